@@ -1,0 +1,114 @@
+//! The command line: one file a command. Only this floor prints or prompts.
+
+mod check;
+mod graph;
+mod ui;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::error::{Error, Kind, Result};
+use ui::{Format, Ui};
+
+/// Writes an Argo CD and Crossplane GitOps repository, and keeps it current without losing an edit.
+#[derive(Parser)]
+#[command(name = "planewright", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Run as if started in DIR
+    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    directory: Option<PathBuf>,
+
+    /// The result's format; sarif and github are for `check`, mermaid is for `graph`
+    #[arg(
+        long,
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        help_heading = "Global options"
+    )]
+    output: Format,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Global options"
+    )]
+    color: ColorChoice,
+
+    /// Leave out progress and advice
+    #[arg(short, long, global = true, help_heading = "Global options")]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Graph(graph::Args),
+}
+
+/// How a command ended, short of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    /// Findings or drift.
+    Findings,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let ui = Ui { format: cli.output, quiet: cli.quiet };
+    ExitCode::from(match run(cli, &ui) {
+        Ok(Outcome::Done) => 0,
+        Ok(Outcome::Findings) => 1,
+        Err(error) => {
+            ui.report(&error);
+            match error.kind {
+                Kind::Input => 2,
+                Kind::Decision => 3,
+                Kind::Environment => 4,
+                Kind::Interrupted => 130,
+            }
+        }
+    })
+}
+
+fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
+    check_format(&cli.command, cli.output)?;
+    if let Some(directory) = &cli.directory {
+        std::env::set_current_dir(directory).map_err(|cause| {
+            Error::input(format!("cannot enter {}: {cause}", directory.display())).at_flag("-C")
+        })?;
+    }
+    match cli.command {
+        Command::Check(args) => check::run(args, ui),
+        Command::Graph(args) => graph::run(args, ui),
+    }
+}
+
+fn check_format(command: &Command, format: Format) -> Result<()> {
+    let owner = match (format, command) {
+        (Format::Text | Format::Json, _)
+        | (Format::Sarif | Format::Github, Command::Check(_))
+        | (Format::Mermaid, Command::Graph(_)) => return Ok(()),
+        (Format::Sarif | Format::Github, _) => "check",
+        (Format::Mermaid, _) => "graph",
+    };
+    let name =
+        format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    Err(Error::input(format!("only `{owner}` can write {name}"))
+        .at_flag("--output")
+        .hint("choose text or json"))
+}

@@ -1,0 +1,110 @@
+//! Small things done to text on every floor.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use crate::error::{Error, Result};
+
+/// A file's text, without its byte order mark.
+pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        _ => Err(Error::input(format!("{file} is not UTF-8 text")).hint("save it as UTF-8")),
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    candidates
+        .into_iter()
+        .map(|candidate| {
+            let lower = candidate.to_lowercase();
+            let edits = strsim::normalized_damerau_levenshtein(&word, &lower);
+            (edits + strsim::jaro_winkler(&word, &lower), candidate)
+        })
+        .filter(|(likeness, _)| *likeness >= 1.15)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// A hint for an unknown `word`: the nearest candidate, or else all of them if they are few.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(word, candidates.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if candidates.is_empty() => "there are none to choose from".to_owned(),
+        None if candidates.len() > 24 => {
+            format!("choose one such as {}", candidates[..6].join(", "))
+        }
+        None => format!("choose from {}", candidates.join(", ")),
+    }
+}
+
+/// Masks the credentials in every URL, byte for byte, so that spans into the text stay right.
+pub fn mask_credentials(text: &str) -> Cow<'_, str> {
+    static USER_INFO: LazyLock<Regex> = LazyLock::new(|| {
+        let password = r#"([a-z+]+://[^\s/:@"']*:)([^\s"']+)(@)"#;
+        let token = r#"(https?://)([^\s/:@"']{20,})(@)"#;
+        Regex::new(&format!("(?i){password}|{token}")).expect("the pattern is valid")
+    });
+    if !text.contains('@') {
+        return Cow::Borrowed(text);
+    }
+    USER_INFO.replace_all(text, |found: &Captures| {
+        let parts: Vec<&str> = found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
+        format!("{}{}@", parts[0], "*".repeat(parts[1].len()))
+    })
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn join_and(words: &[impl AsRef<str>]) -> String {
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// One word of a POSIX shell command.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@%+=:,./_-".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        Cow::Borrowed(word)
+    } else {
+        Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_word_is_near() {
+        assert_eq!(nearest("s33", ["ses", "s3", "sqs"]), Some("s3"));
+        assert_eq!(nearest("Brnach", ["url", "branch"]), Some("branch"));
+        assert_eq!(nearest("zzz", ["url", "branch"]), None);
+    }
+
+    #[test]
+    fn passwords_and_tokens_are_masked_but_user_names_are_not() {
+        assert_eq!(
+            mask_credentials("url: https://me:p@s/s@host/x"),
+            "url: https://me:*****@host/x"
+        );
+        assert_eq!(
+            mask_credentials("https://ghp_0123456789abcdefghij@host/x"),
+            "https://************************@host/x"
+        );
+        assert_eq!(mask_credentials("ssh://git@host:22/x"), "ssh://git@host:22/x");
+    }
+}

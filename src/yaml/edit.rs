@@ -1,0 +1,1 @@
+//! Changes to YAML text that keep everything else as it was typed.

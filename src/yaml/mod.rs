@@ -1,0 +1,12 @@
+//! YAML as Kubernetes reads it: nodes with spans, quoting, and edits that keep a file's format.
+
+pub mod edit;
+mod emit;
+mod node;
+mod parse;
+mod scalar;
+
+pub use emit::{block, flow};
+pub use node::{Entry, Node, Route, Step, Style, Value};
+pub use parse::{MAX_FILE_BYTES, SyntaxError, parse, parse_file};
+pub use scalar::{ScalarType, plain_type, quote, quote_in_flow};

@@ -1,0 +1,203 @@
+//! A parsed document, and routes into it.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::Range;
+
+use super::scalar::{self, ScalarType};
+
+const MERGE_KEY: &str = "<<";
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Its bytes in the parsed text, from a block scalar's header on, without anchor or tag.
+    pub span: Range<usize>,
+    pub style: Style,
+    pub value: Value,
+    /// Whether the text at `span` is an alias, and the value a copy of its anchor's.
+    pub is_alias: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Scalar(String),
+    List(Vec<Node>),
+    Map(Vec<Entry>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub key: Node,
+    pub value: Node,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    /// A plain scalar that `!!str` makes text.
+    Tagged,
+    SingleQuoted,
+    DoubleQuoted,
+    Literal,
+    Folded,
+    Block,
+    Flow,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.key.scalar().unwrap_or_default()
+    }
+}
+
+impl Node {
+    fn scalar(&self) -> Option<&str> {
+        match &self.value {
+            Value::Scalar(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A scalar's text as typed, whatever its type. Null has none.
+    pub fn text(&self) -> Option<&str> {
+        self.scalar().filter(|_| !self.is_null())
+    }
+
+    /// The type that Kubernetes gives a scalar.
+    pub fn scalar_type(&self) -> Option<ScalarType> {
+        let text = self.scalar()?;
+        Some(if self.style == Style::Plain { scalar::plain_type(text) } else { ScalarType::Text })
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.scalar_type() == Some(ScalarType::Null)
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.scalar_type() == Some(ScalarType::Bool(true))
+    }
+
+    /// A list's items. Anything else has none.
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// A map's entries as written. Anything else has none.
+    pub fn entries(&self) -> &[Entry] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The maps that `<<` pulls into this one, the strongest first.
+    fn merged_maps(&self) -> impl Iterator<Item = &Node> {
+        let merges = self.entries().iter().filter(|entry| entry.name() == MERGE_KEY);
+        merges.flat_map(|entry| std::iter::once(&entry.value).chain(entry.value.items()))
+    }
+
+    /// The entry that counts for `key`: the last of several, or one that `<<` brings.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        let own = self.entries().iter().rfind(|entry| entry.name() == key);
+        own.or_else(|| self.merged_maps().find_map(|map| map.entry(key)))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// The node at a dotted path of keys, such as `metadata.name`.
+    pub fn at(&self, path: &str) -> Option<&Node> {
+        path.split('.').try_fold(self, |node, key| node.get(key))
+    }
+
+    pub fn text_at(&self, path: &str) -> Option<&str> {
+        self.at(path)?.text()
+    }
+
+    pub fn items_at(&self, path: &str) -> &[Node] {
+        self.at(path).map_or(&[], Node::items)
+    }
+
+    pub fn follow(&self, steps: &[Step]) -> Option<&Node> {
+        steps.iter().try_fold(self, |node, step| match step {
+            Step::Key(key) => node.get(key),
+            Step::Index(index) => node.items().get(*index),
+        })
+    }
+
+    /// The first key, at any depth, that repeats an earlier one of its map.
+    pub fn duplicate_key(&self) -> Option<&Node> {
+        let mut seen = HashSet::new();
+        let in_map = self.entries().iter().find_map(|entry| {
+            let repeats =
+                entry.key.scalar().is_some_and(|key| key != MERGE_KEY && !seen.insert(key));
+            if repeats { Some(&entry.key) } else { entry.value.duplicate_key() }
+        });
+        in_map.or_else(|| self.items().iter().find_map(Node::duplicate_key))
+    }
+
+    /// The data that Kubernetes would see.
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Scalar(text) if self.style == Style::Plain => scalar::plain_value(text),
+            Value::Scalar(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(Node::to_json).collect(),
+            Value::Map(entries) => {
+                let own = entries.iter().filter(|entry| entry.name() != MERGE_KEY);
+                let mut map: serde_json::Map<_, _> =
+                    own.map(|entry| (entry.name().to_owned(), entry.value.to_json())).collect();
+                for merged in self.merged_maps() {
+                    if let serde_json::Value::Object(merged) = merged.to_json() {
+                        for (key, value) in merged {
+                            map.entry(key).or_insert(value);
+                        }
+                    }
+                }
+                map.into()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    Key(String),
+    Index(usize),
+}
+
+/// The way from a document's root to one of its nodes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Route(pub Vec<Step>);
+
+impl Route {
+    /// A route of keys alone, from a path such as `clouds.aws.region`.
+    pub fn dotted(path: &str) -> Self {
+        Self(path.split('.').map(|key| Step::Key(key.to_owned())).collect())
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.then(Step::Key(key.to_owned()))
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        self.then(Step::Index(index))
+    }
+
+    fn then(&self, step: Step) -> Self {
+        Self(self.0.iter().cloned().chain([step]).collect())
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(position, step)| match step {
+            Step::Key(key) if position == 0 => f.write_str(key),
+            Step::Key(key) => write!(f, ".{key}"),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}

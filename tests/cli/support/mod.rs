@@ -1,0 +1,190 @@
+//! A scratch folder with its own HOME, and the binary run inside it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+pub const URL: &str = "https://github.com/acme/platform.git";
+
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub struct Sandbox {
+    root: TempDir,
+}
+
+impl Sandbox {
+    /// An empty working folder, and a HOME with a Git identity.
+    pub fn new() -> Self {
+        let sandbox = Self { root: tempfile::tempdir().unwrap() };
+        fs::create_dir(sandbox.home()).unwrap();
+        fs::create_dir(sandbox.dir()).unwrap();
+        let identity =
+            "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n";
+        fs::write(sandbox.home().join(".gitconfig"), identity).unwrap();
+        sandbox
+    }
+
+    /// A working folder that `init` has filled, given these further flags.
+    pub fn init(flags: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.run(&format!("init --repo-url {URL} --yes {flags}")).success();
+        sandbox
+    }
+
+    pub fn home(&self) -> PathBuf {
+        self.root.path().join("home")
+    }
+
+    pub fn dir(&self) -> PathBuf {
+        self.root.path().join("work")
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.dir().join(relative)
+    }
+
+    /// Any program, in the working folder, with nothing of the caller's environment but PATH.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().current_dir(self.dir()).stdin(Stdio::null());
+        for name in ["PATH", "SYSTEMROOT"] {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1");
+        command
+    }
+
+    /// planewright with the arguments of a shell-like line.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_planewright"));
+        command.args(shlex::split(line).expect("balanced quotes"));
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        self.command(line).output().unwrap().into()
+    }
+
+    /// Runs git, which has to succeed, and returns its output.
+    #[track_caller]
+    pub fn git(&self, line: &str) -> String {
+        let output = self.program("git").args(shlex::split(line).unwrap()).output().unwrap();
+        Run::from(output).success().stdout.trim_end().to_owned()
+    }
+
+    #[track_caller]
+    pub fn commit_all(&self) {
+        self.git("add -A");
+        self.git("commit -q -m 'Edit by hand'");
+    }
+
+    pub fn commit_count(&self) -> usize {
+        self.git("rev-list --count HEAD").parse().unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        assert_eq!(self.git("status --porcelain"), "");
+    }
+
+    #[track_caller]
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative))
+            .unwrap_or_else(|cause| panic!("{relative}: {cause}"))
+    }
+
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    /// Replaces the first `old`, which has to be there.
+    #[track_caller]
+    pub fn replace(&self, relative: &str, old: &str, new: &str) {
+        let text = self.read(relative);
+        assert!(text.contains(old), "{relative} lacks {old:?}:\n{text}");
+        self.write(relative, text.replacen(old, new, 1));
+    }
+
+    pub fn exists(&self, relative: &str) -> bool {
+        self.path(relative).exists()
+    }
+
+    pub fn files(&self) -> Files {
+        files_in(&self.dir())
+    }
+}
+
+/// Every file under a folder, but for Git's own.
+pub fn files_in(folder: &Path) -> Files {
+    let walk = walkdir::WalkDir::new(folder).into_iter();
+    walk.filter_entry(|entry| entry.file_name() != ".git")
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| {
+            let relative = entry.path().strip_prefix(folder).unwrap().to_str().unwrap();
+            (relative.replace('\\', "/"), fs::read(entry.path()).unwrap())
+        })
+        .collect()
+}
+
+/// A path in this project's checkout.
+pub fn project_path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn success(self) -> Self {
+        self.exits(0)
+    }
+
+    /// Asserts that the text is on either stream.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.mentions(text), "expected {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.mentions(text), "unexpected {text:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    fn mentions(&self, text: &str) -> bool {
+        self.stdout.contains(text) || self.stderr.contains(text)
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:#?}"))
+    }
+}
