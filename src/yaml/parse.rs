@@ -72,8 +72,54 @@ fn bytes(span: &Span) -> Range<usize> {
 struct Open {
     start: usize,
     style: Style,
+    is_map: bool,
     anchor: usize,
     children: Vec<Node>,
+}
+
+impl Open {
+    fn map(&mut self, text: &str) -> Value {
+        self.start = self.children.first().map_or(self.start, |key| key.span.start.min(self.start));
+        let mut children = self.children.drain(..);
+        let next = || {
+            let (key, mut value) = (children.next()?, children.next()?);
+            place_if_omitted(&mut value, text, key.span.end, ':');
+            Some(Entry { key, value })
+        };
+        Value::Map(std::iter::from_fn(next).collect())
+    }
+
+    fn list(&mut self, text: &str) -> Value {
+        if self.style == Style::Block {
+            let mut end = self.start;
+            for item in &mut self.children {
+                place_if_omitted(item, text, end, '-');
+                end = item.span.end;
+            }
+        }
+        Value::List(std::mem::take(&mut self.children))
+    }
+}
+
+/// The parser starts a list that is not indented from its key past the dash that opens its line.
+fn first_dash(text: &str, reported: usize) -> usize {
+    let before = text.get(..reported).unwrap_or_default();
+    let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
+    if line.starts_with('-') { reported - line.len() } else { reported }
+}
+
+/// Moves a value that was left out to just past its colon or dash, the next token after `from`.
+fn place_if_omitted(node: &mut Node, text: &str, from: usize, sign: char) {
+    let is_empty = matches!(&node.value, Value::Scalar(value) if value.is_empty());
+    if !is_empty || node.style != Style::Plain || node.is_alias {
+        return;
+    }
+    let mut rest = text.get(from..).unwrap_or_default().trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').unwrap_or_default().1.trim_start();
+    }
+    let at = rest.strip_prefix(sign).map_or(from, |rest| text.len() - rest.len());
+    node.span = at..at;
 }
 
 #[derive(Default)]
@@ -100,34 +146,35 @@ impl Builder {
             Event::SequenceStart { style, anchor_id, .. }
             | Event::MappingStart { style, anchor_id, .. } => {
                 let style = if style == StructureStyle::Flow { Style::Flow } else { Style::Block };
-                let start = bytes(span).start;
-                self.open.push(Open { start, style, anchor: anchor_id, children: Vec::new() });
+                let is_map = matches!(event, Event::MappingStart { .. });
+                let mut start = bytes(span).start;
+                if !is_map && style == Style::Block && self.open.last().is_some_and(|it| it.is_map)
+                {
+                    start = first_dash(text, start);
+                }
+                self.open.push(Open {
+                    start,
+                    style,
+                    is_map,
+                    anchor: anchor_id,
+                    children: Vec::new(),
+                });
                 self.check_depth(0)
             }
-            Event::SequenceEnd { .. } => self.close(span, Value::List),
-            Event::MappingEnd { .. } => self.close(span, |children| {
-                let mut children = children.into_iter();
-                let next = || Some(Entry { key: children.next()?, value: children.next()? });
-                Value::Map(std::iter::from_fn(next).collect())
-            }),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(text, span),
             _ => Ok(()),
         }
     }
 
-    fn close(&mut self, span: &Span, build: fn(Vec<Node>) -> Value) -> Result<(), String> {
-        let open = self.open.pop().ok_or("a collection ends that never began")?;
+    fn close(&mut self, text: &str, span: &Span) -> Result<(), String> {
+        let mut open = self.open.pop().ok_or("a collection ends that never began")?;
+        let value = if open.is_map { open.map(text) } else { open.list(text) };
+        let mut node = Node { span: bytes(span), style: open.style, value, is_alias: false };
         // A block collection's end event lies at the next token, past comments that are not its own.
-        let end = match open.children.last() {
-            Some(last) if open.style == Style::Block => last.span.end,
-            _ => bytes(span).end,
-        };
-        let start =
-            open.children.first().map_or(open.start, |first| first.span.start.min(open.start));
-        let value = build(open.children);
-        self.add(
-            Node { span: start..end.max(start), style: open.style, value, is_alias: false },
-            open.anchor,
-        )
+        let last = node.entries().last().map(|entry| &entry.value).or(node.items().last());
+        let end = last.filter(|_| open.style == Style::Block).unwrap_or(&node).span.end;
+        node.span = open.start..end.max(open.start);
+        self.add(node, open.anchor)
     }
 
     fn add(&mut self, node: Node, anchor: usize) -> Result<(), String> {

@@ -1,1 +1,0 @@
-//! Changes to YAML text that keep everything else as it was typed.

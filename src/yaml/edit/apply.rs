@@ -1,0 +1,148 @@
+//! One edit, made to the text and to the data, and accepted only if the two then agree.
+
+use serde_json::Value as Data;
+
+use super::EditError;
+use super::format::lines;
+use super::fragment::{Fragment, Piece};
+use super::source::{Comments, Source};
+use super::splice::{Place, Splice};
+use crate::yaml::{Route, Step};
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub route: Route,
+    pub action: Action,
+    /// Comments to put back, on lines of their own, where the edit takes them away.
+    pub rescued: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Replace(Fragment),
+    Remove,
+    /// Adds a member at a position, or at the end if that is past it.
+    Insert(usize, Piece),
+    /// For each position of a list, where its item is now.
+    Reorder(Vec<usize>),
+    Comment(Comments),
+}
+
+impl Edit {
+    pub fn new(route: Route, action: Action) -> Self {
+        Self { route, action, rescued: Vec::new() }
+    }
+
+    /// Makes the edit to a document's data. `None` if that has no such place.
+    pub fn change(&self, root: &mut Data) -> Option<()> {
+        let steps = self.route.0.as_slice();
+        match &self.action {
+            Action::Replace(value) => *follow(root, steps)? = value.data(),
+            Action::Remove => match (follow(root, steps.split_last()?.1)?, steps.last()?) {
+                (Data::Object(map), Step::Key(key)) => drop(map.shift_remove(key)?),
+                (Data::Array(items), Step::Index(at)) if *at < items.len() => {
+                    drop(items.remove(*at))
+                }
+                _ => return None,
+            },
+            Action::Insert(at, piece) => match (follow(root, steps)?, piece.key.is_some()) {
+                (map @ (Data::Object(_) | Data::Null), true) => {
+                    map[piece.name()] = piece.value.data()
+                }
+                (Data::Array(items), false) => {
+                    items.insert(items.len().min(*at), piece.value.data())
+                }
+                (list @ Data::Null, false) => *list = Data::Array(vec![piece.value.data()]),
+                _ => return None,
+            },
+            Action::Reorder(order) => {
+                let list = follow(root, steps)?;
+                *list = order.iter().map(|from| list.get(from).cloned()).collect::<Option<_>>()?;
+            }
+            Action::Comment(_) => {}
+        }
+        Some(())
+    }
+}
+
+fn follow<'d>(root: &'d mut Data, steps: &[Step]) -> Option<&'d mut Data> {
+    steps.iter().try_fold(root, |data, step| match step {
+        Step::Key(key) => data.get_mut(key),
+        Step::Index(index) => data.get_mut(index),
+    })
+}
+
+impl Source {
+    /// The text after `edit` to one of its documents.
+    pub fn apply(&self, document: usize, edit: &Edit) -> Result<Self, EditError> {
+        let mut intended = self.data();
+        let missing = || EditError::Missing(edit.route.clone());
+        edit.change(intended.get_mut(document).ok_or_else(missing)?).ok_or_else(missing)?;
+        if let Some(first) = self.spelling_out(document, edit) {
+            return self.apply(document, &first)?.apply(document, edit);
+        }
+        let root = Place { source: self, node: &self.documents[document], parent: None };
+        splices(&root, &edit.route.0, &edit.action)
+            .and_then(|splices| self.spliced(splices, &edit.rescued))
+            .and_then(|text| Self::read_as(text, self.is_json).ok())
+            .filter(|edited| edited.data() == intended)
+            .ok_or_else(|| EditError::Entangled(edit.route.clone()))
+    }
+
+    /// The edit that has to come first if the route leads through an alias or a `<<`.
+    fn spelling_out(&self, document: usize, edit: &Edit) -> Option<Edit> {
+        let steps = &edit.route.0;
+        let goes_inside = matches!(edit.action, Action::Insert(..) | Action::Reorder(_));
+        let mut node = self.documents.get(document)?;
+        for depth in 0..steps.len() + usize::from(goes_inside) {
+            let first = |action| Some(Edit::new(Route(steps[..depth].to_vec()), action));
+            if node.is_alias {
+                return first(Action::Replace(Fragment::of(self, node)));
+            }
+            let child = node.follow(steps.get(depth..=depth)?)?;
+            if let Step::Key(key) = &steps[depth]
+                && !node.entries().iter().any(|entry| entry.name() == key)
+            {
+                let copy = Piece::new(Some(key), Fragment::of_data(&child.to_json()));
+                return first(Action::Insert(usize::MAX, copy));
+            }
+            node = child;
+        }
+        None
+    }
+
+    fn spliced(&self, mut splices: Vec<Splice>, rescued: &[String]) -> Option<String> {
+        if let Some((range, _)) = splices.last().filter(|_| !rescued.is_empty()) {
+            let line = self.line_start(range.start);
+            let margin = self.margin(self.next_token(line));
+            splices.push((line..line, lines(rescued, margin)));
+        }
+        splices.sort_by_key(|(range, _)| (range.start, range.end));
+        let mut text = String::new();
+        let mut done = 0;
+        for (range, replacement) in splices {
+            text += self.text.get(done..range.start)?;
+            text += &replacement;
+            done = range.end;
+        }
+        Some(text + self.text.get(done..)?)
+    }
+}
+
+fn splices(place: &Place, steps: &[Step], action: &Action) -> Option<Vec<Splice>> {
+    let Some((step, rest)) = steps.split_first() else {
+        return match action {
+            Action::Replace(value) => Some(place.replace(value)),
+            Action::Remove => place.remove(),
+            Action::Insert(position, piece) => Some(place.insert(*position, piece)),
+            Action::Reorder(order) => place.reorder(order),
+            Action::Comment(comments) => place.comment(comments),
+        };
+    };
+    let position = match step {
+        Step::Key(key) => place.node.entries().iter().position(|entry| entry.name() == key)?,
+        Step::Index(index) => *index,
+    };
+    let node = place.node.follow(std::slice::from_ref(step))?;
+    splices(&Place { source: place.source, node, parent: Some((place, position)) }, rest, action)
+}

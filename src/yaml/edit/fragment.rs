@@ -1,0 +1,171 @@
+//! A value lifted out of its text, with its spelling and comments but without its indentation.
+
+use serde_json::Value as Data;
+
+use super::source::{Comments, Member, Source};
+use super::{EditError, normalize};
+use crate::yaml::{Node, Style, Value, flow, quote};
+
+#[derive(Clone, Debug)]
+pub enum Fragment {
+    Scalar(Scalar),
+    Collection { is_map: bool, is_one_line: bool, pieces: Vec<Piece> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Scalar {
+    /// One line, or a block scalar's header and then its lines, unindented.
+    pub(super) spelling: String,
+    pub(super) data: Data,
+}
+
+/// An entry or an item.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub(super) key: Option<Scalar>,
+    pub(super) value: Fragment,
+    pub(super) comments: Comments,
+    pub(super) below: Vec<String>,
+}
+
+impl Fragment {
+    /// The single value that YAML text holds.
+    pub fn parse(yaml: &str) -> Result<Self, EditError> {
+        let source = Source::read_as(normalize(yaml), false)?;
+        let mut fragment = match source.documents.as_slice() {
+            [] => return Ok(Self::of_data(&Data::Null)),
+            [root] => Self::of(&source, root),
+            _ => return Err(EditError::Syntax("a value cannot be several documents".to_owned())),
+        };
+        if let Self::Collection { pieces, .. } = &mut fragment
+            && let Some(first) = pieces.first_mut()
+        {
+            let header = source.text.lines().take_while(|line| source.is_comment(line));
+            first.comments.above.splice(..0, header.map(|line| line.trim().to_owned()));
+        }
+        Ok(fragment)
+    }
+
+    pub fn of(source: &Source, node: &Node) -> Self {
+        // The anchors that these refer to stay behind.
+        if node.is_alias || node.entries().iter().any(|entry| entry.name() == "<<") {
+            return Self::of_data(&node.to_json());
+        }
+        if let Value::Scalar(_) = node.value {
+            return Self::Scalar(Scalar::of(source, node));
+        }
+        let mut pieces: Vec<Piece> =
+            source.members(node).iter().map(|member| Piece::of(source, member)).collect();
+        if let Some(last) = pieces.last_mut() {
+            // They are below the parent too.
+            last.below.clear();
+        }
+        let is_one_line =
+            node.style == Style::Flow && !source.slice(node.span.clone()).contains('\n');
+        Self::Collection { is_map: matches!(node.value, Value::Map(_)), is_one_line, pieces }
+    }
+
+    pub fn of_data(data: &Data) -> Self {
+        let pieces = match data {
+            Data::Object(map) => {
+                map.iter().map(|(key, value)| Piece::new(Some(key), Self::of_data(value))).collect()
+            }
+            Data::Array(items) => {
+                items.iter().map(|item| Piece::new(None, Self::of_data(item))).collect()
+            }
+            Data::String(text) => return Self::Scalar(Scalar::lines(text)),
+            _ => return Self::Scalar(Scalar { spelling: flow(data), data: data.clone() }),
+        };
+        Self::Collection { is_map: data.is_object(), is_one_line: false, pieces }
+    }
+
+    /// A block scalar from its header and its unindented lines, if they make one.
+    pub fn block_scalar(spelling: &str) -> Option<Self> {
+        let yaml = format!("a: {}\n", spelling.replace('\n', "\n "));
+        let source = Source::read_as(yaml, false).ok()?;
+        Some(Self::of(&source, source.documents.first()?.get("a")?))
+    }
+
+    pub fn spelling(&self) -> Option<&str> {
+        match self {
+            Self::Scalar(scalar) => Some(&scalar.spelling),
+            Self::Collection { .. } => None,
+        }
+    }
+
+    pub fn data(&self) -> Data {
+        match self {
+            Self::Scalar(scalar) => scalar.data.clone(),
+            Self::Collection { is_map: true, pieces, .. } => {
+                pieces.iter().map(|piece| (piece.name().to_owned(), piece.value.data())).collect()
+            }
+            Self::Collection { pieces, .. } => pieces.iter().map(|it| it.value.data()).collect(),
+        }
+    }
+}
+
+impl Scalar {
+    fn of(source: &Source, node: &Node) -> Self {
+        let typed = source.slice(node.span.clone());
+        let data = node.to_json();
+        let spelling = match node.style {
+            _ if node.is_alias => None,
+            Style::Literal | Style::Folded => unindented(source, node),
+            Style::Tagged => None,
+            _ => Some(typed.to_owned()).filter(|typed| !typed.contains('\n')),
+        };
+        Self { spelling: spelling.unwrap_or_else(|| flow(&data)), data }
+    }
+
+    fn text(text: &str) -> Self {
+        Self { spelling: quote(text), data: text.into() }
+    }
+
+    /// Text as a `|` scalar if it has several lines and can be one.
+    fn lines(text: &str) -> Self {
+        let spelling = match text.strip_suffix('\n') {
+            Some(body) => format!("|\n{body}"),
+            None => format!("|-\n{text}"),
+        };
+        let fits = text.contains('\n')
+            && !text.starts_with(char::is_whitespace)
+            && !text.trim_end_matches(' ').ends_with("\n\n")
+            && !spelling.lines().last().is_some_and(|line| line.trim().is_empty())
+            && !text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t'));
+        if fits { Self { spelling, data: text.into() } } else { Self::text(text) }
+    }
+}
+
+/// A block scalar's spelling, unless its meaning depends on the lines around it.
+fn unindented(source: &Source, node: &Node) -> Option<String> {
+    let (header, body) =
+        source.slice(node.span.start..source.line_end(node.span.end)).split_once('\n')?;
+    let header = header.split_whitespace().next().filter(|it| matches!(&it[1..], "" | "-"))?;
+    let first = body.lines().find(|line| !line.trim().is_empty())?;
+    let indentation = first.len() - first.trim_start_matches(' ').len();
+    let lines = body.lines().map(|line| line.get(indentation..).unwrap_or_default());
+    Some([header].into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
+}
+
+impl Piece {
+    pub fn new(key: Option<&str>, value: Fragment) -> Self {
+        Self { key: key.map(Scalar::text), value, comments: Comments::default(), below: Vec::new() }
+    }
+
+    pub fn of(source: &Source, member: &Member) -> Self {
+        let key = member.key.map(|key| match &key.value {
+            Value::Scalar(name) => Scalar { data: name.as_str().into(), ..Scalar::of(source, key) },
+            _ => Scalar::text(""),
+        });
+        let mut piece = Self { key, ..Self::new(None, Fragment::of(source, member.value)) };
+        if !source.is_json {
+            piece.comments = source.comments(member);
+            piece.below = source.trimmed_lines(member.below.clone());
+        }
+        piece
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.key.as_ref().and_then(|key| key.data.as_str()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,109 @@
+//! Changes to YAML and JSON text that keep everything else as it was typed.
+//!
+//! An edit replaces a few bytes, found by the parser's spans. The result is then parsed again and
+//! compared with the intended data, so an edit is either right or refused.
+
+mod apply;
+mod endings;
+mod format;
+mod fragment;
+mod source;
+mod splice;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use apply::{Action, Edit};
+pub use endings::{normalize, restore};
+pub use fragment::{Fragment, Piece};
+pub use source::{Comments, Member, Source};
+
+use super::{Node, Route, Step};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EditError {
+    Syntax(String),
+    RepeatedKey(String),
+    /// The route leads nowhere, or through something that is not the map or list that it needs.
+    Missing(Route),
+    /// The edit would change other values too, as one to an anchor does.
+    Entangled(Route),
+}
+
+impl fmt::Display for EditError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = |route: &Route| match route.0.as_slice() {
+            [] => "the document".to_owned(),
+            _ => format!("`{route}`"),
+        };
+        match self {
+            Self::Syntax(message) => write!(f, "invalid YAML: {message}"),
+            Self::RepeatedKey(key) => write!(f, "the key `{key}` appears twice"),
+            Self::Missing(route) => {
+                write!(f, "{} is missing, or is not the map or list that this needs", name(route))
+            }
+            Self::Entangled(route) => write!(
+                f,
+                "{} cannot be changed alone: write it without anchors, tags or `?` keys",
+                name(route)
+            ),
+        }
+    }
+}
+
+impl std::error::Error for EditError {}
+
+/// Replaces the value at `route`, or creates its key, and missing parents, at the end of its map.
+pub fn set(text: &str, document: usize, route: &Route, yaml: &str) -> Result<String, EditError> {
+    let value = Fragment::parse(yaml)?;
+    edited(text, document, route, |root| setting(root, route, value))
+}
+
+/// Removes a key or an item with its own comments. An emptied map or list becomes `{}` or `[]`.
+pub fn remove(text: &str, document: usize, route: &Route) -> Result<String, EditError> {
+    edited(text, document, route, |_| Some(Edit::new(route.clone(), Action::Remove)))
+}
+
+/// Appends to the list at `route` in that list's style, and creates the list if there is none.
+pub fn push(text: &str, document: usize, route: &Route, yaml: &str) -> Result<String, EditError> {
+    let item = Piece::new(None, Fragment::parse(yaml)?);
+    edited(text, document, route, |root| match root.follow(&route.0) {
+        Some(_) => Some(Edit::new(route.clone(), Action::Insert(usize::MAX, item))),
+        None => {
+            let list =
+                Fragment::Collection { is_map: false, is_one_line: false, pieces: vec![item] };
+            setting(root, route, list)
+        }
+    })
+}
+
+fn setting(root: &Node, route: &Route, mut value: Fragment) -> Option<Edit> {
+    let mut parent = route.clone();
+    if root.follow(&route.0).is_some() {
+        return Some(Edit::new(parent, Action::Replace(value)));
+    }
+    loop {
+        let Step::Key(key) = parent.0.pop()? else { return None };
+        let entry = Piece::new(Some(&key), value);
+        if root.follow(&parent.0).is_some() {
+            return Some(Edit::new(parent, Action::Insert(usize::MAX, entry)));
+        }
+        value = Fragment::Collection { is_map: true, is_one_line: false, pieces: vec![entry] };
+    }
+}
+
+fn edited(
+    text: &str,
+    document: usize,
+    route: &Route,
+    plan: impl FnOnce(&Node) -> Option<Edit>,
+) -> Result<String, EditError> {
+    let mut source = Source::read(normalize(text))?;
+    if source.documents.is_empty() {
+        source = Source::read(source.text + "{}\n")?;
+    }
+    let edit = source.documents.get(document).and_then(plan);
+    let edit = edit.ok_or_else(|| EditError::Missing(route.clone()))?;
+    Ok(restore(text, &source.apply(document, &edit)?.text))
+}

@@ -1,0 +1,210 @@
+//! Which bytes to replace, and by what, for each kind of edit in each style.
+
+use std::ops::Range;
+
+use serde_json::Value as Data;
+
+use super::format::{Format, lines};
+use super::fragment::{Fragment, Piece};
+use super::source::{Comments, Member, Source};
+use crate::yaml::scalar::double_quoted;
+use crate::yaml::{Node, Style, Value};
+
+pub(super) type Splice = (Range<usize>, String);
+
+/// A node, and where it is in its collection.
+pub(super) struct Place<'s> {
+    pub source: &'s Source,
+    pub node: &'s Node,
+    /// None for a document's root.
+    pub parent: Option<(&'s Place<'s>, usize)>,
+}
+
+impl Place<'_> {
+    fn member(&self) -> Option<Member<'_>> {
+        let (parent, position) = self.parent?;
+        self.source.members(parent.node).into_iter().nth(position)
+    }
+
+    fn is_in_flow(&self) -> bool {
+        self.source.is_json || self.parent.is_some_and(|(it, _)| it.node.style == Style::Flow)
+    }
+
+    pub fn replace(&self, value: &Fragment) -> Vec<Splice> {
+        let (source, span) = (self.source, self.node.span.clone());
+        let format = Format::of(source);
+        let member = self.member();
+        if self.is_in_flow() {
+            let has_room = member.is_none_or(|member| source.starts_line(member.span.start));
+            let margin = has_room.then(|| source.margin(span.start));
+            let text = self.requoted(value).unwrap_or_else(|| format.flow(value, margin));
+            let gap = if span.is_empty() { " " } else { "" };
+            return vec![(span, format!("{gap}{text}"))];
+        }
+        let is_in_line = self.node.is_alias
+            || !matches!(self.node.style, Style::Block | Style::Literal | Style::Folded);
+        let line = self.requoted(value).or_else(|| format.one_line(value));
+        match (member, line) {
+            (_, Some(line)) if is_in_line && !span.is_empty() => vec![(span, line)],
+            (None, _) => {
+                let gap = if source.starts_line(span.start) { "" } else { "\n" };
+                vec![(span, format!("{gap}{}", format.block(value, 0)))]
+            }
+            (Some(member), _) => {
+                let beside = source.beside(&member).map_or("", |range| source.slice(range));
+                let column = source.column(member.span.start);
+                let text = format.after_lead(value, column, member.key.is_some(), beside);
+                // Left as deep as they are, these would become part of a block scalar.
+                let is_text = value.spelling().is_some_and(|it| it.contains('\n'));
+                let below = if is_text { member.below.clone() } else { 0..0 };
+                let comments = lines(source.trimmed_lines(below.clone()), &" ".repeat(column));
+                let mut splices = vec![(member.lead..source.line_end(member.span.end), text)];
+                splices.extend(is_text.then_some((below, comments)));
+                splices
+            }
+        }
+    }
+
+    /// Text in the quotes that the value here has.
+    fn requoted(&self, value: &Fragment) -> Option<String> {
+        let Fragment::Scalar(scalar) = value else { return None };
+        let Data::String(text) = &scalar.data else { return None };
+        match self.node.style {
+            _ if text.contains(|c: char| c.is_control()) => None,
+            Style::SingleQuoted => Some(format!("'{}'", text.replace('\'', "''"))),
+            Style::DoubleQuoted => Some(double_quoted(text)),
+            _ => None,
+        }
+    }
+
+    pub fn insert(&self, position: usize, piece: &Piece) -> Vec<Splice> {
+        let source = self.source;
+        let members = source.members(self.node);
+        let Some(first) = members.first() else { return self.fill(piece) };
+        let position = position.min(members.len());
+        if self.node.style == Style::Flow {
+            return self.insert_in_flow(&members, position, piece);
+        }
+        let column = source.column(first.span.start);
+        let text = Format::of(source).member(piece, column);
+        let (at, text) = match position.checked_sub(1) {
+            Some(previous) => (members[previous].below.end, text),
+            None if source.starts_line(first.span.start) => {
+                (source.own_lines(first).start, text.trim_start_matches('\n').to_owned())
+            }
+            None => (first.span.start, format!("{}{:column$}", text.trim_start(), "")),
+        };
+        vec![(at..at, text)]
+    }
+
+    /// Gives a null or empty collection its first member.
+    fn fill(&self, piece: &Piece) -> Vec<Splice> {
+        let format = Format::of(self.source);
+        let span = &self.node.span;
+        let inside = self.source.slice(span.start + 1..span.end.saturating_sub(1));
+        if self.node.style == Style::Flow && !inside.trim().is_empty() {
+            let (at, margin) = (span.end - 1, self.source.margin(span.end - 1));
+            return vec![(at..at, format!("  {}\n{margin}", format.flow_member(piece, None)))];
+        }
+        let is_map = piece.key.is_some();
+        let is_one_line = !is_map
+            && matches!(self.node.value, Value::List(_))
+            && format.one_line(&piece.value).is_some();
+        self.replace(&Fragment::Collection { is_map, is_one_line, pieces: vec![piece.clone()] })
+    }
+
+    fn insert_in_flow(&self, members: &[Member], position: usize, piece: &Piece) -> Vec<Splice> {
+        let source = self.source;
+        let neighbour = &members[position.min(members.len() - 1)];
+        let Range { start, end } = neighbour.span;
+        let margin = source.starts_line(start).then(|| source.margin(start));
+        let text = Format::of(source).flow_member(piece, margin);
+        let put = |at: usize, text: String| (at..at, text);
+        match (margin, source.beside(neighbour)) {
+            (Some(margin), _) if position < members.len() => {
+                vec![put(source.own_lines(neighbour).start, format!("{margin}{text},\n"))]
+            }
+            (None, _) if position < members.len() => vec![put(start, format!("{text}, "))],
+            (Some(margin), Some(beside)) if beside.start > end => {
+                vec![put(beside.end, format!("\n{margin}{text},"))]
+            }
+            (Some(margin), Some(beside)) => {
+                vec![put(end, ",".to_owned()), put(beside.end, format!("\n{margin}{text}"))]
+            }
+            (Some(margin), None) => vec![put(end, format!(",\n{margin}{text}"))],
+            (None, _) => vec![put(end, format!(", {text}"))],
+        }
+    }
+
+    pub fn remove(&self) -> Option<Vec<Splice>> {
+        let source = self.source;
+        let (parent, position) = self.parent?;
+        let members = source.members(parent.node);
+        let member = members.get(position)?;
+        if members.len() == 1 {
+            let is_map = member.key.is_some();
+            let empty = Fragment::Collection { is_map, is_one_line: true, pieces: Vec::new() };
+            return Some(parent.replace(&empty));
+        }
+        let Range { start, end } = member.span;
+        let has_own_lines = source.starts_line(start);
+        let cuts = if parent.node.style == Style::Flow {
+            let comma = source.past(end, ',');
+            let previous = position.checked_sub(1).map(|previous| members[previous].span.end);
+            let earlier_comma = previous.and_then(|end| source.past(end, ','));
+            let cut = match comma {
+                _ if has_own_lines && source.beside(member).is_some() => source.own_lines(member),
+                Some(comma) => start..self.past_spaces(comma),
+                None => source.slice(0..start).trim_end_matches(' ').len()..end,
+            };
+            let spare_comma = earlier_comma.filter(|_| comma.is_none()).map(|at| at - 1..at);
+            spare_comma.into_iter().chain([cut]).collect()
+        } else if has_own_lines {
+            Vec::from_iter([self.with_spare_blank_line(source.own_lines(member))])
+        } else {
+            Vec::from_iter([start..self.past_spaces(member.below.end)])
+        };
+        Some(cuts.into_iter().map(|cut| (cut, String::new())).collect())
+    }
+
+    fn past_spaces(&self, at: usize) -> usize {
+        let text = &self.source.text;
+        text.len() - self.source.slice(at..text.len()).trim_start_matches(' ').len()
+    }
+
+    /// Widens `lines` so that their removal leaves neither two blank lines nor one at the end.
+    fn with_spare_blank_line(&self, lines: Range<usize>) -> Range<usize> {
+        let after = self.source.slice(lines.end..self.source.next_line(lines.end));
+        let is_spare =
+            self.source.slice(0..lines.start).ends_with("\n\n") && after.trim().is_empty();
+        lines.start - usize::from(is_spare)..lines.end
+    }
+
+    /// Puts the item that is at `order[position]` at each position.
+    pub fn reorder(&self, order: &[usize]) -> Option<Vec<Splice>> {
+        let source = self.source;
+        let members = source.members(self.node);
+        let by_line = self.node.style == Style::Block
+            && members.iter().all(|member| source.starts_line(member.span.start));
+        let range = |it: &Member| if by_line { source.own_lines(it) } else { it.span.clone() };
+        let moved = |(member, from): (&Member, &usize)| {
+            Some((range(member), source.slice(range(members.get(*from)?)).to_owned()))
+        };
+        members.iter().zip(order).map(moved).collect()
+    }
+
+    pub fn comment(&self, comments: &Comments) -> Option<Vec<Splice>> {
+        let (source, member) = (self.source, self.member()?);
+        let now = source.comments(&member);
+        let mut splices = Vec::new();
+        if now.above != comments.above && source.starts_line(member.span.start) {
+            let text = lines(&comments.above, source.margin(member.span.start));
+            splices.push((member.above.clone(), text));
+        }
+        if now.beside != comments.beside {
+            let text = comments.beside.as_ref().map_or(String::new(), |it| format!(" {it}"));
+            splices.push((source.beside(&member)?, text));
+        }
+        Some(splices)
+    }
+}
