@@ -1,0 +1,150 @@
+//! The base store: each file as last rendered, under a first line that holds its checksum.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use git2::Oid;
+
+use super::git::blob_id;
+use crate::error::{Error, Result};
+use crate::tree::{self, Bytes, Tree};
+
+/// planewright's own folder, beside the spec.
+pub const FOLDER: &str = ".planewright";
+pub(super) const STORE: &str = ".planewright/base";
+const SUFFIX: &str = ".base";
+
+/// Git's id for a text with LF line endings. One that could not be read matches no text.
+#[derive(Clone, Copy, Debug)]
+pub struct Checksum(Option<Oid>);
+
+impl Checksum {
+    /// Only the last word counts, so a search-and-replace may change the label.
+    fn read(first_line: &str) -> Self {
+        Self(first_line.split_whitespace().next_back().and_then(|word| word.parse().ok()))
+    }
+
+    fn matches(self, text: &str) -> bool {
+        self.0 == Some(blob_id(text.as_bytes()))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Base {
+    /// Path → last render, where the checksum holds.
+    pub files: Tree,
+    /// Path → recorded checksum, where the copy has been changed since.
+    pub damaged: BTreeMap<String, Checksum>,
+    repaired: BTreeSet<String>,
+}
+
+impl Base {
+    /// Removes all of `.planewright/` from `tree`, and reads the copies in it.
+    pub fn take_from(tree: &mut Tree) -> Result<Self> {
+        let mut base = Self::default();
+        for (stored, content) in tree::under(tree, STORE) {
+            let Some(path) = stored[STORE.len() + 1..].strip_suffix(SUFFIX) else { continue };
+            if !tree::is_confined(path) {
+                return Err(Error::input(format!(
+                    "{} names a file outside the repository",
+                    stored.escape_debug()
+                ))
+                .hint("planewright did not write it: delete it"));
+            }
+            base.insert(path, content);
+        }
+        tree.retain(|path, _| !is_own(path));
+        Ok(base)
+    }
+
+    fn insert(&mut self, path: &str, stored: &[u8]) {
+        let stored = normalised(stored);
+        let (first_line, text) = stored.split_once('\n').unwrap_or((&stored, ""));
+        let checksum = Checksum::read(first_line);
+        if checksum.matches(text) {
+            self.files.insert(path.to_owned(), text.as_bytes().into());
+        } else {
+            self.damaged.insert(path.to_owned(), checksum);
+        }
+    }
+
+    /// Replaces each damaged copy by the render's file, where that has the recorded checksum.
+    pub fn repair(&mut self, render: &Tree) {
+        self.damaged.retain(|path, checksum| match render.get(path) {
+            Some(content) if checksum.matches(&normalised(content)) => {
+                self.files.insert(path.clone(), content.clone());
+                self.repaired.insert(path.clone());
+                false
+            }
+            _ => true,
+        });
+    }
+
+    /// Whether the copy on disk is there and intact. A repaired one has yet to be written again.
+    pub fn is_stored_cleanly(&self, path: &str) -> bool {
+        self.files.contains_key(path) && !self.repaired.contains(path)
+    }
+}
+
+pub fn stored_path(path: &str) -> String {
+    format!("{STORE}/{path}{SUFFIX}")
+}
+
+/// What to store for a rendered file.
+pub fn encode(content: &[u8]) -> Bytes {
+    let text = normalised(content);
+    format!("checksum {}\n{text}", blob_id(text.as_bytes())).into_bytes().into()
+}
+
+/// Whether `path` is `.planewright` or inside it.
+pub(super) fn is_own(path: &str) -> bool {
+    path.split('/').next() == Some(FOLDER)
+}
+
+/// Bytes that are not text become U+FFFD, and so fail the checksum.
+fn normalised(content: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(content).0.replace("\r\n", "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "name: acme\nzone: é\n";
+
+    fn stored_as(save: impl Fn(&str) -> String) -> Base {
+        let stored = save(str::from_utf8(&encode(TEXT.as_bytes())).unwrap());
+        let mut tree = Tree::from([(stored_path("a/b.yaml"), stored.as_bytes().into())]);
+        let base = Base::take_from(&mut tree).unwrap();
+        assert!(tree.is_empty());
+        base
+    }
+
+    #[test]
+    fn line_endings_and_a_byte_order_mark_do_no_damage() {
+        let base = stored_as(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
+        assert_eq!(&*base.files["a/b.yaml"], TEXT.as_bytes());
+        assert!(base.is_stored_cleanly("a/b.yaml"));
+    }
+
+    #[test]
+    fn only_the_same_render_repairs_a_copy() {
+        let render = |text: &str| Tree::from([("a/b.yaml".to_owned(), text.as_bytes().into())]);
+        let mut base = stored_as(|text| text.replace('m', "M"));
+        base.repair(&render("naMe: acMe\nzone: é\n"));
+        assert!(base.files.is_empty());
+        base.repair(&render(TEXT));
+        assert_eq!(base.files, render(TEXT));
+        assert!(base.damaged.is_empty() && !base.is_stored_cleanly("a/b.yaml"));
+    }
+
+    #[test]
+    fn an_emptied_copy_is_damaged() {
+        assert!(stored_as(|_| String::new()).damaged.contains_key("a/b.yaml"));
+    }
+
+    #[test]
+    fn a_copy_cannot_name_a_file_of_git() {
+        let mut tree = Tree::from([(stored_path(".git"), encode(b""))]);
+        assert!(Base::take_from(&mut tree).is_err());
+    }
+}

@@ -1,0 +1,120 @@
+//! Git's `index.lock`, taken so that a later run can tell that it was ours.
+//!
+//! While it is held, all work goes to a draft of the index. The real one changes in a single
+//! rename after the commit, so a failure never disturbs what the user has staged.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use super::Git;
+use crate::error::{Error, Result};
+use crate::repo::disk::{if_present, link_or_copy, step};
+
+const LOCK: &str = "index.lock";
+const SCRATCH: &str = "planewright";
+const MARK: &[u8] = b"Locked by planewright. If it was killed, its next run removes this file.\n";
+
+/// A live `git` holds the lock of a ref for far less than this.
+const REF_LOCK_LIFE: Duration = Duration::from_millis(200);
+
+pub struct IndexLock {
+    git_dir: PathBuf,
+}
+
+impl IndexLock {
+    pub fn take(git: &Git) -> Result<Self> {
+        let (lock, scratch) = (git.git_dir.join(LOCK), git.git_dir.join(SCRATCH));
+        let taken = step("write to", &git.git_dir, || {
+            fs::create_dir_all(&scratch)?;
+            create_marked(&lock, &scratch.join("mark"))
+        });
+        if let Err(error) = taken {
+            let _ = fs::remove_dir_all(&scratch);
+            return Err(if lock.exists() { held_by_git(&lock) } else { error });
+        }
+        let held = Self { git_dir: git.git_dir.clone() };
+        let index = git.git_dir.join("index");
+        step("copy", &index, || if_present(link_or_copy(&index, &held.draft())))?;
+        Ok(held)
+    }
+
+    pub fn draft(&self) -> PathBuf {
+        self.scratch("index")
+    }
+
+    /// A path for a file that goes when the lock does.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.git_dir.join(SCRATCH).join(name)
+    }
+
+    /// Makes the draft the real index.
+    pub fn install(self) -> Result<()> {
+        let index = self.git_dir.join("index");
+        step("write", &index, || if_present(fs::rename(self.draft(), &index)).map(drop))
+    }
+
+    /// Removes the locks of a planewright that died. The caller holds the workspace's lock.
+    pub fn clear_abandoned(git: &Git) -> Result<()> {
+        let lock = git.git_dir.join(LOCK);
+        if fs::read(&lock).is_ok_and(|content| content == MARK) {
+            for file in locks_taken_under(git, &lock).iter().chain([&lock]) {
+                step("remove", file, || if_present(fs::remove_file(file)))?;
+            }
+        }
+        let scratch = git.git_dir.join(SCRATCH);
+        if scratch.exists() {
+            step("remove", &scratch, || fs::remove_dir_all(&scratch))?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for IndexLock {
+    fn drop(&mut self) {
+        // Whatever stays is cleared by the next run.
+        let _ = fs::remove_dir_all(self.git_dir.join(SCRATCH));
+        let _ = fs::remove_file(self.git_dir.join(LOCK));
+    }
+}
+
+/// A hard link makes the lock and its mark appear at once.
+fn create_marked(lock: &Path, mark: &Path) -> io::Result<()> {
+    fs::write(mark, MARK)?;
+    fs::hard_link(mark, lock).or_else(|_| File::create_new(lock)?.write_all(MARK))
+}
+
+fn held_by_git(lock: &Path) -> Error {
+    Error::environment(format!("another Git process holds {}", lock.display()))
+        .hint("wait for it to end; if none is running, delete that file")
+}
+
+/// The locks that a commit takes, where they came after `ours` and no live process lets them go.
+fn locks_taken_under(git: &Git, ours: &Path) -> Vec<PathBuf> {
+    let named = ["HEAD.lock", "AUTO_MERGE.lock", "reftable/tables.list.lock"];
+    let shared = ["config.lock", "packed-refs.lock", "reftable/tables.list.lock"];
+    let branches = walkdir::WalkDir::new(git.common_dir.join("refs/heads"))
+        .into_iter()
+        .filter_map(|entry| Some(entry.ok()?.into_path()))
+        .filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
+    let candidates = (named.iter().map(|name| git.git_dir.join(name)))
+        .chain(shared.iter().map(|name| git.common_dir.join(name)))
+        .chain(branches);
+
+    let since = modified(ours);
+    let mut locks: Vec<_> = candidates
+        .map(|path| (modified(&path), path))
+        .filter(|(time, _)| time.is_some() && *time >= since)
+        .collect();
+    if !locks.is_empty() {
+        thread::sleep(REF_LOCK_LIFE);
+        locks.retain(|(time, path)| modified(path) == *time);
+    }
+    locks.into_iter().map(|(_, path)| path).collect()
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}

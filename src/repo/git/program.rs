@@ -1,0 +1,244 @@
+//! Git through the user's `git`, which does all that they have configured.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use super::{
+    Backend, Commit, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, REMOTE_URLS, branch_ref,
+};
+use crate::error::{Error, Result};
+use crate::repo::disk::step;
+use crate::text;
+
+/// Few enough for the shortest command line, which is Windows'.
+const PATHS_PER_CALL: usize = 150;
+
+pub struct Program {
+    dir: PathBuf,
+}
+
+impl Program {
+    pub fn new(dir: &Path) -> Self {
+        Self { dir: dir.to_owned() }
+    }
+
+    pub fn git(&self, args: &[&str]) -> Command {
+        let mut command = Command::new("git");
+        command.args(args).current_dir(&self.dir).stdin(Stdio::null());
+        // Inside a hook these name the caller's repository, which need not be the folder's.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
+            command.env_remove(name);
+        }
+        command.env_remove("GIT_LITERAL_PATHSPECS").env("GIT_OPTIONAL_LOCKS", "0");
+        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+            forbid_prompts(&mut command);
+        }
+        command
+    }
+
+    /// The work tree, its Git folder, and the Git folder that all worktrees share.
+    pub fn locate(&self) -> Result<[PathBuf; 3]> {
+        let ask = |flag| run(&mut self.git(&["rev-parse", flag])).map(|path| self.dir.join(path));
+        Ok([ask("--show-toplevel")?, ask("--git-dir")?, ask("--git-common-dir")?])
+    }
+
+    pub fn init(&self) -> Result<()> {
+        run(&mut self.git(&["init", "--quiet"])).map(drop)
+    }
+
+    /// The tracked files that are marked to stay out of the work tree.
+    pub fn skipped(&self) -> Result<Vec<String>> {
+        let files = run(&mut self.git(&["ls-files", "-t", "-z"]))?;
+        Ok(records(&files).filter_map(|file| file.strip_prefix("S ")).map(str::to_owned).collect())
+    }
+
+    fn on_draft(&self, index: &IndexLock, args: &[&str]) -> Command {
+        let mut command = self.git(args);
+        command.env("GIT_INDEX_FILE", index.draft());
+        command
+    }
+
+    fn tip(&self, name: &str) -> Result<Option<String>> {
+        query(&mut self.git(&["rev-parse", "--quiet", "--verify", name]))
+    }
+
+    /// Stages the paths in the draft, and returns those that differ from HEAD.
+    fn stage(&self, commit: &Commit) -> Result<Vec<String>> {
+        let list = write_scratch(commit.index, "paths", &(commit.paths.join("\0") + "\0"))?;
+        let list = File::open(&list).map_err(|cause| Error::io("read", &list, &cause))?;
+        let add = ["update-index", "--add", "--remove", "-z", "--stdin"];
+        run(self.on_draft(commit.index, &add).stdin(list))?;
+        let diff = ["diff", "--cached", "--name-only", "--no-renames", "-z"];
+        let staged = run(&mut self.on_draft(commit.index, &diff))?;
+        let staged: BTreeSet<&str> = records(&staged).collect();
+        Ok(commit.paths.iter().filter(|path| staged.contains(path.as_str())).cloned().collect())
+    }
+
+    /// Names planewright where Git would refuse to commit, or make up an address.
+    fn supply_identity(&self, command: &mut Command) -> Result<()> {
+        let strict = format!("user.useConfigOnly={}", env::var_os("EMAIL").is_none());
+        for role in ["GIT_AUTHOR", "GIT_COMMITTER"] {
+            let mut ask = self.git(&["-c", &strict, "var", &format!("{role}_IDENT")]);
+            if !output(&mut ask)?.status.success() {
+                command.env(format!("{role}_NAME"), FALLBACK_NAME);
+                command.env(format!("{role}_EMAIL"), FALLBACK_EMAIL);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Backend for Program {
+    fn head(&self) -> Result<Head> {
+        let name = query(&mut self.git(&["symbolic-ref", "--quiet", "HEAD"]))?;
+        let branch = name.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned()));
+        Ok(Head { branch, commit: self.tip("HEAD")? })
+    }
+
+    fn branch_tip(&self, name: &str) -> Result<Option<String>> {
+        self.tip(&branch_ref(name))
+    }
+
+    fn remotes(&self) -> Result<Vec<(String, String)>> {
+        let settings = query(&mut self.git(&["config", "-z", "--get-regexp", REMOTE_URLS]))?;
+        let settings = settings.unwrap_or_default();
+        let pairs = records(&settings).filter_map(|setting| setting.split_once('\n'));
+        Ok(pairs.map(|(key, url)| (key.to_owned(), url.to_owned())).collect())
+    }
+
+    fn tracked(&self) -> Result<Vec<String>> {
+        Ok(records(&run(&mut self.git(&["ls-files", "-z"]))?).map(str::to_owned).collect())
+    }
+
+    fn uncommitted(&self, paths: &[String]) -> Result<BTreeSet<String>> {
+        let status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--"];
+        let mut found = BTreeSet::new();
+        for paths in paths.chunks(PATHS_PER_CALL) {
+            let lines = run(self.git(&status).args(paths.iter().map(|path| literal(path))))?;
+            found.extend(records(&lines).filter_map(|line| line.get(3..)).map(str::to_owned));
+        }
+        Ok(found)
+    }
+
+    fn set_head(&self, head: &Head) -> Result<()> {
+        if let Some(name) = &head.branch {
+            run(&mut self.git(&["symbolic-ref", "HEAD", &branch_ref(name)]))?;
+        } else if let Some(commit) = &head.commit {
+            run(&mut self.git(&["update-ref", "--no-deref", "--", "HEAD", commit]))?;
+        }
+        Ok(())
+    }
+
+    fn set_branch(&self, name: &str, commit: Option<&str>) -> Result<()> {
+        let name = branch_ref(name);
+        run(&mut match commit {
+            Some(commit) => self.git(&["update-ref", "--", &name, commit, ""]),
+            None => self.git(&["update-ref", "-d", "--", &name]),
+        })
+        .map(drop)
+    }
+
+    fn set_origin(&self, url: Option<&str>) -> Result<()> {
+        run(&mut match url {
+            Some(url) => self.git(&["remote", "add", "--", "origin", url]),
+            None => self.git(&["remote", "remove", "origin"]),
+        })
+        .map(drop)
+    }
+
+    fn commit(&self, commit: &Commit) -> Result<()> {
+        let paths = self.stage(commit)?;
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let args = ["commit", "--quiet", "--only", "--cleanup=whitespace", "--file"];
+        let mut command = self.on_draft(commit.index, &args);
+        command.arg(write_scratch(commit.index, "message", commit.message)?);
+        add_pathspecs(&mut command, commit.index, &paths)?;
+        self.supply_identity(&mut command)?;
+        // `git` never reads its input here, but holds the lock by it if we are killed.
+        command.stdin(commit.lock.try_clone().map_or(Stdio::null(), Stdio::from));
+        run(&mut command).map_err(|error| {
+            error.hint("nothing was changed: fix the cause and run again, or pass --no-commit")
+        })?;
+        // A hook may have committed other content than was staged.
+        self.reset(commit.index, &paths)
+    }
+
+    fn reset(&self, index: &IndexLock, paths: &[String]) -> Result<()> {
+        let mut command = self.on_draft(index, &["reset", "--quiet"]);
+        add_pathspecs(&mut command, index, paths)?;
+        run(&mut command).map(drop)
+    }
+}
+
+/// Git, its credential manager and ssh would each open the terminal behind our back.
+fn forbid_prompts(command: &mut Command) {
+    command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
+    if env::var_os("SSH_ASKPASS").is_none() {
+        command.env("SSH_ASKPASS", "false").env("SSH_ASKPASS_REQUIRE", "force");
+    }
+}
+
+/// Not `--literal-pathspecs`, which hooks would inherit.
+fn literal(path: &str) -> String {
+    format!(":(literal){path}")
+}
+
+fn add_pathspecs(command: &mut Command, index: &IndexLock, paths: &[String]) -> Result<()> {
+    let list: String = paths.iter().map(|path| literal(path) + "\0").collect();
+    let list = write_scratch(index, "pathspecs", &list)?;
+    command.args(["--pathspec-file-nul", "--pathspec-from-file"]).arg(list);
+    Ok(())
+}
+
+fn write_scratch(index: &IndexLock, name: &str, content: &str) -> Result<PathBuf> {
+    let path = index.scratch(name);
+    step("write", &path, || fs::write(&path, content))?;
+    Ok(path)
+}
+
+fn records(output: &str) -> impl Iterator<Item = &str> {
+    output.split_terminator('\0')
+}
+
+pub fn output(command: &mut Command) -> Result<Output> {
+    command.output().map_err(|cause| {
+        Error::environment(format!("cannot run `git`: {cause}"))
+            .hint("install Git: pushing needs it, as do hooks, signing and some other settings")
+    })
+}
+
+/// The standard output of a command that has to succeed.
+fn run(command: &mut Command) -> Result<String> {
+    let output = output(command)?;
+    answer(command, &output)
+}
+
+/// The same, for a command that says "none" with exit code 1.
+fn query(command: &mut Command) -> Result<Option<String>> {
+    let output = output(command)?;
+    if output.status.code() == Some(1) { Ok(None) } else { answer(command, &output).map(Some) }
+}
+
+fn answer(command: &Command, output: &Output) -> Result<String> {
+    if output.status.success() {
+        return Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned());
+    }
+    let name = command.get_args().next().unwrap_or_default().display();
+    Err(Error::environment(format!("`git {name}` failed"))
+        .details(complaints(output))
+        .hint("fix the cause and run the command again"))
+}
+
+/// What `git` printed, without credentials.
+pub fn complaints(output: &Output) -> Vec<String> {
+    let printed = [output.stdout.as_slice(), &output.stderr].join(&b'\n');
+    let printed = String::from_utf8_lossy(&printed);
+    let printed = text::mask_credentials(&printed);
+    printed.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}

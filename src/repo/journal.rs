@@ -1,0 +1,202 @@
+//! Replaces files so that it can be undone, also by a later process.
+//!
+//! The journal is a folder beside the spec. `new-N` is the Nth file's new content until it is
+//! renamed into place, and `old-N` is what it replaces. Nothing outside the folder changes before
+//! `plan.json` is in it, and removing that file makes the change final.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::base;
+use super::commit::Setup;
+use super::disk::{folders_of, if_present, is_taken, link_or_copy, step};
+use super::git::blob_id;
+use crate::error::{Error, Result};
+use crate::tree::{self, Bytes, Changes, Tree};
+
+pub const FOLDER: &str = ".planewright-journal";
+const PLAN: &str = "plan.json";
+
+/// Whether a change in `dir` is unfinished. The next writing command settles it.
+pub fn has_interrupted_change(dir: &Path) -> bool {
+    dir.join(FOLDER).join(PLAN).is_file()
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Plan {
+    pub files: Vec<FileChange>,
+    /// Parents first.
+    pub new_folders: Vec<String>,
+    pub git: Setup,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FileChange {
+    pub path: String,
+    existed: bool,
+    /// The id of the new content, or `None` for a deletion.
+    new: Option<String>,
+}
+
+impl Plan {
+    pub fn new(before: &Tree, changes: &Changes, new_folders: Vec<String>, git: Setup) -> Self {
+        let describe = |(path, content): (&String, &Option<Bytes>)| FileChange {
+            path: path.clone(),
+            existed: before.contains_key(path),
+            new: content.as_ref().map(|content| blob_id(content).to_string()),
+        };
+        let mut files: Vec<FileChange> = changes.par_iter().map(describe).collect();
+        // In this order a change that stops halfway is safe to merge from, even without its
+        // journal: a base copy is never ahead of its file, and a moved file is never missing.
+        files.sort_by_key(|file| (base::is_own(&file.path), file.new.is_none()));
+        Self { files, new_folders, git }
+    }
+}
+
+pub struct Journal {
+    pub dir: PathBuf,
+    pub plan: Plan,
+}
+
+impl Journal {
+    /// The journal that an earlier run left in `dir`. One without a plan has nothing to undo.
+    pub fn left_in(dir: &Path) -> Result<Option<Self>> {
+        let folder = dir.join(FOLDER);
+        let Ok(metadata) = folder.symlink_metadata() else { return Ok(None) };
+        let foreign = || {
+            Error::environment(format!("{} is not a journal that can be read", folder.display()))
+                .hint("compare the files with `git status`, then delete it")
+        };
+        if !metadata.is_dir() {
+            return Err(foreign());
+        }
+        let file = folder.join(PLAN);
+        let json = if_present(fs::read(&file)).map_err(|cause| Error::io("read", &file, &cause))?;
+        let plan: Plan = match json {
+            Some(json) => serde_json::from_slice(&json).map_err(|_| foreign())?,
+            None => Plan::default(),
+        };
+        let paths = plan.files.iter().map(|file| &file.path).chain(&plan.new_folders);
+        if !paths.into_iter().all(|path| tree::is_confined(path)) {
+            return Err(foreign());
+        }
+        Ok(Some(Self { dir: dir.to_owned(), plan }))
+    }
+
+    /// A path inside the journal's folder.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.dir.join(FOLDER).join(name)
+    }
+
+    fn new_file(&self, number: usize) -> PathBuf {
+        self.scratch(&format!("new-{number}"))
+    }
+
+    fn old_file(&self, number: usize) -> PathBuf {
+        self.scratch(&format!("old-{number}"))
+    }
+
+    /// Writes everything that takes space, and last the plan.
+    pub fn prepare(&self, changes: &Changes) -> Result<()> {
+        step("write to", &self.dir, || {
+            fs::create_dir(self.dir.join(FOLDER))?;
+            fs::write(self.scratch(".gitignore"), "*\n")
+        })?;
+        self.plan.files.iter().enumerate().try_for_each(|(number, file)| {
+            let Some(content) = &changes[&file.path] else { return Ok(()) };
+            let (target, new) = (self.dir.join(&file.path), self.new_file(number));
+            step("write", &target, || {
+                fs::write(&new, content)?;
+                if file.existed {
+                    fs::set_permissions(&new, target.metadata()?.permissions())?;
+                    link_or_copy(&target, &self.old_file(number))?;
+                }
+                Ok(())
+            })
+        })?;
+        step("write to", &self.dir, || {
+            let draft = self.scratch("draft.json");
+            fs::write(&draft, serde_json::to_vec(&self.plan)?)?;
+            fs::rename(draft, self.scratch(PLAN))
+        })
+    }
+
+    pub fn place_files(&self) -> Result<()> {
+        for folder in &self.plan.new_folders {
+            let folder = self.dir.join(folder);
+            step("create", &folder, || fs::create_dir(&folder))?;
+        }
+        for (number, file) in self.plan.files.iter().enumerate() {
+            let target = self.dir.join(&file.path);
+            if file.new.is_some() {
+                step("write", &target, || fs::rename(self.new_file(number), &target))?;
+            } else {
+                step("remove", &target, || fs::rename(&target, self.old_file(number)))?;
+                // Only an empty folder can be removed, so a failure is the end of the climb.
+                let _ = folders_of(&file.path).try_for_each(|up| fs::remove_dir(self.dir.join(up)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The files that were put in place, by number, last first.
+    pub fn placed(&self) -> impl Iterator<Item = (usize, &FileChange)> {
+        self.plan.files.iter().enumerate().rev().filter(|(number, file)| {
+            !is_taken(&self.new_file(*number))
+                && (!file.existed || is_taken(&self.old_file(*number)))
+        })
+    }
+
+    /// Whether the file is still as the change left it.
+    pub fn is_untouched(&self, file: &FileChange) -> bool {
+        let target = self.dir.join(&file.path);
+        match &file.new {
+            None => !is_taken(&target),
+            Some(id) => {
+                target.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
+                    && fs::read(&target).is_ok_and(|content| blob_id(&content).to_string() == *id)
+            }
+        }
+    }
+
+    pub fn restore(&self, number: usize, file: &FileChange) -> Result<()> {
+        if self.leads_through_symlink(&file.path) {
+            return Ok(());
+        }
+        let target = self.dir.join(&file.path);
+        step("restore", &target, || {
+            if file.existed {
+                fs::create_dir_all(self.dir.join(tree::parent(&file.path)))?;
+                fs::rename(self.old_file(number), &target)
+            } else {
+                if_present(fs::remove_file(&target)).map(drop)
+            }
+        })
+    }
+
+    /// Removes the folders that the change made, where they are empty.
+    pub fn remove_new_folders(&self) {
+        for folder in self.plan.new_folders.iter().rev() {
+            if !self.leads_through_symlink(folder) {
+                let _ = fs::remove_dir(self.dir.join(folder));
+            }
+        }
+    }
+
+    fn leads_through_symlink(&self, path: &str) -> bool {
+        folders_of(path).any(|folder| self.dir.join(folder).is_symlink())
+    }
+
+    /// Makes the present state final.
+    pub fn close(&self) -> Result<()> {
+        let plan = self.scratch(PLAN);
+        step("remove", &plan, || if_present(fs::remove_file(&plan)))?;
+        // What is left without a plan is harmless, and the next run removes it.
+        let folder = self.dir.join(FOLDER);
+        let _ = step("remove", &folder, || fs::remove_dir_all(&folder));
+        Ok(())
+    }
+}

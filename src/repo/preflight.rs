@@ -1,0 +1,133 @@
+//! Checks, before anything is written, that a change overwrites only what was read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, FileType};
+use std::path::Path;
+
+use super::disk::folders_of;
+use super::read::entries_of;
+use crate::error::{Error, Result};
+use crate::text;
+use crate::tree::{self, Bytes, Changes, Tree};
+
+/// Returns the folders that the change has to create, parents first.
+pub fn check(dir: &Path, before: &Tree, changes: &Changes) -> Result<Vec<String>> {
+    let mut survey = Survey { dir, listings: BTreeMap::new(), new_folders: Vec::new() };
+    let mut obstacles = BTreeSet::new();
+    for path in changes.keys() {
+        check_confined(path)?;
+        obstacles.extend(survey.obstacle(path, before.get(path))?);
+    }
+    if obstacles.is_empty() {
+        return Ok(survey.new_folders);
+    }
+    let paths = text::count(obstacles.len(), "path");
+    Err(Error::decision(format!("{paths} cannot be written safely, so nothing was changed"))
+        .details(obstacles)
+        .hint("move what is in the way, then run the command again"))
+}
+
+pub fn check_confined(path: &str) -> Result<()> {
+    if tree::is_confined(path) {
+        return Ok(());
+    }
+    Err(Error::input(format!("cannot write {path:?}: it is not a path inside the repository"))
+        .hint("use a relative path without `..`, `.git`, `:` or `\\`"))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    File,
+    Folder,
+    Symlink,
+    Special,
+}
+
+impl From<FileType> for Kind {
+    fn from(kind: FileType) -> Self {
+        match kind {
+            _ if kind.is_file() => Self::File,
+            _ if kind.is_dir() => Self::Folder,
+            _ if kind.is_symlink() => Self::Symlink,
+            _ => Self::Special,
+        }
+    }
+}
+
+/// A folder's entries by their lower-case name.
+type Listing = BTreeMap<String, Vec<(String, Kind)>>;
+
+/// What a name turned out to be. A free name is taken from then on.
+enum Claim {
+    Free,
+    Taken(Kind),
+    OtherCase(String),
+}
+
+/// The disk as far as it has been looked at, with the change's new names added.
+struct Survey<'a> {
+    dir: &'a Path,
+    listings: BTreeMap<String, Listing>,
+    new_folders: Vec<String>,
+}
+
+impl Survey<'_> {
+    fn obstacle(&mut self, path: &str, expected: Option<&Bytes>) -> Result<Option<String>> {
+        for folder in folders_of(path).rev() {
+            match self.claim(folder, Kind::Folder)? {
+                Claim::Free => {
+                    self.listings.insert(folder.to_owned(), Listing::new());
+                    self.new_folders.push(folder.to_owned());
+                }
+                Claim::Taken(Kind::Folder) if self.listing(folder)?.contains_key(".git") => {
+                    return Ok(Some(format!("{folder} is a Git repository of its own")));
+                }
+                Claim::Taken(Kind::Folder) => {}
+                other => return Ok(Some(describe(folder, &other))),
+            }
+        }
+        let is_as_read = match (self.claim(path, Kind::File)?, expected) {
+            (Claim::Free, expected) => expected.is_none(),
+            (Claim::Taken(Kind::File), Some(expected)) => {
+                let file = self.dir.join(path);
+                fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))? == **expected
+            }
+            (other, _) => return Ok(Some(describe(path, &other))),
+        };
+        Ok((!is_as_read).then(|| format!("{path} has changed since it was read")))
+    }
+
+    fn claim(&mut self, path: &str, kind: Kind) -> Result<Claim> {
+        let (folder, name) = (tree::parent(path), tree::file_name(path));
+        let namesakes = self.listing(folder)?.entry(name.to_lowercase()).or_default();
+        if let Some((_, kind)) = namesakes.iter().find(|(other, _)| other == name) {
+            return Ok(Claim::Taken(*kind));
+        }
+        if let Some((other, _)) = namesakes.first() {
+            return Ok(Claim::OtherCase(tree::join(folder, other)));
+        }
+        namesakes.push((name.to_owned(), kind));
+        Ok(Claim::Free)
+    }
+
+    fn listing(&mut self, folder: &str) -> Result<&mut Listing> {
+        let is_new = !self.listings.contains_key(folder);
+        let listing = self.listings.entry(folder.to_owned()).or_default();
+        if is_new {
+            for (name, kind) in entries_of(&self.dir.join(folder))? {
+                listing.entry(name.to_lowercase()).or_default().push((name, kind.into()));
+            }
+        }
+        Ok(listing)
+    }
+}
+
+fn describe(path: &str, claim: &Claim) -> String {
+    match claim {
+        Claim::OtherCase(other) => format!("{path} differs from {other} only in letter case"),
+        Claim::Taken(Kind::Symlink) => format!("{path} is a symbolic link"),
+        Claim::Taken(Kind::Folder) => format!("{path} is a folder"),
+        Claim::Taken(Kind::File) => format!("{path} is an existing file"),
+        Claim::Taken(Kind::Special) | Claim::Free => format!("{path} is not a regular file"),
+    }
+}

@@ -1,0 +1,99 @@
+//! A folder on disk → a tree in memory.
+
+use std::fs::{self, File, FileType};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+
+use super::disk::{if_present, real_path};
+use super::ignored::IgnoredFolders;
+use super::{base, journal};
+use crate::error::{Error, Result};
+use crate::tree::{self, Bytes, Tree};
+use crate::yaml::MAX_FILE_BYTES;
+
+/// Stands in for every file over the limit. It is itself over the limit, so no parser takes it.
+static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
+
+/// Every file below `dir`, but for Git's own, nested repositories and ignored folders.
+///
+/// A symlink counts only if it leads to a file inside `dir`. A missing `dir` is an empty tree.
+pub fn read_tree(dir: &Path) -> Result<Tree> {
+    let root = real_path(dir)?;
+    let files = list_files(&root)?.into_par_iter().filter_map(|(path, source)| {
+        match if_present(read_file(&source)) {
+            Ok(content) => Some(Ok((path, content?))),
+            Err(cause) => Some(Err(Error::io("read", &source, &cause))),
+        }
+    });
+    files.collect()
+}
+
+/// Each file's path in the tree, and where its content is.
+fn list_files(root: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let ignored = IgnoredFolders::below(root);
+    // A folder that holds generated files is read even if an ignore rule happens to match it.
+    let is_generated =
+        |folder: &str| base::is_own(folder) || root.join(base::STORE).join(folder).is_dir();
+
+    let mut files = Vec::new();
+    let mut folders = vec![String::new()];
+    while !folders.is_empty() {
+        let listings: Result<Vec<_>> =
+            folders.par_drain(..).map(|folder| list_folder(root, &folder)).collect();
+        for (path, kind) in listings?.into_iter().flatten() {
+            let source = root.join(&path);
+            if kind.is_file() {
+                files.push((path, source));
+            } else if kind.is_symlink() {
+                files.extend(target_inside(root, &source).map(|target| (path, target)));
+            } else if kind.is_dir() && (is_generated(&path) || !ignored.contains(&path)) {
+                folders.push(path);
+            }
+        }
+    }
+    Ok(files)
+}
+
+fn list_folder(root: &Path, folder: &str) -> Result<Vec<(String, FileType)>> {
+    let mut entries = entries_of(&root.join(folder))?;
+    if !folder.is_empty() && entries.iter().any(|(name, _)| name == ".git") {
+        return Ok(Vec::new());
+    }
+    entries.retain(|(name, _)| name != ".git" && name != journal::FOLDER);
+    Ok(entries.into_iter().map(|(name, kind)| (tree::join(folder, &name), kind)).collect())
+}
+
+/// The names in a folder, but for those that are not Unicode: no manifest can refer to them.
+pub(super) fn entries_of(folder: &Path) -> Result<Vec<(String, FileType)>> {
+    let list = || {
+        let mut entries = Vec::new();
+        for entry in if_present(fs::read_dir(folder))?.into_iter().flatten() {
+            let entry = entry?;
+            if let Ok(name) = entry.file_name().into_string() {
+                entries.push((name, entry.file_type()?));
+            }
+        }
+        Ok(entries)
+    };
+    list().map_err(|cause| Error::io("read", folder, &cause))
+}
+
+fn target_inside(root: &Path, link: &Path) -> Option<PathBuf> {
+    let target = link.canonicalize().ok()?;
+    let is_gits = target.strip_prefix(root).ok()?.iter().any(|part| part == ".git");
+    (!is_gits && target.is_file()).then_some(target)
+}
+
+fn read_file(path: &Path) -> io::Result<Bytes> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > MAX_FILE_BYTES as u64 {
+        return Ok(TOO_LARGE.clone());
+    }
+    let mut content = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut content)?;
+    Ok(content.into())
+}

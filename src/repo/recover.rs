@@ -1,0 +1,86 @@
+//! Settles a change that failed or was interrupted: back to the old state, unless it is committed.
+
+use std::collections::BTreeSet;
+
+use super::git::Git;
+use super::journal::{FileChange, Journal, has_interrupted_change};
+use crate::error::Result;
+use crate::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// A step of this process failed. Whatever has changed our files since was a hook.
+    Failure,
+    /// An earlier process died. Whatever has changed our files since was the user.
+    Interruption,
+}
+
+pub enum Outcome {
+    NotBegun,
+    Committed,
+    RolledBack { edited_since: Vec<String> },
+}
+
+impl Outcome {
+    pub fn describe(&self) -> Option<String> {
+        let rolled_back = "rolled back the changes of an interrupted run";
+        match self {
+            Self::NotBegun => None,
+            Self::Committed => Some("finished the commit of an interrupted run".to_owned()),
+            Self::RolledBack { edited_since } if edited_since.is_empty() => {
+                Some(rolled_back.to_owned())
+            }
+            Self::RolledBack { edited_since } => Some(format!(
+                "{rolled_back}, but for files edited since: {}",
+                text::join_and(edited_since)
+            )),
+        }
+    }
+}
+
+pub fn settle(journal: &Journal, cause: Cause) -> Result<Outcome> {
+    let outcome = if has_interrupted_change(&journal.dir) {
+        match Git::find(&journal.dir)? {
+            Some(git) if git.head()?.commit != journal.plan.git.head.commit => {
+                keep_what_is_committed(journal, &git)?
+            }
+            git => {
+                let outcome = roll_back(journal, cause, journal.placed().collect())?;
+                git.map_or(Ok(()), |git| journal.plan.git.undo(git, journal))?;
+                outcome
+            }
+        }
+    } else {
+        Outcome::NotBegun
+    };
+    journal.close()?;
+    Ok(outcome)
+}
+
+/// HEAD has moved, by our commit or by one of the user's. Only what neither took in goes back.
+fn keep_what_is_committed(journal: &Journal, git: &Git) -> Result<Outcome> {
+    git.reset_index(&journal.plan.git.paths)?;
+    let mut files: Vec<_> =
+        journal.placed().filter(|(_, file)| journal.is_untouched(file)).collect();
+    let uncommitted = git.uncommitted(files.iter().map(|(_, file)| file.path.as_str()))?;
+    let uncommitted = BTreeSet::from_iter(uncommitted);
+    files.retain(|(_, file)| uncommitted.contains(&file.path));
+    if files.is_empty() {
+        return Ok(Outcome::Committed);
+    }
+    roll_back(journal, Cause::Interruption, files)
+}
+
+fn roll_back(journal: &Journal, cause: Cause, files: Vec<(usize, &FileChange)>) -> Result<Outcome> {
+    let mut edited_since = Vec::new();
+    for (number, file) in files {
+        if cause == Cause::Failure || journal.is_untouched(file) {
+            journal.restore(number, file)?;
+        } else if journal.dir.join(&file.path).exists() {
+            edited_since.push(file.path.clone());
+        }
+    }
+    journal.remove_new_folders();
+    edited_since.sort();
+    Ok(Outcome::RolledBack { edited_since })
+}

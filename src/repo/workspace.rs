@@ -1,0 +1,125 @@
+//! A folder that is open for writing.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::commit::{Applied, CommitRequest, Setup};
+use super::disk::{real_path, step};
+use super::git::{Git, IndexLock};
+use super::journal::{Journal, Plan};
+use super::lock::lock;
+use super::recover::{Cause, Outcome, settle};
+use super::{base, preflight};
+use crate::error::{Error, Result};
+use crate::tree::{Changes, Tree};
+
+pub struct Workspace {
+    dir: PathBuf,
+    /// On Git's whole work tree, or else on `dir`, as soon as that exists.
+    lock: OnceLock<File>,
+    recovered: Option<String>,
+    /// Tracked files that a sparse checkout keeps off the disk.
+    hidden: BTreeSet<String>,
+}
+
+impl Workspace {
+    /// Locks the folder and settles an interrupted change. A missing folder is not created yet.
+    pub fn open(dir: &Path) -> Result<Self> {
+        let dir = real_path(dir)?;
+        let mut workspace =
+            Self { dir, lock: OnceLock::new(), recovered: None, hidden: BTreeSet::new() };
+        if let Some(git) = Git::find(&workspace.dir)? {
+            workspace.lock = lock(&git.root)?.into();
+            IndexLock::clear_abandoned(&git)?;
+            workspace.hidden = git.hidden()?;
+        } else if workspace.dir.exists() {
+            workspace.lock = lock(&workspace.dir)?.into();
+        }
+        if let Some(journal) = Journal::left_in(&workspace.dir)? {
+            workspace.recovered = settle(&journal, Cause::Interruption)?.describe();
+        }
+        // A generated file that is merely hidden would pass for one that the user deleted.
+        workspace.refuse_hidden(|path| {
+            base::is_own(path) || workspace.dir.join(base::stored_path(path)).exists()
+        })?;
+        Ok(workspace)
+    }
+
+    /// What `open` did about an interrupted change, if there was one.
+    pub fn recovered(&self) -> Option<String> {
+        self.recovered.clone()
+    }
+
+    /// Those of `paths` that are modified, staged, deleted or untracked.
+    pub fn uncommitted<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>> {
+        Git::find(&self.dir)?.map_or(Ok(Vec::new()), |git| git.uncommitted(paths))
+    }
+
+    /// Writes and commits `changes`, all or nothing. `before` is the folder as it was read.
+    pub fn apply(
+        &self,
+        before: &Tree,
+        changes: &Changes,
+        commit: Option<&CommitRequest>,
+    ) -> Result<Applied> {
+        let mut changes = changes.clone();
+        changes.retain(|path, content| before.get(path) != content.as_ref());
+        self.refuse_hidden(|path| changes.contains_key(path))?;
+        let setup = Setup::plan(Git::find(&self.dir)?.as_ref(), &changes, commit)?;
+        let old_commit = setup.head.commit.clone();
+
+        if !changes.is_empty() || !setup.paths.is_empty() {
+            let missing: Vec<&Path> = self.dir.ancestors().take_while(|up| !up.exists()).collect();
+            let message = commit.map_or("", |commit| &commit.message);
+            self.transact(before, &changes, setup, message).inspect_err(|_| {
+                // Each goes only if it is empty.
+                missing.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+            })?;
+        }
+        let head = Git::find(&self.dir)?.map(|git| git.head()).transpose()?.unwrap_or_default();
+        let commit = head.commit.filter(|commit| Some(commit) != old_commit.as_ref());
+        Ok(Applied { commit, branch: head.branch })
+    }
+
+    /// Pushes a branch to `origin` through the user's `git`, and never by force.
+    pub fn push(&self, branch: &str) -> Result<()> {
+        Git::require(&self.dir)?.push(branch)
+    }
+
+    fn transact(&self, before: &Tree, changes: &Changes, git: Setup, message: &str) -> Result<()> {
+        let lock = self.create_and_lock()?;
+        let new_folders = preflight::check(&self.dir, before, changes)?;
+        let plan = Plan::new(before, changes, new_folders, git);
+        let journal = Journal { dir: self.dir.clone(), plan };
+        let run = || {
+            journal.prepare(changes)?;
+            journal.place_files()?;
+            journal.plan.git.commit(&journal, message, lock)?;
+            journal.close()
+        };
+        run().or_else(|error| match settle(&journal, Cause::Failure) {
+            Ok(Outcome::Committed) => Ok(()),
+            Ok(Outcome::NotBegun | Outcome::RolledBack { .. }) => Err(error),
+            Err(second) => Err(error
+                .details([format!("going back failed too: {second}")])
+                .hint("fix the cause and run the command again: it first restores the old state")),
+        })
+    }
+
+    fn create_and_lock(&self) -> Result<&File> {
+        step("create", &self.dir, || fs::create_dir_all(&self.dir))?;
+        if let Some(held) = self.lock.get() {
+            return Ok(held);
+        }
+        let taken = lock(&self.dir)?;
+        Ok(self.lock.get_or_init(|| taken))
+    }
+
+    fn refuse_hidden(&self, is_needed: impl Fn(&str) -> bool) -> Result<()> {
+        let Some(path) = self.hidden.iter().find(|path| is_needed(path)) else { return Ok(()) };
+        Err(Error::environment(format!("{path} is outside this sparse checkout"))
+            .hint("add its folder with `git sparse-checkout add`, then run the command again"))
+    }
+}
