@@ -5,7 +5,7 @@ use std::fs::{self, File};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::{is_taken, step};
+use super::disk::step;
 use super::git::{Commit, Git, Head, IndexLock};
 use super::journal::Journal;
 use super::preflight::check_confined;
@@ -44,7 +44,7 @@ pub struct Setup {
     pub head: Head,
     /// The paths to commit.
     pub paths: Vec<String>,
-    creates_repository: bool,
+    pub creates_repository: bool,
     new_branch: Option<String>,
     new_origin: Option<String>,
 }
@@ -110,26 +110,17 @@ impl Setup {
         index.install()
     }
 
-    /// Takes back whatever part of the setup was done. No commit has been made.
-    pub fn undo(&self, git: Git, journal: &Journal) -> Result<()> {
-        if self.creates_repository {
-            // An index shows that the user has begun to work in it.
-            let made = journal.dir.join(".git");
-            if is_taken(&made) && !is_taken(&made.join("index")) {
-                drop(git);
-                step("remove", &made, || fs::rename(&made, journal.scratch("unwanted")))?;
-            }
-            return Ok(());
-        }
+    /// Takes back whatever was done to `origin` and the branch. No commit has been made.
+    pub fn undo(&self, git: &Git) -> Result<()> {
         let added_origin = self.new_origin.is_some() && git.origin()? == self.new_origin;
-        if !added_origin && !self.has_changed_branch(&git)? {
+        if !added_origin && !self.has_changed_branch(git)? {
             return Ok(());
         }
-        let _index = IndexLock::take(&git)?;
+        let _index = IndexLock::take(git)?;
         if added_origin {
             git.step(|| git.backend(&[]).set_origin(None))?;
         }
-        self.undo_branch(&git)
+        self.undo_branch(git)
     }
 
     fn has_changed_branch(&self, git: &Git) -> Result<bool> {

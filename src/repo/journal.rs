@@ -20,8 +20,8 @@ use crate::tree::{self, Bytes, Changes, Tree};
 pub const FOLDER: &str = ".planewright-journal";
 const PLAN: &str = "plan.json";
 
-/// Whether a change in `dir` is unfinished. The next writing command settles it.
-pub fn has_interrupted_change(dir: &Path) -> bool {
+/// Whether a change in `dir` has begun and not ended.
+pub fn has_plan(dir: &Path) -> bool {
     dir.join(FOLDER).join(PLAN).is_file()
 }
 

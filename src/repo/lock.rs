@@ -30,6 +30,10 @@ pub fn lock(folder: &Path) -> Result<File> {
     }
 }
 
+pub fn is_locked(folder: &Path) -> bool {
+    open(folder).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 #[cfg(unix)]
 fn open(folder: &Path) -> io::Result<File> {
     File::open(folder)

@@ -23,6 +23,5 @@ mod workspace;
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
 pub use git::GitFacts;
-pub use journal::has_interrupted_change;
 pub use read::read_tree;
-pub use workspace::Workspace;
+pub use workspace::{Workspace, has_interrupted_change};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, FileType};
 use std::path::Path;
 
-use super::disk::folders_of;
+use super::disk::{folders_of, is_taken};
 use super::read::entries_of;
 use crate::error::{Error, Result};
 use crate::text;
@@ -33,6 +33,16 @@ pub fn check_confined(path: &str) -> Result<()> {
     }
     Err(Error::input(format!("cannot write {path:?}: it is not a path inside the repository"))
         .hint("use a relative path without `..`, `.git`, `:` or `\\`"))
+}
+
+/// A `.git` that Git does not recognise may be a damaged repository, and is not ours to replace.
+pub fn check_no_repository(dir: &Path) -> Result<()> {
+    let path = dir.join(".git");
+    if !is_taken(&path) {
+        return Ok(());
+    }
+    Err(Error::environment(format!("{} is not a repository that Git can open", path.display()))
+        .hint("repair it or move it away, or pass --no-commit"))
 }
 
 #[derive(Clone, Copy, PartialEq)]

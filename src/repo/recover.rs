@@ -1,9 +1,11 @@
 //! Settles a change that failed or was interrupted: back to the old state, unless it is committed.
 
 use std::collections::BTreeSet;
+use std::fs;
 
+use super::disk::{if_present, step};
 use super::git::Git;
-use super::journal::{FileChange, Journal, has_interrupted_change};
+use super::journal::{FileChange, Journal, has_plan};
 use crate::error::Result;
 use crate::text;
 
@@ -39,22 +41,33 @@ impl Outcome {
 }
 
 pub fn settle(journal: &Journal, cause: Cause) -> Result<Outcome> {
-    let outcome = if has_interrupted_change(&journal.dir) {
-        match Git::find(&journal.dir)? {
-            Some(git) if git.head()?.commit != journal.plan.git.head.commit => {
-                keep_what_is_committed(journal, &git)?
-            }
-            git => {
-                let outcome = roll_back(journal, cause, journal.placed().collect())?;
-                git.map_or(Ok(()), |git| journal.plan.git.undo(git, journal))?;
-                outcome
-            }
-        }
-    } else {
-        Outcome::NotBegun
-    };
+    let has_begun = has_plan(&journal.dir);
+    let outcome = if has_begun { go_back(journal, cause)? } else { Outcome::NotBegun };
     journal.close()?;
     Ok(outcome)
+}
+
+fn go_back(journal: &Journal, cause: Cause) -> Result<Outcome> {
+    let (setup, git) = (&journal.plan.git, Git::find(&journal.dir)?);
+    if let Some(git) = &git
+        && git.head()?.commit != setup.head.commit
+    {
+        return keep_what_is_committed(journal, git);
+    }
+    let outcome = roll_back(journal, cause, journal.placed().collect())?;
+    // After an interruption a new repository stays, since the user may have begun to use it.
+    if cause == Cause::Failure && setup.creates_repository {
+        drop(git);
+        remove_repository(journal)?;
+    } else if let Some(git) = git {
+        setup.undo(&git)?;
+    }
+    Ok(outcome)
+}
+
+fn remove_repository(journal: &Journal) -> Result<()> {
+    let made = journal.dir.join(".git");
+    step("remove", &made, || if_present(fs::rename(&made, journal.scratch("unwanted"))).map(drop))
 }
 
 /// HEAD has moved, by our commit or by one of the user's. Only what neither took in goes back.

@@ -7,13 +7,21 @@ use std::sync::OnceLock;
 
 use super::commit::{Applied, CommitRequest, Setup};
 use super::disk::{real_path, step};
-use super::git::{Git, IndexLock};
-use super::journal::{Journal, Plan};
-use super::lock::lock;
+use super::git::{Git, Head, IndexLock};
+use super::journal::{Journal, Plan, has_plan};
+use super::lock::{is_locked, lock};
 use super::recover::{Cause, Outcome, settle};
 use super::{base, preflight};
 use crate::error::{Error, Result};
 use crate::tree::{Changes, Tree};
+
+/// Whether a killed run left a change in `dir` unfinished. The next writing command settles it.
+///
+/// A run that is still alive does not count: its pre-commit hook may be the one that asks.
+pub fn has_interrupted_change(dir: &Path) -> bool {
+    let work_tree = || Some(Git::find(&real_path(dir).ok()?).ok()??.root);
+    has_plan(dir) && !is_locked(work_tree().as_deref().unwrap_or(dir))
+}
 
 pub struct Workspace {
     dir: PathBuf,
@@ -64,23 +72,22 @@ impl Workspace {
         changes: &Changes,
         commit: Option<&CommitRequest>,
     ) -> Result<Applied> {
-        let mut changes = changes.clone();
-        changes.retain(|path, content| before.get(path) != content.as_ref());
-        self.refuse_hidden(|path| changes.contains_key(path))?;
-        let setup = Setup::plan(Git::find(&self.dir)?.as_ref(), &changes, commit)?;
-        let old_commit = setup.head.commit.clone();
+        let mut writes = changes.clone();
+        writes.retain(|path, content| before.get(path) != content.as_ref());
+        self.refuse_hidden(|path| writes.contains_key(path))?;
+        let old_commit = self.head()?.commit;
 
-        if !changes.is_empty() || !setup.paths.is_empty() {
+        if !writes.is_empty() || self.has_work(changes, commit)? {
+            let setup = Setup::plan(Git::find(&self.dir)?.as_ref(), changes, commit)?;
             let missing: Vec<&Path> = self.dir.ancestors().take_while(|up| !up.exists()).collect();
             let message = commit.map_or("", |commit| &commit.message);
-            self.transact(before, &changes, setup, message).inspect_err(|_| {
+            self.transact(before, &writes, setup, message).inspect_err(|_| {
                 // Each goes only if it is empty.
                 missing.iter().for_each(|folder| drop(fs::remove_dir(folder)));
             })?;
         }
-        let head = Git::find(&self.dir)?.map(|git| git.head()).transpose()?.unwrap_or_default();
-        let commit = head.commit.filter(|commit| Some(commit) != old_commit.as_ref());
-        Ok(Applied { commit, branch: head.branch })
+        let Head { commit, branch } = self.head()?;
+        Ok(Applied { commit: commit.filter(|id| Some(id) != old_commit.as_ref()), branch })
     }
 
     /// Pushes a branch to `origin` through the user's `git`, and never by force.
@@ -88,8 +95,22 @@ impl Workspace {
         Git::require(&self.dir)?.push(branch)
     }
 
+    fn head(&self) -> Result<Head> {
+        Git::find(&self.dir)?.map_or(Ok(Head::default()), |git| git.head())
+    }
+
+    /// Whether there is something to commit although no file has to be written.
+    fn has_work(&self, changes: &Changes, commit: Option<&CommitRequest>) -> Result<bool> {
+        let Some(commit) = commit else { return Ok(false) };
+        let paths = changes.keys().chain(&commit.also).map(String::as_str);
+        Ok(commit.create.is_some() || !self.uncommitted(paths)?.is_empty())
+    }
+
     fn transact(&self, before: &Tree, changes: &Changes, git: Setup, message: &str) -> Result<()> {
         let lock = self.create_and_lock()?;
+        if git.creates_repository {
+            preflight::check_no_repository(&self.dir)?;
+        }
         let new_folders = preflight::check(&self.dir, before, changes)?;
         let plan = Plan::new(before, changes, new_folders, git);
         let journal = Journal { dir: self.dir.clone(), plan };

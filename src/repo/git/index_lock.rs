@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use walkdir::WalkDir;
+
 use super::Git;
 use crate::error::{Error, Result};
 use crate::repo::disk::{if_present, link_or_copy, step};
@@ -45,9 +47,10 @@ impl IndexLock {
         self.scratch("index")
     }
 
-    /// A path for a file that goes when the lock does.
+    /// A path for a file that goes when the lock does. The process id keeps it apart from the
+    /// files of a `git` that has outlived a killed run.
     pub fn scratch(&self, name: &str) -> PathBuf {
-        self.git_dir.join(SCRATCH).join(name)
+        self.git_dir.join(SCRATCH).join(format!("{}-{name}", std::process::id()))
     }
 
     /// Makes the draft the real index.
@@ -93,15 +96,16 @@ fn held_by_git(lock: &Path) -> Error {
 
 /// The locks that a commit takes, where they came after `ours` and no live process lets them go.
 fn locks_taken_under(git: &Git, ours: &Path) -> Vec<PathBuf> {
-    let named = ["HEAD.lock", "AUTO_MERGE.lock", "reftable/tables.list.lock"];
-    let shared = ["config.lock", "packed-refs.lock", "reftable/tables.list.lock"];
-    let branches = walkdir::WalkDir::new(git.common_dir.join("refs/heads"))
-        .into_iter()
-        .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
-    let candidates = (named.iter().map(|name| git.git_dir.join(name)))
-        .chain(shared.iter().map(|name| git.common_dir.join(name)))
-        .chain(branches);
+    let locks_in = |folder: PathBuf, depth| {
+        let entries = WalkDir::new(folder).max_depth(depth).into_iter().flatten();
+        let paths = entries.map(|entry| entry.into_path());
+        paths.filter(|path| path.extension().is_some_and(|end| end == "lock") && path != ours)
+    };
+    let candidates = locks_in(git.git_dir.clone(), 1)
+        .chain(locks_in(git.git_dir.join("reftable"), 1))
+        .chain(locks_in(git.common_dir.join("reftable"), 1))
+        .chain(locks_in(git.common_dir.join("refs/heads"), usize::MAX))
+        .chain(["config.lock", "packed-refs.lock"].map(|name| git.common_dir.join(name)));
 
     let since = modified(ours);
     let mut locks: Vec<_> = candidates

@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use git2::{ErrorCode, Index, Oid, Repository, Signature, StatusOptions, Tree};
+use git2::{
+    ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, Oid, Repository,
+    Signature, StatusOptions, Tree,
+};
 
 use super::{
     Backend, Commit, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, REMOTE_URLS, branch_ref, pack,
+    stage,
 };
 use crate::error::{Error, Result};
-use crate::repo::disk::is_taken;
 use crate::text;
 
 /// Git's own threshold for keeping received objects as a pack.
@@ -57,7 +60,12 @@ impl Backend for Repository {
             options.pathspec(path);
         }
         let statuses = self.statuses(Some(&mut options))?;
-        Ok(statuses.iter().map(|entry| lossy(entry.path_bytes())).collect())
+        let changed = statuses.iter().map(|entry| lossy(entry.path_bytes()));
+        let index = self.index()?;
+        let unwatched = paths
+            .iter()
+            .filter(|path| index.get_path(Path::new(path), 0).is_some_and(is_unwatched));
+        Ok(changed.chain(unwatched.cloned()).collect())
     }
 
     fn set_head(&self, head: &Head) -> Result<()> {
@@ -97,7 +105,7 @@ impl Backend for Repository {
             objects.add_new_mempack_backend(i32::MAX)?;
         }
 
-        let mut index = stage(&repository, commit)?;
+        let mut index = stage::stage(&repository, commit)?;
         let old_tree = parent.as_ref().map(git2::Commit::tree).transpose()?;
         let mut next = index_of(old_tree.as_ref())?;
         copy_entries(&index, &mut next, commit.paths)?;
@@ -127,19 +135,10 @@ impl Backend for Repository {
     }
 }
 
-/// The draft index, with the paths as they are on disk. `add_path` heeds no ignore rule.
-fn stage(repository: &Repository, commit: &Commit) -> Result<Index> {
-    let mut index = Index::open(&commit.index.draft())?;
-    repository.set_index(&mut index)?;
-    let root = repository.workdir().unwrap_or(repository.path());
-    for path in commit.paths.iter().map(Path::new) {
-        if is_taken(&root.join(path)) {
-            index.add_path(path)?;
-        } else {
-            index.remove_path(path)?;
-        }
-    }
-    Ok(index)
+/// Whether the entry is marked assume-unchanged or skip-worktree.
+fn is_unwatched(entry: IndexEntry) -> bool {
+    IndexEntryFlag::from_bits_truncate(entry.flags).is_valid()
+        || IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
 }
 
 fn index_of(tree: Option<&Tree>) -> Result<Index> {

@@ -6,6 +6,7 @@ mod library;
 mod pack;
 mod program;
 mod push;
+mod stage;
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -23,6 +24,8 @@ use crate::tree;
 /// Who commits when Git knows no one.
 const FALLBACK_NAME: &str = "planewright";
 const FALLBACK_EMAIL: &str = "planewright@localhost";
+
+const REMOTE_URLS: &str = r"^remote\..*\.url$";
 
 /// What Git says about a folder. Outside a repository, all of it is empty.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +81,7 @@ pub trait Backend {
     /// The `remote.<name>.url` settings, as key and value.
     fn remotes(&self) -> Result<Vec<(String, String)>>;
     fn tracked(&self) -> Result<Vec<String>>;
+    /// A file whose changes Git was told not to look at counts too.
     fn uncommitted(&self, paths: &[String]) -> Result<BTreeSet<String>>;
 
     /// Points HEAD at the branch, or else at the commit. No file changes.
@@ -249,5 +253,3 @@ pub fn blob_id(content: &[u8]) -> Oid {
 fn branch_ref(name: &str) -> String {
     format!("refs/heads/{name}")
 }
-
-const REMOTE_URLS: &str = r"^remote\..*\.url$";

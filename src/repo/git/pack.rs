@@ -1,9 +1,8 @@
 //! Writes a commit's new objects as one pack, which is far quicker than a file for each.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use git2::{Oid, Repository};
+use git2::{Oid, Repository, TreeWalkMode, TreeWalkResult};
 
 use crate::error::Result;
 use crate::repo::disk::folders_of;
@@ -14,11 +13,21 @@ pub fn write(repository: &Repository, commit: Oid, paths: &[String]) -> Result<(
     let mut pack = repository.packbuilder()?;
     pack.insert_object(commit, None)?;
     pack.insert_object(tree.id(), None)?;
-    let folders: BTreeSet<&str> = paths.iter().flat_map(|path| folders_of(path)).collect();
-    for path in folders.into_iter().chain(paths.iter().map(String::as_str)) {
-        if let Ok(entry) = tree.get_path(Path::new(path)) {
-            pack.insert_object(entry.id(), Some(path))?;
+    let files = paths.iter().map(String::as_str);
+    let changed: BTreeSet<&str> = files.clone().flat_map(folders_of).chain(files).collect();
+    let mut objects = Vec::new();
+    tree.walk(TreeWalkMode::PreOrder, |folder, entry| {
+        let path = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
+        if !changed.contains(path.as_str()) {
+            return TreeWalkResult::Skip;
         }
+        objects.push((entry.id(), path));
+        TreeWalkResult::Ok
+    })?;
+    for (id, path) in objects {
+        pack.insert_object(id, Some(&path))?;
     }
+    // Zero means one thread for each core.
+    pack.set_threads(0);
     Ok(pack.write(&repository.commondir().join("objects/pack"), 0)?)
 }

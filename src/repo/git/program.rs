@@ -118,8 +118,13 @@ impl Backend for Program {
         let status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--"];
         let mut found = BTreeSet::new();
         for paths in paths.chunks(PATHS_PER_CALL) {
-            let lines = run(self.git(&status).args(paths.iter().map(|path| literal(path))))?;
-            found.extend(records(&lines).filter_map(|line| line.get(3..)).map(str::to_owned));
+            let ask =
+                |args: &[&str]| run(self.git(args).args(paths.iter().map(|path| literal(path))));
+            let (changed, tagged) = (ask(&status)?, ask(&["ls-files", "-v", "-z", "--"])?);
+            let changed = records(&changed).filter_map(|line| line.get(3..));
+            let unwatched = records(&tagged).filter(|line| !line.starts_with("H "));
+            let unwatched = unwatched.filter_map(|line| line.get(2..));
+            found.extend(changed.chain(unwatched).map(str::to_owned));
         }
         Ok(found)
     }
