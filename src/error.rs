@@ -33,6 +33,8 @@ pub struct Error {
 #[derive(Clone, Debug)]
 pub enum Place {
     Flag(String),
+    /// A dotted path in the spec, until whoever holds the spec's text turns it into a location.
+    Key(String),
     Source(Location),
 }
 
@@ -118,6 +120,11 @@ impl Error {
 
     pub fn at(mut self, location: Location) -> Self {
         self.place = Some(Box::new(Place::Source(location)));
+        self
+    }
+
+    pub fn at_key(mut self, path: impl Into<String>) -> Self {
+        self.place = Some(Box::new(Place::Key(path.into())));
         self
     }
 

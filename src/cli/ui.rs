@@ -73,7 +73,9 @@ impl Ui {
 
     pub fn report(&self, error: &Error) {
         let (message, location) = match error.place.as_deref() {
-            Some(Place::Flag(flag)) => (format!("{flag}: {}", error.message), None),
+            Some(Place::Flag(name) | Place::Key(name)) => {
+                (format!("{name}: {}", error.message), None)
+            }
             Some(Place::Source(location)) => (error.message.clone(), Some(location)),
             None => (error.message.clone(), None),
         };

@@ -1,1 +1,179 @@
+//! `planewright.yaml`: its types, their validation, and edits to its text.
+//!
+//! The doc comments on these types are the JSON Schema's descriptions and the spec reference.
 
+mod apps;
+mod argocd;
+mod canonical;
+mod clouds;
+mod conventions;
+mod environments;
+mod file;
+pub mod names;
+mod read;
+mod repo;
+mod secrets;
+mod setting;
+mod url;
+mod validate;
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+pub use apps::{AddonName, Api, App, AppKind, Chart, SyncMode};
+pub use argocd::{ArgoCd, Expose, ExposeKind, Install, Issuer, Sso, SsoKind};
+pub use clouds::{Account, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform};
+pub use conventions::{Check, Ci, CiKind, Patch, Placement};
+pub use environments::Environment;
+pub use file::SpecFile;
+use names::{DnsName, Label, RelativePath, VersionText};
+pub use repo::{Repo, RepoAuth};
+pub use secrets::{Secrets, Store, StoreAuth};
+pub use setting::Setting;
+pub use url::RepoUrl;
+
+use crate::catalog::releases::PATCH_AND_TRANSFORM;
+
+pub const FILE_NAME: &str = "planewright.yaml";
+pub const FORMAT: u32 = 1;
+
+/// A GitOps platform, from which planewright renders a repository.
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Spec {
+    /// The version of this file's format.
+    #[schemars(range(min = 1, max = FORMAT))]
+    pub format: u32,
+    /// The platform's name. It also starts the cloud names of new resources.
+    pub name: DnsName,
+    /// The Git repository that Argo CD reads.
+    pub repo: Repo,
+    /// How Argo CD is installed and reached.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub argocd: ArgoCd,
+    /// How Crossplane is installed.
+    #[serde(default)]
+    pub crossplane: Crossplane,
+    /// The providers to install, and the account that each uses by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clouds: Clouds,
+    /// Write a first resource for each cloud into the first environment. These cost money.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub examples: bool,
+    /// The platform's own APIs, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub apis: IndexMap<Label, Api>,
+    /// The store from which External Secrets fetches credentials. Absent: they are created at bootstrap.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub secrets: Option<Secrets>,
+    /// The environments, by name. Absent: one, named `dev`.
+    #[serde(default = "environments::only_dev", skip_serializing_if = "environments::is_only_dev")]
+    pub environments: IndexMap<Label, Environment>,
+    /// The apps, by name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub apps: IndexMap<Label, App>,
+    /// Platform apps to install from the catalog. Without them, `argocd.expose` takes them as present.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub addons: Vec<AddonName>,
+    /// A pipeline that checks every change and proposes upgrades.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    pub ci: Option<Ci>,
+    /// First versions, by pin. After that the manifests own them; raising one here raises the pin.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub versions: BTreeMap<Label, VersionText>,
+    /// The organisation's conventions, laid over every render.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<Patch>,
+    /// A folder of the organisation's own Jinja templates (`*.j2`), rendered along with the built-in ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub templates: Option<RelativePath>,
+    /// With `false`, README.md is the user's own and the manual is PLATFORM.md.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub readme: bool,
+    /// Where an adopted repository's names and paths differ, by the part's usual name.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub layout: IndexMap<DnsName, Placement>,
+    /// Settings for `planewright check`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub check: Check,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Crossplane {
+    /// Its namespace. Absent: `crossplane-system`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<Label>,
+    /// Which kinds resources use. Crossplane 1 has only `cluster`. Absent: `namespaced`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Scope>,
+    /// Composition functions, without `function-`. One that the catalog lacks needs a version.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    Namespaced,
+    Cluster,
+}
+
+impl Crossplane {
+    pub fn namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or("crossplane-system")
+    }
+
+    pub fn is_namespaced(&self) -> bool {
+        self.scope != Some(Scope::Cluster)
+    }
+}
+
+impl Spec {
+    /// The functions asked for, and the one that the APIs' Compositions need.
+    pub fn functions(&self) -> Vec<&str> {
+        let mut functions: Vec<&str> =
+            self.crossplane.functions.iter().map(|name| &**name).collect();
+        if !self.apis.is_empty() && !functions.contains(&PATCH_AND_TRANSFORM) {
+            functions.push(PATCH_AND_TRANSFORM);
+        }
+        functions
+    }
+
+    pub fn json_schema() -> String {
+        let schema = schemars::generate::SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<Self>();
+        format!("{:#}\n", schema.as_value())
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
+}
+
+/// A key with nothing after it (`aws:`) asks for the defaults. As a plain `Option` it would vanish.
+fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
+/// A choice's name as the spec spells it.
+pub fn spelling(choice: &impl Serialize) -> String {
+    serde_json::to_value(choice)
+        .ok()
+        .and_then(|name| name.as_str().map(str::to_owned))
+        .unwrap_or_default()
+}

@@ -1,0 +1,88 @@
+//! What Argo CD's versions understand and ship.
+
+use super::{Series, Version, releases};
+
+pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
+pub const CHART: &str = "argo-cd";
+pub const IN_CLUSTER: &str = "https://kubernetes.default.svc";
+
+pub const SYNC_TIMEOUT_SINCE: Series = (2, 14);
+pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);
+pub const APPLICATION_SKIP_DRY_RUN_SINCE: Series = (3, 1);
+pub const RETRY_REFRESH_SINCE: Series = (3, 2);
+pub const QPS_PARAMETER_SINCE: Series = (3, 4);
+
+/// Releases that upstream warns against, and why.
+pub const WITHDRAWN: [(&str, &str); 3] = [
+    ("v2.14.0", "its manifests name an image that does not exist"),
+    ("v3.3.0", "it cannot manage its own install"),
+    ("v3.3.1", "it cannot manage its own install"),
+];
+
+/// The SSH servers whose host keys Argo CD ships.
+pub const KNOWN_HOSTS: [&str; 6] = [
+    "github.com",
+    "[ssh.github.com]:443",
+    "gitlab.com",
+    "bitbucket.org",
+    "ssh.dev.azure.com",
+    "vs-ssh.visualstudio.com",
+];
+
+/// The API groups and kinds in `resource.exclusions` as shipped, which any patch of it replaces.
+pub const DEFAULT_EXCLUSIONS: [(&[&str], &[&str]); 7] = [
+    (&["", "discovery.k8s.io"], &["Endpoints", "EndpointSlice"]),
+    (&["coordination.k8s.io"], &["Lease"]),
+    (
+        &["authentication.k8s.io", "authorization.k8s.io"],
+        &[
+            "SelfSubjectReview",
+            "TokenReview",
+            "LocalSubjectAccessReview",
+            "SelfSubjectAccessReview",
+            "SelfSubjectRulesReview",
+            "SubjectAccessReview",
+        ],
+    ),
+    (&["certificates.k8s.io"], &["CertificateSigningRequest"]),
+    (&["cert-manager.io"], &["CertificateRequest"]),
+    (&["cilium.io"], &["CiliumIdentity", "CiliumEndpoint", "CiliumEndpointSlice"]),
+    (
+        &["kyverno.io", "reports.kyverno.io", "wgpolicyk8s.io"],
+        &[
+            "PolicyReport",
+            "ClusterPolicyReport",
+            "EphemeralReport",
+            "ClusterEphemeralReport",
+            "AdmissionReport",
+            "ClusterAdmissionReport",
+            "BackgroundScanReport",
+            "ClusterBackgroundScanReport",
+            "UpdateRequest",
+        ],
+    ),
+];
+
+/// The first version of the Helm chart that installs each series.
+const FIRST_CHARTS: [(Series, &str); 8] = [
+    ((2, 12), "7.4.0"),
+    ((2, 13), "7.7.0"),
+    ((2, 14), "7.8.0"),
+    ((3, 0), "8.0.0"),
+    ((3, 1), "8.3.0"),
+    ((3, 2), "9.1.0"),
+    ((3, 3), "9.4.0"),
+    ((3, 4), "9.5.12"),
+];
+
+/// The series that a chart version installs, at least.
+pub fn series_of_chart(chart: &Version) -> Series {
+    let reached = |first: &Version| chart.series() >= first.series() && !first.is_above(chart);
+    let mut charts = FIRST_CHARTS.into_iter();
+    charts.rfind(|(_, first)| reached(&Version::new(*first))).map_or((2, 11), |(series, _)| series)
+}
+
+/// The newest known chart that installs nothing newer than `series`.
+pub fn chart_for(series: Series) -> Option<Version> {
+    releases::ARGOCD_CHART.iter().rfind(|chart| series_of_chart(chart) <= series)
+}

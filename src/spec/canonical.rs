@@ -1,0 +1,68 @@
+//! The text that `init` writes for a spec, whichever way the answers came in.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use super::Spec;
+use crate::yaml;
+
+pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.planewright/schema.json\n";
+
+const COMMENTS: [(&str, &str); 8] = [
+    (
+        "format",
+        "Edit this file, then run `planewright regenerate`. Edits to generated files are kept.",
+    ),
+    ("repo", "Where Argo CD reads this repository."),
+    ("crossplane", "Changing the scope changes every resource's API group, which deletes it."),
+    ("clouds", "One provider is installed for each service."),
+    ("examples", "A first resource for each cloud. These cost money."),
+    ("environments", "Each has a folder under infrastructure/ and a namespace."),
+    ("versions", "First versions only: after that, the manifests own their pins."),
+    ("readme", "README.md is yours; the manual is PLATFORM.md."),
+];
+
+impl Spec {
+    pub fn canonical_text(&self) -> String {
+        let mut text = SCHEMA_LINE.to_owned();
+        let spec = serde_json::to_value(self).unwrap_or_default();
+        for (key, value) in spec.as_object().into_iter().flatten() {
+            if !matches!(key.as_str(), "format" | "name") {
+                text.push('\n');
+            }
+            if let Some((_, comment)) = COMMENTS.iter().find(|(commented, _)| commented == key) {
+                let _ = writeln!(text, "# {comment}");
+            }
+            let _ = writeln!(text, "{}", entry(key, value));
+        }
+        text
+    }
+}
+
+/// Block style, but for short lists of words, which read best on one line.
+pub fn value_text(value: &Value) -> String {
+    match value {
+        Value::Object(map) if !map.is_empty() => {
+            map.iter().map(|(key, value)| entry(key, value)).collect::<Vec<_>>().join("\n")
+        }
+        _ if is_short_list(value) => yaml::flow(value),
+        _ => yaml::block(value),
+    }
+}
+
+fn is_short_list(value: &Value) -> bool {
+    value
+        .as_array()
+        .is_some_and(|items| items.iter().all(Value::is_string) && yaml::flow(value).len() <= 80)
+}
+
+fn entry(key: &str, value: &Value) -> String {
+    let (key, text) = (yaml::quote(key), value_text(value));
+    let has_children = value.as_object().is_some_and(|map| !map.is_empty()) || value.is_array();
+    if has_children && !is_short_list(value) {
+        format!("{key}:\n  {}", text.replace('\n', "\n  "))
+    } else {
+        format!("{key}: {text}")
+    }
+}

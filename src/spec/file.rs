@@ -1,0 +1,152 @@
+//! The spec as text: edited in place, so that its comments and order stay.
+
+use super::canonical::SCHEMA_LINE;
+use super::{FILE_NAME, FORMAT, Setting, Spec, read};
+use crate::error::{Error, Place, Result};
+use crate::text;
+use crate::yaml::{self, Node, Route, Step, edit};
+
+#[derive(Clone)]
+pub struct SpecFile {
+    /// What errors call it. A spec made of flags alone has no name.
+    name: Option<String>,
+    text: String,
+    /// The keys that flags have set, each with its flag.
+    flags: Vec<(String, String)>,
+}
+
+impl SpecFile {
+    pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = text::decode(name, bytes)?.into_owned();
+        Ok(Self { name: Some(name.to_owned()), text, flags: Vec::new() })
+    }
+
+    /// A spec with no answers yet.
+    pub fn blank() -> Self {
+        Self { name: None, text: format!("format: {FORMAT}\n"), flags: Vec::new() }
+    }
+
+    fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or(FILE_NAME)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn parse(&self) -> Result<Spec> {
+        read::read(self.name(), &self.text).map_err(|error| self.locate(error))
+    }
+
+    /// The text's nodes, whether or not they are a valid spec yet.
+    pub fn root(&self) -> Result<Node> {
+        read::root(self.name(), &self.text)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.root().is_ok_and(|root| root.at(path).is_some())
+    }
+
+    /// Points an error about a key at the flag that set it, or else at its line.
+    pub fn locate(&self, error: Error) -> Error {
+        let Some(Place::Key(path)) = error.place.as_deref() else { return error };
+        let is_within =
+            |inner: &str, outer: &str| format!("{inner}.").starts_with(&format!("{outer}."));
+        let setter = self.flags.iter().rfind(|(set, _)| is_within(path, set));
+        // A flag may also have made the key on its way to a deeper one.
+        match setter.or_else(|| self.flags.iter().rfind(|(set, _)| is_within(set, path))) {
+            Some((_, flag)) => error.at_flag(flag),
+            None if self.name.is_none() => error,
+            None => read::locate(error, self.name(), &self.text),
+        }
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<()> {
+        if setting.route.0.len() > 1 && setting.route.0[0] == Step::Key("environments".into()) {
+            self.spell_out_environments()?;
+        }
+        let root = self.root()?;
+        let current = root.follow(&setting.route.0);
+        let edited = match &setting.value {
+            None if current.is_none() => return Ok(()),
+            Some(value) if current.is_some_and(|node| means(value, node)) => return Ok(()),
+            None => edit::remove(&self.text, 0, &setting.route),
+            Some(value) => edit::set(&self.text, 0, &setting.route, value),
+        };
+        self.accept(edited, setting.path(), &setting.flag)
+    }
+
+    /// Adds a word to the list at the dotted `path`, which is `implied` where the spec lacks it.
+    pub fn push(&mut self, path: &str, implied: &[&str], word: &str, flag: &str) -> Result<()> {
+        let root = self.root()?;
+        match root.items_at(path) {
+            items if items.iter().any(|item| item.text() == Some(word)) => Ok(()),
+            [] if implied.contains(&word) => Ok(()),
+            [] => self.set(&Setting::new(path, [implied, &[word]].concat(), flag)),
+            items => {
+                let edited = edit::push(&self.text, 0, &Route::dotted(path), &yaml::quote(word));
+                self.accept(edited, format!("{path}.{}", items.len()), flag)
+            }
+        }
+    }
+
+    /// Takes a word out of the list at the dotted `path`, which is `implied` where the spec lacks it.
+    pub fn pull(&mut self, path: &str, implied: &[&str], word: &str, flag: &str) -> Result<()> {
+        match self.root()?.items_at(path).iter().position(|item| item.text() == Some(word)) {
+            Some(index) => self.set(&Setting {
+                route: Route::dotted(path).index(index),
+                value: None,
+                flag: flag.to_owned(),
+            }),
+            None => {
+                let rest: Vec<_> = implied.iter().filter(|other| **other != word).collect();
+                self.set(&Setting::new(path, rest, flag))
+            }
+        }
+    }
+
+    /// The first environment to be named would otherwise take the place of the implied one.
+    fn spell_out_environments(&mut self) -> Result<()> {
+        if self.has("environments") {
+            return Ok(());
+        }
+        self.set(&Setting::new("environments", super::environments::only_dev(), "--env"))?;
+        self.flags.pop();
+        Ok(())
+    }
+
+    fn accept(
+        &mut self,
+        edited: Result<String, edit::EditError>,
+        path: String,
+        flag: &str,
+    ) -> Result<()> {
+        self.text = edited.map_err(|cause| {
+            Error::input(format!("cannot set `{path}` in {}: {cause}", self.name()))
+                .at_flag(flag)
+                .hint("check the key, or edit the file by hand")
+        })?;
+        self.flags.push((path, flag.to_owned()));
+        Ok(())
+    }
+
+    /// The text for a new repository: the canonical one, unless that would lose someone's comments.
+    pub fn first_text(&self, spec: &Spec) -> String {
+        let canonical = spec.canonical_text();
+        let is_own_comment = |line: &str| {
+            (line.starts_with('#') || line.contains(" #")) && !canonical.contains(line.trim())
+        };
+        if self.name.is_none() || !self.text.lines().any(is_own_comment) {
+            canonical
+        } else if self.text.contains("yaml-language-server:") {
+            self.text.replace("\r\n", "\n")
+        } else {
+            format!("{SCHEMA_LINE}{}", self.text.replace("\r\n", "\n"))
+        }
+    }
+}
+
+fn means(yaml: &str, node: &Node) -> bool {
+    let value = yaml::parse(yaml).ok().and_then(|documents| documents.into_iter().next());
+    value.is_some_and(|value| value.text() == node.text() && value.to_json() == node.to_json())
+}

@@ -1,0 +1,170 @@
+//! Text that has been checked once, at the edge, and so cannot be wrong further in.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+use serde::de::{self, Deserializer, Visitor};
+
+use crate::error::Error;
+
+/// Parts an error from its hint, where serde has room for one string only.
+pub const HINT_SEPARATOR: &str = "\nhint: ";
+
+/// Parses inside the visitor, where serde still knows the value's line and its spelling (`1.10`).
+pub fn deserialize_text<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = Error>,
+{
+    struct TextVisitor<T>(PhantomData<T>);
+
+    impl<T: FromStr<Err = Error>> Visitor<'_> for TextVisitor<T> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("text")
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+            text.parse().map_err(|error: Error| {
+                E::custom(format!("{error}{HINT_SEPARATOR}{}", error.hint.as_deref().unwrap_or("")))
+            })
+        }
+    }
+
+    deserializer.deserialize_str(TextVisitor(PhantomData))
+}
+
+/// Defines a string type that holds only text matching a pattern.
+macro_rules! checked_text {
+    ($name:ident, $what:literal, $pattern:expr, max $length:literal, $hint:literal) => {
+        #[doc = concat!("Text that is ", $what, ".")]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+        #[serde(transparent)]
+        pub struct $name(String);
+
+        impl FromStr for $name {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self, Error> {
+                static PATTERN: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+                    regex_lite::Regex::new(&format!("^(?:{})$", $pattern)).expect("the pattern is valid")
+                });
+                if text.len() > $length {
+                    let message = format!("{} is at most {} characters long", $what, $length);
+                    Err(Error::input(message).hint("shorten it"))
+                } else if PATTERN.is_match(text) {
+                    Ok(Self(text.to_owned()))
+                } else {
+                    Err(Error::input(format!("{text:?} is not {}", $what)).hint($hint))
+                }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserialize_text(deserializer)
+            }
+        }
+
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                let pattern = format!("^(?:{})$", $pattern);
+                schemars::json_schema!({"type": "string", "pattern": pattern, "maxLength": $length})
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::borrow::Borrow<str> for $name {
+            fn borrow(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+const LABEL: &str = "[a-z0-9]([a-z0-9-]*[a-z0-9])?";
+const PATH_PART: &str = r#"\.?[^./\\:*?"<>|`{},\x00-\x20][^/\\:*?"<>|`{},\x00-\x1f]*"#;
+
+checked_text!(Label, "a DNS label", LABEL, max 63,
+    "use lower-case letters, digits and `-`, with a letter or digit at each end");
+checked_text!(DnsName, "a DNS name", format!(r"{LABEL}(\.{LABEL})*"), max 253,
+    "use lower-case letters, digits, `-` and `.`, with a letter or digit at each end");
+checked_text!(Branch, "a branch name", r"[\w#+@][\w#+@=-]*([./][\w#+@=-]+)*", max 200,
+    "use letters, digits and `-_./`, as in `main` or `release/2.0`");
+checked_text!(RelativePath, "a path inside the repository", format!("{PATH_PART}(/{PATH_PART})*"), max 400,
+    "write it from the spec's folder, with `/` and without `.` or `..`, as in `charts/crossplane`");
+checked_text!(VersionText, "a version", r"[\w^~<>=*][\w^~<>=*.+@:|, -]*", max 200,
+    "write one such as `1.2.3`");
+checked_text!(Registry, "a package host and organisation",
+    format!(r"({LABEL}(\.{LABEL})+(:\d+)?|{LABEL}:\d+)(/[a-z0-9][a-z0-9._-]*)+"), max 200,
+    "write it without a scheme, as in `xpkg.upbound.io/upbound`");
+checked_text!(HttpsUrl, "an https URL without credentials", r"https://[\w.-]+(:\d+)?(/[\w./~%+-]*)?", max 400,
+    "write it as in `https://login.acme.example/realms/main`");
+checked_text!(ChartRepo, "a chart repository without credentials",
+    r"(https?|oci)://[\w.-]+(:\d+)?(/[\w./~%+-]*)?", max 400,
+    "start it with `https://` or `oci://`, and give Argo CD any credentials in a repository Secret");
+checked_text!(Identifier, "a plain name", r"\w[\w.-]*", max 253, "use letters, digits and `-_.`");
+checked_text!(Word, "a single word", r"\w[\w./@:+=-]*", max 400, "use letters, digits and `-_./@:+=`");
+checked_text!(LabelValue, "a label's value", r"([a-zA-Z0-9]([\w.-]*[a-zA-Z0-9])?)?", max 63,
+    "use letters, digits and `-_.`, with a letter or digit at each end");
+checked_text!(LabelKey, "a label's key", format!(r"({LABEL}(\.{LABEL})*/)?[a-zA-Z0-9]([\w.-]*[a-zA-Z0-9])?"),
+    max 253, "write it as in `tier` or `acme.example/tier`");
+checked_text!(Group, "a group's name", r#"[^\x00-\x20,"][^\x00-\x1f,"]*"#, max 256,
+    "Argo CD's policies cannot hold commas or quotes: use the group's ID instead");
+checked_text!(Email, "an email address", r"[\w.+-]+@[\w-]+(\.[\w-]+)+", max 254,
+    "write it as in `platform@acme.example`");
+checked_text!(HostKey, "a line of known_hosts", r"[\w\[|][\w\[\]|.,:*/+=-]* [\w@.-]+ [\w/+]+=*( [ -~]*)?", max 4000,
+    "copy a line that `ssh-keyscan HOST` prints");
+checked_text!(AwsRegion, "an AWS region", r"[a-z]{2,4}(-[a-z]+)+-\d+", max 40, "write it as in `eu-central-1`");
+checked_text!(AzureLocation, "an Azure location", "[a-zA-Z][a-zA-Z0-9]*( [a-zA-Z0-9]+)*", max 40,
+    "write it as in `westeurope`");
+checked_text!(GcpRegion, "a GCP region", r"[a-z]+-[a-z]+\d+", max 40, "write it as in `europe-west1`");
+checked_text!(RoleArn, "an IAM role's ARN", r"arn:aws(-[a-z]+)*:iam::\d{12}:role/[\w+=,.@/-]+", max 2048,
+    "write it as in `arn:aws:iam::123456789012:role/crossplane`, with an account ID of 12 digits");
+checked_text!(Uuid, "a UUID", "[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}", max 100,
+    "write it as in `00000000-0000-0000-0000-000000000000`");
+checked_text!(GcpProject, "a GCP project ID", "([a-z0-9.-]+:)?[a-z][a-z0-9-]{4,28}[a-z0-9]", max 100,
+    "use the ID, not the name or number: 6 to 30 lower-case letters, digits and `-`");
+checked_text!(GcpServiceAccount, "a GCP service account", r"[a-z0-9-]+@[a-z0-9.-]+\.gserviceaccount\.com", max 254,
+    "write it as in `crossplane@acme-prod.iam.gserviceaccount.com`");
+checked_text!(ModuleSource, "a Terraform module's address without credentials",
+    r"(\w+::)?(\w+://)?([\w.-]{1,19}@)?[\w.-]+(:\d+)?[:/][\w./~%+?&=-]+", max 1000,
+    "write it as in `git::https://github.com/acme/modules.git//vpc?ref=v1.0.0`");
+
+impl Label {
+    /// A label that this program spells itself.
+    pub fn fixed(text: &'static str) -> Self {
+        Self(text.to_owned())
+    }
+}
+
+impl Default for Branch {
+    fn default() -> Self {
+        Self("main".to_owned())
+    }
+}
+
+impl VersionText {
+    pub fn version(&self) -> crate::catalog::Version {
+        crate::catalog::Version::new(&**self)
+    }
+}

@@ -1,0 +1,154 @@
+//! The spec's text to its types, with serde's complaints put into our words.
+
+use serde_json::{Map, Value};
+
+use super::names::HINT_SEPARATOR;
+use super::{FORMAT, Spec};
+use crate::error::{Error, Location, Place, Result};
+use crate::text;
+use crate::yaml::{self, Node};
+
+impl Spec {
+    /// Reads and validates a spec. An error has its line in `file`.
+    pub fn parse(file: &str, text: &str) -> Result<Self> {
+        read(file, text).map_err(|error| locate(error, file, text))
+    }
+}
+
+/// Like [`Spec::parse`], but an error about a key keeps the key as its place.
+pub(super) fn read(file: &str, text: &str) -> Result<Spec> {
+    let root = root(file, text)?;
+    if let Some(format) = root.text_at("format").filter(|format| *format != FORMAT.to_string()) {
+        let (message, hint) = if format.parse::<u64>().is_ok_and(|format| format > FORMAT.into()) {
+            (
+                format!("the spec has format {format}, from a newer planewright"),
+                "install a newer planewright",
+            )
+        } else {
+            (format!("there is no format `{format}`"), "write `format: 1`")
+        };
+        return Err(Error::input(message).at_key("format").hint(hint));
+    }
+    // Whatever follows the document is empty, and serde would take a last `---` for another.
+    let document = text.get(..end_of_document(text, &root)).unwrap_or(text);
+    let mut spec: Spec = serde_yaml::from_str(document).map_err(|error| explain(&error))?;
+    for (patch, node) in spec.patches.iter_mut().zip(root.items_at("patches")) {
+        if let Some(Value::Object(typed)) = node.get("patch").map(|patch| patch_value(patch, false))
+        {
+            patch.patch = typed;
+        }
+    }
+    spec.validate()?;
+    Ok(spec)
+}
+
+pub(super) fn root(file: &str, text: &str) -> Result<Node> {
+    let mut documents =
+        yaml::parse_file(file, text)?.into_iter().filter(|document| !document.is_null());
+    let Some(root) = documents.next() else {
+        return Err(Error::input(format!("{file} is empty"))
+            .hint("a spec needs `format`, `name` and `repo.url`"));
+    };
+    match documents.next() {
+        None => Ok(root),
+        Some(second) => Err(Error::input("a spec is a single YAML document")
+            .at(Location::new(file, text, second.span))
+            .hint("remove the `---` above this line")),
+    }
+}
+
+fn end_of_document(text: &str, root: &Node) -> usize {
+    let rest = text.get(root.span.end..).unwrap_or_default();
+    root.span.end + rest.find("\n---").map_or(rest.len(), |newline| newline + 1)
+}
+
+/// A patch as Kubernetes would type it, but for labels and annotations, which can only be text.
+fn patch_value(node: &Node, is_text: bool) -> Value {
+    match &node.value {
+        yaml::Value::Map(entries) => Value::Object(Map::from_iter(entries.iter().map(|entry| {
+            let holds_text = matches!(entry.name(), "labels" | "annotations" | "data") || is_text;
+            (entry.name().to_owned(), patch_value(&entry.value, holds_text))
+        }))),
+        _ => node.text().filter(|_| is_text).map_or_else(|| node.to_json(), Value::from),
+    }
+}
+
+/// Turns an error's key into its line and column, as far as the text has that key.
+pub(super) fn locate(error: Error, file: &str, text: &str) -> Error {
+    let (Some(Place::Key(path)), Ok(root)) = (error.place.as_deref(), root(file, text)) else {
+        return error;
+    };
+    let (mut node, mut span) = (&root, root.span.start..root.span.start);
+    for step in path.split('.') {
+        let item = step.parse().ok().and_then(|index: usize| node.items().get(index));
+        (node, span) = match (node.entry(step), item) {
+            (Some(entry), _)
+                if entry.value.text().is_some()
+                    && !error.message.contains(&format!("key `{step}`")) =>
+            {
+                (&entry.value, entry.value.span.clone())
+            }
+            (Some(entry), _) => (&entry.value, entry.key.span.clone()),
+            (None, Some(item)) => (item, item.span.clone()),
+            (None, None) => break,
+        };
+    }
+    error.at(Location::new(file, text, span))
+}
+
+/// serde_yaml offers its path, and the names that it expected, only as parts of one string.
+fn explain(error: &serde_yaml::Error) -> Error {
+    let whole = error.to_string();
+    let whole = whole.rsplit_once(" at line ").map_or(&*whole, |(before, _)| before);
+    let (path, complaint) = whole
+        .split_once(": ")
+        .filter(|(path, _)| !path.contains([' ', '`']))
+        .unwrap_or(("", whole));
+    let path = path.replace('[', ".").replace(']', "");
+    let inner = |key: &str| if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+    let mut quoted = complaint.split('`').skip(1).step_by(2);
+    let first = quoted.next().unwrap_or_default();
+
+    if let Some((message, hint)) = complaint.split_once(HINT_SEPARATOR) {
+        // A map's key that is refused has the map's path, and is the text that the message quotes.
+        let key = message.split('"').nth(1).filter(|key| !key.contains('.'));
+        let is_named_map = ["apis", "apps", "environments", "layout", "versions"].contains(&&*path);
+        Error::input(message)
+            .hint(hint)
+            .at_key(key.filter(|_| is_named_map).map_or(path.clone(), inner))
+    } else if complaint.starts_with("unknown field") {
+        Error::input(format!("unknown key `{first}`"))
+            .hint(text::suggest(first, quoted))
+            .at_key(inner(first))
+    } else if complaint.starts_with("unknown variant") {
+        Error::input(format!("unknown choice `{first}`"))
+            .hint(text::suggest(first, quoted))
+            .at_key(path)
+    } else if complaint.starts_with("missing field") {
+        let key = inner(first);
+        Error::input(format!("`{key}` is missing"))
+            .hint(format!("add it to the spec, or pass --set {key}=…"))
+            .at_key(path)
+    } else if let Some((_, expected)) = complaint.rsplit_once(", expected ") {
+        let (what, hint) = shape(expected);
+        let subject = if path.is_empty() { "the spec".to_owned() } else { format!("`{path}`") };
+        Error::input(format!("{subject} has to be {what}")).hint(hint).at_key(path)
+    } else {
+        Error::input(complaint).hint("`planewright schema` describes every key").at_key(path)
+    }
+}
+
+fn shape(expected: &str) -> (&str, &'static str) {
+    match expected {
+        "a boolean" => {
+            ("true or false", "write `true` or `false`, in lower case and without quotes")
+        }
+        "a sequence" => ("a list", "write it as in `[a, b]`"),
+        "text" | "a string" => {
+            ("text", "write a single value, in quotes if it starts with a bracket")
+        }
+        "u16" | "u32" | "u64" => ("a whole number", "write it without quotes"),
+        _ if expected.starts_with("a YAML tag") => ("one of its choices", "write a single word"),
+        _ => ("a map", "write it as in `{key: value}`; `planewright schema` describes every key"),
+    }
+}

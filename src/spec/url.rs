@@ -1,0 +1,193 @@
+//! The URL of a Git repository, in the forms that people paste.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::names::deserialize_text;
+use crate::error::{Error, Result};
+
+/// Where Argo CD reads a repository: over https or SSH, with no credential in the URL.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+pub struct RepoUrl {
+    text: String,
+    is_ssh: bool,
+    host: String,
+    port: Option<u16>,
+    path: String,
+}
+
+impl RepoUrl {
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_ssh(&self) -> bool {
+        self.is_ssh
+    }
+
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
+    pub fn port(&self) -> Option<u16> {
+        self.port
+    }
+
+    /// The server's name in a known_hosts file.
+    pub fn known_host(&self) -> String {
+        match self.port {
+            None | Some(22) => self.host.clone(),
+            Some(port) => format!("[{}]:{port}", self.host),
+        }
+    }
+
+    /// The repository's own name, made fit for Kubernetes.
+    pub fn name(&self) -> String {
+        let last = self.path.rsplit('/').next().unwrap_or_default();
+        let last =
+            last.strip_suffix(".git").unwrap_or(last).replace("%20", "-").to_ascii_lowercase();
+        let words =
+            last.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let name: String = words.collect::<Vec<_>>().join("-").chars().take(63).collect();
+        if name.is_empty() { "platform".to_owned() } else { name.trim_end_matches('-').to_owned() }
+    }
+
+    /// A remote's URL, less the credentials that pipelines put into theirs.
+    pub fn from_remote(remote: &str) -> Option<Self> {
+        remote.parse().ok().or_else(|| {
+            let (_, rest) = remote.strip_prefix("https://")?.rsplit_once('@')?;
+            format!("https://{rest}").parse().ok()
+        })
+    }
+}
+
+fn invalid(why: &str) -> Error {
+    Error::input(format!("the repository URL {why}")).hint(
+        "write it as in https://github.com/acme/platform.git or git@github.com:acme/platform.git",
+    )
+}
+
+fn holds_credential() -> Error {
+    Error::input("the repository URL holds a password or token, which would end up in Git")
+        .hint("remove it from the URL, and set repo.auth to `token`")
+}
+
+impl FromStr for RepoUrl {
+    type Err = Error;
+
+    /// No message repeats the URL, since a malformed one may still hold a password.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim().trim_end_matches('/');
+        let (scheme, rest) =
+            text.split_once("://").map_or((None, text), |(s, rest)| (Some(s), rest));
+        let is_ssh = match scheme {
+            Some("https" | "http") => false,
+            Some("ssh") | None => true,
+            Some(_) => return Err(invalid("has a scheme other than https, http or ssh")),
+        };
+        let (user, rest) =
+            rest.rsplit_once('@').map_or((None, rest), |(user, rest)| (Some(user), rest));
+        // Azure DevOps puts the organisation there; anything else as long as that is a token.
+        let is_token =
+            |user: &str| !is_ssh && user.len() >= 20 && !rest.contains(&format!("/{user}/"));
+        if user.is_some_and(|user| user.contains(':') || is_token(user)) {
+            return Err(holds_credential());
+        }
+        if !text.chars().all(|c| c.is_ascii_alphanumeric() || "-._~/:@%+".contains(c)) {
+            return Err(invalid(
+                "holds a space, a query or another character that has to be %-encoded",
+            ));
+        }
+        let separator = if scheme.is_some() { '/' } else { ':' };
+        let (server, path) =
+            rest.split_once(separator).ok_or_else(|| invalid("names no host and path"))?;
+        if scheme.is_none() && user.is_none() {
+            return Err(invalid("lacks a scheme, or a user such as `git@`"));
+        }
+        let (host, port) =
+            server.split_once(':').map_or((server, None), |(host, port)| (host, Some(port)));
+        let port = port
+            .map(str::parse)
+            .transpose()
+            .map_err(|_| invalid("has a port that is no number"))?;
+        let is_name = |name: &str| {
+            name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/')
+        };
+        if !is_name(host) || !user.is_none_or(is_name) || path.trim_matches('/').is_empty() {
+            return Err(invalid("names no host and path"));
+        }
+        let (text, host, path) = (text.to_owned(), host.to_ascii_lowercase(), path.to_owned());
+        Ok(Self { text, is_ssh, host, port, path })
+    }
+}
+
+impl fmt::Display for RepoUrl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl From<RepoUrl> for String {
+    fn from(url: RepoUrl) -> Self {
+        url.text
+    }
+}
+
+impl<'de> Deserialize<'de> for RepoUrl {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_text(deserializer)
+    }
+}
+
+impl schemars::JsonSchema for RepoUrl {
+    fn schema_name() -> Cow<'static, str> {
+        "RepoUrl".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "string", "pattern": r"^(https?://|ssh://|[^@/:]+@[^/:]+:)\S+"})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pasted_urls_are_understood() {
+        for (text, known_host, name) in [
+            ("https://github.com/acme/Platform_2.git/", "github.com", "platform-2"),
+            ("git@site:/argocd", "site", "argocd"),
+            ("ssh://git@git.acme.example:2222/a/b/c.git", "[git.acme.example]:2222", "c"),
+            (
+                "https://a-very-long-organisation@dev.azure.com/a-very-long-organisation/My%20P/_git/My%20Repo",
+                "dev.azure.com",
+                "my-repo",
+            ),
+            ("git@ssh.dev.azure.com:v3/org/project/repo", "ssh.dev.azure.com", "repo"),
+        ] {
+            let url: RepoUrl = text.parse().unwrap();
+            assert_eq!((url.known_host().as_str(), url.name().as_str()), (known_host, name));
+        }
+    }
+
+    #[test]
+    fn credentials_are_refused_and_never_repeated() {
+        for text in
+            ["https://me:hunter2@host/x", "https://me:hun/ter2 @host/x", "me:hunter2@host:x"]
+        {
+            let error = text.parse::<RepoUrl>().unwrap_err();
+            assert!(
+                error.message.contains("password") && !error.message.contains("hun"),
+                "{error}"
+            );
+        }
+        let remote =
+            RepoUrl::from_remote("https://gitlab-ci-token:hunter2@gitlab.com/a/b.git").unwrap();
+        assert_eq!(remote.as_str(), "https://gitlab.com/a/b.git");
+    }
+}

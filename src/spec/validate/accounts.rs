@@ -1,0 +1,103 @@
+//! Each cloud account has what its way of signing in needs.
+
+use super::{Keys, distinct, refuse};
+use crate::error::Result;
+use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, Terraform, spelling};
+
+const SECRET_KEYS: [&str; 2] = ["secretName", "secretKey"];
+
+pub fn validate(spec: &Spec) -> Result<()> {
+    for account in spec.clouds.iter() {
+        let key = format!("clouds.{}", account.cloud());
+        distinct(&format!("{key}.services"), account.services())?;
+        validate_account(&key, account, false)?;
+    }
+    for (name, environment) in &spec.environments {
+        let key = |account: Account| format!("environments.{name}.clouds.{}", account.cloud());
+        for account in environment.clouds.iter() {
+            let cloud = account.cloud();
+            if !cloud.is_family() {
+                let hint = "remove it: Terraform uses the environment's other accounts by itself";
+                return refuse(&key(account), "Terraform has no account of its own", hint);
+            }
+            if spec.clouds.get(cloud).is_none() {
+                let hint = format!("run `planewright add cloud {cloud}` first");
+                return refuse(
+                    &key(account),
+                    format!("`{cloud}` is not among the spec's clouds"),
+                    hint,
+                );
+            }
+            Keys::of(&key(account), &account, "an environment: providers are shared by all")
+                .refuse(&["services", "registry"])?;
+        }
+        for account in environment.clouds.inheriting(&spec.clouds).iter() {
+            validate_account(&key(account), account, true)?;
+        }
+    }
+    Ok(())
+}
+
+fn validate_account(key: &str, account: Account, is_environment: bool) -> Result<()> {
+    let (auth, needed, refused): (_, &[&str], &[&str]) = match account {
+        Account::Aws(aws) => {
+            let auth = aws.auth.unwrap_or_default();
+            let needs_role = match auth {
+                AwsAuth::Secret => false,
+                // A pod has one identity, from which an environment's role is assumed.
+                AwsAuth::PodIdentity => is_environment,
+                AwsAuth::Irsa | AwsAuth::WebIdentity => true,
+            };
+            (spelling(&auth), if needs_role { &["roleArn"] } else { &[] }, &[])
+        }
+        Account::Azure(azure) => match azure.auth.unwrap_or_default() {
+            auth @ AzureAuth::Secret => {
+                (spelling(&auth), &[], &["subscriptionId", "tenantId", "clientId"])
+            }
+            auth @ AzureAuth::WorkloadIdentity => {
+                (spelling(&auth), &["subscriptionId", "tenantId", "clientId"], &[])
+            }
+            auth @ AzureAuth::ManagedIdentity => {
+                (spelling(&auth), &["subscriptionId", "tenantId"], &[])
+            }
+        },
+        Account::Gcp(gcp) => {
+            Keys::of(key, gcp, "GCP").need(&["project"])?;
+            match gcp.auth.unwrap_or_default() {
+                auth @ GcpAuth::Secret => (spelling(&auth), &[], &["serviceAccount"]),
+                auth @ GcpAuth::WorkloadIdentity => (spelling(&auth), &["serviceAccount"], &[]),
+            }
+        }
+        Account::Terraform(terraform) => return validate_backend(terraform),
+    };
+    let keys = Keys::of(key, &account, format!("`auth: {auth}`"));
+    keys.need(needed)?.refuse(refused)?;
+    if account.secret().is_none() {
+        keys.refuse(&SECRET_KEYS)?;
+    }
+    Ok(())
+}
+
+fn validate_backend(terraform: &Terraform) -> Result<()> {
+    const SECRETS: [&str; 9] = [
+        "access_key",
+        "secret_key",
+        "token",
+        "sas_token",
+        "access_token",
+        "client_secret",
+        "password",
+        "encryption_key",
+        "conn_str",
+    ];
+    let mut settings = terraform.backend.iter().flat_map(|backend| backend.settings.keys());
+    match settings.find(|setting| SECRETS.contains(&&***setting)) {
+        None => Ok(()),
+        // The place is the section, so that the error's excerpt does not show the value.
+        Some(setting) => refuse(
+            "clouds.terraform.backend.kind",
+            format!("the backend's `{setting}` is a secret, and would end up in Git"),
+            "remove it, and let the backend use the cloud's credentials file or a keyless identity",
+        ),
+    }
+}
