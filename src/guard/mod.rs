@@ -1,1 +1,173 @@
+//! What a change would delete: the objects that Argo CD holds before it, against those after.
 
+mod account;
+mod holdings;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::inventory::crossplane::{self, API_GROUP, PACKAGE_GROUP, XRD};
+use crate::inventory::{Content, Files, Inventory, Origin, is_kustomization};
+use crate::text;
+use crate::tree::{self, Tree};
+use holdings::{Fate, Holding, Holdings};
+
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    pub hazards: Vec<Hazard>,
+    /// The other objects that Argo CD would no longer hold.
+    pub leaving: Vec<Leaving>,
+    /// Whether a Helm Application goes away, whose objects cannot be listed.
+    pub has_unseen_charts: bool,
+}
+
+/// Something that could cost a cloud resource.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Hazard {
+    /// Such as `Bucket dev/logs`.
+    pub object: String,
+    pub file: String,
+    /// Reads on from `object`: `would be pruned, …`.
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Leaving {
+    pub object: String,
+    pub file: String,
+}
+
+pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
+    if only_adds(before, after) {
+        return Assessment::default();
+    }
+    let old_files = Files::parse(before);
+    let new_files = old_files.reparse(after);
+    let (old, new) =
+        rayon::join(|| Inventory::of(&old_files, origin), || Inventory::of(&new_files, origin));
+    let before = Holdings::before(&old);
+    let after = Holdings::after(&new, &before);
+
+    let (mut hazards, mut leaving) = (BTreeSet::new(), BTreeSet::new());
+    for holding in before.iter() {
+        let fate = after.fate_of(holding);
+        let (object, file) = (holding.identity.to_string(), holding.object.path().to_owned());
+        if let Some(reason) = danger(holding, fate, &before, &after) {
+            hazards.insert(Hazard { object, file, reason });
+        } else if after.get(&holding.identity).is_none() {
+            leaving.insert(Leaving { object, file });
+        }
+    }
+    hazards.extend(lost_releases(&before, &after));
+    let mut gone = before.apps().filter(|app| after.app_named(&app.name).is_none());
+    Assessment {
+        has_unseen_charts: gone.any(|app| app.sources.iter().any(|s| s.content == Content::Helm)),
+        hazards: hazards.into_iter().collect(),
+        leaving: leaving.into_iter().collect(),
+    }
+}
+
+/// What in `tree` would stop working on going from Crossplane 1 to 2.
+pub fn crossplane_2_blockers(tree: &Tree) -> Vec<Hazard> {
+    let files = Files::parse(tree);
+    let inventory = Inventory::of(&files, &Origin::default());
+    let removals = inventory.objects.iter().flat_map(|object| {
+        object.removed_in_crossplane_2().into_iter().map(move |removal| Hazard {
+            object: format!("{} {}", object.kind, object.name),
+            file: object.path().to_owned(),
+            reason: format!("{}: {}", removal.what, removal.remedy),
+        })
+    });
+    removals.collect()
+}
+
+/// Whether no manifest changes or goes, and no new file changes how an old folder is read.
+fn only_adds(before: &Tree, after: &Tree) -> bool {
+    let is_read = |path: &str| Files::reads(path) && !path.starts_with(".planewright/");
+    let retypes_folder = |path: &String| {
+        (is_kustomization(path) || tree::file_name(path) == "Chart.yaml")
+            && !before.contains_key(path)
+            && tree::under(before, tree::parent(path)).next().is_some()
+    };
+    before.iter().all(|(path, bytes)| after.get(path) == Some(bytes) || !is_read(path))
+        && !after.keys().any(retypes_folder)
+}
+
+/// Why what happens to `holding` could cost a cloud resource.
+fn danger(holding: &Holding, fate: Fate, before: &Holdings, after: &Holdings) -> Option<String> {
+    let object = holding.object;
+    if fate == Fate::Kept {
+        return repointed(holding, before, after);
+    }
+    let consequence = if before.is_resource(holding) {
+        match fate {
+            Fate::Stranded => "and what it made in the cloud with it".to_owned(),
+            _ => "which deletes what it made in the cloud".to_owned(),
+        }
+    } else if object.is(API_GROUP, XRD) {
+        "and deleting an XRD deletes every resource of its kind".to_owned()
+    } else if object.is("", "Namespace") && fate != Fate::Stranded {
+        format!("with {} in it", some_of(before.resources_in(holding))?)
+    } else if object.is_composition() {
+        format!("while it composes {}", some_of(before.composed_only_by(holding, after))?)
+    } else if object.group == PACKAGE_GROUP || object.is_provider_config() {
+        format!("while in use by {}", some_of(before.users_of(holding, after))?)
+    } else {
+        return None;
+    };
+    Some(format!("{fate}, {consequence}"))
+}
+
+/// Why an object that stays would leave its cloud resources behind.
+fn repointed(old: &Holding, before: &Holdings, after: &Holdings) -> Option<String> {
+    let new = after.get(&old.identity)?;
+    if old.object.is_provider_config() {
+        let change = account::change((old, before), (new, after))?;
+        let users = some_of(before.users_of(old, after))?;
+        Some(format!("would point at {change}, while in use by {users}"))
+    } else if let Some((was, is)) = old.object.package().zip(new.object.package()) {
+        let users = some_of((was.name != is.name).then(|| before.users_of(old, after))?)?;
+        Some(format!("would install {} instead of {}, while in use by {users}", is.name, was.name))
+    } else {
+        let (was, is) = (before.config_of(old)?, after.config_of(new)?);
+        let change = (was.identity != is.identity)
+            .then(|| account::change((was, before), (is, after)))??;
+        Some(format!("would move to {}, which points at {change}", is.identity))
+    }
+}
+
+/// The Applications of Crossplane itself that go or move while it has resources to look after.
+fn lost_releases(before: &Holdings, after: &Holdings) -> Vec<Hazard> {
+    let mut hazards = Vec::new();
+    for app in before.installers(crossplane::CHARTS) {
+        let cluster = app.destination.cluster();
+        let successor =
+            after.installers(crossplane::CHARTS).find(|new| new.destination.cluster() == cluster);
+        let change = match successor.map(|new| new.destination.namespace.as_deref()) {
+            None => "would no longer install Crossplane".to_owned(),
+            Some(namespace) if namespace == app.destination.namespace.as_deref() => continue,
+            Some(namespace) => {
+                format!("would move Crossplane to the namespace {}", namespace.unwrap_or("default"))
+            }
+        };
+        let resources = before.resources().filter(|held| held.identity.cluster == cluster);
+        hazards.extend(some_of(resources.collect()).map(|resources| Hazard {
+            object: format!("Application {}", app.name),
+            file: app.object.path().to_owned(),
+            reason: format!("{change}, while it looks after {resources}"),
+        }));
+    }
+    hazards
+}
+
+/// `A`, `A and B`, `A, B and 3 more`; nothing for none.
+fn some_of(holdings: Vec<&Holding>) -> Option<String> {
+    let mut names: Vec<String> = holdings.iter().take(2).map(|h| h.identity.to_string()).collect();
+    if holdings.len() > names.len() {
+        names.push(format!("{} more", holdings.len() - names.len()));
+    }
+    (!names.is_empty()).then(|| text::join_and(&names))
+}

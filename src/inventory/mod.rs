@@ -1,1 +1,128 @@
+//! What a repository's manifests say, read as Argo CD reads them and without touching the disk.
+//!
+//! ```text
+//! let files = Files::parse(&tree);               every YAML and JSON file, parsed once
+//! let inventory = Inventory::of(&files, &origin);
+//! inventory.objects                              every manifest, synced or not
+//! inventory.apps[0].holds                        what one Application puts into its cluster
+//! ```
+//!
+//! What cannot be known offline is listed in `unfollowed`, and never guessed.
 
+mod app;
+pub mod crossplane;
+mod files;
+mod generators;
+mod graph;
+mod kustomize;
+mod object;
+mod origin;
+mod pins;
+mod removals;
+mod scope;
+mod walk;
+
+use std::collections::HashMap;
+
+pub use app::{App, Content, Destination, Source, Text};
+pub use files::{File, Files, Spot};
+pub use kustomize::{Build, is_kustomization};
+pub use object::{Held, Identity, Object};
+pub use origin::{Origin, repository_identity};
+pub use pins::{Pin, PinKind};
+pub use scope::Scope;
+pub use walk::{Broken, Obstacle, Reference, Unfollowed};
+
+pub const ARGO_GROUP: &str = "argoproj.io";
+/// The name of the cluster that Argo CD itself runs on.
+pub const IN_CLUSTER: &str = "in-cluster";
+pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
+
+pub struct Inventory<'a> {
+    pub files: &'a Files,
+    /// Every manifest, in the order of its file. Kustomize patches are in `patches` instead.
+    pub objects: Vec<Object<'a>>,
+    /// The partial manifests that kustomizations lay over others.
+    pub patches: Vec<Object<'a>>,
+    /// Every Application, written or generated. Apps name each other by their index here.
+    pub apps: Vec<App<'a>>,
+    /// What each kustomization builds, by its folder.
+    pub builds: HashMap<&'a str, Build<'a>>,
+    pub pins: Vec<Pin<'a>>,
+    /// References to files and folders that are not there.
+    pub broken: Vec<Broken<'a>>,
+    pub unfollowed: Vec<Unfollowed<'a>>,
+    pub apis: crossplane::Apis<'a>,
+    scopes: scope::Scopes<'a>,
+    /// For each object's id, the apps that hold it and its place in their `holds`.
+    holders: HashMap<usize, Vec<(usize, usize)>>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn of(files: &'a Files, origin: &Origin) -> Self {
+        let found = object::find_all(files);
+        let mut walk = walk::Walk::new(files, origin, &found);
+        walk.build_kustomizations();
+        let (patches, objects): (Vec<_>, Vec<_>) =
+            found.iter().partition(|object| walk.patch_files.contains(object.path()));
+        let mut apps = walk.apps(&objects);
+        graph::link(&mut apps);
+
+        let mut holders: HashMap<usize, Vec<_>> = HashMap::new();
+        for (index, app) in apps.iter().enumerate() {
+            for (place, held) in app.holds.iter().enumerate() {
+                holders.entry(held.object.id).or_default().push((index, place));
+            }
+        }
+        let apis = crossplane::Apis::among(&objects);
+        Self {
+            files,
+            pins: pins::find_all(files, &objects, origin),
+            scopes: scope::Scopes::among(&objects, &apis),
+            builds: walk.builds,
+            broken: walk.broken,
+            unfollowed: walk.unfollowed,
+            objects,
+            patches,
+            apps,
+            apis,
+            holders,
+        }
+    }
+
+    pub fn of_kind<'s>(
+        &'s self,
+        group: &'s str,
+        kind: &'s str,
+    ) -> impl Iterator<Item = &'s Object<'a>> {
+        self.objects.iter().filter(move |object| object.is(group, kind))
+    }
+
+    /// The Applications that sync `object`, each with the form in which it does.
+    pub fn holders<'s>(
+        &'s self,
+        object: &Object,
+    ) -> impl Iterator<Item = (&'s App<'a>, &'s Held<'a>)> + use<'s, 'a> {
+        let places = self.holders.get(&object.id).into_iter().flatten();
+        places.map(|&(app, place)| (&self.apps[app], &self.apps[app].holds[place]))
+    }
+
+    pub fn scope(&self, object: &Object) -> Option<Scope> {
+        self.scopes.of(object.group, object.kind)
+    }
+
+    /// What `held` is in the cluster. A kind of unknown scope counts as namespaced.
+    pub fn identity<'s>(&self, app: &'s App<'a>, held: &'s Held<'a>) -> Identity<'s> {
+        let namespace = match self.scope(&held.object) {
+            Some(Scope::Cluster) => None,
+            _ => held.namespace.as_deref().or(app.destination.namespace.as_deref()),
+        };
+        Identity {
+            cluster: app.destination.cluster(),
+            group: held.object.group,
+            kind: held.object.kind,
+            namespace: namespace.unwrap_or_default(),
+            name: &held.name,
+        }
+    }
+}

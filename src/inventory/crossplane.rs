@@ -1,0 +1,267 @@
+//! What Crossplane's objects are, and what each needs of the others.
+
+use std::collections::BTreeMap;
+
+use super::{Object, Scope, Spot};
+
+pub const PACKAGE_GROUP: &str = "pkg.crossplane.io";
+pub const API_GROUP: &str = "apiextensions.crossplane.io";
+pub const XRD: &str = "CompositeResourceDefinition";
+/// The charts that install Crossplane itself.
+pub const CHARTS: &[&str] = &["crossplane", "universal-crossplane"];
+
+/// What comes before `.crossplane.io` or `.upbound.io` in groups that no provider serves.
+const NOT_PROVIDERS: &[&str] = &[
+    "admin",
+    "apiextensions",
+    "authorization",
+    "dev",
+    "fn",
+    "meta",
+    "ops",
+    "pkg",
+    "platform",
+    "policy",
+    "protection",
+    "render",
+    "secrets",
+    "spaces",
+];
+/// The providers that come as a family with one package for each service.
+const FAMILIES: &[&str] = &["aws", "azure", "gcp"];
+
+/// A package reference such as `xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Package<'a> {
+    /// The host and the organisation, as far as they are written.
+    pub registry: &'a str,
+    pub name: &'a str,
+    pub tag: Option<&'a str>,
+    pub digest: Option<&'a str>,
+}
+
+impl<'a> Package<'a> {
+    pub fn parse(reference: &'a str) -> Self {
+        let split = |text: &'a str, mark| match text.split_once(mark) {
+            Some((before, after)) => (before, Some(after)),
+            None => (text, None),
+        };
+        let (reference, digest) = split(reference, '@');
+        let (registry, last) = reference.rsplit_once('/').unwrap_or(("", reference));
+        let (name, tag) = split(last, ':');
+        Self { registry, name, tag, digest }
+    }
+
+    pub fn has_host(&self) -> bool {
+        self.registry.split('/').next().is_some_and(|first| first.contains(['.', ':']))
+    }
+
+    /// The cloud of a family's package, and the service unless it is the family's own.
+    pub fn family(&self) -> Option<(&'a str, Option<&'a str>)> {
+        match self.name.strip_prefix("provider-")?.split_once('-')? {
+            ("family", cloud) => Some((cloud, None)),
+            (cloud, service) if FAMILIES.contains(&cloud) => Some((cloud, Some(service))),
+            _ => None,
+        }
+    }
+
+    /// Whether installing it brings the kinds of `group`. A member brings its family along.
+    pub fn serves(&self, group: &ProviderGroup) -> bool {
+        match self.family() {
+            Some((cloud, service)) => {
+                cloud == group.provider && (group.service.is_none() || service == group.service)
+            }
+            None => {
+                let provider = if group.provider == "tf" { "terraform" } else { group.provider };
+                let name = self.name.replace('-', "");
+                name.ends_with(&provider.replace('-', ""))
+                    || self.name.split('-').any(|word| word == provider)
+            }
+        }
+    }
+}
+
+/// An API group of a provider, such as `s3.aws.m.upbound.io`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProviderGroup<'a> {
+    pub provider: &'a str,
+    pub service: Option<&'a str>,
+    pub is_namespaced: bool,
+    /// The group of the ProviderConfigs that its resources can see.
+    pub config_group: &'a str,
+}
+
+impl<'a> ProviderGroup<'a> {
+    pub fn parse(group: &'a str) -> Option<Self> {
+        let front = group.strip_suffix(".upbound.io").or(group.strip_suffix(".crossplane.io"))?;
+        let (front, is_namespaced) = front.strip_suffix(".m").map_or((front, false), |f| (f, true));
+        let (service, provider) = match front.rsplit_once('.') {
+            Some((service, provider)) => (Some(service), provider),
+            None => (None, front),
+        };
+        let config_group = &group[front.len() - provider.len()..];
+        (!NOT_PROVIDERS.contains(&provider)).then_some(Self {
+            provider,
+            service,
+            is_namespaced,
+            config_group,
+        })
+    }
+
+    /// The usual name of the package that serves it.
+    pub fn package_name(&self) -> String {
+        let is_family = FAMILIES.contains(&self.provider) && self.config_group.contains("upbound");
+        match (self.provider, self.service) {
+            ("tf", _) => "provider-terraform".to_owned(),
+            (cloud, Some(service)) if is_family => format!("provider-{cloud}-{service}"),
+            (cloud, None) if is_family => format!("provider-family-{cloud}"),
+            (provider, _) => format!("provider-{provider}"),
+        }
+    }
+}
+
+/// The ProviderConfig that a managed resource asks for, by name or by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ConfigRef<'a> {
+    pub group: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
+    /// Whether it has to be in the resource's own namespace.
+    pub is_namespaced: bool,
+}
+
+impl<'a> Object<'a> {
+    /// The package of a Provider, Function or Configuration.
+    pub fn package(&self) -> Option<Package<'a>> {
+        (self.group == PACKAGE_GROUP)
+            .then(|| self.root.text_at("spec.package"))?
+            .map(Package::parse)
+    }
+
+    pub fn provider_group(&self) -> Option<ProviderGroup<'a>> {
+        ProviderGroup::parse(self.group)
+    }
+
+    pub fn is_provider_config(&self) -> bool {
+        matches!(self.kind, "ProviderConfig" | "ClusterProviderConfig")
+    }
+
+    pub fn is_managed_resource(&self) -> bool {
+        self.root.node.at("spec.forProvider").is_some()
+            || self.provider_group().is_some() && !self.kind.contains("Config")
+    }
+
+    pub fn config_ref(&self) -> Option<ConfigRef<'a>> {
+        let group = self.provider_group().filter(|_| self.is_managed_resource())?;
+        let kind = match self.root.text_at("spec.providerConfigRef.kind") {
+            _ if !group.is_namespaced => "ProviderConfig",
+            written => written.unwrap_or("ClusterProviderConfig"),
+        };
+        Some(ConfigRef {
+            group: group.config_group,
+            kind,
+            name: self.root.text_at("spec.providerConfigRef.name").unwrap_or("default"),
+            is_namespaced: group.is_namespaced && kind == "ProviderConfig",
+        })
+    }
+
+    pub fn is_composition(&self) -> bool {
+        self.is(API_GROUP, "Composition")
+    }
+
+    /// The group and kind that a Composition implements.
+    pub fn composite_type(&self) -> Option<(&'a str, &'a str)> {
+        let reference = self.root.at("spec.compositeTypeRef").filter(|_| self.is_composition())?;
+        Object::read(self.id, reference).map(|target| (target.group, target.kind))
+    }
+
+    /// The resources that a Composition spells out. Those inside a template string are not seen.
+    pub fn composed(&self) -> impl Iterator<Item = Object<'a>> + use<'a> {
+        let (id, root) = (self.id, self.root);
+        let in_steps = root.items_at("spec.pipeline").flat_map(|s| s.items_at("input.resources"));
+        let resources = root.items_at("spec.resources").chain(in_steps);
+        resources.filter_map(move |resource| Object::read(id, resource.at("base")?))
+    }
+
+    /// The names of the Functions in a Composition's pipeline.
+    pub fn function_refs(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+        self.root.items_at("spec.pipeline").filter_map(|step| step.at("functionRef.name"))
+    }
+}
+
+/// A kind that an XRD defines: a composite or its claim.
+#[derive(Clone, Copy, Debug)]
+pub struct Api<'a> {
+    pub definition: Object<'a>,
+    pub group: &'a str,
+    pub kind: &'a str,
+    pub scope: Scope,
+    pub is_claim: bool,
+}
+
+pub struct Apis<'a>(BTreeMap<(&'a str, &'a str), Vec<Api<'a>>>);
+
+impl<'a> Apis<'a> {
+    pub(super) fn among(objects: &[Object<'a>]) -> Self {
+        let mut apis: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &definition in objects.iter().filter(|object| object.is(API_GROUP, XRD)) {
+            let text = |path| definition.root.text_at(path);
+            let default = if definition.version == "v1" { "LegacyCluster" } else { "Namespaced" };
+            let scope = match text("spec.scope").unwrap_or(default) {
+                "Namespaced" => Scope::Namespaced,
+                _ => Scope::Cluster,
+            };
+            for (path, scope, is_claim) in [
+                ("spec.names.kind", scope, false),
+                ("spec.claimNames.kind", Scope::Namespaced, true),
+            ] {
+                if let Some((group, kind)) = text("spec.group").zip(text(path)) {
+                    let api = Api { definition, group, kind, scope, is_claim };
+                    apis.entry((group, kind)).or_default().push(api);
+                }
+            }
+        }
+        Self(apis)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Api<'a>> {
+        self.0.values().flatten()
+    }
+
+    /// The definitions of a kind: one, unless the repository keeps variants side by side.
+    pub fn defining(&self, group: &'a str, kind: &'a str) -> &[Api<'a>] {
+        self.0.get(&(group, kind)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `object` is a composite resource or a claim, if only of a packaged XRD.
+    pub fn is_composite(&self, object: &Object<'a>) -> bool {
+        const OWN_FIELDS: &[&str] = &[
+            "spec.compositeDeletePolicy",
+            "spec.compositionRef",
+            "spec.compositionSelector",
+            "spec.crossplane",
+            "spec.writeConnectionSecretToRef",
+        ];
+        !self.defining(object.group, object.kind).is_empty()
+            || !object.is_managed_resource()
+                && OWN_FIELDS.iter().any(|path| object.root.at(path).is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_serves_its_own_groups_and_its_family() {
+        let serves =
+            |package, group| Package::parse(package).serves(&ProviderGroup::parse(group).unwrap());
+        assert!(serves("host:5000/org/provider-aws-s3:v2", "s3.aws.m.upbound.io"));
+        assert!(serves("org/provider-aws-s3@sha256:0", "aws.upbound.io"));
+        assert!(serves("org/provider-aws:v0.47.0", "ec2.aws.crossplane.io"));
+        assert!(serves("org/provider-terraform:v1", "tf.m.upbound.io"));
+        assert!(!serves("org/provider-aws-s3:v2", "ec2.aws.upbound.io"));
+        assert!(!serves("org/provider-family-aws:v2", "s3.aws.upbound.io"));
+        assert!(!serves("org/provider-azuread:v1", "azure.upbound.io"));
+    }
+}

@@ -1,0 +1,226 @@
+//! A tree's YAML and JSON files, parsed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::is_kustomization;
+use crate::error::Location;
+use crate::text;
+use crate::tree::{self, Tree};
+use crate::yaml::{self, Node, SyntaxError, Value};
+
+/// Larger JSON that is no manifest, such as a dashboard or a lock file, is not worth parsing.
+const MAX_PLAIN_JSON_BYTES: usize = 64 << 10;
+
+pub struct Files {
+    /// Every file, parsed or not, but for those under `.planewright/`.
+    pub tree: Tree,
+    parsed: BTreeMap<String, Arc<File>>,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub path: String,
+    pub text: String,
+    /// Empty for a template and for a file with an `error`.
+    pub documents: Vec<Node>,
+    pub error: Option<SyntaxError>,
+    /// Whether it only becomes YAML once Helm or another program has filled it in.
+    pub is_template: bool,
+}
+
+impl Files {
+    pub fn parse(tree: &Tree) -> Self {
+        Self { tree: Tree::new(), parsed: BTreeMap::new() }.reparse(tree)
+    }
+
+    /// The files of another tree, parsing only those that differ from these.
+    pub fn reparse(&self, tree: &Tree) -> Self {
+        let mut tree = tree.clone();
+        tree.retain(|path, _| !path.split('/').any(|part| part == ".planewright"));
+        let parsed = tree
+            .par_iter()
+            .filter(|(path, _)| Self::reads(path))
+            .map(|(path, bytes)| {
+                let is_in_chart = is_chart_template(&tree, path);
+                let known = self.parsed.get(path).filter(|_| {
+                    self.tree.get(path) == Some(bytes)
+                        && is_chart_template(&self.tree, path) == is_in_chart
+                });
+                let parse = || Arc::new(File::parse(path, bytes, is_in_chart));
+                (path.clone(), known.map_or_else(parse, Arc::clone))
+            })
+            .collect();
+        Self { tree, parsed }
+    }
+
+    /// Whether a file of this name is one that gets parsed.
+    pub fn reads(path: &str) -> bool {
+        tree::is_yaml(path) || path.ends_with(".json") || is_kustomization(path)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        self.parsed.get(path).map(Arc::as_ref)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &File> {
+        self.parsed.values().map(Arc::as_ref)
+    }
+
+    /// The parsed files at any depth under `folder`.
+    pub fn under<'s>(&'s self, folder: &str) -> impl Iterator<Item = &'s File> + use<'s> {
+        tree::under(&self.parsed, folder).map(|(_, file)| file.as_ref())
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.tree.contains_key(path)
+    }
+
+    pub fn has_folder(&self, path: &str) -> bool {
+        path.is_empty() || tree::under(&self.tree, path).next().is_some()
+    }
+
+    /// The root of the chart's `Chart.yaml`, if `folder` holds a chart.
+    pub fn chart(&self, folder: &str) -> Option<Spot<'_>> {
+        self.get(&tree::join(folder, "Chart.yaml"))?.root()
+    }
+}
+
+fn is_chart_template(tree: &Tree, path: &str) -> bool {
+    path.match_indices("templates/")
+        .any(|(start, _)| tree.contains_key(&format!("{}Chart.yaml", &path[..start])))
+}
+
+impl File {
+    fn parse(path: &str, bytes: &[u8], is_in_chart: bool) -> Self {
+        let (text, parsed) = match text::decode(path, bytes) {
+            Ok(text) if is_in_chart && text.contains("{{") => (text.into_owned(), None),
+            Ok(text) => {
+                let is_bulk = path.ends_with(".json")
+                    && text.len() > MAX_PLAIN_JSON_BYTES
+                    && !text.contains("\"apiVersion\"");
+                let parsed = if is_bulk { Ok(Vec::new()) } else { yaml::parse(&text) };
+                let has_placeholders = match &parsed {
+                    Ok(documents) => text.contains("{{") && documents.iter().any(has_map_as_key),
+                    Err(error) => is_placeholder_error(&text, error),
+                };
+                (text.into_owned(), (!has_placeholders).then_some(parsed))
+            }
+            Err(_) => {
+                let message = "the file is not UTF-8 text".to_owned();
+                (String::new(), Some(Err(SyntaxError { message, offset: 0 })))
+            }
+        };
+        let is_template = parsed.is_none();
+        let (documents, error) = match parsed {
+            Some(Ok(documents)) => (documents, None),
+            Some(Err(error)) => (Vec::new(), Some(error)),
+            None => (Vec::new(), None),
+        };
+        Self { path: path.to_owned(), text, documents, error, is_template }
+    }
+
+    pub fn name(&self) -> &str {
+        tree::file_name(&self.path)
+    }
+
+    pub fn folder(&self) -> &str {
+        tree::parent(&self.path)
+    }
+
+    /// The documents that are not empty.
+    pub fn roots(&self) -> impl Iterator<Item = Spot<'_>> {
+        self.documents.iter().filter(|node| !node.is_null()).map(|node| Spot { file: self, node })
+    }
+
+    pub fn root(&self) -> Option<Spot<'_>> {
+        self.roots().next()
+    }
+}
+
+/// An unquoted `{{ value }}` is valid YAML: a map whose key is a map.
+fn has_map_as_key(node: &Node) -> bool {
+    node.items().iter().any(has_map_as_key)
+        || node
+            .entries()
+            .iter()
+            .any(|entry| matches!(entry.key.value, Value::Map(_)) || has_map_as_key(&entry.value))
+}
+
+/// Whether a placeholder outside quotes and comments comes early enough to have caused `error`.
+fn is_placeholder_error(text: &str, error: &SyntaxError) -> bool {
+    let start = text.floor_char_boundary(error.offset);
+    let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let is_conflicted = text.contains("\n>>>>>>> ");
+    !is_conflicted
+        && text[..end].lines().any(|line| {
+            let first = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark)).min();
+            first.is_some_and(|first| {
+                let is_faulty_line = text[..end].trim_end().ends_with(line.trim_end());
+                is_faulty_line || !line[..first].contains(['"', '\'', '#'])
+            })
+        })
+}
+
+/// A node together with its file, so that it can be pointed at.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot<'a> {
+    pub file: &'a File,
+    pub node: &'a Node,
+}
+
+impl<'a> Spot<'a> {
+    /// Another node of the same file.
+    pub fn to(self, node: &'a Node) -> Self {
+        Self { file: self.file, node }
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.node.get(key).map(|node| self.to(node))
+    }
+
+    /// The value at a dotted path of keys, unless it is null.
+    pub fn at(self, path: &str) -> Option<Self> {
+        self.node.at(path).filter(|node| !node.is_null()).map(|node| self.to(node))
+    }
+
+    /// The last key of a dotted path, rather than its value.
+    pub fn key_at(self, path: &str) -> Option<Self> {
+        let (map, key) = match path.rsplit_once('.') {
+            Some((parents, key)) => (self.node.at(parents)?, key),
+            None => (self.node, path),
+        };
+        map.entry(key).map(|entry| self.to(&entry.key))
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        self.node.text()
+    }
+
+    pub fn text_at(self, path: &str) -> Option<&'a str> {
+        self.node.text_at(path)
+    }
+
+    pub fn is_true_at(self, path: &str) -> bool {
+        self.node.at(path).is_some_and(Node::is_true)
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.node.items().iter().map(move |node| self.to(node))
+    }
+
+    pub fn items_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.node.items_at(path).iter().map(move |node| self.to(node))
+    }
+
+    /// The texts of the list at `path`.
+    pub fn texts_at(self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.items_at(path).filter_map(Self::text)
+    }
+
+    pub fn location(self) -> Location {
+        Location::new(&self.file.path, &self.file.text, self.node.span.clone())
+    }
+}

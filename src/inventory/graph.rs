@@ -1,0 +1,58 @@
+//! Which Application holds which other.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{App, Inventory};
+
+/// Fills in every app's `children` and `parents`. One that lists itself is neither to itself.
+pub(super) fn link(apps: &mut [App]) {
+    let mut by_object: HashMap<usize, Vec<usize>> = HashMap::new();
+    for (index, app) in apps.iter().enumerate() {
+        by_object.entry(app.object.id).or_default().push(index);
+    }
+    for parent in 0..apps.len() {
+        let others = apps[parent].holds.iter().filter(|h| h.object.id != apps[parent].object.id);
+        let mut children: Vec<usize> =
+            others.filter_map(|held| by_object.get(&held.object.id)).flatten().copied().collect();
+        children.sort_by_cached_key(|&child| (apps[child].object.wave(), &apps[child].name, child));
+        children.dedup();
+        for &child in &children {
+            apps[child].parents.push(parent);
+        }
+        apps[parent].children = children;
+    }
+}
+
+impl Inventory<'_> {
+    /// The apps that someone has to apply by hand: those that no other holds, and one of each
+    /// ring of apps that only hold each other.
+    pub fn roots(&self) -> Vec<usize> {
+        let all = 0..self.apps.len();
+        let mut roots: Vec<usize> = all.filter(|&app| self.apps[app].parents.is_empty()).collect();
+        let mut reached = self.reach(roots.iter().copied());
+        for start in 0..self.apps.len() {
+            if !reached.contains(&start) {
+                let mut seen = BTreeSet::new();
+                let mut top = start;
+                while seen.insert(top) {
+                    top = self.apps[top].parents[0];
+                }
+                roots.push(top);
+                reached.extend(self.reach([top]));
+            }
+        }
+        roots
+    }
+
+    /// These apps, and all that they hold at any depth.
+    pub fn reach(&self, from: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let mut reached = BTreeSet::new();
+        let mut open: Vec<usize> = from.into_iter().collect();
+        while let Some(app) = open.pop() {
+            if reached.insert(app) {
+                open.extend(&self.apps[app].children);
+            }
+        }
+        reached
+    }
+}

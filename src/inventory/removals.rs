@@ -1,0 +1,57 @@
+//! What Crossplane 2 no longer accepts.
+
+use super::crossplane::PACKAGE_GROUP;
+use super::{Object, Spot};
+
+pub struct Removal<'a> {
+    pub spot: Spot<'a>,
+    /// Reads on from the object's name.
+    pub what: &'static str,
+    pub remedy: &'static str,
+}
+
+const USE_RUNTIME_CONFIG: &str =
+    "use a DeploymentRuntimeConfig; `crossplane beta convert deployment-runtime` writes one";
+const USE_SECRETS: &str = "write connection details to a Secret, and copy it on from there";
+
+impl<'a> Object<'a> {
+    pub fn removed_in_crossplane_2(&self) -> Vec<Removal<'a>> {
+        let mut removals = Vec::new();
+        let mut note = |spot: Option<Spot<'a>>, what, remedy| {
+            removals.extend(spot.map(|spot| Removal { spot, what, remedy }));
+        };
+        let key = |path| self.root.at(path).and(self.root.key_at(path));
+        let kind = Some(self.spot("kind"));
+        if self.is(PACKAGE_GROUP, "ControllerConfig") {
+            note(kind, "is of a kind that Crossplane 2 has removed", USE_RUNTIME_CONFIG);
+        } else if self.is("secrets.crossplane.io", "StoreConfig")
+            || self.kind == "StoreConfig" && self.provider_group().is_some()
+        {
+            note(kind, "is of a kind that Crossplane 2 has removed", USE_SECRETS);
+        } else if let Some(package) = self.package() {
+            let what = "names a ControllerConfig, which Crossplane 2 has removed";
+            note(key("spec.controllerConfigRef"), what, USE_RUNTIME_CONFIG);
+            let is_whole = package.has_host() && package.tag.or(package.digest).is_some();
+            note(
+                self.root.at("spec.package").filter(|spot| !is_whole && !is_placeholder(*spot)),
+                "names a package without a host or a version, which Crossplane 2 refuses",
+                "write it in full, as HOST/ORGANISATION/NAME:VERSION",
+            );
+        } else if self.is_composition() {
+            let mode = self.root.at("spec.mode").filter(|mode| mode.text() == Some("Resources"));
+            note(
+                mode.or(key("spec.resources")),
+                "uses the `Resources` mode, which Crossplane 2 has removed",
+                "make it a pipeline; `crossplane beta convert pipeline-composition` does that",
+            );
+        }
+        let store = key("spec.publishConnectionDetailsTo")
+            .or(key("spec.publishConnectionDetailsWithStoreConfigRef"));
+        note(store, "uses an external secret store, which Crossplane 2 has removed", USE_SECRETS);
+        removals
+    }
+}
+
+fn is_placeholder(spot: Spot) -> bool {
+    spot.text().is_some_and(|text| text.contains(['$', '{', '<']))
+}
