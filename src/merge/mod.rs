@@ -1,1 +1,240 @@
+//! The three-way merge of the last render, the user's files and the new render. It touches no disk.
+//!
+//! 1. `moves` and `paths` work out which files are versions of one another.
+//! 2. A file that only one side changed is taken from that side, here.
+//! 3. `file` sends any other to `lines`, or if it is YAML or JSON, to `documents`.
+//! 4. There `keys` works out what the merge means, with `align` and `identity` to match list items.
+//!    The merge by line is used if it means the same, and otherwise the edits are made one by one.
 
+mod align;
+mod conflict;
+mod documents;
+mod file;
+mod identity;
+mod keys;
+mod lines;
+mod moves;
+mod paths;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+pub use conflict::{Conflict, Decision, Note, Reason};
+pub use moves::{Moves, find_moves};
+
+use crate::text;
+use crate::tree::{self, Bytes, Changes, Tree};
+use crate::yaml::edit::{normalize, restore};
+use conflict::{Dispute, Three, Verdict, Versions};
+use file::Base;
+use paths::Lineage;
+
+pub struct Sides<'s> {
+    /// The last render.
+    pub base: &'s Tree,
+    /// Every file of the user's.
+    pub ours: &'s Tree,
+    /// The new render.
+    pub theirs: &'s Tree,
+    /// What [`find_moves`] found from `base` to `ours`.
+    pub moves: &'s Moves,
+    /// Paths that were rendered once, but whose base cannot be trusted.
+    pub unknown_base: &'s BTreeSet<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Merged {
+    /// What differs from the user's files. At an undecided conflict, their side is kept.
+    pub changes: Changes,
+    /// Those that were left undecided, were written as markers, or that no decision settles.
+    pub conflicts: Vec<Conflict>,
+    pub notes: Vec<Note>,
+}
+
+/// Calls `decide` once for each conflict that [`Reason::is_decidable`], in path order.
+pub fn merge(sides: &Sides, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
+    let mut merger = Merger { sides, decide, merged: Merged::default() };
+    let lineages = paths::lineages(sides);
+    lineages.iter().for_each(|lineage| merger.file(lineage));
+    for (path, content) in sides.ours {
+        let is_generated = || lineages.iter().any(|lineage| lineage.held == Some(path));
+        if lines::opens_with_our_marker(content) && !is_generated() {
+            merger.refuse(path, Some(0), Reason::HasMarkers);
+        }
+    }
+    merger.refuse_clashing_paths();
+    merger.merged.conflicts.sort_by(|a, b| a.file.cmp(&b.file));
+    merger.merged
+}
+
+/// Whether two files are the same but for a byte order mark and line endings.
+pub fn same_content(a: &[u8], b: &[u8]) -> bool {
+    a == b
+        || decode(a)
+            .zip(decode(b))
+            .is_some_and(|(a, b)| a.lines().eq(b.lines()) && a.ends_with('\n') == b.ends_with('\n'))
+}
+
+fn decode(content: &[u8]) -> Option<Cow<'_, str>> {
+    text::decode("", content).ok().filter(|text| !text.contains('\0'))
+}
+
+struct Merger<'m> {
+    sides: &'m Sides<'m>,
+    decide: &'m mut dyn FnMut(&Conflict) -> Decision,
+    merged: Merged,
+}
+
+impl Merger<'_> {
+    fn file(&mut self, lineage: &Lineage) {
+        let (file, from) = (|| lineage.target.clone(), lineage.rendered);
+        let Some((held, ours)) = lineage.held.zip(lineage.ours) else {
+            return match (lineage.base, lineage.theirs) {
+                (Base::NeverRendered, Some(theirs)) => {
+                    self.note_move(lineage);
+                    self.merged.changes.insert(file(), Some(theirs.clone()));
+                }
+                (_, Some(_)) if lineage.is_changed_by_render() => {
+                    self.merged.notes.push(Note::StaysDeleted { file: from.to_owned() });
+                }
+                _ => {}
+            };
+        };
+        let is_edited = lineage.is_edited();
+        let marker = is_edited.then(|| lines::first_marker(&decode(ours)?)).flatten();
+        let is_rendered_so = || lineage.theirs.and_then(|it| lines::first_marker(&decode(it)?));
+        if marker.is_some() && is_rendered_so().is_none() {
+            return self.refuse(held, marker, Reason::HasMarkers);
+        }
+        let result = match lineage.theirs {
+            _ if !lineage.is_changed_by_render() => Some(ours.clone()),
+            None if !is_edited => None,
+            Some(theirs) if !is_edited && ours.is_ascii() && !ours.contains(&b'\r') => {
+                Some(theirs.clone())
+            }
+            _ => self.content(lineage, held, ours),
+        };
+        let is_moved = held != lineage.target;
+        if is_moved {
+            self.merged.changes.insert(held.to_owned(), None);
+            if is_edited {
+                self.merged.notes.push(Note::EditMoved { file: file(), from: held.to_owned() });
+            }
+        }
+        if is_moved || result.as_ref() != Some(ours) {
+            self.note_move(lineage);
+            if lineage.base == Base::NeverRendered {
+                self.merged.notes.push(Note::MergedWithOwn { file: file() });
+            }
+            self.merged.changes.insert(file(), result);
+        }
+    }
+
+    fn note_move(&mut self, lineage: &Lineage) {
+        if lineage.target != lineage.rendered {
+            let (file, from) = (lineage.target.clone(), lineage.rendered.to_owned());
+            self.merged.notes.push(Note::FollowedMove { file, from });
+        }
+    }
+
+    /// The merged content of a file that the user has, saved the way that they saved it.
+    fn content(&mut self, lineage: &Lineage, held: &str, ours: &Bytes) -> Option<Bytes> {
+        let contents =
+            Three { base: lineage.base.content(), ours: Some(ours), theirs: lineage.theirs };
+        let decoded = contents.map(|content| content.map_or(Some(None), |it| decode(it).map(Some)));
+        let Some(decoded) = decoded.all() else { return self.binary(lineage, held, contents) };
+        let plain = decoded.each_ref().map(|text| text.as_deref().map(normalize));
+        let texts = plain.each_ref().map(Option::as_deref);
+        let mine = texts.ours.unwrap_or_default();
+        let is_secret =
+            |line: &str| line.replace(['"', '\'', ' ', ','], "").contains("kind:Secret\n");
+        let ask = &mut |dispute: Dispute| {
+            self.ask(dispute.in_file(held, mine.split_inclusive('\n').any(is_secret)))
+        };
+        let versions = match (texts.theirs, lineage.base) {
+            (Some(theirs), base) => {
+                let base = base.with(texts.base.unwrap_or_default());
+                file::merge(lineage.rendered, base, mine, theirs, ask)
+            }
+            (None, base) => {
+                let mut is_dropped = true;
+                let versions =
+                    Versions::of_whole(texts.verdict(base.is_known()), texts, &mut |it| {
+                        let decision = ask(it);
+                        is_dropped = decision == Decision::New;
+                        decision
+                    });
+                (!is_dropped).then_some(versions)?
+            }
+        };
+        let text = lines::with_markers(versions);
+        if text == mine {
+            return Some(ours.clone());
+        }
+        let original = str::from_utf8(ours).unwrap_or_else(|_| {
+            self.merged.notes.push(Note::SavedAsUtf8 { file: lineage.target.clone() });
+            decoded.ours.as_deref().unwrap_or_default()
+        });
+        Some(restore(original, &text).into_bytes().into())
+    }
+
+    /// What is not text has no parts to merge, and no place for markers.
+    fn binary(
+        &mut self,
+        lineage: &Lineage,
+        held: &str,
+        contents: Three<Option<&Bytes>>,
+    ) -> Option<Bytes> {
+        let is_taken = match contents.verdict(lineage.base.is_known()) {
+            Verdict::Conflict(reason) => {
+                let size = |content: &Bytes| match decode(content) {
+                    Some(text) => format!("({})", text::count(text.lines().count(), "line")),
+                    None => "(not UTF-8 text)".to_owned(),
+                };
+                let values = contents.map(|content| content.map(size));
+                self.ask(Dispute { key: None, reason, values }.in_file(held, false))
+                    == Decision::New
+            }
+            verdict => verdict == Verdict::TakeTheirs,
+        };
+        if is_taken { contents.theirs } else { contents.ours }.cloned()
+    }
+
+    fn ask(&mut self, conflict: Conflict) -> Decision {
+        let is_decidable = conflict.reason.is_decidable();
+        let decision = if is_decidable { (self.decide)(&conflict) } else { Decision::Undecided };
+        if matches!(decision, Decision::Markers | Decision::Undecided) {
+            self.merged.conflicts.push(conflict);
+        }
+        decision
+    }
+
+    fn refuse(&mut self, file: &str, line: Option<usize>, reason: Reason) {
+        let (file, key) = (file.to_owned(), line.map(|line| format!("line {}", line + 1)));
+        self.merged.conflicts.push(Conflict {
+            file,
+            key,
+            reason,
+            base: None,
+            mine: None,
+            new: None,
+        });
+    }
+
+    /// Takes back each new file that needs a file of the user's to be a folder, or the reverse.
+    fn refuse_clashing_paths(&mut self) {
+        let (ours, changes) = (self.sides.ours, &self.merged.changes);
+        let stays = |path: &str| ours.contains_key(path) && changes.get(path) != Some(&None);
+        let clashes = |path: &&String| {
+            !ours.contains_key(*path)
+                && (path.match_indices('/').any(|(at, _)| stays(&path[..at]))
+                    || tree::under(ours, path).any(|(inner, _)| stays(inner)))
+        };
+        for path in changes.keys().filter(clashes).cloned().collect::<Vec<_>>() {
+            self.merged.changes.remove(&path);
+            self.refuse(&path, None, Reason::InTheWay);
+        }
+    }
+}

@@ -4,6 +4,8 @@ pub mod edit;
 mod emit;
 mod node;
 mod parse;
+#[cfg(test)]
+pub mod samples;
 mod scalar;
 
 pub use emit::{block, flow};

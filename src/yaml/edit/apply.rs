@@ -7,7 +7,7 @@ use super::format::lines;
 use super::fragment::{Fragment, Piece};
 use super::source::{Comments, Source};
 use super::splice::{Place, Splice};
-use crate::yaml::{Route, Step};
+use crate::yaml::{Node, Route, Step, block};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -89,6 +89,30 @@ impl Source {
             .ok_or_else(|| EditError::Entangled(edit.route.clone()))
     }
 
+    /// Like [`Self::apply`], but gives up format rather than the edit: first aliases, then all of it.
+    pub fn apply_by_force(&self, document: usize, edit: &Edit) -> Self {
+        let without_aliases = || {
+            let mut source = self.clone();
+            while let Some((route, alias)) =
+                first_alias(source.documents.get(document)?, Route::default())
+            {
+                let copy = Action::Replace(Fragment::of(&source, alias));
+                source = source.apply(document, &Edit::new(route, copy)).ok()?;
+            }
+            source.apply(document, edit).ok()
+        };
+        let rewritten = || {
+            let mut data = self.data();
+            edit.change(data.get_mut(document)?)?;
+            let write =
+                |data: &Data| if self.is_json { format!("{data:#}\n") } else { block(data) + "\n" };
+            Self::read_as(data.iter().map(write).collect::<Vec<_>>().join("---\n"), self.is_json)
+                .ok()
+        };
+        let edited = self.apply(document, edit).ok().or_else(without_aliases).or_else(rewritten);
+        edited.unwrap_or_else(|| self.clone())
+    }
+
     /// The edit that has to come first if the route leads through an alias or a `<<`.
     fn spelling_out(&self, document: usize, edit: &Edit) -> Option<Edit> {
         let steps = &edit.route.0;
@@ -127,6 +151,15 @@ impl Source {
         }
         Some(text + self.text.get(done..)?)
     }
+}
+
+fn first_alias(node: &Node, route: Route) -> Option<(Route, &Node)> {
+    if node.is_alias {
+        return Some((route, node));
+    }
+    let mut items = node.items().iter().enumerate();
+    (node.entries().iter().find_map(|entry| first_alias(&entry.value, route.key(entry.name()))))
+        .or_else(|| items.find_map(|(index, item)| first_alias(item, route.index(index))))
 }
 
 fn splices(place: &Place, steps: &[Step], action: &Action) -> Option<Vec<Splice>> {

@@ -19,6 +19,15 @@ pub(super) struct Format {
     flow_indent: String,
 }
 
+impl Source {
+    /// Whether both are in block style, and lines from `other` would look at home here.
+    pub fn is_indented_like(&self, other: &Self) -> bool {
+        let (a, b) = (Format::of(self), Format::of(other));
+        (a.map_indent, a.list_indent) == (b.map_indent, b.list_indent)
+            && self.documents.iter().chain(&other.documents).all(|it| it.style != Style::Flow)
+    }
+}
+
 impl Format {
     pub fn of(source: &Source) -> Self {
         let measure = |is_map| source.documents.iter().find_map(|it| indent_of(source, it, is_map));

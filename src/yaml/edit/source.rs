@@ -8,7 +8,7 @@ use super::EditError;
 use crate::yaml::{Node, Style, parse};
 
 /// YAML, or JSON with comments, in the form that [`super::normalize`] gives.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Source {
     pub text: String,
     pub documents: Vec<Node>,
@@ -199,30 +199,44 @@ impl Source {
         }
     }
 
-    /// Every comment that goes when a member is removed.
-    pub fn own_comments(&self, member: &Member) -> Vec<String> {
-        let lines = self.own_lines(member);
-        let mut comments = self.trimmed_lines(lines.start..member.above.end);
-        comments.extend(self.comments(member).beside);
-        comments.extend(self.inner_comments(member.value));
-        comments.extend(self.trimmed_lines(member.below.clone()));
+    /// Every comment of the text, in order.
+    pub fn all_comments(&self) -> Vec<&str> {
+        let mut scalars = Vec::new();
+        self.documents.iter().for_each(|root| self.collect_scalars(root, &mut scalars));
+        scalars.push(self.text.len()..self.text.len());
+        let (mut comments, mut done) = (Vec::new(), 0);
+        for scalar in scalars {
+            let mut gap = self.slice(done..scalar.start);
+            while let Some(start) = gap.find(if self.is_json { '/' } else { '#' }) {
+                gap = &gap[start..];
+                let end = if gap.starts_with("/*") {
+                    gap.find("*/").map(|at| at + 2)
+                } else {
+                    gap.find('\n')
+                };
+                let (comment, rest) = gap.split_at(end.unwrap_or(gap.len()));
+                comments.push(comment.trim_end());
+                gap = rest;
+            }
+            done = scalar.end;
+        }
         comments
     }
 
-    /// The comments on a node's members, at any depth.
-    pub fn inner_comments(&self, node: &Node) -> Vec<String> {
-        let members = if node.is_alias { Vec::new() } else { self.members(node) };
-        let mut found = Vec::new();
-        for (position, member) in members.iter().enumerate() {
-            let comments = self.comments(member);
-            found.extend(comments.above.into_iter().filter(|line| !line.is_empty()));
-            found.extend(comments.beside);
-            found.extend(self.inner_comments(member.value));
-            if position + 1 < members.len() {
-                found.extend(self.trimmed_lines(member.below.clone()));
+    /// The stretches of a node's text in which no sign opens a comment.
+    fn collect_scalars(&self, node: &Node, found: &mut Vec<Range<usize>>) {
+        let Range { start, end } = node.span;
+        match node.style {
+            _ if node.is_alias => found.push(start..end),
+            Style::Literal | Style::Folded => {
+                found.push(self.line_end(start)..end.max(self.line_end(start)))
             }
+            Style::Block | Style::Flow => {
+                let entries = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
+                entries.chain(node.items()).for_each(|child| self.collect_scalars(child, found));
+            }
+            _ => found.push(start..end),
         }
-        found
     }
 }
 

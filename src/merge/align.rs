@@ -1,0 +1,168 @@
+//! Which member of one version of a map, list or file is which member of the others.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::Hash;
+
+use super::conflict::Three;
+use super::identity::{Item, likeness};
+
+/// Past this many pairs of unmatched items, none is compared with each other one.
+const MAX_COMPARISONS: usize = 10_000;
+
+/// One member's index in each version that has it.
+pub type Row = Three<Option<usize>>;
+
+/// Whether an item that took another's place is that one, edited.
+pub type IsSuccessor = fn(&Item, &Item) -> bool;
+
+/// For each item of one list, its index in another.
+struct Pairing<'i> {
+    from: &'i [Item],
+    to: &'i [Item],
+    partner: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl<'i> Pairing<'i> {
+    fn new(from: &'i [Item], to: &'i [Item]) -> Self {
+        Self { from, to, partner: vec![None; from.len()], is_taken: vec![false; to.len()] }
+    }
+
+    fn pair(&mut self, from: usize, to: usize) {
+        self.partner[from] = Some(to);
+        self.is_taken[to] = true;
+    }
+
+    fn unpaired(&self) -> (Vec<usize>, Vec<usize>) {
+        let from = (0..self.from.len()).filter(|at| self.partner[*at].is_none());
+        (from.collect(), (0..self.to.len()).filter(|at| !self.is_taken[*at]).collect())
+    }
+
+    fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(&'i Item) -> Option<K>) {
+        let (from, to) = self.unpaired();
+        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+        for (at, key) in to.into_iter().filter_map(|at| Some((at, key(&self.to[at])?))) {
+            waiting.entry(key).or_default().push_back(at);
+        }
+        for at in from {
+            if let Some(found) =
+                key(&self.from[at]).and_then(|it| waiting.get_mut(&it)?.pop_front())
+            {
+                self.pair(at, found);
+            }
+        }
+    }
+
+    /// Pairs items that are mostly the same and have the same name or none, the closest first.
+    fn by_likeness(&mut self) {
+        let (from, to) = self.unpaired();
+        if from.len() * to.len() > MAX_COMPARISONS {
+            return;
+        }
+        let pairs = from.iter().flat_map(|from| to.iter().map(move |to| (*from, *to)));
+        let mut scored: Vec<_> = pairs
+            .filter(|(from, to)| self.from[*from].identity == self.to[*to].identity)
+            .map(|(from, to)| (likeness(&self.from[from].data, &self.to[to].data), from, to))
+            .filter(|(likeness, ..)| *likeness > 0.5)
+            .collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, from, to) in scored {
+            if self.partner[from].is_none() && !self.is_taken[to] {
+                self.pair(from, to);
+            }
+        }
+    }
+
+    /// Pairs an item with the only one that is now between its neighbours.
+    fn by_place(&mut self, accepts: impl Fn(&Item, &Item) -> bool) {
+        for at in self.unpaired().0 {
+            let start = at.checked_sub(1).map_or(Some(0), |it| self.partner[it].map(|to| to + 1));
+            let end = self.partner.get(at + 1).copied().unwrap_or(Some(self.to.len()));
+            if let Some(to) = start
+                && end == Some(to + 1)
+                && !self.is_taken[to]
+                && accepts(&self.from[at], &self.to[to])
+            {
+                self.pair(at, to);
+            }
+        }
+    }
+}
+
+fn is_same(a: &Item, b: &Item) -> bool {
+    a == b || (a.identity.is_some() && a.identity == b.identity)
+}
+
+/// Follows the base's items into `side`. What `other` has too is an addition, not a successor.
+fn follow<'i>(
+    base: &'i [Item],
+    side: &'i [Item],
+    other: &[Item],
+    test: IsSuccessor,
+) -> Pairing<'i> {
+    let mut pairing = Pairing::new(base, side);
+    pairing.by_key(Some);
+    pairing.by_likeness();
+    pairing.by_key(|item| item.identity.as_ref());
+    pairing.by_place(|old, new| {
+        let has = |item| other.iter().any(|it| is_same(it, item));
+        // A value that the other side removed leaves nothing to disagree about.
+        let is_plain = old.identity.is_none() && !old.data.is_object() && !old.data.is_array();
+        let is_gone = is_plain && !has(old) && other.len() < base.len();
+        test(old, new) && !is_gone && !(has(new) && has(old))
+    });
+    pairing
+}
+
+/// The rows of every member of the three versions: those of ours in order, then the rest of theirs.
+pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
+    let ours = follow(items.base, items.ours, items.theirs, is_successor);
+    let theirs = follow(items.base, items.theirs, items.ours, is_successor);
+    let mut rows: Vec<Row> = (0..items.base.len())
+        .map(|at| Row { base: Some(at), ours: ours.partner[at], theirs: theirs.partner[at] })
+        .collect();
+
+    let (our_added, their_added) = (ours.unpaired().1, theirs.unpaired().1);
+    let pick = |all: &[Item], added: &[usize]| added.iter().map(|at| all[*at].clone()).collect();
+    let added: [Vec<Item>; 2] = [pick(items.ours, &our_added), pick(items.theirs, &their_added)];
+    let mut both = Pairing::new(&added[0], &added[1]);
+    both.by_key(Some);
+    let repeated = repeated_identities([items.ours, items.theirs]);
+    both.by_key(|item| item.identity.as_deref().filter(|it| !repeated.contains(it)));
+    for (ours, partner) in our_added.into_iter().zip(&both.partner) {
+        rows.push(Row { base: None, ours: Some(ours), theirs: partner.map(|at| their_added[at]) });
+    }
+    let only_theirs = both.unpaired().1.into_iter().map(|at| their_added[at]);
+    rows.extend(only_theirs.map(|at| Row { base: None, ours: None, theirs: Some(at) }));
+
+    rows.retain(|row| row.ours.is_some() || row.theirs.is_some());
+    rows.sort_by_key(|row| (row.ours.is_none(), row.ours, row.theirs));
+    rows
+}
+
+/// Names that a list uses more than once, and that so identify nothing.
+fn repeated_identities(lists: [&[Item]; 2]) -> HashSet<&str> {
+    let repeated = lists.into_iter().flat_map(|list| {
+        let mut seen = HashSet::new();
+        list.iter().filter_map(|item| item.identity.as_deref()).filter(move |it| !seen.insert(*it))
+    });
+    repeated.collect()
+}
+
+/// Puts each row that only theirs has after its predecessor there, and past what theirs drops.
+///
+/// That is before the user's additions, which so keep the last word in lists where order matters.
+pub fn interleave(rows: &[Row]) -> Vec<Row> {
+    let (mut merged, added): (Vec<Row>, Vec<Row>) = rows.iter().partition(|row| row.ours.is_some());
+    for row in added {
+        let earlier = merged
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.theirs.is_some() && it.theirs < row.theirs);
+        let after = earlier.max_by_key(|(_, it)| it.theirs).map_or(0, |(at, _)| at + 1);
+        let dropped =
+            merged[after..].iter().take_while(|it| it.base.is_some() && it.theirs.is_none());
+        merged.insert(after + dropped.count(), row);
+    }
+    merged
+}

@@ -1,0 +1,210 @@
+//! What a merge cannot settle alone, and what it settled but should mention.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::text::mask_credentials;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conflict {
+    pub file: String,
+    /// The key path, after the document's kind and name if there are several; in text, the line.
+    /// None if the conflict is about the whole file.
+    pub key: Option<String>,
+    pub reason: Reason,
+    /// The three values, each `None` where that side has none.
+    pub base: Option<String>,
+    pub mine: Option<String>,
+    pub new: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    BothChanged,
+    BothAdded,
+    EditedButDropped,
+    DeletedButChanged,
+    UnknownBase,
+    /// The change cannot be made alone, as to a value that an alias repeats.
+    Entangled,
+    HasMarkers,
+    Invalid,
+    /// The user has a file where the render needs a folder, or the other way round.
+    InTheWay,
+}
+
+impl Reason {
+    /// Whether a [`Decision`] settles it. If not, only an edit to the file does.
+    pub fn is_decidable(self) -> bool {
+        !matches!(self, Self::HasMarkers | Self::Invalid | Self::InTheWay)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::BothChanged => "you and the new render changed it differently",
+            Self::BothAdded => "you and the new render added it differently",
+            Self::EditedButDropped => "you edited it, and the new render drops it",
+            Self::DeletedButChanged => "you deleted it, and the new render changes it",
+            Self::UnknownBase => "it differs from the new render, and its base was altered",
+            Self::Entangled => "the new render changes it, but an anchor or a tag ties it down",
+            Self::HasMarkers => "it still holds conflict markers: keep one side of each",
+            Self::Invalid => "the new render changes it, but it does not parse: correct it",
+            Self::InTheWay => "a file or folder of yours is in its way: move that",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    Mine,
+    New,
+    /// Write both between Git's markers.
+    Markers,
+    /// Keep mine for now, and report the conflict.
+    Undecided,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Note {
+    StaysDeleted {
+        file: String,
+    },
+    /// The render's change to `from` went to where the user has that file, or its folder.
+    FollowedMove {
+        file: String,
+        from: String,
+    },
+    /// The render moved `from`, and the user's edits with it.
+    EditMoved {
+        file: String,
+        from: String,
+    },
+    /// The render added a path where the user had a file.
+    MergedWithOwn {
+        file: String,
+    },
+    SavedAsUtf8 {
+        file: String,
+    },
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::StaysDeleted { file } => {
+                write!(f, "{file} stays deleted, though the new render changes it")
+            }
+            Self::FollowedMove { file, from } => {
+                write!(f, "the change to {from} went to {file}, following your move")
+            }
+            Self::EditMoved { file, from } => write!(f, "{from} moved to {file}, with your edits"),
+            Self::MergedWithOwn { file } => {
+                write!(f, "{file} is now generated too, and was merged with yours")
+            }
+            Self::SavedAsUtf8 { file } => write!(f, "{file} was UTF-16, and is now UTF-8"),
+        }
+    }
+}
+
+/// One thing as the last render, the user and the new render have it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Three<T> {
+    pub base: T,
+    pub ours: T,
+    pub theirs: T,
+}
+
+impl<T> Three<T> {
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Three<U> {
+        Three { base: convert(self.base), ours: convert(self.ours), theirs: convert(self.theirs) }
+    }
+
+    pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
+        Three {
+            base: (self.base, other.base),
+            ours: (self.ours, other.ours),
+            theirs: (self.theirs, other.theirs),
+        }
+    }
+
+    pub fn each_ref(&self) -> Three<&T> {
+        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+    }
+}
+
+impl<T> Three<Option<T>> {
+    pub fn all(self) -> Option<Three<T>> {
+        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    KeepOurs,
+    TakeTheirs,
+    Conflict(Reason),
+}
+
+impl<T: PartialEq> Three<Option<T>> {
+    /// The rule of every three-way merge, for things that are taken or left whole.
+    pub fn verdict(&self, is_base_known: bool) -> Verdict {
+        match (&self.base, &self.ours, &self.theirs) {
+            (_, ours, theirs) if ours == theirs => Verdict::KeepOurs,
+            _ if !is_base_known => Verdict::Conflict(Reason::UnknownBase),
+            (base, _, theirs) if base == theirs => Verdict::KeepOurs,
+            (base, ours, _) if base == ours => Verdict::TakeTheirs,
+            (None, ..) => Verdict::Conflict(Reason::BothAdded),
+            (_, None, _) => Verdict::Conflict(Reason::DeletedButChanged),
+            (.., None) => Verdict::Conflict(Reason::EditedButDropped),
+            _ => Verdict::Conflict(Reason::BothChanged),
+        }
+    }
+}
+
+/// A conflict, before it is known which file it is in.
+#[derive(Clone, Debug)]
+pub(super) struct Dispute {
+    pub key: Option<String>,
+    pub reason: Reason,
+    pub values: Three<Option<String>>,
+}
+
+impl Dispute {
+    pub fn in_file(self, file: &str, holds_secret: bool) -> Conflict {
+        let is_metadata = self.key.as_ref().is_some_and(|key| key.contains("metadata."));
+        let is_hidden = holds_secret && !is_metadata && self.reason.is_decidable();
+        let shown = |value: String| match is_hidden {
+            true => "(not shown: the file holds a Secret)".to_owned(),
+            false => mask_credentials(value.trim_end_matches('\n')).into_owned(),
+        };
+        let Three { base, ours: mine, theirs: new } = self.values.map(|value| value.map(shown));
+        Conflict { file: file.to_owned(), key: self.key, reason: self.reason, base, mine, new }
+    }
+}
+
+/// Gets a decision on a dispute.
+pub(super) type Ask<'a> = dyn FnMut(Dispute) -> Decision + 'a;
+
+/// A merged text twice, with each side of the conflicts that are to get markers.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Versions {
+    pub mine: String,
+    pub new: String,
+}
+
+impl Versions {
+    pub fn agreed(text: &str) -> Self {
+        Self { mine: text.to_owned(), new: text.to_owned() }
+    }
+
+    pub fn push(&mut self, decision: Decision, mine: &str, new: &str) {
+        self.mine += if decision == Decision::New { new } else { mine };
+        self.new += if matches!(decision, Decision::New | Decision::Markers) { new } else { mine };
+    }
+}

@@ -1,0 +1,259 @@
+//! The merge of a YAML or JSON file, one document at a time.
+
+use std::collections::HashSet;
+
+use super::align::{Row, align, interleave};
+use super::conflict::{Ask, Decision, Dispute, Reason, Three, Verdict, Versions};
+use super::identity::{Item, likeness, object_name};
+use super::keys::{self, Proposal};
+use super::lines;
+use crate::yaml::Node;
+use crate::yaml::edit::{Action, EditError, Source};
+
+/// A document, with the `---` and the comments before it.
+pub struct Document {
+    source: Source,
+    /// Which of the source's documents is the one that is not empty.
+    index: usize,
+}
+
+impl Document {
+    fn root(&self) -> Option<&Node> {
+        self.source.documents.get(self.index)
+    }
+
+    fn name(&self) -> Option<String> {
+        object_name(self.root()?)
+    }
+
+    fn item(&self) -> Item {
+        Item { identity: self.name(), data: self.root().map(Node::to_json).unwrap_or_default() }
+    }
+
+    /// Whether it is a map or a list, and no Helm template that happens to parse as one.
+    pub fn is_data(&self) -> bool {
+        fn has_plain_keys(node: &Node) -> bool {
+            node.entries()
+                .iter()
+                .all(|it| it.key.scalar_type().is_some() && has_plain_keys(&it.value))
+                && node.items().iter().all(has_plain_keys)
+        }
+        self.source.documents.iter().filter(|root| !root.is_null()).count() <= 1
+            && self.root().is_some_and(|root| root.text().is_none() && has_plain_keys(root))
+    }
+}
+
+fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(|rest| rest.starts_with([' ', '\t', '\n']))
+}
+
+fn is_content(line: &str) -> bool {
+    let bare = if is_separator(line) { line[3..].trim() } else { line.trim() };
+    !(bare.is_empty() || bare == "..." || bare.starts_with('#') || line.starts_with('%'))
+}
+
+/// Cuts a text into documents that add up to it. One that has only comments has none.
+pub fn split(text: &str, is_json: bool) -> Result<Vec<Document>, EditError> {
+    let mut starts = Vec::new();
+    let (mut at, mut pending) = (0, Some(0));
+    for line in text.split_inclusive('\n') {
+        if is_separator(line) {
+            pending.get_or_insert(at);
+        }
+        if is_content(line) {
+            starts.extend(pending.take());
+        }
+        at += line.len();
+    }
+    let ends = starts.iter().skip(1).copied().chain([text.len()]);
+    let document = |(start, end): (&usize, usize)| {
+        let text = text[*start..end].to_owned();
+        let source = if is_json { Source::read_as(text, true) } else { Source::read(text) }?;
+        let index = source.documents.iter().position(|root| !root.is_null()).unwrap_or(0);
+        Ok(Document { source, index })
+    };
+    starts.iter().zip(ends).map(document).collect()
+}
+
+pub fn merge(documents: Three<&[Document]>, is_base_known: bool, ask: &mut Ask) -> Versions {
+    let has_several = documents.ours.len() > 1 || documents.theirs.len() > 1;
+    let mut merged = Versions::default();
+    for row in interleave(&rows(documents)) {
+        let row = documents.zip(row).map(|(documents, index)| documents.get(index?));
+        let name = row.ours.or(row.theirs).and_then(Document::name).filter(|_| has_several);
+        let ask = &mut |dispute: Dispute| {
+            let key = name
+                .iter()
+                .cloned()
+                .chain(dispute.key)
+                .reduce(|name, key| format!("{name}: {key}"));
+            ask(Dispute { key, ..dispute })
+        };
+        let Versions { mine, new } = match (row.ours, row.theirs) {
+            (Some(ours), Some(theirs)) => merge_one(row.base, ours, theirs, is_base_known, ask),
+            _ => add_or_remove(row, is_base_known, ask),
+        };
+        append(&mut merged.mine, &mine, documents.ours);
+        append(&mut merged.new, &new, documents.ours);
+    }
+    merged
+}
+
+fn rows(documents: Three<&[Document]>) -> Vec<Row> {
+    if let Three { base: [] | [_], ours: [ours], theirs: [theirs] } = documents {
+        // Alone in their files, they are one document whatever their names, if any link shows it.
+        let is_related = |a: &Document, b: &Document| {
+            let text = |it: &Document, path| it.root()?.text_at(path).map(str::to_owned);
+            text(a, "kind") == text(b, "kind")
+                || text(a, "metadata.name").is_some_and(|it| Some(it) == text(b, "metadata.name"))
+        };
+        let base = documents.base.first();
+        if is_related(ours, base.unwrap_or(theirs)) {
+            return vec![Row { base: base.map(|_| 0), ours: Some(0), theirs: Some(0) }];
+        }
+    }
+    let items = documents.map(|documents| documents.iter().map(Document::item).collect::<Vec<_>>());
+    align(items.each_ref().map(Vec::as_slice), |old, new| {
+        let is_anonymous = old.identity.is_none() && new.identity.is_none();
+        is_anonymous || likeness(&old.data, &new.data) > 0.75
+    })
+}
+
+/// Adds a document to a file, with a `---` before it if one is needed or is the user's habit.
+fn append(file: &mut String, document: &str, ours: &[Document]) {
+    let opens = |text: &str| {
+        text.split_inclusive('\n')
+            .find(|it| is_separator(it) || is_content(it))
+            .is_some_and(is_separator)
+    };
+    let wants_separator = !file.is_empty() || ours.first().is_some_and(|it| opens(&it.source.text));
+    if wants_separator && !document.is_empty() && !opens(document) {
+        *file += "---\n";
+    }
+    *file += document.strip_prefix("---\n").filter(|_| !wants_separator).unwrap_or(document);
+}
+
+fn add_or_remove(row: Three<Option<&Document>>, is_base_known: bool, ask: &mut Ask) -> Versions {
+    let texts = row.map(|document| document.map(|it| it.source.text.as_str()));
+    let has_new_comment = |ours: &Document| {
+        let rendered = row.base.map(|base| base.source.all_comments()).unwrap_or_default();
+        ours.source.all_comments().iter().any(|comment| !rendered.contains(comment))
+    };
+    let verdict = match row.map(|it| it.map(|it| it.item().data)).verdict(is_base_known) {
+        Verdict::TakeTheirs if row.ours.is_some_and(has_new_comment) => {
+            Verdict::Conflict(Reason::EditedButDropped)
+        }
+        verdict => verdict,
+    };
+    Versions::of_whole(verdict, texts, ask)
+}
+
+fn merge_one(
+    base: Option<&Document>,
+    ours: &Document,
+    theirs: &Document,
+    is_base_known: bool,
+    ask: &mut Ask,
+) -> Versions {
+    let nothing = Source::default();
+    let base_source = base.map_or(&nothing, |base| &base.source);
+    let sources = Three { base: base_source, ours: &ours.source, theirs: &theirs.source };
+    let texts = sources.map(|source| source.text.as_str());
+    if texts.base == texts.theirs {
+        return Versions::agreed(texts.ours);
+    }
+    let roots =
+        Three { base: base.and_then(Document::root), ours: ours.root(), theirs: theirs.root() };
+    let proposals = keys::plan(sources, roots, is_base_known);
+    if base.is_some()
+        && let Some(text) = by_line(sources, ours.index, &proposals)
+    {
+        return Versions::agreed(&text);
+    }
+    let [mine, new] = by_key(sources, ours.index, proposals, ask).map(|edited| match base {
+        Some(base) => {
+            with_outer_comments(base, Document { source: edited, index: ours.index }, theirs)
+        }
+        None => edited.text,
+    });
+    Versions { mine, new }
+}
+
+/// The merge by line, if it is clean, in the user's format, and means what the merge by key does.
+///
+/// JSON is left to the merge by key, which minds its commas.
+fn by_line(sources: Three<&Source>, index: usize, proposals: &[Proposal]) -> Option<String> {
+    if proposals.iter().any(|it| it.is_disputed) || !sources.ours.is_indented_like(sources.base) {
+        return None;
+    }
+    let text = lines::merge_cleanly(sources.map(|source| source.text.as_str()))?;
+    let mut intended = sources.ours.data();
+    proposals.iter().try_for_each(|proposal| proposal.edit.change(intended.get_mut(index)?))?;
+    let merged = Source::read_as(text, sources.ours.is_json).ok()?;
+    (merged.data() == intended).then_some(merged.text)
+}
+
+/// The document with the user's side, and with the render's, of each conflict that gets markers.
+fn by_key(
+    sources: Three<&Source>,
+    index: usize,
+    proposals: Vec<Proposal>,
+    ask: &mut Ask,
+) -> [Source; 2] {
+    let rendered: HashSet<&str> =
+        [sources.base, sources.theirs].iter().flat_map(|it| it.all_comments()).collect();
+    let mut mine = sources.ours.clone();
+    let mut marked: Option<Source> = None;
+    for Proposal { mut edit, dispute, is_disputed } in proposals {
+        let mut edited = mine.apply(index, &edit);
+        if let Ok(after) = &edited {
+            edit.rescued = lost_comments(&mine, after, &rendered);
+        }
+        if !edit.rescued.is_empty() {
+            edited = mine.apply(index, &edit);
+        }
+        let decision = match edited {
+            Err(_) if matches!(edit.action, Action::Comment(_)) => continue,
+            Ok(_) if !is_disputed => Decision::New,
+            _ => ask(dispute),
+        };
+        if decision == Decision::Markers || (decision == Decision::New && marked.is_some()) {
+            marked = Some(marked.as_ref().unwrap_or(&mine).apply_by_force(index, &edit));
+        }
+        if decision == Decision::New {
+            mine = edited.unwrap_or_else(|_| mine.apply_by_force(index, &edit));
+        }
+    }
+    let new = marked.unwrap_or_else(|| mine.clone());
+    [mine, new]
+}
+
+/// The comments that the user wrote, and that an edit took away.
+fn lost_comments(before: &Source, after: &Source, rendered: &HashSet<&str>) -> Vec<String> {
+    let mut lost = before.all_comments();
+    for kept in after.all_comments() {
+        if let Some(at) = lost.iter().position(|comment| *comment == kept) {
+            lost.remove(at);
+        }
+    }
+    lost.into_iter().filter(|comment| !rendered.contains(comment)).map(str::to_owned).collect()
+}
+
+/// The user's text, with the render's changes to the comments before and after the document.
+fn with_outer_comments(base: &Document, ours: Document, theirs: &Document) -> String {
+    let parts = Three { base, ours: &ours, theirs }.map(|Document { source, index }| {
+        let span = &source.documents.get(*index)?.span;
+        let (rest, footer) = source.text.split_at_checked(source.next_line(span.end))?;
+        let (header, body) = rest.split_at_checked(source.line_start(span.start))?;
+        Some([header, body, footer])
+    });
+    let merged = parts.all().and_then(|parts| {
+        let merge = |part: usize| {
+            lines::merge_cleanly(parts.map(|it| it[part]))
+                .unwrap_or_else(|| parts.ours[part].to_owned())
+        };
+        let text = [&merge(0), parts.ours[1], &merge(2)].concat();
+        (text != ours.source.text).then(|| Source::read_as(text, ours.source.is_json).ok())?
+    });
+    merged.filter(|merged| merged.data() == ours.source.data()).unwrap_or(ours.source).text
+}

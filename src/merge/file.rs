@@ -1,0 +1,160 @@
+//! The merge of one text: by key if it is data, and otherwise by line.
+
+use super::conflict::{Ask, Decision, Dispute, Reason, Three, Verdict, Versions};
+use super::documents::{self, Document};
+use super::lines;
+use crate::tree;
+use crate::yaml::edit::{EditError, normalize};
+
+/// Endings of the names of texts in which each line is a rule of its own.
+const RULE_SETS: [&str; 4] = [".gitignore", ".gitattributes", ".helmignore", "policy.csv"];
+
+/// What is known of the last render of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base<T> {
+    Rendered(T),
+    NeverRendered,
+    Unknown,
+}
+
+impl<T> Base<T> {
+    pub fn content(self) -> Option<T> {
+        if let Self::Rendered(content) = self { Some(content) } else { None }
+    }
+
+    pub fn with<U>(self, content: U) -> Base<U> {
+        match self {
+            Self::Rendered(_) => Base::Rendered(content),
+            Self::NeverRendered => Base::NeverRendered,
+            Self::Unknown => Base::Unknown,
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !matches!(self, Self::Unknown)
+    }
+}
+
+/// Merges normalized texts. `path` is the render's name for the file, and so tells its type.
+pub fn merge(path: &str, base: Base<&str>, ours: &str, theirs: &str, ask: &mut Ask) -> Versions {
+    let texts = Three { base: base.content().unwrap_or_default(), ours, theirs };
+    match texts.map(Some).verdict(base.is_known()) {
+        Verdict::KeepOurs => return Versions::agreed(ours),
+        Verdict::TakeTheirs => return Versions::agreed(theirs),
+        Verdict::Conflict(_) => {}
+    }
+    let is_json = path.ends_with(".json");
+    if !is_json && !tree::is_yaml(path) {
+        return by_line(path, base, texts, ask);
+    }
+    let parsed = texts.map(|text| documents::split(text, is_json));
+    match (&parsed.ours, &parsed.theirs) {
+        (Err(error), Ok(_)) if !ours.contains("{{") => invalid(ours, error, ask),
+        _ => by_key(parsed, texts, base.is_known(), ask).unwrap_or_else(|| {
+            let merged = by_line(path, base, texts, ask);
+            let parse = |text| documents::split(text, is_json);
+            let is_template = ours.contains("{{") || theirs.contains("{{");
+            if is_template || parse(&merged.mine).is_ok() || parse(theirs).is_err() {
+                return merged;
+            }
+            let texts = Three { base: base.content(), ours: Some(ours), theirs: Some(theirs) };
+            Versions::of_whole(Verdict::Conflict(Reason::BothChanged), texts, ask)
+        }),
+    }
+}
+
+/// Merges the text of a block scalar, which may be YAML in its turn.
+pub fn merge_embedded(key: &str, texts: Three<&str>, ask: &mut Ask) -> Versions {
+    let ends_line = texts.map(|text| text.ends_with('\n'));
+    let ends_line =
+        if ends_line.ours == ends_line.base { ends_line.theirs } else { ends_line.ours };
+    let plain = texts.map(normalize);
+    let texts = plain.each_ref().map(String::as_str);
+    let parsed = texts.map(|text| documents::split(text, false));
+    let mut merged = by_key(parsed, texts, true, ask)
+        .unwrap_or_else(|| by_line(key, Base::Rendered(texts.base), texts, ask));
+    if !ends_line {
+        merged.mine.pop();
+        merged.new.pop();
+    }
+    merged
+}
+
+/// `None` unless every version is data.
+fn by_key(
+    parsed: Three<Result<Vec<Document>, EditError>>,
+    texts: Three<&str>,
+    is_base_known: bool,
+    ask: &mut Ask,
+) -> Option<Versions> {
+    let parsed = parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
+    let documents = parsed.each_ref().map(Vec::as_slice);
+    if documents.ours.is_empty() || documents.theirs.is_empty() {
+        return with_only_comments(documents, texts, is_base_known, ask);
+    }
+    let mut merged = documents::merge(documents, is_base_known, ask);
+    if documents.base.is_empty() && !merged.mine.is_empty() {
+        // The comments that were the whole file are the render's to change.
+        for version in [&mut merged.mine, &mut merged.new] {
+            if let Some(rest) = version.strip_prefix(texts.base).filter(|_| !texts.base.is_empty())
+            {
+                *version = leading_comments(texts.theirs).to_owned() + rest;
+            }
+        }
+    }
+    Some(merged)
+}
+
+/// A side that has no document: lines serve, unless the user commented out or emptied everything.
+fn with_only_comments(
+    documents: Three<&[Document]>,
+    texts: Three<&str>,
+    is_base_known: bool,
+    ask: &mut Ask,
+) -> Option<Versions> {
+    if !is_base_known {
+        return None;
+    }
+    if !documents.base.is_empty() {
+        return Some(Versions::of_whole(
+            Verdict::Conflict(Reason::BothChanged),
+            texts.map(Some),
+            ask,
+        ));
+    }
+    Some(lines::merge(texts, true, ask))
+}
+
+fn leading_comments(text: &str) -> &str {
+    let lines = text.split_inclusive('\n').take_while(|it| it.starts_with(['#', '\n']));
+    &text[..lines.map(str::len).sum()]
+}
+
+fn by_line(name: &str, base: Base<&str>, texts: Three<&str>, ask: &mut Ask) -> Versions {
+    match base {
+        Base::Unknown => lines::merge_without_base(texts.ours, texts.theirs, ask),
+        _ => lines::merge(texts, RULE_SETS.iter().any(|it| name.ends_with(it)), ask),
+    }
+}
+
+fn invalid(ours: &str, error: &EditError, ask: &mut Ask) -> Versions {
+    let values = Three { base: None, ours: Some(error.to_string()), theirs: None };
+    ask(Dispute { key: None, reason: Reason::Invalid, values });
+    Versions::agreed(ours)
+}
+
+impl Versions {
+    /// One side or the other of something that is not merged in parts.
+    pub fn of_whole(verdict: Verdict, texts: Three<Option<&str>>, ask: &mut Ask) -> Self {
+        let decision = match verdict {
+            Verdict::KeepOurs => Decision::Mine,
+            Verdict::TakeTheirs => Decision::New,
+            Verdict::Conflict(reason) => {
+                ask(Dispute { key: None, reason, values: texts.map(|it| it.map(str::to_owned)) })
+            }
+        };
+        let mut versions = Self::default();
+        versions.push(decision, texts.ours.unwrap_or_default(), texts.theirs.unwrap_or_default());
+        versions
+    }
+}

@@ -1,0 +1,92 @@
+//! What makes a list item or a document the same one after an edit.
+
+use std::collections::HashSet;
+
+use serde_json::Value as Data;
+
+use crate::yaml::Node;
+
+/// A key that names a list item, with those that tell namesakes apart. The first that fits counts.
+const NATURAL_KEYS: &[(&str, &[&str])] = &[
+    ("name", &["group", "kind", "namespace"]),
+    ("step", &[]),
+    ("path", &["op"]),
+    ("chart", &[]),
+    ("ref", &[]),
+    ("description", &[]),
+    ("server", &["namespace"]),
+    ("kind", &["group", "namespace"]),
+    ("toFieldPath", &[]),
+    ("secretKey", &[]),
+    ("key", &["effect"]),
+    ("id", &[]),
+    ("host", &[]),
+    ("containerPort", &["protocol"]),
+    ("port", &["protocol"]),
+];
+
+/// An entry, an item or a document, as it is matched with those of another version.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Item {
+    pub identity: Option<String>,
+    pub data: Data,
+}
+
+pub fn list_items(list: &[Node]) -> Vec<Item> {
+    let item = |(index, node): (usize, &Node)| {
+        let previous = index.checked_sub(1).and_then(|previous| list[previous].text());
+        let identity = match node.text() {
+            Some(text) => option_name(text, previous),
+            None => natural_key(node),
+        };
+        Item { identity, data: node.to_json() }
+    };
+    list.iter().enumerate().map(item).collect()
+}
+
+fn natural_key(item: &Node) -> Option<String> {
+    let text = |key: &str| item.get(key)?.text();
+    // A JSON patch may append to one list many times.
+    let names = |key: &str| text(key).is_some_and(|it| !it.ends_with("/-"));
+    let (key, others) = NATURAL_KEYS.iter().find(|(key, _)| names(key))?;
+    let parts =
+        [key].into_iter().chain(*others).filter_map(|key| Some(format!("{key}={}", text(key)?)));
+    Some(parts.collect::<Vec<_>>().join(","))
+}
+
+/// The option that a scalar sets: as `Name=value`, or as the word after `--name`.
+fn option_name(text: &str, previous: Option<&str>) -> Option<String> {
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    let flag = previous.filter(|it| it.starts_with('-') && is_name(it) && !text.starts_with('-'));
+    let name = text.split_once('=').map(|(name, _)| name).filter(|name| is_name(name));
+    match (flag, name) {
+        (Some(flag), Some(name)) => Some(format!("{flag} {name}")),
+        _ => flag.or(name).map(str::to_owned),
+    }
+}
+
+/// `Kind name`, for a Kubernetes object.
+pub fn object_name(document: &Node) -> Option<String> {
+    Some(format!("{} {}", document.text_at("kind")?, document.text_at("metadata.name")?))
+}
+
+/// From 0 to 1, how much of two values is the same.
+pub fn likeness(a: &Data, b: &Data) -> f64 {
+    let (a, b) = (leaves(a), leaves(b));
+    a.intersection(&b).count() as f64 / a.len().max(b.len()).max(1) as f64
+}
+
+/// Each scalar, or line of one, with the key that it is under.
+fn leaves(data: &Data) -> HashSet<(&str, String)> {
+    let mut leaves = HashSet::new();
+    let mut pending = vec![("", data)];
+    while let Some((key, data)) = pending.pop() {
+        match data {
+            Data::Object(map) => pending.extend(map.iter().map(|(key, it)| (key.as_str(), it))),
+            Data::Array(items) => pending.extend(items.iter().map(|item| (key, item))),
+            Data::String(text) => leaves.extend(text.lines().map(|line| (key, line.to_owned()))),
+            other => leaves.extend([(key, other.to_string())]),
+        }
+    }
+    leaves
+}

@@ -1,0 +1,326 @@
+//! The merge by key: the edits that bring the render's changes into the user's document.
+
+use super::align::{Row, align, interleave};
+use super::conflict::{Decision, Dispute, Reason, Three, Verdict, Versions};
+use super::identity::{Item, likeness, list_items};
+use super::{file, lines};
+use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
+use crate::yaml::{self, Node, Route, Step, Style, Value};
+
+/// An edit, and what to ask before making it, or if it turns out not to be possible.
+pub struct Proposal {
+    pub edit: Edit,
+    pub dispute: Dispute,
+    pub is_disputed: bool,
+}
+
+/// The edits in the order to make them in. Any may be left out without misplacing the others.
+pub fn plan(
+    sources: Three<&Source>,
+    roots: Three<Option<&Node>>,
+    is_base_known: bool,
+) -> Vec<Proposal> {
+    let mut planner = Planner { sources, is_base_known, proposals: Vec::new() };
+    planner.value(&Spot::default(), roots);
+    planner.proposals
+}
+
+/// A place in the user's document, for the editor and for people.
+#[derive(Clone, Default)]
+struct Spot {
+    route: Route,
+    label: String,
+}
+
+impl Spot {
+    fn child(&self, is_map: bool, index: usize, item: &Item) -> Self {
+        let (label, name) = (&self.label, item.identity.as_deref());
+        if is_map {
+            let (key, dot) = (name.unwrap_or_default(), if label.is_empty() { "" } else { "." });
+            return Self { route: self.route.key(key), label: format!("{label}{dot}{key}") };
+        }
+        let name = name.map_or_else(|| index.to_string(), str::to_owned);
+        Self { route: self.route.index(index), label: format!("{label}[{name}]") }
+    }
+}
+
+/// A map's or a list's members in one version.
+struct Collection<'s> {
+    items: Vec<Item>,
+    values: Vec<&'s Node>,
+    /// Of those written in place, which come first.
+    members: Vec<Member<'s>>,
+}
+
+impl<'s> Collection<'s> {
+    fn of(source: &Source, node: Option<&'s Node>) -> Self {
+        let members = node.map(|node| source.members(node)).unwrap_or_default();
+        let Some(map) = node.filter(|node| is_map(node)) else {
+            let list = node.map_or(&[][..], Node::items);
+            return Self { items: list_items(list), values: list.iter().collect(), members };
+        };
+        let mut keys: Vec<String> = map.entries().iter().map(|it| it.name().to_owned()).collect();
+        if keys.iter().any(|key| key == "<<") {
+            let all = map
+                .to_json()
+                .as_object()
+                .into_iter()
+                .flat_map(|it| it.keys().cloned())
+                .collect::<Vec<_>>();
+            keys.extend(
+                all.into_iter().filter(|key| map.entries().iter().all(|it| it.name() != key)),
+            );
+        }
+        let own = map.entries().iter().map(|entry| &entry.value);
+        let inherited = keys[map.entries().len()..].iter().filter_map(|key| map.get(key));
+        let values = own.chain(inherited).collect();
+        let item = |key| Item { identity: Some(key), data: Default::default() };
+        Self { items: keys.into_iter().map(item).collect(), values, members }
+    }
+}
+
+fn is_map(node: &Node) -> bool {
+    matches!(node.value, Value::Map(_))
+}
+
+fn is_same_shape(a: &Node, b: &Node) -> bool {
+    std::mem::discriminant(&a.value) == std::mem::discriminant(&b.value)
+}
+
+fn is_edited_item(old: &Item, new: &Item) -> bool {
+    match (&old.identity, &new.identity) {
+        (None, None) if old.data.is_object() => likeness(&old.data, &new.data) > 0.0,
+        (None, None) => true,
+        _ => old.data == new.data || likeness(&old.data, &new.data) > 0.6,
+    }
+}
+
+struct Planner<'s> {
+    sources: Three<&'s Source>,
+    is_base_known: bool,
+    proposals: Vec<Proposal>,
+}
+
+impl Planner<'_> {
+    fn verdict(&self, nodes: Three<Option<&Node>>) -> Verdict {
+        nodes.map(|node| node.map(Node::to_json)).verdict(self.is_base_known)
+    }
+
+    fn propose(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict, edit: Edit) {
+        let reason = match verdict {
+            Verdict::KeepOurs => return,
+            Verdict::TakeTheirs => Reason::Entangled,
+            Verdict::Conflict(reason) => reason,
+        };
+        let values = self.sources.zip(nodes).map(|(source, node)| Some(shown(source, node?)));
+        let key = Some(spot.label.clone()).filter(|label| !label.is_empty());
+        let is_disputed = verdict != Verdict::TakeTheirs;
+        self.proposals.push(Proposal {
+            edit,
+            dispute: Dispute { key, reason, values },
+            is_disputed,
+        });
+    }
+
+    /// Merges a value that both the user and the new render have.
+    fn value(&mut self, spot: &Spot, nodes: Three<Option<&Node>>) {
+        let (Some(ours), Some(theirs)) = (nodes.ours, nodes.theirs) else { return };
+        let has_members = !ours.entries().is_empty() || !ours.items().is_empty();
+        if has_members && is_same_shape(ours, theirs) {
+            return self.collection(spot, ours, nodes);
+        }
+        match self.verdict(nodes) {
+            Verdict::KeepOurs => {}
+            Verdict::Conflict(_) if ours.scalar_type().is_none() && is_same_shape(ours, theirs) => {
+                self.collection(spot, ours, nodes);
+            }
+            Verdict::Conflict(Reason::BothChanged) if self.block_scalar(spot, nodes).is_some() => {}
+            verdict => self.replace(spot, nodes, verdict),
+        }
+    }
+
+    fn replace(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict) {
+        let Some(theirs) = nodes.theirs else { return };
+        let action = Action::Replace(Fragment::of(self.sources.theirs, theirs));
+        self.propose(spot, nodes, verdict, Edit::new(spot.route.clone(), action));
+    }
+
+    /// Merges text of several lines as if it were a file. `None` if the values are anything else.
+    fn block_scalar(&mut self, spot: &Spot, nodes: Three<Option<&Node>>) -> Option<()> {
+        let all = nodes.all()?;
+        // Folding joins lines, so what was typed is the better thing to compare.
+        let folded = self.sources.zip(all).map(|(source, node)| {
+            let typed = Fragment::of(source, node).spelling()?.to_owned();
+            (node.style == Style::Folded && typed.starts_with('>')).then_some(typed)
+        });
+        let folded = folded.all();
+        let is_folded = folded.is_some();
+        let texts = folded.or_else(|| all.map(|node| node.text().map(str::to_owned)).all())?;
+        if !texts.ours.contains('\n') || !texts.theirs.contains('\n') {
+            return None;
+        }
+        let mut disputes = Vec::new();
+        let Versions { mine, new } =
+            file::merge_embedded(&spot.label, texts.each_ref().map(String::as_str), &mut |it| {
+                disputes.push(it);
+                Decision::Markers
+            });
+        let fragment = |text: String| match is_folded {
+            true => Fragment::block_scalar(&text),
+            false => Some(Fragment::of_data(&text.into())),
+        };
+        let edit = |text| Some(Edit::new(spot.route.clone(), Action::Replace(fragment(text)?)));
+        let clean = if mine == texts.ours { Verdict::KeepOurs } else { Verdict::TakeTheirs };
+        let (mine, new) = (edit(mine)?, edit(new)?);
+        self.propose(spot, nodes, clean, mine);
+        if let Some(dispute) = summary(&spot.label, disputes) {
+            self.proposals.push(Proposal { edit: new, dispute, is_disputed: true });
+        }
+        Some(())
+    }
+
+    fn collection(&mut self, spot: &Spot, ours: &Node, nodes: Three<Option<&Node>>) {
+        let is_map = is_map(ours);
+        let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, ours)));
+        let sides = self.sources.zip(alike).map(|(source, node)| Collection::of(source, node));
+        let mut items = sides.each_ref().map(|side| side.items.as_slice());
+        if !self.is_base_known {
+            items.base = items.theirs;
+        }
+        let mut rows = align(items, if is_map { |_, _| false } else { is_edited_item });
+        let order = if is_map { Verdict::KeepOurs } else { self.order(&rows) };
+        if let Verdict::Conflict(_) = order {
+            return self.replace(spot, nodes, order);
+        }
+        for row in &rows {
+            if let (Some(index), Some(_)) = (row.ours, row.theirs) {
+                let child = spot.child(is_map, index, &items.ours[index]);
+                self.comments(
+                    &child,
+                    sides.each_ref().zip(*row).map(|(side, at)| side.members.get(at?)),
+                );
+                self.value(&child, values(&sides, row));
+            }
+        }
+        if order == Verdict::TakeTheirs {
+            let order = reorder(&mut rows);
+            self.propose(
+                spot,
+                nodes,
+                Verdict::TakeTheirs,
+                Edit::new(spot.route.clone(), Action::Reorder(order)),
+            );
+        }
+        self.add_and_remove(spot, is_map, &sides, &rows);
+    }
+
+    /// Whose order the items that every version has should be in.
+    fn order(&self, rows: &[Row]) -> Verdict {
+        let common: Vec<Three<usize>> = rows.iter().filter_map(|row| row.all()).collect();
+        let sorted = |index: fn(&Three<usize>) -> usize| {
+            let mut order: Vec<_> = common.iter().map(|row| (index(row), row.base)).collect();
+            order.sort_unstable();
+            Some(order.into_iter().map(|(_, base)| base).collect::<Vec<_>>())
+        };
+        let orders = Three {
+            base: sorted(|it| it.base),
+            ours: sorted(|it| it.ours),
+            theirs: sorted(|it| it.theirs),
+        };
+        orders.verdict(self.is_base_known)
+    }
+
+    /// Works from the last member to the first, so that no edit moves the place of a later one.
+    fn add_and_remove(
+        &mut self,
+        spot: &Spot,
+        is_map: bool,
+        sides: &Three<Collection>,
+        rows: &[Row],
+    ) {
+        let mut position = sides.ours.items.len();
+        for row in interleave(rows).iter().rev() {
+            position -= usize::from(row.ours.is_some());
+            let (child, edit) = match (row.ours, row.theirs) {
+                (Some(index), None) => {
+                    let child = spot.child(is_map, position, &sides.ours.items[index]);
+                    (child.clone(), Edit::new(child.route, Action::Remove))
+                }
+                (None, Some(index)) => {
+                    let item = &sides.theirs.items[index];
+                    let piece = match sides.theirs.members.get(index) {
+                        Some(member) => Piece::of(self.sources.theirs, member),
+                        None => {
+                            let value = Fragment::of_data(&sides.theirs.values[index].to_json());
+                            Piece::new(item.identity.as_deref(), value)
+                        }
+                    };
+                    let edit = Edit::new(spot.route.clone(), Action::Insert(position, piece));
+                    (spot.child(is_map, index, item), edit)
+                }
+                _ => continue,
+            };
+            // What `<<` brings is compared key by key.
+            if child.route.0.last() != Some(&Step::Key("<<".to_owned())) {
+                let nodes = values(sides, row);
+                self.propose(&child, nodes, self.verdict(nodes), edit);
+            }
+        }
+    }
+
+    /// Takes the render's changes to a member's comments, unless the user changed the same lines.
+    fn comments(&mut self, spot: &Spot, members: Three<Option<&Member>>) {
+        let Some(members) = members.all().filter(|_| !self.sources.ours.is_json) else { return };
+        let now = self.sources.zip(members).map(|(source, member)| source.comments(member));
+        if now.base == now.theirs {
+            return;
+        }
+        let above = now
+            .each_ref()
+            .map(|it| it.above.iter().flat_map(|line| [line, "\n"]).collect::<String>());
+        let above =
+            lines::merge_cleanly(above.each_ref().map(String::as_str)).unwrap_or(above.ours);
+        let beside = if now.ours.beside == now.base.beside { &now.theirs } else { &now.ours };
+        let merged = Comments {
+            above: above.lines().map(str::to_owned).collect(),
+            beside: beside.beside.clone(),
+        };
+        if merged != now.ours {
+            let edit = Edit::new(spot.route.clone(), Action::Comment(merged));
+            self.propose(spot, members.map(|_| None), Verdict::TakeTheirs, edit);
+        }
+    }
+}
+
+fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node>> {
+    sides.each_ref().zip(*row).map(|(side, index)| side.values.get(index?).copied())
+}
+
+/// Puts the rows that every version has in the order of theirs, and tells where each was in ours.
+fn reorder(rows: &mut [Row]) -> Vec<usize> {
+    let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
+    common.sort_by_key(|row| row.theirs);
+    let places = rows.iter_mut().filter(|row| row.all().is_some());
+    places.zip(common).for_each(|(place, row)| *place = row);
+    rows.iter().filter_map(|row| row.ours).collect()
+}
+
+/// The disputes inside one block scalar, as one.
+fn summary(label: &str, disputes: Vec<Dispute>) -> Option<Dispute> {
+    let places: Vec<&str> = disputes.iter().filter_map(|it| it.key.as_deref()).collect();
+    let key = Some(format!("{label} ({})", places.join(", ")));
+    let join = |(a, b): (Option<String>, Option<String>)| match (a, b) {
+        (Some(a), Some(b)) => Some(format!("{}\n...\n{b}", a.trim_end())),
+        (a, b) => a.or(b),
+    };
+    let all = disputes
+        .into_iter()
+        .reduce(|a, b| Dispute { values: a.values.zip(b.values).map(join), ..a })?;
+    Some(Dispute { key, ..all })
+}
+
+fn shown(source: &Source, node: &Node) -> String {
+    let typed = source.slice(node.span.clone());
+    let is_simple = node.scalar_type().is_some() && !node.is_alias && !typed.contains('\n');
+    if is_simple && !typed.is_empty() { typed.to_owned() } else { yaml::block(&node.to_json()) }
+}
