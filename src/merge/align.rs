@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::conflict::Three;
+use super::conflict::{Three, Verdict};
 use super::identity::{Item, likeness};
 
 /// Past this many pairs of unmatched items, none is compared with each other one.
@@ -165,4 +165,29 @@ pub fn interleave(rows: &[Row]) -> Vec<Row> {
         merged.insert(after + dropped.count(), row);
     }
     merged
+}
+
+/// Whose order the items that every version has should be in.
+pub fn whose_order(rows: &[Row], is_base_known: bool) -> Verdict {
+    let common: Vec<Three<usize>> = rows.iter().filter_map(|row| row.all()).collect();
+    let sorted = |index: fn(&Three<usize>) -> usize| {
+        let mut order: Vec<_> = common.iter().map(|row| (index(row), row.base)).collect();
+        order.sort_unstable();
+        Some(order.into_iter().map(|(_, base)| base).collect::<Vec<_>>())
+    };
+    let orders = Three {
+        base: sorted(|it| it.base),
+        ours: sorted(|it| it.ours),
+        theirs: sorted(|it| it.theirs),
+    };
+    orders.verdict(is_base_known)
+}
+
+/// Puts the rows that every version has in the order of theirs, and tells where each was in ours.
+pub fn reorder(rows: &mut [Row]) -> Vec<usize> {
+    let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
+    common.sort_by_key(|row| row.theirs);
+    let places = rows.iter_mut().filter(|row| row.all().is_some());
+    places.zip(common).for_each(|(place, row)| *place = row);
+    rows.iter().filter_map(|row| row.ours).collect()
 }

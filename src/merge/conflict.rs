@@ -188,6 +188,20 @@ impl Dispute {
     }
 }
 
+/// The disputes inside one block scalar, as one.
+pub(super) fn summary(label: &str, disputes: Vec<Dispute>) -> Option<Dispute> {
+    let places: Vec<&str> = disputes.iter().filter_map(|it| it.key.as_deref()).collect();
+    let key = Some(format!("{label} ({})", places.join(", ")));
+    let join = |(a, b): (Option<String>, Option<String>)| match (a, b) {
+        (Some(a), Some(b)) => Some(format!("{}\n...\n{b}", a.trim_end())),
+        (a, b) => a.or(b),
+    };
+    let all = disputes
+        .into_iter()
+        .reduce(|a, b| Dispute { values: a.values.zip(b.values).map(join), ..a })?;
+    Some(Dispute { key, ..all })
+}
+
 /// Gets a decision on a dispute.
 pub(super) type Ask<'a> = dyn FnMut(Dispute) -> Decision + 'a;
 

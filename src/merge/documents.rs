@@ -7,8 +7,8 @@ use super::conflict::{Ask, Decision, Dispute, Reason, Three, Verdict, Versions};
 use super::identity::{Item, likeness, object_name};
 use super::keys::{self, Proposal};
 use super::lines;
-use crate::yaml::Node;
 use crate::yaml::edit::{Action, EditError, Source};
+use crate::yaml::{Node, Value};
 
 /// A document, with the `---` and the comments before it.
 pub struct Document {
@@ -28,6 +28,12 @@ impl Document {
 
     fn item(&self) -> Item {
         Item { identity: self.name(), data: self.root().map(Node::to_json).unwrap_or_default() }
+    }
+
+    /// Whether it is a map that is no Kubernetes object, as a chart's values are.
+    pub fn is_bare_map(&self) -> bool {
+        self.root()
+            .is_some_and(|root| matches!(root.value, Value::Map(_)) && root.get("kind").is_none())
     }
 
     /// Whether it is a map or a list, and no Helm template that happens to parse as one.
@@ -189,7 +195,7 @@ fn by_line(sources: Three<&Source>, index: usize, proposals: &[Proposal]) -> Opt
     let text = lines::merge_cleanly(sources.map(|source| source.text.as_str()))?;
     let mut intended = sources.ours.data();
     proposals.iter().try_for_each(|proposal| proposal.edit.change(intended.get_mut(index)?))?;
-    let merged = Source::read_as(text, sources.ours.is_json).ok()?;
+    let merged = sources.ours.reread(text)?;
     (merged.data() == intended).then_some(merged.text)
 }
 
@@ -253,7 +259,7 @@ fn with_outer_comments(base: &Document, ours: Document, theirs: &Document) -> St
                 .unwrap_or_else(|| parts.ours[part].to_owned())
         };
         let text = [&merge(0), parts.ours[1], &merge(2)].concat();
-        (text != ours.source.text).then(|| Source::read_as(text, ours.source.is_json).ok())?
+        (text != ours.source.text).then(|| ours.source.reread(text))?
     });
     merged.filter(|merged| merged.data() == ours.source.data()).unwrap_or(ours.source).text
 }

@@ -87,47 +87,31 @@ fn by_key(
     is_base_known: bool,
     ask: &mut Ask,
 ) -> Option<Versions> {
-    let parsed = parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
-    let documents = parsed.each_ref().map(Vec::as_slice);
-    if documents.ours.is_empty() || documents.theirs.is_empty() {
-        return with_only_comments(documents, texts, is_base_known, ask);
-    }
-    let mut merged = documents::merge(documents, is_base_known, ask);
-    if documents.base.is_empty() && !merged.mine.is_empty() {
-        // The comments that were the whole file are the render's to change.
-        for version in [&mut merged.mine, &mut merged.new] {
-            if let Some(rest) = version.strip_prefix(texts.base).filter(|_| !texts.base.is_empty())
+    let mut parsed =
+        parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
+    match parsed.ours.as_slice() {
+        [] if !is_base_known => return None,
+        [] if parsed.base.is_empty() => return Some(lines::merge(texts, true, ask)),
+        // The user emptied the file, or commented it all out.
+        [] => {
+            return Some(Versions::of_whole(
+                Verdict::Conflict(Reason::BothChanged),
+                texts.map(Some),
+                ask,
+            ));
+        }
+        // A values file of comments alone is an empty map.
+        [ours] if ours.is_bare_map() => {
+            for (side, text) in [(&mut parsed.base, texts.base), (&mut parsed.theirs, texts.theirs)]
             {
-                *version = leading_comments(texts.theirs).to_owned() + rest;
+                if side.is_empty() {
+                    *side = documents::split(&format!("{text}{{}}\n"), false).ok()?;
+                }
             }
         }
+        _ => {}
     }
-    Some(merged)
-}
-
-/// A side that has no document: lines serve, unless the user commented out or emptied everything.
-fn with_only_comments(
-    documents: Three<&[Document]>,
-    texts: Three<&str>,
-    is_base_known: bool,
-    ask: &mut Ask,
-) -> Option<Versions> {
-    if !is_base_known {
-        return None;
-    }
-    if !documents.base.is_empty() {
-        return Some(Versions::of_whole(
-            Verdict::Conflict(Reason::BothChanged),
-            texts.map(Some),
-            ask,
-        ));
-    }
-    Some(lines::merge(texts, true, ask))
-}
-
-fn leading_comments(text: &str) -> &str {
-    let lines = text.split_inclusive('\n').take_while(|it| it.starts_with(['#', '\n']));
-    &text[..lines.map(str::len).sum()]
+    Some(documents::merge(parsed.each_ref().map(Vec::as_slice), is_base_known, ask))
 }
 
 fn by_line(name: &str, base: Base<&str>, texts: Three<&str>, ask: &mut Ask) -> Versions {

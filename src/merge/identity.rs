@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde_json::Value as Data;
 
 use crate::yaml::Node;
+use crate::yaml::edit::{Member, Source};
 
 /// A key that names a list item, with those that tell namesakes apart. The first that fits counts.
 const NATURAL_KEYS: &[(&str, &[&str])] = &[
@@ -32,7 +33,40 @@ pub struct Item {
     pub data: Data,
 }
 
-pub fn list_items(list: &[Node]) -> Vec<Item> {
+/// A map's or a list's members in one version.
+pub struct Collection<'s> {
+    pub items: Vec<Item>,
+    pub values: Vec<&'s Node>,
+    /// Those that are written in place. The entries that `<<` brings come after them.
+    pub members: Vec<Member<'s>>,
+}
+
+impl<'s> Collection<'s> {
+    pub fn of(source: &Source, node: Option<&'s Node>) -> Self {
+        let members = node.map(|node| source.members(node)).unwrap_or_default();
+        let (items, values) = match node {
+            Some(map) if !map.entries().is_empty() => {
+                let item = |key: &str| Item { identity: Some(key.to_owned()), data: Data::Null };
+                let entries = map.entries().iter().chain(map.inherited_entries());
+                entries.map(|entry| (item(entry.name()), &entry.value)).unzip()
+            }
+            Some(list) => (list_items(list.items()), list.items().iter().collect()),
+            None => Default::default(),
+        };
+        Self { items, values, members }
+    }
+}
+
+/// Whether a list item that is where another was is that one, edited or renamed.
+pub fn is_edited_item(old: &Item, new: &Item) -> bool {
+    match (&old.identity, &new.identity) {
+        (None, None) if old.data.is_object() => likeness(&old.data, &new.data) > 0.0,
+        (None, None) => true,
+        _ => old.data == new.data || likeness(&old.data, &new.data) > 0.6,
+    }
+}
+
+fn list_items(list: &[Node]) -> Vec<Item> {
     let item = |(index, node): (usize, &Node)| {
         let previous = index.checked_sub(1).and_then(|previous| list[previous].text());
         let identity = match node.text() {

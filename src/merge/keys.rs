@@ -1,8 +1,8 @@
 //! The merge by key: the edits that bring the render's changes into the user's document.
 
-use super::align::{Row, align, interleave};
-use super::conflict::{Decision, Dispute, Reason, Three, Verdict, Versions};
-use super::identity::{Item, likeness, list_items};
+use super::align::{Row, align, interleave, reorder, whose_order};
+use super::conflict::{Decision, Dispute, Reason, Three, Verdict, Versions, summary};
+use super::identity::{Collection, Item, is_edited_item};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
 use crate::yaml::{self, Node, Route, Step, Style, Value};
@@ -44,55 +44,8 @@ impl Spot {
     }
 }
 
-/// A map's or a list's members in one version.
-struct Collection<'s> {
-    items: Vec<Item>,
-    values: Vec<&'s Node>,
-    /// Of those written in place, which come first.
-    members: Vec<Member<'s>>,
-}
-
-impl<'s> Collection<'s> {
-    fn of(source: &Source, node: Option<&'s Node>) -> Self {
-        let members = node.map(|node| source.members(node)).unwrap_or_default();
-        let Some(map) = node.filter(|node| is_map(node)) else {
-            let list = node.map_or(&[][..], Node::items);
-            return Self { items: list_items(list), values: list.iter().collect(), members };
-        };
-        let mut keys: Vec<String> = map.entries().iter().map(|it| it.name().to_owned()).collect();
-        if keys.iter().any(|key| key == "<<") {
-            let all = map
-                .to_json()
-                .as_object()
-                .into_iter()
-                .flat_map(|it| it.keys().cloned())
-                .collect::<Vec<_>>();
-            keys.extend(
-                all.into_iter().filter(|key| map.entries().iter().all(|it| it.name() != key)),
-            );
-        }
-        let own = map.entries().iter().map(|entry| &entry.value);
-        let inherited = keys[map.entries().len()..].iter().filter_map(|key| map.get(key));
-        let values = own.chain(inherited).collect();
-        let item = |key| Item { identity: Some(key), data: Default::default() };
-        Self { items: keys.into_iter().map(item).collect(), values, members }
-    }
-}
-
-fn is_map(node: &Node) -> bool {
-    matches!(node.value, Value::Map(_))
-}
-
 fn is_same_shape(a: &Node, b: &Node) -> bool {
     std::mem::discriminant(&a.value) == std::mem::discriminant(&b.value)
-}
-
-fn is_edited_item(old: &Item, new: &Item) -> bool {
-    match (&old.identity, &new.identity) {
-        (None, None) if old.data.is_object() => likeness(&old.data, &new.data) > 0.0,
-        (None, None) => true,
-        _ => old.data == new.data || likeness(&old.data, &new.data) > 0.6,
-    }
 }
 
 struct Planner<'s> {
@@ -180,7 +133,7 @@ impl Planner<'_> {
     }
 
     fn collection(&mut self, spot: &Spot, ours: &Node, nodes: Three<Option<&Node>>) {
-        let is_map = is_map(ours);
+        let is_map = matches!(ours.value, Value::Map(_));
         let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, ours)));
         let sides = self.sources.zip(alike).map(|(source, node)| Collection::of(source, node));
         let mut items = sides.each_ref().map(|side| side.items.as_slice());
@@ -188,17 +141,16 @@ impl Planner<'_> {
             items.base = items.theirs;
         }
         let mut rows = align(items, if is_map { |_, _| false } else { is_edited_item });
-        let order = if is_map { Verdict::KeepOurs } else { self.order(&rows) };
+        let order = if is_map { Verdict::KeepOurs } else { whose_order(&rows, self.is_base_known) };
         if let Verdict::Conflict(_) = order {
             return self.replace(spot, nodes, order);
         }
         for row in &rows {
-            if let (Some(index), Some(_)) = (row.ours, row.theirs) {
+            let (Some(index), Some(_)) = (row.ours, row.theirs) else { continue };
+            let members = sides.each_ref().zip(*row).map(|(side, at)| side.members.get(at?));
+            if !self.is_as_before(members) {
                 let child = spot.child(is_map, index, &items.ours[index]);
-                self.comments(
-                    &child,
-                    sides.each_ref().zip(*row).map(|(side, at)| side.members.get(at?)),
-                );
+                self.comments(&child, members);
                 self.value(&child, values(&sides, row));
             }
         }
@@ -214,20 +166,13 @@ impl Planner<'_> {
         self.add_and_remove(spot, is_map, &sides, &rows);
     }
 
-    /// Whose order the items that every version has should be in.
-    fn order(&self, rows: &[Row]) -> Verdict {
-        let common: Vec<Three<usize>> = rows.iter().filter_map(|row| row.all()).collect();
-        let sorted = |index: fn(&Three<usize>) -> usize| {
-            let mut order: Vec<_> = common.iter().map(|row| (index(row), row.base)).collect();
-            order.sort_unstable();
-            Some(order.into_iter().map(|(_, base)| base).collect::<Vec<_>>())
-        };
-        let orders = Three {
-            base: sorted(|it| it.base),
-            ours: sorted(|it| it.ours),
-            theirs: sorted(|it| it.theirs),
-        };
-        orders.verdict(self.is_base_known)
+    /// Whether the render has a member just as it had it, as it has most.
+    fn is_as_before(&self, members: Three<Option<&Member>>) -> bool {
+        let Some((base, theirs)) = members.base.zip(members.theirs) else { return false };
+        let typed = self.sources.base.typed(base);
+        // An alias, or a block scalar that keeps blank lines, depends on text outside it.
+        typed == self.sources.theirs.typed(theirs)
+            && (!typed.contains(['*', '+']) || base.value.to_json() == theirs.value.to_json())
     }
 
     /// Works from the last member to the first, so that no edit moves the place of a later one.
@@ -294,29 +239,6 @@ impl Planner<'_> {
 
 fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node>> {
     sides.each_ref().zip(*row).map(|(side, index)| side.values.get(index?).copied())
-}
-
-/// Puts the rows that every version has in the order of theirs, and tells where each was in ours.
-fn reorder(rows: &mut [Row]) -> Vec<usize> {
-    let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
-    common.sort_by_key(|row| row.theirs);
-    let places = rows.iter_mut().filter(|row| row.all().is_some());
-    places.zip(common).for_each(|(place, row)| *place = row);
-    rows.iter().filter_map(|row| row.ours).collect()
-}
-
-/// The disputes inside one block scalar, as one.
-fn summary(label: &str, disputes: Vec<Dispute>) -> Option<Dispute> {
-    let places: Vec<&str> = disputes.iter().filter_map(|it| it.key.as_deref()).collect();
-    let key = Some(format!("{label} ({})", places.join(", ")));
-    let join = |(a, b): (Option<String>, Option<String>)| match (a, b) {
-        (Some(a), Some(b)) => Some(format!("{}\n...\n{b}", a.trim_end())),
-        (a, b) => a.or(b),
-    };
-    let all = disputes
-        .into_iter()
-        .reduce(|a, b| Dispute { values: a.values.zip(b.values).map(join), ..a })?;
-    Some(Dispute { key, ..all })
 }
 
 fn shown(source: &Source, node: &Node) -> String {

@@ -81,6 +81,10 @@ fn decode(content: &[u8]) -> Option<Cow<'_, str>> {
     text::decode("", content).ok().filter(|text| !text.contains('\0'))
 }
 
+fn is_saved_plainly(content: &[u8]) -> bool {
+    str::from_utf8(content).is_ok_and(|text| !text.contains(['\r', '\u{feff}']))
+}
+
 struct Merger<'m> {
     sides: &'m Sides<'m>,
     decide: &'m mut dyn FnMut(&Conflict) -> Decision,
@@ -111,9 +115,7 @@ impl Merger<'_> {
         let result = match lineage.theirs {
             _ if !lineage.is_changed_by_render() => Some(ours.clone()),
             None if !is_edited => None,
-            Some(theirs) if !is_edited && ours.is_ascii() && !ours.contains(&b'\r') => {
-                Some(theirs.clone())
-            }
+            Some(theirs) if !is_edited && is_saved_plainly(ours) => Some(theirs.clone()),
             _ => self.content(lineage, held, ours),
         };
         let is_moved = held != lineage.target;
@@ -151,7 +153,7 @@ impl Merger<'_> {
         let is_secret =
             |line: &str| line.replace(['"', '\'', ' ', ','], "").contains("kind:Secret\n");
         let ask = &mut |dispute: Dispute| {
-            self.ask(dispute.in_file(held, mine.split_inclusive('\n').any(is_secret)))
+            self.ask(dispute.in_file(held, mine.split_inclusive('\n').any(is_secret)), lineage)
         };
         let versions = match (texts.theirs, lineage.base) {
             (Some(theirs), base) => {
@@ -194,7 +196,7 @@ impl Merger<'_> {
                     None => "(not UTF-8 text)".to_owned(),
                 };
                 let values = contents.map(|content| content.map(size));
-                self.ask(Dispute { key: None, reason, values }.in_file(held, false))
+                self.ask(Dispute { key: None, reason, values }.in_file(held, false), lineage)
                     == Decision::New
             }
             verdict => verdict == Verdict::TakeTheirs,
@@ -202,12 +204,15 @@ impl Merger<'_> {
         if is_taken { contents.theirs } else { contents.ours }.cloned()
     }
 
-    fn ask(&mut self, conflict: Conflict) -> Decision {
+    fn ask(&mut self, conflict: Conflict, lineage: &Lineage) -> Decision {
         let is_decidable = conflict.reason.is_decidable();
         let decision = if is_decidable { (self.decide)(&conflict) } else { Decision::Undecided };
-        if matches!(decision, Decision::Markers | Decision::Undecided) {
-            self.merged.conflicts.push(conflict);
-        }
+        let file = match decision {
+            Decision::Mine | Decision::New => return decision,
+            Decision::Markers => lineage.target.clone(),
+            Decision::Undecided => conflict.file,
+        };
+        self.merged.conflicts.push(Conflict { file, ..conflict });
         decision
     }
 

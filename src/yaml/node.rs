@@ -99,6 +99,15 @@ impl Node {
         merges.flat_map(|entry| std::iter::once(&entry.value).chain(entry.value.items()))
     }
 
+    /// The entries that count in this map although only `<<` brings them.
+    pub fn inherited_entries(&self) -> Vec<&Entry> {
+        let offered =
+            self.merged_maps().flat_map(|map| map.entries().iter().chain(map.inherited_entries()));
+        offered
+            .filter(|entry| self.entry(entry.name()).is_some_and(|it| std::ptr::eq(it, *entry)))
+            .collect()
+    }
+
     /// The entry that counts for `key`: the last of several, or one that `<<` brings.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         let own = self.entries().iter().rfind(|entry| entry.name() == key);

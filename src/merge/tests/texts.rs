@@ -184,6 +184,7 @@ fn helm_templates_merge_by_line() {
 fn a_file_of_comments_takes_the_users_values_and_the_renders_words() {
     merges(["# one\n", "# one\nu: 1\n", "# two\n"], "# two\nu: 1\n");
     merges(["# one\n", "# one\nu: 1\n", "# two\nr: 1\n"], "# two\nr: 1\nu: 1\n");
+    merges(["# one\nr: 1\n", "# one\nr: 1\nu: 1\n", "# two\n"], "# two\nu: 1\n");
     merges(["# one\n{}\n", "# one\nu: 1\n", "# two\nr: 1\n"], "# two\nr: 1\nu: 1\n");
 }
 
@@ -250,4 +251,12 @@ fn conflicts_show_no_secret() {
         assert_eq!(outcome.asked.len(), 1);
         assert!(!format!("{:?}", outcome.asked).contains("hunter2"));
     }
+}
+
+#[test]
+fn a_key_that_a_merge_key_brings_is_overridden() {
+    merges(
+        ["a: {k: 1}\nb: {k: 1}\n", "a: &x {k: 1}\nb:\n  <<: *x\n", "a: {k: 1}\nb: {k: 2}\n"],
+        "a: &x {k: 1}\nb:\n  <<: *x\n  k: 2\n",
+    );
 }

@@ -84,7 +84,7 @@ impl Source {
         let root = Place { source: self, node: &self.documents[document], parent: None };
         splices(&root, &edit.route.0, &edit.action)
             .and_then(|splices| self.spliced(splices, &edit.rescued))
-            .and_then(|text| Self::read_as(text, self.is_json).ok())
+            .and_then(|text| self.reread(text))
             .filter(|edited| edited.data() == intended)
             .ok_or_else(|| EditError::Entangled(edit.route.clone()))
     }
@@ -106,8 +106,7 @@ impl Source {
             edit.change(data.get_mut(document)?)?;
             let write =
                 |data: &Data| if self.is_json { format!("{data:#}\n") } else { block(data) + "\n" };
-            Self::read_as(data.iter().map(write).collect::<Vec<_>>().join("---\n"), self.is_json)
-                .ok()
+            self.reread(data.iter().map(write).collect::<Vec<_>>().join("---\n"))
         };
         let edited = self.apply(document, edit).ok().or_else(without_aliases).or_else(rewritten);
         edited.unwrap_or_else(|| self.clone())

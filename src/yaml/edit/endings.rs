@@ -35,7 +35,8 @@ pub fn restore(original: &str, plain: &str) -> String {
         }
     }
     if !body.is_empty() && !body.ends_with('\n') && !last_break_may_matter(body, plain) {
-        saved.truncate(saved.trim_end_matches(['\r', '\n']).len());
+        let ending = saved.strip_suffix("\r\n").or_else(|| saved.strip_suffix('\n'));
+        saved.truncate(ending.map_or(saved.len(), str::len));
     }
     saved
 }

@@ -7,6 +7,7 @@ mod apply;
 mod endings;
 mod format;
 mod fragment;
+mod json;
 mod source;
 mod splice;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value as Data;
 
-use super::EditError;
+use super::{EditError, json};
 use crate::yaml::{Node, Style, parse};
 
 /// YAML, or JSON with comments, in the form that [`super::normalize`] gives.
@@ -40,19 +40,22 @@ pub struct Comments {
 impl Source {
     /// Reads `text` as JSON if it is that, and otherwise as YAML.
     pub fn read(text: String) -> Result<Self, EditError> {
-        let is_json = text.trim_start().starts_with(['{', '[', '/'])
-            && serde_json::from_str::<Data>(&bare_json(&text))
-                .is_ok_and(|data| data != Data::Object(Default::default()));
+        let is_json = json::is_json(&text);
         Self::read_as(text, is_json)
     }
 
     pub fn read_as(text: String, is_json: bool) -> Result<Self, EditError> {
-        let documents = if is_json { parse(&bare_json(&text)) } else { parse(&text) };
+        let documents = if is_json { parse(&json::bare(&text)) } else { parse(&text) };
         let documents = documents.map_err(|error| EditError::Syntax(error.message))?;
         match documents.iter().find_map(Node::duplicate_key) {
             Some(key) => Err(EditError::RepeatedKey(key.text().unwrap_or_default().to_owned())),
             None => Ok(Self { text, documents, is_json }),
         }
+    }
+
+    /// Reads an edited version of this text. JSON stays JSON.
+    pub fn reread(&self, text: String) -> Option<Self> {
+        if self.is_json { Self::read_as(text, true) } else { Self::read(text) }.ok()
     }
 
     pub fn data(&self) -> Vec<Data> {
@@ -187,6 +190,11 @@ impl Source {
         (rest.trim().is_empty() || self.is_comment(rest)).then_some(start..start + rest.len())
     }
 
+    /// All the lines of a member and of its comments.
+    pub fn typed(&self, member: &Member) -> &str {
+        self.slice(member.above.start..member.below.end)
+    }
+
     pub(super) fn trimmed_lines(&self, range: Range<usize>) -> Vec<String> {
         self.slice(range).lines().map(|line| line.trim().to_owned()).collect()
     }
@@ -238,41 +246,4 @@ impl Source {
             _ => found.push(start..end),
         }
     }
-}
-
-/// JSON with spaces, byte for byte, in place of its comments, tabs and trailing commas.
-fn bare_json(text: &str) -> String {
-    let mut bare = String::with_capacity(text.len());
-    let mut comma = None;
-    let mut rest = text;
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '"' => string_length(rest),
-            '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
-            '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(1, |end| end + 4),
-            _ => first.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        if first.is_ascii_whitespace() || (first == '/' && length > 1) {
-            bare.extend(token.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
-        } else {
-            if let (Some(at), ']' | '}') = (comma, first) {
-                bare.replace_range(at..=at, " ");
-            }
-            comma = (first == ',').then_some(bare.len());
-            bare += token;
-        }
-        rest = after;
-    }
-    bare
-}
-
-fn string_length(text: &str) -> usize {
-    let mut is_escaped = false;
-    let closes = |byte: u8| {
-        let closes = byte == b'"' && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped;
-        closes
-    };
-    text.bytes().skip(1).position(closes).map_or(text.len(), |inner| inner + 2)
 }

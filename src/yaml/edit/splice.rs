@@ -48,7 +48,10 @@ impl Place<'_> {
             (_, Some(line)) if is_in_line && !span.is_empty() => vec![(span, line)],
             (None, _) => {
                 let gap = if source.starts_line(span.start) { "" } else { "\n" };
-                vec![(span, format!("{gap}{}", format.block(value, 0)))]
+                let line = span.start..source.line_end(span.end);
+                let comment = source.slice(span.end..line.end).trim();
+                let above = lines(Some(comment).filter(|it| !it.is_empty()), "");
+                vec![(line, format!("{gap}{above}{}", format.block(value, 0)))]
             }
             (Some(member), _) => {
                 let beside = source.beside(&member).map_or("", |range| source.slice(range));

@@ -29,6 +29,8 @@ fn setting_changes_nothing_else() {
         ("a:\n- b: 1\n  c: 2\n", "a.0", "d: 3", "a:\n- d: 3\n"),
         ("\u{feff}a: 1\r\nb: 2", "c", "3", "\u{feff}a: 1\r\nb: 2\r\nc: 3"),
         ("a: 1\r\nb: 2\nc: 3\r\n", "d", "4", "a: 1\r\nb: 2\nc: 3\r\nd: 4\r\n"),
+        ("{} # c\n", "a", "|\n  x", "# c\na: |\n  x\n"),
+        ("// c\n{}\n", "a", "x", "// c\n{\n  \"a\": \"x\"\n}\n"),
         ("# nothing yet\n", "a.b", "1", "# nothing yet\na:\n  b: 1\n"),
         ("a: &x {b: 1}\nc: *x\n", "c.b", "2", "a: &x {b: 1}\nc:\n  b: 2\n"),
         ("a: &x {b: 1}\nc:\n  <<: *x\n", "c.b", "2", "a: &x {b: 1}\nc:\n  <<: *x\n  b: 2\n"),
