@@ -54,11 +54,12 @@ impl<'i> Pairing<'i> {
     }
 
     /// Pairs items that are mostly the same and have the same name or none, the closest first.
-    fn by_likeness(&mut self) {
-        let (from, to) = self.unpaired();
-        if from.len() * to.len() > MAX_COMPARISONS {
+    fn by_likeness(&mut self, accepts: impl Fn(&Item) -> bool) {
+        let (from, mut to) = self.unpaired();
+        if from.is_empty() || from.len() * to.len() > MAX_COMPARISONS {
             return;
         }
+        to.retain(|at| accepts(&self.to[*at]));
         let pairs = from.iter().flat_map(|from| to.iter().map(move |to| (*from, *to)));
         let mut scored: Vec<_> = pairs
             .filter(|(from, to)| self.from[*from].identity == self.to[*to].identity)
@@ -102,15 +103,9 @@ fn follow<'i>(
 ) -> Pairing<'i> {
     let mut pairing = Pairing::new(base, side);
     pairing.by_key(Some);
-    pairing.by_likeness();
+    pairing.by_likeness(|new| !other.contains(new));
     pairing.by_key(|item| item.identity.as_ref());
-    pairing.by_place(|old, new| {
-        let has = |item| other.iter().any(|it| is_same(it, item));
-        // A value that the other side removed leaves nothing to disagree about.
-        let is_plain = old.identity.is_none() && !old.data.is_object() && !old.data.is_array();
-        let is_gone = is_plain && !has(old) && other.len() < base.len();
-        test(old, new) && !is_gone && !(has(new) && has(old))
-    });
+    pairing.by_place(|old, new| test(old, new) && !other.iter().any(|it| is_same(it, new)));
     pairing
 }
 

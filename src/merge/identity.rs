@@ -110,8 +110,12 @@ pub fn likeness(a: &Data, b: &Data) -> f64 {
     a.intersection(&b).count() as f64 / a.len().max(b.len()).max(1) as f64
 }
 
-/// Each scalar, or line of one, with the key that it is under.
+/// Each scalar, or line of one, with the key that it is under. Of a lone text, each word.
 fn leaves(data: &Data) -> HashSet<(&str, String)> {
+    if let Data::String(text) = data {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        return words.map(|word| ("", word.to_owned())).collect();
+    }
     let mut leaves = HashSet::new();
     let mut pending = vec![("", data)];
     while let Some((key, data)) = pending.pop() {

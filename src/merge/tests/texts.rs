@@ -260,3 +260,14 @@ fn a_key_that_a_merge_key_brings_is_overridden() {
         "a: &x {k: 1}\nb:\n  <<: *x\n  k: 2\n",
     );
 }
+
+#[test]
+fn an_edited_list_value_is_not_taken_for_a_new_one() {
+    let list =
+        |url: &str, more: &str| format!("- https://example.com/argo-cd/{url}/install.yaml\n{more}");
+    let texts = [list("v3", ""), list("v3/ha", "- own.yaml\n"), list("v4", "")];
+    conflicts(texts.each_ref().map(String::as_str), "[0]", Reason::BothChanged);
+    let finalizers = ["f: [a.io]\n", "f: []\n", "f: [a.io/background]\n"];
+    conflicts(finalizers, "f[0]", Reason::DeletedButChanged);
+    merges(["[x-a.yaml]\n", "[x-a.yaml, x-b.yaml]\n", "[x-b.yaml]\n"], "[x-b.yaml]\n");
+}

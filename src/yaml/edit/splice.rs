@@ -151,23 +151,22 @@ impl Place<'_> {
         }
         let Range { start, end } = member.span;
         let has_own_lines = source.starts_line(start);
-        let cuts = if parent.node.style == Style::Flow {
-            let comma = source.past(end, ',');
-            let previous = position.checked_sub(1).map(|previous| members[previous].span.end);
-            let earlier_comma = previous.and_then(|end| source.past(end, ','));
-            let cut = match comma {
-                _ if has_own_lines && source.beside(member).is_some() => source.own_lines(member),
-                Some(comma) => start..self.past_spaces(comma),
-                None => source.slice(0..start).trim_end_matches(' ').len()..end,
-            };
-            let spare_comma = earlier_comma.filter(|_| comma.is_none()).map(|at| at - 1..at);
-            spare_comma.into_iter().chain([cut]).collect()
-        } else if has_own_lines {
-            Vec::from_iter([self.with_spare_blank_line(source.own_lines(member))])
-        } else {
-            Vec::from_iter([start..self.past_spaces(member.below.end)])
+        let cut = |range| (range, String::new());
+        if parent.node.style == Style::Block {
+            return Some(vec![cut(match has_own_lines {
+                true => self.with_spare_blank_line(source.own_lines(member)),
+                false => start..self.past_spaces(member.below.end),
+            })]);
+        }
+        let comma = source.past(end, ',');
+        let itself = match comma {
+            _ if has_own_lines && source.beside(member).is_some() => source.own_lines(member),
+            Some(comma) => start..self.past_spaces(comma),
+            None => source.slice(0..start).trim_end_matches(' ').len()..end,
         };
-        Some(cuts.into_iter().map(|cut| (cut, String::new())).collect())
+        let previous = position.checked_sub(1).filter(|_| comma.is_none());
+        let spare_comma = previous.and_then(|at| source.past(members[at].span.end, ','));
+        Some(spare_comma.map(|at| at - 1..at).into_iter().chain([itself]).map(cut).collect())
     }
 
     fn past_spaces(&self, at: usize) -> usize {
