@@ -1,11 +1,183 @@
 //! `planewright graph`
 
-use super::{Outcome, ui::Ui};
-use crate::error::{Error, Result};
+use std::collections::HashSet;
 
+use serde::Serialize;
+
+use super::Outcome;
+use super::check::{Target, suggest_url};
+use super::ui::{BOLD, DIM, Format, Ui};
+use crate::check::Settings;
+use crate::error::Result;
+use crate::inventory::{App, Files, Inventory, Source};
+use crate::{repo, text};
+
+/// A longer chain of Applications is cut off.
+const MAX_DEPTH: usize = 64;
+
+/// Show the tree of Applications in sync order, with waves and destinations
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  planewright graph
+  planewright graph ../platform --output mermaid")]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+}
 
-pub fn run(_: Args, _: &Ui) -> Result<Outcome> {
-    Err(Error::input("`graph` is not built yet"))
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Vertex {
+    name: String,
+    /// `Application`, or the `ApplicationSet` that generates it.
+    kind: String,
+    file: String,
+    wave: i64,
+    project: Option<String>,
+    destination: Destination,
+    sources: Vec<String>,
+    /// How many of its objects can be seen offline.
+    objects: usize,
+    /// Whether that is all of them.
+    complete: bool,
+    /// Whether its children are left out, because it has been shown before.
+    repeated: bool,
+    children: Vec<Vertex>,
+    #[serde(skip)]
+    index: usize,
+}
+
+#[derive(Serialize)]
+struct Destination {
+    cluster: String,
+    namespace: Option<String>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let folder = args.target.folder()?;
+    let tree = repo::read_tree(&folder)?;
+    let origin = Settings::discover(&folder, &tree, &args.target.urls).origin;
+    let files = Files::parse(&tree);
+    let inventory = Inventory::of(&files, &origin);
+    let mut shown = HashSet::new();
+    let roots: Vec<Vertex> = inventory
+        .roots()
+        .into_iter()
+        .map(|root| Vertex::new(&inventory, root, 0, &mut shown))
+        .collect();
+
+    let mut lines = String::new();
+    match ui.format {
+        Format::Json => ui.print_json(&serde_json::json!({"roots": roots}))?,
+        Format::Mermaid => {
+            lines += "flowchart LR\n";
+            roots.iter().for_each(|root| root.write_mermaid(&mut lines));
+        }
+        _ if roots.is_empty() => {
+            ui.note(format_args!("No Application is in {}.", folder.display()))
+        }
+        _ => roots.iter().for_each(|root| root.write_tree(None, "", &mut lines)),
+    }
+    ui.print(lines)?;
+    for file in
+        files.iter().filter(|file| file.error.is_some() && file.text.contains("kind: Application"))
+    {
+        ui.warn(format_args!(
+            "{} is left out, as it is not valid YAML; `check` says why",
+            file.path
+        ));
+    }
+    suggest_url(inventory.likely_own_url(&origin).as_deref(), ui);
+    Ok(Outcome::Done)
+}
+
+impl Vertex {
+    fn new(inventory: &Inventory, index: usize, depth: usize, shown: &mut HashSet<usize>) -> Self {
+        let app: &App = &inventory.apps[index];
+        let repeated = !shown.insert(index);
+        let children = if repeated || depth > MAX_DEPTH { &[][..] } else { &app.children };
+        Self {
+            name: app.name.clone(),
+            kind: app.object.kind.to_owned(),
+            file: app.object.path().to_owned(),
+            wave: app.object.wave(),
+            project: app.project.as_deref().map(str::to_owned),
+            destination: Destination {
+                cluster: text::mask_credentials(app.destination.cluster()).into_owned(),
+                namespace: app.destination.namespace.as_deref().map(str::to_owned),
+            },
+            sources: app.sources.iter().filter_map(describe).collect(),
+            objects: app.holds.len(),
+            complete: app.is_complete,
+            repeated,
+            children: children
+                .iter()
+                .map(|&child| Self::new(inventory, child, depth + 1, shown))
+                .collect(),
+            index,
+        }
+    }
+
+    fn place(&self) -> String {
+        match &self.destination {
+            Destination { cluster, namespace: Some(namespace) } => format!("{cluster}/{namespace}"),
+            Destination { cluster, namespace: None } => cluster.clone(),
+        }
+    }
+
+    /// `is_last` says where it stands among its siblings; a root has none.
+    fn write_tree(&self, is_last: Option<bool>, indent: &str, lines: &mut String) {
+        let (branch, stem) = match is_last {
+            None => ("", ""),
+            Some(false) => ("├── ", "│   "),
+            Some(true) => ("└── ", "    "),
+        };
+        let wave = is_last.map(|_| format!("wave {}  ", self.wave)).unwrap_or_default();
+        let again = if self.repeated { "  (shown above)" } else { "" };
+        let details = format!("{wave}{} → {}{again}", self.sources.join(", "), self.place());
+        let [name, details] =
+            [&self.name, &details].map(|text| text.replace(char::is_control, " "));
+        *lines += &format!("{indent}{branch}{BOLD}{name}{BOLD:#}  {DIM}{details}{DIM:#}\n");
+        for (position, child) in self.children.iter().enumerate() {
+            child.write_tree(
+                Some(position + 1 == self.children.len()),
+                &format!("{indent}{stem}"),
+                lines,
+            );
+        }
+    }
+
+    fn write_mermaid(&self, lines: &mut String) {
+        if !self.repeated {
+            let label = format!("{}<br>{}", mermaid_text(&self.name), mermaid_text(&self.place()));
+            *lines += &format!("  app{}[\"{label}\"]\n", self.index);
+        }
+        for child in &self.children {
+            child.write_mermaid(lines);
+            *lines += &format!("  app{} -->|wave {}| app{}\n", self.index, child.wave, child.index);
+        }
+    }
+}
+
+/// A folder of this repository, a chart with its version, or a path in another repository.
+fn describe(source: &Source) -> Option<String> {
+    let url = source.url.as_deref().unwrap_or_default();
+    let text = match (&source.folder, source.chart.as_deref(), source.path.as_deref()) {
+        (Some(_), _, path) => path?.to_owned(),
+        (_, Some(chart), _) => {
+            format!("chart {chart} {}", source.revision.as_deref().unwrap_or_default())
+        }
+        (.., path) => format!("{url}//{}", path?),
+    };
+    Some(text::mask_credentials(text.trim_end()).into_owned())
+}
+
+fn mermaid_text(text: &str) -> String {
+    let escape = |c: char| match c {
+        '-' | '.' | '/' | ':' | ' ' => c.to_string(),
+        _ if c.is_alphanumeric() => c.to_string(),
+        _ => format!("#{};", u32::from(c)),
+    };
+    text.chars().map(escape).collect()
 }

@@ -5,6 +5,7 @@ use std::ops::Deref;
 
 use super::generators::Parameters;
 use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot};
+use crate::yaml::Entry;
 
 pub const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
@@ -18,8 +19,10 @@ pub struct App<'a> {
     pub project: Option<Text<'a>>,
     pub destination: Destination<'a>,
     pub sources: Vec<Source<'a>>,
-    /// Whether the fields are final: no patch, selector or unknown generator bears on them.
+    /// Whether the fields are final: no patch, and no template of a generator, bears on them.
     pub is_exact: bool,
+    /// Whether it is sure to exist: no selector, and no generator that needs a server, decides that.
+    pub is_sure: bool,
     pub holds: Vec<Held<'a>>,
     /// Whether `holds` is all that it syncs.
     pub is_complete: bool,
@@ -88,6 +91,29 @@ impl Deref for Text<'_> {
     }
 }
 
+impl Source<'_> {
+    /// The tools that it has settings for. Argo CD drops a block that says nothing, such as
+    /// `directory: {recurse: false}`.
+    pub fn tools(&self) -> impl Iterator<Item = &'static str> {
+        let says = |entry: &Entry| match entry.value.text() {
+            Some(text) => !matches!(text, "" | "false"),
+            None => {
+                !entry.value.items().is_empty()
+                    || entry.value.entries().iter().any(|inner| {
+                        !inner.value.items().is_empty()
+                            || inner.value.text().is_some()
+                            || !inner.value.entries().is_empty()
+                    })
+            }
+        };
+        ["plugin", "helm", "directory", "kustomize"].into_iter().filter(move |tool| {
+            self.spot
+                .at(tool)
+                .is_some_and(|block| *tool == "plugin" || block.node.entries().iter().any(says))
+        })
+    }
+}
+
 impl Destination<'_> {
     /// The cluster's name or URL. Both spellings of Argo CD's own cluster give [`IN_CLUSTER`].
     pub fn cluster(&self) -> &str {
@@ -127,6 +153,7 @@ impl<'a> App<'a> {
             },
             sources: written_sources(manifest).into_iter().map(source).collect(),
             is_exact: parameters.is_exact,
+            is_sure: parameters.is_sure,
             holds: Vec::new(),
             is_complete: true,
             children: Vec::new(),

@@ -199,6 +199,20 @@ pub struct Api<'a> {
     pub is_claim: bool,
 }
 
+impl<'a> Api<'a> {
+    /// The entry for a version in the XRD.
+    pub fn version(&self, name: &str) -> Option<Spot<'a>> {
+        self.definition
+            .root
+            .items_at("spec.versions")
+            .find(|entry| entry.text_at("name") == Some(name))
+    }
+
+    pub fn version_names(&self) -> impl Iterator<Item = &'a str> {
+        self.definition.root.items_at("spec.versions").filter_map(|entry| entry.text_at("name"))
+    }
+}
+
 pub struct Apis<'a>(BTreeMap<(&'a str, &'a str), Vec<Api<'a>>>);
 
 impl<'a> Apis<'a> {

@@ -130,6 +130,15 @@ impl File {
         tree::parent(&self.path)
     }
 
+    /// The offset of the first marker of an unresolved merge.
+    pub fn conflict_marker(&self) -> Option<usize> {
+        let text = &self.text;
+        let mut starts = text.match_indices("<<<<<<<").map(|(start, _)| start);
+        starts
+            .find(|&start| start == 0 || text[..start].ends_with('\n'))
+            .filter(|_| text.contains("\n>>>>>>>"))
+    }
+
     /// The documents that are not empty.
     pub fn roots(&self) -> impl Iterator<Item = Spot<'_>> {
         self.documents.iter().filter(|node| !node.is_null()).map(|node| Spot { file: self, node })
@@ -201,6 +210,18 @@ impl<'a> Spot<'a> {
 
     pub fn text_at(self, path: &str) -> Option<&'a str> {
         self.node.text_at(path)
+    }
+
+    /// The value at `path` together with its text.
+    pub fn text_spot(self, path: &str) -> Option<(Self, &'a str)> {
+        let spot = self.at(path)?;
+        Some((spot, spot.text()?))
+    }
+
+    /// The values of the map at `path`.
+    pub fn values_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let entries = self.node.at(path).map_or(&[][..], Node::entries);
+        entries.iter().map(move |entry| self.to(&entry.value))
     }
 
     pub fn is_true_at(self, path: &str) -> bool {

@@ -15,13 +15,15 @@ const MAX_COMBINATIONS: usize = 20_000;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Parameters {
     values: BTreeMap<String, String>,
-    /// Whether this Application is sure to be generated, and from the template alone.
+    /// Whether the Application comes from the template alone.
     pub is_exact: bool,
+    /// Whether it is sure to be generated.
+    pub is_sure: bool,
 }
 
 impl Parameters {
     pub fn exact() -> Self {
-        Self { values: BTreeMap::new(), is_exact: true }
+        Self { values: BTreeMap::new(), is_exact: true, is_sure: true }
     }
 
     /// Fills in each `{{name}}`, `{{ .name }}` and `{{ index .name 0 }}`. Logic stays as it is.
@@ -106,15 +108,14 @@ impl<'a> Walk<'a, '_> {
         };
         let mut sets = known.unwrap_or_else(|| {
             self.cannot_follow(generator, Obstacle::Generator);
-            vec![outer.clone()]
+            vec![Parameters { is_sure: false, ..outer.clone() }]
         });
         let has_template = |node: &Node| node.get("template").is_some();
-        let is_adjusted = generator.at("selector").is_some()
-            || generator.at("merge").is_some()
-            || generator.node.entries().iter().any(|entry| has_template(&entry.value))
+        let is_adjusted = generator.node.entries().iter().any(|entry| has_template(&entry.value))
             || generator.items_at("list.elements").any(|element| has_template(element.node));
         for parameters in &mut sets {
             parameters.is_exact &= !is_adjusted;
+            parameters.is_sure &= generator.at("selector").is_none();
         }
         sets
     }

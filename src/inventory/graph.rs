@@ -46,10 +46,19 @@ impl Inventory<'_> {
 
     /// These apps, and all that they hold at any depth.
     pub fn reach(&self, from: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        self.reach_through(from, |_| true)
+    }
+
+    /// Like [`Self::reach`], but only below the apps that `descends` accepts.
+    pub fn reach_through(
+        &self,
+        from: impl IntoIterator<Item = usize>,
+        descends: impl Fn(usize) -> bool,
+    ) -> BTreeSet<usize> {
         let mut reached = BTreeSet::new();
         let mut open: Vec<usize> = from.into_iter().collect();
         while let Some(app) = open.pop() {
-            if reached.insert(app) {
+            if reached.insert(app) && descends(app) {
                 open.extend(&self.apps[app].children);
             }
         }

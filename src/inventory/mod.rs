@@ -22,21 +22,22 @@ mod removals;
 mod scope;
 mod walk;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-pub use app::{App, Content, Destination, Source, Text};
+pub use crate::catalog::argocd::IN_CLUSTER as IN_CLUSTER_SERVER;
+pub use app::{App, Content, FINALIZER, Source, Text};
 pub use files::{File, Files, Spot};
 pub use kustomize::{Build, is_kustomization};
 pub use object::{Held, Identity, Object};
 pub use origin::{Origin, repository_identity};
 pub use pins::{Pin, PinKind};
 pub use scope::Scope;
-pub use walk::{Broken, Obstacle, Reference, Unfollowed};
+pub use walk::{Broken, Obstacle, Reference, Unfollowed, glob};
 
 pub const ARGO_GROUP: &str = "argoproj.io";
+pub const EXTERNAL_SECRETS_GROUP: &str = "external-secrets.io";
 /// The name of the cluster that Argo CD itself runs on.
 pub const IN_CLUSTER: &str = "in-cluster";
-pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
 
 pub struct Inventory<'a> {
     pub files: &'a Files,
@@ -54,6 +55,8 @@ pub struct Inventory<'a> {
     pub unfollowed: Vec<Unfollowed<'a>>,
     pub apis: crossplane::Apis<'a>,
     scopes: scope::Scopes<'a>,
+    patched: HashSet<usize>,
+    data_files: HashSet<String>,
     /// For each object's id, the apps that hold it and its place in their `holds`.
     holders: HashMap<usize, Vec<(usize, usize)>>,
 }
@@ -80,6 +83,8 @@ impl<'a> Inventory<'a> {
             pins: pins::find_all(files, &objects, origin),
             scopes: scope::Scopes::among(&objects, &apis),
             builds: walk.builds,
+            patched: walk.patched,
+            data_files: walk.data_files,
             broken: walk.broken,
             unfollowed: walk.unfollowed,
             objects,
@@ -105,6 +110,27 @@ impl<'a> Inventory<'a> {
     ) -> impl Iterator<Item = (&'s App<'a>, &'s Held<'a>)> + use<'s, 'a> {
         let places = self.holders.get(&object.id).into_iter().flatten();
         places.map(|&(app, place)| (&self.apps[app], &self.apps[app].holds[place]))
+    }
+
+    /// Whether some kustomization changes `object`, so that its manifest is not the whole truth.
+    pub fn is_patched(&self, object: &Object) -> bool {
+        self.patched.contains(&object.id)
+    }
+
+    /// Whether a kustomization reads `file` as something other than manifests.
+    pub fn is_data(&self, file: &File) -> bool {
+        self.data_files.contains(&file.path)
+    }
+
+    /// A URL that `origin` lacks, although paths that Applications look for there are here.
+    pub fn likely_own_url(&self, origin: &Origin) -> Option<String> {
+        let mut sources = self.apps.iter().flat_map(|app| &app.sources);
+        sources.find_map(|source| {
+            let url = source.url.as_ref()?.known().filter(|url| !origin.is_this_repository(url))?;
+            let folder = origin.local_path(source.path.as_ref()?)?;
+            (!folder.is_empty() && self.files.has_folder(&folder))
+                .then(|| crate::text::mask_credentials(url).into_owned())
+        })
     }
 
     pub fn scope(&self, object: &Object) -> Option<Scope> {

@@ -32,12 +32,6 @@ pub enum PinKind {
 }
 
 impl<'a> Pin<'a> {
-    /// The major and minor number of a version, or of a range's lower end.
-    pub fn release(&self) -> Option<(u64, u64)> {
-        let mut numbers = self.version.trim_start_matches(['v', '~', '^', '=', ' ']).split('.');
-        Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
-    }
-
     fn chart(kind: PinKind, entry: Spot<'a>, name: &str, version: &str) -> Option<Self> {
         Some(Self {
             kind,

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use globset::{GlobBuilder, GlobMatcher};
+use serde::Serialize;
 
 use super::generators::Parameters;
 use super::{
@@ -42,7 +43,8 @@ pub struct Unfollowed<'a> {
     pub obstacle: Obstacle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Obstacle {
     Chart,
     OtherRepository,
@@ -137,7 +139,13 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
         app.is_complete &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
-        if !app.is_exact {
+        if !app.is_exact
+            || !app.is_sure
+                && app
+                    .sources
+                    .iter()
+                    .any(|s| s.path.as_ref().is_some_and(|p| p.spot.text() != Some(p)))
+        {
             self.broken.truncate(broken);
         }
     }
@@ -159,7 +167,7 @@ impl<'a, 'w> Walk<'a, 'w> {
             self.report(path.spot, Reference::SourcePath, folder);
             return false;
         }
-        source.content = self.content_of(source.spot, &folder);
+        source.content = self.content_of(source, &folder);
         source.folder = Some(folder.clone());
         match (source.content, self.kustomization_in(&folder), self.files.chart(&folder)) {
             (Content::Directory, ..) => self.follow_directory(source, &folder, holds),
@@ -198,27 +206,14 @@ impl<'a, 'w> Walk<'a, 'w> {
         None
     }
 
-    fn content_of(&self, source: Spot, folder: &str) -> Content {
-        // Argo CD drops a block that says nothing, such as `directory: {recurse: false}`.
-        let says = |key| {
-            let entries = source.at(key).map_or(&[][..], |block| block.node.entries());
-            entries.iter().any(|entry| match entry.value.text() {
-                Some(text) => !matches!(text, "" | "false"),
-                None => !entry.value.items().is_empty() || !entry.value.entries().is_empty(),
-            })
-        };
-        if source.at("plugin").is_some() {
-            Content::Plugin
-        } else if says("helm") {
-            Content::Helm
-        } else if says("directory") {
-            Content::Directory
-        } else if says("kustomize") || self.kustomization_in(folder).is_some() {
-            Content::Kustomize
-        } else if self.files.has_file(&tree::join(folder, "Chart.yaml")) {
-            Content::Helm
-        } else {
-            Content::Directory
+    fn content_of(&self, source: &Source, folder: &str) -> Content {
+        match source.tools().next() {
+            Some("plugin") => Content::Plugin,
+            Some("helm") => Content::Helm,
+            Some("kustomize") => Content::Kustomize,
+            None if self.kustomization_in(folder).is_some() => Content::Kustomize,
+            None if self.files.has_file(&tree::join(folder, "Chart.yaml")) => Content::Helm,
+            _ => Content::Directory,
         }
     }
 

@@ -1,0 +1,55 @@
+use std::collections::HashMap;
+
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::App;
+
+pub const RULE: Rule = Rule {
+    id: "duplicate-name",
+    summary: "Two Applications under one root, or two objects in one Application, have the same name",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for installation in &subject.installations {
+        let mut seen: HashMap<_, &App> = HashMap::new();
+        let apps = installation.iter().map(|&index| &subject.apps[index]);
+        for app in apps.filter(|app| {
+            app.is_exact && app.is_sure && !app.name.is_empty() && !app.name.contains("{{")
+        }) {
+            let held = subject.holders(&app.object).next().filter(|_| !app.is_generated());
+            let name = held.map_or(app.name.as_str(), |(_, held)| &held.name);
+            let namespace = subject.namespaces_of(&app.object).first().copied();
+            if let Some(first) = seen.insert((namespace, name), app) {
+                findings.error(
+                    app.manifest.at("metadata.name").unwrap_or(app.manifest),
+                    format!(
+                        "there is an Application `{name}` already, from {}",
+                        first.object.path()
+                    ),
+                    "give each its own name: otherwise one overwrites the other",
+                );
+            }
+        }
+    }
+    // With several sources, a later one may override an earlier one's object on purpose.
+    for app in subject.apps.iter().filter(|app| app.sources.len() == 1) {
+        let mut seen = HashMap::new();
+        for held in app.holds.iter().filter(|held| !held.name.is_empty() && !held.is_patched) {
+            let identity = subject.identity(app, held);
+            if let Some(first) = seen.insert(identity, held.object) {
+                let is_harmless = first.root.node.to_json() == held.object.root.node.to_json()
+                    && !subject.is_kustomized(first.root.file);
+                findings.add(
+                    Severity::error_if(!is_harmless),
+                    held.object.spot("metadata.name"),
+                    format!(
+                        "Application `{}` has {identity} already, from {}",
+                        app.name,
+                        first.path()
+                    ),
+                    "remove or rename one: otherwise one overwrites the other",
+                );
+            }
+        }
+    }
+}

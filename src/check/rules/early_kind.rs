@@ -1,0 +1,186 @@
+use std::collections::HashSet;
+
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP, XRD};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+
+pub const RULE: Rule = Rule {
+    id: "early-kind",
+    summary: "An object is synced before the CRD of its kind can exist",
+    check,
+};
+
+const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
+
+/// What brings the CRDs of some kinds, and the Application that syncs it.
+struct Supplier<'a> {
+    app: usize,
+    wave: i64,
+    means: Means<'a>,
+}
+
+enum Means<'a> {
+    /// A Provider or an XRD.
+    Object(&'a Object<'a>),
+    Chart(&'a str),
+}
+
+impl Supplier<'_> {
+    fn brings(&self, subject: &Subject, object: &Object) -> bool {
+        match self.means {
+            Means::Object(own) => match own.package() {
+                Some(package) => {
+                    object.provider_group().is_some_and(|group| package.serves(&group))
+                }
+                None => subject
+                    .apis
+                    .defining(object.group, object.kind)
+                    .iter()
+                    .any(|api| api.definition.id == own.id),
+            },
+            Means::Chart("external-secrets") => object.group == EXTERNAL_SECRETS_GROUP,
+            Means::Chart("cert-manager") => object.group == "cert-manager.io",
+            Means::Chart(name) => {
+                CHARTS.contains(&name) && [API_GROUP, PACKAGE_GROUP].contains(&object.group)
+            }
+        }
+    }
+
+    /// Argo CD spares a kind the dry run if its CRD is in the same sync. Crossplane makes its own.
+    fn syncs_crds(&self) -> bool {
+        matches!(self.means, Means::Chart(name) if !CHARTS.contains(&name))
+    }
+
+    fn name(&self) -> String {
+        match self.means {
+            Means::Object(object) => object.to_string(),
+            Means::Chart(name) => format!("the chart `{name}`"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Fault {
+    /// The dry run fails, so that the supplier is never applied.
+    DryRun,
+    /// The supplier waits for the object, among the objects of this Application.
+    Wave(usize),
+}
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let awaits = subject.awaits_applications();
+    for installation in &subject.installations {
+        let suppliers = suppliers(subject, installation);
+        for &index in installation.iter().filter(|_| !suppliers.is_empty()) {
+            let app = &subject.apps[index];
+            let mut seen = HashSet::new();
+            for object in app
+                .holds
+                .iter()
+                .filter(|held| app.is_exact && !held.is_patched)
+                .map(|held| &held.object)
+            {
+                let skips =
+                    app.has_sync_option(SKIP_DRY_RUN) || object.has_sync_option(SKIP_DRY_RUN);
+                if !seen.insert((object.group, object.kind, object.wave(), skips)) {
+                    continue;
+                }
+                let is_near = |supplier: &&Supplier| {
+                    subject.apps[supplier.app].destination.cluster() == app.destination.cluster()
+                };
+                let candidates = suppliers
+                    .iter()
+                    .filter(is_near)
+                    .filter(|supplier| supplier.brings(subject, object));
+                let faults: Option<Vec<_>> = candidates
+                    .map(|supplier| {
+                        Some((supplier, fault(subject, index, object, skips, supplier)?))
+                    })
+                    .collect();
+                let Some(&(supplier, fault)) = faults.as_ref().and_then(|faults| faults.first())
+                else {
+                    continue;
+                };
+                let (kind, source) = (object.kind, supplier.name());
+                match fault {
+                    Fault::DryRun => findings.add(
+                        Severity::error_if(!is_annotated_by_kustomize(subject, object)),
+                        object.spot("kind"),
+                        format!("on a new cluster, the dry run of `{}` fails on {kind} before {source} can bring its CRD", app.name),
+                        format!("move it to a later Application, or give it a later wave and the sync option `{SKIP_DRY_RUN}`"),
+                    ),
+                    Fault::Wave(parent) => findings.add(
+                        Severity::error_if(awaits || parent == index),
+                        object.spot("kind"),
+                        format!("`{}` syncs {kind} in an earlier wave than {source}, which brings its CRD", subject.apps[parent].name),
+                        "swap the order of their sync waves",
+                    ),
+                }
+                break;
+            }
+        }
+    }
+}
+
+/// `commonAnnotations` may carry the sync option to every object of a kustomization.
+fn is_annotated_by_kustomize(subject: &Subject, object: &Object) -> bool {
+    subject.is_kustomized(object.root.file)
+        && subject.files_mentioning(SKIP_DRY_RUN).any(crate::inventory::is_kustomization)
+}
+
+fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Supplier<'a>> {
+    let mut suppliers = Vec::new();
+    for &app in installation {
+        for object in subject.apps[app].holds.iter().map(|held| &held.object) {
+            if object.is(PACKAGE_GROUP, "Provider") || object.is(API_GROUP, XRD) {
+                suppliers.push(Supplier { app, wave: object.wave(), means: Means::Object(object) });
+            }
+        }
+        let is_operator = |name: &&str| {
+            CHARTS.contains(name) || ["cert-manager", "external-secrets"].contains(name)
+        };
+        let charts =
+            subject.pins_of(&subject.apps[app]).into_iter().map(|pin| pin.name).filter(is_operator);
+        suppliers.extend(charts.map(|name| Supplier { app, wave: 0, means: Means::Chart(name) }));
+    }
+    suppliers
+}
+
+fn fault(
+    subject: &Subject,
+    app: usize,
+    object: &Object,
+    skips: bool,
+    supplier: &Supplier,
+) -> Option<Fault> {
+    if supplier.app == app && supplier.syncs_crds() {
+        return None;
+    }
+    let theirs = lineage(subject, supplier.app, supplier.wave);
+    let (shared, own_wave, their_wave) =
+        lineage(subject, app, object.wave()).into_iter().find_map(|(holder, wave)| {
+            theirs
+                .iter()
+                .find(|(other, _)| *other == holder)
+                .map(|&(_, theirs)| (holder, wave, theirs))
+        })?;
+    if shared == app && !skips {
+        Some(Fault::DryRun)
+    } else {
+        (own_wave < their_wave).then_some(Fault::Wave(shared))
+    }
+}
+
+/// `app` and the Applications above it, each with the wave in which it syncs what lies below.
+fn lineage(subject: &Subject, app: usize, wave: i64) -> Vec<(usize, i64)> {
+    let mut lineage = vec![(app, wave)];
+    let mut current = &subject.apps[app];
+    while let [parent] = current.parents[..]
+        && lineage.iter().all(|(seen, _)| *seen != parent)
+        && !subject.is_patched(&current.object)
+    {
+        lineage.push((parent, current.object.wave()));
+        current = &subject.apps[parent];
+    }
+    lineage
+}

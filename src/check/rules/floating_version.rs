@@ -1,0 +1,37 @@
+use crate::catalog::Version;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::{Pin, PinKind};
+
+pub const RULE: Rule =
+    Rule { id: "floating-version", summary: "A version can change without a commit", check };
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for pin in subject.pins.iter().filter(|pin| floats(pin)) {
+        let lock = crate::tree::join(pin.spot.file.folder(), "Chart.lock");
+        if pin.kind == PinKind::ChartDependency && subject.files.has_file(&lock) {
+            continue;
+        }
+        let message = match pin.version {
+            "" => format!("`{}` has no version, so it changes without a commit", pin.name),
+            version => {
+                format!("`{}` follows `{version}`, so it changes without a commit", pin.name)
+            }
+        };
+        findings.warn(pin.spot, message, "name an exact version, and let Renovate raise it");
+    }
+}
+
+fn floats(pin: &Pin) -> bool {
+    let version = pin.version;
+    let is_fixed = pin.spot.text().is_some_and(|text| text.contains("sha256:"))
+        || version.len() >= 7 && version.chars().all(|c| c.is_ascii_hexdigit());
+    if is_fixed || version.contains(['{', '$']) || pin.name.contains(['{', '$']) {
+        return false;
+    }
+    let is_tag = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile);
+    let numbers = Version::new(version).numbers().count();
+    !version.contains(|c: char| c.is_ascii_digit())
+        || version.contains(['*', '^', '~', '>', '<', '|'])
+        || version.ends_with(".x")
+        || !is_tag && matches!(numbers, 1 | 2) && !version.contains('-')
+}

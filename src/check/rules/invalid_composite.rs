@@ -1,0 +1,83 @@
+use std::collections::HashMap;
+
+use crate::check::shape::{Cause, Mismatch, Shape};
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::Object;
+use crate::inventory::crossplane::Api;
+use crate::text;
+
+pub const RULE: Rule = Rule {
+    id: "invalid-composite",
+    summary: "A composite resource or a claim breaks its XRD's schema",
+    check,
+};
+
+/// What Crossplane adds to the `spec` of a claim or of a composite in the style of version 1.
+const LEGACY_FIELDS: &[&str] = &[
+    "claimRef",
+    "compositeDeletePolicy",
+    "compositionRef",
+    "compositionRevisionRef",
+    "compositionRevisionSelector",
+    "compositionSelector",
+    "compositionUpdatePolicy",
+    "environmentConfigRefs",
+    "publishConnectionDetailsTo",
+    "resourceRef",
+    "resourceRefs",
+    "writeConnectionSecretToRef",
+];
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let mut shapes = HashMap::new();
+    for object in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
+        let apis = subject.apis.defining(object.group, object.kind);
+        if apis.iter().any(|api| subject.is_patched(&api.definition)) {
+            continue;
+        }
+        let judge = |api: &Api| {
+            let shape = shapes
+                .entry((api.definition.id, object.version))
+                .or_insert_with(|| spec_shape(api, object.version));
+            mismatches(object, api, shape.as_ref())
+        };
+        // Where variants of an XRD lie side by side, the closest one counts.
+        for mismatch in apis.iter().map(judge).min_by_key(Vec::len).unwrap_or_default() {
+            let severity =
+                Severity::error_if(subject.is_synced(object) || mismatch.cause != Cause::Unheard);
+            findings.add(
+                severity,
+                mismatch.spot,
+                format!("{object} {}", mismatch.what),
+                mismatch.help,
+            );
+        }
+    }
+}
+
+fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
+    let schema = api.version(version)?.at("schema.openAPIV3Schema.properties.spec")?;
+    let mut shape = Shape::from_openapi(schema.node);
+    let definition = api.definition;
+    let is_legacy = definition
+        .root
+        .text_at("spec.scope")
+        .map_or(definition.version == "v1", |scope| scope == "LegacyCluster");
+    shape.allow(if is_legacy { LEGACY_FIELDS } else { &["crossplane"] });
+    Some(shape)
+}
+
+fn mismatches<'a>(object: &Object<'a>, api: &Api, shape: Option<&Shape>) -> Vec<Mismatch<'a>> {
+    if api.version(object.version).is_none() {
+        return vec![Mismatch {
+            spot: object.spot("apiVersion"),
+            cause: Cause::Wrong,
+            what: format!("is of the version `{}`, which its XRD lacks", object.version),
+            help: text::suggest(object.version, api.version_names()),
+        }];
+    }
+    match (shape, object.root.at("spec"), object.root.key_at("spec")) {
+        (Some(shape), Some(spec), Some(key)) => shape.mismatches(spec, key, "spec"),
+        _ => Vec::new(),
+    }
+}

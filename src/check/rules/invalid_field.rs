@@ -1,0 +1,87 @@
+use std::collections::HashSet;
+
+use crate::check::shape::{Cause, Shape};
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{ARGO_GROUP, App, Spot};
+use crate::yaml;
+
+pub const RULE: Rule = Rule {
+    id: "invalid-field",
+    summary: "A field of an Application, ApplicationSet or AppProject is unknown, misplaced, missing or of the wrong type",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let outline = yaml::parse(include_str!("invalid_field.yaml")).expect("the outline is valid");
+    let mut faulty = HashSet::new();
+    for kind in outline[0].entries().iter().filter(|entry| entry.name() != "shared") {
+        let shape = Shape::from_outline(&kind.value);
+        for object in subject.of_kind(ARGO_GROUP, kind.name()) {
+            let mut mismatches = shape.mismatches(object.root, object.spot("kind"), "");
+            // A field that is misplaced or patched in later is not missing as well.
+            if subject.is_patched(object)
+                || mismatches.iter().any(|m| m.help.starts_with("move it"))
+            {
+                mismatches.retain(|mismatch| mismatch.cause != Cause::Missing);
+            }
+            for mismatch in mismatches {
+                faulty.insert(object.id);
+                let severity = Severity::error_if(mismatch.cause != Cause::Unheard);
+                findings.add(
+                    severity,
+                    mismatch.spot,
+                    format!("{object} {}", mismatch.what),
+                    mismatch.help,
+                );
+            }
+        }
+    }
+    for app in subject.apps.iter().filter(|app| app.is_exact && !faulty.contains(&app.object.id)) {
+        if let Some((spot, what, help)) = contradiction(app) {
+            findings.error(spot, format!("{} {what}", app.object), help);
+        }
+    }
+}
+
+/// What the API server accepts and Argo CD then refuses.
+fn contradiction<'a>(app: &App<'a>) -> Option<(Spot<'a>, &'static str, &'static str)> {
+    let key = |path| app.manifest.key_at(path);
+    match (&app.destination.server, &app.destination.name) {
+        (Some(server), Some(name)) if server.known().is_some() && name.known().is_some() => {
+            return Some((
+                name.spot,
+                "names its cluster both by `server` and by `name`",
+                "keep one",
+            ));
+        }
+        (None, None) => {
+            return Some((key("spec.destination")?, "names no cluster", "add `server` or `name`"));
+        }
+        _ => {}
+    }
+    if app.sources.is_empty() && key("spec.sourceHydrator").is_none() {
+        return Some((key("spec")?, "has no source", "add `source` or `sources`"));
+    }
+    app.sources.iter().find_map(|source| {
+        let url = source.url.as_ref()?.spot;
+        if source.chart.is_some() && source.revision.is_none() {
+            Some((url, "names a chart without a version", "add `targetRevision`"))
+        } else if source.path.is_none()
+            && source.chart.is_none()
+            && app.manifest.at("spec.sources").is_none()
+        {
+            Some((
+                url,
+                "has a source with neither `path` nor `chart`",
+                "add one; the top folder is `path: .`",
+            ))
+        } else {
+            let second = source.tools().nth(1)?;
+            Some((
+                source.spot.key_at(second)?,
+                "has a source with settings for two tools",
+                "keep one block",
+            ))
+        }
+    })
+}

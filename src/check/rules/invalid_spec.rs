@@ -1,0 +1,37 @@
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, RULES, Rule, Subject};
+use crate::error::{Location, Place};
+use crate::inventory::{File, glob};
+use crate::spec::FILE_NAME;
+
+pub const RULE: Rule =
+    Rule { id: "invalid-spec", summary: "planewright.yaml cannot be used as it is", check };
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if let Some(Err(error)) = &subject.settings.spec {
+        let location = match error.place.as_deref() {
+            Some(Place::Source(location)) => location.clone(),
+            _ => Location::new(FILE_NAME, "", 0..0),
+        };
+        let help = error.hint.as_deref().unwrap_or("correct it");
+        return findings.warn(location, &error.message, help);
+    }
+    let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
+    let ids = || RULES.iter().map(|rule| rule.id);
+    for entry in root.items_at("check.ignore") {
+        if let Some((spot, id)) =
+            entry.text_spot("rule").filter(|(_, id)| ids().all(|own| own != *id))
+        {
+            findings.warn(
+                spot,
+                format!("there is no rule `{id}`"),
+                nearest_or(id, ids(), "remove the entry"),
+            );
+        }
+        if let Some((spot, _)) =
+            entry.text_spot("path").filter(|(_, path)| glob(path, false).is_none())
+        {
+            findings.warn(spot, "the pattern is not valid", "close each `[` and `{`");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use std::collections::HashSet;
+
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::error::Location;
+use crate::inventory::is_kustomization;
+use crate::yaml::MAX_FILE_BYTES;
+
+pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let sources = || subject.apps.iter().flat_map(|app| &app.sources);
+    let listed: HashSet<&str> =
+        sources().flat_map(|s| &s.manifest_files).map(|f| &*f.path).collect();
+    let values: HashSet<&str> = sources().flat_map(|s| &s.value_files).map(|f| &*f.path).collect();
+    for file in subject.files.iter().filter(|file| file.conflict_marker().is_none()) {
+        let Some(error) = &file.error else { continue };
+        let bytes = &subject.files.tree[&file.path];
+        let text = String::from_utf8_lossy(bytes);
+        let is_json = file.path.ends_with(".json");
+        let is_needed = subject.is_kustomized(file)
+            || is_kustomization(&file.path)
+            || file.name() == "Chart.yaml"
+            || values.contains(&*file.path)
+            || is_json && listed.contains(&*file.path)
+            || ["apiVersion:", "kind:", "metadata:"].iter().all(|key| text.contains(key));
+        let is_other_data = is_json || file.text.is_empty() || text.contains('\0');
+        let is_reported_elsewhere = file.path == crate::spec::FILE_NAME;
+        if bytes.len() > MAX_FILE_BYTES || is_reported_elsewhere || is_other_data && !is_needed {
+            continue;
+        }
+        let location = Location::new(&file.path, &file.text, error.offset..error.offset);
+        let help = if file.text.is_empty() {
+            "save it as UTF-8"
+        } else if location.source_line.contains('\t') {
+            "indent with spaces: YAML does not allow tabs there"
+        } else {
+            "correct the file at or just before this place"
+        };
+        let message = format!("invalid YAML: {}", error.message);
+        findings.add(Severity::error_if(is_needed), location, message, help);
+    }
+}

@@ -1,0 +1,31 @@
+use crate::catalog::argocd::{DEFAULT_EXCLUSIONS, DEFAULT_EXCLUSIONS_SINCE};
+use crate::check::{Findings, Rule, Subject};
+
+pub const RULE: Rule = Rule {
+    id: "lost-exclusions",
+    summary: "A setting of resource.exclusions drops the exclusions that Argo CD ships",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if !subject.argocd_pins().any(|(_, series)| series >= DEFAULT_EXCLUSIONS_SINCE) {
+        return;
+    }
+    for spot in subject.argocd_setting("resource.exclusions") {
+        let Some(text) = spot.text() else { continue };
+        let defaults = || DEFAULT_EXCLUSIONS.iter().flat_map(|(_, kinds)| kinds.iter().copied());
+        let lost: Vec<&str> = defaults().filter(|kind| !text.contains(kind)).collect();
+        // Whoever kept most of them has left the others out on purpose.
+        if lost.len() * 2 > defaults().count() {
+            findings.warn(
+                spot,
+                format!(
+                    "this replaces Argo CD's own exclusions, and loses {} kinds such as {}",
+                    lost.len(),
+                    lost[0]
+                ),
+                "repeat the list from Argo CD's argocd-cm, and add your own to it",
+            );
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use std::collections::HashSet;
+
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::crossplane::PACKAGE_GROUP;
+
+pub const RULE: Rule = Rule {
+    id: "missing-function",
+    summary: "A Composition's pipeline names a Function that is not in the repository",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if subject.may_hide(PACKAGE_GROUP, "Function") {
+        return;
+    }
+    let names: Vec<&str> =
+        subject.of_kind(PACKAGE_GROUP, "Function").map(|function| function.name).collect();
+    let mut compositions: Vec<_> =
+        subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o)).collect();
+    compositions.sort_by_key(|composition| !subject.is_synced(composition));
+    let mut seen = HashSet::new();
+    for composition in compositions {
+        for spot in composition.function_refs() {
+            let Some(name) = spot.text().filter(|name| !names.contains(name) && seen.insert(*name))
+            else {
+                continue;
+            };
+            // Crossplane's chart names what it installs `<organisation>-<package>`.
+            if name.split_once("-function-").is_some_and(|(owner, package)| {
+                let reference = format!("{owner}/function-{package}:");
+                subject.files_mentioning(&reference).any(|path| {
+                    subject.files.get(path).is_some_and(|f| f.text.contains("packages:"))
+                })
+            }) {
+                continue;
+            }
+            findings.add(
+                subject.severity_of_absent_package(composition, !names.is_empty()),
+                spot,
+                format!("no Function `{name}` is in the repository"),
+                match names.iter().find(|own| own.ends_with(name) || name.ends_with(**own)) {
+                    Some(own) => format!("did you mean `{own}`?"),
+                    None => nearest_or(name, names.iter().copied(), "add a Function of this name"),
+                },
+            );
+        }
+    }
+}

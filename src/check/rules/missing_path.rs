@@ -1,0 +1,82 @@
+use std::collections::BTreeSet;
+
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::{Broken, Reference};
+use crate::{text, tree};
+
+pub const RULE: Rule = Rule {
+    id: "missing-path",
+    summary: "A path, a values file or a kustomization's entry does not exist",
+    check,
+};
+
+/// How many paths around a missing one are looked at for a suggestion.
+const MAX_CANDIDATES: usize = 300;
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for broken in &subject.broken {
+        let Broken { spot, path, .. } = broken;
+        if !subject.settings.stands_for(broken.revision.as_deref())
+            || subject.settings.is_unread(path, &subject.files.tree)
+        {
+            continue;
+        }
+        let (message, help) = match broken.reference {
+            Reference::SourcePath if subject.files.has_file(path) => (
+                format!("`{path}` is a file, not a folder"),
+                "name its folder, and the file in `directory.include`".into(),
+            ),
+            Reference::SourcePath => {
+                (format!("the folder `{path}` does not exist"), advice(subject, path))
+            }
+            Reference::ValuesFile => {
+                (format!("the values file `{path}` does not exist"), advice(subject, path))
+            }
+            Reference::KustomizeEntry => {
+                (format!("`{path}` does not exist"), advice(subject, path))
+            }
+            Reference::SourceType => (
+                format!("`{path}` holds no chart or kustomization for this source's settings"),
+                "correct the path, or remove the `helm` or `kustomize` block".into(),
+            ),
+            Reference::SourceRef => (
+                format!("no source has `ref: {path}`"),
+                "add that to the source that holds the file".into(),
+            ),
+            Reference::KustomizeBase => (
+                format!("the folder `{path}` has no kustomization"),
+                "add a kustomization.yaml to it, or list its files".into(),
+            ),
+            Reference::KustomizeCycle => (
+                format!("`{path}` includes this kustomization in turn"),
+                "remove one of the two entries".into(),
+            ),
+        };
+        findings.error(*spot, message, help);
+    }
+}
+
+fn advice(subject: &Subject, path: &str) -> String {
+    let mut around = tree::parent(path);
+    while !subject.files.has_folder(around) {
+        around = tree::parent(around);
+    }
+    let is_file = tree::file_name(path).contains('.');
+    let nearby =
+        [around, tree::parent(around)].map(|folder| tree::under(&subject.files.tree, folder));
+    let candidates: BTreeSet<&str> =
+        (nearby.into_iter().flat_map(|files| files.take(MAX_CANDIDATES)))
+            .flat_map(|(file, _)| {
+                let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
+                folders.filter(move |_| !is_file).chain(is_file.then_some(file))
+            })
+            .filter(|candidate| *candidate != around)
+            .collect();
+    match text::nearest(path, candidates) {
+        Some(near) if near.eq_ignore_ascii_case(path) => {
+            format!("letter case counts: it is `{near}`")
+        }
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "correct the path or add what it names; Git keeps no empty folder".to_owned(),
+    }
+}

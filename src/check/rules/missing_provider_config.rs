@@ -1,0 +1,78 @@
+use std::collections::HashSet;
+
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::Object;
+use crate::inventory::crossplane::ConfigRef;
+
+pub const RULE: Rule = Rule {
+    id: "missing-provider-config",
+    summary: "A managed resource names a ProviderConfig that is not in the repository",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let configs: Vec<&Object> =
+        subject.objects.iter().filter(|object| object.is_provider_config()).collect();
+    let mut resources: Vec<&Object> =
+        subject.objects.iter().filter(|o| !subject.is_patched(o)).collect();
+    resources.sort_by_key(|resource| !subject.is_synced(resource));
+    let mut seen = HashSet::new();
+    for resource in resources {
+        let Some(wanted) = resource.config_ref() else { continue };
+        // A few providers have a ProviderConfig in each of their groups.
+        let groups = [wanted.group, resource.group];
+        let namespaces =
+            if wanted.is_namespaced { subject.namespaces_of(resource) } else { Vec::new() };
+        if !seen.insert((wanted, namespaces))
+            || wanted.name.contains(['$', '{', '<'])
+            || groups.iter().any(|group| subject.may_hide(group, wanted.kind))
+        {
+            continue;
+        }
+        let is_found = |config: &&Object| {
+            groups.contains(&config.group)
+                && config.kind == wanted.kind
+                && (config.name == wanted.name || subject.is_patched(config))
+                && (!wanted.is_namespaced || subject.may_share_namespace(config, resource))
+        };
+        if !configs.iter().any(is_found) {
+            let place = if wanted.is_namespaced { "its namespace" } else { "the repository" };
+            findings.add(
+                subject.severity_of_absence(resource, !configs.is_empty()),
+                resource.spot("spec.providerConfigRef.name"),
+                format!(
+                    "{resource} uses the {} `{}` of `{}`, which is not in {place}",
+                    wanted.kind, wanted.name, wanted.group
+                ),
+                advice(&wanted, &configs),
+            );
+        }
+    }
+}
+
+fn advice(wanted: &ConfigRef, configs: &[&Object]) -> String {
+    let of_provider = || {
+        configs
+            .iter()
+            .filter(|config| config.group.replace(".m.", ".") == wanted.group.replace(".m.", "."))
+    };
+    match of_provider().find(|config| config.name == wanted.name) {
+        Some(other) if other.group != wanted.group => {
+            format!(
+                "the one in {} is of `{}`, and a resource sees only its own group's",
+                other.path(),
+                other.group
+            )
+        }
+        Some(other) if other.kind != wanted.kind => {
+            format!("set `providerConfigRef.kind: {}`", other.kind)
+        }
+        Some(other) => format!("the one in {} is in another namespace", other.path()),
+        None => nearest_or(
+            wanted.name,
+            of_provider().map(|config| config.name),
+            "add it, or name another in `providerConfigRef`",
+        ),
+    }
+}

@@ -1,0 +1,66 @@
+use std::collections::HashSet;
+
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+
+pub const RULE: Rule = Rule {
+    id: "missing-secret-store",
+    summary: "An ExternalSecret names a store that is not in the repository",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let of_operator =
+        || subject.objects.iter().filter(|object| object.group == EXTERNAL_SECRETS_GROUP);
+    let stores: Vec<&Object> =
+        of_operator().filter(|object| object.kind.ends_with("SecretStore")).collect();
+    let mut seen = HashSet::new();
+    for secret in of_operator()
+        .filter(|object| object.kind == "ExternalSecret" && !subject.is_patched(object))
+    {
+        let Some((spot, name)) = secret.root.text_spot("spec.secretStoreRef.name") else {
+            continue;
+        };
+        let kind = secret.root.text_at("spec.secretStoreRef.kind").unwrap_or("SecretStore");
+        let is_local = kind == "SecretStore";
+        let is_found = |store: &&Object| {
+            store.kind == kind
+                && (store.name == name || subject.is_patched(store))
+                && (!is_local || subject.may_share_namespace(store, secret))
+        };
+        if name.contains(['$', '{', '<'])
+            || subject.may_hide(EXTERNAL_SECRETS_GROUP, kind)
+            || stores.iter().any(is_found)
+            || !seen.insert((kind, name, subject.is_synced(secret)))
+        {
+            continue;
+        }
+        let place = if is_local { "its namespace" } else { "the repository" };
+        let message = format!("{secret} reads from the {kind} `{name}`, which is not in {place}");
+        let severity = subject.severity_of_absence(secret, !stores.is_empty());
+        match stores.iter().find(|store| store.name == name) {
+            Some(store) if store.kind != kind => {
+                let spot = secret.root.at("spec.secretStoreRef.kind").unwrap_or(spot);
+                findings.add(
+                    Severity::Error,
+                    spot,
+                    message,
+                    format!("set `kind: {}`, as in {}", store.kind, store.path()),
+                );
+            }
+            Some(store) => findings.add(
+                severity,
+                spot,
+                message,
+                format!("the one in {} is in another namespace", store.path()),
+            ),
+            None => findings.add(
+                severity,
+                spot,
+                message,
+                nearest_or(name, stores.iter().map(|s| s.name), "add the store"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::error::Location;
+use crate::inventory::{File, is_kustomization};
+
+pub const RULE: Rule = Rule {
+    id: "not-a-manifest",
+    summary: "A directory source reads a file that Kubernetes cannot apply",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let mut has_plugins = None;
+    for app in subject.apps.iter().filter(|app| app.is_exact) {
+        let sources =
+            app.sources.iter().filter(|s| subject.settings.stands_for(s.revision.as_deref()));
+        for file in sources.flat_map(|source| &source.manifest_files) {
+            let Some((location, fault)) = fault(file) else { continue };
+            findings.add(
+                Severity::error_if(!*has_plugins.get_or_insert_with(|| subject.has_plugins())),
+                location,
+                format!("Application `{}` applies this file as it is, but {fault}", app.name),
+                "correct or move the file, or leave it out with `directory.exclude`",
+            );
+        }
+    }
+}
+
+/// Argo CD passes over YAML that does not start like a manifest, but not over JSON.
+fn fault(file: &File) -> Option<(Location, &'static str)> {
+    let resembles_manifest =
+        ["apiVersion:", "kind:", "metadata:"].iter().all(|key| file.text.contains(key));
+    if file.is_template && resembles_manifest {
+        let start = file.text.find("{{")?;
+        let location = Location::new(&file.path, &file.text, start..start + 2);
+        return Some((location, "it has a placeholder outside quotes"));
+    }
+    let first = file.root()?;
+    if is_kustomization(&file.path) {
+        return Some((first.at("kind")?.location(), "it is a kustomization"));
+    }
+    if first.at("kind").is_none() && !resembles_manifest && !file.path.ends_with(".json") {
+        return None;
+    }
+    file.roots().find_map(|root| {
+        let lacks = |path| root.at(path).is_none();
+        let fault = if lacks("kind") {
+            "this document has no `kind`"
+        } else if lacks("apiVersion") {
+            "this document has no `apiVersion`"
+        } else if lacks("metadata.name") && lacks("metadata.generateName") && lacks("items") {
+            "this document has no `metadata.name`"
+        } else {
+            return None;
+        };
+        Some((root.location(), fault))
+    })
+}

@@ -1,0 +1,265 @@
+use std::collections::{HashMap, HashSet};
+
+use globset::GlobMatcher;
+
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::{ARGO_GROUP, App, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob};
+
+pub const RULE: Rule = Rule {
+    id: "project-violation",
+    summary: "A project forbids an Application's source, destination or kind",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if subject.mentions("globalProjects") {
+        return;
+    }
+    let mut projects: HashMap<&str, Vec<Project>> = HashMap::new();
+    for object in subject.of_kind(ARGO_GROUP, "AppProject") {
+        projects.entry(object.name).or_default().push(Project::read(*object));
+    }
+    // A repository's or a cluster's Secret can add itself to a project.
+    let widened: HashSet<&str> = subject.objects.iter().filter_map(scoped_project).collect();
+    for app in subject.apps.iter().filter(|app| app.is_exact) {
+        let Some(variants) = app.project.as_deref().and_then(|name| projects.get(name)) else {
+            continue;
+        };
+        // `default` exists anyway, so a manifest of it counts only if it is synced.
+        let is_doubtful = |Project { object, .. }: &Project| {
+            subject.is_patched(object) || object.name == "default" && !subject.is_synced(object)
+        };
+        if variants.iter().any(is_doubtful) {
+            continue;
+        }
+        let judge = |project: &Project| {
+            project.violations(subject, app, widened.contains(project.object.name))
+        };
+        let mildest = variants
+            .iter()
+            .map(|project| (project, judge(project)))
+            .min_by_key(|(_, all)| all.len());
+        let Some((project, violations)) = mildest else { continue };
+        for (spot, what, list) in violations {
+            findings.error(
+                spot,
+                format!(
+                    "the project `{}` does not allow `{}` {what}",
+                    project.object.name, app.name
+                ),
+                format!("change `{list}` in {}, or use another project", project.object.path()),
+            );
+        }
+    }
+}
+
+fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
+    object
+        .root
+        .text_at("stringData.project")
+        .or(object.root.text_at("spec.target.template.data.project"))
+}
+
+/// A glob that `!` turns into a denial. One that cannot be read allows everything.
+struct Pattern {
+    denies: bool,
+    matcher: Option<GlobMatcher>,
+}
+
+impl Pattern {
+    fn new(text: &str, stops_at_slash: bool) -> Self {
+        let bare = text.trim_start_matches('!');
+        // `**` crosses slashes wherever it stands.
+        let stops_at_slash = stops_at_slash && !bare.contains("**");
+        let matcher = if bare == "*" { None } else { glob(bare, stops_at_slash) };
+        Self { denies: text.starts_with('!'), matcher }
+    }
+
+    fn at(entry: Spot, key: &str) -> Option<Self> {
+        entry.text_at(key).map(|text| Self::new(text, false))
+    }
+
+    fn matches(&self, text: &str) -> bool {
+        self.matcher.as_ref().is_none_or(|matcher| matcher.is_match(text))
+    }
+
+    fn allows(&self, text: &str) -> bool {
+        self.matches(text) != self.denies
+    }
+}
+
+/// Patterns for a group and a kind.
+struct Kinds(Vec<[Option<Pattern>; 2]>);
+
+impl Kinds {
+    fn read(project: Spot, path: &str) -> Self {
+        Self(
+            project
+                .items_at(path)
+                .map(|entry| ["group", "kind"].map(|key| Pattern::at(entry, key)))
+                .collect(),
+        )
+    }
+
+    fn contains(&self, object: &Object) -> bool {
+        let matches = |pattern: &Option<Pattern>, text: &str| {
+            pattern.as_ref().map_or(text.is_empty(), |p| p.matches(text))
+        };
+        self.0
+            .iter()
+            .any(|[group, kind]| matches(group, object.group) && matches(kind, object.kind))
+    }
+}
+
+struct Project<'a> {
+    object: Object<'a>,
+    repositories: Vec<Pattern>,
+    /// Patterns for a server, a cluster's name and a namespace.
+    destinations: Vec<[Option<Pattern>; 3]>,
+    /// The whitelist and the blacklist.
+    cluster_kinds: [Kinds; 2],
+    namespaced_kinds: [Kinds; 2],
+}
+
+impl<'a> Project<'a> {
+    fn read(object: Object<'a>) -> Self {
+        let root = object.root;
+        let kinds = |scope| {
+            ["White", "Black"]
+                .map(|list| Kinds::read(root, &format!("spec.{scope}Resource{list}list")))
+        };
+        let destination =
+            |entry| ["server", "name", "namespace"].map(|key| Pattern::at(entry, key));
+        Self {
+            object,
+            repositories: root
+                .texts_at("spec.sourceRepos")
+                .map(|url| Pattern::new(&normalized(url), true))
+                .collect(),
+            destinations: root.items_at("spec.destinations").map(destination).collect(),
+            cluster_kinds: kinds("cluster"),
+            namespaced_kinds: kinds("namespace"),
+        }
+    }
+
+    /// Where, what, and the project's list that forbids it.
+    fn violations<'s>(
+        &self,
+        subject: &'s Subject,
+        app: &'s App,
+        is_widened: bool,
+    ) -> Vec<(Spot<'s>, String, &'static str)> {
+        let mut found = Vec::new();
+        for url in
+            app.sources.iter().filter_map(|source| source.url.as_ref()).filter(|_| !is_widened)
+        {
+            if url.known().is_some_and(|url| !self.allows_repository(url)) {
+                found.push((url.spot, format!("to read {}", &**url), "sourceRepos"));
+            }
+        }
+        let cluster = app.destination.cluster();
+        let forbids = |namespace: &str| {
+            !is_widened
+                && !namespace.contains(['{', '$'])
+                && !self.allows_destination(app, namespace)
+        };
+        let to = |namespace: &str| format!("to deploy to the namespace `{namespace}` of {cluster}");
+        let mut reported = HashSet::new();
+        if let Some(namespace) =
+            app.destination.namespace.as_ref().filter(|namespace| forbids(namespace))
+        {
+            found.push((namespace.spot, to(namespace), "destinations"));
+            reported.insert(("Namespace", &**namespace));
+        }
+        for held in app.holds.iter().filter(|held| !held.is_patched) {
+            let (object, scope) = (&held.object, subject.scope(&held.object));
+            if let Some(list) =
+                self.list_against(object, scope).filter(|_| reported.insert((object.kind, "")))
+            {
+                found.push((
+                    object.spot("kind"),
+                    format!("to sync the kind {}", object.kind),
+                    list,
+                ));
+            }
+            if let Some(namespace) =
+                held.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
+                && forbids(namespace)
+                && reported.insert(("Namespace", namespace))
+            {
+                found.push((object.spot("metadata.namespace"), to(namespace), "destinations"));
+            }
+        }
+        found
+    }
+
+    fn allows_repository(&self, url: &str) -> bool {
+        let url = normalized(url);
+        self.repositories.iter().any(|pattern| pattern.allows(&url))
+            && !self.repositories.iter().any(|pattern| pattern.denies && pattern.matches(&url))
+    }
+
+    fn allows_destination(&self, app: &App, namespace: &str) -> bool {
+        let (server, name) = match &app.destination {
+            own if own.cluster() == IN_CLUSTER && own.name.is_some() => {
+                (Some(IN_CLUSTER_SERVER), Some(IN_CLUSTER))
+            }
+            other => (
+                other.server.as_ref().and_then(|s| s.known()),
+                other.name.as_ref().and_then(|n| n.known()),
+            ),
+        };
+        // Only the cluster's Secret tells which name goes with which server.
+        let may_allow = |pattern: &Option<Pattern>, own: Option<&str>| {
+            pattern.as_ref().is_some_and(|pattern| own.is_none_or(|own| pattern.allows(own)))
+        };
+        let mut allowed = false;
+        for [by_server, by_name, by_namespace] in &self.destinations {
+            if let Some(pattern) = by_namespace
+                .as_ref()
+                .filter(|_| may_allow(by_server, server) || may_allow(by_name, name))
+            {
+                if pattern.denies
+                    && pattern.matches(namespace)
+                    && server.is_some()
+                    && by_name.is_none()
+                {
+                    return false;
+                }
+                allowed |= pattern.allows(namespace);
+            }
+        }
+        allowed
+    }
+
+    /// The list that keeps `object`'s kind out, in whichever scope it may have.
+    fn list_against(&self, object: &Object, scope: Option<Scope>) -> Option<&'static str> {
+        let ([cluster_white, cluster_black], [white, black]) =
+            (&self.cluster_kinds, &self.namespaced_kinds);
+        let has_names = self
+            .object
+            .root
+            .items_at("spec.clusterResourceBlacklist")
+            .any(|entry| entry.at("name").is_some());
+        let as_cluster = (!cluster_white.contains(object))
+            .then_some("clusterResourceWhitelist")
+            .or((cluster_black.contains(object) && !has_names)
+                .then_some("clusterResourceBlacklist"));
+        let as_namespaced = (!white.0.is_empty() && !white.contains(object))
+            .then_some("namespaceResourceWhitelist")
+            .or(black.contains(object).then_some("namespaceResourceBlacklist"));
+        match scope {
+            Some(Scope::Cluster) => as_cluster,
+            Some(Scope::Namespaced) => as_namespaced,
+            None => as_cluster.and(as_namespaced),
+        }
+    }
+}
+
+/// A URL as Argo CD compares it: https never equals ssh, and a final slash counts.
+fn normalized(url: &str) -> String {
+    let url = url.trim().to_lowercase();
+    let url =
+        if url.contains("://") || !url.contains('@') { url } else { url.replacen(':', "/", 1) };
+    url.strip_suffix(".git").unwrap_or(&url).replacen("ssh://", "", 1)
+}

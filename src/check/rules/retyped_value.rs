@@ -1,0 +1,65 @@
+use crate::check::shape::Kind;
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{Object, Spot};
+
+pub const RULE: Rule = Rule {
+    id: "retyped-value",
+    summary: "Kubernetes will read a value as a number or a boolean where it needs text",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for object in subject.objects.iter().chain(&subject.patches) {
+        // Kustomize turns an object's own annotations into text.
+        let severity = Severity::error_if(!subject.is_kustomized(object.root.file));
+        for spot in object.root.values_at("metadata.annotations") {
+            report(spot, severity, findings);
+        }
+        for spot in text_fields(object) {
+            report(spot, Severity::Error, findings);
+        }
+    }
+    let charts = subject.files.iter().filter(|file| file.name() == "Chart.yaml");
+    let dependencies =
+        charts.flat_map(|file| file.roots()).flat_map(|c| c.items_at("dependencies"));
+    for version in dependencies.filter_map(|dependency| dependency.at("version")) {
+        report(version, Severity::Warning, findings);
+    }
+}
+
+fn report(spot: Spot, severity: Severity, findings: &mut Findings) {
+    if let Some(kind @ (Kind::Boolean | Kind::Integer | Kind::Number)) = Kind::of(spot.node) {
+        let message = format!("this value is read as {}, where text belongs", kind.noun());
+        findings.add(severity, spot, message, "put it in quotes");
+    }
+}
+
+fn text_fields<'a>(object: &Object<'a>) -> Vec<Spot<'a>> {
+    let root = object.root;
+    let mut fields: Vec<Spot> = root.values_at("metadata.labels").collect();
+    fields.extend(["metadata.name", "metadata.namespace"].iter().filter_map(|path| root.at(path)));
+    match (object.group, object.kind) {
+        ("", "ConfigMap") => fields.extend(root.values_at("data")),
+        ("", "Secret") => fields.extend(root.values_at("stringData")),
+        ("", "Service") => fields.extend(root.values_at("spec.selector")),
+        ("", "Pod") => pod_fields(root, &mut fields),
+        ("apps" | "batch", _) => {
+            let workload = root.at("spec.jobTemplate").unwrap_or(root);
+            fields.extend(workload.values_at("spec.selector.matchLabels"));
+            workload.at("spec.template").into_iter().for_each(|pod| pod_fields(pod, &mut fields));
+        }
+        _ if object.is_managed_resource() => fields.extend(root.values_at("spec.forProvider.tags")),
+        _ => {}
+    }
+    fields
+}
+
+fn pod_fields<'a>(pod: Spot<'a>, fields: &mut Vec<Spot<'a>>) {
+    for path in ["metadata.labels", "metadata.annotations", "spec.nodeSelector"] {
+        fields.extend(pod.values_at(path));
+    }
+    for container in pod.items_at("spec.containers").chain(pod.items_at("spec.initContainers")) {
+        fields.extend(container.items_at("args").chain(container.items_at("command")));
+        fields.extend(container.items_at("env").filter_map(|variable| variable.at("value")));
+    }
+}

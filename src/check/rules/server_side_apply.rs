@@ -1,0 +1,47 @@
+use crate::check::subject::argocd_series;
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{App, PinKind};
+
+pub const RULE: Rule = Rule {
+    id: "server-side-apply",
+    summary: "Argo CD 3.3 or later manages itself without server-side apply",
+    check,
+};
+
+const OPTIONS: [&str; 2] = ["ServerSideApply=true", "Replace=true"];
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    for app in subject.apps.iter().filter(|app| app.is_exact) {
+        let pins = subject.pins_of(app);
+        let Some(pin) =
+            pins.iter().find(|pin| argocd_series(pin).is_some_and(|series| series >= (3, 3)))
+        else {
+            continue;
+        };
+        if OPTIONS
+            .iter()
+            .any(|option| app.has_sync_option(option) || is_set_on_objects(subject, app, option))
+        {
+            continue;
+        }
+        // Some versions of the chart put the option on the CRD themselves.
+        let is_upstream = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile);
+        findings.add(
+            Severity::error_if(is_upstream && !pin.spot.text().is_some_and(|url| url.contains("namespace-install"))),
+            app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.spot("metadata.name")),
+            format!("`{}` syncs Argo CD {}, whose ApplicationSet CRD is too large for client-side apply", app.name, pin.version),
+            "add `ServerSideApply=true` to `syncPolicy.syncOptions`",
+        );
+    }
+}
+
+/// Whether a patch or a value in the Application's folder may put the option on the CRD itself.
+fn is_set_on_objects(subject: &Subject, app: &App, option: &str) -> bool {
+    let folders = app.sources.iter().filter_map(|source| source.folder.as_deref());
+    let mut files = folders.flat_map(|folder| subject.files.under(folder));
+    files.any(|file| {
+        file.text
+            .lines()
+            .any(|line| line.contains(option) && !line.trim_start().starts_with(['-', '#']))
+    })
+}

@@ -1,0 +1,70 @@
+use std::collections::HashMap;
+
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::Spot;
+use crate::tree;
+use crate::yaml::Entry;
+
+pub const RULE: Rule = Rule {
+    id: "unnested-values",
+    summary: "A wrapper chart's values are not nested under the name of its dependency",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let mut given: HashMap<&str, Vec<Spot>> = HashMap::new();
+    for source in subject.apps.iter().flat_map(|app| &app.sources) {
+        let Some(folder) = source.folder.as_deref() else { continue };
+        // A file from elsewhere may be shared with other charts.
+        let own = source.value_files.iter().filter(|file| file.path.starts_with(folder));
+        let roots = own.filter_map(|file| file.root()).chain(source.spot.at("helm.valuesObject"));
+        given.entry(folder).or_default().extend(roots);
+    }
+    for file in subject.files.iter().filter(|file| file.name() == "Chart.yaml") {
+        let Some(chart) = file.root() else { continue };
+        let defaults = subject
+            .files
+            .get(&tree::join(file.folder(), "values.yaml"))
+            .and_then(|file| file.root());
+        for values in defaults.iter().chain(given.get(file.folder()).into_iter().flatten()) {
+            check_values(subject, chart, *values, findings);
+        }
+    }
+}
+
+fn check_values(subject: &Subject, chart: Spot, values: Spot, findings: &mut Findings) {
+    let dependencies = || chart.items_at("dependencies");
+    let names: Vec<&str> =
+        dependencies().filter_map(|d| d.text_at("alias").or(d.text_at("name"))).collect();
+    let Some(first) = names.first() else { return };
+    let in_chart = |name: &str| tree::join(chart.file.folder(), name);
+    let templates: Vec<_> = tree::under(&subject.files.tree, &in_chart("templates"))
+        .map(|(_, bytes)| String::from_utf8_lossy(bytes))
+        .collect();
+    let is_read = |entry: &&Entry| {
+        let key = entry.name();
+        let is_anchor = values
+            .file
+            .text
+            .get(entry.key.span.start..entry.value.span.end)
+            .is_some_and(|text| text.contains(" &"));
+        let hands_on_all = |text: &str| text.contains("include ") || text.contains("template ");
+        matches!(key, "global" | "tags" | "<<")
+            || names.contains(&key)
+            || is_anchor
+            || dependencies().any(|d| d.text_at("condition").is_some_and(|path| path.contains(key)))
+            || templates.iter().any(|text| text.contains(key) || hands_on_all(text))
+            || subject.files.has_folder(&in_chart(&format!("charts/{key}")))
+    };
+    if let Some(entry) = values.node.entries().iter().find(|entry| !is_read(entry)) {
+        findings.warn(
+            values.to(&entry.key),
+            format!(
+                "nothing reads `{}`: a dependency sees only the values under its own name",
+                entry.name()
+            ),
+            nearest_or(entry.name(), names.iter().copied(), &format!("nest it under `{first}:`")),
+        );
+    }
+}

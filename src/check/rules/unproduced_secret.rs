@@ -1,0 +1,166 @@
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
+
+pub const RULE: Rule = Rule {
+    id: "unproduced-secret",
+    summary: "ExternalSecrets supply credentials, but none produces the Secret that a ProviderConfig reads",
+    check,
+};
+
+/// A Secret that a ProviderConfig reads.
+struct Need<'a> {
+    config: &'a Object<'a>,
+    reference: Spot<'a>,
+    namespace: &'a str,
+    name: &'a str,
+}
+
+/// A Secret that an ExternalSecret writes.
+struct Product<'a> {
+    source: &'a Object<'a>,
+    /// Empty where they cannot be told.
+    namespaces: Vec<&'a str>,
+    name: &'a str,
+}
+
+impl Product<'_> {
+    fn may_be_in(&self, namespace: &str) -> bool {
+        self.namespaces.is_empty() || self.namespaces.contains(&namespace)
+    }
+
+    fn meets(&self, need: &Need) -> bool {
+        self.name == need.name && self.may_be_in(need.namespace)
+    }
+
+    /// The Secret's keys, where the manifest lists them all.
+    fn keys(&self) -> Option<Vec<&str>> {
+        let root = self.source.root;
+        let is_open = [
+            "spec.dataFrom",
+            "spec.target.template.templateFrom",
+            "spec.target.template.mergePolicy",
+        ];
+        if is_open.iter().any(|path| root.at(path).is_some()) {
+            return None;
+        }
+        Some(match root.at("spec.target.template.data") {
+            Some(data) => data.node.entries().iter().map(|entry| entry.name()).collect(),
+            None => {
+                root.items_at("spec.data").filter_map(|item| item.text_at("secretKey")).collect()
+            }
+        })
+    }
+}
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let products: Vec<Product> = (subject.of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret"))
+        .map(|source| Product {
+            source,
+            namespaces: subject.namespaces_of(source),
+            name: source.root.text_at("spec.target.name").unwrap_or(source.name),
+        })
+        .collect();
+    if products.is_empty() || subject.may_hide(EXTERNAL_SECRETS_GROUP, "ExternalSecret") {
+        return;
+    }
+    let needs = needs(subject);
+    let is_needed = |product: &&Product| needs.iter().any(|need| product.meets(need));
+    let (suppliers, spare): (Vec<&Product>, Vec<&Product>) = products.iter().partition(is_needed);
+    for need in &needs {
+        let wanted = format!("{}/{}", need.namespace, need.name);
+        let is_written = |object: &Object| {
+            object.kind.ends_with("Secret")
+                && object.kind != "ExternalSecret"
+                && object.name == need.name
+        };
+        if let Some(product) = suppliers.iter().find(|product| product.meets(need)) {
+            check_key(subject, need, product, findings);
+        } else if subject.objects.iter().any(is_written) {
+        } else if let Some(product) = likeliest(subject, need, &spare, &needs) {
+            let source = product.source;
+            findings.add(
+                Severity::error_if(subject.is_synced(source) && subject.is_synced(need.config)),
+                source.root.at("spec.target.name").unwrap_or(source.spot("metadata.name")),
+                format!(
+                    "{} reads the Secret `{wanted}`, which no ExternalSecret produces",
+                    need.config
+                ),
+                format!(
+                    "make this one produce it, or change `secretRef` in {}",
+                    need.config.path()
+                ),
+            );
+        } else if suppliers.iter().any(|product| product.namespaces.contains(&need.namespace)) {
+            let message = format!(
+                "no ExternalSecret produces the Secret `{wanted}`, as they do for other providers"
+            );
+            findings.warn(
+                need.reference.at("name").unwrap_or(need.reference),
+                message,
+                "add one, or create the Secret by hand",
+            );
+        }
+    }
+}
+
+fn needs<'a>(subject: &'a Subject<'a>) -> Vec<Need<'a>> {
+    let mut needs = Vec::new();
+    for config in
+        subject.objects.iter().filter(|o| o.is_provider_config() && !subject.is_patched(o))
+    {
+        // Terraform's `credentials` is a list.
+        let credentials = config
+            .root
+            .at("spec.credentials")
+            .into_iter()
+            .chain(config.root.items_at("spec.credentials"));
+        for reference in credentials.filter_map(|entry| entry.at("secretRef")) {
+            if let Some((namespace, name)) =
+                reference.text_at("namespace").zip(reference.text_at("name"))
+            {
+                needs.push(Need { config, reference, namespace, name });
+            }
+        }
+    }
+    needs
+}
+
+/// The ExternalSecret that was most probably meant: one that nothing else uses, and that has the
+/// right namespace or the right name.
+fn likeliest<'p>(
+    subject: &Subject,
+    need: &Need,
+    spare: &[&'p Product<'p>],
+    needs: &[Need],
+) -> Option<&'p Product<'p>> {
+    let has_other_user = |product: &Product| {
+        let is_party = |path: &str| {
+            path == product.source.path() || needs.iter().any(|need| need.config.path() == path)
+        };
+        subject
+            .files_mentioning(product.name)
+            .any(|path| !is_party(path) && !path.starts_with('.') && !path.ends_with(".sh"))
+    };
+    let likeness = |product: &Product| strsim::jaro_winkler(product.name, need.name);
+    let candidates = spare
+        .iter()
+        .copied()
+        .filter(|product| product.may_be_in(need.namespace) || product.name == need.name);
+    candidates
+        .filter(|product| !has_other_user(product))
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+fn check_key(subject: &Subject, need: &Need, product: &Product, findings: &mut Findings) {
+    let Some(((spot, key), keys)) = need.reference.text_spot("key").zip(product.keys()) else {
+        return;
+    };
+    if !keys.contains(&key) && !subject.is_patched(product.source) {
+        findings.add(
+            Severity::error_if(subject.is_synced(product.source) && subject.is_synced(need.config)),
+            spot,
+            format!("{} produces no key `{key}`", product.source),
+            crate::text::suggest(key, keys),
+        );
+    }
+}

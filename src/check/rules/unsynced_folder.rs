@@ -1,0 +1,73 @@
+use std::collections::HashSet;
+
+use crate::check::subject::argocd_series;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::{ARGO_GROUP, Content, Obstacle};
+use crate::tree;
+
+pub const RULE: Rule =
+    Rule { id: "unsynced-folder", summary: "No Application syncs a folder of manifests", check };
+
+/// Folders whose manifests are not meant to be synced.
+const ASIDE: &[&str] =
+    &["archive", "bootstrap", "doc", "example", "hack", "sample", "script", "template", "test"];
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if !sees_every_application(subject) {
+        return;
+    }
+    let in_use = subject.objects.iter().filter(|object| {
+        // Applications may be applied by hand, and so may Argo CD's own install.
+        subject.is_synced(object) || object.group == ARGO_GROUP && object.kind.starts_with("App")
+    });
+    let installs =
+        subject.pins.iter().filter(|pin| argocd_series(pin).is_some()).map(|pin| pin.spot.file);
+    let in_use: HashSet<&str> =
+        in_use.map(|object| object.root.file).chain(installs).map(|file| file.folder()).collect();
+    let sources =
+        || subject.apps.iter().flat_map(|app| app.sources.iter().map(move |source| (app, source)));
+    let synced: HashSet<&str> =
+        sources().filter_map(|(_, source)| source.folder.as_deref()).collect();
+    let mut reported: HashSet<&str> = HashSet::new();
+    for object in subject.objects.iter().filter(|object| !object.name.is_empty()) {
+        let folder = object.root.file.folder();
+        let is_aside = |part: &str| {
+            part.starts_with(['.', '_']) || ASIDE.contains(&part.trim_end_matches('s'))
+        };
+        if folder.is_empty()
+            || in_use.contains(folder)
+            || synced.contains(folder)
+            || folder.split('/').any(is_aside)
+            || subject.is_data(object.root.file)
+            || !reported.insert(folder)
+            || reported.contains(tree::parent(folder))
+        {
+            continue;
+        }
+        let shallow = sources().find(|(_, source)| {
+            source.content == Content::Directory
+                && !source.spot.is_true_at("directory.recurse")
+                && source.folder.as_deref() == Some(tree::parent(folder))
+        });
+        let help = match shallow {
+            Some((app, _)) => {
+                format!("`{}` syncs only the folder above: set `directory.recurse: true`", app.name)
+            }
+            None => "add an Application or a kustomization's entry for it, or remove it".to_owned(),
+        };
+        findings.warn(object.spot("kind"), format!("no Application syncs `{folder}`"), help);
+    }
+}
+
+/// A broken or unreadable Application may be the very one that was meant for a folder.
+fn sees_every_application(subject: &Subject) -> bool {
+    let hides_paths = |obstacle| {
+        matches!(obstacle, Obstacle::Placeholder | Obstacle::Program | Obstacle::TooLarge)
+    };
+    subject.apps.iter().any(|app| !app.holds.is_empty())
+        && subject.apps.iter().all(|app| app.is_exact && !app.sources.is_empty())
+        && subject.broken.is_empty()
+        && !subject.unfollowed.iter().any(|entry| hides_paths(entry.obstacle))
+        && !["Application", "ApplicationSet"].iter().any(|kind| subject.may_hide(ARGO_GROUP, kind))
+        && !subject.pins.iter().any(|pin| pin.name == "argocd-apps")
+}

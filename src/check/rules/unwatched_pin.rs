@@ -1,0 +1,198 @@
+use std::collections::BTreeMap;
+
+use globset::GlobMatcher;
+use regex_lite::Regex;
+
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::{Pin, PinKind, glob};
+use crate::text;
+use crate::yaml::{self, Node};
+
+pub const RULE: Rule =
+    Rule { id: "unwatched-pin", summary: "Renovate's configuration would not find a pin", check };
+
+const CONFIG_FILES: &[&str] = &[
+    "renovate.json",
+    "renovate.jsonc",
+    "renovate.json5",
+    ".github/renovate.json",
+    ".github/renovate.json5",
+    ".gitlab/renovate.json",
+    ".gitlab/renovate.json5",
+    ".renovaterc",
+    ".renovaterc.json",
+    ".renovaterc.json5",
+];
+/// The folders that `config:recommended` and its kin leave out.
+const PRESET_IGNORES: &[&str] = &[
+    "__fixtures__",
+    "__tests__",
+    "bower_components",
+    "examples",
+    "node_modules",
+    "test",
+    "tests",
+    "vendor",
+];
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let Some((file, root)) = read_config(subject) else { return };
+    let presets = || root.items_at("extends").iter().filter_map(Node::text);
+    // A preset from elsewhere may set anything.
+    if presets().any(|preset| preset.contains(['>', '@', '/']) || !preset.contains(':')) {
+        return;
+    }
+    let config = Config::new(&root, presets().any(|preset| preset.starts_with("config:")));
+    let mut gaps: BTreeMap<String, Vec<&Pin>> = BTreeMap::new();
+    for pin in subject.pins.iter().filter(|pin| pin.version.contains(|c: char| c.is_ascii_digit()))
+    {
+        if let Some(remedy) = config.remedy(
+            pin,
+            &subject.settings.origin.repository_path(&pin.spot.file.path),
+            &pin.spot.file.path,
+        ) {
+            gaps.entry(remedy.replace("CONFIG", file)).or_default().push(pin);
+        }
+    }
+    for (remedy, pins) in gaps {
+        let others = match pins.len() - 1 {
+            0 => String::new(),
+            more => format!(", nor {}", text::count(more, "other pin")),
+        };
+        findings.warn(
+            pins[0].spot,
+            format!("Renovate would not find the version of `{}`{others}", pins[0].name),
+            remedy,
+        );
+    }
+}
+
+/// JSON5 without its comment lines is YAML, as far as people use it.
+fn read_config(subject: &Subject) -> Option<(&'static str, Node)> {
+    let (file, bytes) =
+        CONFIG_FILES.iter().find_map(|file| Some((*file, subject.files.tree.get(*file)?)))?;
+    let text = text::decode(file, bytes).ok()?;
+    let lines: Vec<&str> =
+        text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    if lines.iter().any(|line| line.contains(" // ") || line.trim_start().starts_with("/*")) {
+        return None;
+    }
+    Some((file, yaml::parse(&lines.join("\n")).ok()?.into_iter().next()?))
+}
+
+enum FilePattern {
+    Regex(Regex),
+    Glob(GlobMatcher),
+    /// One that cannot be read here, and so may match anything.
+    Unknown,
+}
+
+impl FilePattern {
+    fn all_of(manager: &Node) -> Vec<Self> {
+        // In JSON5's single quotes, a backslash escapes as it does in double ones.
+        let regex =
+            |text: &str| Regex::new(&text.replace(r"\\", r"\")).map_or(Self::Unknown, Self::Regex);
+        let texts = |key| manager.items_at(key).iter().filter_map(Node::text);
+        let current = texts("managerFilePatterns").map(|text| {
+            match text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
+                Some((pattern, _flags)) => regex(pattern),
+                None => Self::glob(text),
+            }
+        });
+        current.chain(texts("fileMatch").map(regex)).collect()
+    }
+
+    fn glob(text: &str) -> Self {
+        glob(text, true).map_or(Self::Unknown, Self::Glob)
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        match self {
+            Self::Regex(regex) => regex.is_match(path),
+            Self::Glob(glob) => glob.is_match(path),
+            Self::Unknown => true,
+        }
+    }
+}
+
+struct Config<'a> {
+    root: &'a Node,
+    has_preset: bool,
+    argocd: Vec<FilePattern>,
+    crossplane: Vec<FilePattern>,
+    custom: Vec<FilePattern>,
+    ignored: Vec<(&'a str, Option<GlobMatcher>)>,
+}
+
+impl<'a> Config<'a> {
+    fn new(root: &'a Node, has_preset: bool) -> Self {
+        let patterns = |manager| root.get(manager).map(FilePattern::all_of).unwrap_or_default();
+        let custom = root.items_at("customManagers").iter().chain(root.items_at("regexManagers"));
+        let ignored = root.items_at("ignorePaths").iter().filter_map(Node::text);
+        Self {
+            root,
+            has_preset,
+            argocd: patterns("argocd"),
+            crossplane: patterns("crossplane"),
+            custom: custom.flat_map(FilePattern::all_of).collect(),
+            ignored: ignored.map(|text| (text, glob(text, true))).collect(),
+        }
+    }
+
+    /// What it takes for Renovate to find `pin`, whose file it knows by either of two paths.
+    fn remedy(&self, pin: &Pin, full_path: &str, path: &str) -> Option<String> {
+        let covers = |patterns: &[FilePattern]| {
+            patterns.iter().any(|p| p.matches(path) || p.matches(full_path))
+        };
+        let is_ignored = |(text, glob): &&(&str, Option<GlobMatcher>)| {
+            path.contains(text) || glob.as_ref().is_some_and(|g| g.is_match(path))
+        };
+        if let Some((pattern, _)) = self.ignored.iter().find(is_ignored) {
+            return Some(format!("narrow `{pattern}` under `ignorePaths` in CONFIG"));
+        }
+        if self.has_preset
+            && self.root.get("ignorePaths").is_none()
+            && let Some(folder) = path.split('/').find(|part| PRESET_IGNORES.contains(part))
+        {
+            return Some(format!(
+                "set `ignorePaths` in CONFIG: its preset leaves out folders called `{folder}`"
+            ));
+        }
+        let (manager, patterns) = match pin.kind {
+            PinKind::RemoteFile if covers(&self.custom) => return None,
+            PinKind::RemoteFile => {
+                return Some(
+                    "write it as a Git base with `?ref=`, or add a custom manager to CONFIG"
+                        .to_owned(),
+                );
+            }
+            PinKind::ChartDependency => ("helmv3", None),
+            PinKind::KustomizeChart | PinKind::RemoteBase => ("kustomize", None),
+            PinKind::SourceChart => ("argocd", Some(&self.argocd)),
+            PinKind::Package => ("crossplane", Some(&self.crossplane)),
+        };
+        let enabled = self.root.items_at("enabledManagers");
+        let is_off = !enabled.is_empty() && enabled.iter().all(|name| name.text() != Some(manager))
+            || self
+                .root
+                .get(manager)
+                .and_then(|own| own.get("enabled"))
+                .is_some_and(|on| !on.is_true());
+        let chart = pin.spot.file.root().filter(|_| pin.kind == PinKind::ChartDependency);
+        if covers(&self.custom) && pin.spot.file.text.contains("renovate") {
+            None
+        } else if is_off {
+            Some(format!("enable the `{manager}` manager in CONFIG"))
+        } else if patterns.is_some_and(|patterns| !covers(patterns)) {
+            Some(format!(
+                r#"in CONFIG, set `"{manager}": {{"managerFilePatterns": ["/\\.ya?ml$/"]}}`"#
+            ))
+        } else if chart.is_some_and(|chart| {
+            chart.at("version").is_none() || chart.text_at("apiVersion") != Some("v2")
+        }) {
+            Some(format!("give {path} `apiVersion: v2` and a `version` of its own"))
+        } else {
+            None
+        }
+    }
+}

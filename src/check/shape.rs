@@ -1,0 +1,281 @@
+//! What a value has to look like, and where one does not.
+
+use std::collections::BTreeMap;
+
+use regex_lite::Regex;
+
+use crate::inventory::Spot;
+use crate::text;
+use crate::yaml::{Node, ScalarType, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    kind: Option<Kind>,
+    fields: BTreeMap<String, Shape>,
+    required: Vec<String>,
+    /// The shape of a list's items, or of a map's values under keys that `fields` lacks.
+    rest: Option<Box<Shape>>,
+    choices: Vec<String>,
+    pattern: Option<Regex>,
+    bounds: (Option<f64>, Option<f64>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Boolean,
+    Integer,
+    Number,
+    List,
+    Map,
+}
+
+pub struct Mismatch<'a> {
+    pub spot: Spot<'a>,
+    pub cause: Cause,
+    /// Reads on from the object's name.
+    pub what: String,
+    pub help: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    Missing,
+    /// A field that resembles no known one, and so may be newer than this program.
+    Unheard,
+    Wrong,
+}
+
+impl Kind {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "string" => Self::Text,
+            "boolean" => Self::Boolean,
+            "integer" => Self::Integer,
+            "number" => Self::Number,
+            "array" => Self::List,
+            "object" => Self::Map,
+            _ => return None,
+        })
+    }
+
+    /// What Kubernetes takes a node for. Null is nothing.
+    pub fn of(node: &Node) -> Option<Self> {
+        Some(match (&node.value, node.scalar_type()) {
+            (Value::List(_), _) => Self::List,
+            (Value::Map(_), _) => Self::Map,
+            (_, Some(ScalarType::Text)) => Self::Text,
+            (_, Some(ScalarType::Bool(_))) => Self::Boolean,
+            (_, Some(ScalarType::Integer)) => Self::Integer,
+            (_, Some(ScalarType::Float)) => Self::Number,
+            (_, Some(ScalarType::Null) | None) => return None,
+        })
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Boolean => "a boolean",
+            Self::Integer => "a whole number",
+            Self::Number => "a number",
+            Self::List => "a list",
+            Self::Map => "a map",
+        }
+    }
+}
+
+impl Shape {
+    /// Reads the notation that `rules/invalid_field.yaml` explains.
+    pub fn from_outline(node: &Node) -> Self {
+        let kind = node.text().map_or(Kind::of(node), Kind::named);
+        let rest = node.items().first().or(node.get("*"));
+        let mut shape =
+            Self { kind, rest: rest.map(|n| Self::from_outline(n).into()), ..Self::default() };
+        for entry in node.entries().iter().filter(|entry| entry.name() != "*") {
+            let name = entry.name().trim_end_matches('!').to_owned();
+            shape.required.extend(entry.name().ends_with('!').then(|| name.clone()));
+            shape.fields.insert(name, Self::from_outline(&entry.value));
+        }
+        shape
+    }
+
+    /// Reads a structural OpenAPI schema, as far as a mismatch is certain to be refused or dropped.
+    pub fn from_openapi(schema: &Node) -> Self {
+        let properties = schema.get("properties");
+        let fields = properties.map_or(&[][..], Node::entries).iter();
+        let has_default =
+            |name: &&str| properties.and_then(|all| all.get(name)?.get("default")).is_some();
+        let required = schema.items_at("required").iter().filter_map(Node::text);
+        let is_open = schema.get("x-kubernetes-preserve-unknown-fields").is_some_and(Node::is_true)
+            || properties.is_none_or(|all| all.get("<<").is_some());
+        let rest =
+            schema.get("items").or(schema.get("additionalProperties")).map(Self::from_openapi);
+        let bound = |key| schema.text_at(key)?.parse().ok();
+        Self {
+            kind: schema.text_at("type").and_then(Kind::named),
+            fields: fields
+                .map(|entry| (entry.name().to_owned(), Self::from_openapi(&entry.value)))
+                .collect(),
+            required: required.filter(|name| !has_default(name)).map(str::to_owned).collect(),
+            rest: rest.or(is_open.then(Self::default)).map(Box::new),
+            choices: schema
+                .items_at("enum")
+                .iter()
+                .filter_map(Node::text)
+                .map(str::to_owned)
+                .collect(),
+            pattern: schema.text_at("pattern").and_then(|pattern| Regex::new(pattern).ok()),
+            bounds: (bound("minimum"), bound("maximum")),
+        }
+    }
+
+    /// Lets the map hold these fields too, with any value.
+    pub fn allow(&mut self, names: &[&str]) {
+        for name in names {
+            self.fields.entry((*name).to_owned()).or_default();
+        }
+    }
+
+    /// Where `spot`, which lies at the dotted `path` and is named by `key`, departs from the shape.
+    pub fn mismatches<'a>(&self, spot: Spot<'a>, key: Spot<'a>, path: &str) -> Vec<Mismatch<'a>> {
+        let mut validation = Validation { root: (self, path), found: Vec::new() };
+        validation.value(self, spot, key, path);
+        validation.found
+    }
+
+    /// The dotted paths at which a field of this name belongs.
+    fn homes(&self, name: &str, path: &str, homes: &mut Vec<String>) {
+        homes.extend(self.fields.contains_key(name).then(|| path.to_owned()));
+        for (key, field) in &self.fields {
+            field.homes(name, &child(path, key), homes);
+        }
+    }
+}
+
+fn child(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+}
+
+struct Validation<'s, 'a> {
+    root: (&'s Shape, &'s str),
+    found: Vec<Mismatch<'a>>,
+}
+
+impl<'a> Validation<'_, 'a> {
+    fn report(&mut self, spot: Spot<'a>, cause: Cause, what: String, help: impl Into<String>) {
+        self.found.push(Mismatch { spot, cause, what, help: help.into() });
+    }
+
+    fn value(&mut self, shape: &Shape, spot: Spot<'a>, key: Spot<'a>, path: &str) {
+        let Some((wanted, actual)) = shape.kind.zip(Kind::of(spot.node)) else { return };
+        let text = spot.text().unwrap_or_default();
+        if text.contains("${") || text.starts_with(['<', '$']) {
+            return;
+        }
+        match (wanted, actual) {
+            (Kind::Map, Kind::Map) => self.map(shape, spot, key, path),
+            (Kind::List, Kind::List) => {
+                for (item, shape) in spot.items().zip(shape.rest.iter().cycle()) {
+                    self.value(shape, item, item, &format!("{path}[]"));
+                }
+            }
+            (Kind::Number, Kind::Integer) => self.scalar(shape, spot, path),
+            _ if wanted == actual => self.scalar(shape, spot, path),
+            _ => {
+                let help = match (wanted, actual) {
+                    (Kind::List, Kind::Map) if path.ends_with("sources") => {
+                        "write `source` for one source, or start each with `- `".to_owned()
+                    }
+                    (Kind::List, _) => "start each item with `- `".to_owned(),
+                    (Kind::Text, Kind::Boolean | Kind::Integer | Kind::Number) => {
+                        "put it in quotes".to_owned()
+                    }
+                    (Kind::Text, _) => {
+                        "write `|` after the key, so that what follows is text".to_owned()
+                    }
+                    (Kind::Map, _) => "write `key: value` lines below it".to_owned(),
+                    _ => format!("write {}, without quotes", wanted.noun()),
+                };
+                let what =
+                    format!("has {} at `{path}`, where {} belongs", actual.noun(), wanted.noun());
+                self.report(if text.is_empty() { key } else { spot }, Cause::Wrong, what, help);
+            }
+        }
+    }
+
+    fn scalar(&mut self, shape: &Shape, spot: Spot<'a>, path: &str) {
+        let text = spot.text().unwrap_or_default();
+        let number = text.parse::<f64>().ok();
+        let help = match (shape.bounds, number, &shape.pattern) {
+            _ if !shape.choices.is_empty()
+                && !shape.choices.iter().any(|choice| choice == text) =>
+            {
+                text::suggest(text, shape.choices.iter().map(String::as_str))
+            }
+            ((Some(least), _), Some(number), _) if number < least => {
+                format!("the least is {least}")
+            }
+            ((_, Some(most)), Some(number), _) if number > most => format!("the most is {most}"),
+            (.., Some(pattern)) if !pattern.is_match(text) => {
+                format!("it has to match `{pattern}`")
+            }
+            _ => return,
+        };
+        self.report(
+            spot,
+            Cause::Wrong,
+            format!("has a value at `{path}` that is not allowed"),
+            help,
+        );
+    }
+
+    fn map(&mut self, shape: &Shape, spot: Spot<'a>, key: Spot<'a>, path: &str) {
+        let is_absent = |name: &&str| spot.get(name).is_none_or(|value| value.node.is_null());
+        let absent: Vec<&str> = shape.fields.keys().map(String::as_str).filter(is_absent).collect();
+        let mut missing: Vec<&str> =
+            shape.required.iter().map(String::as_str).filter(is_absent).collect();
+        for entry in spot.node.entries().iter().filter(|entry| entry.name() != "<<") {
+            let (name, own_key) = (entry.name(), spot.to(&entry.key));
+            if let Some(field) = shape.fields.get(name).or(shape.rest.as_deref()) {
+                self.value(field, spot.to(&entry.value), own_key, &child(path, name));
+                continue;
+            }
+            let near = text::nearest(name, absent.iter().copied());
+            missing.retain(|name| Some(*name) != near);
+            let (cause, help) = match (self.home_of(name, path), near) {
+                (_, Some(near)) if strsim::osa_distance(name, near) <= 2 => {
+                    (Cause::Wrong, format!("did you mean `{near}`?"))
+                }
+                (Some(home), _) if home.is_empty() => {
+                    (Cause::Wrong, "move it to the top level".to_owned())
+                }
+                (Some(home), _) => (Cause::Wrong, format!("move it under `{home}`")),
+                (None, Some(near)) => (Cause::Wrong, format!("did you mean `{near}`?")),
+                (None, None) => (Cause::Unheard, "remove it: it has no effect".to_owned()),
+            };
+            self.report(
+                own_key,
+                cause,
+                format!("has the unknown field `{}`", child(path, name)),
+                help,
+            );
+        }
+        if !missing.is_empty() {
+            let names: Vec<String> =
+                missing.iter().map(|name| format!("`{}`", child(path, name))).collect();
+            let help = if names.len() == 1 { "add it" } else { "add them" };
+            self.report(key, Cause::Missing, format!("lacks {}", text::join_and(&names)), help);
+        }
+    }
+
+    /// The place nearest to `path` at which a field of this name belongs.
+    fn home_of(&self, name: &str, path: &str) -> Option<String> {
+        let mut homes = Vec::new();
+        self.root.0.homes(name, self.root.1, &mut homes);
+        let distance = |home: &String| {
+            let shared = home.split('.').zip(path.split('.')).take_while(|(a, b)| a == b).count();
+            home.split('.').count() + path.split('.').count() - 2 * shared
+        };
+        homes.into_iter().min_by_key(distance)
+    }
+}

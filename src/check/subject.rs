@@ -1,0 +1,208 @@
+//! The repository as the rules see it: its inventory, and what several of them need to know.
+
+use std::collections::HashSet;
+use std::ops::Deref;
+
+use rayon::prelude::*;
+
+use super::{Settings, Severity};
+use crate::catalog::{Series, Version, argocd};
+use crate::inventory::crossplane::PACKAGE_GROUP;
+use crate::inventory::{Content, File, IN_CLUSTER, Inventory, Object, Pin, PinKind, Spot};
+
+/// Files other than YAML in which people write manifests, or the calls that create them.
+const SCRIPT_ENDINGS: &[&str] = &[
+    ".cue",
+    ".gotmpl",
+    ".j2",
+    ".jsonnet",
+    ".libsonnet",
+    ".sh",
+    ".template",
+    ".tf",
+    ".tftpl",
+    ".tmpl",
+    ".tpl",
+];
+
+pub struct Subject<'a> {
+    inventory: &'a Inventory<'a>,
+    pub settings: &'a Settings,
+    /// The apps under each root that one Argo CD runs. Two roots may be alternatives.
+    pub installations: Vec<Vec<usize>>,
+    /// The text of every file that may hold a manifest, by its path.
+    texts: Vec<(&'a str, &'a str)>,
+    /// The groups and kinds of manifests that lie where they cannot be read as objects.
+    hidden: HashSet<(&'a str, &'a str)>,
+    kustomized_files: HashSet<&'a str>,
+}
+
+impl<'a> Deref for Subject<'a> {
+    type Target = Inventory<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        self.inventory
+    }
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(inventory: &'a Inventory<'a>, settings: &'a Settings) -> Self {
+        let files = inventory.files;
+        let scripts =
+            files.tree.iter().filter(|(path, _)| SCRIPT_ENDINGS.iter().any(|e| path.ends_with(e)));
+        let texts: Vec<(&str, &str)> = (files.iter().map(|file| (&*file.path, &*file.text)))
+            .chain(scripts.filter_map(|(path, bytes)| Some((&**path, str::from_utf8(bytes).ok()?))))
+            .collect();
+        let hidden = texts.par_iter().flat_map_iter(|&(path, text)| {
+            embedded_kinds(text, files.get(path).is_some_and(|file| !file.documents.is_empty()))
+        });
+        let resources = inventory.builds.values().flat_map(|build| &build.manifest_files);
+        Self {
+            inventory,
+            settings,
+            installations: installations(inventory),
+            hidden: hidden.collect(),
+            kustomized_files: (resources.map(|file| file.path.as_str()))
+                .chain(inventory.patches.iter().map(Object::path))
+                .collect(),
+            texts,
+        }
+    }
+
+    /// Whether Kustomize reads `file` as a resource or a patch.
+    pub fn is_kustomized(&self, file: &File) -> bool {
+        self.kustomized_files.contains(file.path.as_str())
+    }
+
+    pub fn is_synced(&self, object: &Object) -> bool {
+        self.holders(object).next().is_some()
+    }
+
+    /// The namespaces that `object` ends up in. Empty where they cannot be told.
+    pub fn namespaces_of(&self, object: &Object<'a>) -> Vec<&'a str> {
+        let inventory = self.inventory;
+        let mut namespaces: Vec<&str> = inventory
+            .holders(object)
+            .map(|(app, held)| inventory.identity(app, held).namespace)
+            .collect();
+        if namespaces.is_empty() && !self.is_kustomized(object.root.file) {
+            namespaces.extend(object.namespace);
+        }
+        if namespaces.iter().any(|name| name.is_empty() || name.contains('{')) {
+            namespaces.clear();
+        }
+        namespaces
+    }
+
+    /// Whether two objects may end up in one namespace.
+    pub fn may_share_namespace(&self, one: &Object<'a>, other: &Object<'a>) -> bool {
+        let (one, other) = (self.namespaces_of(one), self.namespaces_of(other));
+        one.is_empty() || other.is_empty() || one.iter().any(|name| other.contains(name))
+    }
+
+    /// Whether a template, a script or another object may create an object of this kind.
+    pub fn may_hide(&self, group: &str, kind: &str) -> bool {
+        self.hidden.contains(&(group, kind)) || self.hidden.contains(&("?", kind))
+    }
+
+    /// The files that hold `text` anywhere.
+    pub fn files_mentioning<'s>(&'s self, text: &'s str) -> impl Iterator<Item = &'a str> + 's {
+        self.texts.iter().filter(move |(_, content)| content.contains(text)).map(|(path, _)| *path)
+    }
+
+    pub fn mentions(&self, text: &str) -> bool {
+        self.files_mentioning(text).next().is_some()
+    }
+
+    /// How bad it is that `user` needs something that is not here. People create some things by
+    /// hand, so it is an error only in a repository that is seen to keep such things.
+    pub fn severity_of_absence(&self, user: &Object, keeps_others: bool) -> Severity {
+        Severity::error_if(self.is_synced(user) && (keeps_others || self.settings.spec.is_some()))
+    }
+
+    /// Like [`Self::severity_of_absence`], for what a Configuration package may bring along.
+    pub fn severity_of_absent_package(&self, user: &Object, keeps_others: bool) -> Severity {
+        let has_configuration = self.may_hide(PACKAGE_GROUP, "Configuration")
+            || self.of_kind(PACKAGE_GROUP, "Configuration").next().is_some();
+        if has_configuration {
+            Severity::Warning
+        } else {
+            self.severity_of_absence(user, keeps_others)
+        }
+    }
+
+    /// Whether Argo CD may hand a plain folder to a plugin that claims it.
+    pub fn has_plugins(&self) -> bool {
+        self.mentions("ConfigManagementPlugin")
+            || self.mentions("  cmp:")
+            || self.apps.iter().flat_map(|app| &app.sources).any(|s| s.content == Content::Plugin)
+    }
+
+    /// Whether Argo CD is told how to judge an Application's health, so that waves wait for it.
+    pub fn awaits_applications(&self) -> bool {
+        ["health.argoproj.io_Application", "argoproj.io/Application", "resourceHealthChecks"]
+            .iter()
+            .any(|key| self.mentions(key))
+    }
+
+    /// Each value that the repository gives to a key of `argocd-cm`, directly or through the chart.
+    pub fn argocd_setting(&self, key: &str) -> Vec<Spot<'a>> {
+        let config_maps = (self.objects.iter().chain(&self.patches))
+            .filter(|object| object.is("", "ConfigMap") && object.name == "argocd-cm");
+        let sources = self.apps.iter().flat_map(|app| &app.sources);
+        let values = (self.files.iter().filter_map(File::root))
+            .chain(sources.filter_map(|source| source.spot.at("helm.valuesObject")))
+            .filter_map(|root| root.at("configs.cm").or(root.at("argo-cd.configs.cm")));
+        let maps = config_maps.filter_map(|object| object.root.at("data")).chain(values);
+        maps.filter_map(|map| map.get(key)).collect()
+    }
+
+    /// Each pin of Argo CD, with the series that it installs.
+    pub fn argocd_pins(&self) -> impl Iterator<Item = (&Pin<'a>, Series)> {
+        self.pins.iter().filter_map(|pin| Some((pin, argocd_series(pin)?)))
+    }
+}
+
+/// The series of Argo CD that `pin` installs, if it is Argo CD's.
+pub fn argocd_series(pin: &Pin) -> Option<Series> {
+    let version = Version::new(pin.version);
+    match pin.kind {
+        _ if pin.name != argocd::CHART => None,
+        PinKind::RemoteBase | PinKind::RemoteFile => Some(version.series()),
+        _ => Some(argocd::series_of_chart(&version)),
+    }
+}
+
+/// Applications that are sent to another cluster belong to that cluster's own Argo CD.
+fn installations(inventory: &Inventory) -> Vec<Vec<usize>> {
+    let apps = &inventory.apps;
+    let is_local = |app: usize| apps[app].destination.cluster() == IN_CLUSTER;
+    let remote = (0..apps.len()).filter(|&app| !is_local(app) && !apps[app].children.is_empty());
+    // The Applications of one ApplicationSet come and go together.
+    let roots = inventory.roots();
+    let tops = roots.chunk_by(|&a, &b| apps[a].object.id == apps[b].object.id).map(<[_]>::to_vec);
+    let members = tops.chain(remote.map(|app| apps[app].children.clone()));
+    members.map(|top| inventory.reach_through(top, is_local).into_iter().collect()).collect()
+}
+
+/// The group (`?` if it is not plain) and kind of each manifest in `text`. Those at the top of a
+/// parsed file are objects already.
+fn embedded_kinds(text: &str, is_parsed: bool) -> Vec<(&str, &str)> {
+    fn value<'t>(line: &'t str, key: &str) -> Option<&'t str> {
+        let rest = line.trim_start_matches([' ', '-', '"']).strip_prefix(key)?;
+        let rest = rest.trim_start_matches(['"', ' ']).strip_prefix([':', '='])?;
+        Some(rest.split_whitespace().next()?.trim_matches(['"', '\'', ',']))
+    }
+    if is_parsed && !text.contains(" apiVersion") {
+        return Vec::new();
+    }
+    let lines: Vec<&str> = text.lines().collect();
+    let pairs = lines.windows(2).filter(|pair| !is_parsed || pair[0].starts_with([' ', '-']));
+    let kinds =
+        pairs.flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]).filter_map(|(a, b)| {
+            let (api_version, kind) = (value(a, "apiVersion")?, value(b, "kind")?);
+            let group = api_version.split_once('/').map_or("", |(group, _)| group);
+            Some((if api_version.contains(['{', '$']) { "?" } else { group }, kind))
+        });
+    kinds.collect()
+}

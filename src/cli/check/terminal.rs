@@ -1,0 +1,63 @@
+//! A report for people.
+
+use annotate_snippets::Level;
+
+use crate::check::{Finding, Report, Severity};
+use crate::cli::ui::{self, BOLD, GREEN, RED, YELLOW};
+use crate::inventory::Obstacle;
+use crate::text;
+
+pub fn findings(report: &Report) -> String {
+    report.findings.iter().map(finding).collect()
+}
+
+fn finding(finding: &Finding) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+    };
+    let diagnostic =
+        ui::diagnostic(level, Some(finding.rule), &finding.message, Some(&finding.location));
+    format!("{diagnostic}\n{BOLD}help:{BOLD:#} {}\n\n", finding.help)
+}
+
+pub fn summary(report: &Report) -> String {
+    let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let (style, verdict) = match (errors, warnings) {
+        (0, 0) => (GREEN, "No findings".to_owned()),
+        (0, _) => (YELLOW, text::count(warnings, "warning")),
+        (_, 0) => (RED, text::count(errors, "error")),
+        _ => (
+            RED,
+            format!("{} and {}", text::count(errors, "error"), text::count(warnings, "warning")),
+        ),
+    };
+    let silenced = match report.silenced {
+        0 => String::new(),
+        count => format!("; {count} silenced"),
+    };
+    format!(
+        "{style}{verdict}{style:#} in {} ({}, {}){silenced}.\n",
+        text::count(report.files, "file"),
+        text::count(report.objects, "object"),
+        text::count(report.applications, "Application"),
+    )
+}
+
+/// A line on what cannot be known offline.
+pub fn gaps(report: &Report) -> Option<String> {
+    let counts = report.not_checked.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+        let (noun, rest) = match alike[0].0 {
+            Obstacle::Chart => ("Helm chart", ""),
+            Obstacle::OtherRepository => ("source", " in other repositories"),
+            Obstacle::OutsideFolder => ("path", " outside this folder"),
+            Obstacle::Placeholder => ("templated source", ""),
+            Obstacle::Generator => ("generator", ""),
+            Obstacle::Program => ("plugin or Jsonnet source", ""),
+            Obstacle::TooLarge => ("oversized kustomization", ""),
+        };
+        text::count(alike.len(), noun) + rest
+    });
+    let counts: Vec<String> = counts.collect();
+    (!counts.is_empty()).then(|| format!("Not checked: {}.", text::join_and(&counts)))
+}
