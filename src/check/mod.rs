@@ -3,6 +3,7 @@
 //! Each rule reads the same [`Subject`] and reports findings. An error means that a sync will fail
 //! or do harm. Where the repository does not show enough to be sure, a rule warns or is silent.
 
+mod dormant;
 mod finding;
 mod redact;
 mod rules;
@@ -20,6 +21,7 @@ use crate::error::Result;
 use crate::inventory::{Files, Inventory, Obstacle};
 use crate::repo;
 use crate::tree::Tree;
+use dormant::Dormancy;
 use finding::Findings;
 pub use finding::{Finding, Severity};
 pub use rules::RULES;
@@ -74,7 +76,13 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
     let silencer = Silencer::new(&files, settings);
     let (silenced, mut findings): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|finding| silencer.silences(finding));
-    findings.par_iter_mut().for_each(|finding| redact::apply(finding, &files));
+    let dormancy = Dormancy::new(&subject);
+    findings.par_iter_mut().for_each(|finding| {
+        redact::apply(finding, &files);
+        if dormancy.covers(&finding.location.file) {
+            finding.severity = Severity::Warning;
+        }
+    });
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
     let unfollowed: BTreeSet<_> = (inventory.unfollowed.iter())

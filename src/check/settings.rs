@@ -43,7 +43,8 @@ impl Settings {
             || self.branches.iter().any(|b| b == revision)
     }
 
-    /// Whether `path` lies behind a symlink or in a submodule, which a tree does not take in.
+    /// Whether `path` may exist although the tree lacks it: behind a symlink, in a submodule, or
+    /// outside a partial checkout.
     pub(super) fn is_unread(&self, path: &str, tree: &Tree) -> bool {
         let submodules = tree.get(".gitmodules").map(|bytes| String::from_utf8_lossy(bytes));
         let is_submodule = |folder: &Path| {
@@ -53,5 +54,15 @@ impl Settings {
         };
         let mut steps = Path::new(path).ancestors().filter(|step| !step.as_os_str().is_empty());
         steps.any(|step| self.dir.join(step).is_symlink() || is_submodule(step))
+            || self.is_not_checked_out(path).unwrap_or(false)
+    }
+
+    /// Whether Git tracks `path`, but was told not to check it out or has not fetched its content.
+    fn is_not_checked_out(&self, path: &str) -> Option<bool> {
+        let git = git2::Repository::discover(&self.dir).ok()?;
+        let path = self.origin.repository_path(path);
+        let entry = git.head().ok()?.peel_to_tree().ok()?.get_path(Path::new(&path)).ok()?;
+        let is_sparse = git.config().ok()?.get_bool("core.sparseCheckout").unwrap_or(false);
+        Some(is_sparse || !git.odb().ok()?.exists(entry.id()))
     }
 }

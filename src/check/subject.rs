@@ -56,20 +56,18 @@ impl<'a> Subject<'a> {
         let hidden = texts.par_iter().flat_map_iter(|&(path, text)| {
             embedded_kinds(text, files.get(path).is_some_and(|file| !file.documents.is_empty()))
         });
-        let resources = inventory.builds.values().flat_map(|build| &build.manifest_files);
+        let resources = inventory.builds.values().flat_map(|build| &build.inputs);
         Self {
             inventory,
             settings,
             installations: installations(inventory),
             hidden: hidden.collect(),
-            kustomized_files: (resources.map(|file| file.path.as_str()))
-                .chain(inventory.patches.iter().map(Object::path))
-                .collect(),
+            kustomized_files: resources.map(|file| file.path.as_str()).collect(),
             texts,
         }
     }
 
-    /// Whether Kustomize reads `file` as a resource or a patch.
+    /// Whether `file` is a kustomization, or a resource or a patch of one.
     pub fn is_kustomized(&self, file: &File) -> bool {
         self.kustomized_files.contains(file.path.as_str())
     }

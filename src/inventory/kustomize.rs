@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::walk::{Obstacle, Reference, Walk};
-use super::{File, Held, Object, Spot};
+use super::{File, Held, Spot};
 use crate::tree;
 use crate::yaml::{self, Node};
 
@@ -18,8 +18,10 @@ pub fn is_kustomization(path: &str) -> bool {
 #[derive(Clone, Debug, Default)]
 pub struct Build<'a> {
     pub objects: Vec<Held<'a>>,
-    /// The files that this kustomization itself lists as resources.
-    pub manifest_files: Vec<&'a File>,
+    /// The kustomization's own file, then those that it lists as resources and patches.
+    pub inputs: Vec<&'a File>,
+    /// The folders of the kustomizations that it lists.
+    pub bases: Vec<&'a str>,
     /// The remote bases and the charts that it pulls in at any depth, whose objects are not seen.
     pub unseen: Vec<Spot<'a>>,
     /// What its patches change. A component's apply to the kustomization that uses it.
@@ -70,7 +72,7 @@ impl<'a> Walk<'a, '_> {
         if self.builds.contains_key(file.folder()) {
             return;
         }
-        let mut build = Build::default();
+        let mut build = Build { inputs: vec![file], ..Build::default() };
         if let Some(root) = file.root() {
             open.push(file.folder());
             for key in ["resources", "bases", "components"] {
@@ -84,7 +86,7 @@ impl<'a> Walk<'a, '_> {
                 build.unseen.push(generator);
             }
             self.check_data_files(root);
-            build.targets.extend(self.patch_targets(root));
+            build.targets.extend(self.patch_targets(root, &mut build.inputs));
             self.patch(&mut build.objects, &build.targets);
             rename(&mut build.objects, root);
         }
@@ -102,7 +104,7 @@ impl<'a> Walk<'a, '_> {
             return build.unseen.push(entry);
         };
         if self.files.has_file(&path) {
-            build.manifest_files.extend(self.files.get(&path));
+            build.inputs.extend(self.files.get(&path));
             return build.objects.extend(self.objects_in(&path).iter().map(Held::from));
         }
         match self.kustomization_in(&path) {
@@ -116,6 +118,7 @@ impl<'a> Walk<'a, '_> {
             }
             Some(file) => {
                 self.build(file, open);
+                build.bases.push(file.folder());
                 let base = &self.builds[file.folder()];
                 build.objects.extend_from_slice(&base.objects);
                 build.unseen.extend(base.unseen.iter().take(MAX_DEPTH));
@@ -139,7 +142,9 @@ impl<'a> Walk<'a, '_> {
         if self.files.has_file(&path) || self.files.has_folder(&path) {
             return Some(path);
         }
-        if is_remote(written) {
+        if written.contains("{{") || written.contains("${") {
+            self.cannot_follow(entry, Obstacle::Placeholder);
+        } else if is_remote(written) {
             self.cannot_follow(entry, Obstacle::OtherRepository);
         } else {
             self.report(entry, Reference::KustomizeEntry, path);
@@ -165,7 +170,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// What the patches, replacements and transformers of a kustomization may change.
-    fn patch_targets(&mut self, root: Spot<'a>) -> Vec<Target> {
+    fn patch_targets(&mut self, root: Spot<'a>, inputs: &mut Vec<&'a File>) -> Vec<Target> {
         let mut targets = Vec::new();
         let keys = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
         for patch in keys.iter().flat_map(|key| root.items_at(key)) {
@@ -173,6 +178,7 @@ impl<'a> Walk<'a, '_> {
             let inline = patch.text_at("patch").or(patch.text().filter(is_inline));
             let path = patch.at("path").or(Some(patch).filter(|_| inline.is_none()));
             let file = path.and_then(|path| self.entry_path(path)).and_then(|p| self.files.get(&p));
+            inputs.extend(file);
             self.patch_files.extend(file.map(|file| file.path.as_str()));
             if let Some(target) = patch.at("target") {
                 targets.push(Target::selector(target.node));
@@ -214,7 +220,7 @@ fn rename<'a>(objects: &mut [Held<'a>], options: Spot<'a>) {
     let (prefix, suffix) = (affix("namePrefix"), affix("nameSuffix"));
     let namespace = options.text_at("namespace").map(Cow::from);
     for held in objects {
-        let Object { kind, .. } = held.object;
+        let kind = held.object.kind;
         match (&namespace, kind) {
             (Some(namespace), "Namespace") => held.name = namespace.clone(),
             (Some(namespace), _) => held.namespace = Some(namespace.clone()),

@@ -1,4 +1,4 @@
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Rule, Severity, Subject};
 
 pub const RULE: Rule =
     Rule { id: "application-cycle", summary: "Applications hold each other in a ring", check };
@@ -22,10 +22,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
                     let names: Vec<&str> =
                         ring().chain([&apps[child]]).map(|a| a.name.as_str()).collect();
                     let path = app.sources.iter().find_map(|source| source.path.as_ref());
-                    findings.error(
+                    findings.add(Severity::error_if(ring().any(|member| member.cascades()) || subject.awaits_applications()),
                         path.map_or(app.manifest, |path| path.spot),
                         format!("Applications hold each other in a ring: {}", names.join(" → ")),
-                        "move one of them out: each would wait for the other's health, and for its deletion",
+                        "move one of them out: with a health check or a finalizer, each waits for the other",
                     );
                 }
             }

@@ -13,27 +13,20 @@ pub const RULE: Rule = Rule {
 const HELP: &str =
     "revoke it, since Git keeps it for ever, and supply the new one from outside Git";
 
-/// What people write where the real value is filled in later.
-const PLACEHOLDERS: &[&str] = &[
-    "$",
-    "<",
-    "{{",
-    "%",
-    "***",
-    "...",
-    "change",
-    "dummy",
-    "enc[",
-    "example",
-    "fake",
-    "placeholder",
-    "redacted",
-    "ref+",
-    "replace",
-    "todo",
-    "vault:",
-    "xxx",
-    "your",
+/// What stands where a program fills the real value in.
+const PLACEHOLDERS: &[&str] = &["${", "$(", "{{", "<", "***", "...", "enc[", "ref+", "vault:"];
+/// What people write where they are to fill it in themselves.
+const STAND_INS: &[&str] =
+    &["change", "dummy", "example", "placeholder", "redacted", "replace", "todo", "xxx", "your"];
+/// What gives a credential away under any key.
+const TELLTALES: &[&str] = &[
+    "AKIA",
+    "PRIVATE KEY",
+    "aws_secret_access_key",
+    "bearerToken",
+    "clientSecret",
+    "ghp_",
+    "glpat-",
 ];
 
 fn check(subject: &Subject, findings: &mut Findings) {
@@ -49,16 +42,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
 
 fn is_placeholder(value: &str) -> bool {
     let value = value.trim().to_lowercase();
+    let is_words = !value.contains(|c: char| c.is_ascii_digit());
     matches!(&*value, "" | "pass" | "password" | "token")
+        || value.starts_with(['$', '%'])
         || PLACEHOLDERS.iter().any(|mark| value.contains(mark))
+        || is_words && STAND_INS.iter().any(|word| value.contains(word))
 }
 
 fn secret(object: &Object, findings: &mut Findings) {
     let maps = ["data", "stringData"].iter().filter_map(|key| object.root.at(key));
     let exposed = maps.flat_map(|map| map.node.entries()).find(|entry| {
         let value = entry.value.text().unwrap_or_default();
-        let holds_one = ["PRIVATE KEY", "aws_secret_access_key", "bearerToken", "clientSecret"];
-        (is_sensitive(entry.name()) || holds_one.iter().any(|mark| value.contains(mark)))
+        (is_sensitive(entry.name()) || TELLTALES.iter().any(|mark| value.contains(mark)))
             && !is_placeholder(value)
     });
     if let Some(entry) = exposed {
@@ -80,7 +75,8 @@ fn urls(file: &File, findings: &mut Findings) {
                 && !line[last..].contains("@sha256:")
             {
                 let is_repository =
-                    ["repoURL", "repository", "url:", ".git"].iter().any(|key| line.contains(key));
+                    ["repoURL", "repository", ".git"].iter().any(|key| line.contains(key))
+                        || file.text.contains("kind: Secret");
                 let location =
                     Location::new(&file.path, &file.text, start + first..start + last + 1);
                 findings.add(

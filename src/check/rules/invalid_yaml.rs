@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::error::Location;
-use crate::inventory::is_kustomization;
+
 use crate::yaml::MAX_FILE_BYTES;
 
 pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
@@ -18,7 +18,6 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let text = String::from_utf8_lossy(bytes);
         let is_json = file.path.ends_with(".json");
         let is_needed = subject.is_kustomized(file)
-            || is_kustomization(&file.path)
             || file.name() == "Chart.yaml"
             || values.contains(&*file.path)
             || is_json && listed.contains(&*file.path)

@@ -70,7 +70,7 @@ fn advice(subject: &Subject, path: &str) -> String {
                 let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
                 folders.filter(move |_| !is_file).chain(is_file.then_some(file))
             })
-            .filter(|candidate| *candidate != around)
+            .filter(|candidate| *candidate != around && resembles(candidate, path))
             .collect();
     match text::nearest(path, candidates) {
         Some(near) if near.eq_ignore_ascii_case(path) => {
@@ -79,4 +79,15 @@ fn advice(subject: &Subject, path: &str) -> String {
         Some(near) => format!("did you mean `{near}`?"),
         None => "correct the path or add what it names; Git keeps no empty folder".to_owned(),
     }
+}
+
+/// Long paths share so much that all of them look alike, unless their last parts are compared too.
+fn resembles(candidate: &str, path: &str) -> bool {
+    let [own, wanted] = [candidate, path].map(|path| tree::file_name(path).to_lowercase());
+    let is_sibling = tree::parent(candidate).eq_ignore_ascii_case(tree::parent(path));
+    own == wanted
+        || is_sibling
+            && (strsim::osa_distance(&own, &wanted) <= 2 + wanted.len() / 10
+                || own.contains(&wanted)
+                || wanted.contains(&own))
 }

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use crate::check::dormant::is_aside;
 use crate::check::subject::argocd_series;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{ARGO_GROUP, Content, Obstacle};
@@ -8,9 +9,10 @@ use crate::tree;
 pub const RULE: Rule =
     Rule { id: "unsynced-folder", summary: "No Application syncs a folder of manifests", check };
 
-/// Folders whose manifests are not meant to be synced.
-const ASIDE: &[&str] =
-    &["archive", "bootstrap", "doc", "example", "hack", "sample", "script", "template", "test"];
+/// Folders whose manifests people apply by hand.
+const BY_HAND: &[&str] = &["bootstrap", "scripts", "test", "tests"];
+/// With more unsynced folders than this, and than synced ones, the Applications are elsewhere.
+const MAX_STRAYS: usize = 5;
 
 fn check(subject: &Subject, findings: &mut Findings) {
     if !sees_every_application(subject) {
@@ -28,22 +30,28 @@ fn check(subject: &Subject, findings: &mut Findings) {
         || subject.apps.iter().flat_map(|app| app.sources.iter().map(move |source| (app, source)));
     let synced: HashSet<&str> =
         sources().filter_map(|(_, source)| source.folder.as_deref()).collect();
-    let mut reported: HashSet<&str> = HashSet::new();
+    let (mut reported, mut strays) = (HashSet::new(), Vec::new());
     for object in subject.objects.iter().filter(|object| !object.name.is_empty()) {
         let folder = object.root.file.folder();
-        let is_aside = |part: &str| {
-            part.starts_with(['.', '_']) || ASIDE.contains(&part.trim_end_matches('s'))
-        };
+        let is_by_hand = |part: &str| part.starts_with(['.', '_']) || BY_HAND.contains(&part);
         if folder.is_empty()
             || in_use.contains(folder)
             || synced.contains(folder)
-            || folder.split('/').any(is_aside)
+            || is_aside(folder)
+            || folder.split('/').any(is_by_hand)
             || subject.is_data(object.root.file)
             || !reported.insert(folder)
             || reported.contains(tree::parent(folder))
         {
             continue;
         }
+        strays.push(object);
+    }
+    if strays.len() > synced.len().max(MAX_STRAYS) {
+        return;
+    }
+    for object in strays {
+        let folder = object.root.file.folder();
         let shallow = sources().find(|(_, source)| {
             source.content == Content::Directory
                 && !source.spot.is_true_at("directory.recurse")

@@ -1,0 +1,105 @@
+//! Files that are set aside. They are checked too, but nothing in them can break a sync.
+
+use std::collections::HashSet;
+
+use super::Subject;
+use crate::inventory::{App, Content, File, is_kustomization};
+use crate::tree;
+
+/// What people call the folders whose manifests are not meant to be synced, in the singular.
+const ASIDE: &[&str] = &[
+    "archive",
+    "archived",
+    "deprecated",
+    "disabled",
+    "doc",
+    "example",
+    "fixture",
+    "hack",
+    "sample",
+    "skeleton",
+    "testdata",
+];
+
+pub fn is_aside(folder: &str) -> bool {
+    folder
+        .split('/')
+        .any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
+}
+
+pub struct Dormancy<'a> {
+    subject: &'a Subject<'a>,
+    /// What the Applications in use read, and what the others do.
+    live: HashSet<&'a str>,
+    asleep: HashSet<&'a str>,
+}
+
+impl<'a> Dormancy<'a> {
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        let mut dormancy = Self { subject, live: HashSet::new(), asleep: HashSet::new() };
+        let mut roots = subject.roots();
+        roots.retain(|&root| {
+            let app = &subject.apps[root];
+            !app.children.is_empty() || !dormancy.is_set_aside(app.object.root.file)
+        });
+        let awake = subject.reach(roots);
+        for (index, app) in subject.apps.iter().enumerate() {
+            let files =
+                if awake.contains(&index) { &mut dormancy.live } else { &mut dormancy.asleep };
+            add_files_of(subject, app, files);
+        }
+        dormancy
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        !self.live.contains(path)
+            && (self.asleep.contains(path)
+                || self.subject.files.get(path).is_some_and(|file| self.is_set_aside(file)))
+    }
+
+    fn is_set_aside(&self, file: &File) -> bool {
+        is_aside(file.folder()) || self.is_left_out(file) || self.is_plugin_input(file)
+    }
+
+    /// Whether a kustomization close above lists files like this one, but not this one.
+    fn is_left_out(&self, file: &File) -> bool {
+        let is_app = |kind: &str| kind.starts_with("Application");
+        let holds_app = file.root().and_then(|root| root.text_at("kind")).is_some_and(is_app);
+        let mut above =
+            std::iter::successors(Some(file.folder()), |folder| Some(tree::parent(folder))).take(3);
+        !is_kustomization(&file.path)
+            && !self.subject.is_kustomized(file)
+            && !self.subject.is_data(file)
+            && above.any(|folder| {
+                let build = self.subject.builds.get(folder);
+                build.is_some_and(|build| {
+                    !holds_app || build.objects.iter().any(|held| is_app(held.object.kind))
+                })
+            })
+    }
+
+    /// A kustomization beside a chart usually takes in what a plugin renders from that chart.
+    fn is_plugin_input(&self, file: &File) -> bool {
+        is_kustomization(&file.path) && self.subject.files.chart(file.folder()).is_some()
+    }
+}
+
+fn add_files_of<'a>(subject: &'a Subject<'a>, app: &'a App<'a>, files: &mut HashSet<&'a str>) {
+    files.insert(app.object.path());
+    files.extend(app.holds.iter().map(|held| held.object.path()));
+    for source in &app.sources {
+        files.extend(
+            source.manifest_files.iter().chain(&source.value_files).map(|file| &*file.path),
+        );
+        let folder = source.folder.as_deref().filter(|_| source.content == Content::Kustomize);
+        let mut open: Vec<_> =
+            folder.and_then(|folder| subject.builds.get(folder)).into_iter().collect();
+        while let Some(build) = open.pop() {
+            // A build's first input is its own kustomization.
+            if build.inputs.first().is_some_and(|own| !files.contains(&*own.path)) {
+                files.extend(build.inputs.iter().map(|file| &*file.path));
+                open.extend(build.bases.iter().filter_map(|base| subject.builds.get(base)));
+            }
+        }
+    }
+}
