@@ -120,13 +120,16 @@ impl<'a> Subject<'a> {
 
     /// Like [`Self::severity_of_absence`], for what a Configuration package may bring along.
     pub fn severity_of_absent_package(&self, user: &Object, keeps_others: bool) -> Severity {
-        let has_configuration = self.may_hide(PACKAGE_GROUP, "Configuration")
-            || self.of_kind(PACKAGE_GROUP, "Configuration").next().is_some();
-        if has_configuration {
+        if self.has_configuration() {
             Severity::Warning
         } else {
             self.severity_of_absence(user, keeps_others)
         }
+    }
+
+    pub fn has_configuration(&self) -> bool {
+        self.may_hide(PACKAGE_GROUP, "Configuration")
+            || self.of_kind(PACKAGE_GROUP, "Configuration").next().is_some()
     }
 
     /// Whether Argo CD may hand a plain folder to a plugin that claims it.

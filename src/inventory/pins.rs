@@ -60,7 +60,7 @@ impl<'a> Pin<'a> {
     /// A kustomization's entry under `resources` or `helmCharts`.
     fn kustomize(entry: Spot<'a>) -> Option<Self> {
         let Some(url) = entry.text() else {
-            entry.at("repo")?;
+            entry.text_at("repo").filter(|url| url.contains("://"))?;
             return Self::chart(PinKind::KustomizeChart, entry, "name", "version");
         };
         let (address, query) = url.split_once('?').unwrap_or((url, ""));

@@ -176,9 +176,12 @@ fn lineage(subject: &Subject, app: usize, wave: i64) -> Vec<(usize, i64)> {
     let mut lineage = vec![(app, wave)];
     let mut current = &subject.apps[app];
     while let [parent] = current.parents[..]
-        && lineage.iter().all(|(seen, _)| *seen != parent)
         && !subject.is_patched(&current.object)
     {
+        // A ring has no order.
+        if lineage.iter().any(|(seen, _)| *seen == parent) {
+            return Vec::new();
+        }
         lineage.push((parent, current.object.wave()));
         current = &subject.apps[parent];
     }

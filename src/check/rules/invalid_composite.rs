@@ -30,11 +30,15 @@ const LEGACY_FIELDS: &[&str] = &[
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let mut shapes = HashMap::new();
+    let has_configuration = subject.has_configuration();
     for object in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
         let apis = subject.apis.defining(object.group, object.kind);
         if apis.iter().any(|api| subject.is_patched(&api.definition)) {
             continue;
         }
+        // An XRD that nothing syncs may be the source of a package, which is installed at another version.
+        let is_packaged =
+            has_configuration && apis.iter().all(|api| !subject.is_synced(&api.definition));
         let judge = |api: &Api| {
             let shape = shapes
                 .entry((api.definition.id, object.version))
@@ -43,8 +47,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
         };
         // Where variants of an XRD lie side by side, the closest one counts.
         for mismatch in apis.iter().map(judge).min_by_key(Vec::len).unwrap_or_default() {
-            let severity =
-                Severity::error_if(subject.is_synced(object) || mismatch.cause != Cause::Unheard);
+            let is_certain = subject.is_synced(object) || mismatch.cause != Cause::Unheard;
+            let severity = Severity::error_if(is_certain && !is_packaged);
             findings.add(
                 severity,
                 mismatch.spot,

@@ -10,12 +10,19 @@ pub const RULE: Rule = Rule {
 
 fn check(subject: &Subject, findings: &mut Findings) {
     for object in subject.objects.iter().chain(&subject.patches) {
-        // Kustomize turns an object's own annotations into text.
-        let severity = Severity::error_if(!subject.is_kustomized(object.root.file));
+        // Kustomize quotes an object's own annotations, and every word such as `no` or `on`.
+        let is_kustomized = subject.is_kustomized(object.root.file);
+        let is_quoted = |spot: &Spot| {
+            is_kustomized
+                && spot.text().is_some_and(|text| {
+                    text.chars().all(char::is_alphabetic) && text.len() < "true".len()
+                })
+        };
+        let severity = Severity::error_if(!is_kustomized);
         for spot in object.root.values_at("metadata.annotations") {
             report(spot, severity, findings);
         }
-        for spot in text_fields(object) {
+        for spot in text_fields(object).into_iter().filter(|spot| !is_quoted(spot)) {
             report(spot, Severity::Error, findings);
         }
     }

@@ -74,6 +74,9 @@ fn sees_every_application(subject: &Subject) -> bool {
     };
     subject.apps.iter().any(|app| !app.holds.is_empty())
         && subject.apps.iter().all(|app| app.is_exact && !app.sources.is_empty())
+        && subject.apps.iter().flat_map(|app| &app.sources).all(|source| {
+            source.url.is_some() && (source.path.is_some() || source.content != Content::Unknown)
+        })
         && subject.broken.is_empty()
         && !subject.unfollowed.iter().any(|entry| hides_paths(entry.obstacle))
         && !["Application", "ApplicationSet"].iter().any(|kind| subject.may_hide(ARGO_GROUP, kind))

@@ -1,0 +1,176 @@
+//! The rules about Crossplane and External Secrets.
+
+use super::platform::{BUCKET, DEV, PROJECT, platform};
+
+const COMPOSITION: &str = "config/composition.yaml";
+const CONFIG: &str = "config/aws.yaml";
+const S3: &str = "providers/s3.yaml";
+const SECRET: &str = "config/secret.yaml";
+const STORE: &str = "infrastructure/dev/store.yaml";
+
+#[test]
+fn missing_provider() {
+    let missing = || platform().without(S3);
+    missing().finds(&format!("error missing-provider {BUCKET}:1"), "acme/provider-aws-s3:v2.6.0");
+    missing()
+        .append(
+            "crossplane/values.yaml",
+            "  provider: {packages: ['x.example/a/provider-aws-s3:v2']}\n",
+        )
+        .passes();
+    let old = platform().edit(S3, "v2.6.0", "v1.23.0").without("providers/family.yaml");
+    old.run("check").exits(1).says("provider-aws-s3 v1.23.0 has no namespaced kinds");
+}
+
+#[test]
+fn a_configuration_may_bring_what_is_missing() {
+    let packaged = platform().edit(S3, "kind: Provider", "kind: Configuration").edit(
+        S3,
+        "provider-aws-s3:",
+        "base:",
+    );
+    packaged.finds(&format!("warning missing-provider {BUCKET}:1"), "");
+}
+
+#[test]
+fn missing_provider_config() {
+    let error = format!("error missing-provider-config {BUCKET}:8");
+    platform().edit(BUCKET, "default", "defualt").finds(&error, "did you mean `default`?");
+    platform()
+        .edit(BUCKET, "kind: Cluster", "kind: ")
+        .finds(&error, "`providerConfigRef.kind: ClusterProviderConfig`");
+    platform()
+        .edit(CONFIG, "aws.m.", "aws.")
+        .edit(CONFIG, "kind: Cluster", "kind: ")
+        .finds(&error, "its own group's");
+    let namespaced = || {
+        platform().edit(BUCKET, "kind: Cluster", "kind: ").edit(CONFIG, "kind: Cluster", "kind: ")
+    };
+    namespaced().finds(&error, "another namespace");
+    namespaced().edit(CONFIG, "{name: default}", "{name: default, namespace: dev}").passes();
+}
+
+#[test]
+fn missing_function() {
+    let misspelt = platform().passes().edit(COMPOSITION, "auto-ready", "autoready");
+    misspelt.finds(&format!("error missing-function {COMPOSITION}:8"), "`function-auto-ready`");
+}
+
+#[test]
+fn missing_xrd() {
+    let error = format!("error missing-xrd {COMPOSITION}:5");
+    platform()
+        .passes()
+        .edit(COMPOSITION, "kind: Store", "kind: Stores")
+        .finds(&error, "did you mean `Store`?");
+    platform().edit(COMPOSITION, "example/v1", "example/v2").finds(&error, "no version `v2`");
+}
+
+#[test]
+fn invalid_composite() {
+    let finds = |new, line: usize, words| {
+        platform()
+            .edit(STORE, "size: 3", new)
+            .finds(&format!("error invalid-composite {STORE}:{line}"), words)
+    };
+    finds("szie: 3", 5, "did you mean `size`?");
+    finds("size: '3'", 5, "a whole number");
+    finds("size: 11", 5, "the most is 10");
+    finds("tier: hot", 4, "lacks `spec.size`");
+    finds("size: 3\n  tier: colt", 6, "`cold`");
+    platform().append(STORE, "  crossplane: {compositionRef: {name: store}}\n").passes();
+}
+
+#[test]
+fn invalid_managed_resource() {
+    let error = |line: usize| format!("error invalid-managed-resource {BUCKET}:{line}");
+    platform().edit(BUCKET, "region", "regoin").finds(&error(7), "`region`");
+    platform()
+        .append(BUCKET, "  deletionPolicy: Orphan\n")
+        .finds(&error(9), "`managementPolicies`");
+    platform().edit(BUCKET, "kind: ClusterProviderConfig, ", "").finds(&error(8), "lacks");
+    platform()
+        .append(BUCKET, "  managementPolicies: [Observe]\n")
+        .edit(BUCKET, "region", "regions")
+        .passes();
+}
+
+#[test]
+fn missing_secret_store() {
+    let error = format!("error missing-secret-store {SECRET}:5");
+    platform()
+        .passes()
+        .edit(SECRET, "kind: Cluster", "kind: ")
+        .finds(&error, "`kind: ClusterSecretStore`");
+    platform().edit(SECRET, "vault", "valut").finds(&error, "`vault`");
+}
+
+#[test]
+fn unproduced_secret() {
+    let error = format!("error unproduced-secret {SECRET}:6");
+    platform().edit(SECRET, "aws-creds", "creds").finds(&error, "`crossplane-system/aws-creds`");
+    platform().edit(SECRET, "{name: aws}", "{name: aws, namespace: other}").finds(&error, CONFIG);
+    platform()
+        .edit(SECRET, "Key: credentials", "Key: creds")
+        .finds(&format!("error unproduced-secret {CONFIG}:7"), "no key");
+    // Without an ExternalSecret for it, the Secret is made by hand.
+    platform().without(SECRET).passes();
+}
+
+#[test]
+fn provider_family() {
+    platform()
+        .edit(S3, "v2.6.0", "v2.5.0")
+        .finds(&format!("warning provider-family {S3}:5"), "`v2.5.0` and `v2.6.0`");
+    platform()
+        .edit(S3, "/acme/", "/other/")
+        .finds(&format!("error provider-family {S3}:5"), "one registry");
+    let twin = || {
+        platform().copy("providers/family.yaml", "providers/twin.yaml").edit(
+            "providers/twin.yaml",
+            "name: acme-",
+            "name: ",
+        )
+    };
+    twin().finds("error provider-family providers/twin.yaml:5", "installed already");
+    twin().edit("providers/twin.yaml", "aws:v2.6.0", "gcp:v3.0.0").passes();
+}
+
+#[test]
+fn early_kind() {
+    let moved = "providers/config.yaml";
+    let together = || platform().copy(CONFIG, moved).without(CONFIG);
+    together().finds(&format!("error early-kind {moved}:2"), "the dry run of `providers`");
+    let skip = "{name: default, annotations: {argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true}}";
+    together().edit(moved, "{name: default}", skip).passes();
+    platform()
+        .edit(DEV, "\"4\"", "\"1\"")
+        .finds(&format!("error early-kind {BUCKET}:2"), "earlier wave");
+}
+
+#[test]
+fn crossplane_version() {
+    let classic = || platform().edit(COMPOSITION, "mode: Pipeline", "mode: Resources");
+    classic().finds(&format!("error crossplane-version {COMPOSITION}:6"), "`Resources` mode");
+    let first = classic().edit("crossplane/Chart.yaml", "2.3.4", "1.20.1");
+    let first =
+        first.finds("error crossplane-version config/definition.yaml:1", "needs Crossplane 2");
+    first
+        .edit("config/definition.yaml", "io/v2", "io/v1")
+        .append(PROJECT, "  clusterResourceWhitelist: [{group: '*', kind: '*'}]\n")
+        .passes();
+}
+
+#[test]
+fn label_tracking() {
+    let settings = "argocd/install/argocd-cm.yaml";
+    platform()
+        .edit(settings, "Method: annotation", "Method: label")
+        .finds(&format!("error label-tracking {settings}:5"), "prunes");
+    let unset = || platform().edit(settings, "application.resourceTrackingMethod", "url");
+    unset().passes();
+    let kustomization = "argocd/install/kustomization.yaml";
+    unset()
+        .edit(kustomization, "v3.4.3", "v2.12.3")
+        .finds(&format!("warning label-tracking {kustomization}:3"), "before 3.0");
+}

@@ -1,0 +1,38 @@
+//! The rules about pins.
+
+use super::platform::platform;
+
+const CHART: &str = "crossplane/Chart.yaml";
+const KUSTOMIZATION: &str = "argocd/install/kustomization.yaml";
+
+#[test]
+fn floating_version() {
+    platform()
+        .edit(CHART, "2.3.4", "^2.3.4")
+        .finds(&format!("warning floating-version {CHART}:5"), "`^2.3.4`");
+    platform()
+        .edit(KUSTOMIZATION, "v3.4.3", "stable")
+        .finds(&format!("warning floating-version {KUSTOMIZATION}:3"), "`stable`");
+    let function = |version| platform().edit("providers/function.yaml", "v0.7.0", version);
+    function("v0").finds("warning floating-version providers/function.yaml:5", "`v0`");
+    function("v0@sha256:00ff").passes();
+}
+
+#[test]
+fn unwatched_pin() {
+    let unmanaged = || platform().edit("renovate.json", "\"crossplane\"", "\"kubernetes\"");
+    unmanaged().finds("warning unwatched-pin providers/family.yaml:5", "nor 2 other pins");
+    unmanaged().edit("renovate.json", "config:recommended", "github>acme/presets").passes();
+    unmanaged().without("renovate.json").passes();
+    platform()
+        .edit(CHART, "version: 1.0.0\n", "")
+        .finds(&format!("warning unwatched-pin {CHART}:4"), "of its own");
+    platform()
+        .copy(CHART, "apps/test/Chart.yaml")
+        .finds("warning unwatched-pin apps/test/Chart.yaml:5", "`test`");
+    let base = "github.com/argoproj/argo-cd//manifests/cluster-install?ref=v3.4.3";
+    let raw = "raw.githubusercontent.com/argoproj/argo-cd/v3.4.3/manifests/install.yaml";
+    platform()
+        .edit(KUSTOMIZATION, base, raw)
+        .finds(&format!("warning unwatched-pin {KUSTOMIZATION}:3"), "`?ref=`");
+}
