@@ -35,6 +35,7 @@ struct Facts {
     /// The first label of its API group.
     group: &'static str,
     releases: Releases,
+    default_region: Option<&'static str>,
     /// The first major version with namespaced kinds.
     namespaced_since: u64,
     /// A family's services and its default one. A cloud without is a single package.
@@ -51,6 +52,7 @@ impl Cloud {
                 title: "AWS",
                 group: "aws",
                 releases: releases::PROVIDER_AWS,
+                default_region: Some("eu-central-1"),
                 namespaced_since: 2,
                 family: Some((services::AWS, "s3")),
             },
@@ -59,6 +61,7 @@ impl Cloud {
                 title: "Azure",
                 group: "azure",
                 releases: releases::PROVIDER_AZURE,
+                default_region: Some("westeurope"),
                 namespaced_since: 2,
                 family: Some((services::AZURE, "network")),
             },
@@ -67,6 +70,7 @@ impl Cloud {
                 title: "GCP",
                 group: "gcp",
                 releases: releases::PROVIDER_GCP,
+                default_region: Some("europe-west1"),
                 namespaced_since: 2,
                 family: Some((services::GCP, "storage")),
             },
@@ -75,6 +79,7 @@ impl Cloud {
                 title: "Terraform",
                 group: "tf",
                 releases: releases::PROVIDER_TERRAFORM,
+                default_region: None,
                 namespaced_since: 1,
                 family: None,
             },
@@ -99,6 +104,10 @@ impl Cloud {
 
     pub fn namespaced_since(self) -> u64 {
         self.facts().namespaced_since
+    }
+
+    pub fn default_region(self) -> Option<&'static str> {
+        self.facts().default_region
     }
 
     pub fn default_service(self) -> Option<&'static str> {

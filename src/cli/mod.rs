@@ -1,8 +1,23 @@
 //! The command line: one file a command. Only this floor prints or prompts.
 
+mod add;
+mod adopt;
+mod ask;
+mod bootstrap;
 mod check;
+mod conflicts;
+mod diff;
 mod graph;
+mod improve;
+mod init;
+mod reference;
+mod regenerate;
+mod remove;
+mod status;
+mod summary;
 mod ui;
+mod upgrade;
+mod write;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -50,8 +65,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Regenerate(regenerate::Args),
+    Upgrade(upgrade::Args),
+    Status(status::Args),
+    Diff(diff::Args),
+    Add(add::Args),
+    Remove(remove::Args),
     Check(check::Args),
     Graph(graph::Args),
+    Bootstrap(bootstrap::Args),
+    Adopt(adopt::Args),
+    Improve(improve::Args),
+    Schema(reference::SchemaArgs),
+    Completions(reference::CompletionsArgs),
+    Man(reference::ManArgs),
 }
 
 /// How a command ended, short of an error.
@@ -63,7 +91,16 @@ enum Outcome {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // clap repeats what it does not understand, which may be a URL with a password.
+        Err(error) if error.use_stderr() => {
+            Ui { format: Format::Text, quiet: false }
+                .tell(error.render().ansi().to_string().trim_end());
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -93,8 +130,21 @@ fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
         })?;
     }
     match cli.command {
+        Command::Init(args) => init::run(args, ui),
+        Command::Regenerate(args) => regenerate::run(args, ui),
+        Command::Upgrade(args) => upgrade::run(args, ui),
+        Command::Status(args) => status::run(args, ui),
+        Command::Diff(args) => diff::run(args, ui),
+        Command::Add(args) => add::run(args, ui),
+        Command::Remove(args) => remove::run(args, ui),
         Command::Check(args) => check::run(args, ui),
         Command::Graph(args) => graph::run(args, ui),
+        Command::Bootstrap(args) => bootstrap::run(args, ui),
+        Command::Adopt(args) => adopt::run(args, ui),
+        Command::Improve(args) => improve::run(args, ui),
+        Command::Schema(_) => reference::schema(ui),
+        Command::Completions(args) => reference::completions(&args, ui),
+        Command::Man(args) => reference::man(&args, ui),
     }
 }
 

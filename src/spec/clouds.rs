@@ -186,6 +186,11 @@ impl Clouds {
         self.get(cloud).map(Account::services).unwrap_or_default()
     }
 
+    /// A cloud's region, whether or not the spec has that cloud.
+    pub fn region(&self, cloud: Cloud) -> Option<&str> {
+        self.get(cloud).map_or(cloud.default_region(), Account::region)
+    }
+
     /// These accounts, with the method and the place that they leave open taken from `defaults`.
     /// What identifies an account is never inherited.
     pub fn inheriting(&self, defaults: &Self) -> Self {
@@ -208,6 +213,12 @@ impl Clouds {
             }),
             terraform: None,
         }
+    }
+}
+
+impl Terraform {
+    pub fn reads_git_credentials(&self) -> bool {
+        self.git_credentials != Some(false)
     }
 }
 
@@ -242,16 +253,15 @@ impl<'s> Account<'s> {
         registry.as_deref().unwrap_or(catalog::REGISTRY)
     }
 
-    /// The key that says where new resources go, and its value.
-    pub fn region(self) -> Option<(&'static str, &'s str)> {
-        match self {
-            Self::Aws(aws) => Some(("region", aws.region.as_deref().unwrap_or("eu-central-1"))),
-            Self::Azure(azure) => {
-                Some(("location", azure.location.as_deref().unwrap_or("westeurope")))
-            }
-            Self::Gcp(gcp) => Some(("region", gcp.region.as_deref().unwrap_or("europe-west1"))),
+    /// Where new resources go.
+    pub fn region(self) -> Option<&'s str> {
+        let given = match self {
+            Self::Aws(aws) => aws.region.as_deref(),
+            Self::Azure(azure) => azure.location.as_deref(),
+            Self::Gcp(gcp) => gcp.region.as_deref(),
             Self::Terraform(_) => None,
-        }
+        };
+        given.or(self.cloud().default_region())
     }
 
     /// The Secret's name and key, as far as the spec gives them, if it signs in with one.

@@ -1,5 +1,7 @@
 //! The spec as text: edited in place, so that its comments and order stay.
 
+use serde::Serialize;
+
 use super::canonical::SCHEMA_LINE;
 use super::{FILE_NAME, FORMAT, Setting, Spec, read};
 use crate::error::{Error, Place, Result};
@@ -11,23 +13,37 @@ pub struct SpecFile {
     /// What errors call it. A spec made of flags alone has no name.
     name: Option<String>,
     text: String,
+    /// The text as the user has it, whose lines errors have to name.
+    as_read: String,
     /// The keys that flags have set, each with its flag.
     flags: Vec<(String, String)>,
 }
 
 impl SpecFile {
+    /// In place of a flag, for an edit that follows from others and is not to be blamed.
+    pub const IMPLIED: &str = FILE_NAME;
+
     pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
         let text = text::decode(name, bytes)?.into_owned();
-        Ok(Self { name: Some(name.to_owned()), text, flags: Vec::new() })
+        Ok(Self { name: Some(name.to_owned()), as_read: text.clone(), text, flags: Vec::new() })
     }
 
     /// A spec with no answers yet.
     pub fn blank() -> Self {
-        Self { name: None, text: format!("format: {FORMAT}\n"), flags: Vec::new() }
+        Self {
+            name: None,
+            text: format!("format: {FORMAT}\n"),
+            as_read: String::new(),
+            flags: Vec::new(),
+        }
     }
 
     fn name(&self) -> &str {
         self.name.as_deref().unwrap_or(FILE_NAME)
+    }
+
+    pub fn is_from_flags(&self) -> bool {
+        self.name.is_none()
     }
 
     pub fn text(&self) -> &str {
@@ -47,17 +63,20 @@ impl SpecFile {
         self.root().is_ok_and(|root| root.at(path).is_some())
     }
 
+    /// Whether a flag has set the key at `path`, or one around it.
+    pub fn is_set_by_flag(&self, path: &str) -> bool {
+        self.flags.iter().any(|(set, _)| is_within(path, set))
+    }
+
     /// Points an error about a key at the flag that set it, or else at its line.
     pub fn locate(&self, error: Error) -> Error {
         let Some(Place::Key(path)) = error.place.as_deref() else { return error };
-        let is_within =
-            |inner: &str, outer: &str| format!("{inner}.").starts_with(&format!("{outer}."));
         let setter = self.flags.iter().rfind(|(set, _)| is_within(path, set));
         // A flag may also have made the key on its way to a deeper one.
         match setter.or_else(|| self.flags.iter().rfind(|(set, _)| is_within(set, path))) {
             Some((_, flag)) => error.at_flag(flag),
             None if self.name.is_none() => error,
-            None => read::locate(error, self.name(), &self.text),
+            None => read::locate(error, self.name(), &self.as_read),
         }
     }
 
@@ -74,6 +93,22 @@ impl SpecFile {
             Some(value) => edit::set(&self.text, 0, &setting.route, value),
         };
         self.accept(edited, setting.path(), &setting.flag)
+    }
+
+    /// Sets the dotted `path` unless the spec has it already.
+    pub fn fill(&mut self, path: &str, value: impl Serialize, flag: &str) -> Result<()> {
+        if self.has(path) { Ok(()) } else { self.set(&Setting::new(path, value, flag)) }
+    }
+
+    /// Removes the dotted `path`, and then the map around it if that is left empty.
+    pub fn remove(&mut self, path: &str) -> Result<()> {
+        if !self.has(path) {
+            return Ok(());
+        }
+        self.set(&Setting::new(path, (), Self::IMPLIED))?;
+        let Some((parent, _)) = path.rsplit_once('.') else { return Ok(()) };
+        let is_empty = self.root()?.at(parent).is_some_and(|map| map.entries().is_empty());
+        if is_empty { self.set(&Setting::new(parent, (), Self::IMPLIED)) } else { Ok(()) }
     }
 
     /// Adds a word to the list at the dotted `path`, which is `implied` where the spec lacks it.
@@ -110,9 +145,7 @@ impl SpecFile {
         if self.has("environments") {
             return Ok(());
         }
-        self.set(&Setting::new("environments", super::environments::only_dev(), "--env"))?;
-        self.flags.pop();
-        Ok(())
+        self.set(&Setting::new("environments", super::environments::only_dev(), Self::IMPLIED))
     }
 
     fn accept(
@@ -126,24 +159,32 @@ impl SpecFile {
                 .at_flag(flag)
                 .hint("check the key, or edit the file by hand")
         })?;
-        self.flags.push((path, flag.to_owned()));
+        if flag != Self::IMPLIED {
+            self.flags.push((path, flag.to_owned()));
+        }
         Ok(())
     }
 
-    /// The text for a new repository: the canonical one, unless that would lose someone's comments.
-    pub fn first_text(&self, spec: &Spec) -> String {
-        let canonical = spec.canonical_text();
+    /// The spec of a new repository: in the canonical form, unless that would lose someone's comments.
+    pub fn into_first(self) -> Result<Self> {
+        let canonical = self.parse()?.canonical_text();
+        let own = self.text.replace("\r\n", "\n");
         let is_own_comment = |line: &str| {
             (line.starts_with('#') || line.contains(" #")) && !canonical.contains(line.trim())
         };
-        if self.name.is_none() || !self.text.lines().any(is_own_comment) {
+        let text = if self.name.is_none() || !own.lines().any(is_own_comment) {
             canonical
-        } else if self.text.contains("yaml-language-server:") {
-            self.text.replace("\r\n", "\n")
+        } else if own.contains("yaml-language-server:") {
+            own
         } else {
-            format!("{SCHEMA_LINE}{}", self.text.replace("\r\n", "\n"))
-        }
+            format!("{SCHEMA_LINE}{own}")
+        };
+        Ok(Self { text, ..self })
     }
+}
+
+fn is_within(inner: &str, outer: &str) -> bool {
+    inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn means(yaml: &str, node: &Node) -> bool {

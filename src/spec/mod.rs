@@ -23,9 +23,11 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use apps::{AddonName, Api, App, AppKind, Chart, SyncMode};
-pub use argocd::{ArgoCd, Expose, ExposeKind, Install, Issuer, Sso, SsoKind};
-pub use clouds::{Account, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform};
+pub use apps::{AddonName, Api, App, AppKind, SyncMode};
+pub use argocd::{ArgoCd, ExposeKind, Install, Sso, SsoKind};
+pub use clouds::{
+    Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
+};
 pub use conventions::{Check, Ci, CiKind, Patch, Placement};
 pub use environments::Environment;
 pub use file::SpecFile;

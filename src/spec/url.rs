@@ -37,6 +37,15 @@ impl RepoUrl {
         self.port
     }
 
+    /// The URL in a form that tools other than Git accept too.
+    pub fn with_scheme(&self) -> String {
+        if self.text.contains("://") {
+            return self.text.clone();
+        }
+        let (server, path) = self.text.split_once(':').unwrap_or_default();
+        format!("ssh://{server}/{}", path.trim_start_matches('/'))
+    }
+
     /// The server's name in a known_hosts file.
     pub fn known_host(&self) -> String {
         match self.port {

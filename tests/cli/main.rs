@@ -1,6 +1,21 @@
 //! The binary, driven as users drive it. All modules link into one test program.
 
+mod add;
+mod adopt;
+mod bad_input;
+mod bootstrap;
 mod check;
+mod contract;
+mod conventions;
 mod git;
 mod graph;
+mod guard;
+mod init;
+mod merge;
+mod properties;
+mod regenerate;
+mod snapshots;
 mod support;
+mod upgrade;
+#[cfg(unix)]
+mod wizard;

@@ -1,6 +1,6 @@
 //! Each cloud account has what its way of signing in needs.
 
-use super::{Keys, distinct, refuse};
+use super::{Keys, distinct, refuse, unless};
 use crate::error::Result;
 use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, Terraform, spelling};
 
@@ -35,7 +35,19 @@ pub fn validate(spec: &Spec) -> Result<()> {
             validate_account(&key(account), account, true)?;
         }
     }
-    Ok(())
+    let aws = spec
+        .environments
+        .values()
+        .map(|it| &it.clouds)
+        .chain([&spec.clouds])
+        .filter_map(|it| it.aws.as_ref());
+    let uses = |auth| aws.clone().any(|aws| aws.auth == Some(auth));
+    unless(
+        !(uses(AwsAuth::Irsa) && uses(AwsAuth::PodIdentity)),
+        "clouds.aws.auth",
+        "one pod serves every AWS account, and with `irsa` it would never use `pod-identity`",
+        "use one of the two for all accounts",
+    )
 }
 
 fn validate_account(key: &str, account: Account, is_environment: bool) -> Result<()> {

@@ -34,6 +34,17 @@ impl Sandbox {
         sandbox
     }
 
+    /// A working folder with a snapshot committed in it.
+    pub fn snapshot(name: &str) -> Self {
+        let sandbox = Self::new();
+        for (path, content) in files_in(&project_path("snapshots").join(name)) {
+            sandbox.write(&path, content);
+        }
+        sandbox.git("init -q");
+        sandbox.commit_all();
+        sandbox
+    }
+
     pub fn home(&self) -> PathBuf {
         self.root.path().join("home")
     }
@@ -186,5 +197,36 @@ impl Run {
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|cause| panic!("{cause}: {self:#?}"))
+    }
+}
+
+/// Whether expected files are to be written rather than compared.
+pub fn is_updating() -> bool {
+    std::env::var_os("UPDATE_SNAPSHOTS").is_some()
+}
+
+pub fn snapshot_names() -> Vec<String> {
+    let entries = fs::read_dir(project_path("snapshots")).unwrap();
+    let mut names: Vec<String> =
+        entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    assert!(!names.is_empty());
+    names
+}
+
+#[track_caller]
+pub fn assert_same_files(actual: &Files, expected: &Files, what: &str) {
+    let text = |files: &Files, path: &str| {
+        files.get(path).map(|it| String::from_utf8_lossy(it).into_owned())
+    };
+    if let Some(path) =
+        actual.keys().chain(expected.keys()).rfind(|it| actual.get(*it) != expected.get(*it))
+    {
+        let [old, new] =
+            [expected, actual].map(|files| text(files, path).unwrap_or("(no such file)\n".into()));
+        panic!(
+            "{what}: {path} differs\n{}",
+            similar::TextDiff::from_lines(&old, &new).unified_diff()
+        );
     }
 }

@@ -1,0 +1,34 @@
+format: 1
+name: platform
+repo:
+  url: https://github.com/acme/platform.git
+argocd:
+  ha: true
+  shards: 3
+  expose: {kind: traefik, host: argocd.acme.example, ingressClass: traefik, middlewares: [office-only], tls: {issuer: letsencrypt, email: platform@acme.example}}
+  sso: {kind: entra, tenantId: 22222222-2222-2222-2222-222222222222, clientId: 44444444-4444-4444-4444-444444444444, adminGroups: [platform], readOnlyGroups: [auditors]}
+clouds:
+  aws: {auth: irsa, roleArn: "arn:aws:iam::123456789012:role/crossplane"}
+  azure: {}
+  gcp: {project: acme-dev, auth: workload-identity, serviceAccount: crossplane@acme-dev.iam.gserviceaccount.com}
+  terraform: {}
+examples: true
+apis: {object-store: {cloud: aws, group: platform.acme.example}}
+secrets: {store: aws-secrets-manager, auth: irsa, roleArn: "arn:aws:iam::123456789012:role/secrets"}
+environments:
+  dev: {developers: [team-payments]}
+  prod:
+    protect: true
+    clusterSelector: {tier: prod}
+    clouds:
+      aws: {roleArn: "arn:aws:iam::210987654321:role/crossplane"}
+      azure: {auth: workload-identity, subscriptionId: 11111111-1111-1111-1111-111111111111, tenantId: 22222222-2222-2222-2222-222222222222, clientId: 33333333-3333-3333-3333-333333333333}
+      gcp: {project: acme-prod, serviceAccount: crossplane@acme-prod.iam.gserviceaccount.com}
+apps:
+  podinfo: {chart: {repo: "https://stefanprodan.github.io/podinfo", name: podinfo, version: 6.9.0}}
+addons: [traefik, cert-manager]
+ci: {kind: github, source: "https://git.acme.example/tools/planewright.git", tag: v0.1.0}
+patches:
+  - target: {kind: Application, name: "*"}
+    patch: {metadata: {labels: {acme.example/cost-centre: 0123}}}
+templates: house

@@ -1,0 +1,107 @@
+//! `planewright add app`
+
+use serde_json::json;
+
+use super::{Draft, non_empty};
+use crate::cli::{ask, write};
+use crate::error::Result;
+use crate::spec::names::{ChartRepo, Identifier, Label, VersionText};
+use crate::spec::{AppKind, SyncMode};
+
+/// Add an app: a Helm chart from a repository, or a folder of your own
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright add app podinfo --chart-repo https://stefanprodan.github.io/podinfo --chart podinfo --version 6.9.0
+  planewright add app keda --chart-repo https://kedacore.github.io/charts --version 2.17.0 --platform --sync no-prune
+  planewright add app shop --kind kustomize --env dev")]
+pub struct Args {
+    name: Option<String>,
+
+    /// The chart's repository: https://… or oci://…
+    #[arg(long, value_name = "URL")]
+    chart_repo: Option<String>,
+
+    /// The chart's name [default: the app's]
+    #[arg(long, value_name = "NAME")]
+    chart: Option<String>,
+
+    /// The chart's version
+    #[arg(long)]
+    version: Option<String>,
+
+    /// Hold the chart back in one environment
+    #[arg(long, value_name = "ENV=VERSION", value_delimiter = ',')]
+    hold: Vec<String>,
+
+    /// What its folder holds, in place of a chart from a repository
+    #[arg(long, ignore_case = true, conflicts_with_all = ["chart_repo", "chart", "version", "hold"])]
+    kind: Option<AppKind>,
+
+    /// When Argo CD applies a change [default: auto]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    sync: Option<SyncMode>,
+
+    /// Where it runs [default: in every environment]
+    #[arg(long = "env", value_name = "NAME", value_delimiter = ',')]
+    environments: Vec<String>,
+
+    /// Install it once, on the management cluster
+    #[arg(long, conflicts_with_all = ["environments", "hold"])]
+    platform: bool,
+
+    /// A platform app's namespace [default: its name]
+    #[arg(long)]
+    namespace: Option<String>,
+}
+
+pub fn add(mut args: Args, draft: &mut Draft) -> Result<String> {
+    let name: Label = ask::text_or_ask(args.name.as_deref(), "NAME", draft.asker, "App's name")?;
+    let key = |key: &str| format!("apps.{name}.{key}");
+    let is_new = !draft.spec.apps.contains_key(&name);
+    if is_new && !draft.will_have(&key("chart")) && !draft.will_have(&key("kind")) {
+        ask_for_source(&mut args, &name, draft)?;
+    }
+    draft.file.fill(&format!("apps.{name}"), json!({}), &format!("add app {name}"))?;
+    draft.set(&key("chart.repo"), args.chart_repo, "--chart-repo")?;
+    draft.set(&key("chart.name"), args.chart, "--chart")?;
+    draft.set(&key("chart.version"), args.version, "--version")?;
+    draft.set(&key("kind"), args.kind, "--kind")?;
+    draft.set(&key("sync"), args.sync, "--sync")?;
+    draft.set(&key("environments"), non_empty(args.environments), "--env")?;
+    draft.set(&key("platform"), args.platform.then_some(true), "--platform")?;
+    draft.set(&key("namespace"), args.namespace, "--namespace")?;
+    for hold in &args.hold {
+        let (environment, version) = write::named_version(hold, "--hold")?;
+        let environment: Label = ask::parse(&environment, "--hold")?;
+        draft.set(&key(&format!("versions.{environment}")), Some(version), "--hold")?;
+    }
+    Ok(format!("the app {name}"))
+}
+
+fn ask_for_source(args: &mut Args, name: &str, draft: &Draft) -> Result<()> {
+    let asker = draft.asker;
+    if args.kind.is_none()
+        && [&args.chart_repo, &args.chart, &args.version].iter().all(|flag| flag.is_none())
+    {
+        let asker = asker.ok_or_else(|| ask::missing("--chart-repo or --kind"))?;
+        if !asker.confirm("Is it a Helm chart from a repository?", true)? {
+            args.kind = Some(asker.choose_value("Its folder holds")?);
+        }
+    }
+    if args.kind.is_some() {
+        return Ok(());
+    }
+    let repo = ask::given_or(args.chart_repo.take(), "--chart-repo", asker, |it| {
+        it.text::<ChartRepo>("Chart repository", None)
+    })?;
+    let chart = match (args.chart.take(), asker.filter(|_| args.version.is_none())) {
+        (Some(chart), _) => chart,
+        (None, Some(asker)) => asker.text::<Identifier>("Chart's name", Some(name))?,
+        (None, None) => name.to_owned(),
+    };
+    let version = ask::given_or(args.version.take(), "--version", asker, |it| {
+        it.text::<VersionText>("Chart's version", None)
+    })?;
+    (args.chart_repo, args.chart, args.version) = (Some(repo), Some(chart), Some(version));
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! `planewright add cloud`
+
+use serde_json::json;
+
+use super::{Draft, non_empty};
+use crate::catalog::Cloud;
+use crate::cli::ask;
+use crate::error::Result;
+use crate::spec::SpecFile;
+use crate::spec::names::GcpProject;
+
+/// Add a cloud's providers and their config
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright add cloud gcp --set clouds.gcp.project=acme-prod
+  planewright add cloud azure --service network,storage")]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    cloud: Option<Cloud>,
+
+    /// The services to install, in place of the cloud's default one
+    #[arg(long = "service", value_name = "SERVICE", value_delimiter = ',')]
+    services: Vec<String>,
+}
+
+pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
+    let cloud =
+        ask::given_or(args.cloud, "CLOUD", draft.asker, |asker| asker.choose_value("Cloud"))?;
+    let key = format!("clouds.{cloud}");
+    let services: Vec<&str> =
+        args.services.iter().map(|it| it.trim().trim_start_matches(&format!("{cloud}:"))).collect();
+    if draft.spec.clouds.get(cloud).is_some() {
+        let listed = draft.spec.clouds.services(cloud);
+        services.iter().try_for_each(|service| {
+            draft.file.push(&format!("{key}.services"), &listed, service, "--service")
+        })?;
+    } else {
+        draft.file.fill(&key, json!({}), &format!("add cloud {cloud}"))?;
+        draft.set(&format!("{key}.services"), non_empty(services), "--service")?;
+        if let Some(asker) =
+            draft.asker.filter(|_| cloud == Cloud::Gcp && !draft.will_have("clouds.gcp.project"))
+        {
+            draft.set(
+                "clouds.gcp.project",
+                Some(asker.text::<GcpProject>("GCP project ID", None)?),
+                "the project",
+            )?;
+        }
+        spell_out_cloud(&mut draft.file, cloud)?;
+    }
+    Ok(format!("the cloud {cloud}"))
+}
+
+/// Writes a cloud's defaults into the spec, where people look for what they can change.
+pub fn spell_out_cloud(file: &mut SpecFile, cloud: Cloud) -> Result<()> {
+    let Some(service) = cloud.default_service() else { return Ok(()) };
+    let region_key = if cloud == Cloud::Azure { "location" } else { "region" };
+    file.fill(&format!("clouds.{cloud}.services"), [service], SpecFile::IMPLIED)?;
+    file.fill(&format!("clouds.{cloud}.{region_key}"), cloud.default_region(), SpecFile::IMPLIED)
+}

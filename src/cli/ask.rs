@@ -1,0 +1,185 @@
+//! Questions on a terminal.
+
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::Once;
+
+use clap::ValueEnum;
+use dialoguer::console::Term;
+use dialoguer::theme::{ColorfulTheme, SimpleTheme, Theme};
+use dialoguer::{Confirm, FuzzySelect, Input, MultiSelect, Select};
+
+use super::ui::Ui;
+use crate::error::{Error, Result};
+
+/// Proof that there is someone to ask.
+pub struct Asker {
+    theme: Box<dyn Theme>,
+}
+
+impl Asker {
+    pub fn new(ui: &Ui, never_ask: bool) -> Option<Self> {
+        static HANDLER: Once = Once::new();
+        if never_ask || !ui.can_ask() {
+            return None;
+        }
+        HANDLER.call_once(|| {
+            // Without the handler, Ctrl-C still ends the program, only with the cursor hidden.
+            let _ = ctrlc::set_handler(|| {
+                let _ = Term::stderr().show_cursor();
+                std::process::exit(130);
+            });
+        });
+        let has_colour =
+            anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
+        Some(Self {
+            theme: if has_colour {
+                Box::new(ColorfulTheme::default())
+            } else {
+                Box::new(SimpleTheme)
+            },
+        })
+    }
+
+    /// Asks until the answer is a `T`.
+    pub fn text<T: FromStr<Err = Error>>(
+        &self,
+        question: &str,
+        default: Option<&str>,
+    ) -> Result<String> {
+        self.checked(question, default, |answer| answer.parse::<T>().map(drop))
+    }
+
+    /// Like [`Asker::text`], for a list with commas.
+    pub fn list<T: FromStr<Err = Error>>(
+        &self,
+        question: &str,
+        default: Option<&str>,
+    ) -> Result<Vec<String>> {
+        let items =
+            |answer: &str| answer.split(',').map(|item| item.trim().to_owned()).collect::<Vec<_>>();
+        let check =
+            |answer: &str| items(answer).iter().try_for_each(|item| item.parse::<T>().map(drop));
+        self.checked(question, default, check).map(|answer| items(&answer))
+    }
+
+    fn checked(
+        &self,
+        question: &str,
+        default: Option<&str>,
+        check: impl Fn(&str) -> Result<()>,
+    ) -> Result<String> {
+        let mut input = Input::with_theme(&*self.theme).with_prompt(question).validate_with(
+            |answer: &String| {
+                check(answer.trim()).map_err(|error| {
+                    format!("{error}: {}", error.hint.as_deref().unwrap_or_default())
+                })
+            },
+        );
+        if let Some(default) = default {
+            input = input.default(default.to_owned());
+        }
+        answered(input.interact_text()).map(|answer| answer.trim().to_owned())
+    }
+
+    pub fn confirm(&self, question: &str, default: bool) -> Result<bool> {
+        answered(
+            Confirm::with_theme(&*self.theme)
+                .with_prompt(question)
+                .default(default)
+                .wait_for_newline(true)
+                .interact(),
+        )
+    }
+
+    pub fn choose<'c, T: Display>(&self, question: &str, choices: &'c [T]) -> Result<&'c T> {
+        let select =
+            Select::with_theme(&*self.theme).with_prompt(question).items(choices).default(0);
+        answered(select.interact()).map(|index| &choices[index])
+    }
+
+    /// One of the values that a flag would take.
+    pub fn choose_value<T: ValueEnum>(&self, question: &str) -> Result<T> {
+        let label = |value: &T| {
+            let value = value.to_possible_value().unwrap_or_default();
+            format!(
+                "{:<22}{}",
+                value.get_name(),
+                value.get_help().map(ToString::to_string).unwrap_or_default()
+            )
+        };
+        let select = Select::with_theme(&*self.theme)
+            .with_prompt(question)
+            .items(T::value_variants().iter().map(label));
+        answered(select.default(0).interact()).map(|index| T::value_variants()[index].clone())
+    }
+
+    pub fn choose_several<T: Display + Clone>(
+        &self,
+        question: &str,
+        choices: &[T],
+        defaults: &[bool],
+    ) -> Result<Vec<T>> {
+        let select = MultiSelect::with_theme(&*self.theme)
+            .with_prompt(question)
+            .items(choices)
+            .defaults(defaults);
+        Ok(answered(select.interact())?.into_iter().map(|index| choices[index].clone()).collect())
+    }
+
+    /// A long list, narrowed by typing.
+    pub fn search<'c, T: Display>(&self, question: &str, choices: &'c [T]) -> Result<&'c T> {
+        let select = FuzzySelect::with_theme(&*self.theme)
+            .with_prompt(question)
+            .items(choices)
+            .default(0)
+            .max_length(8);
+        answered(select.interact()).map(|index| &choices[index])
+    }
+}
+
+pub fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
+    answer.map_err(|dialoguer::Error::IO(cause)| {
+        let _ = Term::stderr().show_cursor();
+        match cause.kind() {
+            std::io::ErrorKind::Interrupted => Error::interrupted(),
+            _ => Error::environment(format!("cannot ask on this terminal: {cause}"))
+                .hint("answer with flags, and pass --yes"),
+        }
+    })
+}
+
+/// An argument's value: as given, or else as asked for.
+pub fn given_or<T>(
+    given: Option<T>,
+    flag: &str,
+    asker: Option<&Asker>,
+    ask: impl FnOnce(&Asker) -> Result<T>,
+) -> Result<T> {
+    match (given, asker) {
+        (Some(value), _) => Ok(value),
+        (None, Some(asker)) => ask(asker),
+        (None, None) => Err(missing(flag)),
+    }
+}
+
+/// An argument that is checked text: as given, or else as asked for.
+pub fn text_or_ask<T: FromStr<Err = Error>>(
+    given: Option<&str>,
+    flag: &str,
+    asker: Option<&Asker>,
+    question: &str,
+) -> Result<T> {
+    let text =
+        given_or(given.map(str::to_owned), flag, asker, |asker| asker.text::<T>(question, None))?;
+    parse(&text, flag)
+}
+
+pub fn parse<T: FromStr<Err = Error>>(text: &str, flag: &str) -> Result<T> {
+    text.parse().map_err(|error: Error| error.at_flag(flag))
+}
+
+pub fn missing(flag: &str) -> Error {
+    Error::input(format!("{flag} is missing"))
+        .hint(format!("pass {flag}, or run this on a terminal without --yes to be asked"))
+}

@@ -1,0 +1,11 @@
+//! `planewright bootstrap`
+
+use super::{Outcome, ui::Ui};
+use crate::error::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Ui) -> Result<Outcome> {
+    Err(Error::input("`bootstrap` is not built yet"))
+}

@@ -1,0 +1,72 @@
+//! `planewright diff`
+
+use serde::Serialize;
+use similar::TextDiff;
+
+use super::ui::{BOLD, DIM, Format, GREEN, RED, Ui};
+use super::{Outcome, conflicts, write};
+use crate::error::Result;
+use crate::generate::FileChange;
+
+/// Print what `regenerate` would change, as a unified diff
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright diff
+  planewright diff --output json")]
+pub struct Args {}
+
+#[derive(Serialize)]
+struct FileDiff<'p> {
+    #[serde(flatten)]
+    file: FileChange<'p>,
+    diff: String,
+}
+
+pub fn run(_: Args, ui: &Ui) -> Result<Outcome> {
+    let (project, plan) = write::preview(ui)?;
+    let changes = plan.visible_files(&project).into_iter().zip(plan.visible_changes());
+    let files: Vec<FileDiff> = changes
+        .map(|(file, (path, new))| FileDiff {
+            file,
+            diff: unified(path, project.disk.get(path).map(|old| &**old), new),
+        })
+        .collect();
+    if ui.format == Format::Json {
+        ui.print_json(&serde_json::json!({"files": files, "conflicts": plan.conflicts}))?;
+    } else {
+        ui.print(
+            files
+                .iter()
+                .flat_map(|file| file.diff.split_inclusive('\n'))
+                .map(coloured)
+                .collect::<String>(),
+        )?;
+        plan.conflicts.iter().for_each(|conflict| {
+            ui.warn(format_args!("left out: {}", conflicts::describe(conflict)))
+        });
+    }
+    Ok(Outcome::Done)
+}
+
+fn unified(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
+    let name = |side: &str, content: Option<&[u8]>| {
+        content.map_or("/dev/null".to_owned(), |_| format!("{side}/{path}"))
+    };
+    let [before, after] =
+        [old, new].map(|content| String::from_utf8_lossy(content.unwrap_or_default()));
+    TextDiff::from_lines(&*before, &*after)
+        .unified_diff()
+        .header(&name("a", old), &name("b", new))
+        .to_string()
+}
+
+fn coloured(line: &str) -> String {
+    let style = match line.as_bytes() {
+        [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => BOLD,
+        [b'-', ..] => RED,
+        [b'+', ..] => GREEN,
+        [b'@', ..] => DIM,
+        _ => return line.to_owned(),
+    };
+    format!("{style}{}{style:#}\n", line.strip_suffix('\n').unwrap_or(line))
+}

@@ -1,0 +1,90 @@
+//! What `init` works out by itself, and writes into the spec so that it stays that way.
+
+use std::collections::BTreeMap;
+
+use crate::catalog::{Version, releases};
+use crate::cli::{add, ask};
+use crate::error::{Error, Result};
+use crate::generate::Project;
+use crate::pins::{ARGOCD, CROSSPLANE};
+use crate::render::ResourceKind;
+use crate::spec::names::Label;
+use crate::spec::{RepoUrl, Scope, Setting, SpecFile};
+
+const IMPLIED: &str = SpecFile::IMPLIED;
+
+pub fn fill(
+    file: &mut SpecFile,
+    project: &Project,
+    pins: &BTreeMap<String, Version>,
+) -> Result<()> {
+    from_folder(file, project)?;
+    for (name, version) in pins {
+        ask::parse::<Label>(name, "--pin")?;
+        let is_app = file.has(&format!("apps.{name}.chart"));
+        let key =
+            if is_app { format!("apps.{name}.chart.version") } else { format!("versions.{name}") };
+        file.set(&Setting::new(&key, version, &format!("--pin {name}")))?;
+    }
+
+    let spec = file.parse()?;
+    let mut scope = Scope::Namespaced;
+    for (pin, releases) in [(ARGOCD, releases::ARGOCD), (CROSSPLANE, releases::CROSSPLANE)] {
+        let Some(version) = spec.versions.get(pin).map(|typed| releases.complete(&typed.version()))
+        else {
+            continue;
+        };
+        if pin == CROSSPLANE && version.major() < 2 {
+            scope = Scope::Cluster;
+        }
+        file.set(&Setting::new(&format!("versions.{pin}"), version, IMPLIED))?;
+    }
+    file.fill("crossplane.scope", scope, IMPLIED)?;
+    for account in spec.clouds.iter() {
+        add::spell_out_cloud(file, account.cloud())?;
+    }
+    for (cloud, service) in ResourceKind::EXAMPLES.map(ResourceKind::provider) {
+        if let Some(service) = service.filter(|_| spec.examples && spec.clouds.get(cloud).is_some())
+        {
+            file.push(&format!("clouds.{cloud}.services"), &[], service, "--examples")?;
+        }
+    }
+    Ok(())
+}
+
+pub fn origin(project: &Project) -> Option<RepoUrl> {
+    project.git.origin.as_deref().and_then(RepoUrl::from_remote)
+}
+
+fn from_folder(file: &mut SpecFile, project: &Project) -> Result<()> {
+    let git = &project.git;
+    match origin(project) {
+        Some(url) => file.fill("repo.url", url, IMPLIED)?,
+        None if file.is_from_flags() && !file.has("repo.url") => {
+            return Err(ask::missing("--repo-url"));
+        }
+        None => {}
+    }
+    if file.is_from_flags() {
+        let url = file.root()?.text_at("repo.url").and_then(|url| url.parse::<RepoUrl>().ok());
+        file.fill("name", url.map_or_else(|| "platform".to_owned(), |url| url.name()), IMPLIED)?;
+        if let Some(branch) = git.branch.as_ref().filter(|_| git.has_commits) {
+            file.fill("repo.branch", branch, IMPLIED)?;
+        }
+    }
+    if !git.prefix.is_empty() {
+        file.fill("repo.path", &git.prefix, IMPLIED)?;
+    }
+    let stated = file.root()?.text_at("repo.path").unwrap_or_default().to_owned();
+    if git.is_repository && stated != git.prefix {
+        let error = Error::input(format!("the folder is not `{stated}` in its Git repository"));
+        return Err(
+            file.locate(error.at_key("repo.path").hint("remove the key: `init` works it out"))
+        );
+    }
+    let is_readme = |path: &String| path.to_lowercase().split('.').next() == Some("readme");
+    if project.files.keys().any(is_readme) {
+        file.set(&Setting::new("readme", false, IMPLIED))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,176 @@
+//! `planewright init`
+
+mod answers;
+mod defaults;
+mod more_options;
+mod wizard;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use answers::Answers;
+
+use super::Outcome;
+use super::ask::Asker;
+use super::summary::Summary;
+use super::ui::{BOLD, Ui};
+use super::write::{ChangeArgs, WriteArgs, Writer};
+use crate::error::{Error, Result};
+use crate::generate::{self, Plan, Project, Request};
+use crate::merge::Decision;
+use crate::render::layout::Layout;
+use crate::spec::{self, SpecFile};
+use crate::{text, yaml};
+
+/// Write a new GitOps repository and commit it
+///
+/// On a terminal a wizard asks for what the flags leave open.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright init platform --repo-url https://github.com/acme/platform.git --cloud aws,azure --yes
+  planewright init platform --repo-url git@github.com:acme/platform.git --service aws:s3,aws:rds --env dev,prod --set clouds.aws.region=eu-west-1 --yes
+  planewright init copy --spec planewright.yaml --dry-run")]
+pub struct Args {
+    /// The folder to write into, which need not exist
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+
+    /// Take the answers from a spec; `-` reads standard input
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+
+    #[command(flatten)]
+    answers: Answers,
+
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
+    let change = ChangeArgs { write: args.write.clone(), ..ChangeArgs::default() };
+    if args.dir.is_file() {
+        return Err(Error::input(format!("{} is a file", args.dir.display())).hint("name a folder"));
+    }
+    let writer = Writer::open(&args.dir, &change, ui)?;
+    let project = &writer.project;
+    check_is_new(project, &args)?;
+
+    let asker = writer.asker.as_ref().filter(|_| args.spec.is_none());
+    if let Some(asker) = asker {
+        wizard::ask(asker, project, &mut args.answers, &mut args.write)?;
+    }
+    let plan = plan(project, &args)?;
+    plan.check_collisions(project)?;
+    if let Some(asker) = asker {
+        confirm(asker, &plan, &args, ui)?;
+    }
+
+    let mut summary =
+        writer.finish(&plan, Some(format!("Create the platform {}", plan.spec.name)), true)?;
+    summary.advice.extend(advice(&plan, &summary));
+    let text =
+        if summary.dry_run { summary.text() } else { next_steps(&plan, &summary, &args.dir) };
+    summary.print_as(ui, &text)?;
+    if asker.is_some() {
+        ui.note(format_args!(
+            "\nTo do the same without questions:\n  {}",
+            args.answers.command_line(&args.dir, &args.write)
+        ));
+    }
+    Ok(Outcome::Done)
+}
+
+fn check_is_new(project: &Project, args: &Args) -> Result<()> {
+    let own_spec = args.dir.join(spec::FILE_NAME).canonicalize().ok();
+    let is_own_spec_given =
+        args.spec.as_ref().and_then(|path| path.canonicalize().ok()) == own_spec;
+    let hint = match own_spec {
+        _ if project.is_generated() => "change it with `planewright regenerate`, `add` or `remove`",
+        Some(_) if !is_own_spec_given => "render that one with --spec, or choose another folder",
+        _ => return Ok(()),
+    };
+    Err(Error::input(format!(
+        "{} already holds a platform's {}",
+        args.dir.display(),
+        spec::FILE_NAME
+    ))
+    .hint(hint))
+}
+
+fn plan(project: &Project, args: &Args) -> Result<Plan> {
+    let mut spec_file = args.spec.as_deref().map_or_else(|| Ok(SpecFile::blank()), read_spec)?;
+    args.answers.apply(&mut spec_file)?;
+    args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
+    defaults::fill(&mut spec_file, project, &args.write.pins()?)?;
+    let spec_file = spec_file.into_first()?;
+    generate::plan(project, spec_file, &Request::default(), &mut |_| Decision::Undecided)
+}
+
+fn read_spec(path: &Path) -> Result<SpecFile> {
+    let is_stdin = path == Path::new("-");
+    let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
+    let mut content = Vec::new();
+    let source: std::io::Result<Box<dyn Read>> = if is_stdin {
+        Ok(Box::new(std::io::stdin()))
+    } else {
+        std::fs::File::open(path).map(|file| Box::new(file) as _)
+    };
+    source
+        .and_then(|source| source.take(yaml::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut content))
+        .map_err(|cause| {
+            Error::input(format!("cannot read {name}: {cause}"))
+                .at_flag("--spec")
+                .hint("check the path")
+        })?;
+    SpecFile::new(&name, &content)
+}
+
+fn confirm(asker: &Asker, plan: &Plan, args: &Args, ui: &Ui) -> Result<()> {
+    let spec = plan.spec.canonical_text();
+    let answers = spec.lines().filter(|line| {
+        !line.is_empty() && !line.starts_with(['#']) && !line.starts_with("format:")
+    });
+    ui.tell(format_args!(
+        "\n{}\n",
+        answers.map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+    ));
+    let files = text::count(plan.visible_changes().count(), "file");
+    let is_wanted = args.write.dry_run
+        || asker.confirm(&format!("Write {files} into {}?", args.dir.display()), true)?;
+    if is_wanted { Ok(()) } else { Err(Error::interrupted()) }
+}
+
+fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
+    let repo = &plan.spec.repo;
+    let other_branch = summary.branch.as_ref().filter(|branch| ***branch != *repo.branch);
+    let advice = [
+        other_branch.map(|branch| format!("the commit is on {branch}, and Argo CD follows {}: merge it there", repo.branch)),
+        repo.lacks_host_key().then(|| {
+            let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
+            format!("Argo CD does not know this SSH server: put the output of `ssh-keyscan {port}{}` under repo.knownHosts", repo.url.host())
+        }),
+        plan.spec.clouds.iter().next().is_none().then(|| "there is no cloud yet: `planewright add cloud` adds one".to_owned()),
+    ];
+    advice.into_iter().flatten().collect()
+}
+
+fn next_steps(plan: &Plan, summary: &Summary, dir: &Path) -> String {
+    let files = text::count(summary.visible_files.len(), "file");
+    let branch = summary.branch.as_deref().unwrap_or(&plan.spec.repo.branch);
+    let steps = [
+        (dir != Path::new(".")).then(|| format!("cd {}", text::shell_word(&dir.to_string_lossy()))),
+        (summary.commit.is_some() && !summary.pushed)
+            .then(|| format!("git push --set-upstream origin {}", text::shell_word(branch))),
+        Some(format!(
+            "planewright bootstrap    # or by hand, as {} says",
+            Layout::of(&plan.spec).manual()
+        )),
+    ];
+    let steps: String = steps.into_iter().flatten().map(|step| format!("  {step}\n")).collect();
+    format!(
+        "Created {BOLD}{}{BOLD:#} in {}: {files}. {}\n\nNext:\n{steps}",
+        plan.spec.name,
+        dir.display(),
+        summary.outcome()
+    )
+}

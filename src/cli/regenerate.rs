@@ -1,0 +1,62 @@
+//! `planewright regenerate`
+
+use std::path::Path;
+
+use super::Outcome;
+use super::ui::Ui;
+use super::write::{ChangeArgs, Writer};
+use crate::error::{Error, Result};
+use crate::generate::Request;
+use crate::tree;
+
+/// Render the spec again and merge it with your edits; pins stay
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright regenerate
+  planewright regenerate --set argocd.ha=true
+  planewright regenerate --pin crossplane=2.3.3
+  planewright regenerate --restore crossplane/values.yaml")]
+pub struct Args {
+    /// Put a generated file, or a folder of them, back as generated
+    #[arg(long, value_name = "PATH")]
+    restore: Vec<String>,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let writer = Writer::find(&args.change, ui)?;
+    let spec_file = writer.project.spec_file()?;
+    let restore =
+        args.restore.iter().map(|path| from_spec_folder(path, &writer)).collect::<Result<_>>()?;
+    writer.change(spec_file, Request { restore, ..Request::default() }, None)?;
+    Ok(Outcome::Done)
+}
+
+/// A path as typed in the current folder, or else as `status` prints it.
+fn from_spec_folder(typed: &str, writer: &Writer) -> Result<String> {
+    let absolute = std::path::absolute(typed).unwrap_or_default();
+    let within = absolute
+        .strip_prefix(&writer.dir)
+        .ok()
+        .and_then(Path::to_str)
+        .map(|path| path.replace('\\', "/"));
+    let is_known = |path: &String| {
+        let (base, files) = (&writer.project.base.files, &writer.project.files);
+        base.contains_key(path)
+            || files.contains_key(path)
+            || tree::under(base, path).next().is_some()
+    };
+    let candidates: Vec<String> = within
+        .iter()
+        .map(String::as_str)
+        .chain([typed])
+        .filter_map(|it| tree::resolve("", it))
+        .collect();
+    candidates.iter().find(|path| is_known(path)).or(candidates.first()).cloned().ok_or_else(|| {
+        Error::input(format!("{typed} lies outside the platform's folder"))
+            .at_flag("--restore")
+            .hint("name a file that `planewright status` lists")
+    })
+}

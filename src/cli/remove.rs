@@ -1,0 +1,138 @@
+//! `planewright remove`
+
+use super::Outcome;
+use super::add::Service;
+use super::ask::{self, Asker};
+use super::ui::Ui;
+use super::write::{ChangeArgs, Writer};
+use crate::error::{Error, Result};
+use crate::generate::Request;
+use crate::spec::names::Label;
+use crate::spec::{Spec, SpecFile};
+use crate::text;
+
+/// Remove a cloud, service, environment, app or API, in one commit
+///
+/// A change that could delete or strand a cloud resource is refused without --allow-delete.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright remove service aws:s3
+  planewright remove cloud aws --dry-run")]
+pub struct Args {
+    #[arg(ignore_case = true)]
+    part: Part,
+
+    /// Its name; for a service, CLOUD:SERVICE
+    name: Option<String>,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    Cloud,
+    Service,
+    Env,
+    App,
+    Api,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let writer = Writer::find(&args.change, ui)?;
+    let mut file = writer.project.spec_file()?;
+    let spec = file.parse()?;
+    let name = args.part.choose(args.name, &spec, writer.asker.as_ref())?;
+    match args.part {
+        Part::Cloud => remove_cloud(&name, &spec, &mut file),
+        Part::Service => {
+            let Service { cloud, name } = name.parse()?;
+            file.pull(
+                &format!("clouds.{cloud}.services"),
+                &spec.clouds.services(cloud),
+                &name,
+                SpecFile::IMPLIED,
+            )
+        }
+        Part::Env => remove_environment(&name, &spec, &mut file),
+        Part::App => file.remove(&format!("apps.{name}")),
+        Part::Api => file.remove(&format!("apis.{name}")),
+    }?;
+    writer.change(
+        file,
+        Request::default(),
+        Some(format!("Remove the {} {name}", args.part.noun())),
+    )?;
+    Ok(Outcome::Done)
+}
+
+impl Part {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Cloud => "cloud",
+            Self::Service => "service",
+            Self::Env => "environment",
+            Self::App => "app",
+            Self::Api => "API",
+        }
+    }
+
+    /// The name of one that the spec has.
+    fn choose(self, given: Option<String>, spec: &Spec, asker: Option<&Asker>) -> Result<String> {
+        let clouds = spec.clouds.iter();
+        let known: Vec<String> = match self {
+            Self::Cloud => clouds.map(|it| it.cloud().to_string()).collect(),
+            Self::Service => clouds
+                .flat_map(|it| {
+                    it.services().into_iter().map(move |name| format!("{}:{name}", it.cloud()))
+                })
+                .collect(),
+            Self::Env => spec.environments.keys().map(Label::to_string).collect(),
+            Self::App => spec.apps.keys().map(Label::to_string).collect(),
+            Self::Api => spec.apis.keys().map(Label::to_string).collect(),
+        };
+        let question = format!("Remove which {}?", self.noun());
+        let name = ask::given_or(given, "NAME", asker.filter(|_| !known.is_empty()), |asker| {
+            asker.search(&question, &known).cloned()
+        })?;
+        if known.contains(&name) {
+            return Ok(name);
+        }
+        let hint = text::suggest(&name, known.iter().map(String::as_str));
+        Err(Error::input(format!("this platform has no {} `{name}`", self.noun())).hint(hint))
+    }
+}
+
+fn remove_cloud(cloud: &str, spec: &Spec, file: &mut SpecFile) -> Result<()> {
+    for environment in spec.environments.keys() {
+        file.remove(&format!("environments.{environment}.clouds.{cloud}"))?;
+    }
+    file.remove(&format!("versions.provider-{cloud}"))?;
+    file.remove(&format!("clouds.{cloud}"))
+}
+
+fn remove_environment(environment: &str, spec: &Spec, file: &mut SpecFile) -> Result<()> {
+    if spec.environments.len() == 1 {
+        return Err(Error::input(format!("{environment} is the only environment"))
+            .hint("add another one first"));
+    }
+    for (name, app) in spec.apps.iter().filter(|(_, app)| app.runs_in(environment)) {
+        match app.environments.as_deref() {
+            Some([_]) => {
+                return Err(Error::input(format!("the app {name} runs only in {environment}"))
+                    .hint(format!("run `planewright remove app {name}` first")));
+            }
+            Some(_) => file.pull(
+                &format!("apps.{name}.environments"),
+                &[],
+                environment,
+                SpecFile::IMPLIED,
+            )?,
+            None => {}
+        }
+        if app.versions.contains_key(environment) {
+            file.remove(&format!("apps.{name}.versions.{environment}"))?;
+        }
+    }
+    file.remove(&format!("environments.{environment}"))
+}

@@ -1,0 +1,125 @@
+//! `planewright status`
+
+use serde::Serialize;
+
+use super::summary::{file_line, listed};
+use super::ui::{BOLD, Format, Ui};
+use super::{Outcome, conflicts, write};
+use crate::error::Result;
+use crate::generate::{FileChange, Plan, Project};
+use crate::guard::Hazard;
+use crate::merge::{Conflict, same_content};
+use crate::pins::Pin;
+
+/// Show what is edited, what `regenerate` would change, and which pins are behind
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright status
+  planewright status --check --output json")]
+pub struct Args {
+    /// Exit with 1 if `regenerate` would change a file that Argo CD or Renovate reads
+    #[arg(long)]
+    check: bool,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Status<'p> {
+    drift: bool,
+    edited: Vec<&'p str>,
+    deleted: Vec<&'p str>,
+    moved: Vec<Move<'p>>,
+    pending: Vec<FileChange<'p>>,
+    conflicts: &'p [Conflict],
+    hazards: &'p [Hazard],
+    pins: Vec<PinStatus<'p>>,
+}
+
+#[derive(Serialize)]
+struct Move<'p> {
+    from: &'p str,
+    to: &'p str,
+}
+
+#[derive(Serialize)]
+struct PinStatus<'p> {
+    #[serde(flatten)]
+    pin: &'p Pin,
+    behind: bool,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let (project, plan) = write::preview(ui)?;
+    let status = Status::of(&project, &plan);
+    if ui.format == Format::Json {
+        ui.print_json(&status)?;
+    } else {
+        ui.print(status.text())?;
+        plan.advice.iter().for_each(|line| ui.note(format_args!("{BOLD}note:{BOLD:#} {line}")));
+    }
+    Ok(if args.check && status.drift { Outcome::Findings } else { Outcome::Done })
+}
+
+impl<'p> Status<'p> {
+    fn of(project: &Project, plan: &'p Plan) -> Self {
+        let mut status = Self {
+            drift: plan.has_drift(),
+            pending: plan.visible_files(project),
+            conflicts: &plan.conflicts,
+            hazards: &plan.assessment.hazards,
+            pins: plan.pins.iter().map(|pin| PinStatus { pin, behind: pin.is_behind() }).collect(),
+            ..Self::default()
+        };
+        for (path, generated) in &plan.base {
+            let moved = plan.moves.get(path);
+            status.moved.extend(moved.map(|to| Move { from: path, to }));
+            let held = moved.unwrap_or(path);
+            match project.files.get(held) {
+                Some(content) if !same_content(content, generated) => status.edited.push(held),
+                // A starter is there to be replaced, and may never have been written.
+                None if plan.rendered.seeds.get(path).is_none_or(|unless| unless == path) => {
+                    status.deleted.push(path)
+                }
+                _ => {}
+            }
+        }
+        status
+    }
+
+    fn text(&self) -> String {
+        let paths = |paths: &[&str]| paths.iter().map(|path| (*path).to_owned()).collect();
+        let behind =
+            self.pins.iter().filter(|it| it.behind).filter_map(|PinStatus { pin, .. }| {
+                Some(format!("{} {} → {}", pin.name, pin.lowest, pin.latest.as_ref()?))
+            });
+        let sections: [(&str, Vec<String>); 7] = [
+            ("Edited", paths(&self.edited)),
+            ("Deleted", paths(&self.deleted)),
+            ("Moved", self.moved.iter().map(|it| format!("{} → {}", it.from, it.to)).collect()),
+            ("Pending, for `planewright regenerate`", self.pending.iter().map(file_line).collect()),
+            (
+                "Conflicts",
+                self.conflicts
+                    .iter()
+                    .map(|it| conflicts::describe(it).replace('\n', "\n  "))
+                    .collect(),
+            ),
+            (
+                "Would delete or strand",
+                self.hazards
+                    .iter()
+                    .map(|it| format!("{} {} ({})", it.object, it.reason, it.file))
+                    .collect(),
+            ),
+            ("Behind the catalog, for `planewright upgrade`", behind.collect()),
+        ];
+        let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
+        let mut text: String = sections
+            .map(|(title, lines)| format!("{BOLD}{title}:{BOLD:#}\n{}", listed(lines.into_iter())))
+            .collect();
+        if self.pending.is_empty() && self.conflicts.is_empty() {
+            text += "Up to date with planewright.yaml.\n";
+        }
+        text
+    }
+}

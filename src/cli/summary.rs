@@ -1,0 +1,140 @@
+//! The result of a writing command, as text or JSON.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::ui::{BOLD, Format, GREEN, RED, Ui, YELLOW};
+use crate::error::{Error, Result};
+use crate::generate::{Effect, FileChange, Plan, Project};
+use crate::guard::{Hazard, Leaving};
+use crate::merge::{Conflict, Note};
+use crate::pins::Pin;
+
+const MAX_LISTED: usize = 40;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary<'p> {
+    pub subject: String,
+    pub dry_run: bool,
+    pub written: bool,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub pushed: bool,
+    pub files: Vec<FileChange<'p>>,
+    pins: Vec<&'p Pin>,
+    conflicts: &'p [Conflict],
+    hazards: Vec<&'p Hazard>,
+    leaving: &'p [Leaving],
+    notes: &'p [Note],
+    pub advice: Vec<String>,
+    #[serde(skip)]
+    pub visible_files: Vec<FileChange<'p>>,
+}
+
+impl<'p> Summary<'p> {
+    pub fn new(plan: &'p Plan, project: &Project, subject: String, dry_run: bool) -> Self {
+        let visible_files = plan.visible_files(project);
+        let mut advice = plan.advice.clone();
+        if project.is_generated() {
+            advice.extend(plan.consequences(&visible_files));
+        }
+        Self {
+            subject,
+            dry_run,
+            written: false,
+            commit: None,
+            branch: None,
+            pushed: false,
+            files: plan.all_files(project),
+            pins: plan.changing_pins(),
+            conflicts: &plan.conflicts,
+            hazards: plan.blockers.iter().chain(&plan.assessment.hazards).collect(),
+            leaving: &plan.assessment.leaving,
+            notes: &plan.notes,
+            advice,
+            visible_files,
+        }
+    }
+
+    /// Passes an error on. A program that reads JSON first gets to know how far things came.
+    pub fn failing(&self, ui: &Ui, error: Error) -> Error {
+        if ui.format == Format::Json {
+            // The error at hand matters more than one about printing.
+            let _ = ui.print_json(self);
+        }
+        error
+    }
+
+    pub fn print(&self, ui: &Ui) -> Result<()> {
+        self.print_as(ui, &self.text())
+    }
+
+    /// Prints JSON if that was asked for, and otherwise `text` and the advice.
+    pub fn print_as(&self, ui: &Ui, text: &str) -> Result<()> {
+        if ui.format == Format::Json {
+            return ui.print_json(self);
+        }
+        if !ui.quiet || self.dry_run {
+            ui.print(text)?;
+        }
+        for line in self.notes.iter().map(ToString::to_string).chain(self.advice.iter().cloned()) {
+            ui.note(format_args!("{BOLD}note:{BOLD:#} {line}"));
+        }
+        Ok(())
+    }
+
+    pub fn text(&self) -> String {
+        if self.files.is_empty() {
+            return format!(
+                "Nothing to do{}.\n",
+                if self.pushed { ", but for the push" } else { "" }
+            );
+        }
+        let mut text = format!("{BOLD}{}{BOLD:#}\n", self.subject);
+        text += &listed(self.pins.iter().map(|pin| pin.movement()));
+        text += &listed(self.visible_files.iter().map(file_line));
+        if !self.hazards.is_empty() {
+            text += "Allowed with --allow-delete:\n";
+            text += &listed(
+                self.hazards.iter().map(|it| format!("{} {} ({})", it.object, it.reason, it.file)),
+            );
+        }
+        if !self.leaving.is_empty() {
+            text += "Argo CD will no longer hold:\n";
+            text += &listed(self.leaving.iter().map(|it| format!("{} ({})", it.object, it.file)));
+        }
+        let _ = writeln!(text, "{}", self.outcome());
+        text
+    }
+
+    pub fn outcome(&self) -> String {
+        let on_branch =
+            self.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+        match &self.commit {
+            Some(commit) if self.pushed => {
+                format!("Committed {commit:.7}{on_branch}, and pushed it.")
+            }
+            Some(commit) => format!("Committed {commit:.7}{on_branch}."),
+            None if self.dry_run => "This was a dry run: nothing was written.".to_owned(),
+            None => "The files are written, but no commit was made.".to_owned(),
+        }
+    }
+}
+
+pub fn file_line(file: &FileChange) -> String {
+    let (colour, sign) = match file.change {
+        Effect::Added => (GREEN, '+'),
+        Effect::Changed => (YELLOW, '~'),
+        Effect::Removed => (RED, '-'),
+    };
+    format!("{colour}{sign}{colour:#} {}", file.path)
+}
+
+/// Indented lines, and a count in place of those beyond what anyone reads.
+pub fn listed(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let hidden = lines.len().saturating_sub(MAX_LISTED);
+    let more = (hidden > 0).then(|| format!("and {hidden} more; --output json lists them all"));
+    lines.take(MAX_LISTED).chain(more).map(|line| format!("  {line}\n")).collect()
+}

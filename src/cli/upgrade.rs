@@ -1,0 +1,37 @@
+//! `planewright upgrade`
+
+use super::Outcome;
+use super::ui::Ui;
+use super::write::{ChangeArgs, Writer};
+use crate::error::Result;
+use crate::generate::Request;
+use crate::pins::Upgrade;
+
+/// Regenerate, and raise pins towards the catalog's by safe steps
+///
+/// Crossplane moves one minor version a run. No pin is ever lowered.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  planewright upgrade
+  planewright upgrade crossplane --major
+  planewright upgrade --pin argocd=v3.4.3 --new-branch upgrade")]
+pub struct Args {
+    /// The pins to raise [default: all]
+    #[arg(value_name = "PIN")]
+    only: Vec<String>,
+
+    /// Also step into a new major version
+    #[arg(long)]
+    major: bool,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    let writer = Writer::find(&args.change, ui)?;
+    let mut request = Request::default();
+    request.pins.upgrade = Some(Upgrade { may_cross_major: args.major, only: args.only });
+    writer.change(writer.project.spec_file()?, request, None)?;
+    Ok(Outcome::Done)
+}

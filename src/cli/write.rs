@@ -1,0 +1,220 @@
+//! What all writing commands share: their flags, and the way from a changed spec to a commit.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::ask::{self, Asker};
+use super::conflicts::{self, Policy, Referee};
+use super::summary::Summary;
+use super::ui::Ui;
+use crate::catalog::Version;
+use crate::error::{Error, Result};
+use crate::generate::{self, Commit, Plan, Project, Request};
+use crate::repo::{self, Workspace};
+use crate::spec::names::{Branch, VersionText};
+use crate::spec::{Setting, SpecFile};
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub struct WriteArgs {
+    /// Set a key of the spec to a YAML value; `null` removes it
+    #[arg(long, global = true, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+
+    /// Set a pin to a version, higher or lower
+    #[arg(long, global = true, value_name = "NAME=VERSION")]
+    pub pin: Vec<String>,
+
+    /// Say what would change, and write nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+
+    /// Write the files, but do not commit them
+    #[arg(long, global = true, conflicts_with_all = ["message", "push", "new_branch"])]
+    pub no_commit: bool,
+
+    /// The commit's message
+    #[arg(short, long, global = true, value_name = "TEXT")]
+    pub message: Option<String>,
+
+    /// Commit on a new branch, for review
+    #[arg(long, global = true, value_name = "NAME")]
+    pub new_branch: Option<String>,
+
+    /// Push the commit to origin, never by force
+    #[arg(long, global = true)]
+    pub push: bool,
+
+    /// Never ask
+    #[arg(short, long, global = true)]
+    pub yes: bool,
+}
+
+/// The flags of commands that meet the user's edits.
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Writing")]
+pub struct ChangeArgs {
+    #[command(flatten)]
+    pub write: WriteArgs,
+
+    /// Decide every conflict this way
+    #[arg(long, global = true, value_name = "SIDE", ignore_case = true)]
+    pub conflicts: Option<Policy>,
+
+    /// Go ahead even if cloud resources would be deleted or stranded
+    #[arg(long, global = true)]
+    pub allow_delete: bool,
+}
+
+impl WriteArgs {
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        self.set.iter().map(|argument| argument.parse()).collect()
+    }
+
+    pub fn pins(&self) -> Result<BTreeMap<String, Version>> {
+        self.pin.iter().map(|argument| named_version(argument, "--pin")).collect()
+    }
+
+    fn check(&self) -> Result<()> {
+        self.new_branch
+            .iter()
+            .try_for_each(|name| ask::parse::<Branch>(name, "--new-branch").map(drop))?;
+        match &self.message {
+            Some(message) if message.trim().is_empty() => {
+                Err(Error::input("a commit needs a message")
+                    .at_flag("--message")
+                    .hint("write one, or leave the flag out"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn named_version(argument: &str, flag: &str) -> Result<(String, Version)> {
+    let (name, version) = argument.split_once('=').ok_or_else(|| {
+        Error::input(format!("`{argument}` names no version"))
+            .at_flag(flag)
+            .hint("write it as NAME=VERSION")
+    })?;
+    Ok((name.trim().to_owned(), ask::parse::<VersionText>(version.trim(), flag)?.version()))
+}
+
+/// A folder that is being changed. It stays locked from the read to the commit.
+pub struct Writer<'a> {
+    pub dir: PathBuf,
+    pub project: Project,
+    pub asker: Option<Asker>,
+    args: &'a ChangeArgs,
+    ui: &'a Ui,
+    /// A dry run has none.
+    workspace: Option<Workspace>,
+}
+
+impl<'a> Writer<'a> {
+    /// Opens the platform around the current folder.
+    pub fn find(args: &'a ChangeArgs, ui: &'a Ui) -> Result<Self> {
+        Self::open(&Project::find()?, args, ui)
+    }
+
+    pub fn open(dir: &Path, args: &'a ChangeArgs, ui: &'a Ui) -> Result<Self> {
+        args.write.check()?;
+        let workspace = if args.write.dry_run { None } else { Some(Workspace::open(dir)?) };
+        match &workspace {
+            Some(workspace) => workspace.recovered().iter().for_each(|recovery| ui.warn(recovery)),
+            None => warn_if_interrupted(dir, ui),
+        }
+        let asker = Asker::new(ui, args.write.yes);
+        Ok(Self { dir: dir.to_owned(), project: Project::read(dir)?, asker, args, ui, workspace })
+    }
+
+    /// Takes the whole road, and prints the result. Without a `subject`, the change describes itself.
+    pub fn change(
+        &self,
+        spec_file: SpecFile,
+        request: Request,
+        subject: Option<String>,
+    ) -> Result<()> {
+        let plan = self.plan(spec_file, request)?;
+        self.finish(&plan, subject, false)?.print(self.ui)
+    }
+
+    pub fn plan(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
+        self.args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
+        request.pins.forced.extend(self.args.write.pins()?);
+        let asker = self.asker.as_ref().filter(|_| self.workspace.is_some());
+        let mut referee = Referee::new(self.args.conflicts, asker, self.ui);
+        let plan = generate::plan(&self.project, spec_file, &request, &mut |conflict| {
+            referee.decide(conflict)
+        })?;
+        referee.finish().map(|()| plan)
+    }
+
+    /// Applies, commits and pushes a plan, as far as the flags and its conflicts allow.
+    pub fn finish<'p>(
+        &self,
+        plan: &'p Plan,
+        subject: Option<String>,
+        may_create: bool,
+    ) -> Result<Summary<'p>> {
+        let args = &self.args.write;
+        let subject = subject.unwrap_or_else(|| plan.subject(&self.project));
+        let mut summary = Summary::new(plan, &self.project, subject, args.dry_run);
+        let has_markers = self.check(plan).map_err(|error| summary.failing(self.ui, error))?;
+        let Some(workspace) = &self.workspace else { return Ok(summary) };
+
+        if !plan.changes.is_empty() {
+            let commit = (!args.no_commit && !has_markers).then(|| Commit {
+                message: args
+                    .message
+                    .clone()
+                    .unwrap_or_else(|| plan.message(&self.project, &summary.subject)),
+                new_branch: args.new_branch.clone(),
+                may_create,
+            });
+            let applied = plan
+                .carry_out(&self.project, workspace, commit)
+                .map_err(|error| summary.failing(self.ui, error))?;
+            (summary.written, summary.commit, summary.branch) =
+                (true, applied.commit, applied.branch);
+        }
+        if has_markers {
+            return Err(summary.failing(self.ui, conflicts::marked(&plan.conflicts)));
+        }
+        // With nothing new, an earlier commit whose push failed still goes out.
+        let current = self.project.git.branch.clone().filter(|_| args.new_branch.is_none());
+        if let Some(branch) = summary.branch.clone().or(current).filter(|_| args.push) {
+            workspace.push(&branch).map_err(|error| summary.failing(self.ui, error))?;
+            (summary.pushed, summary.branch) = (true, Some(branch));
+        }
+        Ok(summary)
+    }
+
+    /// Stops what needs a decision. Otherwise tells whether the files will hold conflict markers.
+    fn check(&self, plan: &Plan) -> Result<bool> {
+        let can_mark = self.args.conflicts == Some(Policy::Markers)
+            && self.workspace.is_some()
+            && plan.conflicts.iter().all(|conflict| conflict.reason.is_decidable());
+        if !plan.conflicts.is_empty() && !can_mark {
+            return Err(conflicts::undecided(&plan.conflicts));
+        }
+        plan.check_safety(self.args.allow_delete)?;
+        Ok(!plan.conflicts.is_empty())
+    }
+}
+
+pub fn warn_if_interrupted(dir: &Path, ui: &Ui) {
+    if repo::has_interrupted_change(dir) {
+        ui.warn("an earlier run was interrupted; `planewright regenerate` will finish or undo it");
+    }
+}
+
+/// What `regenerate` would do, without asking or writing anything.
+pub fn preview(ui: &Ui) -> Result<(Project, Plan)> {
+    let dir = Project::find()?;
+    warn_if_interrupted(&dir, ui);
+    let project = Project::read(&dir)?;
+    let plan = generate::plan(&project, project.spec_file()?, &Request::default(), &mut |_| {
+        crate::merge::Decision::Undecided
+    })?;
+    Ok((project, plan))
+}

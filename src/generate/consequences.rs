@@ -1,0 +1,60 @@
+//! What to expect in the cluster once a change is pushed.
+
+use super::{Effect, FileChange, Plan};
+use crate::render::layout::Layout;
+use crate::tree;
+
+impl Plan {
+    pub fn consequences(&self, files: &[FileChange]) -> Vec<String> {
+        let layout = Layout::of(&self.spec);
+        let any = |effect: Effect, is_meant: &dyn Fn(&str) -> bool| {
+            files.iter().any(|it| it.change == effect && is_meant(it.path))
+        };
+        let holds = |tree: &tree::Tree, path: &str, words: &str| {
+            tree.get(path).is_some_and(|content| String::from_utf8_lossy(content).contains(words))
+        };
+        let is_resource = |path: &str| {
+            let is_in = |environment: &str| {
+                path.starts_with(&format!("{}/", layout.infrastructure(environment).path))
+            };
+            tree::is_yaml(path)
+                && self.spec.environments.keys().any(|environment| is_in(environment))
+        };
+        let install = layout.argocd();
+        let is_install = |path: &str| {
+            path == install.inside("Chart.yaml") || path == install.inside("kustomization.yaml")
+        };
+        let drops_application = any(Effect::Removed, &|path| {
+            holds(&self.base, path, "kind: Application") && !holds(&self.base, path, "finalizers:")
+        });
+        let consequences = [
+            (
+                any(Effect::Added, &|path| holds(&self.rendered.files, path, "kind: Provider\n"))
+                    && any(Effect::Added, &is_resource),
+                "a resource comes in the same commit as its provider: expect its sync to fail and retry until that is installed",
+            ),
+            (
+                self.assessment.has_unseen_charts,
+                "planewright cannot see inside charts: what a removed chart installed is not listed, its volumes included",
+            ),
+            (
+                drops_application,
+                "an Application without a finalizer is removed: what it holds stays in the cluster, no longer managed",
+            ),
+            (
+                any(Effect::Added, &is_install) && any(Effect::Removed, &is_install),
+                "the chart and the manifests select Argo CD's pods differently, which Kubernetes cannot change in place: \
+                 on a running cluster, delete its Deployments and StatefulSet, and install it again as the manual says",
+            ),
+            (
+                any(Effect::Changed, &|path| path == ".gitignore"),
+                "the Secrets that the platform needs have changed: `planewright bootstrap` creates the new ones, as does the manual",
+            ),
+        ];
+        consequences
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, text)| text.to_owned())
+            .collect()
+    }
+}

@@ -1,0 +1,160 @@
+//! What a plan changes, in words: for the terminal and for the commit.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::{Plan, Project};
+use crate::pins::Pin;
+use crate::{spec, text, tree};
+
+/// A longer list says nothing that the diff does not.
+const MAX_LISTED: usize = 30;
+const MAX_SUBJECT: usize = 72;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Added,
+    Changed,
+    Removed,
+}
+
+#[derive(Serialize)]
+pub struct FileChange<'p> {
+    pub path: &'p str,
+    pub change: Effect,
+}
+
+impl<'p> FileChange<'p> {
+    fn new(project: &Project, path: &'p str, remains: bool) -> Self {
+        let change = match (project.disk.contains_key(path), remains) {
+            (_, false) => Effect::Removed,
+            (true, true) => Effect::Changed,
+            (false, true) => Effect::Added,
+        };
+        Self { path, change }
+    }
+}
+
+impl Plan {
+    pub fn all_files(&self, project: &Project) -> Vec<FileChange<'_>> {
+        self.changes
+            .iter()
+            .map(|(path, content)| FileChange::new(project, path, content.is_some()))
+            .collect()
+    }
+
+    pub fn visible_files(&self, project: &Project) -> Vec<FileChange<'_>> {
+        self.visible_changes()
+            .map(|(path, content)| FileChange::new(project, path, content.is_some()))
+            .collect()
+    }
+
+    pub fn changing_pins(&self) -> Vec<&Pin> {
+        self.pins.iter().filter(|pin| pin.is_changing).collect()
+    }
+
+    /// A subject for a change that no command names, such as an edit to the spec.
+    pub fn subject(&self, project: &Project) -> String {
+        let pins = self.changing_pins();
+        if !pins.is_empty() {
+            let verb = if pins
+                .iter()
+                .all(|pin| pin.current.as_ref().is_some_and(|it| !it.is_above(&pin.version)))
+            {
+                "Upgrade"
+            } else {
+                "Pin"
+            };
+            return shortened(
+                &format!("{verb} "),
+                pins.iter().map(|pin| format!("{} to {}", pin.name, pin.version)).collect(),
+            );
+        }
+        let mut files = self.visible_files(project);
+        // What follows from the rest comes last.
+        files.sort_by_key(|file| (!file.path.contains('/'), file.change == Effect::Changed));
+        let files = files.iter().filter(|file| file.path != spec::FILE_NAME).map(|file| {
+            let verb = match file.change {
+                Effect::Added => "add",
+                Effect::Changed if self.restored.contains(file.path) => "restore",
+                Effect::Changed => "update",
+                Effect::Removed => "remove",
+            };
+            format!("{verb} {}", short_name(file.path))
+        });
+        match files.collect::<Vec<_>>() {
+            files if files.is_empty() => "Record the platform's settings".to_owned(),
+            files => shortened("Regenerate: ", files),
+        }
+    }
+
+    pub fn message(&self, project: &Project, subject: &str) -> String {
+        let files = self.visible_files(project);
+        let paths = |effect| {
+            files
+                .iter()
+                .filter(|file| file.change == effect)
+                .map(|file| file.path.to_owned())
+                .collect()
+        };
+        let hazards =
+            self.assessment.hazards.iter().map(|it| format!("{} {}", it.object, it.reason));
+        let sections: [(&str, Vec<String>); 7] = [
+            ("Versions", self.changing_pins().iter().map(|pin| pin.movement()).collect()),
+            ("Added", paths(Effect::Added)),
+            ("Changed", paths(Effect::Changed)),
+            ("Removed", paths(Effect::Removed)),
+            ("Allowed with --allow-delete", hazards.collect()),
+            (
+                "No longer synced",
+                self.assessment.leaving.iter().map(|it| it.object.clone()).collect(),
+            ),
+            (
+                "Notes",
+                self.notes
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain(self.pins.advice.iter().cloned())
+                    .collect(),
+            ),
+        ];
+        let mut message = format!("{subject}\n");
+        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+            let _ = writeln!(message, "\n{title}:");
+            for line in lines.iter().take(MAX_LISTED) {
+                let _ = writeln!(message, "- {line}");
+            }
+            if lines.len() > MAX_LISTED {
+                let _ = writeln!(message, "- and {} more", lines.len() - MAX_LISTED);
+            }
+        }
+        message
+    }
+}
+
+/// A file's name, or its whole path where many have that name.
+fn short_name(path: &str) -> &str {
+    let name = tree::file_name(path);
+    if name.contains('-') && !name.starts_with("values") {
+        name.trim_end_matches(".yaml")
+    } else {
+        path
+    }
+}
+
+fn shortened(start: &str, parts: Vec<String>) -> String {
+    let with = |kept: usize| {
+        let rest = (kept < parts.len()).then(|| format!("{} more", parts.len() - kept));
+        format!(
+            "{start}{}",
+            text::join_and(&parts[..kept].iter().cloned().chain(rest).collect::<Vec<_>>())
+        )
+    };
+    (2..=parts.len().min(5))
+        .rev()
+        .map(with)
+        .find(|subject| subject.len() <= MAX_SUBJECT)
+        .unwrap_or_else(|| with(1))
+}

@@ -1,0 +1,123 @@
+//! A platform's folder, as it was read.
+
+use std::path::{Path, PathBuf};
+
+use super::record::Record;
+use crate::error::{Error, Result};
+use crate::inventory::Origin;
+use crate::merge::Moves;
+use crate::repo::{self, Base, GitFacts};
+use crate::spec::{self, Spec, SpecFile};
+use crate::text;
+use crate::tree::{Bytes, Tree};
+use crate::yaml::edit;
+
+pub struct Project {
+    /// Every file.
+    pub disk: Tree,
+    /// Every file but the spec and `.planewright/`.
+    pub files: Tree,
+    pub base: Base,
+    pub git: GitFacts,
+    pub(super) record: Option<Record>,
+}
+
+impl Project {
+    /// The nearest folder with a spec, from the current one up to the top of its Git repository.
+    pub fn find() -> Result<PathBuf> {
+        let start =
+            std::env::current_dir().map_err(|cause| Error::io("read", Path::new("."), &cause))?;
+        for dir in start.ancestors() {
+            if dir.join(spec::FILE_NAME).exists() {
+                return Ok(dir.to_owned());
+            }
+            if dir.join("planewright.yml").exists() {
+                return Err(Error::input(format!(
+                    "the spec in {} is named planewright.yml",
+                    dir.display()
+                ))
+                .hint(format!("rename it to {}", spec::FILE_NAME)));
+            }
+            if dir.join(".git").exists() {
+                break;
+            }
+        }
+        Err(Error::input(format!("there is no {} in {} or above it", spec::FILE_NAME, start.display()))
+            .hint("name the platform's folder with -C DIR, start one with `init`, or take one over with `adopt`"))
+    }
+
+    /// Reads a folder, which need not exist or hold a spec.
+    pub fn read(dir: &Path) -> Result<Self> {
+        let (disk, git) = rayon::join(|| repo::read_tree(dir), || GitFacts::of(dir));
+        let disk = disk?;
+        let record = Record::read(&disk)?;
+        let mut files = disk.clone();
+        let base = Base::take_from(&mut files)?;
+        files.remove(spec::FILE_NAME);
+        Ok(Self { disk, files, base, git, record })
+    }
+
+    pub fn spec_file(&self) -> Result<SpecFile> {
+        let content = self.disk.get(spec::FILE_NAME).ok_or_else(|| {
+            Error::input(format!("{} is not a file in this folder", spec::FILE_NAME))
+                .hint("replace the link or folder of that name with the spec itself")
+        })?;
+        SpecFile::new(spec::FILE_NAME, content)
+    }
+
+    pub fn is_generated(&self) -> bool {
+        !self.base.files.is_empty() || !self.base.damaged.is_empty()
+    }
+
+    /// The user's version of each generated file, under the path that it was generated at.
+    pub fn generated_files(&self, moves: &Moves) -> Tree {
+        let paths = self.base.files.keys().chain(self.base.damaged.keys());
+        paths
+            .filter_map(|path| {
+                Some((path.clone(), self.files.get(moves.get(path).unwrap_or(path))?.clone()))
+            })
+            .collect()
+    }
+
+    /// How Applications spell this folder, before and after a change of the spec's URL.
+    pub fn origin(&self, spec: &Spec) -> Origin {
+        let earlier = self.base.files.values().find_map(|content| {
+            let text = str::from_utf8(content).ok()?;
+            Some(
+                text.lines()
+                    .find_map(|line| line.trim_start().strip_prefix("repoURL: "))?
+                    .trim_matches('"')
+                    .to_owned(),
+            )
+        });
+        let urls = [spec.repo.url.to_string()]
+            .into_iter()
+            .chain(earlier)
+            .chain(self.git.remotes.iter().cloned());
+        Origin { urls: urls.collect(), prefix: spec.repo.prefix().to_owned() }
+    }
+
+    /// A word of warning where the folder is not where the Applications say that it is.
+    pub(super) fn misplacement(&self, spec: &Spec) -> Option<String> {
+        let place = |prefix: &str| {
+            if prefix.is_empty() { "at the top".to_owned() } else { format!("in {prefix}") }
+        };
+        (self.git.is_repository && self.git.prefix != spec.repo.prefix()).then(|| {
+            let (actual, stated) = (place(&self.git.prefix), place(spec.repo.prefix()));
+            format!("the platform lies {actual} of its Git repository, but repo.path says {stated}")
+        })
+    }
+
+    /// The spec's new content, saved the way that it was, if it has been edited.
+    pub(super) fn spec_change(&self, spec_file: &SpecFile) -> Option<(String, Option<Bytes>)> {
+        let old = self.disk.get(spec::FILE_NAME);
+        if old.is_some_and(|old| text::decode("", old).is_ok_and(|old| old == spec_file.text())) {
+            return None;
+        }
+        let text = match old.and_then(|old| str::from_utf8(old).ok()) {
+            Some(old) => edit::restore(old, &edit::normalize(spec_file.text())),
+            None => spec_file.text().to_owned(),
+        };
+        Some((spec::FILE_NAME.to_owned(), Some(text.into_bytes().into())))
+    }
+}

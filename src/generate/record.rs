@@ -1,0 +1,66 @@
+//! `.planewright/`: the base, the schema for editors, and who wrote them.
+
+use super::Project;
+use crate::catalog::Version;
+use crate::error::{Error, Result};
+use crate::merge::same_content;
+use crate::repo::base;
+use crate::spec::Spec;
+use crate::tree::{Bytes, Changes, Tree};
+use crate::{text, yaml};
+
+const STATE: &str = ".planewright/state.yaml";
+const SCHEMA: &str = ".planewright/schema.json";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What the last render knew, beyond its files.
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub is_namespaced: bool,
+}
+
+impl Record {
+    /// Refuses a repository that a newer planewright wrote, whose changes this one would undo.
+    pub fn read(tree: &Tree) -> Result<Option<Self>> {
+        let Some(content) = tree.get(STATE) else { return Ok(None) };
+        let documents = yaml::parse_file(STATE, &text::decode(STATE, content)?)?;
+        let field = |key| documents.first().and_then(|state| state.text_at(key));
+        if let Some(writer) =
+            field("writtenBy").filter(|it| Version::new(*it).is_above(&Version::new(VERSION)))
+        {
+            return Err(Error::input(format!(
+                "planewright {writer} last wrote this repository, and this is {VERSION}"
+            ))
+            .hint(format!(
+                "install planewright {writer} or newer: an older one would undo its changes"
+            )));
+        }
+        Ok(field("scope").map(|scope| Self { is_namespaced: scope != "cluster" }))
+    }
+}
+
+pub fn is_record(path: &str) -> bool {
+    path.split('/').next() == Some(base::FOLDER)
+}
+
+/// What has to change under `.planewright/` for it to record `render`.
+pub fn changes(project: &Project, spec: &Spec, render: &Tree) -> Changes {
+    let stored = &project.base;
+    let gone =
+        stored.files.keys().chain(stored.damaged.keys()).filter(|path| !render.contains_key(*path));
+    let mut changes: Changes = gone.map(|path| (base::stored_path(path), None)).collect();
+    for (path, content) in
+        render.iter().filter(|(path, content)| stored.files.get(*path) != Some(content))
+    {
+        changes.insert(base::stored_path(path), Some(base::encode(content)));
+    }
+    let scope = if spec.crossplane.is_namespaced() { "namespaced" } else { "cluster" };
+    for (path, text) in
+        [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n")), (SCHEMA, Spec::json_schema())]
+    {
+        if project.disk.get(path).is_none_or(|old| !same_content(old, text.as_bytes())) {
+            changes.insert(path.to_owned(), Some(Bytes::from(text.into_bytes())));
+        }
+    }
+    changes
+}

@@ -1,0 +1,115 @@
+//! Refuses versions that cannot work, alone or with the rest of the spec.
+//!
+//! What the manifests already have is the user's business, as long as the render can be right for it.
+
+use super::slots::Slot;
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Pin, Pins};
+use crate::catalog::{Version, argocd};
+use crate::error::{Error, Result};
+use crate::spec::Spec;
+use crate::text;
+
+pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pins) -> Result<()> {
+    let (name, version) = (&pin.name, &pin.version);
+    if pin.current.as_ref() != Some(version) {
+        check_choice(slot, pin, pins).map_err(|error| match &slot.wanted {
+            _ if is_forced => error.at_flag(format!("--pin {name}")),
+            Some((key, _)) => error.at_key(key),
+            None => error,
+        })?;
+    }
+    let namespaced_since =
+        slot.cloud.map(|cloud| cloud.namespaced_since()).or((name == CROSSPLANE).then_some(2));
+    match namespaced_since {
+        Some(major) if spec.crossplane.is_namespaced() && pin.lowest.major() < major => {
+            Err(Error::input(format!("{name} {} has no namespaced resources", pin.lowest))
+                .at_key("crossplane.scope")
+                .hint(format!("set crossplane.scope to `cluster`, or use {name} {major} or later")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
+    let (name, version) = (&*pin.name, &pin.version);
+    let refuse =
+        |why: &str, hint: String| Err(Error::input(format!("{name} {version} {why}")).hint(hint));
+    if let Some(cloud) = slot.cloud
+        && pins.of(CROSSPLANE).major() < 2
+        && (cloud.namespaced_since()..u64::MAX).contains(&version.major())
+    {
+        let fitting = slot.releases.oldest().map(|it| it.to_string()).unwrap_or_default();
+        return refuse("is made for Crossplane 2", format!("with Crossplane 1, use {fitting}"));
+    }
+    let (true, Some(oldest), Some(newest)) = (
+        [ARGOCD, ARGOCD_CHART, CROSSPLANE].contains(&name),
+        slot.releases.oldest(),
+        slot.releases.newest(),
+    ) else {
+        return Ok(());
+    };
+    if version.exact().is_none() {
+        return refuse("is no exact version", format!("name a release, such as {newest}"));
+    }
+    let is_too_old = match name {
+        ARGOCD_CHART => argocd::chart_for(argocd::series_of_chart(version)).is_none(),
+        _ => version.series() < oldest.series(),
+    };
+    if is_too_old && pin.current.as_ref().is_none_or(|current| current.is_above(version)) {
+        return refuse("is older than planewright supports", format!("use {oldest} or later"));
+    }
+    if name != ARGOCD_CHART && version.major() > newest.major() {
+        return refuse(
+            "is a major version that this planewright does not know",
+            format!("use {newest}, or a newer planewright"),
+        );
+    }
+    if let Some((_, why)) =
+        argocd::WITHDRAWN.iter().find(|(it, _)| name == ARGOCD && *it == version.as_str())
+    {
+        return refuse(&format!("is to be avoided: {why}"), "use a later patch of it".to_owned());
+    }
+    let skips = |from: &Version| {
+        slot.releases.iter().any(|it| from.series() < it.series() && it.series() < version.series())
+    };
+    if name == CROSSPLANE && pin.current.as_ref().is_some_and(skips) {
+        pins.advice.push(format!("crossplane {version} skips a minor version, which a running Crossplane does not support"));
+    }
+    Ok(())
+}
+
+/// A family's member has to exist at its version.
+pub fn check_member(
+    spec: &Spec,
+    slot: &Slot,
+    package: &str,
+    version: &Version,
+    before: Option<&Version>,
+    pins: &mut Pins,
+) -> Result<()> {
+    let Some(cloud) = slot.cloud.filter(|_| before != Some(version)) else { return Ok(()) };
+    if before.is_none() && version.as_str().starts_with("sha256:") {
+        pins.advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
+    }
+    let Some(service) = package.strip_prefix(&cloud.service_package("")) else { return Ok(()) };
+    let known = cloud.services(version.major());
+    let nearest = text::nearest(service, known.iter().copied());
+    // A release newer than the catalog may have new services, but a near miss is still a typing error.
+    let is_unforeseen = slot.releases.newest().is_some_and(|newest| version.is_above(&newest))
+        && nearest.is_none_or(|nearest| strsim::damerau_levenshtein(nearest, service) > 2);
+    if known.contains(&service) || is_unforeseen {
+        return Ok(());
+    }
+    let index = spec
+        .clouds
+        .services(cloud)
+        .iter()
+        .position(|listed| *listed == service)
+        .unwrap_or_default();
+    Err(Error::input(format!(
+        "the {} providers have no service `{service}` at {version}",
+        cloud.title()
+    ))
+    .at_key(format!("clouds.{cloud}.services.{index}"))
+    .hint(text::suggest(service, known)))
+}

@@ -1,0 +1,113 @@
+//! The versions to render with. The manifests own them; the spec and the catalog only propose.
+//!
+//! 1. `slots` lists where a spec needs a version.
+//! 2. `manifests` reads what the base and the user's files have there.
+//! 3. `resolve` decides each, taking a step of `upgrade` where that was asked for.
+//! 4. `fit` refuses versions that do not go together.
+
+mod fit;
+mod manifests;
+mod resolve;
+mod slots;
+mod upgrade;
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+pub use manifests::Manifests;
+pub use resolve::{Request, resolve};
+pub use upgrade::Upgrade;
+
+use crate::catalog::{Series, Version, argocd};
+
+pub const ARGOCD: &str = "argocd";
+/// With `install: helm` this takes the place of `argocd`, since the chart has its own numbers.
+pub const ARGOCD_CHART: &str = "argocd-chart";
+pub const CROSSPLANE: &str = "crossplane";
+
+pub fn function_pin(name: &str) -> String {
+    format!("function-{name}")
+}
+
+pub fn held_back_pin(app: &str, environment: &str) -> String {
+    format!("{app}-{environment}")
+}
+
+/// What parts a package's name from its tag or digest.
+fn separator_before(version: &Version) -> char {
+    if version.as_str().starts_with("sha256:") { '@' } else { ':' }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pin {
+    pub name: String,
+    /// What the manifests have now, if they have it yet.
+    pub current: Option<Version>,
+    /// What they will have. For a family at mixed versions, both are its highest.
+    pub version: Version,
+    /// The newest that the catalog knows.
+    pub latest: Option<Version>,
+    /// Whether this run changes a version that the manifests have.
+    #[serde(skip)]
+    pub is_changing: bool,
+    #[serde(skip)]
+    pub lowest: Version,
+    /// The key at which the spec asks for a version, and that version.
+    #[serde(skip)]
+    pub wanted: Option<(String, Version)>,
+}
+
+impl Pin {
+    pub fn is_behind(&self) -> bool {
+        self.latest.as_ref().is_some_and(|latest| latest.is_above(&self.lowest))
+    }
+
+    /// `crossplane 2.2.4 → 2.3.4`
+    pub fn movement(&self) -> String {
+        let from = self.current.as_ref().filter(|current| **current != self.version);
+        format!("{} {} → {}", self.name, from.map_or("mixed", Version::as_str), self.version)
+    }
+}
+
+#[derive(Default)]
+pub struct Pins {
+    pins: BTreeMap<String, Pin>,
+    /// Each Crossplane package's own version, by its name.
+    packages: HashMap<String, Version>,
+    /// What the user should know: the next step, or why one was not taken.
+    pub advice: Vec<String>,
+}
+
+impl Pins {
+    pub fn iter(&self) -> impl Iterator<Item = &Pin> {
+        self.pins.values()
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Pin> {
+        self.pins.get(name)
+    }
+
+    /// The version of a pin that the spec has.
+    pub fn of(&self, name: &str) -> &Version {
+        &self.pins[name].version
+    }
+
+    /// Like [`Pins::of`], but a family's lowest.
+    pub fn lowest(&self, name: &str) -> &Version {
+        &self.pins[name].lowest
+    }
+
+    /// The whole reference of a package that the spec has.
+    pub fn package(&self, registry: &str, name: &str) -> String {
+        let version = &self.packages[name];
+        format!("{registry}/{name}{}{version}", separator_before(version))
+    }
+
+    pub fn argocd_series(&self) -> Series {
+        match self.get(ARGOCD_CHART) {
+            Some(chart) => argocd::series_of_chart(&chart.version),
+            None => self.of(ARGOCD).series(),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Decides every pin from the manifests, the spec, the command line and the catalog.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::manifests::Versions;
+use super::slots::{self, Slot, Subject};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Upgrade, fit};
+use crate::catalog::{Version, argocd, releases};
+use crate::error::{Error, Result};
+use crate::spec::Spec;
+use crate::text;
+
+#[derive(Clone, Default)]
+pub struct Request {
+    /// Versions to take whatever the manifests have, by pin.
+    pub forced: BTreeMap<String, Version>,
+    pub upgrade: Option<Upgrade>,
+}
+
+pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<Pins> {
+    let slots = slots::of(spec)?;
+    let names = || slots.iter().map(|slot| &*slot.pin);
+    let chosen =
+        request.upgrade.iter().flat_map(|upgrade| &upgrade.only).map(|name| (name, "upgrade"));
+    for (name, flag) in request.forced.keys().map(|name| (name, "--pin")).chain(chosen) {
+        if !names().any(|pin| pin == name) {
+            return Err(Error::input(format!("this platform has no pin `{name}`"))
+                .at_flag(flag)
+                .hint(text::suggest(name, names())));
+        }
+    }
+    let app_files = slots.iter().filter_map(|slot| slot.file.as_deref()).collect();
+    let mut resolver = Resolver { spec, manifests, request, app_files, pins: Pins::default() };
+    for slot in &slots {
+        resolver.decide(slot)?;
+    }
+    Ok(resolver.pins)
+}
+
+struct Resolver<'a> {
+    spec: &'a Spec,
+    manifests: &'a Manifests,
+    request: &'a Request,
+    app_files: HashSet<&'a str>,
+    pins: Pins,
+}
+
+impl Resolver<'_> {
+    fn find(&self, subject: &Subject, file: Option<&str>) -> Versions {
+        self.manifests.find(subject, file, |file| !self.app_files.contains(file))
+    }
+
+    fn decide(&mut self, slot: &Slot) -> Result<()> {
+        let found: Vec<Versions> =
+            slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
+        let forced =
+            self.request.forced.get(&slot.pin).map(|version| slot.releases.complete(version));
+        let mut decided = Vec::new();
+        for versions in &found {
+            decided.push(forced.clone().or_else(|| self.carry_on(slot, versions)));
+        }
+        let for_newcomers = match highest(decided.iter().flatten()) {
+            Some(version) => without_digest(version),
+            None => self.first_version(slot)?,
+        };
+        let decided: Vec<Version> =
+            decided.into_iter().map(|it| it.unwrap_or_else(|| for_newcomers.clone())).collect();
+
+        let lowest =
+            decided.iter().reduce(|lowest, next| if lowest.is_above(next) { next } else { lowest });
+        let pin = Pin {
+            name: slot.pin.clone(),
+            current: highest(found.iter().filter_map(Versions::current)).cloned(),
+            version: highest(&decided).unwrap_or(&for_newcomers).clone(),
+            lowest: lowest.unwrap_or(&for_newcomers).clone(),
+            is_changing: found
+                .iter()
+                .zip(&decided)
+                .any(|(was, is)| was.current().is_some_and(|was| was != is)),
+            latest: slot.releases.newest(),
+            wanted: slot.wanted.clone(),
+        };
+        fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
+        for ((subject, version), before) in slot.subjects.iter().zip(decided).zip(&found) {
+            if let Subject::Package(name) = subject {
+                fit::check_member(
+                    self.spec,
+                    slot,
+                    name,
+                    &version,
+                    before.current(),
+                    &mut self.pins,
+                )?;
+                self.pins.packages.insert(name.clone(), version);
+            }
+        }
+        if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
+            self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
+        }
+        self.pins.pins.insert(slot.pin.clone(), pin);
+        Ok(())
+    }
+
+    /// The next version of something that the manifests already have.
+    fn carry_on(&self, slot: &Slot, versions: &Versions) -> Option<Version> {
+        let current = versions.current()?;
+        let is_raise = |wanted: &&Version| {
+            wanted.is_above(current) && wanted.is_above(versions.base.as_ref().unwrap_or(current))
+        };
+        let raised = slot.wanted.as_ref().map(|(_, wanted)| wanted).filter(is_raise);
+        let stepped =
+            || self.request.upgrade.as_ref()?.step(slot, current, self.runs_crossplane_1());
+        Some(raised.cloned().or_else(stepped).unwrap_or_else(|| current.clone()))
+    }
+
+    /// Whether Crossplane is at version 1, before this run or after it.
+    fn runs_crossplane_1(&self) -> bool {
+        self.pins
+            .get(CROSSPLANE)
+            .is_some_and(|pin| pin.current.iter().chain([&pin.version]).any(|it| it.major() < 2))
+    }
+
+    /// The version of something that the manifests do not have yet.
+    fn first_version(&mut self, slot: &Slot) -> Result<Version> {
+        // An adopted family may lack all that the spec names, and still have members.
+        let relatives = slot
+            .cloud
+            .and_then(|cloud| highest(self.manifests.packages(&cloud.service_package(""))));
+        if let Some(version) = relatives.or(slot.wanted.as_ref().map(|(_, wanted)| wanted)) {
+            return Ok(without_digest(version));
+        }
+        let default = match slot.cloud {
+            Some(_) if self.pins.of(CROSSPLANE).major() < 2 => slot.releases.oldest(),
+            _ if slot.pin == ARGOCD_CHART => self.chart_for_argocd(),
+            _ if slot.pin == ARGOCD => self.argocd_for_chart(),
+            _ => slot.releases.newest(),
+        };
+        default.ok_or_else(|| {
+            let name = slot.pin.trim_start_matches("function-");
+            let known = releases::FUNCTIONS.map(|(name, _)| name);
+            Error::input(format!("the catalog has no version of {}", slot.pin))
+                .at_key("crossplane.functions")
+                .hint(format!(
+                    "{}; or give a version under versions.{}",
+                    text::suggest(name, known).trim_end_matches('?'),
+                    slot.pin
+                ))
+        })
+    }
+
+    /// The chart that comes nearest to the Argo CD that is installed or asked for.
+    fn chart_for_argocd(&mut self) -> Option<Version> {
+        let installed = self.find(&Subject::ArgoCdManifests, None).current().cloned();
+        let wanted =
+            self.spec.versions.get(ARGOCD).map(|it| releases::ARGOCD.complete(&it.version()));
+        let Some(version) = installed.or(wanted) else { return releases::ARGOCD_CHART.newest() };
+        let chart = argocd::chart_for(version.series()).or(releases::ARGOCD_CHART.oldest())?;
+        let (major, minor) = argocd::series_of_chart(&chart);
+        self.pins.advice.push(format!(
+            "the chart {chart} installs Argo CD {major}.{minor}, in place of {version}; choose another with --pin {ARGOCD_CHART}=VERSION"
+        ));
+        Some(chart)
+    }
+
+    fn argocd_for_chart(&self) -> Option<Version> {
+        let installed = self.find(&Subject::Chart(argocd::CHART.to_owned()), None);
+        let series = installed.current().map(argocd::series_of_chart);
+        releases::ARGOCD.iter().find(|it| Some(it.series()) == series).or(releases::ARGOCD.newest())
+    }
+}
+
+/// The highest of exact versions. A floating one counts only where it comes first.
+fn highest<'v>(versions: impl IntoIterator<Item = &'v Version>) -> Option<&'v Version> {
+    let is_higher = |next: &Version, highest: &Version| {
+        without_digest(next).is_above(&without_digest(highest))
+            || highest.numbers().next().is_none() && next.exact().is_some()
+    };
+    versions
+        .into_iter()
+        .reduce(|highest, next| if is_higher(next, highest) { next } else { highest })
+}
+
+/// A digest names one package's image, so a family's new member takes only the tag before it.
+fn without_digest(version: &Version) -> Version {
+    version.as_str().split_once('@').map_or_else(|| version.clone(), |(tag, _)| Version::new(tag))
+}

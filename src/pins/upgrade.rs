@@ -1,0 +1,79 @@
+//! The safe steps from a pin towards the catalog's version.
+
+use super::slots::Slot;
+use super::{CROSSPLANE, Pin};
+use crate::catalog::{Cloud, Version};
+
+#[derive(Clone, Default)]
+pub struct Upgrade {
+    pub may_cross_major: bool,
+    /// The pins to raise. With none named, all.
+    pub only: Vec<String>,
+}
+
+impl Upgrade {
+    fn covers(&self, slot: &Slot) -> bool {
+        self.only.is_empty() || self.only.contains(&slot.pin)
+    }
+
+    /// The version to go to, if there is a higher one within reach.
+    pub(super) fn step(
+        &self,
+        slot: &Slot,
+        from: &Version,
+        runs_crossplane_1: bool,
+    ) -> Option<Version> {
+        // A provider's next major is for Crossplane 2, which has to be healthy first.
+        let may_cross = self.may_cross_major && !(slot.cloud.is_some() && runs_crossplane_1);
+        let (major, minor) = from.series();
+        let mut higher =
+            slot.releases.iter().filter(|release| self.covers(slot) && release.is_above(from));
+        if slot.pin == CROSSPLANE {
+            let is_last_minor =
+                !slot.releases.iter().any(|it| it.major() == major && it.series().1 > minor);
+            return higher.rfind(|release| match release.series() {
+                (same, next) if same == major => next <= minor + 1,
+                series => may_cross && is_last_minor && series == (major + 1, 0),
+            });
+        }
+        higher
+            .rfind(|release| release.major() == major || may_cross && release.major() == major + 1)
+    }
+
+    /// What is left to do for a pin after this run.
+    pub(super) fn advice(&self, slot: &Slot, pin: &Pin, runs_crossplane_1: bool) -> Vec<String> {
+        let (name, version) = (&pin.name, &pin.version);
+        let mut advice = Vec::new();
+        if !self.covers(slot) || pin.latest.is_none() {
+            return advice;
+        }
+        if slot.cloud == Some(Cloud::Gcp)
+            && version.major() == 3
+            && pin.current.as_ref().is_some_and(|it| it.major() < 3)
+        {
+            advice.push(format!("{name} 3 drops deprecated API versions: run its storage-version migration before you push"));
+        }
+        let next = |may_cross_major| {
+            Upgrade { may_cross_major, only: Vec::new() }.step(slot, version, false)
+        };
+        advice.extend(match (next(false), next(true)) {
+            _ if version.exact().is_none() => {
+                Some(format!("{name} stays at {version}, which is no exact version"))
+            }
+            (Some(next), _) => Some(format!(
+                "{name} {next} comes next: run `upgrade` again once {version} is healthy"
+            )),
+            (None, Some(next)) if slot.cloud.is_some() && runs_crossplane_1 => Some(format!(
+                "{name} {next} comes with `upgrade --major`, once Crossplane 2 is healthy"
+            )),
+            (None, Some(next)) => Some(format!(
+                "{name} {next} is a new major version: take it with `upgrade --major`"
+            )),
+            (None, None) if pin.is_behind() => {
+                Some(format!("{name} has no known next step from {version}: raise it with --pin"))
+            }
+            (None, None) => None,
+        });
+        advice
+    }
+}

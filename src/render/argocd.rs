@@ -1,0 +1,205 @@
+//! The root, and Argo CD's own install as a kustomization or a chart.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY, root_wave};
+use super::credentials::{SSO_KEY, SSO_SECRET};
+use super::layout::Place;
+use super::output::{Branch, Output};
+use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
+use super::{Platform, apis, apps};
+use crate::catalog::argocd as facts;
+use crate::error::Result;
+use crate::inventory::ARGO_GROUP;
+use crate::pins::{ARGOCD, ARGOCD_CHART};
+use crate::spec::{ExposeKind, Install, Sso, SsoKind};
+use crate::tree;
+
+pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+    root(platform, out)?;
+    let (argocd, place) = (&platform.spec.argocd, platform.layout.argocd());
+    let namespace = argocd.namespace();
+    Project {
+        cluster_kinds: kinds(&[NAMESPACE, CRD, CLUSTER_ROLE, CLUSTER_ROLE_BINDING]),
+        ..Project::new(platform, project::ARGOCD, "Argo CD itself", vec![namespace])
+    }
+    .write(out)?;
+    let is_helm = argocd.install == Install::Helm;
+    Application {
+        comment: &[
+            "Argo CD manages its own install. Its CRDs are too large for a client-side apply.",
+        ],
+        helm: is_helm.then(|| Helm {
+            release: "argocd",
+            value_files: Vec::new(),
+            files_may_be_missing: false,
+        }),
+        options: vec![SERVER_SIDE_APPLY],
+        ..Application::new(platform, &place, project::ARGOCD, namespace).in_wave(root_wave::ARGOCD)
+    }
+    .write(out)?;
+
+    let install = InstallFiles::new(platform, out)?;
+    if is_helm {
+        install.chart(platform, &place, out)
+    } else {
+        install.kustomization(platform, &place, out)
+    }
+}
+
+fn root(platform: &Platform, out: &mut Output) -> Result<()> {
+    let (place, namespace) = (platform.layout.root(), platform.spec.argocd.namespace());
+    let project = Project {
+        permanent: true,
+        only_kinds: kinds(&[
+            (ARGO_GROUP, "Application"),
+            (ARGO_GROUP, "ApplicationSet"),
+            (ARGO_GROUP, "AppProject"),
+            ("", "Secret"),
+        ]),
+        ..Project::new(platform, project::ROOT, "The tree of Applications", vec![namespace])
+    };
+    // The root syncs the nearest folder that holds both its own file and its children's.
+    let mut folder = tree::parent(&place.file);
+    while !folder.is_empty() && !format!("{}/", place.path).starts_with(&format!("{folder}/")) {
+        folder = tree::parent(folder);
+    }
+    let within = |path: &str| path[folder.len()..].trim_start_matches('/').to_owned();
+    let include = format!("{{{},{}}}", within(&place.file), tree::join(&within(&place.path), "*"));
+    let path = platform.layout.in_repository(folder);
+    let application = Application {
+        comment: &[
+            "The one Application that is applied by hand. It syncs its children, and itself.",
+            "It has no finalizer, so deleting it deletes nothing else.",
+        ],
+        path: if path.is_empty() { ".".to_owned() } else { path },
+        directory: Some(Directory { recurse: Some(true), include: Some(include), exclude: None }),
+        permanent: true,
+        ..Application::new(platform, &place, project::ROOT, namespace)
+    };
+    let text = format!("{}---\n{}", project.text(out)?, application.text(out)?);
+    out.branches.push(Branch { name: place.name.clone(), parent: None, wave: 0 });
+    out.add(&place.file, &text)
+}
+
+/// The settings as YAML, rendered once for both ways of installing.
+#[derive(Serialize)]
+struct Settings {
+    cm: String,
+    params: String,
+    rbac: String,
+    qps: String,
+}
+
+#[derive(Serialize)]
+struct InstallFiles<'s> {
+    settings: Settings,
+    ha: bool,
+    shards: Option<u16>,
+    host: Option<&'s str>,
+    known_hosts: String,
+    qps_is_variable: bool,
+    is_behind_proxy: bool,
+    crossplane_groups: [&'static str; 2],
+}
+
+impl<'s> InstallFiles<'s> {
+    fn new(platform: &Platform<'s>, out: &Output) -> Result<Self> {
+        let (spec, series) = (platform.spec, platform.pins.argocd_series());
+        let argocd = &spec.argocd;
+        // The chart passes no such parameter on, whatever the version.
+        let qps_is_variable =
+            series < facts::QPS_PARAMETER_SINCE || argocd.install == Install::Helm;
+        let is_behind_proxy =
+            argocd.expose.as_ref().is_some_and(|expose| expose.kind != ExposeKind::LoadBalancer);
+        let has_defaults = series >= facts::DEFAULT_EXCLUSIONS_SINCE;
+        let context = json!({
+            "url": argocd.url(),
+            "sso": argocd.sso.as_ref().map(oidc_config),
+            "policy": argocd.sso.as_ref().map(policy),
+            "default_exclusions": if has_defaults { &facts::DEFAULT_EXCLUSIONS[..] } else { &[] },
+            "api_groups": apis::groups(spec),
+            "qps": "300",
+            "qps_is_variable": qps_is_variable,
+            "has_sync_timeout": series >= facts::SYNC_TIMEOUT_SINCE,
+            "is_behind_proxy": is_behind_proxy,
+        });
+        let part = |name: &str| out.text(&format!("argocd/install/settings/{name}.yaml"), &context);
+        Ok(Self {
+            settings: Settings {
+                cm: part("cm")?,
+                params: part("params")?,
+                rbac: part("rbac")?,
+                qps: part("qps")?,
+            },
+            ha: argocd.ha,
+            shards: argocd.shards.filter(|shards| *shards > 1),
+            host: argocd.expose.as_ref().and_then(|expose| expose.host.as_deref()),
+            known_hosts: spec
+                .repo
+                .known_hosts
+                .iter()
+                .map(|line| format!("{}\n", line.trim_end()))
+                .collect(),
+            qps_is_variable,
+            is_behind_proxy,
+            crossplane_groups: ["apiextensions.crossplane.io", "pkg.crossplane.io"],
+        })
+    }
+
+    fn write(&self, path: &str, out: &mut Output) -> Result<()> {
+        out.file(path, &format!("argocd/install/{}", tree::file_name(path)), self)
+    }
+
+    fn kustomization(&self, platform: &Platform, place: &Place, out: &mut Output) -> Result<()> {
+        let patches = [
+            ("argocd-cm-patch.yaml", true),
+            ("argocd-cmd-params-cm-patch.yaml", !self.settings.params.is_empty()),
+            ("argocd-rbac-cm-patch.yaml", !self.settings.rbac.is_empty()),
+            ("argocd-ssh-known-hosts-cm-patch.yaml", !self.known_hosts.is_empty()),
+            ("argocd-controller-patch.yaml", self.qps_is_variable || self.shards.is_some()),
+            ("argocd-server-patch.yaml", self.is_behind_proxy),
+        ];
+        let patches: Vec<&str> =
+            patches.into_iter().filter(|(_, needed)| *needed).map(|(file, _)| file).collect();
+        for file in patches.iter().chain(&["argocd-namespace.yaml", "crossplane-rbac.yaml"]) {
+            self.write(&place.inside(file), out)?;
+        }
+        let context =
+            json!({"version": platform.pins.of(ARGOCD), "ha": self.ha, "patches": patches});
+        out.file(&place.inside("kustomization.yaml"), "argocd/install/kustomization.yaml", context)
+    }
+
+    fn chart(&self, platform: &Platform, place: &Place, out: &mut Output) -> Result<()> {
+        let dependency = apps::Dependency {
+            name: facts::CHART,
+            repository: facts::CHARTS,
+            version: platform.pins.of(ARGOCD_CHART),
+        };
+        dependency.write_chart("argocd", &place.inside("Chart.yaml"), out)?;
+        ["values.yaml", "templates/argocd-namespace.yaml", "templates/crossplane-rbac.yaml"]
+            .iter()
+            .try_for_each(|file| self.write(&place.inside(file), out))
+    }
+}
+
+fn oidc_config(sso: &Sso) -> serde_json::Value {
+    let entra = sso
+        .tenant_id
+        .as_ref()
+        .map(|tenant| format!("https://login.microsoftonline.com/{tenant}/v2.0"));
+    json!({
+        "name": if sso.kind == SsoKind::Entra { "Entra ID" } else { "SSO" },
+        "is_entra": sso.kind == SsoKind::Entra,
+        "issuer": entra.as_deref().or(sso.issuer.as_deref()),
+        "client_id": sso.client_id,
+        "secret": format!("${SSO_SECRET}:{SSO_KEY}"),
+    })
+}
+
+fn policy(sso: &Sso) -> String {
+    let admins = sso.admin_groups.iter().map(|group| (group, "admin"));
+    let readers = sso.read_only_groups.iter().map(|group| (group, "readonly"));
+    admins.chain(readers).map(|(group, role)| format!("g, {group}, role:{role}\n")).collect()
+}

@@ -1,0 +1,205 @@
+//! The Secrets that a platform needs and Git must not hold. The manual and `bootstrap` share this list.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::accounts::Accounts;
+use crate::catalog::Cloud;
+use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
+
+pub const GIT_CREDENTIALS_SECRET: &str = "git-credentials";
+pub const GIT_CREDENTIALS_KEY: &str = ".git-credentials";
+pub const SSO_SECRET: &str = "argocd-sso";
+pub const SSO_KEY: &str = "clientSecret";
+pub const STORE_SECRET: &str = "secret-store-credentials";
+pub const REPO_SECRET: &str = "repo-credentials";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Credential {
+    /// The Secret's name.
+    pub name: String,
+    pub namespace: String,
+    /// The key that holds the file. Without one, each `NAME=value` line is a key.
+    pub key: Option<String>,
+    pub format: Format,
+    pub purpose: String,
+    /// What the manual calls the file.
+    pub file: String,
+    /// Further keys, which are no secret.
+    pub fields: IndexMap<&'static str, String>,
+    pub labels: IndexMap<&'static str, &'static str>,
+    /// Its name in the secret store, if External Secrets fetches it.
+    pub store_key: Option<String>,
+    /// The environment whose own account it opens.
+    pub environment: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    AwsIni,
+    AwsEnv,
+    AzureJson,
+    AzureEnv,
+    GcpKey,
+    GitCredentials,
+    SshKey,
+    GithubAppKey,
+    Token,
+}
+
+impl Credential {
+    fn new(
+        name: &str,
+        namespace: &str,
+        key: Option<&str>,
+        format: Format,
+        purpose: impl Into<String>,
+    ) -> Self {
+        let extension = match format {
+            Format::AwsIni => "ini",
+            Format::AwsEnv | Format::AzureEnv => "env",
+            Format::AzureJson | Format::GcpKey => "json",
+            Format::SshKey | Format::GithubAppKey => "key",
+            Format::GitCredentials | Format::Token => "txt",
+        };
+        Self {
+            name: name.to_owned(),
+            namespace: namespace.to_owned(),
+            key: key.map(str::to_owned),
+            format,
+            purpose: purpose.into(),
+            file: format!("{name}.{extension}"),
+            fields: IndexMap::new(),
+            labels: IndexMap::new(),
+            store_key: None,
+            environment: None,
+        }
+    }
+}
+
+pub fn credentials(spec: &Spec) -> Vec<Credential> {
+    let mut fetchable = of_clouds(spec);
+    if spec.clouds.terraform.as_ref().is_some_and(Terraform::reads_git_credentials) {
+        let (key, purpose) = (Some(GIT_CREDENTIALS_KEY), "access to private Terraform modules");
+        fetchable.push(Credential::new(
+            GIT_CREDENTIALS_SECRET,
+            spec.crossplane.namespace(),
+            key,
+            Format::GitCredentials,
+            purpose,
+        ));
+    }
+    if spec.argocd.sso.is_some() {
+        fetchable.push(Credential {
+            labels: IndexMap::from([("app.kubernetes.io/part-of", "argocd")]),
+            ..Credential::new(
+                SSO_SECRET,
+                spec.argocd.namespace(),
+                Some(SSO_KEY),
+                Format::Token,
+                "the single sign-on client's secret",
+            )
+        });
+    }
+    if let Some(secrets) = &spec.secrets {
+        for credential in &mut fetchable {
+            let key = format!("{}-{}", spec.name, credential.name).replace('.', "-");
+            credential.store_key = Some(if secrets.store == Store::Doppler {
+                key.to_uppercase().replace('-', "_")
+            } else {
+                key
+            });
+        }
+    }
+    of_repository(spec).into_iter().chain(of_store(spec)).chain(fetchable).collect()
+}
+
+fn of_clouds(spec: &Spec) -> Vec<Credential> {
+    let accounts = Accounts::of(spec);
+    let mut credentials: Vec<Credential> = Vec::new();
+    for (cloud, format) in [
+        (Cloud::Aws, Format::AwsIni),
+        (Cloud::Azure, Format::AzureJson),
+        (Cloud::Gcp, Format::GcpKey),
+    ] {
+        for owned in accounts.all(cloud) {
+            let is_listed = |name: &str| credentials.iter().any(|listed| listed.name == name);
+            let Some(secret) = owned.secret().filter(|secret| !is_listed(&secret.name)) else {
+                continue;
+            };
+            let purpose = match owned.environment {
+                Some(environment) => format!("the {} account of {environment}", cloud.title()),
+                None => format!("the {} account", cloud.title()),
+            };
+            credentials.push(Credential {
+                environment: owned.environment.map(str::to_owned),
+                ..Credential::new(
+                    &secret.name,
+                    spec.crossplane.namespace(),
+                    Some(&secret.key),
+                    format,
+                    purpose,
+                )
+            });
+        }
+    }
+    credentials
+}
+
+fn of_repository(spec: &Spec) -> Option<Credential> {
+    let repo = &spec.repo;
+    let mut fields = IndexMap::from([("type", "git".to_owned()), ("url", repo.url.to_string())]);
+    let (key, format) = match repo.auth() {
+        RepoAuth::None => return None,
+        RepoAuth::Ssh => ("sshPrivateKey", Format::SshKey),
+        RepoAuth::Token => {
+            fields.insert("username", "x-token-auth".to_owned());
+            ("password", Format::Token)
+        }
+        RepoAuth::GithubApp => {
+            if let Some((app, installation)) = repo.app_id.zip(repo.installation_id) {
+                fields.extend([
+                    ("githubAppID", app.to_string()),
+                    ("githubAppInstallationID", installation.to_string()),
+                ]);
+            }
+            if repo.url.host() != "github.com" {
+                fields.insert(
+                    "githubAppEnterpriseBaseUrl",
+                    format!("https://{}/api/v3", repo.url.host()),
+                );
+            }
+            ("githubAppPrivateKey", Format::GithubAppKey)
+        }
+    };
+    Some(Credential {
+        fields,
+        labels: IndexMap::from([("argocd.argoproj.io/secret-type", "repository")]),
+        ..Credential::new(
+            REPO_SECRET,
+            spec.argocd.namespace(),
+            Some(key),
+            format,
+            "Argo CD's access to this repository",
+        )
+    })
+}
+
+fn of_store(spec: &Spec) -> Option<Credential> {
+    let secrets = spec.secrets.as_ref().filter(|secrets| secrets.auth == StoreAuth::Secret)?;
+    let (key, format) = match secrets.store {
+        Store::AwsSecretsManager => (None, Format::AwsEnv),
+        Store::AzureKeyVault => (None, Format::AzureEnv),
+        Store::GcpSecretManager => (Some("credentials"), Format::GcpKey),
+        Store::Vault | Store::Doppler => (Some("token"), Format::Token),
+    };
+    Some(Credential::new(
+        STORE_SECRET,
+        EXTERNAL_SECRETS.name,
+        key,
+        format,
+        "read access to the secret store",
+    ))
+}

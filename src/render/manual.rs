@@ -1,0 +1,213 @@
+//! The generated repository's own manual, with only what applies to its spec.
+//!
+//! It names no app and no version, so that adding the one or raising the other leaves it alone.
+
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::accounts::{GCP_ACCOUNT, Trust};
+use super::credentials::{Credential, credentials};
+use super::output::{Branch, Output};
+use super::resources::ResourceKind;
+use super::{Platform, providers, secrets};
+use crate::catalog::Cloud;
+use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::error::Result;
+use crate::spec::{Account, Install, RepoAuth, spelling};
+use crate::{text, tree};
+
+pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+    let (spec, layout) = (platform.spec, platform.layout);
+    let credentials = credentials(spec);
+    let (stored, created): (Vec<&Credential>, Vec<_>) =
+        credentials.iter().partition(|it| it.store_key.is_some());
+    let namespaces =
+        created.iter().map(|it| &*it.namespace).filter(|it| *it != spec.argocd.namespace());
+    let expose = spec.argocd.expose.as_ref();
+    let protected: Vec<String> = spec
+        .environments
+        .iter()
+        .filter(|(_, it)| it.protect)
+        .map(|(name, _)| format!("`{name}`"))
+        .collect();
+    let remote = spec
+        .environments
+        .iter()
+        .filter(|(_, it)| it.cluster.is_some() || it.cluster_selector.is_some());
+    let remote = remote.map(
+        |(name, it)| json!({"name": name, "cluster": it.cluster, "selector": it.cluster_selector}),
+    );
+    let context = json!({
+        "name": spec.name,
+        "slug": spec.name.replace('.', "-"),
+        "graph": graph(&out.branches),
+        "folders": folders(platform),
+        "ha": spec.argocd.ha,
+        "eks_region": spec.clouds.region(Cloud::Aws),
+        "is_helm": spec.argocd.install == Install::Helm,
+        "install": layout.argocd().path,
+        "root_file": layout.root().file,
+        "repo_is_public": spec.repo.auth() == RepoAuth::None,
+        "lacks_host_key": spec.repo.lacks_host_key(),
+        "has_app_ids": spec.repo.app_id.and(spec.repo.installation_id).is_some(),
+        // Azure DevOps takes no other.
+        "ssh_key_type": if spec.repo.url.host().ends_with("azure.com") { "rsa -b 4096" } else { "ed25519" },
+        "credentials": credentials,
+        "secret_namespaces": namespaces.collect::<IndexSet<_>>(),
+        "stored": stored,
+        "created": created,
+        "store_property": spec.secrets.as_ref().and_then(secrets::property),
+        "expose": expose,
+        "host": expose.and_then(|it| it.host.as_ref()),
+        "own_tls_secret": expose.filter(|it| it.issuer().is_none()).and_then(|it| it.tls_secret()),
+        "has_sso": spec.argocd.sso.is_some(),
+        "trusts": trusts(platform),
+        "remote_environments": remote.collect::<Vec<_>>(),
+        "has_fleet": spec.environments.values().any(|it| it.cluster_selector.is_some()),
+        "tasks": tasks(platform),
+        "protected": text::join_and(&protected),
+        "has_terraform": spec.clouds.terraform.is_some(),
+    });
+    out.file(layout.manual(), "README.md", context)
+}
+
+fn graph(branches: &[Branch]) -> Vec<Value> {
+    let mut sorted: Vec<&Branch> = branches.iter().collect();
+    sorted.sort_by_key(|branch| (branch.parent.is_some(), branch.wave));
+    let index_of = |name: &str| sorted.iter().position(|branch| branch.name == name);
+    let node = |branch: &&Branch| {
+        let parent = branch.parent.as_deref().and_then(index_of);
+        json!({"name": branch.name, "index": index_of(&branch.name), "parent": parent, "wave": branch.wave})
+    };
+    sorted.iter().map(node).collect()
+}
+
+fn folders(platform: &Platform) -> Vec<(String, String)> {
+    let (spec, layout) = (platform.spec, platform.layout);
+    let mut rows = vec![
+        (layout.root().file, "The root Application".to_owned()),
+        (layout.root().path, "Its children: projects and Applications".to_owned()),
+        (layout.argocd().path, "Argo CD's own install and settings".to_owned()),
+        (layout.crossplane().path, "Crossplane's chart and values".to_owned()),
+    ];
+    for cloud in spec.clouds.iter().map(Account::cloud) {
+        let folder = tree::parent(&layout.providers(cloud).path).to_owned();
+        rows.push((folder, format!("{}: providers and their configs", cloud.title())));
+    }
+    if spec.secrets.is_some() {
+        rows.push((
+            layout.secret_store().path,
+            "The secret store, and what is fetched from it".to_owned(),
+        ));
+    }
+    rows.extend(
+        spec.apis
+            .keys()
+            .map(|name| (layout.api(name).path, "An API, with an example to copy".to_owned())),
+    );
+    let infrastructure =
+        |name| (layout.infrastructure(name).path, format!("The cloud resources of `{name}`"));
+    rows.extend(spec.environments.keys().map(|name| infrastructure(name)));
+    rows.push((
+        ".planewright".to_owned(),
+        "What was last generated, for merging. Commit it; never edit it".to_owned(),
+    ));
+    rows
+}
+
+fn tasks(platform: &Platform) -> Vec<(&'static str, String)> {
+    let spec = platform.spec;
+    let Some(cloud) = spec.clouds.iter().map(Account::cloud).next() else {
+        return vec![("Add a cloud", "add cloud aws".to_owned())];
+    };
+    let environment = spec.environments.keys().next().map_or("", |name| name);
+    let kind = ResourceKind::EXAMPLES
+        .iter()
+        .find(|kind| kind.provider().0 == cloud)
+        .map(spelling)
+        .unwrap_or_default();
+    let module = if cloud == Cloud::Terraform { " --module URL" } else { "" };
+    let mut tasks = vec![
+        ("Add a cloud resource", format!("add resource {kind} NAME --env {environment}")),
+        ("Offer developers an API", format!("add api NAME --cloud {cloud} --group GROUP{module}")),
+    ];
+    tasks.extend(
+        cloud
+            .is_family()
+            .then(|| ("Add a service's provider", format!("add service {cloud}:SERVICE"))),
+    );
+    tasks
+}
+
+#[derive(PartialEq, Serialize)]
+struct TrustRow {
+    method: Trust,
+    identity: Option<String>,
+    /// The identity that it is reached from, or the project of a GKE cluster.
+    via: Option<String>,
+    namespace: String,
+    service_account: String,
+}
+
+fn trusts(platform: &Platform) -> Vec<TrustRow> {
+    let spec = platform.spec;
+    let mut rows = Vec::new();
+    let mut add = |method,
+                   identity: Option<&str>,
+                   via: Option<&str>,
+                   namespace: &str,
+                   service_account: &str| {
+        let (identity, via) = (identity.map(str::to_owned), via.map(str::to_owned));
+        // Only a direct trust names the ServiceAccount, so the others would repeat for Terraform.
+        let is_direct =
+            !matches!(method, Trust::AwsAssumeRole | Trust::GcpImpersonation | Trust::AzureManaged);
+        let service_account = if is_direct { service_account.to_owned() } else { String::new() };
+        let row =
+            TrustRow { method, identity, via, namespace: namespace.to_owned(), service_account };
+        if !rows.contains(&row) {
+            rows.push(row);
+        }
+    };
+    let gke_project = spec.clouds.gcp.as_ref().and_then(|gcp| gcp.project.as_deref());
+    for cloud in spec.clouds.iter().map(Account::cloud) {
+        let (pod, sign_ins) = platform.pod(cloud);
+        let (namespace, service_account) =
+            (spec.crossplane.namespace(), providers::service_account(cloud));
+        let pod_role = sign_ins
+            .iter()
+            .find(|it| it.trust == Some(Trust::AwsPodIdentity))
+            .and_then(|it| it.identity);
+        for sign_in in &sign_ins {
+            let is_pod_identity = sign_in.trust == Some(Trust::AwsPodIdentity);
+            let identity = if is_pod_identity { pod_role } else { sign_in.identity };
+            if let Some(method) = sign_in.trust {
+                let via = match method {
+                    Trust::GcpImpersonation => pod.annotations.get(GCP_ACCOUNT).copied(),
+                    Trust::GcpWorkload => gke_project,
+                    _ => None,
+                };
+                add(method, identity, via, namespace, &service_account);
+            }
+            let mut previous = identity;
+            for role in &sign_in.chain {
+                add(
+                    Trust::AwsAssumeRole,
+                    Some(&role.role_arn),
+                    previous,
+                    namespace,
+                    &service_account,
+                );
+                previous = Some(&role.role_arn);
+            }
+        }
+    }
+    if let Some(store) = &spec.secrets
+        && let Some((method, identity, service_account)) = secrets::trust(store)
+    {
+        let via =
+            gke_project.or(store.project(&spec.clouds)).filter(|_| method == Trust::GcpWorkload);
+        add(method, identity, via, EXTERNAL_SECRETS.name, service_account);
+    }
+    rows
+}

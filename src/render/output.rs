@@ -1,0 +1,115 @@
+//! Collects the rendered files, and refuses two that would collide.
+
+use std::collections::{BTreeMap, HashSet};
+
+use minijinja::value::{Serde, merge_maps};
+use minijinja::{Environment, Value};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Platform, engine};
+use crate::error::{Error, Result};
+use crate::tree::{self, Tree};
+
+#[derive(Default)]
+pub struct Rendered {
+    pub files: Tree,
+    /// The files that are written once and then the user's. Each comes with the path, its own or a
+    /// folder's, at which something of the user's means that it is not needed.
+    pub seeds: BTreeMap<String, String>,
+    /// The resources that were asked for. No later render knows of them.
+    pub resources: Tree,
+}
+
+/// An Application's place in the tree of Applications.
+pub struct Branch {
+    pub name: String,
+    pub parent: Option<String>,
+    pub wave: i32,
+}
+
+pub struct Output {
+    engine: Environment<'static>,
+    /// What every template may use.
+    common: Value,
+    rendered: Rendered,
+    names: HashSet<(&'static str, String)>,
+    pub branches: Vec<Branch>,
+}
+
+impl Output {
+    pub fn new(platform: &Platform) -> Self {
+        let spec = platform.spec;
+        let common = json!({
+            "repo": spec.repo,
+            "argocd_namespace": spec.argocd.namespace(),
+            "crossplane_namespace": spec.crossplane.namespace(),
+            "namespaced": spec.crossplane.is_namespaced(),
+        });
+        Self {
+            engine: engine::built_in(),
+            common: Serde(common).into(),
+            rendered: Rendered::default(),
+            names: HashSet::new(),
+            branches: Vec::new(),
+        }
+    }
+
+    /// A template's text, to be part of a file.
+    pub fn text(&self, template: &str, context: impl Serialize) -> Result<String> {
+        let context = merge_maps([self.common.clone(), Serde(context).into()]);
+        let template = self.engine.get_template(&format!("{template}{}", engine::SUFFIX));
+        template.and_then(|template| template.render(context)).map_err(|cause| {
+            Error::environment(format!("a built-in template failed: {cause}")).hint(
+                "this is a fault in planewright: please report it, with your planewright.yaml",
+            )
+        })
+    }
+
+    pub fn file(&mut self, path: &str, template: &str, context: impl Serialize) -> Result<()> {
+        let text = self.text(template, context)?;
+        self.add(path, &text)
+    }
+
+    pub fn seed(&mut self, path: &str, template: &str, context: impl Serialize) -> Result<()> {
+        self.starter(path, path, template, context)
+    }
+
+    /// A seed that is left out if the user already has anything at `unless`.
+    pub fn starter(
+        &mut self,
+        unless: &str,
+        path: &str,
+        template: &str,
+        context: impl Serialize,
+    ) -> Result<()> {
+        self.rendered.seeds.insert(path.to_owned(), unless.to_owned());
+        self.file(path, template, context)
+    }
+
+    pub fn add(&mut self, path: &str, text: &str) -> Result<()> {
+        if !tree::is_confined(path) {
+            return Err(Error::input(format!("{path} lies outside the repository"))
+                .hint("choose another path"));
+        }
+        match self.rendered.files.insert(path.to_owned(), text.as_bytes().into()) {
+            None => Ok(()),
+            Some(_) => Err(clash(format!("the file {path}"))),
+        }
+    }
+
+    /// Reserves an object's name.
+    pub fn claim(&mut self, kind: &'static str, name: &str) -> Result<()> {
+        let is_new = self.names.insert((kind, name.to_owned()));
+        if is_new { Ok(()) } else { Err(clash(format!("the {kind} `{name}`"))) }
+    }
+
+    pub fn finish(self) -> Rendered {
+        self.rendered
+    }
+}
+
+fn clash(what: String) -> Error {
+    Error::input(format!("two parts of the platform would both be {what}"))
+        .hint("rename the app, API, environment or template that causes it")
+}

@@ -1,0 +1,81 @@
+//! An AppProject: what the Applications in it may deploy, and where.
+
+use serde::Serialize;
+
+use super::Platform;
+use super::application::{Cluster, MANAGEMENT_CLUSTER, root_wave};
+use super::output::Output;
+use crate::error::Result;
+use crate::spec::names::Group;
+
+/// An API group and a kind. Either may be a pattern.
+pub type Kind = (String, &'static str);
+
+pub const ROOT: &str = "root";
+pub const ARGOCD: &str = "argocd";
+pub const CROSSPLANE: &str = "crossplane";
+pub const PLATFORM: &str = "platform";
+
+pub const NAMESPACE: (&str, &str) = ("", "Namespace");
+pub const CRD: (&str, &str) = ("apiextensions.k8s.io", "CustomResourceDefinition");
+pub const CLUSTER_ROLE: (&str, &str) = ("rbac.authorization.k8s.io", "ClusterRole");
+pub const CLUSTER_ROLE_BINDING: (&str, &str) = ("rbac.authorization.k8s.io", "ClusterRoleBinding");
+
+pub fn kinds(list: &[(&str, &'static str)]) -> Vec<Kind> {
+    list.iter().map(|(group, kind)| ((*group).to_owned(), *kind)).collect()
+}
+
+#[derive(Serialize)]
+pub struct Project<'a> {
+    #[serde(skip)]
+    pub file: String,
+    pub name: String,
+    pub description: String,
+    pub wave: i32,
+    pub permanent: bool,
+    pub cluster: Cluster<'a>,
+    pub namespaces: Vec<&'a str>,
+    pub cluster_kinds: Vec<Kind>,
+    /// The only namespaced kinds allowed. With none listed, all are.
+    pub only_kinds: Vec<Kind>,
+    /// Namespaced kinds that are refused because they stand for something in the cloud.
+    pub cloud_kinds: Vec<Kind>,
+    pub developers: &'a [Group],
+    pub developer_actions: &'a [&'a str],
+}
+
+impl<'a> Project<'a> {
+    /// One that allows namespaced kinds in `namespaces` on the management cluster.
+    pub fn new(
+        platform: &Platform,
+        name: &str,
+        description: impl Into<String>,
+        namespaces: Vec<&'a str>,
+    ) -> Self {
+        let place = platform.layout.project(name);
+        Self {
+            file: place.file,
+            name: place.name,
+            description: description.into(),
+            wave: root_wave::PROJECTS,
+            permanent: false,
+            cluster: MANAGEMENT_CLUSTER,
+            namespaces,
+            cluster_kinds: Vec::new(),
+            only_kinds: Vec::new(),
+            cloud_kinds: Vec::new(),
+            developers: &[],
+            developer_actions: &[],
+        }
+    }
+
+    pub fn text(&self, out: &mut Output) -> Result<String> {
+        out.claim("AppProject", &self.name)?;
+        out.text("argocd/project.yaml", self)
+    }
+
+    pub fn write(&self, out: &mut Output) -> Result<()> {
+        let text = self.text(out)?;
+        out.add(&self.file, &text)
+    }
+}

@@ -1,0 +1,155 @@
+//! A first manifest for a cloud resource, in the repository's scope and the environment's account.
+
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Platform;
+use super::output::Output;
+use crate::catalog::Cloud;
+use crate::error::Result;
+use crate::inventory::repository_identity;
+use crate::spec::names::{DnsName, Label, ModuleSource};
+use crate::spec::{Spec, spelling};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum ResourceKind {
+    /// A private S3 bucket
+    AwsBucket,
+    /// A VPC
+    AwsVpc,
+    /// A resource group
+    AzureResourceGroup,
+    /// A virtual network
+    AzureNetwork,
+    /// A private Cloud Storage bucket
+    GcpBucket,
+    /// A Terraform module written in the manifest
+    TerraformInline,
+    /// A Terraform module from --module
+    TerraformRemote,
+}
+
+impl ResourceKind {
+    /// The cloud and the service whose provider it needs.
+    pub fn provider(self) -> (Cloud, Option<&'static str>) {
+        match self {
+            Self::AwsBucket => (Cloud::Aws, Some("s3")),
+            Self::AwsVpc => (Cloud::Aws, Some("ec2")),
+            Self::AzureResourceGroup => (Cloud::Azure, None),
+            Self::AzureNetwork => (Cloud::Azure, Some("network")),
+            Self::GcpBucket => (Cloud::Gcp, Some("storage")),
+            Self::TerraformInline | Self::TerraformRemote => (Cloud::Terraform, None),
+        }
+    }
+
+    pub const EXAMPLES: [Self; 5] = [
+        Self::AwsBucket,
+        Self::AzureResourceGroup,
+        Self::AzureNetwork,
+        Self::GcpBucket,
+        Self::TerraformInline,
+    ];
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub kind: ResourceKind,
+    pub name: Label,
+    pub environment: Label,
+    pub module: Option<ModuleSource>,
+    pub connection_secret: Option<DnsName>,
+    /// The resource group that a network lies in. Absent: the one of its own name.
+    pub resource_group: Option<Label>,
+}
+
+pub(super) fn examples(spec: &Spec) -> Vec<Resource> {
+    let Some(environment) = spec.environments.keys().next().filter(|_| spec.examples) else {
+        return Vec::new();
+    };
+    let has_provider = |kind: &ResourceKind| {
+        let (cloud, service) = kind.provider();
+        spec.clouds.get(cloud).is_some_and(|account| {
+            service.is_none_or(|service| account.services().contains(&service))
+        })
+    };
+    let example = |kind| Resource::new(kind, Label::fixed("example"), environment.clone());
+    ResourceKind::EXAMPLES.into_iter().filter(has_provider).map(example).collect()
+}
+
+impl Resource {
+    pub fn new(kind: ResourceKind, name: Label, environment: Label) -> Self {
+        Self {
+            kind,
+            name,
+            environment,
+            module: None,
+            connection_secret: None,
+            resource_group: None,
+        }
+    }
+
+    pub(super) fn render(&self, platform: &Platform, out: &mut Output) -> Result<()> {
+        let (spec, environment) = (platform.spec, &*self.environment);
+        let (cloud, _) = self.kind.provider();
+        let config = platform.accounts.config_for(cloud, environment);
+        // Without namespaces, the environment has to be in the name.
+        let object_name = |name: &Label| {
+            if spec.crossplane.is_namespaced() {
+                name.to_string()
+            } else {
+                format!("{environment}-{name}")
+            }
+        };
+        let region =
+            platform.accounts.behind(cloud, config).and_then(|owned| owned.account.region());
+        let context = json!({
+            "name": object_name(&self.name),
+            "external_name": self.external_name(spec),
+            "environment": environment,
+            "group": platform.group(cloud),
+            "reshaped_version": platform.reshaped_version(),
+            "region": region,
+            "config": platform.layout.provider_config(cloud, config).name,
+            "protect": spec.environments.get(environment).is_some_and(|environment| environment.protect),
+            "connection_secret": self.connection_secret,
+            "resource_group": object_name(self.resource_group.as_ref().unwrap_or(&self.name)),
+            "module": self.module,
+        });
+        let kind = spelling(&self.kind);
+        let path = platform
+            .layout
+            .infrastructure(environment)
+            .inside(&format!("{kind}-{}.yaml", self.name));
+        out.seed(&path, &format!("infrastructure/{kind}.yaml"), context)
+    }
+
+    /// Its name in the cloud, which for a bucket has to be unique in the whole world.
+    fn external_name(&self, spec: &Spec) -> String {
+        const MAX_LENGTH: usize = 63;
+        let mut name =
+            format!("{}-{}-{}", spec.name.replace('.', "-"), self.environment, self.name);
+        let (cloud, _) = self.kind.provider();
+        if cloud == Cloud::Terraform {
+            name = format!(
+                "{}-{}-{}",
+                self.environment,
+                self.name,
+                spelling(&self.kind).replace("terraform-", "")
+            );
+        }
+        // The Kubernetes backend puts a workspace's name into a label, along with a prefix and suffix.
+        let limit = if cloud == Cloud::Terraform { 40 } else { MAX_LENGTH };
+        if matches!(self.kind, ResourceKind::AwsBucket | ResourceKind::GcpBucket)
+            || name.len() > limit
+        {
+            let seed = format!("{} {name}", repository_identity(spec.repo.url.as_str()));
+            let digest = git2::Oid::hash_object(git2::ObjectType::Blob, seed.as_bytes())
+                .map(|id| id.to_string());
+            name.truncate(limit - 7);
+            name = format!("{}-{:.6}", name.trim_end_matches('-'), digest.unwrap_or_default());
+        }
+        name
+    }
+}

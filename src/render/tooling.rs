@@ -1,0 +1,47 @@
+//! The files for the tools around the repository: Git, Renovate and the pipeline.
+
+use serde_json::json;
+
+use super::Platform;
+use super::credentials::credentials;
+use super::output::Output;
+use crate::error::Result;
+use crate::spec::{Ci, CiKind};
+use crate::text::shell_word;
+
+pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+    let spec = platform.spec;
+    let mut credential_files: Vec<String> =
+        credentials(spec).into_iter().map(|credential| credential.file).collect();
+    if spec
+        .argocd
+        .expose
+        .as_ref()
+        .is_some_and(|expose| expose.tls.is_some() && expose.issuer().is_none())
+    {
+        credential_files.push("tls.key".to_owned());
+    }
+    out.file(".gitignore", "gitignore", json!({"credential_files": credential_files}))?;
+    out.file(".gitattributes", "gitattributes", json!({}))?;
+
+    let clouds =
+        spec.clouds.iter().map(|account| account.cloud()).filter(|cloud| cloud.is_family());
+    let context = json!({
+        "families": clouds.map(|cloud| json!({"name": cloud, "title": cloud.title()})).collect::<Vec<_>>(),
+        "pins_planewright": spec.ci.as_ref().is_some_and(|ci| ci.tag.is_some()),
+    });
+    out.file(&platform.layout.renovate(), "renovate.json", context)?;
+
+    let Some(ci) = &spec.ci else { return Ok(()) };
+    let (path, template) = match ci.kind {
+        CiKind::Github => (".github/workflows/planewright.yaml", "ci/github.yaml"),
+        CiKind::Gitlab => (".gitlab-ci.yml", "ci/gitlab.yaml"),
+    };
+    out.file(path, template, json!({"install": install_command(ci)}))
+}
+
+fn install_command(ci: &Ci) -> String {
+    let source = ci.source.with_scheme();
+    let tag = ci.tag.as_ref().map(|tag| format!(" --tag {}", shell_word(tag))).unwrap_or_default();
+    format!("cargo install --locked --git {}{tag} planewright", shell_word(&source))
+}

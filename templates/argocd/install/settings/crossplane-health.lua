@@ -1,0 +1,40 @@
+local package = {"Installed", "Healthy"}
+local awaited = {
+  Provider = package, Function = package, Configuration = package,
+  ProviderRevision = {}, FunctionRevision = {}, ConfigurationRevision = {},
+  CompositeResourceDefinition = {"Established"},
+  ManagedResourceDefinition = {}, ManagedResourceActivationPolicy = {"Healthy"},
+  Operation = {"Succeeded"}, CronOperation = {"Synced"}, WatchOperation = {"Synced"},
+  -- These never report readiness.
+  Composition = {}, CompositionRevision = {}, EnvironmentConfig = {}, Lock = {},
+  ProviderConfig = {}, ClusterProviderConfig = {}, ProviderConfigUsage = {},
+  DeploymentRuntimeConfig = {}, ControllerConfig = {}, ImageConfig = {}, StoreConfig = {},
+}
+-- A managed resource may share a name with one of those kinds, as AWS Lambda's Function does.
+local spec = obj.spec or {}
+local wanted = spec.forProvider == nil and awaited[obj.kind] or {"Ready"}
+if spec.claimNames ~= nil then
+  wanted = {"Established", "Offered"}
+end
+
+local conditions = {}
+for _, condition in ipairs((obj.status or {}).conditions or {}) do
+  conditions[condition.type] = condition
+end
+local function verdict(status, name)
+  local condition = conditions[name] or {}
+  return {status = status, message = condition.message or condition.reason or "Waiting for " .. name}
+end
+
+for _, name in ipairs({"Synced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
+  local condition = conditions[name]
+  if condition ~= nil and condition.status == "False" then
+    return verdict(condition.reason == "ReconcilePaused" and "Suspended" or "Degraded", name)
+  end
+end
+for _, name in ipairs(wanted) do
+  if conditions[name] == nil or conditions[name].status ~= "True" then
+    return verdict("Progressing", name)
+  end
+end
+return {status = "Healthy"}
