@@ -1,7 +1,39 @@
+# yaml-language-server: $schema=.planewright/schema.json
+# Edit this file, then run `planewright regenerate`. Edits to generated files are kept.
 format: 1
 name: platform
+
+# Where Argo CD reads this repository.
 repo:
   url: https://github.com/acme/platform.git
-crossplane: {functions: [go-templating, auto-ready]}
-clouds: {aws: {auth: pod-identity}, azure: {}, gcp: {project: acme-dev}, terraform: {gitCredentials: false, backend: {kind: s3, settings: {bucket: acme-state, key: crossplane.tfstate, region: eu-central-1}}}}
+  branch: main
+
+# Changing the scope changes every resource's API group, which deletes it.
+crossplane:
+  scope: namespaced
+  functions: [go-templating, auto-ready]
+
+# One provider is installed for each service.
+clouds:
+  aws:
+    services: [s3]
+    region: eu-central-1
+    auth: pod-identity
+  azure:
+    services: [network]
+    location: westeurope
+  gcp:
+    services: [storage]
+    project: acme-dev
+    region: europe-west1
+  terraform:
+    backend:
+      kind: s3
+      settings:
+        bucket: acme-state
+        key: crossplane.tfstate
+        region: eu-central-1
+    gitCredentials: false
+
+# A first resource for each cloud. These cost money.
 examples: true

@@ -1,6 +1,25 @@
+# yaml-language-server: $schema=.planewright/schema.json
+# Edit this file, then run `planewright regenerate`. Edits to generated files are kept.
 format: 1
 name: platform
+
+# Where Argo CD reads this repository.
 repo:
   url: https://github.com/acme/platform.git
-clouds: {aws: {}, azure: {}}
+  branch: main
+
+# Changing the scope changes every resource's API group, which deletes it.
+crossplane:
+  scope: namespaced
+
+# One provider is installed for each service.
+clouds:
+  aws:
+    services: [s3]
+    region: eu-central-1
+  azure:
+    services: [network]
+    location: westeurope
+
+# A first resource for each cloud. These cost money.
 examples: true

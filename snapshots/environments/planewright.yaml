@@ -1,16 +1,62 @@
+# yaml-language-server: $schema=.planewright/schema.json
+# Edit this file, then run `planewright regenerate`. Edits to generated files are kept.
 format: 1
 name: platform
+
+# Where Argo CD reads this repository.
 repo:
   url: https://github.com/acme/platform.git
-clouds: {aws: {}}
-apis: {object-store: {cloud: aws, group: platform.acme.example}}
+  branch: main
+
+# Changing the scope changes every resource's API group, which deletes it.
+crossplane:
+  scope: namespaced
+
+# One provider is installed for each service.
+clouds:
+  aws:
+    services: [s3]
+    region: eu-central-1
+
+apis:
+  object-store:
+    cloud: aws
+    group: platform.acme.example
+
+# Each has a folder under infrastructure/ and a namespace.
 environments:
-  dev: {developers: [team-payments]}
+  dev:
+    developers: [team-payments]
   staging: {}
-  prod: {protect: true, cluster: prod-eu, clouds: {aws: {region: eu-west-1}}}
+  prod:
+    protect: true
+    cluster: prod-eu
+    clouds:
+      aws:
+        region: eu-west-1
+
 apps:
-  podinfo: {chart: {repo: "https://stefanprodan.github.io/podinfo", name: podinfo, version: 6.9.0}, versions: {prod: 6.8.0}}
-  keda: {chart: {repo: "https://kedacore.github.io/charts", name: keda, version: 2.17.0}, platform: true, sync: no-prune}
-  shop: {kind: kustomize, environments: [dev, prod]}
-  billing: {kind: local-chart, sync: manual, environments: [dev]}
-  notices: {kind: manifests, environments: [staging]}
+  podinfo:
+    chart:
+      repo: https://stefanprodan.github.io/podinfo
+      name: podinfo
+      version: 6.9.0
+    versions:
+      prod: 6.8.0
+  keda:
+    chart:
+      repo: https://kedacore.github.io/charts
+      name: keda
+      version: 2.17.0
+    sync: no-prune
+    platform: true
+  shop:
+    kind: kustomize
+    environments: [dev, prod]
+  billing:
+    kind: local-chart
+    sync: manual
+    environments: [dev]
+  notices:
+    kind: manifests
+    environments: [staging]

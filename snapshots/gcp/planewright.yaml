@@ -1,9 +1,41 @@
+# yaml-language-server: $schema=.planewright/schema.json
+# Edit this file, then run `planewright regenerate`. Edits to generated files are kept.
 format: 1
 name: platform
+
+# Where Argo CD reads this repository.
 repo:
   url: https://github.com/acme/platform.git
-clouds: {gcp: {project: acme-dev}}
+  branch: main
+
+argocd:
+  expose:
+    kind: gateway
+    host: argocd.acme.example
+    gateway:
+      name: public
+      namespace: gateways
+
+# Changing the scope changes every resource's API group, which deletes it.
+crossplane:
+  scope: namespaced
+
+# One provider is installed for each service.
+clouds:
+  gcp:
+    services: [storage]
+    project: acme-dev
+    region: europe-west1
+
+# A first resource for each cloud. These cost money.
 examples: true
-apis: {object-store: {cloud: gcp, group: platform.acme.example}}
-argocd: {expose: {kind: gateway, host: argocd.acme.example, gateway: {name: public, namespace: gateways}}}
-secrets: {store: gcp-secret-manager, auth: workload-identity, serviceAccount: secrets@acme-dev.iam.gserviceaccount.com}
+
+apis:
+  object-store:
+    cloud: gcp
+    group: platform.acme.example
+
+secrets:
+  store: gcp-secret-manager
+  auth: workload-identity
+  serviceAccount: secrets@acme-dev.iam.gserviceaccount.com

@@ -1,0 +1,48 @@
+apiVersion: tf.m.upbound.io/v1beta1
+kind: ClusterProviderConfig
+metadata:
+  name: default
+spec:
+  # Each becomes a file in the module's working folder.
+  credentials:
+    - filename: azure-credentials
+      source: Secret
+      secretRef:
+        namespace: crossplane-system
+        name: azure-credentials
+        key: credentials
+    - filename: gcp-credentials
+      source: Secret
+      secretRef:
+        namespace: crossplane-system
+        name: gcp-credentials
+        key: credentials
+  configuration: |
+    terraform {
+      backend "s3" {
+        bucket = "acme-state"
+        key = "crossplane.tfstate"
+        region = "eu-central-1"
+      }
+    }
+
+    provider "aws" {
+      region = "eu-central-1"
+    }
+
+    locals {
+      crossplane_azure = jsondecode(file("azure-credentials"))
+    }
+    provider "azurerm" {
+      features {}
+      subscription_id = local.crossplane_azure.subscriptionId
+      tenant_id = local.crossplane_azure.tenantId
+      client_id = local.crossplane_azure.clientId
+      client_secret = local.crossplane_azure.clientSecret
+    }
+
+    provider "google" {
+      project = "acme-dev"
+      region = "europe-west1"
+      credentials = "gcp-credentials"
+    }

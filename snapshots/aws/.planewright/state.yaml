@@ -1,0 +1,2 @@
+writtenBy: 0.1.0
+scope: namespaced

@@ -1,0 +1,29 @@
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: developers-012345678901
+  namespace: gitops
+  finalizers:
+    - resources-finalizer.argocd.argoproj.io
+spec:
+  project: infrastructure-012345678901
+  source:
+    repoURL: git@github.com:acme/platform.git
+    targetRevision: "no"
+    path: environments/012345678901
+  destination:
+    server: https://kubernetes.default.svc
+    namespace: "012345678901"
+  syncPolicy:
+    automated:
+      prune: true
+      selfHeal: true
+    syncOptions:
+      - CreateNamespace=true
+    retry:
+      # This Argo CD retries the old commit, so endless retries would keep a fix out.
+      limit: 15
+      backoff:
+        duration: 5s
+        factor: 2
+        maxDuration: 1m

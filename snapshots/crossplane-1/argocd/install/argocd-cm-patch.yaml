@@ -1,0 +1,67 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+data:
+  # Crossplane copies labels to what it composes, which label tracking would then prune.
+  application.resourceTrackingMethod: annotation
+  resource.exclusions: |
+    - apiGroups: ["*"]
+      kinds: [ProviderConfigUsage]
+  # Sync waves between Applications wait on this. It never says Degraded, which would fail the parent.
+  resource.customizations.health.argoproj.io_Application: |
+  local status = obj.status or {}
+    local health = (status.health or {}).status
+    local sync = (status.sync or {}).status
+    local phase = (status.operationState or {}).phase
+    local busy = obj.operation ~= nil or phase == "Running" or phase == "Terminating"
+    if health == "Healthy" and sync == "Synced" and not busy then
+      return {status = "Healthy"}
+    end
+    return {status = "Progressing", message = (sync or "Unknown") .. ", " .. (health or "Unknown")}
+  # The bundled checks call a new object Healthy, and a provider that is installing Degraded.
+  resource.customizations: |
+    "*.crossplane.io/*": &crossplane
+      health.lua: |
+  local package = {"Installed", "Healthy"}
+        local awaited = {
+          Provider = package, Function = package, Configuration = package,
+          ProviderRevision = {}, FunctionRevision = {}, ConfigurationRevision = {},
+          CompositeResourceDefinition = {"Established"},
+          ManagedResourceDefinition = {}, ManagedResourceActivationPolicy = {"Healthy"},
+          Operation = {"Succeeded"}, CronOperation = {"Synced"}, WatchOperation = {"Synced"},
+          -- These never report readiness.
+          Composition = {}, CompositionRevision = {}, EnvironmentConfig = {}, Lock = {},
+          ProviderConfig = {}, ClusterProviderConfig = {}, ProviderConfigUsage = {},
+          DeploymentRuntimeConfig = {}, ControllerConfig = {}, ImageConfig = {}, StoreConfig = {},
+        }
+        -- A managed resource may share a name with one of those kinds, as AWS Lambda's Function does.
+        local spec = obj.spec or {}
+        local wanted = spec.forProvider == nil and awaited[obj.kind] or {"Ready"}
+        if spec.claimNames ~= nil then
+          wanted = {"Established", "Offered"}
+        end
+
+        local conditions = {}
+        for _, condition in ipairs((obj.status or {}).conditions or {}) do
+          conditions[condition.type] = condition
+        end
+        local function verdict(status, name)
+          local condition = conditions[name] or {}
+          return {status = status, message = condition.message or condition.reason or "Waiting for " .. name}
+        end
+
+        for _, name in ipairs({"Synced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
+          local condition = conditions[name]
+          if condition ~= nil and condition.status == "False" then
+            return verdict(condition.reason == "ReconcilePaused" and "Suspended" or "Degraded", name)
+          end
+        end
+        for _, name in ipairs(wanted) do
+          if conditions[name] == nil or conditions[name].status ~= "True" then
+            return verdict("Progressing", name)
+          end
+        end
+        return {status = "Healthy"}
+    "*.upbound.io/*": *crossplane
+    platform.acme.example/*: *crossplane

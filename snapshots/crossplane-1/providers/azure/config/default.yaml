@@ -1,0 +1,11 @@
+apiVersion: azure.upbound.io/v1beta1
+kind: ProviderConfig
+metadata:
+  name: default
+spec:
+  credentials:
+    source: OIDCTokenFile
+  subscriptionID: "11111111-1111-1111-1111-111111111111"
+  tenantID: "22222222-2222-2222-2222-222222222222"
+  clientID: "33333333-3333-3333-3333-333333333333"
+  oidcTokenFilePath: /var/run/secrets/crossplane/azure/token

@@ -1,0 +1,8 @@
+apiVersion: pkg.crossplane.io/v1
+kind: Provider
+metadata:
+  name: crossplane-contrib-provider-azure-network
+spec:
+  package: xpkg.crossplane.io/crossplane-contrib/provider-azure-network:v1.13.0
+  runtimeConfigRef:
+    name: provider-azure

@@ -1,0 +1,31 @@
+apiVersion: apiextensions.crossplane.io/v2
+kind: CompositeResourceDefinition
+metadata:
+  name: objectstores.platform.acme.example
+spec:
+  scope: Namespaced
+  group: platform.acme.example
+  names:
+    kind: ObjectStore
+    plural: objectstores
+  versions:
+    - name: v1alpha1
+      served: true
+      referenceable: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                region:
+                  description: Where the data is kept.
+                  type: string
+                  default: eu-central-1
+            status:
+              type: object
+              properties:
+                bucket:
+                  description: Its name in the cloud.
+                  type: string

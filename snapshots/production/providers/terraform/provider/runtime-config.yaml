@@ -1,0 +1,41 @@
+# The cloud trusts this account by name. A provider's own changes its name with every version.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: provider-terraform
+  namespace: crossplane-system
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+    eks.amazonaws.com/role-arn: arn:aws:iam::123456789012:role/crossplane
+    azure.workload.identity/client-id: "33333333-3333-3333-3333-333333333333"
+    iam.gke.io/gcp-service-account: crossplane@acme-dev.iam.gserviceaccount.com
+---
+apiVersion: pkg.crossplane.io/v1beta1
+kind: DeploymentRuntimeConfig
+metadata:
+  name: provider-terraform
+  annotations:
+    argocd.argoproj.io/sync-wave: "-2"
+spec:
+  deploymentTemplate:
+    spec:
+      selector: {}
+      template:
+        metadata:
+          labels:
+            azure.workload.identity/use: "true"
+        spec:
+          serviceAccountName: provider-terraform
+          containers:
+            - name: package-runtime
+              volumeMounts:
+                - name: azure-token
+                  mountPath: /var/run/secrets/crossplane/azure
+                  readOnly: true
+          volumes:
+            - name: azure-token
+              projected:
+                sources:
+                  - serviceAccountToken:
+                      audience: api://AzureADTokenExchange
+                      path: token

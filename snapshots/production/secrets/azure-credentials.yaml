@@ -1,0 +1,20 @@
+apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata:
+  name: azure-credentials
+  namespace: crossplane-system
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
+spec:
+  refreshInterval: 1h
+  secretStoreRef:
+    kind: ClusterSecretStore
+    name: platform
+  target:
+    name: azure-credentials
+    # Without their credentials, cloud resources can be neither changed nor deleted.
+    creationPolicy: Orphan
+  data:
+    - secretKey: credentials
+      remoteRef:
+        key: platform-azure-credentials
