@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Subject;
-use crate::inventory::{App, Content, File, is_kustomization};
+use crate::inventory::{ARGO_GROUP, App, Content, File, is_kustomization};
 use crate::tree;
 
 /// What people call the folders whose manifests are not meant to be synced, in the singular.
@@ -22,21 +22,22 @@ const ASIDE: &[&str] = &[
 ];
 
 pub fn is_aside(folder: &str) -> bool {
-    folder
-        .split('/')
-        .any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
+    // Further down, `test` is more likely an environment.
+matches!(folder.split('/').next(), Some("test" | "tests")) || folder.split('/').any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
 }
 
 pub struct Dormancy<'a> {
     subject: &'a Subject<'a>,
-    /// What the Applications in use read, and what the others do.
+follows_apps: bool,
+/// What the Applications in use read, and what the others do.
     live: HashSet<&'a str>,
     asleep: HashSet<&'a str>,
 }
 
 impl<'a> Dormancy<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        let mut dormancy = Self { subject, live: HashSet::new(), asleep: HashSet::new() };
+        let follows_apps = subject.apps.iter().any(|app| !app.holds.is_empty());
+let mut dormancy = Self { subject, follows_apps, live: HashSet::new(), asleep: HashSet::new() };
         let mut roots = subject.roots();
         roots.retain(|&root| {
             let app = &subject.apps[root];
@@ -58,8 +59,7 @@ impl<'a> Dormancy<'a> {
     }
 
     fn is_set_aside(&self, file: &File) -> bool {
-        is_aside(file.folder()) || self.is_left_out(file) || self.is_plugin_input(file)
-    }
+        is_aside(file.folder()) || file.name().split(['.', '-', '_']).any(|word| ASIDE.contains(&word)) || self.is_left_out(file) || self.is_spare_kustomization(file) }
 
     /// Whether a kustomization close above lists files like this one, but not this one.
     fn is_left_out(&self, file: &File) -> bool {
@@ -78,10 +78,14 @@ impl<'a> Dormancy<'a> {
             })
     }
 
-    /// A kustomization beside a chart usually takes in what a plugin renders from that chart.
-    fn is_plugin_input(&self, file: &File) -> bool {
-        is_kustomization(&file.path) && self.subject.files.chart(file.folder()).is_some()
-    }
+/// Where Applications are followed, a kustomization that none of them reaches is spare, unless
+/// it is one that people apply by hand. One beside a chart takes in what a plugin renders.
+fn is_spare_kustomization(&self, file: &File) -> bool {
+ let Some(build) = self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path)) else { return false };
+ let is_bootstrap = build.objects.iter().any(|held| held.object.group == ARGO_GROUP)
+   || build.unseen.iter().any(|entry| entry.text().is_some_and(|url| url.contains("/argo-cd")));
+ self.follows_apps && !is_bootstrap || self.subject.files.chart(file.folder()).is_some()
+}
 }
 
 fn add_files_of<'a>(subject: &'a Subject<'a>, app: &'a App<'a>, files: &mut HashSet<&'a str>) {

@@ -76,7 +76,7 @@ fn urls(file: &File, findings: &mut Findings) {
             {
                 let is_repository =
                     ["repoURL", "repository", ".git"].iter().any(|key| line.contains(key))
-                        || file.text.contains("kind: Secret");
+                        || file.text.contains("argocd.argoproj.io/secret-type");
                 let location =
                     Location::new(&file.path, &file.text, start + first..start + last + 1);
                 findings.add(
