@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Subject;
+use super::rules::exposed_credential;
+use super::{Finding, Subject};
 use crate::inventory::{ARGO_GROUP, App, Content, File, is_kustomization};
 use crate::tree;
 
@@ -23,13 +24,30 @@ const ASIDE: &[&str] = &[
 
 pub fn is_aside(folder: &str) -> bool {
     // Further down, `test` is more likely an environment.
-matches!(folder.split('/').next(), Some("test" | "tests")) || folder.split('/').any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
+    matches!(folder.split('/').next(), Some("test" | "tests"))
+        || folder
+            .split('/')
+            .any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
+}
+
+/// An Application may well be called `example` and be in use.
+fn is_example(file: &File) -> bool {
+    let is_named_so = file.name().split(['.', '-', '_']).any(|word| ASIDE.contains(&word));
+    is_aside(file.folder()) || is_named_so && !holds_app(file)
+}
+
+fn is_app(kind: &str) -> bool {
+    kind.starts_with("Application")
+}
+
+fn holds_app(file: &File) -> bool {
+    file.roots().any(|root| root.text_at("kind").is_some_and(is_app))
 }
 
 pub struct Dormancy<'a> {
     subject: &'a Subject<'a>,
-follows_apps: bool,
-/// What the Applications in use read, and what the others do.
+    follows_apps: bool,
+    /// What the Applications in use read, and what the others do.
     live: HashSet<&'a str>,
     asleep: HashSet<&'a str>,
 }
@@ -37,7 +55,8 @@ follows_apps: bool,
 impl<'a> Dormancy<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let follows_apps = subject.apps.iter().any(|app| !app.holds.is_empty());
-let mut dormancy = Self { subject, follows_apps, live: HashSet::new(), asleep: HashSet::new() };
+        let mut dormancy =
+            Self { subject, follows_apps, live: HashSet::new(), asleep: HashSet::new() };
         let mut roots = subject.roots();
         roots.retain(|&root| {
             let app = &subject.apps[root];
@@ -52,19 +71,24 @@ let mut dormancy = Self { subject, follows_apps, live: HashSet::new(), asleep: H
         dormancy
     }
 
-    pub fn covers(&self, path: &str) -> bool {
-        !self.live.contains(path)
-            && (self.asleep.contains(path)
-                || self.subject.files.get(path).is_some_and(|file| self.is_set_aside(file)))
+    pub fn covers(&self, finding: &Finding) -> bool {
+        let path = finding.location.file.as_str();
+        let Some(file) = self.subject.files.get(path).filter(|_| !self.live.contains(path)) else {
+            return false;
+        };
+        // A real credential does its harm whether or not it is synced.
+        if finding.rule == exposed_credential::RULE.id {
+            return is_example(file);
+        }
+        self.asleep.contains(path) || self.is_set_aside(file)
     }
 
     fn is_set_aside(&self, file: &File) -> bool {
-        is_aside(file.folder()) || file.name().split(['.', '-', '_']).any(|word| ASIDE.contains(&word)) || self.is_left_out(file) || self.is_spare_kustomization(file) }
+        is_example(file) || self.is_left_out(file) || self.is_spare_kustomization(file)
+    }
 
     /// Whether a kustomization close above lists files like this one, but not this one.
     fn is_left_out(&self, file: &File) -> bool {
-        let is_app = |kind: &str| kind.starts_with("Application");
-        let holds_app = file.root().and_then(|root| root.text_at("kind")).is_some_and(is_app);
         let mut above =
             std::iter::successors(Some(file.folder()), |folder| Some(tree::parent(folder))).take(3);
         !is_kustomization(&file.path)
@@ -73,19 +97,26 @@ let mut dormancy = Self { subject, follows_apps, live: HashSet::new(), asleep: H
             && above.any(|folder| {
                 let build = self.subject.builds.get(folder);
                 build.is_some_and(|build| {
-                    !holds_app || build.objects.iter().any(|held| is_app(held.object.kind))
+                    !holds_app(file) || build.objects.iter().any(|held| is_app(held.object.kind))
                 })
             })
     }
 
-/// Where Applications are followed, a kustomization that none of them reaches is spare, unless
-/// it is one that people apply by hand. One beside a chart takes in what a plugin renders.
-fn is_spare_kustomization(&self, file: &File) -> bool {
- let Some(build) = self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path)) else { return false };
- let is_bootstrap = build.objects.iter().any(|held| held.object.group == ARGO_GROUP)
-   || build.unseen.iter().any(|entry| entry.text().is_some_and(|url| url.contains("/argo-cd")));
- self.follows_apps && !is_bootstrap || self.subject.files.chart(file.folder()).is_some()
-}
+    /// Where Applications are followed, a kustomization that none of them reaches is spare, unless
+    /// it is one that people apply by hand. One beside a chart takes in what a plugin renders.
+    fn is_spare_kustomization(&self, file: &File) -> bool {
+        let Some(build) =
+            self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path))
+        else {
+            return false;
+        };
+        let is_bootstrap = build.objects.iter().any(|held| held.object.group == ARGO_GROUP)
+            || build
+                .unseen
+                .iter()
+                .any(|entry| entry.text().is_some_and(|url| url.contains("/argo-cd")));
+        self.follows_apps && !is_bootstrap || self.subject.files.chart(file.folder()).is_some()
+    }
 }
 
 fn add_files_of<'a>(subject: &'a Subject<'a>, app: &'a App<'a>, files: &mut HashSet<&'a str>) {

@@ -79,7 +79,7 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
     let dormancy = Dormancy::new(&subject);
     findings.par_iter_mut().for_each(|finding| {
         redact::apply(finding, &files);
-        if dormancy.covers(&finding.location.file) {
+        if dormancy.covers(finding) {
             finding.severity = Severity::Warning;
         }
     });

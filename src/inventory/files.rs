@@ -165,9 +165,10 @@ fn is_placeholder_error(text: &str, error: &SyntaxError) -> bool {
     let is_conflicted = text.contains("\n>>>>>>> ");
     !is_conflicted
         && text[..end].lines().any(|line| {
-            let is_token = |start: &usize| line[start + 1..].starts_with(|c: char| c.is_ascii_uppercase());
-let marks = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark));
-let first = marks.chain(line.find('<').filter(is_token)).min();
+            let is_token =
+                |start: &usize| line[start + 1..].starts_with(|c: char| c.is_ascii_uppercase());
+            let marks = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark));
+            let first = marks.chain(line.find('<').filter(is_token)).min();
             first.is_some_and(|first| {
                 let is_faulty_line = text[..end].trim_end().ends_with(line.trim_end());
                 is_faulty_line || !line[..first].contains(['"', '\'', '#'])

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP, XRD};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, is_kustomization};
 
 pub const RULE: Rule = Rule {
     id: "early-kind",
@@ -65,10 +65,11 @@ enum Fault {
     DryRun,
     /// The supplier waits for the object, among the objects of this Application.
     Wave(usize),
+    /// They are synced at once, and the object's Application may give up first.
+    Race,
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let awaits = subject.awaits_applications();
     for installation in &subject.installations {
         let suppliers = suppliers(subject, installation);
         for &index in installation.iter().filter(|_| !suppliers.is_empty()) {
@@ -101,31 +102,56 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 else {
                     continue;
                 };
-                let (kind, source) = (object.kind, supplier.name());
-                match fault {
-                    Fault::DryRun => findings.add(
-                        Severity::error_if(!is_annotated_by_kustomize(subject, object)),
-                        object.spot("kind"),
-                        format!("on a new cluster, the dry run of `{}` fails on {kind} before {source} can bring its CRD", app.name),
-                        format!("move it to a later Application, or give it a later wave and the sync option `{SKIP_DRY_RUN}`"),
-                    ),
-                    Fault::Wave(parent) => findings.add(
-                        Severity::error_if(awaits || parent == index),
-                        object.spot("kind"),
-                        format!("`{}` syncs {kind} in an earlier wave than {source}, which brings its CRD", subject.apps[parent].name),
-                        "swap the order of their sync waves",
-                    ),
-                }
+                report(subject, index, object, supplier, fault, findings);
+                // The first is the cause of the others.
                 break;
             }
         }
     }
 }
 
+fn report(
+    subject: &Subject,
+    app: usize,
+    object: &Object,
+    supplier: &Supplier,
+    fault: Fault,
+    findings: &mut Findings,
+) {
+    let (name, kind, source) = (&subject.apps[app].name, object.kind, supplier.name());
+    let (is_certain, message, help) = match fault {
+        Fault::DryRun => (
+            !is_annotated_by_kustomize(subject, object),
+            format!(
+                "on a new cluster, the dry run of `{name}` fails on {kind} before {source} can bring its CRD"
+            ),
+            format!(
+                "move it to a later Application, or give it a later wave and the sync option `{SKIP_DRY_RUN}`"
+            ),
+        ),
+        Fault::Wave(parent) => (
+            parent == app || subject.awaits_applications(),
+            format!(
+                "`{}` syncs {kind} in an earlier wave than {source}, which brings its CRD",
+                subject.apps[parent].name
+            ),
+            "swap the order of their sync waves".to_owned(),
+        ),
+        Fault::Race => (
+            false,
+            format!(
+                "`{name}` syncs {kind} in the same wave as {source}, and may give up before its CRD exists"
+            ),
+            "give it a later sync wave, or set `retry.limit: -1`".to_owned(),
+        ),
+    };
+    findings.add(Severity::error_if(is_certain), object.spot("kind"), message, help);
+}
+
 /// `commonAnnotations` may carry the sync option to every object of a kustomization.
 fn is_annotated_by_kustomize(subject: &Subject, object: &Object) -> bool {
     subject.is_kustomized(object.root.file)
-        && subject.files_mentioning(SKIP_DRY_RUN).any(crate::inventory::is_kustomization)
+        && subject.files_mentioning(SKIP_DRY_RUN).any(is_kustomization)
 }
 
 fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Supplier<'a>> {
@@ -166,8 +192,15 @@ fn fault(
         })?;
     if shared == app && !skips {
         Some(Fault::DryRun)
+    } else if own_wave < their_wave {
+        Some(Fault::Wave(shared))
     } else {
-        (own_wave < their_wave).then_some(Fault::Wave(shared))
+        let app = &subject.apps[app];
+        let retries_for_ever = app
+            .manifest
+            .text_at("spec.syncPolicy.retry.limit")
+            .is_some_and(|limit| limit.starts_with('-'));
+        (own_wave == their_wave && app.is_automated() && !retries_for_ever).then_some(Fault::Race)
     }
 }
 

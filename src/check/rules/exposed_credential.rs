@@ -41,9 +41,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn is_placeholder(value: &str) -> bool {
+    let is_variable =
+        value.contains('_') && value.chars().all(|c| c.is_ascii_uppercase() || c == '_');
     let value = value.trim().to_lowercase();
     let is_words = !value.contains(|c: char| c.is_ascii_digit());
     matches!(&*value, "" | "pass" | "password" | "token")
+        || is_variable
         || value.starts_with(['$', '%'])
         || PLACEHOLDERS.iter().any(|mark| value.contains(mark))
         || is_words && STAND_INS.iter().any(|word| value.contains(word))
@@ -74,9 +77,11 @@ fn urls(file: &File, findings: &mut Findings) {
                 && line.get(first..=last).is_some_and(|secret| !is_placeholder(secret))
                 && !line[last..].contains("@sha256:")
             {
-                let is_repository =
-                    ["repoURL", "repository", ".git"].iter().any(|key| line.contains(key))
-                        || file.text.contains("argocd.argoproj.io/secret-type");
+                let is_repository = ["repoURL", "repository", ".git/", ".git?"]
+                    .iter()
+                    .any(|key| line.contains(key))
+                    || line.trim_end().trim_end_matches(['"', '\'']).ends_with(".git")
+                    || file.text.contains("argocd.argoproj.io/secret-type");
                 let location =
                     Location::new(&file.path, &file.text, start + first..start + last + 1);
                 findings.add(

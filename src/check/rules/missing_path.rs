@@ -85,8 +85,11 @@ fn advice(subject: &Subject, path: &str) -> String {
 fn resembles(candidate: &str, path: &str) -> bool {
     let [own, wanted] = [candidate, path].map(|path| tree::file_name(path).to_lowercase());
     let is_sibling = tree::parent(candidate).eq_ignore_ascii_case(tree::parent(path));
-    let is_within = |one: &str, other: &str| one.split('/').all(|part| other.split('/').any(|own| own == part));
-own == wanted && (is_within(candidate, path) || is_within(path, candidate)) || strsim::osa_distance(&candidate.to_lowercase(), &path.to_lowercase()) <= 2 || is_sibling
+    let is_within =
+        |one: &str, other: &str| one.split('/').all(|part| other.split('/').any(|own| own == part));
+    own == wanted && (is_within(candidate, path) || is_within(path, candidate))
+        || strsim::osa_distance(&candidate.to_lowercase(), &path.to_lowercase()) <= 2
+        || is_sibling
             && (strsim::osa_distance(&own, &wanted) <= 2 + wanted.len() / 10
                 || own.contains(&wanted)
                 || wanted.contains(&own))

@@ -6,7 +6,7 @@ mod crossplane_version;
 mod duplicate_key;
 mod duplicate_name;
 mod early_kind;
-mod exposed_credential;
+pub(super) mod exposed_credential;
 mod floating_version;
 mod invalid_composite;
 mod invalid_field;

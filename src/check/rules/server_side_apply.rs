@@ -26,8 +26,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
             continue;
         }
         // Some versions of the chart put the option on the CRD themselves.
-let has_bare_crd = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile) && !pin.spot.text().is_some_and(|url| url.contains("namespace-install"));
-findings.add(Severity::error_if(has_bare_crd && Version::new(pin.version).exact().is_some()),
+        let has_bare_crd = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile)
+            && !pin.spot.text().is_some_and(|url| url.contains("namespace-install"));
+        findings.add(Severity::error_if(has_bare_crd && Version::new(pin.version).exact().is_some()),
 app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.spot("metadata.name")),
             format!("`{}` syncs Argo CD {}, whose ApplicationSet CRD is too large for client-side apply", app.name, pin.version),
             "add `ServerSideApply=true` to `syncPolicy.syncOptions`",

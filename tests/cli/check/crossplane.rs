@@ -149,6 +149,13 @@ fn early_kind() {
 }
 
 #[test]
+fn a_kind_in_the_wave_of_its_crd_needs_endless_retries() {
+    let racing = || platform().edit(DEV, "\"4\"", "\"3\"");
+    racing().finds(&format!("warning early-kind {STORE}:2"), "the same wave");
+    racing().append(DEV, "    retry: {limit: -1}\n").passes();
+}
+
+#[test]
 fn crossplane_version() {
     let classic = || platform().edit(COMPOSITION, "mode: Pipeline", "mode: Resources");
     classic().finds(&format!("error crossplane-version {COMPOSITION}:6"), "`Resources` mode");

@@ -181,6 +181,18 @@ fn what_is_set_aside_gives_only_warnings() {
 }
 
 #[test]
+fn a_kustomization_that_nothing_reaches_gives_only_warnings() {
+    let spare = platform().with("old/kustomization.yaml", "resources: [gone.yaml]");
+    spare.finds("warning missing-path old/kustomization.yaml:1", "");
+}
+
+#[test]
+fn a_credential_is_an_error_even_where_nothing_syncs_it() {
+    let left_out = platform().with("argocd/install/repo.yaml", format!("{SECRET}  token: hunter2"));
+    left_out.finds("error exposed-credential argocd/install/repo.yaml:6", "`token`");
+}
+
+#[test]
 fn random_damage_never_crashes_the_check() {
     let mut random = fastrand::Rng::with_seed(5);
     let scraps =
