@@ -24,7 +24,7 @@ spec:
                 policy:
                   fromFieldPath: Required
         resources:
-- name: resource-group
+          - name: resource-group
             base:
               apiVersion: azure.m.upbound.io/v1beta1
               kind: ResourceGroup

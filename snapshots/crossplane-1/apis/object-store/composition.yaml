@@ -24,7 +24,7 @@ spec:
                 policy:
                   fromFieldPath: Required
         resources:
-- name: bucket
+          - name: bucket
             base:
               apiVersion: s3.aws.upbound.io/v1beta2
               kind: Bucket

@@ -24,7 +24,7 @@ spec:
                 policy:
                   fromFieldPath: Required
         resources:
-- name: workspace
+          - name: workspace
             base:
               apiVersion: tf.m.upbound.io/v1beta1
               kind: Workspace

@@ -40,7 +40,7 @@ data:
         - UpdateRequest
   # Sync waves between Applications wait on this. It never says Degraded, which would fail the parent.
   resource.customizations.health.argoproj.io_Application: |
-  local status = obj.status or {}
+    local status = obj.status or {}
     local health = (status.health or {}).status
     local sync = (status.sync or {}).status
     local phase = (status.operationState or {}).phase
@@ -53,7 +53,7 @@ data:
   resource.customizations: |
     "*.crossplane.io/*": &crossplane
       health.lua: |
-  local package = {"Installed", "Healthy"}
+        local package = {"Installed", "Healthy"}
         local awaited = {
           Provider = package, Function = package, Configuration = package,
           ProviderRevision = {}, FunctionRevision = {}, ConfigurationRevision = {},
