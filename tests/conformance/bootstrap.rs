@@ -1,0 +1,1 @@
+//! `planewright bootstrap` against a real API server.

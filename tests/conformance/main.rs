@@ -1,0 +1,11 @@
+//! What planewright writes, judged by the programs that read it. See docs/conformance.md.
+
+mod adopt;
+mod bootstrap;
+mod crossplane_1;
+mod lab;
+mod manual;
+#[allow(dead_code, reason = "the other test program uses the rest")]
+#[path = "../cli/support/mod.rs"]
+mod support;
+mod verdict;
