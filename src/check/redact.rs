@@ -40,9 +40,10 @@ pub fn apply(finding: &mut Finding, files: &Files) {
         Some(file) => {
             let (key, _) = line.split_once(": ").unwrap_or_default();
             let is_marker = ["<<<<<<<", ">>>>>>>"].iter().any(|mark| line.starts_with(mark));
-            if !is_marker
-                && (file.text.contains("Secret") || line.split([':', '=']).any(is_sensitive))
-            {
+            let has_secret = ["kind: Secret", "\"Secret\"", "stringData", "PRIVATE KEY"]
+                .iter()
+                .any(|mark| file.text.contains(mark));
+            if !is_marker && (has_secret || line.split([':', '=']).any(is_sensitive)) {
                 secrets.push(if key.is_empty() { 0 } else { key.len() + 2 }..line.len());
             }
         }

@@ -10,11 +10,25 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Sandbox, URL, files_in, project_path};
+use crate::support::{Run, Sandbox, URL, files_in, project_path};
 use platform::{DEV, Platform, platform};
 
 fn with_wrong_path() -> Platform {
     platform().edit(DEV, "infrastructure/dev", "infrastructure/deb")
+}
+
+#[test]
+fn every_snapshot_passes_a_strict_check() {
+    let cases: Vec<_> = fs::read_dir(project_path("snapshots"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    assert!(!cases.is_empty());
+    for case in cases.iter().filter(|path| path.is_dir()) {
+        let run = Run::from(Sandbox::new().command("check --strict").arg(case).output().unwrap());
+        assert_eq!(run.code, Some(0), "{}\n{}", case.display(), run.stdout);
+        run.never_says("--repo-url");
+    }
 }
 
 #[test]
