@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
+use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Identity, Inventory, Object};
 
 pub struct Holding<'a> {
@@ -122,11 +123,17 @@ impl<'a> Holdings<'a> {
         self.iter().filter(|holding| self.is_resource(holding))
     }
 
+    /// The resources that go with a Namespace: those in it, or all if Crossplane runs there.
     pub fn resources_in(&self, namespace: &Holding) -> Vec<&Holding<'a>> {
         let Identity { cluster, name, .. } = namespace.identity;
-        let is_inside =
-            |h: &&Holding| h.identity.cluster == cluster && h.identity.namespace == name;
-        self.iter().filter(is_inside).filter(|holding| self.is_resource(holding)).collect()
+        let runs_crossplane = self.installers(CHARTS).any(|app| {
+            app.destination.cluster() == cluster
+                && app.destination.namespace.as_deref() == Some(name)
+        });
+        let is_affected = |identity: Identity| {
+            identity.cluster == cluster && (runs_crossplane || identity.namespace == name)
+        };
+        self.resources().filter(|holding| is_affected(holding.identity)).collect()
     }
 
     /// The ProviderConfig that a managed resource uses.

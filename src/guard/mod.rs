@@ -110,7 +110,7 @@ fn danger(holding: &Holding, fate: Fate, before: &Holdings, after: &Holdings) ->
     } else if object.is(API_GROUP, XRD) {
         "and deleting an XRD deletes every resource of its kind".to_owned()
     } else if object.is("", "Namespace") && fate != Fate::Stranded {
-        format!("with {} in it", some_of(before.resources_in(holding))?)
+        format!("taking {} with it", some_of(before.resources_in(holding))?)
     } else if object.is_composition() {
         format!("while it composes {}", some_of(before.composed_only_by(holding, after))?)
     } else if object.group == PACKAGE_GROUP || object.is_provider_config() {

@@ -131,7 +131,10 @@ fn what_is_in_use_may_not_go() {
         ("config", "ClusterProviderConfig default"),
         ("definition", "CompositeResourceDefinition stores.acme.example"),
         ("composition", "Composition store would be pruned, while it composes Store dev/s"),
-        ("namespace", "Namespace dev would be pruned, with Store dev/s and Bucket dev/logs in it"),
+        (
+            "namespace",
+            "Namespace dev would be pruned, taking Store dev/s and Bucket dev/logs with it",
+        ),
     ] {
         Change::new().remove(&format!("platform/{file}.yaml")).endangers(&[hazard]);
     }
@@ -173,6 +176,15 @@ fn crossplane_stays_where_it_is_while_it_has_resources() {
     assert!(removed.assess().has_unseen_charts);
     let moved = Change::new().replace("apps/crossplane.yaml", "crossplane-system", "xp");
     moved.endangers(&["Application crossplane would move Crossplane to the namespace xp"]);
+}
+
+#[test]
+fn the_namespace_of_crossplane_takes_every_resource_with_it() {
+    let mut change = Change::new().replace("platform/namespace.yaml", "dev", "crossplane-system");
+    change.before = change.after.clone();
+    change
+        .remove("platform/namespace.yaml")
+        .endangers(&["Namespace crossplane-system would be pruned"]);
 }
 
 #[test]
