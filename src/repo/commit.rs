@@ -39,6 +39,7 @@ pub struct Applied {
 
 /// What a change does in Git, and what it takes to undo that.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Setup {
     /// HEAD before the change.
     pub head: Head,

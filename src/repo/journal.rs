@@ -26,6 +26,7 @@ pub fn has_plan(dir: &Path) -> bool {
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub files: Vec<FileChange>,
     /// Parents first.

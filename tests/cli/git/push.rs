@@ -1,0 +1,86 @@
+//! `--push` and `--new-branch`, against a bare repository on the same disk.
+
+use super::*;
+
+/// Sends the spec's URL to `../remote.git`.
+fn with_remote(sandbox: Sandbox) -> Sandbox {
+    sandbox.git("init -q --bare ../remote.git");
+    sandbox.git(&format!("config --global url.../remote.git.insteadOf {URL}"));
+    sandbox
+}
+
+fn remote_tip(sandbox: &Sandbox, branch: &str) -> String {
+    sandbox.git(&format!("-C ../remote.git rev-parse {branch}"))
+}
+
+#[test]
+fn a_push_sets_the_upstream() {
+    let sandbox = with_remote(Sandbox::new());
+    for line in [&init_line(""), CHANGE] {
+        sandbox.run(&format!("{line} --push")).success();
+        assert_eq!(remote_tip(&sandbox, "main"), sandbox.last_commit("%H"));
+    }
+    assert_eq!(sandbox.git("rev-parse --abbrev-ref @{upstream}"), "origin/main");
+}
+
+#[test]
+fn a_rejected_push_keeps_the_commit_and_is_never_forced() {
+    let sandbox = with_remote(platform());
+    sandbox.git("commit -q --allow-empty -m Theirs");
+    sandbox.git("push -q origin main");
+    let theirs = sandbox.last_commit("%H");
+    sandbox.git("reset -q --hard HEAD~");
+    sandbox.git("config remote.origin.push +refs/heads/*:refs/heads/*");
+
+    let run = sandbox.run(&format!("{CHANGE} --push")).exits(4);
+    run.says("rejected").says("the commit is kept").says("git pull --rebase origin main");
+    assert_eq!(remote_tip(&sandbox, "main"), theirs);
+    assert_eq!(sandbox.commit_count(), 2);
+    sandbox.assert_sound();
+}
+
+#[test]
+#[cfg(unix)]
+fn what_the_remote_says_is_shown_without_credentials() {
+    let sandbox = with_remote(platform());
+    let refuse = "echo protected, see https://bot:hunter2@git.example/rules; exit 1";
+    sandbox.script("../remote.git/hooks/pre-receive", refuse);
+    let run = sandbox.run(&format!("{CHANGE} --push")).exits(4);
+    run.says("protected").says("--new-branch").never_says("hunter2");
+}
+
+#[test]
+#[cfg(unix)]
+fn without_a_terminal_a_push_cannot_prompt() {
+    let sandbox = platform();
+    sandbox.script("../ssh", "echo $GIT_TERMINAL_PROMPT $SSH_ASKPASS_REQUIRE > ../seen; exit 255");
+    sandbox.git("config core.sshCommand ../ssh");
+    sandbox.git("remote set-url origin git@git.example:acme/platform.git");
+    sandbox.run(&format!("{CHANGE} --push")).exits(4).says("the commit is kept");
+    assert_eq!(sandbox.read("../seen"), "0 force\n");
+}
+
+#[test]
+fn a_new_branch_takes_the_commit_but_not_the_manifests() {
+    let start = || with_remote(platform());
+    with_each_backend(start, |sandbox| {
+        sandbox.run(&format!("{CHANGE} --new-branch review/rds --push")).success();
+        assert_eq!(sandbox.branch(), "review/rds");
+        assert_eq!(sandbox.git("rev-parse HEAD~"), sandbox.git("rev-parse main"));
+        assert_eq!(remote_tip(sandbox, "review/rds"), sandbox.last_commit("%H"));
+        assert!(sandbox.read(ROOT_APP).contains("targetRevision: main"));
+        sandbox.assert_sound();
+    });
+}
+
+#[test]
+fn a_new_branch_needs_a_free_and_valid_name() {
+    with_each_backend(platform, |sandbox| {
+        sandbox.git("branch taken");
+        for name in ["taken", "main"] {
+            sandbox.refuses(&format!("{CHANGE} --new-branch {name}"), 2).says("already exists");
+        }
+        sandbox.refuses(&format!("{CHANGE} --new-branch a..b"), 2).says("--new-branch");
+        sandbox.refuses(&format!("{CHANGE} --new-branch taken/below"), 4).says("taken");
+    });
+}
