@@ -20,7 +20,12 @@ const PACK_FROM: usize = 100;
 
 impl From<git2::Error> for Error {
     fn from(cause: git2::Error) -> Self {
-        Self::environment(format!("Git failed: {}", text::mask_credentials(cause.message())))
+        let reason = match cause.message() {
+            // What libgit2 says when it cannot finish a pack.
+            "no error" => "a write did not succeed",
+            message => message,
+        };
+        Self::environment(format!("Git failed: {}", text::mask_credentials(reason)))
             .hint("check the repository with `git status`, and that its disk has room")
     }
 }
