@@ -117,7 +117,7 @@ fn an_index_for_many_files_works() {
 
 fn works_in(sandbox: &Sandbox) {
     sandbox.run(&init_line("sub")).success();
-    assert!(sandbox.read(&format!("sub/{ROOT_APP}")).contains("sub/argocd/applications"));
+    assert!(sandbox.read(&format!("sub/{ROOT_APP}")).contains("path: sub/argocd"));
     sandbox.run(&format!("-C sub {CHANGE} --new-branch review")).success();
     assert_eq!((sandbox.branch().as_str(), sandbox.commit_count()), ("review", 3));
     assert_eq!(sandbox.git("remote get-url origin"), URL);

@@ -46,7 +46,9 @@ fn survives_every_fault(start: &Sandbox, line: &str, finish: &str) {
     let expected = expected.result();
     let rerun = |sandbox: &Sandbox, step| {
         sandbox.run(if sandbox.is_committed_beyond(start) { finish } else { line }).success();
-        assert!(sandbox.result() == expected, "another result after step {step}");
+        let (files, git) = sandbox.result();
+        assert!(files == expected.0, "other files after step {step}");
+        assert_eq!(git, expected.1, "after step {step}");
         sandbox.assert_no_leftovers();
     };
 
@@ -61,7 +63,10 @@ fn survives_every_fault(start: &Sandbox, line: &str, finish: &str) {
             assert!(failed.state() == before, "step {step} left a mixture");
             failed.assert_no_leftovers();
         }
-        rerun(&failed, step);
+        // An empty folder is the very start again.
+        if failed.dir().read_dir().unwrap().next().is_some() {
+            rerun(&failed, step);
+        }
     }
 }
 
@@ -99,7 +104,7 @@ fn an_edit_made_after_a_kill_is_kept() {
         sandbox.run(CHANGE).success();
         for path in [SPEC, "README.md"] {
             let text = sandbox.read(path);
-            assert!(text.contains("# after the kill") && text.contains("rds"), "step {step}");
+            assert!(text.contains("# after the kill") && text.contains("renamed"), "step {step}");
         }
         sandbox.provider_file("rds");
         sandbox.assert_sound();

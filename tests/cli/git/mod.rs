@@ -17,8 +17,8 @@ use walkdir::WalkDir;
 
 use crate::support::{Files, Run, Sandbox, URL};
 
-/// Edits the spec, adds a provider and removes another.
-const CHANGE: &str = "regenerate --yes --set 'clouds.aws.services=[rds]'";
+/// Edits the spec and README.md, adds a provider and removes another.
+const CHANGE: &str = "regenerate --yes --set 'clouds.aws.services=[rds]' --set name=renamed";
 const SPEC: &str = "planewright.yaml";
 const ROOT_APP: &str = "argocd/root.yaml";
 const JOURNAL: &str = ".planewright-journal";
