@@ -116,10 +116,11 @@ fn an_index_for_many_files_works() {
 }
 
 fn works_in(sandbox: &Sandbox) {
+    let commits = sandbox.commit_count();
     sandbox.run(&init_line("sub")).success();
     assert!(sandbox.read(&format!("sub/{ROOT_APP}")).contains("path: sub/argocd"));
     sandbox.run(&format!("-C sub {CHANGE} --new-branch review")).success();
-    assert_eq!((sandbox.branch().as_str(), sandbox.commit_count()), ("review", 3));
+    assert_eq!((sandbox.branch().as_str(), sandbox.commit_count()), ("review", commits + 2));
     assert_eq!(sandbox.git("remote get-url origin"), URL);
     sandbox.assert_sound();
 }

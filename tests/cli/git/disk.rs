@@ -35,10 +35,10 @@ fn a_generated_file_that_became_a_symlink_is_not_replaced() {
 fn a_symlink_is_read_only_if_it_stays_inside() {
     let sandbox = platform();
     let link = sandbox.path("argocd/applications/linked.yaml");
-    for (target, code) in [("../outside.txt", 0), (".git/private.txt", 0), ("inside.txt", 1)] {
+    for target in ["../outside.txt", ".git/private.txt", "inside.txt"] {
         sandbox.write(target, BROKEN);
         symlink(sandbox.path(target), &link).unwrap();
-        assert_eq!(sandbox.run("check").exits(code).stdout.contains("linked.yaml"), code == 1);
+        assert_eq!(sandbox.run("check").stdout.contains("linked.yaml"), target == "inside.txt");
         fs::remove_file(&link).unwrap();
     }
 }

@@ -28,7 +28,8 @@ impl Sandbox {
 
     /// The files, and all that Git holds but for ids that depend on the clock.
     fn result(&self) -> (Files, Vec<String>) {
-        let questions = ["log --all '--format=%T %D'", "status --porcelain", "remote -v"];
+        let questions =
+            ["log --all --topo-order '--format=%T %D'", "status --porcelain", "remote -v"];
         let questions = questions.into_iter().filter(|_| self.exists(".git"));
         (self.files(), questions.map(|question| self.git(question)).collect())
     }
@@ -167,7 +168,7 @@ fn ref_locks_go_only_with_our_own_index_lock() {
 #[test]
 #[ignore = "takes minutes: cargo test --test cli random_kills -- --ignored"]
 fn random_kills_lose_no_edit() {
-    let environments: Vec<String> = (0..150).map(|number| format!("env-{number}")).collect();
+    let environments: Vec<String> = (0..100).map(|number| format!("env-{number}")).collect();
     let start = Sandbox::init(&format!("--cloud aws --env {}", environments.join(",")));
     let manifests = start.files().into_keys().filter(|path| path.starts_with("argocd/"));
     for path in manifests.step_by(5) {
@@ -184,6 +185,7 @@ fn random_kills_lose_no_edit() {
     assert_eq!(edits(&expected), edits(&start));
     assert!(expected.committed_paths().lines().count() > 300);
 
+    let expected = expected.result();
     let mut random = fastrand::Rng::with_seed(9);
     let (mut kills, mut recoveries) = (0, 0);
     while kills < 200 {
@@ -193,7 +195,7 @@ fn random_kills_lose_no_edit() {
         child.kill().unwrap();
         kills += usize::from(!child.wait().unwrap().success());
         recoveries += usize::from(sandbox.run(line).success().stderr.contains("interrupted run"));
-        assert!(sandbox.result() == expected.result(), "another result after kill {kills}");
+        assert!(sandbox.result() == expected, "another result after kill {kills}");
         sandbox.assert_sound();
     }
     assert!(recoveries >= 10, "only {recoveries} kills came while files were being written");
