@@ -1,6 +1,6 @@
 //! The base store: each file as last rendered, under a first line that holds its checksum.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use git2::Oid;
 
@@ -34,7 +34,6 @@ pub struct Base {
     pub files: Tree,
     /// Path → recorded checksum, where the copy has been changed since.
     pub damaged: BTreeMap<String, Checksum>,
-    repaired: BTreeSet<String>,
 }
 
 impl Base {
@@ -72,16 +71,10 @@ impl Base {
         self.damaged.retain(|path, checksum| match render.get(path) {
             Some(content) if checksum.matches(&normalised(content)) => {
                 self.files.insert(path.clone(), content.clone());
-                self.repaired.insert(path.clone());
                 false
             }
             _ => true,
         });
-    }
-
-    /// Whether the copy on disk is there and intact. A repaired one has yet to be written again.
-    pub fn is_stored_cleanly(&self, path: &str) -> bool {
-        self.files.contains_key(path) && !self.repaired.contains(path)
     }
 }
 
@@ -123,7 +116,7 @@ mod tests {
     fn line_endings_and_a_byte_order_mark_do_no_damage() {
         let base = stored_as(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")));
         assert_eq!(&*base.files["a/b.yaml"], TEXT.as_bytes());
-        assert!(base.is_stored_cleanly("a/b.yaml"));
+        assert!(base.damaged.is_empty());
     }
 
     #[test]
@@ -134,7 +127,7 @@ mod tests {
         assert!(base.files.is_empty());
         base.repair(&render(TEXT));
         assert_eq!(base.files, render(TEXT));
-        assert!(base.damaged.is_empty() && !base.is_stored_cleanly("a/b.yaml"));
+        assert!(base.damaged.is_empty());
     }
 
     #[test]

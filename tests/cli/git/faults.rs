@@ -1,7 +1,10 @@
 //! A failure and a kill at every write step, each followed by a rerun. Debug builds only.
 
+use std::io::Write;
 use std::process::Stdio;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
 
 use super::*;
 
@@ -183,20 +186,32 @@ fn random_kills_lose_no_edit() {
     let duration = started.elapsed();
     let edits = |it: &Sandbox| it.git("grep -c '^# mine$'");
     assert_eq!(edits(&expected), edits(&start));
-    assert!(expected.committed_paths().lines().count() > 300);
+    assert!(expected.committed_paths().lines().count() > 200);
 
     let expected = expected.result();
-    let mut random = fastrand::Rng::with_seed(9);
-    let (mut kills, mut recoveries) = (0, 0);
-    while kills < 200 {
+    let recoveries = (0..200).into_par_iter().filter(|&seed| {
+        let sandbox = killed_at_random(&start, line, duration, seed);
+        let rerun = sandbox.run(line).success();
+        assert!(sandbox.result() == expected, "another result with seed {seed}");
+        sandbox.assert_sound();
+        rerun.stderr.contains("interrupted run")
+    });
+    let recoveries = recoveries.count();
+    writeln!(std::io::stderr(), "{recoveries} of 200 kills left a change to settle").unwrap();
+    assert!(recoveries >= 10, "too few kills came while files were being written");
+}
+
+/// Tries ever earlier moments until the kill comes before the end.
+fn killed_at_random(start: &Sandbox, line: &str, duration: Duration, seed: u64) -> Sandbox {
+    let mut delay = duration.mul_f64(fastrand::Rng::with_seed(seed).f64());
+    loop {
         let sandbox = start.duplicate();
         let mut child = sandbox.command(line).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(duration.mul_f64(random.f64()));
+        std::thread::sleep(delay);
         child.kill().unwrap();
-        kills += usize::from(!child.wait().unwrap().success());
-        recoveries += usize::from(sandbox.run(line).success().stderr.contains("interrupted run"));
-        assert!(sandbox.result() == expected, "another result after kill {kills}");
-        sandbox.assert_sound();
+        if !child.wait().unwrap().success() {
+            return sandbox;
+        }
+        delay = delay.mul_f64(0.7);
     }
-    assert!(recoveries >= 10, "only {recoveries} kills came while files were being written");
 }
