@@ -1,1 +1,28 @@
+//! From an empty cluster to a converged one, through the user's own `kubectl`, `helm` and `git`.
+//!
+//! 1. `platform` reads from the repository what is to be installed.
+//! 2. `preflight` finds everything that stands in the way, and changes nothing.
+//! 3. `steps` lists the commands. Each can be repeated, so a second run goes on where one stopped.
+//! 4. `wait` follows Argo CD and then its `apps`, and `stuck` says what holds them up.
 
+mod apps;
+mod compatibility;
+mod install;
+mod kubectl;
+mod ownership;
+mod platform;
+mod preflight;
+mod program;
+mod remote;
+pub mod secrets;
+mod steps;
+mod stuck;
+mod wait;
+
+pub use apps::{App, State};
+pub use kubectl::{Kubectl, Target};
+pub use platform::Platform;
+pub use preflight::{Cluster, Preflight};
+pub use steps::{Action, Step, steps};
+
+pub use wait::{Convergence, Deadline, wait_for_apps, wait_for_argocd};

@@ -1,0 +1,112 @@
+//! Asking for a credential without showing it.
+
+use dialoguer::console::{Key, Term};
+
+use crate::cli::ask::answered;
+use crate::cli::ui::{BOLD, Ui};
+use crate::cluster::secrets::Need;
+use crate::error::{Error, Result};
+use crate::render::credentials::Format;
+
+const CTRL_D: char = '\x04';
+const CTRL_U: char = '\x15';
+
+/// Asks until the answer is of the right format. An empty one gives up.
+pub fn ask(need: &mut Need, ui: &Ui) -> Result<()> {
+    let _silence = Silence::begin()?;
+    let (name, purpose) = (&need.credential.name, &need.credential.purpose);
+    ui.tell(format_args!("{BOLD}{name}{BOLD:#}: {purpose}. What you enter is not shown."));
+    loop {
+        let Some(answer) = answer(need.credential.format)? else { return Err(need.missing()) };
+        match need.take("the prompt", &answer) {
+            Ok(()) => {
+                need.warning().inspect(|warning| ui.warn(warning));
+                return Ok(());
+            }
+            Err(error) => ui.report(&error),
+        }
+    }
+}
+
+fn answer(format: Format) -> Result<Option<String>> {
+    let is_json = |text: &str| {
+        !serde_json::from_str::<serde_json::Value>(text).is_err_and(|cause| cause.is_eof())
+    };
+    let is_key = |text: &str| !text.contains("-----BEGIN") || text.contains("-----END");
+    match format {
+        Format::AwsIni | Format::AwsEnv => {
+            let Some(id) = read("Access key ID", |_| true)? else { return Ok(None) };
+            let secret = read("Secret access key", |_| true)?.unwrap_or_default();
+            Ok(Some(format!("aws_access_key_id={id}aws_secret_access_key={secret}")))
+        }
+        Format::AzureJson | Format::AzureEnv => read("Paste the JSON that `az` printed", is_json),
+        Format::GcpKey => read("Paste the JSON key", is_json),
+        Format::SshKey | Format::GithubAppKey => read("Paste the private key", is_key),
+        Format::GitCredentials => read("https://USER:TOKEN@HOST", |_| true),
+        Format::Token => read("Value", |_| true),
+    }
+}
+
+/// Reads lines until they are complete. Key by key, since a terminal cuts a long line short, and
+/// so that Ctrl-C is an answer and not a signal that would leave the echo off.
+fn read(question: &str, is_complete: impl Fn(&str) -> bool) -> Result<Option<String>> {
+    let terminal = Term::stderr();
+    let write = |text: &str| answered(terminal.write_str(text).map_err(Into::into));
+    write(&format!("  {question}: "))?;
+    let mut text = String::new();
+    loop {
+        match answered(terminal.read_key_raw().map_err(Into::into))? {
+            Key::CtrlC => return write("\n").and(Err(Error::interrupted())),
+            Key::Char(CTRL_D) => break,
+            Key::Char(CTRL_U) => text.clear(),
+            Key::Char(typed) => text.push(typed),
+            Key::Backspace => drop(text.pop()),
+            Key::Enter => {
+                text.push('\n');
+                if text.trim().is_empty() || is_complete(&text) {
+                    break;
+                }
+            }
+            _ => {}
+        }
+    }
+    write("\n")?;
+    Ok((!text.trim().is_empty()).then_some(text))
+}
+
+/// Keeps the echo off between two keys as well, which is when most of a paste arrives.
+struct Silence {
+    /// The terminal's settings as they were.
+    saved: String,
+}
+
+impl Silence {
+    fn begin() -> Result<Self> {
+        let silence = Self { saved: stty(&["-g"])? };
+        stty(&["-echo", "-icanon", "-isig"]).map(|_| silence)
+    }
+}
+
+impl Drop for Silence {
+    fn drop(&mut self) {
+        // A terminal that has gone needs no restoring.
+        let _ = stty(&[self.saved.trim()]);
+    }
+}
+
+#[cfg(unix)]
+fn stty(settings: &[&str]) -> Result<String> {
+    use std::process::{Command, Stdio};
+    let output = Command::new("stty").args(settings).stdin(Stdio::inherit()).output().ok();
+    let output = output.filter(|output| output.status.success()).ok_or_else(|| {
+        Error::environment("`stty` cannot hide what is typed on this terminal")
+            .hint("pass the Secret with --secret NAME=FILE")
+    })?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Windows' console shows no key that is read as a key.
+#[cfg(not(unix))]
+fn stty(_: &[&str]) -> Result<String> {
+    Ok(String::new())
+}

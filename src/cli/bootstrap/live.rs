@@ -1,0 +1,109 @@
+//! The tree of Applications as it turns green: redrawn on a terminal, a line a change elsewhere.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use dialoguer::console::{self, Term};
+
+use crate::cli::ui::{DIM, GREEN, RED, Ui, YELLOW};
+use crate::cluster::secrets::{self, Need};
+use crate::cluster::{App, State};
+
+pub struct Live<'a> {
+    ui: &'a Ui,
+    needs: &'a [Need],
+    terminal: Option<Term>,
+    start: Instant,
+    /// How many lines are on the screen.
+    drawn: usize,
+    /// What was last said of each app, by kind and name.
+    told: HashMap<(String, String), String>,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(ui: &'a Ui, needs: &'a [Need]) -> Self {
+        let terminal = Some(Term::stderr()).filter(|it| it.is_term() && !console::is_dumb());
+        Self { ui, needs, terminal, start: Instant::now(), drawn: 0, told: HashMap::new() }
+    }
+
+    pub fn show(&mut self, apps: &[App]) {
+        match self.terminal.as_ref().map(Term::size) {
+            _ if self.ui.quiet => {}
+            Some((height, width)) => self.redraw(apps, height.into(), width.into()),
+            None => self.tell_changes(apps),
+        }
+    }
+
+    fn tell_changes(&mut self, apps: &[App]) {
+        for app in apps.iter().filter(|app| app.state != State::Waiting) {
+            let status = secrets::conceal(self.needs, &status(app));
+            let before = self.told.insert((app.kind.clone(), app.name.clone()), status.clone());
+            if before.as_ref() != Some(&status) {
+                self.ui.note(format_args!("  {}: {status}", app.name));
+            }
+        }
+    }
+
+    fn redraw(&mut self, apps: &[App], height: usize, width: usize) {
+        // What has scrolled away or wrapped cannot be erased.
+        let room = height.saturating_sub(3);
+        let rows = apps.iter().zip(tree(apps));
+        let rows = rows.filter(|(app, _)| apps.len() <= room || !app.state.is_settled());
+        let mut lines: Vec<String> = rows.map(|(_, line)| line).take(room).collect();
+        let settled = apps.iter().filter(|app| app.state.is_settled()).count();
+        let seconds = self.start.elapsed().as_secs();
+        let (total, minutes, seconds) = (apps.len(), seconds / 60, seconds % 60);
+        lines.push(format!("{DIM}{settled} of {total} after {minutes}:{seconds:02}{DIM:#}"));
+        self.erase();
+        for line in &lines {
+            let line = secrets::conceal(self.needs, line);
+            self.ui.tell(console::truncate_str(&line, width.saturating_sub(1), "…"));
+        }
+        self.drawn = lines.len();
+    }
+
+    fn erase(&mut self) {
+        if let Some(terminal) = &self.terminal {
+            // At worst the old picture stays.
+            let _ = terminal.clear_last_lines(std::mem::take(&mut self.drawn));
+        }
+    }
+}
+
+impl Drop for Live<'_> {
+    fn drop(&mut self) {
+        self.erase();
+    }
+}
+
+/// A line for each app.
+pub fn tree(apps: &[App]) -> Vec<String> {
+    let label = |app: &App| format!("{}{}", "  ".repeat(app.depth), app.name);
+    let width = apps.iter().map(|app| label(app).len()).max().unwrap_or(0);
+    let line = |app: &App| {
+        let (style, mark) = match app.state {
+            State::Waiting => (DIM, '·'),
+            State::Progressing => (YELLOW, '…'),
+            State::Failed => (RED, '✗'),
+            State::Ready => (GREEN, '✓'),
+            State::Manual | State::NoCluster => (YELLOW, '-'),
+        };
+        format!("{style}{mark}{style:#} {:width$}  {style}{}{style:#}", label(app), status(app))
+    };
+    apps.iter().map(line).collect()
+}
+
+fn status(app: &App) -> String {
+    let reported = [&app.sync, &app.health].into_iter().flatten().cloned();
+    let reported = reported.collect::<Vec<_>>().join(", ");
+    let summary = match app.state {
+        State::Waiting => "waits for its wave",
+        State::Manual => "on manual sync",
+        State::NoCluster => return "its cluster is not registered".to_owned(),
+        State::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
+        State::Ready if reported.is_empty() => "up to date",
+        _ if reported.is_empty() => "created",
+        _ => &reported,
+    };
+    app.message.as_ref().map_or(summary.to_owned(), |message| format!("{summary}: {message}"))
+}

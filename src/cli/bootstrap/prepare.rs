@@ -1,0 +1,130 @@
+//! All that comes before the first change: the checks, the question, and the missing Secrets.
+
+use serde_json::json;
+
+use super::{Args, hidden};
+use crate::cli::ask::Asker;
+use crate::cli::ui::{BOLD, Format, Ui};
+use crate::cluster::secrets::{self, Need};
+use crate::cluster::{Cluster, Platform, Preflight};
+use crate::error::{Error, Kind, Result};
+use crate::render::credentials::credentials;
+use crate::render::layout::Layout;
+use crate::spec::{Account, Clouds, StoreAuth};
+use crate::text;
+
+/// The checks that need no other program.
+pub fn offline(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> Result<()> {
+    conclude(check_files(args, platform, needs), needs, ui)
+}
+
+/// Returns the cluster once nothing stands in the way and the user agrees.
+pub fn online(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> Result<Cluster> {
+    let asker = Asker::new(ui, args.yes);
+    ui.note(format_args!("{BOLD}Check the repository and the cluster{BOLD:#}"));
+    let mut preflight = check_files(args, platform, needs);
+    preflight.check_remote(platform);
+    let mut cluster = preflight.reach(args.kubectl());
+    if let Some(cluster) = &mut cluster {
+        // The question has to make sense under --quiet too.
+        let say = |line| if asker.is_some() { ui.tell(line) } else { ui.note(line) };
+        say(format!("  context  {BOLD}{}{BOLD:#}", cluster.target.context));
+        say(format!("  server   {} (Kubernetes {})", cluster.target.server, cluster.kubernetes));
+        preflight.check_argocd(platform, cluster, args.take_over);
+    }
+    let has_looked = cluster.as_ref().is_some_and(|it| preflight.find_secrets(platform, it, needs));
+    for need in needs.iter_mut() {
+        preflight.note(need.take_variables());
+    }
+    if asker.is_none() && !args.yes {
+        preflight.problems.push(
+            Error::input("there is no terminal on which to confirm the cluster")
+                .hint("pass --yes, and --context to be sure which one is changed"),
+        );
+    }
+    // Nobody should paste a key only to hear that something else is wrong.
+    if asker.is_none() || !preflight.problems.is_empty() {
+        let caveat = (!has_looked).then(|| "unless the cluster has it already".to_owned());
+        let open = needs.iter().filter(|need| need.is_open());
+        preflight.problems.extend(open.map(|need| need.missing().details(caveat.clone())));
+    }
+    conclude(preflight, needs, ui)?;
+    let cluster = cluster.expect("a cluster that does not answer is a problem");
+
+    describe(platform, needs, ui);
+    if let Some(asker) = asker {
+        let question = format!("Bootstrap {} on {}?", platform.spec.name, cluster.target.context);
+        if !asker.confirm(&question, false)? {
+            return Err(Error::interrupted());
+        }
+        needs.iter_mut().filter(|it| it.is_open()).try_for_each(|need| hidden::ask(need, ui))?;
+    }
+    Ok(cluster)
+}
+
+fn check_files(args: &Args, platform: &Platform, needs: &mut [Need]) -> Preflight {
+    let mut preflight = Preflight::default();
+    preflight.check_files(platform);
+    for argument in &args.secrets {
+        let supplied = secrets::supply(needs, &platform.spec, argument);
+        preflight.note(supplied.map_err(|error| error.at_flag("--secret")));
+    }
+    preflight
+}
+
+/// Reports all that was found. The exit code is that of the problem to see to first.
+fn conclude(preflight: Preflight, needs: &[Need], ui: &Ui) -> Result<()> {
+    let Preflight { problems, warnings } = preflight;
+    warnings.into_iter().chain(needs.iter().filter_map(Need::warning)).for_each(|it| ui.warn(it));
+    let is_found = |kind: &Kind| problems.iter().any(|problem| problem.kind == *kind);
+    let Some(kind) = [Kind::Environment, Kind::Input, Kind::Decision].into_iter().find(is_found)
+    else {
+        return Ok(());
+    };
+    for problem in &problems {
+        ui.report(problem);
+        ui.tell("");
+    }
+    if ui.format == Format::Json {
+        let entry =
+            |it: &Error| json!({"message": it.message, "details": it.details, "hint": it.hint});
+        let problems: Vec<_> = problems.iter().map(entry).collect();
+        ui.print_json(&json!({"converged": false, "problems": problems}))?;
+    }
+    let count = text::count(problems.len(), "problem");
+    Err(Error { kind, ..Error::input(format!("{count} to fix first; nothing was changed")) })
+}
+
+/// Where each credential is going to come from.
+fn describe(platform: &Platform, needs: &[Need], ui: &Ui) {
+    let spec = &platform.spec;
+    for need in needs {
+        let fate = match (&need.source, need.is_in_cluster) {
+            (Some(source), true) => format!("replaced from {source}"),
+            (Some(source), false) => format!("from {source}"),
+            (None, true) => "kept as it is".to_owned(),
+            (None, false) => "to be asked for".to_owned(),
+        };
+        ui.note(format_args!("  secret   {}: {fate}", need.credential.name));
+    }
+    for credential in credentials(spec) {
+        if let Some(key) = &credential.store_key {
+            ui.note(format_args!(
+                "  secret   {}: has to be in the store, as {key}",
+                credential.name
+            ));
+        }
+    }
+    let is_keyless = |clouds: &Clouds| {
+        clouds.iter().any(|it| it.secret().is_none() && !matches!(it, Account::Terraform(_)))
+    };
+    if is_keyless(&spec.clouds)
+        || spec.environments.values().any(|it| is_keyless(&it.clouds))
+        || spec.secrets.as_ref().is_some_and(|store| store.auth != StoreAuth::Secret)
+    {
+        let manual = Layout::of(spec).manual();
+        ui.note(format_args!(
+            "  keyless  the cloud has to trust the identities that {manual} lists"
+        ));
+    }
+}

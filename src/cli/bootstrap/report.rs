@@ -1,0 +1,124 @@
+//! How a bootstrap ended, and what to do next.
+
+use serde_json::{Value, json};
+
+use super::live;
+use crate::cli::ui::{BOLD, Format, GREEN, Ui};
+use crate::cluster::secrets::Need;
+use crate::cluster::{Cluster, Convergence, Platform, State};
+use crate::error::{Error, Result};
+use crate::render::credentials::credentials;
+use crate::render::layout::Layout;
+use crate::text;
+
+pub const RUN_AGAIN: &str = "fix the cause and run the command again: it goes on from here";
+
+pub fn finish(
+    platform: &Platform,
+    cluster: &Cluster,
+    needs: &[Need],
+    end: &Convergence,
+    ui: &Ui,
+) -> Result<()> {
+    let converged = end.stuck.is_empty() && end.apps.iter().all(|app| app.state.is_settled());
+    let access = Access::of(platform, cluster);
+    if ui.format == Format::Json {
+        ui.print_json(&json!({
+            "converged": converged,
+            "context": cluster.target.context,
+            "server": cluster.target.server,
+            "kubernetes": cluster.kubernetes,
+            "secrets": secrets(platform, needs),
+            "apps": end.apps,
+            "stuck": end.stuck,
+            "argocd": {"url": access.url, "portForward": access.port_forward, "password": access.password},
+        }))?;
+    } else {
+        ui.print(live::tree(&end.apps).iter().map(|line| format!("{line}\n")).collect::<String>())?;
+        if converged {
+            ui.print(farewell(platform, end, &access))?;
+        }
+    }
+    if converged { Ok(()) } else { Err(failure(end)) }
+}
+
+fn secrets(platform: &Platform, needs: &[Need]) -> Vec<Value> {
+    let action = |name: &str| match needs.iter().find(|need| need.credential.name == name) {
+        None => "fetch",
+        Some(need) if !need.is_supplied() => "keep",
+        Some(need) if need.is_in_cluster => "replace",
+        Some(_) => "create",
+    };
+    let all = credentials(&platform.spec).into_iter();
+    all.map(|it| json!({"name": it.name, "namespace": it.namespace, "action": action(&it.name)}))
+        .collect()
+}
+
+fn failure(end: &Convergence) -> Error {
+    let failed = end.apps.iter().filter(|app| app.state == State::Failed);
+    let failed: Vec<&str> = failed.map(|app| app.name.as_str()).collect();
+    let says = |phrase| end.stuck.iter().any(|stuck| stuck.message.contains(phrase));
+    let (message, hint) = if failed.is_empty() {
+        let what = if end.apps.is_empty() { "Argo CD" } else { "the platform" };
+        let hint = "fix the cause, or allow a longer --timeout; a new run goes on from here";
+        (format!("{what} did not become ready in time"), hint)
+    } else if says("knownhosts") {
+        let hint = "list what `ssh-keyscan` prints for it under repo.knownHosts in the spec, \
+                    regenerate, push, and run this again";
+        ("Argo CD does not accept the SSH server's host key".to_owned(), hint)
+    } else if says("authenticat") {
+        let hint =
+            "see that repo.auth in the spec is right, and pass --secret repo-credentials=FILE";
+        ("Argo CD has no access to a repository".to_owned(), hint)
+    } else {
+        (format!("{} failed to sync", text::join_and(&failed)), RUN_AGAIN)
+    };
+    Error::environment(message).details(end.stuck.iter().map(ToString::to_string)).hint(hint)
+}
+
+/// How to get into Argo CD. `password` is the command that prints it.
+struct Access {
+    url: String,
+    port_forward: Option<String>,
+    password: String,
+}
+
+impl Access {
+    fn of(platform: &Platform, cluster: &Cluster) -> Self {
+        let kubectl = cluster.kubectl.call(["-n", platform.namespace()]);
+        let url = platform.spec.argocd.url();
+        Self {
+            port_forward: url
+                .is_none()
+                .then(|| format!("{kubectl} port-forward service/argocd-server 8080:443")),
+            url: url.unwrap_or("https://localhost:8080".to_owned()),
+            password: format!(
+                "{kubectl} get secret argocd-initial-admin-secret \
+                 -o go-template='{{{{base64decode .data.password}}}}'"
+            ),
+        }
+    }
+}
+
+fn farewell(platform: &Platform, end: &Convergence, access: &Access) -> String {
+    let (spec, Access { url, password, .. }) = (&platform.spec, access);
+    let in_state = |state| {
+        let names: Vec<_> =
+            end.apps.iter().filter(|it| it.state == state).map(|it| &it.name).collect();
+        (!names.is_empty()).then(|| text::join_and(&names))
+    };
+    let mut lines = vec![format!("\n{GREEN}{} has converged.{GREEN:#}", spec.name)];
+    lines.extend(in_state(State::Manual).map(|names| format!("Left for you to sync: {names}.")));
+    lines
+        .extend(in_state(State::NoCluster).map(|names| format!("Waiting for a cluster: {names}.")));
+    let has_fleet = spec.environments.values().any(|it| it.cluster_selector.is_some());
+    if has_fleet || in_state(State::NoCluster).is_some() {
+        lines.push(format!("{} says how to register a cluster.", Layout::of(spec).manual()));
+    }
+    lines.push(format!("\nThe first password of {BOLD}admin{BOLD:#}:\n  {password}"));
+    lines.push(match &access.port_forward {
+        Some(command) => format!("Argo CD is at {BOLD}{url}{BOLD:#} while this runs:\n  {command}"),
+        None => format!("Argo CD is at {BOLD}{url}{BOLD:#}, once that name points at the cluster."),
+    });
+    lines.join("\n") + "\n"
+}

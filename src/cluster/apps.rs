@@ -1,0 +1,176 @@
+//! The live tree of Applications, and how far each has come.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::kubectl::{items_at, name_of, text_at};
+use super::program::one_line;
+use crate::inventory::ARGO_GROUP;
+
+/// What Argo CD says when waiting cannot help.
+const HOPELESS: [&str; 5] = [
+    "authentication required",
+    "repository not found",
+    "unable to authenticate",
+    "knownhosts: key",
+    "app path does not exist",
+];
+const UNKNOWN_CLUSTER: [&str; 2] = ["no clusters with this name", "has not been configured"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Its parent has yet to create it.
+    Waiting,
+    Progressing,
+    Failed,
+    Ready,
+    /// Someone has to sync it.
+    Manual,
+    /// Someone has to register its cluster, which takes a running Argo CD.
+    NoCluster,
+}
+
+impl State {
+    /// Whether there is nothing more to wait for.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Ready | Self::Manual | Self::NoCluster)
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct App {
+    pub name: String,
+    /// `Application` or `ApplicationSet`.
+    pub kind: String,
+    pub parent: Option<String>,
+    pub state: State,
+    pub sync: Option<String>,
+    pub health: Option<String>,
+    pub message: Option<String>,
+    #[serde(skip)]
+    pub depth: usize,
+    #[serde(skip)]
+    pub(super) object: Value,
+}
+
+/// The root and all below it, each app before its children.
+pub fn tree(objects: &[Value], root: &str) -> Vec<App> {
+    Walk { objects, seen: HashSet::from([("Application", root)]) }.below("Application", root, 0)
+}
+
+struct Walk<'v> {
+    objects: &'v [Value],
+    seen: HashSet<(&'v str, &'v str)>,
+}
+
+impl<'v> Walk<'v> {
+    fn below(&mut self, kind: &str, name: &str, depth: usize) -> Vec<App> {
+        let found = self.objects.iter().find(|it| it["kind"] == kind && name_of(it) == name);
+        let object = found.unwrap_or(&Value::Null);
+        let mut children = self.children(object);
+        children.retain(|child| self.seen.insert(*child));
+        let mut rows = Vec::new();
+        for (kind, child) in children {
+            let mut branch = self.below(kind, child, depth + 1);
+            branch[0].parent = Some(name.to_owned());
+            rows.append(&mut branch);
+        }
+        let (state, message) = match found {
+            None => (State::Waiting, None),
+            Some(set) if kind == "ApplicationSet" => judge_set(set, &rows),
+            Some(app) => judge(app, &rows),
+        };
+        if matches!(state, State::Manual | State::NoCluster) {
+            rows.retain(|row| row.state != State::Waiting);
+        }
+        let status =
+            |pointer| Some(text_at(object, pointer).to_owned()).filter(|it| !it.is_empty());
+        let app = App {
+            name: name.to_owned(),
+            kind: kind.to_owned(),
+            parent: None,
+            state,
+            sync: status("/status/sync/status"),
+            health: status("/status/health/status"),
+            message: message.map(one_line).filter(|message| !message.is_empty()),
+            depth,
+            object: object.clone(),
+        };
+        rows.insert(0, app);
+        rows
+    }
+
+    /// The kind and name of each app that `parent` syncs or generates, in the order of their waves.
+    fn children(&self, parent: &'v Value) -> Vec<(&'v str, &'v str)> {
+        if parent["kind"] == "ApplicationSet" {
+            let is_owned = |app: &&Value| {
+                let mut owners = items_at(app, "/metadata/ownerReferences").iter();
+                owners.any(|it| it["kind"] == "ApplicationSet" && it["name"] == name_of(parent))
+            };
+            return self
+                .objects
+                .iter()
+                .filter(is_owned)
+                .map(|it| ("Application", name_of(it)))
+                .collect();
+        }
+        let is_child = |held: &&Value| {
+            held["group"] == ARGO_GROUP
+                && text_at(held, "/kind").starts_with("Application")
+                && held["namespace"] == parent["metadata"]["namespace"]
+        };
+        let mut held: Vec<&Value> =
+            items_at(parent, "/status/resources").iter().filter(is_child).collect();
+        held.sort_by_key(|held| held["syncWave"].as_i64().unwrap_or(0));
+        held.into_iter().map(|held| (text_at(held, "/kind"), text_at(held, "/name"))).collect()
+    }
+}
+
+fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
+    let says = |message: &str, phrases: &[&str]| {
+        phrases.iter().any(|phrase| message.to_lowercase().contains(phrase))
+    };
+    // Its status is about to be replaced.
+    if app.pointer("/metadata/annotations/argocd.argoproj.io~1refresh").is_some() {
+        return (State::Progressing, None);
+    }
+    let mut conditions = items_at(app, "/status/conditions").iter();
+    let error = conditions.find(|it| text_at(it, "/type").ends_with("Error"));
+    let error = error.map(|condition| text_at(condition, "/message"));
+    let phase = text_at(app, "/status/operationState/phase");
+    let is_busy = app["operation"].is_object() || matches!(phase, "Running" | "Terminating");
+    let is_synced = text_at(app, "/status/sync/status") == "Synced" && error.is_none();
+    let health = text_at(app, "/status/health/status");
+    // A parent's health waits for children that only a person can move on.
+    let is_held_open = health == "Progressing"
+        && below.iter().all(|app| app.state.is_settled())
+        && below.iter().any(|app| app.state != State::Ready);
+    let automated = &app["spec"]["syncPolicy"]["automated"];
+    let doing = text_at(app, "/status/operationState/message");
+
+    match error {
+        _ if is_synced && (health == "Healthy" && !is_busy || is_held_open) => (State::Ready, None),
+        Some(error) if says(error, &UNKNOWN_CLUSTER) => (State::NoCluster, Some(error)),
+        _ if !automated.is_object() || automated["enabled"] == false => (State::Manual, error),
+        Some(error) if says(error, &HOPELESS) => (State::Failed, Some(error)),
+        _ if !is_synced && !is_busy && matches!(phase, "Failed" | "Error") => {
+            (State::Failed, Some(doing))
+        }
+        _ => (State::Progressing, error.or(is_busy.then_some(doing))),
+    }
+}
+
+fn judge_set<'v>(set: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
+    let holds = |kind: &str| {
+        let mut conditions = items_at(set, "/status/conditions").iter();
+        conditions.find(|it| it["type"] == kind && it["status"] == "True")
+    };
+    match (holds("ErrorOccurred"), holds("ResourcesUpToDate")) {
+        (Some(error), _) => (State::Progressing, Some(text_at(error, "/message"))),
+        (None, Some(_)) => (State::Ready, below.is_empty().then_some("generates nothing yet")),
+        (None, None) => (State::Progressing, None),
+    }
+}

@@ -1,0 +1,151 @@
+//! Argo CD's install folder, and the manifests that it gives.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Platform;
+use super::program::Call;
+use crate::catalog::{Series, Version, argocd};
+use crate::error::{Error, Result};
+use crate::inventory::{App, Inventory, PinKind, is_kustomization};
+use crate::tree;
+
+pub struct Install {
+    pub folder: String,
+    /// The pinned series of Argo CD, where the folder shows it.
+    pub series: Option<Series>,
+    tool: Tool,
+}
+
+enum Tool {
+    Kustomize,
+    Helm { release: String, value_files: Vec<String> },
+    Plain { files: Vec<String> },
+}
+
+/// What an install gives.
+pub struct Manifests {
+    pub text: String,
+    /// The content of `argocd-cm`.
+    pub settings: BTreeMap<String, String>,
+    /// Whether an object names a namespace other than Argo CD's.
+    pub reaches_further: bool,
+}
+
+impl Install {
+    /// `None` if the folder holds nothing to apply, as in some adopted repositories.
+    pub fn find(inventory: &Inventory, folder: &str) -> Option<Self> {
+        let files = inventory.files.under(folder).filter(|file| file.folder() == folder);
+        let files: Vec<&str> = files.map(|file| file.path.as_str()).collect();
+        let tool = if files.iter().any(|path| is_kustomization(path)) {
+            Tool::Kustomize
+        } else if inventory.files.chart(folder).is_some() {
+            helm(inventory, folder)
+        } else {
+            let files = files.into_iter().filter(|path| tree::is_yaml(path)).map(str::to_owned);
+            Some(files.collect::<Vec<_>>())
+                .filter(|it| !it.is_empty())
+                .map(|files| Tool::Plain { files })?
+        };
+        Some(Self { folder: folder.to_owned(), series: series(inventory, folder), tool })
+    }
+
+    /// The commands that make the manifests. The last one prints them.
+    pub fn calls(&self, platform: &Platform, kubernetes: Option<&Version>) -> Vec<Call> {
+        let folder = platform.path(&self.folder);
+        let kubectl = Call::new("kubectl");
+        match &self.tool {
+            Tool::Kustomize => vec![kubectl.args(["kustomize", &folder])],
+            Tool::Plain { files } => {
+                // A change of nothing, made offline, is how kubectl prints files as one stream.
+                let files = files.iter().map(|file| format!("--filename={}", platform.path(file)));
+                vec![
+                    kubectl
+                        .args(["patch", "--local", "--type=merge", "--patch={}", "--output=yaml"])
+                        .args(files),
+                ]
+            }
+            Tool::Helm { release, value_files } => {
+                let template = Call::new("helm")
+                    .args(["template", release, &folder, "--include-crds"])
+                    .args([format!("--namespace={}", platform.namespace())])
+                    .args(value_files.iter().map(|it| format!("--values={}", platform.path(it))))
+                    .args(kubernetes.map(|version| format!("--kube-version={version}")));
+                vec![Call::new("helm").args(["dependency", "update", &folder]), template]
+            }
+        }
+    }
+
+    pub fn build(&self, platform: &Platform, kubernetes: &Version) -> Result<Manifests> {
+        let mut text = String::new();
+        for call in self.calls(platform, Some(kubernetes)) {
+            text = call.run().map_err(|error| match error.hint {
+                Some(_) => error,
+                None => {
+                    error.hint(format!("see that this machine reaches what {} names", self.folder))
+                }
+            })?;
+        }
+        Manifests::read(text, platform.namespace()).map_err(|cause| {
+            Error::input(format!("{} gives what is not a manifest: {cause}", self.folder))
+                .hint("`--dry-run` shows the command that builds it")
+        })
+    }
+}
+
+/// With the release name and the values of the Application that is going to manage the chart.
+fn helm(inventory: &Inventory, folder: &str) -> Tool {
+    let release_of = |app: &App| {
+        let source = app.sources.iter().find(|it| it.folder.as_deref() == Some(folder))?;
+        let release = source.spot.text_at("helm.releaseName").unwrap_or(&app.name).to_owned();
+        let files = source.value_files.iter().map(|file| file.path.clone());
+        let value_files = files.filter(|path| *path != tree::join(folder, "values.yaml")).collect();
+        Some(Tool::Helm { release, value_files })
+    };
+    let usual = Tool::Helm { release: "argocd".to_owned(), value_files: Vec::new() };
+    inventory.apps.iter().find_map(release_of).unwrap_or(usual)
+}
+
+fn series(inventory: &Inventory, folder: &str) -> Option<Series> {
+    let pin = (inventory.pins.iter())
+        .find(|pin| pin.name == argocd::CHART && pin.spot.file.folder() == folder)?;
+    let version = Version::new(pin.version);
+    // A moving tag says nothing.
+    version.numbers().nth(1)?;
+    Some(match pin.kind {
+        PinKind::RemoteBase | PinKind::RemoteFile => version.series(),
+        _ => argocd::series_of_chart(&version),
+    })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    kind: String,
+    metadata: Metadata,
+    data: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata {
+    name: String,
+    namespace: Option<String>,
+}
+
+impl Manifests {
+    fn read(text: String, namespace: &str) -> Result<Self, serde_yaml::Error> {
+        let (mut settings, mut reaches_further) = (BTreeMap::new(), false);
+        for document in serde_yaml::Deserializer::from_str(&text) {
+            let Some(Manifest { kind, metadata, data }) = Option::deserialize(document)? else {
+                continue;
+            };
+            reaches_further |= metadata.namespace.is_some_and(|named| named != namespace);
+            if kind == "ConfigMap" && metadata.name == "argocd-cm" {
+                settings = data.unwrap_or_default();
+            }
+        }
+        Ok(Self { text, settings, reaches_further })
+    }
+}

@@ -1,0 +1,87 @@
+//! Whose Argo CD is in a cluster.
+
+use serde_json::Value;
+
+use super::install::Manifests;
+use super::kubectl::{items_at, name_of, text_at};
+use super::program::one_line;
+use super::{Kubectl, Platform};
+use crate::error::Result;
+
+pub enum Owner {
+    /// There is no Argo CD.
+    Nobody,
+    /// `bootstrap` or the manual's steps installed it from this repository.
+    Us,
+    /// With the sign of that.
+    Other(String),
+}
+
+/// No label marks an install as ours, since the manual's steps would not set it. What counts is
+/// that it runs this platform, or else that it runs nothing and has this platform's settings.
+pub fn owner(kubectl: &Kubectl, platform: &Platform, ours: Option<&Manifests>) -> Result<Owner> {
+    let found = kubectl.get([
+        "configmaps",
+        "--all-namespaces",
+        "--field-selector=metadata.name=argocd-cm",
+    ])?;
+    let namespace_of = |object| text_at(object, "/metadata/namespace");
+    let Some(settings) = found.iter().find(|it| namespace_of(it) == platform.namespace()) else {
+        return Ok(found.first().map_or(Owner::Nobody, |other| {
+            Owner::Other(format!("it is in the namespace {}", namespace_of(other)))
+        }));
+    };
+
+    let apps = applications(kubectl, platform)?;
+    let sign = if let Some(root) = apps.iter().find(|app| name_of(app) == platform.root.name) {
+        (!is_our_root(root, platform)).then(|| syncs(root))
+    } else if let Some(app) = apps.first() {
+        let is_ours = |app| sources(app).any(|source| is_from_here(source, platform));
+        (!apps.iter().any(is_ours)).then(|| syncs(app))
+    } else {
+        foreign_settings(settings, ours)
+    };
+    Ok(sign.map_or(Owner::Us, Owner::Other))
+}
+
+fn applications(kubectl: &Kubectl, platform: &Platform) -> Result<Vec<Value>> {
+    const KIND: &str = "applications.argoproj.io";
+    // An install that was cut short may lack the CRD.
+    if kubectl.get(["customresourcedefinitions", KIND])?.is_empty() {
+        return Ok(Vec::new());
+    }
+    kubectl.get([KIND, "--namespace", &platform.root.namespace])
+}
+
+fn sources(app: &Value) -> impl Iterator<Item = &Value> {
+    items_at(app, "/spec/sources").iter().chain(app.pointer("/spec/source"))
+}
+
+fn is_from_here(source: &Value, platform: &Platform) -> bool {
+    platform.origin.is_this_repository(text_at(source, "/repoURL"))
+}
+
+/// One Git repository may hold several platforms, so the folder counts too.
+fn is_our_root(app: &Value, platform: &Platform) -> bool {
+    let is_our_path = |source| platform.root.paths.iter().any(|it| it == text_at(source, "/path"));
+    sources(app).any(|source| is_from_here(source, platform) && is_our_path(source))
+}
+
+fn syncs(app: &Value) -> String {
+    let source = sources(app).next().unwrap_or(&Value::Null);
+    let (path, url) = (text_at(source, "/path"), text_at(source, "/repoURL"));
+    one_line(&format!("its Application `{}` syncs {path} from {url}", name_of(app)))
+}
+
+fn foreign_settings(live: &Value, ours: Option<&Manifests>) -> Option<String> {
+    let release = text_at(live, "/metadata/annotations/meta.helm.sh~1release-name");
+    if !release.is_empty() {
+        return Some(format!("it belongs to the Helm release `{release}`"));
+    }
+    if let Some(owner) = items_at(live, "/metadata/ownerReferences").first() {
+        return Some(format!("an operator manages it, as {}", text_at(owner, "/kind")));
+    }
+    let mut settings = ours?.settings.iter();
+    let (key, _) = settings.find(|(key, value)| live["data"][key.as_str()] != **value)?;
+    Some(format!("its setting `{key}` is not this repository's"))
+}

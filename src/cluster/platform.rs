@@ -1,0 +1,88 @@
+//! What a repository asks of a cluster.
+
+use std::path::PathBuf;
+
+use super::install::Install;
+use crate::check::{self, Finding, Settings, Severity};
+use crate::error::{Error, Result};
+use crate::generate::Project;
+use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
+use crate::render::layout::Layout;
+use crate::spec::Spec;
+
+pub struct Platform {
+    pub spec: Spec,
+    /// The platform's folder, as it is best spelt from the current one.
+    pub(super) dir: PathBuf,
+    pub(super) origin: Origin,
+    pub(super) install: Option<Install>,
+    pub(super) root: Root,
+    /// Whether the install lists the SSH server's host key, which an edit by hand may have done.
+    pub(super) trusts_host: bool,
+    /// What `check` counts as errors.
+    pub(super) faults: Vec<Finding>,
+}
+
+/// The Application that is applied by hand.
+pub(super) struct Root {
+    pub name: String,
+    pub namespace: String,
+    /// The folders that it syncs, from the top of the Git repository.
+    pub paths: Vec<String>,
+    /// Its file, after that of its project if that is another.
+    pub files: Vec<String>,
+}
+
+impl Platform {
+    pub fn read() -> Result<Self> {
+        let dir = Project::find()?;
+        let project = Project::read(&dir)?;
+        let spec = project.spec_file()?.parse()?;
+        let mut faults =
+            check::run(&project.disk, &Settings::discover(&dir, &project.disk, &[])).findings;
+        faults.retain(|finding| finding.severity == Severity::Error);
+
+        let (files, origin) = (Files::parse(&project.files), project.origin(&spec));
+        let inventory = Inventory::of(&files, &origin);
+        let folder = Layout::of(&spec).argocd().path;
+        let install = Install::find(&inventory, &folder);
+        let host_key = format!("{} ", spec.repo.url.known_host());
+        let trusts_host = files.under(&folder).any(|file| file.text.contains(&host_key));
+        let root = Root::find(&inventory, &spec)?;
+        let is_here = std::env::current_dir().is_ok_and(|here| here == dir);
+        let dir = if is_here { PathBuf::from(".") } else { dir };
+        Ok(Self { spec, dir, origin, install, root, trusts_host, faults })
+    }
+
+    /// Argo CD's namespace.
+    pub fn namespace(&self) -> &str {
+        self.spec.argocd.namespace()
+    }
+
+    /// A path as an argument. kubectl runs in the user's folder, where KUBECONFIG's paths start.
+    pub(super) fn path(&self, path: &str) -> String {
+        self.dir.join(path).display().to_string()
+    }
+}
+
+impl Root {
+    fn find(inventory: &Inventory, spec: &Spec) -> Result<Self> {
+        let place = Layout::of(spec).root();
+        let in_file = inventory.apps.iter().filter(|app| app.object.path() == place.file);
+        let app = in_file.min_by_key(|app| app.name != place.name).ok_or_else(|| {
+            Error::input(format!("{} holds no root Application", place.file))
+                .hint("restore the file, or name the right one as layout.root.file in the spec")
+        })?;
+        let project = (inventory.of_kind(ARGO_GROUP, "AppProject"))
+            .filter(|project| Some(project.name) == app.project.as_deref())
+            .map(|project| project.path().to_owned())
+            .find(|file| *file != place.file);
+        let paths = app.sources.iter().filter_map(|source| source.path.as_deref());
+        Ok(Self {
+            name: app.object.name.to_owned(),
+            namespace: app.object.namespace.unwrap_or(spec.argocd.namespace()).to_owned(),
+            paths: paths.map(str::to_owned).collect(),
+            files: project.into_iter().chain([place.file]).collect(),
+        })
+    }
+}

@@ -1,0 +1,52 @@
+//! The environment variables from which each cloud's own tools take credentials.
+
+use super::{aws, azure};
+use crate::render::credentials::Format;
+
+const GCP_FILE: &str = "GOOGLE_APPLICATION_CREDENTIALS";
+
+pub enum Offer {
+    Text(String),
+    File(String),
+}
+
+/// Pipelines set a variable to nothing where they have no value for it.
+pub fn get(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// What the environment has for a format, and the variable or variables that it is from.
+pub fn offer(format: Format) -> Option<(String, Offer)> {
+    match format {
+        Format::AwsIni => {
+            aws::KEYS.into_iter().find_map(get)?;
+            let names = aws::KEYS.into_iter().chain([aws::SESSION_TOKEN]);
+            Some(("AWS_*".to_owned(), lines(names.map(str::to_owned))))
+        }
+        Format::AzureJson => {
+            // The IDs alone are also set for other ways of signing in.
+            let has_secret = |prefix: &&str| get(&format!("{prefix}_CLIENT_SECRET")).is_some();
+            let prefix = azure::PREFIXES.into_iter().find(has_secret)?;
+            let names = azure::FIELDS.iter().map(|(.., suffix)| format!("{prefix}_{suffix}"));
+            Some((format!("{prefix}_*"), lines(names)))
+        }
+        Format::GcpKey => Some((GCP_FILE.to_owned(), Offer::File(get(GCP_FILE)?))),
+        _ => None,
+    }
+}
+
+fn lines(names: impl Iterator<Item = String>) -> Offer {
+    Offer::Text(names.filter_map(|name| Some(format!("{name}={}\n", get(&name)?))).collect())
+}
+
+/// The variables to set, for a hint.
+pub fn usual(format: Format) -> Option<&'static str> {
+    match format {
+        Format::AwsIni => Some("AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"),
+        Format::AzureJson => {
+            Some("AZURE_CLIENT_ID, AZURE_CLIENT_SECRET, AZURE_TENANT_ID and AZURE_SUBSCRIPTION_ID")
+        }
+        Format::GcpKey => Some(GCP_FILE),
+        _ => None,
+    }
+}
