@@ -81,6 +81,15 @@ fn decode(content: &[u8]) -> Option<Cow<'_, str>> {
     text::decode("", content).ok().filter(|text| !text.contains('\0'))
 }
 
+/// Whether a text has a Secret with values, rather than only the name of that kind in a list.
+fn holds_secret(text: &str) -> bool {
+    let bare = text.replace(['"', '\'', ' ', '\t'], "");
+    let starts_value = |key: &str| {
+        bare.match_indices(key).any(|(at, _)| !bare[..at].ends_with(char::is_alphanumeric))
+    };
+    starts_value("kind:Secret") && (starts_value("data:") || starts_value("stringData:"))
+}
+
 fn is_saved_plainly(content: &[u8]) -> bool {
     str::from_utf8(content).is_ok_and(|text| !text.contains(['\r', '\u{feff}']))
 }
@@ -151,10 +160,8 @@ impl Merger<'_> {
         let texts = plain.each_ref().map(Option::as_deref);
         let mine = texts.ours.unwrap_or_default();
         let is_secret =
-            |line: &str| line.replace(['"', '\'', ' ', ','], "").contains("kind:Secret\n");
-        let ask = &mut |dispute: Dispute| {
-            self.ask(dispute.in_file(held, mine.split_inclusive('\n').any(is_secret)), lineage)
-        };
+            [texts.base, texts.ours, texts.theirs].into_iter().flatten().any(holds_secret);
+        let ask = &mut |dispute: Dispute| self.ask(dispute.in_file(held, is_secret), lineage);
         let versions = match (texts.theirs, lineage.base) {
             (Some(theirs), base) => {
                 let base = base.with(texts.base.unwrap_or_default());

@@ -81,7 +81,7 @@ fn render_moves(sides: &Sides) -> Moves {
         let is_free = !sides.ours.contains_key(to) || sides.moves.get(from) == Some(to);
         // One environment's values are much like another's, but are not the same file.
         let is_same_file = stem(from) == stem(to)
-            || sides.base[from].windows(b"\nkind:".len()).any(|it| it == b"\nkind:");
+            || sides.base[from].split(|byte| *byte == b'\n').any(|it| it.starts_with(b"kind:"));
         is_free && is_same_file && !sides.unknown_base.contains(to)
     });
     moves

@@ -28,16 +28,29 @@ impl Spec {
         let mut text = SCHEMA_LINE.to_owned();
         let spec = serde_json::to_value(self).unwrap_or_default();
         for (key, value) in spec.as_object().into_iter().flatten() {
-            if !matches!(key.as_str(), "format" | "name") {
-                text.push('\n');
-            }
-            if let Some((_, comment)) = COMMENTS.iter().find(|(commented, _)| commented == key) {
-                let _ = writeln!(text, "# {comment}");
-            }
-            let _ = writeln!(text, "{}", entry(key, value));
+            let _ = writeln!(text, "{}{}", heading(key), entry(key, value));
         }
         text
     }
+}
+
+/// The lines that set a top-level key apart, and say what it is for.
+pub fn heading(key: &str) -> String {
+    let gap = if matches!(key, "format" | "name") { "" } else { "\n" };
+    match COMMENTS.iter().find(|(commented, _)| *commented == key) {
+        Some((_, comment)) => format!("{gap}# {comment}\n"),
+        None => gap.to_owned(),
+    }
+}
+
+/// How many lines hold a comment that somebody else wrote.
+pub fn own_comments(text: &str) -> usize {
+    let is_ours = |line: &str| {
+        line == SCHEMA_LINE.trim_end()
+            || COMMENTS.iter().any(|(_, comment)| line.strip_prefix("# ") == Some(comment))
+    };
+    let has_comment = |line: &str| line.starts_with('#') || line.replace('\t', " ").contains(" #");
+    text.lines().map(str::trim_end).filter(|line| has_comment(line) && !is_ours(line)).count()
 }
 
 /// Block style, but for short lists of words, which read best on one line.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::canonical::SCHEMA_LINE;
+use super::canonical::{SCHEMA_LINE, heading, own_comments};
 use super::{FILE_NAME, FORMAT, Setting, Spec, read};
 use crate::error::{Error, Place, Result};
 use crate::text;
@@ -92,7 +92,24 @@ impl SpecFile {
             None => edit::remove(&self.text, 0, &setting.route),
             Some(value) => edit::set(&self.text, 0, &setting.route, value),
         };
-        self.accept(edited, setting.path(), &setting.flag)
+        self.accept(edited, setting.path(), &setting.flag)?;
+        if self.root()?.entries().len() > root.entries().len() {
+            self.head_last_section()?;
+        }
+        Ok(())
+    }
+
+    /// Sets a section that now ends the file apart, as `init` would have.
+    fn head_last_section(&mut self) -> Result<()> {
+        let mut plain = edit::normalize(&self.text);
+        let root = read::root(self.name(), &plain)?;
+        let Some(last) = root.entries().last() else { return Ok(()) };
+        let (before, after) = (&plain[..last.key.span.start], &plain[last.value.span.end..]);
+        if before.ends_with('\n') && after.trim().is_empty() {
+            plain.insert_str(last.key.span.start, &heading(last.name()));
+            self.text = edit::restore(&self.text, &plain);
+        }
+        Ok(())
     }
 
     /// Sets the dotted `path` unless the spec has it already.
@@ -108,7 +125,10 @@ impl SpecFile {
         self.set(&Setting::new(path, (), Self::IMPLIED))?;
         let Some((parent, _)) = path.rsplit_once('.') else { return Ok(()) };
         let is_empty = self.root()?.at(parent).is_some_and(|map| map.entries().is_empty());
-        if is_empty { self.set(&Setting::new(parent, (), Self::IMPLIED)) } else { Ok(()) }
+        if is_empty {
+            self.set(&Setting::new(parent, (), Self::IMPLIED))?;
+        }
+        if is_within(path, "environments") { self.fold_environments() } else { Ok(()) }
     }
 
     /// Adds a word to the list at the dotted `path`, which is `implied` where the spec lacks it.
@@ -148,6 +168,20 @@ impl SpecFile {
         self.set(&Setting::new("environments", super::environments::only_dev(), Self::IMPLIED))
     }
 
+    /// Undoes [`Self::spell_out_environments`], once the section says nothing that its absence would not.
+    fn fold_environments(&mut self) -> Result<()> {
+        let implied = serde_json::json!(super::environments::only_dev());
+        let is_implied = self.root()?.get("environments").is_some_and(|it| it.to_json() == implied);
+        let mut folded = self.clone();
+        if is_implied && self.text.contains(heading("environments").trim()) {
+            folded.set(&Setting::new("environments", (), Self::IMPLIED))?;
+        }
+        if own_comments(&folded.text) == own_comments(&self.text) {
+            *self = folded;
+        }
+        Ok(())
+    }
+
     fn accept(
         &mut self,
         edited: Result<String, edit::EditError>,
@@ -169,10 +203,7 @@ impl SpecFile {
     pub fn into_first(self) -> Result<Self> {
         let canonical = self.parse()?.canonical_text();
         let own = self.text.replace("\r\n", "\n");
-        let is_own_comment = |line: &str| {
-            (line.starts_with('#') || line.contains(" #")) && !canonical.contains(line.trim())
-        };
-        let text = if self.name.is_none() || !own.lines().any(is_own_comment) {
+        let text = if self.name.is_none() || own_comments(&own) == 0 {
             canonical
         } else if own.contains("yaml-language-server:") {
             own

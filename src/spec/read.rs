@@ -6,16 +6,9 @@ use super::names::HINT_SEPARATOR;
 use super::{FORMAT, Spec};
 use crate::error::{Error, Location, Place, Result};
 use crate::text;
-use crate::yaml::{self, Node};
+use crate::yaml::{self, Node, ScalarType};
 
-impl Spec {
-    /// Reads and validates a spec. An error has its line in `file`.
-    pub fn parse(file: &str, text: &str) -> Result<Self> {
-        read(file, text).map_err(|error| locate(error, file, text))
-    }
-}
-
-/// Like [`Spec::parse`], but an error about a key keeps the key as its place.
+/// Reads and validates a spec. An error about a key has that key as its place, for [`locate`].
 pub(super) fn read(file: &str, text: &str) -> Result<Spec> {
     let root = root(file, text)?;
     if let Some(format) = root.text_at("format").filter(|format| *format != FORMAT.to_string()) {
@@ -29,9 +22,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Spec> {
         };
         return Err(Error::input(message).at_key("format").hint(hint));
     }
-    // Whatever follows the document is empty, and serde would take a last `---` for another.
-    let document = text.get(..end_of_document(text, &root)).unwrap_or(text);
-    let mut spec: Spec = serde_yaml::from_str(document).map_err(|error| explain(&error))?;
+    let mut spec: Spec = serde_yaml::from_str(&respelt(&root)).map_err(|error| explain(&error))?;
     for (patch, node) in spec.patches.iter_mut().zip(root.items_at("patches")) {
         if let Some(Value::Object(typed)) = node.get("patch").map(|patch| patch_value(patch, false))
         {
@@ -57,9 +48,28 @@ pub(super) fn root(file: &str, text: &str) -> Result<Node> {
     }
 }
 
-fn end_of_document(text: &str, root: &Node) -> usize {
-    let rest = text.get(root.span.end..).unwrap_or_default();
-    root.span.end + rest.find("\n---").map_or(rest.len(), |newline| newline + 1)
+/// The data in one plain spelling, so that how the file was typed matters to our parser alone.
+///
+/// A null is left out, which serde takes for an empty map too. What may be a flag or a count stays
+/// bare, and a key that wants text still gets it as typed.
+fn respelt(node: &Node) -> String {
+    let text = node.text().unwrap_or_default();
+    match (&node.value, node.scalar_type()) {
+        (yaml::Value::Map(entries), _) => {
+            let own = entries.iter().filter(|entry| entry.name() != "<<");
+            let entries = own.chain(node.inherited_entries()).map(|entry| {
+                let value =
+                    if entry.value.is_null() { String::new() } else { respelt(&entry.value) };
+                format!("? {} : {value} ", yaml::quote_in_flow(entry.name()))
+            });
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(","))
+        }
+        (yaml::Value::List(items), _) => {
+            format!("[{}]", items.iter().map(respelt).collect::<Vec<_>>().join(", "))
+        }
+        (_, Some(ScalarType::Bool(_) | ScalarType::Integer)) => text.to_owned(),
+        _ => yaml::quote_in_flow(text),
+    }
 }
 
 /// A patch as Kubernetes would type it, but for labels and annotations, which can only be text.
@@ -78,14 +88,15 @@ pub(super) fn locate(error: Error, file: &str, text: &str) -> Error {
     let (Some(Place::Key(path)), Ok(root)) = (error.place.as_deref(), root(file, text)) else {
         return error;
     };
+    let shows_value = |key: &str| {
+        !error.message.contains(&format!("key `{key}`"))
+            && !error.message.starts_with(super::url::SUBJECT)
+    };
     let (mut node, mut span) = (&root, root.span.start..root.span.start);
     for step in path.split('.') {
         let item = step.parse().ok().and_then(|index: usize| node.items().get(index));
         (node, span) = match (node.entry(step), item) {
-            (Some(entry), _)
-                if entry.value.text().is_some()
-                    && !error.message.contains(&format!("key `{step}`")) =>
-            {
+            (Some(entry), _) if entry.value.text().is_some() && shows_value(step) => {
                 (&entry.value, entry.value.span.clone())
             }
             (Some(entry), _) => (&entry.value, entry.key.span.clone()),
@@ -93,7 +104,12 @@ pub(super) fn locate(error: Error, file: &str, text: &str) -> Error {
             (None, None) => break,
         };
     }
-    error.at(Location::new(file, text, span))
+    let mut location = Location::new(file, text, span);
+    // Nothing after the fault has been read yet, so it may be a secret that has no place here.
+    if !location.marked.is_empty() && location.source_line[location.marked.end..].trim().len() > 1 {
+        location.source_line.replace_range(location.marked.end.., " …");
+    }
+    error.at(location)
 }
 
 /// serde_yaml offers its path, and the names that it expected, only as parts of one string.
@@ -118,7 +134,7 @@ fn explain(error: &serde_yaml::Error) -> Error {
             .at_key(key.filter(|_| is_named_map).map_or(path.clone(), inner))
     } else if complaint.starts_with("unknown field") {
         Error::input(format!("unknown key `{first}`"))
-            .hint(text::suggest(first, quoted))
+            .hint(in_place_of(first, quoted))
             .at_key(inner(first))
     } else if complaint.starts_with("unknown variant") {
         Error::input(format!("unknown choice `{first}`"))
@@ -138,6 +154,18 @@ fn explain(error: &serde_yaml::Error) -> Error {
     }
 }
 
+/// What to do about an unknown key. The nearest known one is no place to move a credential to.
+fn in_place_of<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> String {
+    const CREDENTIALS: [&str; 5] = ["password", "token", "clientsecret", "accesskey", "privatekey"];
+    let letters = key.to_lowercase().replace(['-', '_'], "");
+    if CREDENTIALS.iter().any(|word| letters.contains(word)) {
+        "remove it: the spec goes into Git, and `planewright bootstrap` takes credentials"
+            .to_owned()
+    } else {
+        text::suggest(key, known)
+    }
+}
+
 fn shape(expected: &str) -> (&str, &'static str) {
     match expected {
         "a boolean" => {
@@ -147,7 +175,8 @@ fn shape(expected: &str) -> (&str, &'static str) {
         "text" | "a string" => {
             ("text", "write a single value, in quotes if it starts with a bracket")
         }
-        "u16" | "u32" | "u64" => ("a whole number", "write it without quotes"),
+        "u16" => ("a whole number up to 65535", "write it without quotes"),
+        "u32" | "u64" => ("a whole number", "write it without quotes"),
         _ if expected.starts_with("a YAML tag") => ("one of its choices", "write a single word"),
         _ => ("a map", "write it as in `{key: value}`; `planewright schema` describes every key"),
     }

@@ -69,7 +69,7 @@ fn value_yaml(value: &str) -> Result<Option<String>> {
     let is_count = value.parse::<u64>().is_ok_and(|number| number.to_string() == value);
     if matches!(value, "" | "null" | "~") {
         Ok(None)
-    } else if is_count || matches!(value, "true" | "false") {
+    } else if is_count || matches!(value, "true" | "True" | "TRUE" | "false" | "False" | "FALSE") {
         Ok(Some(value.to_owned()))
     } else if !value.starts_with(['[', '{', '"', '\'']) {
         Ok(Some(yaml::quote(value)))
@@ -90,6 +90,60 @@ fn value_yaml(value: &str) -> Result<Option<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::spec::SpecFile;
+    use crate::yaml::samples::{for_seeds, garbled, handwritten, read};
+
+    #[test]
+    fn a_garbled_setting_is_refused_or_changes_its_key_alone() {
+        const SPEC: &str = "{format: 1, name: a, repo: {url: 'git@site:/a'}, argocd: null, \
+            clouds: {aws: {services: [s3], region: null}}, environments: {dev: {}, prod: {protect: true}}}";
+        const SETTINGS: [&str; 9] = [
+            "name=1.10",
+            "argocd.ha=true",
+            "argocd.expose={kind: traefik, host: 'a.example'}",
+            "clouds.aws.services=[s3, rds]",
+            "clouds.aws.services[0]=ec2",
+            "clouds.aws.auth=secret",
+            r"environments.prod.clusterSelector.acme\.example/tier=no",
+            "environments.prod=null",
+            r#"patches=[{target: {kind: Application}, patch: {a: "x\ny"}}]"#,
+        ];
+        for_seeds(600, |random| {
+            let before = read(SPEC).remove(0);
+            let text = handwritten(&before, random);
+            let typed = garbled(random.choice(SETTINGS).unwrap(), random);
+            let Ok(setting) = String::from_utf8_lossy(&typed).parse::<Setting>() else { return };
+            let mut file = SpecFile::new("spec", text.as_bytes()).unwrap();
+            if text.contains(" //") {
+                // JSON with comments is for Renovate's file alone.
+                return;
+            }
+            let story = format!("{setting:?} on\n{text}");
+            if file.set(&setting).is_err() {
+                return;
+            }
+            let after = file.root().expect(&story);
+            let wanted = setting.value.as_ref().map(|it| yaml::parse(it).unwrap()[0].to_json());
+            if wanted.is_some() || matches!(setting.route.0.last(), Some(Step::Key(_))) {
+                assert_eq!(
+                    after.follow(&setting.route.0).map(|it| it.to_json()),
+                    wanted,
+                    "{story}"
+                );
+            }
+            for (key, value) in before.as_object().unwrap() {
+                let is_set = setting.route.0[0] == Step::Key(key.clone());
+                assert!(is_set || after.to_json()[key] == *value, "{key}: {story}");
+            }
+            if let Err(error) = file.parse() {
+                assert!(error.hint.is_some() && error.place.is_some(), "{error:?}: {story}");
+                assert!(
+                    !error.message.contains(", while "),
+                    "two parsers differ: {error}: {story}"
+                );
+            }
+        });
+    }
 
     #[test]
     fn keys_take_indices_and_escaped_dots() {

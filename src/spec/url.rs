@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::names::deserialize_text;
 use crate::error::{Error, Result};
 
+/// How every error about one starts. No excerpt may show such an error's value.
+pub(super) const SUBJECT: &str = "the repository URL";
+
 /// Where Argo CD reads a repository: over https or SSH, with no credential in the URL.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "String")]
@@ -68,20 +71,27 @@ impl RepoUrl {
     /// A remote's URL, less the credentials that pipelines put into theirs.
     pub fn from_remote(remote: &str) -> Option<Self> {
         remote.parse().ok().or_else(|| {
-            let (_, rest) = remote.strip_prefix("https://")?.rsplit_once('@')?;
-            format!("https://{rest}").parse().ok()
+            let (scheme, rest) = remote.split_once("://")?;
+            let (server, path) = rest.split_once('/')?;
+            format!("{scheme}://{}/{path}", server.rsplit_once('@')?.1).parse().ok()
         })
     }
 }
 
+/// Whether an https URL is what a browser shows for a branch, a file or a pull request.
+fn is_web_page(host: &str, path: &str) -> bool {
+    let is_flat = matches!(host, "github.com" | "bitbucket.org" | "codeberg.org");
+    path.contains("/-/") || is_flat && path.trim_matches('/').split('/').count() > 2
+}
+
 fn invalid(why: &str) -> Error {
-    Error::input(format!("the repository URL {why}")).hint(
+    Error::input(format!("{SUBJECT} {why}")).hint(
         "write it as in https://github.com/acme/platform.git or git@github.com:acme/platform.git",
     )
 }
 
 fn holds_credential() -> Error {
-    Error::input("the repository URL holds a password or token, which would end up in Git")
+    Error::input(format!("{SUBJECT} holds a password or token, which would end up in Git"))
         .hint("remove it from the URL, and set repo.auth to `token`")
 }
 
@@ -111,18 +121,18 @@ impl FromStr for RepoUrl {
                 "holds a space, a query or another character that has to be %-encoded",
             ));
         }
-        let separator = if scheme.is_some() { '/' } else { ':' };
-        let (server, path) =
-            rest.split_once(separator).ok_or_else(|| invalid("names no host and path"))?;
         if scheme.is_none() && user.is_none() {
             return Err(invalid("lacks a scheme, or a user such as `git@`"));
         }
+        let separator = if scheme.is_some() { '/' } else { ':' };
+        let (server, path) =
+            rest.split_once(separator).ok_or_else(|| invalid("names no host and path"))?;
         let (host, port) =
             server.split_once(':').map_or((server, None), |(host, port)| (host, Some(port)));
         let port = port
-            .map(str::parse)
-            .transpose()
-            .map_err(|_| invalid("has a port that is no number"))?;
+            .map(|port| port.parse().ok().filter(|_| !port.starts_with(['+', '0'])))
+            .map(|port| port.ok_or_else(|| invalid("has a port that is no number from 1 to 65535")))
+            .transpose()?;
         let is_name = |name: &str| {
             name.starts_with(|c: char| c.is_ascii_alphanumeric()) && !name.contains('/')
         };
@@ -130,6 +140,9 @@ impl FromStr for RepoUrl {
             return Err(invalid("names no host and path"));
         }
         let (text, host, path) = (text.to_owned(), host.to_ascii_lowercase(), path.to_owned());
+        if !is_ssh && is_web_page(&host, &path) {
+            return Err(invalid("leads to a page within the repository, which Git cannot clone"));
+        }
         Ok(Self { text, is_ssh, host, port, path })
     }
 }
@@ -165,6 +178,38 @@ impl schemars::JsonSchema for RepoUrl {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::spec::names::Label;
+    use crate::yaml::samples::{for_seeds, garbled};
+
+    #[test]
+    fn a_garbled_url_is_refused_or_sound_and_its_password_never_comes_out() {
+        const URLS: [&str; 5] = [
+            "https://github.com/acme/platform.git",
+            "git@site:/argocd",
+            "ssh://git@git.acme.example:2222/a/b/c.git",
+            "https://acme@dev.azure.com/acme/My%20P/_git/Repo",
+            "https://me:hunter2@git.acme.example/a/b",
+        ];
+        for_seeds(3000, |random| {
+            let mut text = random.choice(URLS).unwrap().to_owned();
+            for _ in 0..random.usize(..3) {
+                let sign = random.choice(["@", ":", "/", "://", "%", "+", ".", "-", "0", ".git"]);
+                text.insert_str(random.usize(..=text.len()), sign.unwrap());
+            }
+            if random.bool() {
+                text = String::from_utf8_lossy(&garbled(&text, random)).into_owned();
+            }
+            if let Err(error) = text.parse::<RepoUrl>() {
+                assert!(!format!("{error:?}").contains("hunter2"), "{text:?}");
+            }
+            let Some(url) = RepoUrl::from_remote(&text) else { return };
+            assert!(!url.as_str().contains(":hunter2@"), "{text:?}");
+            assert_eq!(url.as_str().parse::<RepoUrl>().unwrap(), url, "{text:?}");
+            assert!(url.name().parse::<Label>().is_ok(), "{text:?}");
+            let respelt: RepoUrl = url.with_scheme().parse().expect(&text);
+            assert_eq!(respelt.known_host(), url.known_host(), "{text:?}");
+        });
+    }
 
     #[test]
     fn pasted_urls_are_understood() {

@@ -38,6 +38,10 @@ pub fn parse(text: &str) -> Result<Vec<Node>, SyntaxError> {
 /// Like [`parse`], for a file that has to be right: a repeated key is an error too.
 pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
     let documents = parse(text).map_err(|error| {
+        if text.len() > MAX_FILE_BYTES {
+            return Error::input(format!("{file}: {}", error.message))
+                .hint("split it, or check the path");
+        }
         let location = Location::new(file, text, error.offset..error.offset);
         let hint = if location.source_line.contains('\t') {
             "indent with spaces: YAML does not allow tabs there"

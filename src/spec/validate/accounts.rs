@@ -107,7 +107,7 @@ fn validate_backend(terraform: &Terraform) -> Result<()> {
         None => Ok(()),
         // The place is the section, so that the error's excerpt does not show the value.
         Some(setting) => refuse(
-            "clouds.terraform.backend.kind",
+            "clouds.terraform.backend.settings",
             format!("the backend's `{setting}` is a secret, and would end up in Git"),
             "remove it, and let the backend use the cloud's credentials file or a keyless identity",
         ),

@@ -7,6 +7,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+pub use workloads::check_environment_name;
+
 use super::Spec;
 use super::names::Label;
 use crate::error::{Error, Result};

@@ -28,9 +28,10 @@ pub fn validate(spec: &Spec) -> Result<()> {
     spec.apis.iter().try_for_each(|(name, api)| validate_api(spec, name, api))
 }
 
-fn validate_environment(spec: &Spec, name: &str, environment: &Environment) -> Result<()> {
+/// An environment's name is also a namespace's, and a folder's in every app.
+pub fn check_environment_name(name: &str, platform_namespaces: [&str; 2]) -> Result<()> {
     let key = format!("environments.{name}");
-    let taken = if name == spec.argocd.namespace() || name == spec.crossplane.namespace() {
+    let taken = if platform_namespaces.contains(&name) {
         Some("the platform's own namespace")
     } else if name == "default" || name.starts_with("kube-") {
         Some("a namespace of Kubernetes' own")
@@ -50,7 +51,12 @@ fn validate_environment(spec: &Spec, name: &str, environment: &Environment) -> R
         &key,
         "an environment's name is at most 40 characters long",
         "shorten it",
-    )?;
+    )
+}
+
+fn validate_environment(spec: &Spec, name: &str, environment: &Environment) -> Result<()> {
+    check_environment_name(name, [spec.argocd.namespace(), spec.crossplane.namespace()])?;
+    let key = format!("environments.{name}");
     let Some(selector) = &environment.cluster_selector else { return Ok(()) };
     Keys::of(&key, environment, "`clusterSelector`").refuse(&["cluster"])?;
     unless(
@@ -173,8 +179,7 @@ fn validate_api(spec: &Spec, name: &str, api: &Api) -> Result<()> {
     if let Some(service) =
         api.service().filter(|service| !spec.clouds.services(cloud).contains(service))
     {
-        let hint =
-            format!("list `{service}` in clouds.{cloud}.services, or remove the API from the spec");
+        let hint = format!("keep `{service}` in clouds.{cloud}.services, or remove the API first");
         return refuse(&key, format!("the API `{name}` needs the service {cloud}:{service}"), hint);
     }
     let keys = Keys::of(&key, api, format!("`cloud: {cloud}`"));

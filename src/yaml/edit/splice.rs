@@ -123,6 +123,8 @@ impl Place<'_> {
         let margin = source.starts_line(start).then(|| source.margin(start));
         let text = Format::of(source).flow_member(piece, margin);
         let put = |at: usize, text: String| (at..at, text);
+        // Kubernetes' parser takes no comma right after the colon of a key without a value.
+        let comma = if neighbour.value.span.is_empty() { " ," } else { "," };
         match (margin, source.beside(neighbour)) {
             (Some(margin), _) if position < members.len() => {
                 vec![put(source.own_lines(neighbour).start, format!("{margin}{text},\n"))]
@@ -132,10 +134,10 @@ impl Place<'_> {
                 vec![put(beside.end, format!("\n{margin}{text},"))]
             }
             (Some(margin), Some(beside)) => {
-                vec![put(end, ",".to_owned()), put(beside.end, format!("\n{margin}{text}"))]
+                vec![put(end, comma.to_owned()), put(beside.end, format!("\n{margin}{text}"))]
             }
-            (Some(margin), None) => vec![put(end, format!(",\n{margin}{text}"))],
-            (None, _) => vec![put(end, format!(", {text}"))],
+            (Some(margin), None) => vec![put(end, format!("{comma}\n{margin}{text}"))],
+            (None, _) => vec![put(end, format!("{comma} {text}"))],
         }
     }
 

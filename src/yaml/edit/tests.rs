@@ -24,6 +24,7 @@ fn setting_changes_nothing_else() {
         ),
         ("a:\n- x\n", "b", "# why\nc: # so\n  - 1", "a:\n- x\nb:\n  # why\n  c: # so\n  - 1\n"),
         ("a: {b: 1}\n", "a.c.d", "x, y", "a: {b: 1, c: {d: \"x, y\"}}\n"),
+        ("a: {b: }\n", "a.c", "1", "a: {b: , c: 1 }\n"),
         ("a: |\n  x\n\nb: 1\n", "a", "z", "a: z\n\nb: 1\n"),
         ("a: 1 # c\n", "a", "|\n  x\n   y", "a: | # c\n  x\n   y\n"),
         ("a:\n- b: 1\n  c: 2\n", "a.0", "d: 3", "a:\n- d: 3\n"),
