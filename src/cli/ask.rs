@@ -50,16 +50,16 @@ impl Asker {
         self.checked(question, default, |answer| answer.parse::<T>().map(drop))
     }
 
-    /// Like [`Asker::text`], for a list with commas.
+    /// Like [`Asker::text`], for a list with commas of which each item passes `check`.
     pub fn list<T: FromStr<Err = Error>>(
         &self,
         question: &str,
         default: Option<&str>,
+        check: impl Fn(T) -> Result<()>,
     ) -> Result<Vec<String>> {
         let items =
             |answer: &str| answer.split(',').map(|item| item.trim().to_owned()).collect::<Vec<_>>();
-        let check =
-            |answer: &str| items(answer).iter().try_for_each(|item| item.parse::<T>().map(drop));
+        let check = |answer: &str| items(answer).iter().try_for_each(|item| check(item.parse()?));
         self.checked(question, default, check).map(|answer| items(&answer))
     }
 
@@ -72,7 +72,7 @@ impl Asker {
         let mut input = Input::with_theme(&*self.theme).with_prompt(question).validate_with(
             |answer: &String| {
                 check(answer.trim()).map_err(|error| {
-                    format!("{error}: {}", error.hint.as_deref().unwrap_or_default())
+                    format!("{error}\n  {}", error.hint.as_deref().unwrap_or_default())
                 })
             },
         );

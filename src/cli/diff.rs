@@ -52,12 +52,20 @@ fn unified(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
     let name = |side: &str, content: Option<&[u8]>| {
         content.map_or("/dev/null".to_owned(), |_| format!("{side}/{path}"))
     };
-    let [before, after] =
-        [old, new].map(|content| String::from_utf8_lossy(content.unwrap_or_default()));
-    TextDiff::from_lines(&*before, &*after)
-        .unified_diff()
-        .header(&name("a", old), &name("b", new))
-        .to_string()
+    // Without Git's header, an empty file that comes or goes would leave no trace.
+    let mode = match (old, new) {
+        (None, _) => "new file mode 100644\n",
+        (_, None) => "deleted file mode 100644\n",
+        _ => "",
+    };
+    let (from, to) = (name("a", old), name("b", new));
+    let changes = match [old, new].map(|content| str::from_utf8(content.unwrap_or_default())) {
+        [Ok(before), Ok(after)] => {
+            TextDiff::from_lines(before, after).unified_diff().header(&from, &to).to_string()
+        }
+        _ => format!("Binary files {from} and {to} differ\n"),
+    };
+    format!("diff --git a/{path} b/{path}\n{mode}{changes}")
 }
 
 fn coloured(line: &str) -> String {

@@ -7,7 +7,7 @@ use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::Request;
-use crate::tree;
+use crate::{text, tree};
 
 /// Render the spec again and merge it with your edits; pins stay
 #[derive(clap::Args)]
@@ -28,10 +28,30 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let writer = Writer::find(&args.change, ui)?;
     let spec_file = writer.project.spec_file()?;
-    let restore =
+    let restore: Vec<String> =
         args.restore.iter().map(|path| from_spec_folder(path, &writer)).collect::<Result<_>>()?;
-    writer.change(spec_file, Request { restore, ..Request::default() }, None)?;
+    let subject = subject(&args.change.write.set, &restore);
+    let plan = writer.plan(spec_file, Request { restore, ..Request::default() })?;
+    writer.finish(&plan, subject.filter(|_| plan.changing_pins().is_empty()), false)?.print(ui)?;
     Ok(Outcome::Done)
+}
+
+/// What the flags asked for, which says more than the files that follow from it.
+fn subject(settings: &[String], restored: &[String]) -> Option<String> {
+    const MAX_LENGTH: usize = 72;
+    let keys: Vec<&str> = settings.iter().filter_map(|it| it.split('=').next()).collect();
+    let candidates = match (settings, restored) {
+        ([_, ..], []) => {
+            vec![
+                format!("Set {}", text::join_and(settings)),
+                format!("Set {}", text::join_and(&keys)),
+            ]
+        }
+        ([], [all]) if all.is_empty() => vec!["Restore every generated file".to_owned()],
+        ([], [_, ..]) => vec![format!("Restore {}", text::join_and(restored))],
+        _ => Vec::new(),
+    };
+    candidates.into_iter().find(|it| it.len() <= MAX_LENGTH && !it.contains(char::is_control))
 }
 
 /// A path as typed in the current folder, or else as `status` prints it.

@@ -19,8 +19,9 @@ use crate::text;
   planewright remove service aws:s3
   planewright remove cloud aws --dry-run")]
 pub struct Args {
+    /// What to remove
     #[arg(ignore_case = true)]
-    part: Part,
+    part: Option<Part>,
 
     /// Its name; for a service, CLOUD:SERVICE
     name: Option<String>,
@@ -42,8 +43,10 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let writer = Writer::find(&args.change, ui)?;
     let mut file = writer.project.spec_file()?;
     let spec = file.parse()?;
-    let name = args.part.choose(args.name, &spec, writer.asker.as_ref())?;
-    match args.part {
+    let asker = writer.asker.as_ref();
+    let part = ask::given_or(args.part, "PART", asker, |asker| asker.choose_value("Remove"))?;
+    let name = part.choose(args.name.map(|name| name.to_lowercase()), &spec, asker)?;
+    match part {
         Part::Cloud => remove_cloud(&name, &spec, &mut file),
         Part::Service => {
             let Service { cloud, name } = name.parse()?;
@@ -58,11 +61,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::App => file.remove(&format!("apps.{name}")),
         Part::Api => file.remove(&format!("apis.{name}")),
     }?;
-    writer.change(
-        file,
-        Request::default(),
-        Some(format!("Remove the {} {name}", args.part.noun())),
-    )?;
+    writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))?;
     Ok(Outcome::Done)
 }
 

@@ -1,15 +1,14 @@
 //! `planewright add api`
 
-use super::Draft;
+use super::{Draft, verb};
 use crate::catalog::Cloud;
-use crate::catalog::releases::PATCH_AND_TRANSFORM;
 use crate::cli::ask;
 use crate::error::Result;
+use crate::spec::Api;
 use crate::spec::names::{DnsName, Label, ModuleSource};
-use crate::spec::{Api, SpecFile};
 
 /// Add an API of your own: a definition, a Composition and an example to copy
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   planewright add api object-store --cloud aws --group platform.acme.example")]
 pub struct Args {
@@ -53,9 +52,8 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         .transpose()?;
     let api = Api { cloud, group, module };
     draft.need(cloud, api.service(), "--cloud")?;
-    draft.file.push("crossplane.functions", &[], PATCH_AND_TRANSFORM, SpecFile::IMPLIED)?;
     draft.set(&format!("apis.{name}.cloud"), Some(cloud), "--cloud")?;
     draft.set(&format!("apis.{name}.group"), Some(api.group), "--group")?;
     draft.set(&format!("apis.{name}.module"), api.module, "--module")?;
-    Ok(format!("the API {name}"))
+    Ok(format!("{} the API {name}", verb(!draft.spec.apis.contains_key(&name))))
 }

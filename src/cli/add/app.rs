@@ -2,19 +2,22 @@
 
 use serde_json::json;
 
-use super::{Draft, non_empty};
+use super::{Draft, non_empty, verb};
 use crate::cli::{ask, write};
 use crate::error::Result;
 use crate::spec::names::{ChartRepo, Identifier, Label, VersionText};
 use crate::spec::{AppKind, SyncMode};
 
 /// Add an app: a Helm chart from a repository, or a folder of your own
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright add app podinfo --chart-repo https://stefanprodan.github.io/podinfo --chart podinfo --version 6.9.0
-  planewright add app keda --chart-repo https://kedacore.github.io/charts --version 2.17.0 --platform --sync no-prune
+#[derive(Default, clap::Args)]
+#[command(after_help = r"Examples:
+  planewright add app podinfo --chart podinfo --version 6.9.0 \
+    --chart-repo https://stefanprodan.github.io/podinfo
+  planewright add app keda --version 2.17.0 --platform --sync no-prune \
+    --chart-repo https://kedacore.github.io/charts
   planewright add app shop --kind kustomize --env dev")]
 pub struct Args {
+    /// Its name, which starts those of its Applications and namespaces
     name: Option<String>,
 
     /// The chart's repository: https://… or oci://…
@@ -75,7 +78,7 @@ pub fn add(mut args: Args, draft: &mut Draft) -> Result<String> {
         let environment: Label = ask::parse(&environment, "--hold")?;
         draft.set(&key(&format!("versions.{environment}")), Some(version), "--hold")?;
     }
-    Ok(format!("the app {name}"))
+    Ok(format!("{} the app {name}", verb(is_new)))
 }
 
 fn ask_for_source(args: &mut Args, name: &str, draft: &Draft) -> Result<()> {

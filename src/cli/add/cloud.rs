@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Draft, non_empty};
+use super::{Draft, non_empty, verb};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::Result;
@@ -10,11 +10,12 @@ use crate::spec::SpecFile;
 use crate::spec::names::GcpProject;
 
 /// Add a cloud's providers and their config
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   planewright add cloud gcp --set clouds.gcp.project=acme-prod
   planewright add cloud azure --service network,storage")]
 pub struct Args {
+    /// The cloud to install providers for
     #[arg(ignore_case = true)]
     cloud: Option<Cloud>,
 
@@ -37,6 +38,7 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     } else {
         draft.file.fill(&key, json!({}), &format!("add cloud {cloud}"))?;
         draft.set(&format!("{key}.services"), non_empty(services), "--service")?;
+        spell_out_cloud(&mut draft.file, cloud)?;
         if let Some(asker) =
             draft.asker.filter(|_| cloud == Cloud::Gcp && !draft.will_have("clouds.gcp.project"))
         {
@@ -46,9 +48,8 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
                 "the project",
             )?;
         }
-        spell_out_cloud(&mut draft.file, cloud)?;
     }
-    Ok(format!("the cloud {cloud}"))
+    Ok(format!("{} the cloud {cloud}", verb(draft.spec.clouds.get(cloud).is_none())))
 }
 
 /// Writes a cloud's defaults into the spec, where people look for what they can change.

@@ -4,18 +4,20 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::{Draft, non_empty};
+use super::{Draft, non_empty, verb};
 use crate::cli::ask;
 use crate::error::{Error, Result};
 use crate::spec::names::Label;
 
 /// Add an environment: a folder of cloud resources, a namespace, and a place for apps
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[derive(Default, clap::Args)]
+#[command(after_help = r"Examples:
   planewright add env prod --protect --cluster prod-eu
   planewright add env edge --cluster-selector tier=edge --developers team-edge
-  planewright add env audit --set environments.audit.clouds.aws.region=eu-north-1")]
+  planewright add env audit \
+    --set environments.audit.clouds.aws.region=eu-north-1")]
 pub struct Args {
+    /// Its name, which is also its namespace's
     name: Option<String>,
 
     /// Let its cloud resources outlive their manifests
@@ -48,7 +50,8 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     let selector: BTreeMap<&str, &str> = labels.collect::<Result<_>>()?;
 
     let key = format!("environments.{name}");
-    if !draft.spec.environments.contains_key(&name) {
+    let is_new = !draft.spec.environments.contains_key(&name);
+    if is_new {
         draft.file.fill(&key, json!({}), &format!("add env {name}"))?;
     }
     draft.set(&format!("{key}.protect"), args.protect.then_some(true), "--protect")?;
@@ -59,5 +62,5 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         "--cluster-selector",
     )?;
     draft.set(&format!("{key}.developers"), non_empty(args.developers), "--developers")?;
-    Ok(format!("the environment {name}"))
+    Ok(format!("{} the environment {name}", verb(is_new)))
 }

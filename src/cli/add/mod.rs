@@ -11,7 +11,7 @@ pub use cloud::spell_out_cloud;
 pub use service::Service;
 
 use super::Outcome;
-use super::ask::Asker;
+use super::ask::{self, Asker};
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::Result;
@@ -26,7 +26,7 @@ use crate::spec::{Setting, Spec, SpecFile};
   planewright add env prod --protect")]
 pub struct Args {
     #[command(subcommand)]
-    part: Part,
+    part: Option<Part>,
 
     #[command(flatten)]
     change: ChangeArgs,
@@ -40,6 +40,20 @@ enum Part {
     App(app::Args),
     Resource(resource::Args),
     Api(api::Args),
+}
+
+impl Part {
+    /// One with no arguments yet, which then asks for its own.
+    fn ask(asker: &Asker) -> Result<Self> {
+        Ok(match *asker.choose("Add", &["cloud", "service", "env", "app", "resource", "api"])? {
+            "cloud" => Self::Cloud(cloud::Args::default()),
+            "service" => Self::Service(service::Args::default()),
+            "env" => Self::Env(env::Args::default()),
+            "app" => Self::App(app::Args::default()),
+            "resource" => Self::Resource(resource::Args::default()),
+            _ => Self::Api(api::Args::default()),
+        })
+    }
 }
 
 /// A spec on its way to being changed.
@@ -71,7 +85,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let (spec, settings) = (file.parse()?, args.change.write.settings()?);
     let mut draft =
         Draft { spec, file, resources: Vec::new(), settings, asker: writer.asker.as_ref() };
-    let what = match args.part {
+    let part = ask::given_or(args.part, "COMMAND", draft.asker, Part::ask)?;
+    let subject = match part {
         Part::Cloud(args) => cloud::add(args, &mut draft),
         Part::Service(args) => service::add(args, &mut draft),
         Part::Env(args) => env::add(args, &mut draft),
@@ -79,12 +94,16 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::Resource(args) => resource::add(args, &mut draft),
         Part::Api(args) => api::add(args, &mut draft),
     }?;
-    writer.change(
-        draft.file,
-        Request { resources: draft.resources, ..Request::default() },
-        Some(format!("Add {what}")),
-    )?;
+    let plan =
+        writer.plan(draft.file, Request { resources: draft.resources, ..Request::default() })?;
+    resource::check_are_new(&plan.rendered.resources, &writer.project.files)?;
+    writer.finish(&plan, Some(subject), false)?.print(ui)?;
     Ok(Outcome::Done)
+}
+
+/// How a commit's subject starts: `add` with other flags changes a part that is there.
+fn verb(is_new: bool) -> &'static str {
+    if is_new { "Add" } else { "Change" }
 }
 
 /// A list flag's values, if it was given.

@@ -6,17 +6,20 @@ use crate::error::{Error, Result};
 use crate::render::{Resource, ResourceKind};
 use crate::spec::names::Label;
 use crate::spec::spelling;
-use crate::text;
+use crate::tree::{self, Tree};
+use crate::{text, yaml};
 
 /// Write a cloud resource's manifest, which is yours from then on
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   planewright add resource aws-bucket logs --env dev
   planewright add resource aws-vpc main --env dev --connection-secret main-vpc")]
 pub struct Args {
+    /// What to create
     #[arg(ignore_case = true)]
     kind: Option<ResourceKind>,
 
+    /// Its name in Kubernetes
     name: Option<String>,
 
     /// Its environment [default: the only one]
@@ -76,7 +79,33 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         ));
     }
     draft.resources.push(resource);
-    Ok(format!("the {} {name} to {environment}", spelling(&kind)))
+    Ok(format!("Add the {} {name} to {environment}", spelling(&kind)))
+}
+
+/// Refuses an object that another file of its environment has, as the two would overwrite each other.
+pub fn check_are_new(resources: &Tree, files: &Tree) -> Result<()> {
+    for (path, content) in resources.iter().filter(|(path, _)| !files.contains_key(*path)) {
+        let new = objects(content);
+        for (other, content) in
+            tree::under(files, tree::parent(path)).filter(|it| tree::is_yaml(it.0))
+        {
+            if let Some([_, kind, name]) = objects(content).iter().find(|it| new.contains(it)) {
+                return Err(Error::input(format!("{other} has a {kind} named {name} already"))
+                    .hint("choose another name, or edit that file"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The API group, kind and name of each object in a file.
+fn objects(content: &[u8]) -> Vec<[String; 3]> {
+    let text = text::decode("", content).unwrap_or_default();
+    let identity = |root: &yaml::Node| {
+        let group = root.text_at("apiVersion")?.split('/').next()?;
+        Some([group, root.text_at("kind")?, root.text_at("metadata.name")?].map(str::to_owned))
+    };
+    yaml::parse(&text).unwrap_or_default().iter().filter_map(identity).collect()
 }
 
 fn environment(given: Option<String>, draft: &Draft) -> Result<Label> {

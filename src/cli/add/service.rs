@@ -11,11 +11,12 @@ use crate::spec::names::Label;
 use crate::text;
 
 /// Add a service's provider, at the version that its family has now
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   planewright add service aws:ec2
   planewright add service aws:rds aws:iam")]
 pub struct Args {
+    /// The services, such as aws:ec2
     #[arg(value_name = "CLOUD:SERVICE", value_delimiter = ',')]
     services: Vec<String>,
 }
@@ -65,7 +66,11 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         draft.need(service.cloud, Some(&service.name), text)?;
         added.push(service.to_string());
     }
-    Ok(format!("the service{} {}", if added.len() == 1 { "" } else { "s" }, text::join_and(&added)))
+    Ok(format!(
+        "Add the service{} {}",
+        if added.len() == 1 { "" } else { "s" },
+        text::join_and(&added)
+    ))
 }
 
 impl Draft<'_> {

@@ -103,10 +103,18 @@ impl Answers {
         let flags = (self.single().map(|(flag, _, value)| (flag, value.to_owned())))
             .chain(lists.into_iter().filter(|(_, list)| !list.is_empty()))
             .chain(write.set.iter().map(|setting| ("--set", setting.clone())))
-            .chain(write.pin.iter().map(|pin| ("--pin", pin.clone())));
+            .chain(write.pin.iter().map(|pin| ("--pin", pin.clone())))
+            .chain(write.message.iter().map(|message| ("--message", message.clone())))
+            .chain(write.new_branch.iter().map(|branch| ("--new-branch", branch.clone())));
         let flags: String =
             flags.map(|(flag, value)| format!(" {flag} {}", shell_word(&value))).collect();
-        let examples = if self.examples { " --examples" } else { "" };
-        format!("planewright init {}{flags}{examples} --yes", shell_word(&dir.to_string_lossy()))
+        let switches = [
+            (" --examples", self.examples),
+            (" --dry-run", write.dry_run),
+            (" --no-commit", write.no_commit),
+            (" --push", write.push),
+        ];
+        let switches: String = switches.iter().filter(|(_, is_on)| *is_on).map(|it| it.0).collect();
+        format!("planewright init {}{flags}{switches} --yes", shell_word(&dir.to_string_lossy()))
     }
 }

@@ -26,9 +26,12 @@ use crate::{text, yaml};
 ///
 /// On a terminal a wizard asks for what the flags leave open.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright init platform --repo-url https://github.com/acme/platform.git --cloud aws,azure --yes
-  planewright init platform --repo-url git@github.com:acme/platform.git --service aws:s3,aws:rds --env dev,prod --set clouds.aws.region=eu-west-1 --yes
+#[command(after_help = r"Examples:
+  planewright init platform --repo-url https://github.com/acme/platform.git \
+    --cloud aws,azure --yes
+  planewright init platform --repo-url git@github.com:acme/platform.git \
+    --service aws:s3,aws:rds --env dev,prod \
+    --set clouds.aws.region=eu-west-1 --yes
   planewright init copy --spec planewright.yaml --dry-run")]
 pub struct Args {
     /// The folder to write into, which need not exist
@@ -65,8 +68,11 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
         confirm(asker, &plan, &args, ui)?;
     }
 
-    let mut summary =
-        writer.finish(&plan, Some(format!("Create the platform {}", plan.spec.name)), true)?;
+    let mut summary = writer.finish(
+        &plan,
+        Some(format!("Create the GitOps repository of {}", plan.spec.name)),
+        true,
+    )?;
     summary.advice.extend(advice(&plan, &summary));
     let text =
         if summary.dry_run { summary.text() } else { next_steps(&plan, &summary, &args.dir) };

@@ -181,7 +181,8 @@ fn single_sign_on(wizard: &mut Wizard) -> Result<()> {
         _ => return Ok(()),
     }
     if !wizard.has("argocd.sso.adminGroups")? {
-        let groups = wizard.asker.list::<Group>("Administrators' groups, with commas", None)?;
+        let groups =
+            wizard.asker.list("Administrators' groups, with commas", None, |_: Group| Ok(()))?;
         wizard.set("argocd.sso.adminGroups", &yaml::flow(&groups.into()));
     }
     Ok(())

@@ -10,7 +10,8 @@ use crate::cli::write::WriteArgs;
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::spec::names::{AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, Label};
-use crate::spec::{RepoUrl, SpecFile};
+use crate::spec::{self, ArgoCd, Crossplane, RepoUrl, SpecFile};
+use crate::yaml;
 
 pub struct Wizard<'a> {
     pub asker: &'a Asker,
@@ -27,10 +28,7 @@ pub fn ask(
     let mut wizard = Wizard { asker, answers, write };
     wizard.repository(project)?;
     wizard.clouds()?;
-    if !wizard.has("environments")? {
-        let names = asker.list::<Label>("Environments, with commas", Some("dev"))?;
-        wizard.answers.environments = if names == ["dev"] { Vec::new() } else { names };
-    }
+    wizard.environments()?;
     if wizard.has("clouds")? && !wizard.has("examples")? {
         wizard.answers.examples =
             asker.confirm("Add an example resource for each cloud? They cost money", false)?;
@@ -75,7 +73,7 @@ impl Wizard<'_> {
         if !self.has(key)? {
             let answer = self.asker.text::<T>(question, default)?;
             if Some(&*answer) != default {
-                self.set(key, &answer);
+                self.set(key, &yaml::quote(&answer));
             }
         }
         Ok(())
@@ -150,6 +148,24 @@ impl Wizard<'_> {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn environments(&mut self) -> Result<()> {
+        if self.has("environments")? {
+            return Ok(());
+        }
+        let (argocd, crossplane) =
+            (self.value("argocd.namespace")?, self.value("crossplane.namespace")?);
+        let usual = (ArgoCd::default(), Crossplane::default());
+        let namespaces = [
+            argocd.as_deref().unwrap_or(usual.0.namespace()),
+            crossplane.as_deref().unwrap_or(usual.1.namespace()),
+        ];
+        let names = self.asker.list("Environments, with commas", Some("dev"), |name: Label| {
+            spec::check_environment_name(&name, namespaces)
+        })?;
+        self.answers.environments = if names == ["dev"] { Vec::new() } else { names };
         Ok(())
     }
 
