@@ -1,5 +1,8 @@
 //! A scratch folder with its own HOME, and the binary run inside it.
 
+#[cfg(unix)]
+pub mod terminal;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,6 +11,8 @@ use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 pub const URL: &str = "https://github.com/acme/platform.git";
+
+pub const SPEC: &str = "planewright.yaml";
 
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -79,6 +84,19 @@ impl Sandbox {
         self.command(line).output().unwrap().into()
     }
 
+    /// Runs a command that has to end with `code`, and to leave the files and the history alone.
+    #[track_caller]
+    pub fn run_idle(&self, line: &str, code: i32) -> Run {
+        let state = || (self.files(), fs::read(self.path(".git/logs/HEAD")).ok());
+        let before = state();
+        let run = self.run(line);
+        assert_eq!(run.code, Some(code), "{line}\n{}{}", run.stdout, run.stderr);
+        let after = state();
+        assert_same_files(&after.0, &before.0, line);
+        assert!(after.1 == before.1, "{line} made a commit");
+        run
+    }
+
     /// Runs git, which has to succeed, and returns its output.
     #[track_caller]
     pub fn git(&self, line: &str) -> String {
@@ -116,9 +134,25 @@ impl Sandbox {
     /// Replaces the first `old`, which has to be there.
     #[track_caller]
     pub fn replace(&self, relative: &str, old: &str, new: &str) {
+        self.assert_holds(relative, old);
+        self.write(relative, self.read(relative).replacen(old, new, 1));
+    }
+
+    /// Like [`Sandbox::replace`], and commits.
+    #[track_caller]
+    pub fn edit(&self, relative: &str, old: &str, new: &str) {
+        self.replace(relative, old, new);
+        self.commit_all();
+    }
+
+    #[track_caller]
+    pub fn assert_holds(&self, relative: &str, part: &str) {
         let text = self.read(relative);
-        assert!(text.contains(old), "{relative} lacks {old:?}:\n{text}");
-        self.write(relative, text.replacen(old, new, 1));
+        assert!(text.contains(part), "{relative} lacks {part:?}:\n{text}");
+    }
+
+    pub fn subject(&self) -> String {
+        self.git("log -1 --format=%s")
     }
 
     pub fn exists(&self, relative: &str) -> bool {
@@ -141,6 +175,11 @@ pub fn files_in(folder: &Path) -> Files {
             (relative.replace('\\', "/"), fs::read(entry.path()).unwrap())
         })
         .collect()
+}
+
+/// Text as Windows PowerShell saves it.
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 /// A path in this project's checkout.
