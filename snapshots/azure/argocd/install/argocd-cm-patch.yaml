@@ -66,9 +66,10 @@ data:
           ProviderConfig = {}, ClusterProviderConfig = {}, ProviderConfigUsage = {},
           DeploymentRuntimeConfig = {}, ControllerConfig = {}, ImageConfig = {}, StoreConfig = {},
         }
-        -- A managed resource may share a name with one of those kinds, as AWS Lambda's Function does.
+        -- A managed or composite resource may share one of those names, as AWS Lambda's Function does.
         local spec = obj.spec or {}
-        local wanted = spec.forProvider == nil and awaited[obj.kind] or {"Ready"}
+        local resource = spec.forProvider or spec.crossplane or spec.compositionRef
+        local wanted = not resource and awaited[obj.kind] or {"Ready"}
         if spec.claimNames ~= nil then
           wanted = {"Established", "Offered"}
         end

@@ -17,6 +17,7 @@ spec:
         namespace: crossplane-system
         name: gcp-credentials
         key: credentials
+  # This joins every module, which must not declare the backend or these providers again.
   configuration: |
     terraform {
       backend "s3" {

@@ -23,6 +23,7 @@ spec:
         namespace: control-plane
         name: gcp-credentials
         key: credentials
+  # This joins every module, which must not declare the backend or these providers again.
   configuration: |
     terraform {
       backend "kubernetes" {

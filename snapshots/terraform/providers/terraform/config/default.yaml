@@ -11,6 +11,7 @@ spec:
         namespace: crossplane-system
         name: git-credentials
         key: .git-credentials
+  # This joins every module, which must not declare the backend or these providers again.
   configuration: |
     terraform {
       backend "kubernetes" {
