@@ -4,6 +4,7 @@ use crate::lab::Lab;
 use crate::support::Sandbox;
 
 #[test]
+#[ignore = "second tier"]
 fn converges_on_argocd_2_12_over_ssh_in_other_namespaces() {
     let repo = Sandbox::snapshot("crossplane-1");
     repo.git("branch -m no");

@@ -1,5 +1,6 @@
 //! A real Argo CD on a real Kubernetes API server, whose remote is a sandbox's working folder.
 
+use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -8,8 +9,14 @@ use crate::manual;
 use crate::support::{Run, Sandbox, project_path};
 use crate::verdict::Verdict;
 
-/// Seconds. Only a failing run waits this long, so it allows for a very busy machine.
-const TIMEOUT: &str = "600";
+/// The seconds after which a step has failed.
+fn timeout() -> String {
+    env::var("CONFORMANCE_TIMEOUT").unwrap_or_else(|_| "600".to_owned())
+}
+
+fn wait_line(application: &str) -> String {
+    format!("wait -n argocd application/{application} --timeout={}s", timeout())
+}
 
 /// The lab's program, for what needs no cluster.
 pub fn program() -> Command {
@@ -77,6 +84,43 @@ impl<'r> Lab<'r> {
         self.judge(&["resync"])
     }
 
+    /// Publishes the working folder and waits for nothing, for a change that will not turn green.
+    #[track_caller]
+    pub fn publish(&self) {
+        let _ = Verdict::of(self.run(&["resync", "--json", "--timeout=0", "--settle=0"]));
+    }
+
+    /// Waits until an Application exists, and its status has each `field` or `field=value`.
+    #[track_caller]
+    pub fn wait_for(&self, application: &str, fields: &[&str]) {
+        let wait = wait_line(application);
+        self.kubectl(&format!("{wait} --for=create")).success();
+        for field in fields {
+            let (path, value) = field.split_at(field.find('=').unwrap_or(field.len()));
+            self.kubectl(&format!("{wait} --for=jsonpath={{.status.{path}}}{value}")).success();
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_until_gone(&self, application: &str) {
+        let wait = wait_line(application);
+        self.kubectl(&format!("{wait} --for=delete")).success();
+    }
+
+    /// The value at a JSONPath in an object, which has to exist.
+    #[track_caller]
+    pub fn get(&self, object: &str, path: &str) -> String {
+        self.kubectl(&format!("get {object} -o 'jsonpath={{{path}}}'")).success().stdout
+    }
+
+    /// kubectl on one of the further clusters.
+    #[track_caller]
+    pub fn kubectl_on(&self, cluster: &str, line: &str) -> Run {
+        let mut shell = self.repo.program("sh");
+        shell.args(["-c", &format!(r#"kubectl --kubeconfig "$KUBECONFIG-{cluster}" {line}"#)]);
+        self.inside(shell)
+    }
+
     /// kubectl on the management cluster, with the arguments of a shell-like line.
     pub fn kubectl(&self, line: &str) -> Run {
         let mut kubectl = self.repo.program("kubectl");
@@ -95,13 +139,15 @@ impl<'r> Lab<'r> {
     pub fn run(&self, args: &[&str]) -> Run {
         let mut command = program();
         command.args(args).env("LAB_NAME", &self.name).env("LAB_DELAY", self.delay.to_string());
+        // At the lab's own 30 seconds, comparing Argo CD's install takes much of the CPU.
+        command.env("LAB_POLL", "90");
         command.output().expect("the lab needs Python 3.11").into()
     }
 
     #[track_caller]
     #[expect(clippy::print_stderr, reason = "`--nocapture` shows where the time goes")]
     fn judge(&self, args: &[&str]) -> Verdict {
-        let run = self.run(&[args, &["--json", "--timeout", TIMEOUT]].concat());
+        let run = self.run(&[args, &["--json", "--timeout", &timeout()]].concat());
         let (step, elapsed) = (std::panic::Location::caller(), self.created.elapsed());
         eprintln!("lab {}: {step} ended after {elapsed:.0?}", self.name);
         Verdict::of(run)

@@ -3,9 +3,16 @@
 mod adopt;
 mod bootstrap;
 mod crossplane_1;
+mod day_two;
+mod growth;
+mod health;
 mod lab;
 mod manual;
+mod production;
+mod renovate;
+mod schemas;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../cli/support/mod.rs"]
 mod support;
+mod tools;
 mod verdict;

@@ -49,7 +49,13 @@ impl Verdict {
 
     #[track_caller]
     pub fn no_failed_sync(self) -> Self {
-        let failed = self.applications.iter().any(|it| !it.failures.is_empty());
+        self.no_failed_sync_but_of(&[])
+    }
+
+    #[track_caller]
+    pub fn no_failed_sync_but_of(self, excused: &[&str]) -> Self {
+        let mut others = self.applications.iter().filter(|it| !excused.contains(&&*it.name));
+        let failed = others.any(|it| !it.failures.is_empty());
         assert!(!failed, "a sync failed:\n{}", self.account());
         self
     }
