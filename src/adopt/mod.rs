@@ -1,1 +1,114 @@
+//! From a hand-written repository to a spec that describes it.
+//!
+//! 1. `survey` picks the root, and with it the Applications that count.
+//! 2. `platform`, `clouds`, `environments`, `apps`, `access` and `habits` each propose keys. Objects
+//!    are recognised by what they are, and `layout` records where their names and paths differ.
+//! 3. `draft` keeps each proposal with which the spec still renders, and says why it left the others.
+//!
+//! The render of that spec becomes the base, so that all differences from it count as edits.
 
+mod access;
+mod accounts;
+mod apps;
+mod clouds;
+mod draft;
+mod environments;
+mod habits;
+pub mod improvements;
+mod platform;
+mod survey;
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use draft::Draft;
+pub use draft::Inference;
+use survey::Survey;
+
+use crate::error::Result;
+use crate::generate::{self, Plan, Project};
+use crate::inventory::{Files, Inventory, Origin};
+use crate::spec::Setting;
+
+pub struct Options {
+    /// Further spellings of this repository's URL.
+    pub urls: Vec<String>,
+    /// The file of the root Application.
+    pub root: Option<String>,
+    /// Answers that overrule what is inferred.
+    pub settings: Vec<Setting>,
+}
+
+pub struct Adoption {
+    pub plan: Plan,
+    pub inferences: Vec<Inference>,
+    pub left_alone: Vec<LeftAlone>,
+}
+
+#[derive(Serialize)]
+pub struct LeftAlone {
+    pub file: String,
+    pub reason: String,
+}
+
+/// Asks which of several root files is meant.
+pub type ChooseRoot<'a> = &'a dyn Fn(&[String]) -> Result<String>;
+
+pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> Result<Adoption> {
+    let files = Files::parse(&project.files);
+    let urls = options.urls.iter().chain(&project.git.remotes).cloned().collect();
+    let mut origin = Origin { urls, prefix: project.git.prefix.clone() };
+    // A fork or a plain copy still names the repository that it came from.
+    origin.urls.extend(Inventory::of(&files, &origin).likely_own_url(&origin));
+    let inventory = Inventory::of(&files, &origin);
+    let survey = Survey::of(project, &inventory, &origin, options.root.as_deref(), choose_root)?;
+
+    let mut draft = Draft::new(&survey, &options.settings, platform::essentials(&survey))?;
+    // Whatever is added later goes under the root, so there is no going on without it.
+    let tree = platform::root(&survey, draft.spec());
+    draft.insist(tree)?;
+    for propose in [
+        platform::argocd,
+        platform::crossplane,
+        platform::functions,
+        clouds::providers,
+        environments::environments,
+        accounts::accounts,
+        clouds::terraform,
+        environments::apis,
+        access::access,
+        apps::apps,
+        environments::examples,
+        habits::habits,
+    ] {
+        let proposals = propose(&survey, draft.spec());
+        draft.consider(proposals);
+    }
+
+    let (spec_file, render) = draft.finish()?;
+    let plan = generate::plan_adoption(project, spec_file, render)?;
+    let mut left_alone = draft.refused;
+    left_alone.extend(unrecognised(&survey, &plan));
+    Ok(Adoption { plan, inferences: draft.inferences, left_alone })
+}
+
+/// The files of manifests that no generated file stands for.
+fn unrecognised(survey: &Survey, plan: &Plan) -> Vec<LeftAlone> {
+    let taken: BTreeSet<&String> = plan.base.keys().chain(plan.moves.values()).collect();
+    let objects = survey.inventory.objects.chunk_by(|a, b| a.path() == b.path());
+    let unknown = objects.filter(|objects| !taken.contains(&objects[0].path().to_owned()));
+    unknown
+        .map(|objects| {
+            let more = if objects.len() > 1 {
+                format!(" and {} more", objects.len() - 1)
+            } else {
+                String::new()
+            };
+            LeftAlone {
+                file: objects[0].path().to_owned(),
+                reason: format!("{}{more}", objects[0]),
+            }
+        })
+        .collect()
+}

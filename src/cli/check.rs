@@ -1,6 +1,7 @@
 //! `planewright check`
 
 mod github;
+mod gitlab;
 mod json;
 mod sarif;
 mod terminal;
@@ -71,6 +72,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Format::Json => ui.print_json(&json::document(&report))?,
         Format::Sarif => ui.print_json(&sarif::document(&report, &prefix()))?,
         Format::Github => ui.print(github::annotations(&report, &prefix()))?,
+        Format::Gitlab => ui.print_json(&gitlab::document(&report, &prefix()))?,
         Format::Text | Format::Mermaid => ui.print(terminal::findings(&report))?,
     }
     if matches!(ui.format, Format::Text | Format::Github) {

@@ -1,11 +1,71 @@
 //! `planewright improve`
 
-use super::{Outcome, ui::Ui};
+use super::Outcome;
+use super::summary::listed;
+use super::ui::{BOLD, Ui};
+use super::write::{ChangeArgs, Writer};
+use crate::adopt::improvements::{self, ALL, Improvement};
 use crate::error::{Error, Result};
+use crate::generate::{self, Request};
+use crate::merge::Decision;
+use crate::text;
 
+/// Take what a generated repository has and this one lacks; `status` lists it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  planewright improve health-checks retries
+  planewright improve --all --dry-run")]
+pub struct Args {
+    /// The improvements to take
+    #[arg(value_name = "NAME", value_delimiter = ',')]
+    names: Vec<String>,
 
-pub fn run(_: Args, _: &Ui) -> Result<Outcome> {
-    Err(Error::input("`improve` is not built yet"))
+    /// Take every one that applies
+    #[arg(long, conflicts_with = "names")]
+    all: bool,
+
+    #[command(flatten)]
+    change: ChangeArgs,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+    if let Some(unknown) = args.names.iter().find(|name| ALL.iter().all(|it| it.name != *name)) {
+        let hint = text::suggest(unknown, ALL.iter().map(|it| it.name));
+        return Err(Error::input(format!("there is no improvement `{unknown}`")).hint(hint));
+    }
+    let writer = Writer::find(&args.change, ui)?;
+    let (project, spec_file) = (&writer.project, writer.project.spec_file()?);
+    let before = generate::plan(project, spec_file.clone(), &Request::default(), &mut |_| {
+        Decision::Undecided
+    })?;
+    let mut chosen = improvements::available(project, &before);
+    let offered: Vec<String> = chosen.iter().map(|it| it.name.to_owned()).collect();
+    let names = match &writer.asker {
+        _ if args.all || offered.is_empty() => offered,
+        _ if !args.names.is_empty() => args.names,
+        Some(asker) => {
+            asker.choose_several("Improvements (space selects, enter goes on)", &offered, &[])?
+        }
+        None => {
+            let hint = format!("name some of {}, or pass --all", offered.join(", "));
+            return Err(Error::input("no improvement is named").hint(hint));
+        }
+    };
+    chosen.retain(|it| names.iter().any(|name| name == it.name));
+    let subject = match chosen.iter().map(|it| it.name).collect::<Vec<_>>() {
+        names if names.is_empty() => None,
+        names if names.len() <= 3 => Some(format!("Improve {}", text::join_and(&names))),
+        names => Some(format!("Take {}", text::count(names.len(), "improvement"))),
+    };
+    let edits = improvements::edits(project, &before, &chosen);
+    writer.change(spec_file, Request { edits, ..Request::default() }, subject)?;
+    Ok(Outcome::Done)
+}
+
+pub fn offers(improvements: &[&Improvement]) -> String {
+    if improvements.is_empty() {
+        return String::new();
+    }
+    let lines = listed(improvements.iter().map(|it| format!("{:<19}{}", it.name, it.summary)));
+    format!("{BOLD}On offer, for `planewright improve NAME` or `--all`:{BOLD:#}\n{lines}")
 }

@@ -29,7 +29,7 @@ use ui::{Format, Ui};
 
 /// Writes an Argo CD and Crossplane GitOps repository, and keeps it current without losing an edit.
 #[derive(Parser)]
-#[command(name = "planewright", version, max_term_width = 100)]
+#[command(name = "planewright", bin_name = "planewright", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -38,7 +38,7 @@ struct Cli {
     #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
     directory: Option<PathBuf>,
 
-    /// The result's format; sarif and github are for `check`, mermaid is for `graph`
+    /// The result's format; sarif, github and gitlab are for `check`, mermaid is for `graph`
     #[arg(
         long,
         global = true,
@@ -151,9 +151,9 @@ fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
 fn check_format(command: &Command, format: Format) -> Result<()> {
     let owner = match (format, command) {
         (Format::Text | Format::Json, _)
-        | (Format::Sarif | Format::Github, Command::Check(_))
+        | (Format::Sarif | Format::Github | Format::Gitlab, Command::Check(_))
         | (Format::Mermaid, Command::Graph(_)) => return Ok(()),
-        (Format::Sarif | Format::Github, _) => "check",
+        (Format::Sarif | Format::Github | Format::Gitlab, _) => "check",
         (Format::Mermaid, _) => "graph",
     };
     let name =

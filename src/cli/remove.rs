@@ -61,6 +61,16 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::App => file.remove(&format!("apps.{name}")),
         Part::Api => file.remove(&format!("apis.{name}")),
     }?;
+    for key in spec.layout.keys() {
+        let owner = spec.app_of_part(key).and_then(|(app, environment)| match part {
+            Part::App => Some(app),
+            Part::Env => environment,
+            _ => None,
+        });
+        if owner == Some(&name) {
+            file.remove(&format!("layout.{key}"))?;
+        }
+    }
     writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))?;
     Ok(Outcome::Done)
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::summary::{file_line, listed};
 use super::ui::{BOLD, Format, Ui};
 use super::{Outcome, conflicts, write};
+use crate::adopt::improvements::{self, Improvement};
 use crate::error::Result;
 use crate::generate::{FileChange, Plan, Project};
 use crate::guard::Hazard;
@@ -33,6 +34,7 @@ struct Status<'p> {
     conflicts: &'p [Conflict],
     hazards: &'p [Hazard],
     pins: Vec<PinStatus<'p>>,
+    improvements: Vec<&'static Improvement>,
 }
 
 #[derive(Serialize)]
@@ -68,6 +70,7 @@ impl<'p> Status<'p> {
             conflicts: &plan.conflicts,
             hazards: &plan.assessment.hazards,
             pins: plan.pins.iter().map(|pin| PinStatus { pin, behind: pin.is_behind() }).collect(),
+            improvements: improvements::available(project, plan),
             ..Self::default()
         };
         for (path, generated) in &plan.base {
@@ -117,6 +120,7 @@ impl<'p> Status<'p> {
         let mut text: String = sections
             .map(|(title, lines)| format!("{BOLD}{title}:{BOLD:#}\n{}", listed(lines.into_iter())))
             .collect();
+        text += &super::improve::offers(&self.improvements);
         if self.pending.is_empty() && self.conflicts.is_empty() {
             text += "Up to date with planewright.yaml.\n";
         }

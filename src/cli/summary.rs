@@ -38,7 +38,7 @@ impl<'p> Summary<'p> {
         let visible_files = plan.visible_files(project);
         let mut advice = plan.advice.clone();
         if project.is_generated() {
-            advice.extend(plan.consequences(&visible_files));
+            advice.extend(plan.consequences(project, &visible_files));
         }
         Self {
             subject,

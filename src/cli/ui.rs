@@ -23,6 +23,7 @@ pub enum Format {
     Json,
     Sarif,
     Github,
+    Gitlab,
     Mermaid,
 }
 

@@ -1,11 +1,11 @@
 //! What to expect in the cluster once a change is pushed.
 
-use super::{Effect, FileChange, Plan};
+use super::{Effect, FileChange, Plan, Project};
 use crate::render::layout::Layout;
 use crate::tree;
 
 impl Plan {
-    pub fn consequences(&self, files: &[FileChange]) -> Vec<String> {
+    pub fn consequences(&self, project: &Project, files: &[FileChange]) -> Vec<String> {
         let layout = Layout::of(&self.spec);
         let any = |effect: Effect, is_meant: &dyn Fn(&str) -> bool| {
             files.iter().any(|it| it.change == effect && is_meant(it.path))
@@ -26,6 +26,20 @@ impl Plan {
         };
         let drops_application = any(Effect::Removed, &|path| {
             holds(&self.base, path, "kind: Application") && !holds(&self.base, path, "finalizers:")
+        });
+        let unsynced =
+            self.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
+                let is_there =
+                    project.files.contains_key(self.moves.get(&place.file).unwrap_or(&place.file));
+                self.base.contains_key(&place.file)
+                    && !is_there
+                    && any(Effect::Added, &|path| tree::parent(path) == place.path)
+            });
+        let unsynced = unsynced.map(|place| {
+            format!(
+                "no Application syncs {} yet: `planewright improve infrastructure` adds one",
+                place.path
+            )
         });
         let consequences = [
             (
@@ -55,6 +69,7 @@ impl Plan {
             .into_iter()
             .filter(|(applies, _)| *applies)
             .map(|(_, text)| text.to_owned())
+            .chain(unsynced)
             .collect()
     }
 }

@@ -8,10 +8,11 @@
 
 mod apply;
 mod consequences;
+mod enlist;
 mod message;
 mod project;
 mod record;
-mod seeds;
+mod sides;
 
 use std::collections::BTreeSet;
 
@@ -19,13 +20,16 @@ pub use apply::Commit;
 pub use message::{Effect, FileChange};
 pub use project::Project;
 
+use sides::Sides;
+
 use crate::error::{Error, Result};
 use crate::guard::{self, Assessment, Hazard};
-use crate::merge::{self, Conflict, Decision, Moves, Note, Sides};
+use crate::inventory::is_kustomization;
+use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason};
 use crate::pins::{self, CROSSPLANE, Manifests, Pins};
 use crate::render::{self, Rendered, Resource};
 use crate::spec::{self, Setting, Spec, SpecFile};
-use crate::text;
+
 use crate::tree::{self, Changes, Tree};
 
 #[derive(Default)]
@@ -34,13 +38,15 @@ pub struct Request {
     pub resources: Vec<Resource>,
     /// Generated files, or folders of them, to put back as generated.
     pub restore: Vec<String>,
+    /// New contents for the user's versions of generated files, by the path in the base.
+    pub edits: Tree,
 }
 
 pub struct Plan {
     pub spec: Spec,
     pub pins: Pins,
     pub rendered: Rendered,
-    /// The last render, with the pins that the user's files have now.
+    /// The last render, with the pins that this run leaves.
     pub base: Tree,
     pub moves: Moves,
     /// Everything to write, the spec and `.planewright/` included.
@@ -64,7 +70,9 @@ pub fn plan(
     let spec = spec_file.parse()?;
     let mut base = project.base.clone();
     let mut moves = merge::find_moves(&base.files, &project.files);
-    let manifests = Manifests::read(&base.files, &project.generated_files(&moves));
+    let mut ours = project.generated_files(&moves);
+    ours.extend(request.edits.clone());
+    let manifests = Manifests::read(&base.files, &ours);
     let located = |error| spec_file.locate(error);
     let pins = pins::resolve(&spec, &manifests, &request.pins).map_err(located)?;
     let rendered =
@@ -77,21 +85,38 @@ pub fn plan(
         base.repair(&rendered.files);
         moves = merge::find_moves(&base.files, &project.files);
     }
-    let mut sides = OwnedSides {
-        base: base.files.clone().into_iter().chain(manifests.rebased).collect(),
-        ours: project.files.clone(),
-        theirs: rendered.files.clone(),
-        moves,
-        unknown_base: base.damaged.keys().cloned().collect(),
-    };
+    let (repinned_base, repinned_ours) = manifests.repinned(&pins);
+    let (stored_count, unknown_base) = (base.files.len(), base.damaged.into_keys().collect());
+    base.files.extend(repinned_base);
+    let mut sides =
+        Sides::new(base.files, project.files.clone(), rendered.files.clone(), moves, unknown_base);
+    for (path, content) in request.edits.clone().into_iter().chain(repinned_ours) {
+        sides.edit(&path, content);
+    }
     let has_new_scope = project
         .record
         .is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced());
-    seeds::freeze(&rendered.seeds, has_new_scope, &mut sides);
-    let mut changes = sides.restore(&request.restore, &rendered.files)?;
-    let restored = changes.keys().cloned().collect();
-    let merged = merge::merge(&sides.borrowed(), decide);
-    changes.extend(merged.changes);
+    sides.freeze(&rendered.seeds, has_new_scope);
+    let mut restored = BTreeSet::new();
+    for wanted in &request.restore {
+        restored.extend(sides.restore(wanted, &rendered.files)?);
+    }
+    let is_adopted = project.record.is_some_and(|record| record.is_adopted);
+    let Merged { mut changes, conflicts, notes } = sides.merge(&mut |conflict| {
+        // What an adopted file never had is an improvement to offer. Only a kustomization cannot do without it.
+        if is_adopted
+            && conflict.reason == Reason::DeletedButChanged
+            && !is_kustomization(&conflict.file)
+        {
+            let key = conflict.key.as_deref().unwrap_or_default();
+            advice.push(format!(
+                "{} stays without {key}, though the new render changes it",
+                conflict.file
+            ));
+            return Decision::Mine;
+        }
+        decide(conflict)
+    });
     for (path, content) in &rendered.resources {
         if !project.files.contains_key(path) {
             changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
@@ -100,6 +125,7 @@ pub fn plan(
         }
     }
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
+    enlist::follow(&project.files, &rendered.files, &mut changes);
 
     let after = tree::changed(&project.files, &changes);
     let assessment = guard::assess(&project.files, &after, &project.origin(&spec));
@@ -108,12 +134,14 @@ pub fn plan(
 
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
-    let has_news =
-        !changes.is_empty() || sides.theirs != sides.base || base.files.len() != sides.base.len();
+    let has_news = !changes.is_empty()
+        || sides.theirs != sides.base
+        || stored_count != sides.base.len()
+        || pins.iter().any(|pin| pin.is_changing);
     if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
-        changes.extend(record::changes(project, &spec, &sides.theirs));
+        changes.extend(record::changes(project, &spec, &sides.theirs, is_adopted));
     }
-    let (base, moves, conflicts, notes) = (sides.base, sides.moves, merged.conflicts, merged.notes);
+    let (base, moves) = (sides.base, sides.moves);
     Ok(Plan {
         spec,
         pins,
@@ -128,6 +156,29 @@ pub fn plan(
         blockers,
         restored,
     })
+}
+
+/// The plan that makes `render` the base of files that were written by hand, and changes none of them.
+pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Result<Plan> {
+    let mut adopted = project.clone();
+    adopted.base.files = render;
+    let mut plan =
+        plan(&adopted, spec_file.clone(), &Request::default(), &mut |_| Decision::Undecided)?;
+    let changed =
+        plan.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME);
+    let conflicts = plan.conflicts.iter().map(|it| format!("{}: {}", it.file, it.reason));
+    let obstacles: Vec<String> =
+        changed.map(|path| format!("{path} would change")).chain(conflicts).collect();
+    if !obstacles.is_empty() {
+        return Err(Error::decision(
+            "these files cannot be taken over as they are; nothing was written",
+        )
+        .details(obstacles)
+        .hint("run `planewright check`, and correct what it finds in them"));
+    }
+    plan.changes = record::changes(project, &plan.spec, &plan.base, true);
+    plan.changes.extend(project.spec_change(&spec_file));
+    Ok(plan)
 }
 
 impl Plan {
@@ -167,58 +218,4 @@ fn reaches_crossplane_2(pins: &Pins) -> bool {
     pins.get(CROSSPLANE).is_some_and(|pin| {
         pin.version.major() >= 2 && pin.current.as_ref().is_some_and(|it| it.major() < 2)
     })
-}
-
-/// The merge's inputs, while they are being prepared.
-struct OwnedSides {
-    base: Tree,
-    ours: Tree,
-    theirs: Tree,
-    moves: Moves,
-    unknown_base: BTreeSet<String>,
-}
-
-impl OwnedSides {
-    fn borrowed(&self) -> Sides<'_> {
-        let Self { base, ours, theirs, moves, unknown_base } = self;
-        Sides { base, ours, theirs, moves, unknown_base }
-    }
-
-    /// Makes all three sides agree on these files, and returns what that changes for the user.
-    fn restore(&mut self, wanted: &[String], render: &Tree) -> Result<Changes> {
-        let mut changes = Changes::new();
-        for wanted in wanted {
-            let generated = self
-                .moves
-                .iter()
-                .find(|(_, moved)| *moved == wanted)
-                .map_or(wanted, |(from, _)| from)
-                .clone();
-            let file =
-                render.get_key_value(&generated).map(|(path, content)| (path.as_str(), content));
-            let files: Vec<_> = file.into_iter().chain(tree::under(render, &generated)).collect();
-            if files.is_empty() {
-                let nearest = text::nearest(wanted, render.keys().map(String::as_str));
-                let hint = nearest
-                    .map_or("`planewright status` lists the edited files".into(), |it| {
-                        format!("did you mean {it}?")
-                    });
-                return Err(Error::input(format!("{wanted} is not a generated file"))
-                    .at_flag("--restore")
-                    .hint(hint));
-            }
-            for (path, content) in files {
-                if let Some(moved) = self.moves.remove(path) {
-                    self.ours.remove(&moved);
-                    changes.insert(moved, None);
-                }
-                self.unknown_base.remove(path);
-                for side in [&mut self.base, &mut self.ours, &mut self.theirs] {
-                    side.insert(path.to_owned(), content.clone());
-                }
-                changes.insert(path.to_owned(), Some(content.clone()));
-            }
-        }
-        Ok(changes)
-    }
 }

@@ -12,6 +12,7 @@ use crate::text;
 use crate::tree::{Bytes, Tree};
 use crate::yaml::edit;
 
+#[derive(Clone)]
 pub struct Project {
     /// Every file.
     pub disk: Tree,

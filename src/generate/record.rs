@@ -17,6 +17,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 #[derive(Clone, Copy)]
 pub struct Record {
     pub is_namespaced: bool,
+    /// Whether the files were written by hand before there was a render.
+    pub is_adopted: bool,
 }
 
 impl Record {
@@ -35,7 +37,8 @@ impl Record {
                 "install planewright {writer} or newer: an older one would undo its changes"
             )));
         }
-        Ok(field("scope").map(|scope| Self { is_namespaced: scope != "cluster" }))
+        let is_adopted = field("adopted") == Some("true");
+        Ok(field("scope").map(|scope| Self { is_namespaced: scope != "cluster", is_adopted }))
     }
 }
 
@@ -44,7 +47,7 @@ pub fn is_record(path: &str) -> bool {
 }
 
 /// What has to change under `.planewright/` for it to record `render`.
-pub fn changes(project: &Project, spec: &Spec, render: &Tree) -> Changes {
+pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) -> Changes {
     let stored = &project.base;
     let gone =
         stored.files.keys().chain(stored.damaged.keys()).filter(|path| !render.contains_key(*path));
@@ -55,9 +58,11 @@ pub fn changes(project: &Project, spec: &Spec, render: &Tree) -> Changes {
         changes.insert(base::stored_path(path), Some(base::encode(content)));
     }
     let scope = if spec.crossplane.is_namespaced() { "namespaced" } else { "cluster" };
-    for (path, text) in
-        [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n")), (SCHEMA, Spec::json_schema())]
-    {
+    let adopted = if is_adopted { "adopted: true\n" } else { "" };
+    for (path, text) in [
+        (STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")),
+        (SCHEMA, Spec::json_schema()),
+    ] {
         if project.disk.get(path).is_none_or(|old| !same_content(old, text.as_bytes())) {
             changes.insert(path.to_owned(), Some(Bytes::from(text.into_bytes())));
         }

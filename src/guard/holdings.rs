@@ -161,19 +161,41 @@ impl<'a> Holdings<'a> {
                 .get(&holding.identity)
                 .is_some_and(|new| uses(&holding.object) && uses(&new.object))
         };
-        self.iter()
-            .filter(|h| h.identity.cluster == needed.identity.cluster)
-            .filter(is_user)
-            .collect()
+        let by_name =
+            self.iter().filter(|h| h.identity.cluster == needed.identity.cluster).filter(is_user);
+        by_name.chain(self.users_by_namespace(needed, after)).collect()
+    }
+
+    /// The composites that stay in the namespace after which a ProviderConfig is named, where their
+    /// Composition patches the config's name in.
+    fn users_by_namespace(&self, config: &Holding<'a>, after: &Self) -> Vec<&Holding<'a>> {
+        const CONFIG_NAME: &str = "spec.providerConfigRef.name";
+        let chooses_config = |composition: &Object| {
+            composition.root.file.text.contains(CONFIG_NAME)
+                && composition
+                    .composed()
+                    .any(|it| it.config_ref().is_some_and(|it| it.group == config.identity.group))
+        };
+        let compositions =
+            self.iter().filter(|it| it.object.is_composition() && chooses_config(&it.object));
+        let stays_there = |it: &&Holding<'a>| {
+            it.identity.namespace == config.identity.name && after.get(&it.identity).is_some()
+        };
+        compositions.flat_map(|it| self.composed_by(it)).filter(stays_there).collect()
     }
 
     /// The composites and claims for which no Composition is left once this one has gone.
     pub fn composed_only_by(&self, composition: &Holding<'a>, after: &Self) -> Vec<&Holding<'a>> {
         let composite_type = composition.object.composite_type();
-        let Some((group, kind)) = composite_type else { return Vec::new() };
         if after.iter().any(|other| other.object.composite_type() == composite_type) {
             return Vec::new();
         }
+        self.composed_by(composition)
+    }
+
+    /// The composites and claims of a Composition's type.
+    fn composed_by(&self, composition: &Holding<'a>) -> Vec<&Holding<'a>> {
+        let Some((group, kind)) = composition.object.composite_type() else { return Vec::new() };
         let definition_of =
             |group, kind| Some(self.inventory.apis.defining(group, kind).first()?.definition.id);
         let definition = definition_of(group, kind);

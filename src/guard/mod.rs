@@ -62,6 +62,7 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
         }
     }
     hazards.extend(lost_releases(&before, &after));
+    hazards.extend(moved_argocd(&before, &after));
     let mut gone = before.apps().filter(|app| after.app_named(&app.name).is_none());
     Assessment {
         has_unseen_charts: gone.any(|app| app.sources.iter().any(|s| s.content == Content::Helm)),
@@ -170,4 +171,20 @@ fn some_of(holdings: Vec<&Holding>) -> Option<String> {
         names.push(format!("{} more", holdings.len() - names.len()));
     }
     (!names.is_empty()).then(|| text::join_and(&names))
+}
+
+/// An Argo CD in another namespace is another Argo CD, which knows nothing of what this one holds.
+fn moved_argocd(before: &Holdings, after: &Holdings) -> Option<Hazard> {
+    let (app, namespace) = before.apps().filter(|app| app.parents.is_empty()).find_map(|app| {
+        let namespace = after.app_named(&app.name)?.object.namespace?;
+        (app.object.namespace? != namespace).then_some((app, namespace))
+    })?;
+    let resources = some_of(before.resources().collect())?;
+    Some(Hazard {
+        object: format!("Application {}", app.name),
+        file: app.object.path().to_owned(),
+        reason: format!(
+            "would move to an Argo CD in the namespace {namespace}, while this one looks after {resources}"
+        ),
+    })
 }

@@ -4,18 +4,22 @@
 
 use super::slots::Slot;
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Pin, Pins};
-use crate::catalog::{Version, argocd};
+use crate::catalog::{Cloud, Version, argocd};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use crate::text;
 
 pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pins) -> Result<()> {
     let (name, version) = (&pin.name, &pin.version);
-    if pin.current.as_ref() != Some(version) {
-        check_choice(slot, pin, pins).map_err(|error| match &slot.wanted {
-            _ if is_forced => error.at_flag(format!("--pin {name}")),
-            Some((key, _)) => error.at_key(key),
-            None => error,
+    let is_new = pin.current.as_ref() != Some(version);
+    if is_new || pins.get(CROSSPLANE).is_some_and(|crossplane| crossplane.is_changing) {
+        let choice = if is_new { check_choice(slot, pin, pins) } else { Ok(()) };
+        choice.and_then(|()| check_generation(slot, pin, pins)).map_err(|error| {
+            match &slot.wanted {
+                _ if is_forced => error.at_flag(format!("--pin {name}")),
+                Some((key, _)) => error.at_key(key),
+                None => error,
+            }
         })?;
     }
     let namespaced_since =
@@ -30,17 +34,25 @@ pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pi
     }
 }
 
+fn check_generation(slot: &Slot, pin: &Pin, pins: &Pins) -> Result<()> {
+    let is_second =
+        |cloud: Cloud| (cloud.namespaced_since()..u64::MAX).contains(&pin.version.major());
+    let was_on_1 = |crossplane: &Pin| crossplane.current.as_ref().is_some_and(|it| it.major() < 2);
+    let is_new_pair =
+        |crossplane: &Pin| pin.current.as_ref() != Some(&pin.version) || !was_on_1(crossplane);
+    let is_first = pins.get(CROSSPLANE).is_some_and(|it| it.version.major() < 2 && is_new_pair(it));
+    if !(is_first && slot.cloud.is_some_and(is_second)) {
+        return Ok(());
+    }
+    let fitting = slot.releases.oldest().map(|it| it.to_string()).unwrap_or_default();
+    Err(Error::input(format!("{} {} is made for Crossplane 2", pin.name, pin.version))
+        .hint(format!("with Crossplane 1, use {fitting}")))
+}
+
 fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
     let (name, version) = (&*pin.name, &pin.version);
     let refuse =
         |why: &str, hint: String| Err(Error::input(format!("{name} {version} {why}")).hint(hint));
-    if let Some(cloud) = slot.cloud
-        && pins.of(CROSSPLANE).major() < 2
-        && (cloud.namespaced_since()..u64::MAX).contains(&version.major())
-    {
-        let fitting = slot.releases.oldest().map(|it| it.to_string()).unwrap_or_default();
-        return refuse("is made for Crossplane 2", format!("with Crossplane 1, use {fitting}"));
-    }
     let (true, Some(oldest), Some(newest)) = (
         [ARGOCD, ARGOCD_CHART, CROSSPLANE].contains(&name),
         slot.releases.oldest(),
@@ -84,11 +96,11 @@ pub fn check_member(
     slot: &Slot,
     package: &str,
     version: &Version,
-    before: Option<&Version>,
+    is_new: bool,
     pins: &mut Pins,
 ) -> Result<()> {
-    let Some(cloud) = slot.cloud.filter(|_| before != Some(version)) else { return Ok(()) };
-    if before.is_none() && version.as_str().starts_with("sha256:") {
+    let Some(cloud) = slot.cloud else { return Ok(()) };
+    if is_new && version.as_str().starts_with("sha256:") {
         pins.advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
     }
     let Some(service) = package.strip_prefix(&cloud.service_package("")) else { return Ok(()) };

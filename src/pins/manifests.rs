@@ -1,13 +1,14 @@
 //! The pins in the generated files: as last rendered, and as the user or Renovate has them now.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
+use super::Pins;
 use super::slots::Subject;
 use crate::catalog::Version;
 use crate::inventory::{self, Files, Inventory, Origin, PinKind, is_kustomization};
 use crate::tree::{self, Tree};
-use crate::yaml;
+use crate::yaml::{self, Style, edit};
 
 #[derive(Clone, Debug, Default)]
 pub struct Versions {
@@ -15,99 +16,80 @@ pub struct Versions {
     pub ours: Option<Version>,
 }
 
-#[derive(Default)]
 pub struct Manifests {
-    /// By subject, and then by the file's path in the base.
-    found: HashMap<Subject, BTreeMap<String, Versions>>,
-    /// The base's files with the user's pins in them, where those differ.
-    pub rebased: Tree,
+    base: Side,
+    ours: Side,
+}
+
+/// What one side's files say.
+struct Side {
+    files: Files,
+    by_subject: HashMap<Subject, Vec<Written>>,
 }
 
 struct Written {
+    /// Its file's path in the base.
     file: String,
-    subject: Subject,
     version: Version,
     /// The scalar that holds the version, perhaps as a part of it.
     scalar: String,
+    style: Style,
     span: Range<usize>,
+}
+
+/// Where to look for a subject's version.
+#[derive(Clone, Copy)]
+pub(super) enum Within<'a> {
+    File(&'a str),
+    /// Any file that is no app's: an app may well install a chart that the platform has too.
+    Platform(&'a std::collections::HashSet<&'a str>),
 }
 
 impl Manifests {
     /// Reads both sides. `ours` holds the user's version of each generated file, at its path in the base.
     pub fn read(base: &Tree, ours: &Tree) -> Self {
         let base_files = Files::parse(&with_pins(base));
-        let mut manifests = Self::default();
-        for written in written_in(&base_files.reparse(&with_pins(ours))) {
-            manifests.entry(&written).ours.get_or_insert(written.version.clone());
-        }
-        // From the end, so that an edit leaves the spans before it right.
-        for written in written_in(&base_files).into_iter().rev() {
-            let versions = manifests.entry(&written);
-            versions.base = Some(written.version.clone());
-            if let Some(ours) = versions.ours.clone().filter(|ours| *ours != written.version) {
-                manifests.rebase(&base[&written.file], &written, &ours);
-            }
-        }
-        manifests
+        let our_files = base_files.reparse(&with_pins(ours));
+        let (base, ours) = rayon::join(|| Side::of(base_files), || Side::of(our_files));
+        Self { base, ours }
     }
 
-    fn entry(&mut self, written: &Written) -> &mut Versions {
-        self.found
-            .entry(written.subject.clone())
-            .or_default()
-            .entry(written.file.clone())
-            .or_default()
+    pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
+        let version = |side: &Side| side.find(subject, within).next().map(|it| it.version.clone());
+        Versions { base: version(&self.base), ours: version(&self.ours) }
     }
 
-    /// Makes a changed pin look as if it had been generated, so that raising it again is no conflict.
-    fn rebase(&mut self, base: &[u8], written: &Written, ours: &Version) {
-        let mut text =
-            String::from_utf8_lossy(self.rebased.get(&written.file).map_or(base, |it| it))
-                .into_owned();
-        let Some((before, after)) = written.scalar.rsplit_once(written.version.as_str()) else {
-            return;
-        };
-        let before = match (&written.subject, before.strip_suffix([':', '@'])) {
-            (Subject::Package(_), Some(name)) => format!("{name}{}", super::separator_before(ours)),
-            _ => before.to_owned(),
-        };
-        if text.get(written.span.clone()).is_some() {
-            text.replace_range(
-                written.span.clone(),
-                &yaml::quote(&format!("{before}{ours}{after}")),
-            );
-            self.rebased.insert(written.file.clone(), text.into_bytes().into());
-        }
-    }
-
-    /// A subject's versions in `file`, or else in the first file that `is_free` accepts.
-    pub(super) fn find(
-        &self,
-        subject: &Subject,
-        file: Option<&str>,
-        is_free: impl Fn(&str) -> bool,
-    ) -> Versions {
-        let files = self.found.get(subject);
-        let found = match file {
-            Some(file) => files.and_then(|files| files.get(file)),
-            None => files
-                .into_iter()
-                .flatten()
-                .find(|(file, _)| is_free(file))
-                .map(|(_, versions)| versions),
-        };
-        found.cloned().unwrap_or_default()
-    }
-
-    /// The current versions of the packages whose names start with `prefix`.
-    pub(super) fn packages(&self, prefix: &str) -> impl Iterator<Item = &Version> {
-        let is_wanted = move |subject: &Subject| matches!(subject, Subject::Package(name) if name.starts_with(prefix));
-        let files = self
-            .found
+    /// The user's versions of the packages whose names start with `prefix`.
+    pub(super) fn packages(&self, prefix: &str) -> Vec<&Version> {
+        let is_wanted = |subject: &Subject| matches!(subject, Subject::Package(name) if name.starts_with(prefix));
+        let mut written: Vec<_> = self
+            .ours
+            .by_subject
             .iter()
-            .filter(move |(subject, _)| is_wanted(subject))
-            .flat_map(|(_, files)| files.values());
-        files.filter_map(Versions::current)
+            .filter(|(it, _)| is_wanted(it))
+            .flat_map(|(_, it)| it)
+            .collect();
+        written.sort_by_key(|it| (&it.file, it.span.start));
+        written.into_iter().map(|it| &it.version).collect()
+    }
+
+    /// The base's and the user's files that change when each pin is set, in place, to its new version.
+    ///
+    /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
+    pub fn repinned(&self, pins: &Pins) -> (Tree, Tree) {
+        let app_files = pins.places.iter().filter_map(|place| place.file.as_deref()).collect();
+        let repin = |side: &Side, only_changes: bool| {
+            let mut edits: Vec<(&Written, &Version)> = Vec::new();
+            for place in pins.places.iter().filter(|place| place.is_changing || !only_changes) {
+                let within =
+                    place.file.as_deref().map_or(Within::Platform(&app_files), Within::File);
+                let stale =
+                    side.find(&place.subject, within).filter(|it| it.version != place.version);
+                edits.extend(stale.map(|it| (it, &place.version)));
+            }
+            side.edited(edits)
+        };
+        (repin(&self.base, false), repin(&self.ours, true))
     }
 }
 
@@ -118,12 +100,78 @@ impl Versions {
     }
 }
 
+impl Side {
+    fn of(files: Files) -> Self {
+        let mut by_subject: HashMap<_, Vec<_>> = HashMap::new();
+        for (subject, written) in
+            Inventory::of(&files, &Origin::default()).pins.iter().filter_map(written)
+        {
+            by_subject.entry(subject).or_default().push(written);
+        }
+        by_subject.values_mut().for_each(|written| written.sort_by(|a, b| a.file.cmp(&b.file)));
+        Self { files, by_subject }
+    }
+
+    fn find<'s>(
+        &'s self,
+        subject: &Subject,
+        within: Within<'s>,
+    ) -> impl Iterator<Item = &'s Written> + use<'s> {
+        let all = self.by_subject.get(subject).map_or(&[][..], Vec::as_slice);
+        let near = match within {
+            Within::File(file) => {
+                &all[all.partition_point(|it| *it.file < *file)
+                    ..all.partition_point(|it| *it.file <= *file)]
+            }
+            Within::Platform(_) => all,
+        };
+        near.iter()
+            .filter(move |it| !matches!(within, Within::Platform(apps) if apps.contains(&*it.file)))
+    }
+
+    fn edited(&self, mut edits: Vec<(&Written, &Version)>) -> Tree {
+        // From the end of each file, so that an edit leaves the spans before it right.
+        edits.sort_by_key(|(it, _)| (&it.file, std::cmp::Reverse(it.span.start)));
+        edits.dedup_by_key(|(it, _)| (&it.file, it.span.start));
+        let in_file = |edits: &[(&Written, &Version)]| {
+            let path = &edits.first()?.0.file;
+            let mut text = self.files.get(path)?.text.clone();
+            for (written, version) in edits {
+                text.replace_range(written.span.clone(), &written.with(version)?);
+            }
+            let saved = str::from_utf8(&self.files.tree[path]).unwrap_or(&text);
+            Some((path.clone(), edit::restore(saved, &edit::normalize(&text)).into_bytes().into()))
+        };
+        edits.chunk_by(|a, b| a.0.file == b.0.file).filter_map(in_file).collect()
+    }
+}
+
+impl Written {
+    /// The scalar with another version in it, in the same quotes.
+    fn with(&self, version: &Version) -> Option<String> {
+        let (before, after) = self.scalar.rsplit_once(self.version.as_str())?;
+        let scalar = match before.strip_suffix([':', '@']) {
+            Some(package) => {
+                format!("{package}{}{version}{after}", super::separator_before(version))
+            }
+            None => format!("{before}{version}{after}"),
+        };
+        Some(match self.style {
+            Style::SingleQuoted => format!("'{}'", scalar.replace('\'', "''")),
+            Style::DoubleQuoted => serde_json::Value::from(scalar).to_string(),
+            _ => yaml::quote(&scalar),
+        })
+    }
+}
+
 fn with_pins(tree: &Tree) -> Tree {
     let may_hold_pin = |path: &str, content: &[u8]| {
+        let has_key = |text: &str| text.contains("package") || text.contains("chart");
         tree::file_name(path) == "Chart.yaml"
             || is_kustomization(path)
             || tree::is_yaml(path)
-                && crate::text::decode(path, content).is_ok_and(|text| text.contains("package"))
+                && crate::text::decode(path, content)
+                    .is_ok_and(|text| text.contains("kind") && has_key(&text))
     };
     tree.iter()
         .filter(|(path, content)| may_hold_pin(path, content))
@@ -131,24 +179,32 @@ fn with_pins(tree: &Tree) -> Tree {
         .collect()
 }
 
-fn written_in(files: &Files) -> Vec<Written> {
-    Inventory::of(files, &Origin::default()).pins.iter().filter_map(written).collect()
-}
-
-fn written(pin: &inventory::Pin) -> Option<Written> {
-    let scalar = pin.spot.text().filter(|_| !pin.version.is_empty())?;
+fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
+    let node = pin.spot.node;
+    let scalar = node.text().filter(|_| !pin.version.is_empty())?;
     let (subject, version) = match pin.kind {
         PinKind::RemoteBase | PinKind::RemoteFile if pin.name == "argo-cd" => {
             (Subject::ArgoCdManifests, pin.version)
         }
-        PinKind::ChartDependency => (Subject::Chart(pin.name.to_owned()), pin.version),
+        PinKind::RemoteBase | PinKind::RemoteFile => return None,
         // All that follows the name, since a tag may come with a digest.
         PinKind::Package => (
             Subject::Package(pin.name.to_owned()),
             tree::file_name(scalar).split_once([':', '@'])?.1,
         ),
-        _ => return None,
+        PinKind::ChartDependency | PinKind::SourceChart | PinKind::KustomizeChart => {
+            (Subject::Chart(pin.name.to_owned()), pin.version)
+        }
     };
-    let (file, span) = (pin.spot.file.path.clone(), pin.spot.node.span.clone());
-    Some(Written { file, subject, version: Version::new(version), scalar: scalar.to_owned(), span })
+    let (file, span) = (pin.spot.file.path.clone(), node.span.clone());
+    Some((
+        subject,
+        Written {
+            file,
+            version: Version::new(version),
+            scalar: scalar.to_owned(),
+            style: node.style,
+            span,
+        },
+    ))
 }

@@ -70,8 +70,17 @@ impl Pin {
     }
 }
 
+/// One of the places that share a pin, and the version that it gets.
+struct Place {
+    subject: slots::Subject,
+    file: Option<String>,
+    version: Version,
+    is_changing: bool,
+}
+
 #[derive(Default)]
 pub struct Pins {
+    places: Vec<Place>,
     pins: BTreeMap<String, Pin>,
     /// Each Crossplane package's own version, by its name.
     packages: HashMap<String, Version>,

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::manifests::Versions;
+use super::manifests::{Versions, Within};
 use super::slots::{self, Slot, Subject};
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Upgrade, fit};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Place, Upgrade, fit};
 use crate::catalog::{Version, argocd, releases};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
@@ -47,12 +47,19 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn find(&self, subject: &Subject, file: Option<&str>) -> Versions {
-        self.manifests.find(subject, file, |file| !self.app_files.contains(file))
+        self.manifests.find(subject, file.map_or(Within::Platform(&self.app_files), Within::File))
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {
-        let found: Vec<Versions> =
+        let mut found: Vec<Versions> =
             slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
+        // A member whose file is gone has no version of its own to keep.
+        let is_held = found.iter().any(|versions| versions.ours.is_some());
+        let is_known: Vec<bool> =
+            found.iter().map(|versions| versions.current().is_some()).collect();
+        for versions in found.iter_mut().filter(|versions| is_held && versions.ours.is_none()) {
+            versions.base = None;
+        }
         let forced =
             self.request.forced.get(&slot.pin).map(|version| slot.releases.complete(version));
         let mut decided = Vec::new();
@@ -77,22 +84,27 @@ impl Resolver<'_> {
                 .iter()
                 .zip(&decided)
                 .any(|(was, is)| was.current().is_some_and(|was| was != is)),
-            latest: slot.releases.newest(),
+            latest: slot.releases.newest().filter(|_| is_held || !is_known.contains(&true)),
             wanted: slot.wanted.clone(),
         };
         fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
-        for ((subject, version), before) in slot.subjects.iter().zip(decided).zip(&found) {
+        for (index, (subject, version)) in slot.subjects.iter().zip(decided).enumerate() {
+            let is_changing = found[index].current().is_some_and(|was| *was != version);
             if let Subject::Package(name) = subject {
-                fit::check_member(
-                    self.spec,
-                    slot,
-                    name,
-                    &version,
-                    before.current(),
-                    &mut self.pins,
-                )?;
-                self.pins.packages.insert(name.clone(), version);
+                if is_changing || !is_known[index] {
+                    fit::check_member(
+                        self.spec,
+                        slot,
+                        name,
+                        &version,
+                        !is_known[index],
+                        &mut self.pins,
+                    )?;
+                }
+                self.pins.packages.insert(name.clone(), version.clone());
             }
+            let (subject, file) = (subject.clone(), slot.file.clone());
+            self.pins.places.push(Place { subject, file, version, is_changing });
         }
         if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
             self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
@@ -108,8 +120,11 @@ impl Resolver<'_> {
             wanted.is_above(current) && wanted.is_above(versions.base.as_ref().unwrap_or(current))
         };
         let raised = slot.wanted.as_ref().map(|(_, wanted)| wanted).filter(is_raise);
-        let stepped =
-            || self.request.upgrade.as_ref()?.step(slot, current, self.runs_crossplane_1());
+        let stepped = || {
+            // What no file of the user's pins is not ours to raise.
+            let upgrade = self.request.upgrade.as_ref().filter(|_| versions.ours.is_some())?;
+            upgrade.step(slot, current, self.runs_crossplane_1())
+        };
         Some(raised.cloned().or_else(stepped).unwrap_or_else(|| current.clone()))
     }
 

@@ -109,7 +109,7 @@ fn check_wanted(spec: &Spec, slots: &[Slot]) -> Result<()> {
     let hint = if spec.apps.contains_key(unknown) {
         format!("an app's version is at apps.{unknown}.chart.version")
     } else {
-        text::suggest(unknown, known())
+        text::suggest(unknown, slots.iter().map(|slot| &*slot.pin))
     };
     Err(Error::input(format!("this platform has no pin `{unknown}`"))
         .at_key(format!("versions.{unknown}"))

@@ -19,11 +19,14 @@ pub struct Accounts<'s> {
 pub struct Owned<'a> {
     pub account: Account<'a>,
     pub environment: Option<&'a str>,
+    /// Crossplane's namespace.
+    home: &'a str,
 }
 
 #[derive(Clone, Serialize)]
 pub struct SecretRef {
     pub name: String,
+    pub namespace: String,
     pub key: String,
 }
 
@@ -93,10 +96,11 @@ impl<'s> Accounts<'s> {
 
     /// A cloud's accounts, the default one first.
     pub fn all(&self, cloud: Cloud) -> impl Iterator<Item = Owned<'_>> {
+        let home = self.spec.crossplane.namespace();
         let default =
-            self.spec.clouds.get(cloud).map(|account| Owned { account, environment: None });
+            self.spec.clouds.get(cloud).map(|account| Owned { account, environment: None, home });
         let own = self.own.iter().filter_map(move |(name, clouds)| {
-            clouds.get(cloud).map(|account| Owned { account, environment: Some(name) })
+            clouds.get(cloud).map(|account| Owned { account, environment: Some(name), home })
         });
         default.into_iter().chain(own)
     }
@@ -133,7 +137,7 @@ impl<'s> Accounts<'s> {
 
 impl Owned<'_> {
     pub fn secret(self) -> Option<SecretRef> {
-        let (name, key) = self.account.secret()?;
+        let [name, namespace, key] = self.account.secret()?;
         let suffix =
             self.environment.map(|environment| format!("-{environment}")).unwrap_or_default();
         Some(SecretRef {
@@ -141,6 +145,7 @@ impl Owned<'_> {
                 || format!("{}-credentials{suffix}", self.account.cloud()),
                 str::to_owned,
             ),
+            namespace: namespace.unwrap_or(self.home).to_owned(),
             key: key.unwrap_or("credentials").to_owned(),
         })
     }

@@ -17,6 +17,8 @@ pub mod root_wave {
     pub const PROJECTS: i32 = -3;
     pub const ARGOCD: i32 = -2;
     pub const CROSSPLANE: i32 = -1;
+    /// In place of wave 0, where the root's own waves bring up Crossplane and its providers.
+    pub const AFTER_FLAT_PLATFORM: i32 = 100;
 }
 
 /// The waves of crossplane-bootstrap's children, after Crossplane and External Secrets in wave 0.
@@ -81,12 +83,14 @@ pub struct Application<'a> {
 impl<'a> Application<'a> {
     /// One that syncs its folder to the management cluster by itself.
     pub fn new(platform: &Platform, place: &'a Place, project: &str, namespace: &'a str) -> Self {
+        let is_in_flat_root =
+            platform.layout.is_flat() && place.parent == Some(platform.layout.root().name);
         Self {
             place,
             comment: &[],
             name: &place.name,
             project: platform.layout.project(project).name,
-            wave: 0,
+            wave: if is_in_flat_root { root_wave::AFTER_FLAT_PLATFORM } else { 0 },
             path: platform.layout.in_repository(&place.path),
             helm: None,
             directory: None,
@@ -114,6 +118,10 @@ impl<'a> Application<'a> {
 
     /// Writes it, and shows it in the manual's graph.
     pub fn write(&self, out: &mut Output) -> Result<()> {
+        // In an adopted repository, one Application may do the work of several of ours.
+        if self.place.is_named && out.has("Application", self.name) {
+            return Ok(());
+        }
         out.branches.push(Branch {
             name: self.name.to_owned(),
             parent: self.place.parent.clone(),

@@ -77,7 +77,7 @@ pub fn addon(platform: &Platform, addon: &Addon, parent: &Place, out: &mut Outpu
     out.file(&place.inside("values.yaml"), "apps/values.yaml", context)?;
     Application {
         options: vec![CREATE_NAMESPACE, SERVER_SIDE_APPLY],
-        ..Application::new(platform, &place, project::PLATFORM, name)
+        ..Application::new(platform, &place, project::PLATFORM, name).in_wave(0)
     }
     .write(out)
 }

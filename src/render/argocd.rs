@@ -78,7 +78,10 @@ fn root(platform: &Platform, out: &mut Output) -> Result<()> {
         permanent: true,
         ..Application::new(platform, &place, project::ROOT, namespace)
     };
-    let text = format!("{}---\n{}", project.text(out)?, application.text(out)?);
+    let mut text = application.text(out)?;
+    if !project.is_users {
+        text = format!("{}---\n{text}", project.text(out)?);
+    }
     out.branches.push(Branch { name: place.name.clone(), parent: None, wave: 0 });
     out.add(&place.file, &text)
 }
@@ -154,7 +157,6 @@ impl<'s> InstallFiles<'s> {
 
     fn kustomization(&self, platform: &Platform, place: &Place, out: &mut Output) -> Result<()> {
         let patches = [
-            ("argocd-cm-patch.yaml", true),
             ("argocd-cmd-params-cm-patch.yaml", !self.settings.params.is_empty()),
             ("argocd-rbac-cm-patch.yaml", !self.settings.rbac.is_empty()),
             ("argocd-ssh-known-hosts-cm-patch.yaml", !self.known_hosts.is_empty()),
@@ -166,6 +168,9 @@ impl<'s> InstallFiles<'s> {
         for file in patches.iter().chain(&["argocd-namespace.yaml", "crossplane-rbac.yaml"]) {
             self.write(&place.inside(file), out)?;
         }
+        let argocd_cm = platform.layout.argocd_cm();
+        out.file(&argocd_cm, "argocd/install/argocd-cm-patch.yaml", self)?;
+        let patches = [&[tree::file_name(&argocd_cm)], &patches[..]].concat();
         let context =
             json!({"version": platform.pins.of(ARGOCD), "ha": self.ha, "patches": patches});
         out.file(&place.inside("kustomization.yaml"), "argocd/install/kustomization.yaml", context)

@@ -137,7 +137,7 @@ fn of_clouds(spec: &Spec) -> Vec<Credential> {
                 environment: owned.environment.map(str::to_owned),
                 ..Credential::new(
                     &secret.name,
-                    spec.crossplane.namespace(),
+                    &secret.namespace,
                     Some(&secret.key),
                     format,
                     purpose,

@@ -44,11 +44,8 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     .write(out)?;
 
     let place = layout.crossplane();
-    Application {
-        options: vec![CREATE_NAMESPACE],
-        ..Application::new(platform, &place, project::CROSSPLANE, namespace)
-    }
-    .write(out)?;
+    Application { options: vec![CREATE_NAMESPACE], ..platform.crossplane_application(&place, 0) }
+        .write(out)?;
     Dependency {
         name: "crossplane",
         repository: catalog::CROSSPLANE_CHARTS,

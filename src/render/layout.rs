@@ -3,7 +3,7 @@
 //! None depends on another app, environment, cloud or service: under pruning, a rename is a deletion.
 
 use crate::catalog::Cloud;
-use crate::spec::{Placement, Spec};
+use crate::spec::{Placement, Spec, WILDCARD};
 use crate::tree;
 
 #[derive(Clone, Debug)]
@@ -16,9 +16,15 @@ pub struct Place {
     pub path: String,
     /// For an Application, the one that syncs it.
     pub parent: Option<String>,
+    /// Whether the spec gives its name, which other parts may then have too.
+    pub is_named: bool,
 }
 
 impl Place {
+    fn or_named(self, usual: String) -> Self {
+        if self.is_named { self } else { Self { name: usual, ..self } }
+    }
+
     /// A file in the folder that this Application syncs.
     pub fn inside(&self, file: &str) -> String {
         tree::join(&self.path, file)
@@ -35,32 +41,45 @@ impl<'s> Layout<'s> {
         Self { spec }
     }
 
-    fn placement(self, usual_name: &str) -> Option<&'s Placement> {
-        self.spec.layout.get(usual_name)
-    }
-
-    fn place(self, usual_name: &str, file: String, path: String, parent: Option<&Place>) -> Place {
-        let given = self.placement(usual_name);
-        Place {
-            name: given.and_then(|given| given.name.as_deref()).unwrap_or(usual_name).to_owned(),
-            file: given.and_then(|given| given.file.as_deref()).map_or(file, str::to_owned),
-            path: given.and_then(|given| given.path.as_deref()).map_or(path, str::to_owned),
-            parent: parent.map(|parent| parent.name.clone()),
+    /// The spec's entry for a part, and the service that its wildcard stands for.
+    fn placement<'p>(self, part: &'p str) -> Option<(&'s Placement, &'p str)> {
+        let for_family = || {
+            let (family, service) = part.rsplit_once('-')?;
+            Some((self.spec.layout.get(&*format!("{family}-{WILDCARD}"))?, service))
+        };
+        if self.spec.layout.is_empty() {
+            None
+        } else {
+            self.spec.layout.get(part).map(|it| (it, "")).or_else(for_family)
         }
     }
 
-    fn child(self, parent: &Place, usual_name: &str, path: impl Into<String>) -> Place {
-        self.place(
-            usual_name,
-            parent.inside(&format!("{usual_name}.yaml")),
-            path.into(),
-            Some(parent),
-        )
+    fn place(self, part: &str, file: String, path: String, parent: Option<&Place>) -> Place {
+        let mut place = Place {
+            name: part.to_owned(),
+            file,
+            path,
+            parent: parent.map(|it| it.name.clone()),
+            is_named: false,
+        };
+        if let Some((given, service)) = self.placement(part) {
+            let filled =
+                |text: &Option<String>| text.as_ref().map(|text| text.replace(WILDCARD, service));
+            place.is_named = given.name.is_some();
+            place.name = filled(&given.name).unwrap_or(place.name);
+            place.file = filled(&given.file).unwrap_or(place.file);
+            place.path = given.path.as_deref().map_or(place.path, str::to_owned);
+        }
+        place
+    }
+
+    fn child(self, parent: &Place, part: &str, path: impl Into<String>) -> Place {
+        self.place(part, parent.inside(&format!("{part}.yaml")), path.into(), Some(parent))
     }
 
     /// An object in a file of its own, in the folder of the Application that syncs it.
-    pub fn object(self, application: &Place, usual_name: &str) -> Place {
-        self.child(application, usual_name, "")
+    pub fn object(self, application: &Place, part: &str) -> Place {
+        self.child(application, part, "")
     }
 
     /// The root. Its `path` is the folder of its children.
@@ -68,10 +87,18 @@ impl<'s> Layout<'s> {
         self.place("root", "argocd/root.yaml".into(), "argocd/applications".into(), None)
     }
 
-    pub fn project(self, usual_name: &str) -> Place {
-        let key = format!("project-{usual_name}");
-        let place = self.object(&self.root(), &key);
-        Place { name: if place.name == key { usual_name.to_owned() } else { place.name }, ..place }
+    pub fn project(self, name: &str) -> Place {
+        self.object(&self.root(), &format!("project-{name}")).or_named(name.to_owned())
+    }
+
+    /// Whether Crossplane's parts hang directly under the root, as in most hand-written repositories.
+    pub fn is_flat(self) -> bool {
+        !self.spec.layout.is_empty() && self.crossplane_bootstrap().name == self.root().name
+    }
+
+    pub fn argocd_cm(self) -> String {
+        self.place("argocd-cm", self.argocd().inside("argocd-cm-patch.yaml"), String::new(), None)
+            .file
     }
 
     pub fn argocd(self) -> Place {
@@ -101,20 +128,14 @@ impl<'s> Layout<'s> {
 
     pub fn provider_config(self, cloud: Cloud, name: &str) -> Place {
         let file = self.provider_configs(cloud).inside(&format!("{name}.yaml"));
-        let key = format!("provider-config-{cloud}-{name}");
-        let place = self.place(&key, file, String::new(), None);
-        Place { name: if place.name == key { name.to_owned() } else { place.name }, ..place }
+        self.place(&format!("provider-config-{cloud}-{name}"), file, String::new(), None)
+            .or_named(name.to_owned())
     }
 
     /// A Provider or Function, by default under the name that Crossplane gives a dependency.
     pub fn package(self, application: &Place, registry: &str, package: &str) -> Place {
-        let place = self.object(application, package);
-        let is_named = self.placement(package).is_some_and(|given| given.name.is_some());
         let organisation = tree::file_name(registry).replace(['_', '.'], "-");
-        Place {
-            name: if is_named { place.name } else { format!("{organisation}-{package}") },
-            ..place
-        }
+        self.object(application, package).or_named(format!("{organisation}-{package}"))
     }
 
     pub fn functions(self) -> Place {
@@ -155,7 +176,8 @@ impl<'s> Layout<'s> {
 
     /// An app's folder, and its Application where it is installed once.
     pub fn app(self, parent: &Place, name: &str) -> Place {
-        self.child(parent, name, format!("apps/{name}"))
+        let apps = self.place("apps", String::new(), "apps".into(), None);
+        self.child(parent, name, apps.inside(name))
     }
 
     pub fn app_folder(self, name: &str) -> String {

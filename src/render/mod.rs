@@ -1,6 +1,6 @@
 //! Spec and pins to a tree of files. Decisions are made here; the templates only spell them.
 
-mod accounts;
+pub mod accounts;
 mod apis;
 mod application;
 mod apps;

@@ -34,6 +34,8 @@ pub struct Output {
     common: Value,
     rendered: Rendered,
     names: HashSet<(&'static str, String)>,
+    /// The files that the spec's layout names, which may hold several objects.
+    shared_files: HashSet<String>,
     pub branches: Vec<Branch>,
 }
 
@@ -51,6 +53,11 @@ impl Output {
             common: Serde(common).into(),
             rendered: Rendered::default(),
             names: HashSet::new(),
+            shared_files: spec
+                .layout
+                .values()
+                .filter_map(|placement| placement.file.clone())
+                .collect(),
             branches: Vec::new(),
         }
     }
@@ -92,10 +99,19 @@ impl Output {
             return Err(Error::input(format!("{path} lies outside the repository"))
                 .hint("choose another path"));
         }
-        match self.rendered.files.insert(path.to_owned(), text.as_bytes().into()) {
-            None => Ok(()),
-            Some(_) => Err(clash(format!("the file {path}"))),
-        }
+        let content = match self.rendered.files.get(path) {
+            None => text.as_bytes().into(),
+            Some(earlier) if self.shared_files.contains(path) => {
+                [earlier, &b"---\n"[..], text.as_bytes()].concat().into()
+            }
+            Some(_) => return Err(clash(format!("the file {path}"))),
+        };
+        self.rendered.files.insert(path.to_owned(), content);
+        Ok(())
+    }
+
+    pub fn has(&self, kind: &'static str, name: &str) -> bool {
+        self.names.contains(&(kind, name.to_owned()))
     }
 
     /// Reserves an object's name.

@@ -29,6 +29,9 @@ pub fn kinds(list: &[(&str, &'static str)]) -> Vec<Kind> {
 pub struct Project<'a> {
     #[serde(skip)]
     pub file: String,
+    /// Whether the layout names a project of the user's in its place.
+    #[serde(skip)]
+    pub is_users: bool,
     pub name: String,
     pub description: String,
     pub wave: i32,
@@ -54,6 +57,7 @@ impl<'a> Project<'a> {
     ) -> Self {
         let place = platform.layout.project(name);
         Self {
+            is_users: place.is_named,
             file: place.file,
             name: place.name,
             description: description.into(),
@@ -75,6 +79,9 @@ impl<'a> Project<'a> {
     }
 
     pub fn write(&self, out: &mut Output) -> Result<()> {
+        if self.is_users {
+            return Ok(());
+        }
         let text = self.text(out)?;
         out.add(&self.file, &text)
     }

@@ -23,7 +23,10 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     apps::addon(platform, &EXTERNAL_SECRETS, &platform.layout.crossplane_bootstrap(), out)?;
 
     let namespace = EXTERNAL_SECRETS.name;
-    let readers = IndexSet::from([spec.crossplane.namespace(), spec.argocd.namespace()]);
+    let fetched: Vec<_> =
+        credentials(spec).into_iter().filter(|it| it.store_key.is_some()).collect();
+    let mut readers = IndexSet::from([spec.crossplane.namespace(), spec.argocd.namespace()]);
+    readers.extend(fetched.iter().map(|credential| &*credential.namespace));
     let namespaces = readers.iter().copied().chain([namespace]).collect();
     Project {
         cluster_kinds: kinds(&[(GROUP, "ClusterSecretStore")]),
@@ -52,7 +55,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "project": secrets.project(&spec.clouds),
     });
     out.file(&place.inside("store.yaml"), "secrets/store.yaml", context)?;
-    for credential in credentials(spec).iter().filter(|credential| credential.store_key.is_some()) {
+    for credential in &fetched {
         let context = json!({"credential": credential, "property": property(secrets)});
         out.file(
             &place.inside(&format!("{}.yaml", credential.name)),

@@ -31,6 +31,7 @@ pub fn config<'a>(
     if terraform.reads_git_credentials() {
         let secret = SecretRef {
             name: GIT_CREDENTIALS_SECRET.to_owned(),
+            namespace: platform.spec.crossplane.namespace().to_owned(),
             key: GIT_CREDENTIALS_KEY.to_owned(),
         };
         files.push(json!({"name": ".git-credentials", "secret": secret}));

@@ -17,7 +17,7 @@ pub struct App {
     pub chart: Option<Chart>,
     /// What the app's folder holds, where there is no `chart`.
     pub kind: Option<AppKind>,
-    /// When Argo CD applies a change.
+    /// When Argo CD applies a change. Absent: `auto`.
     #[serde(skip_serializing_if = "is_default")]
     pub sync: SyncMode,
     /// Where it runs, each time in the namespace `<app>-<env>`. Absent: in all.

@@ -14,7 +14,7 @@ use crate::error::Result;
 pub struct ArgoCd {
     /// Its namespace. Absent: `argocd`.
     pub namespace: Option<Label>,
-    /// Whether `argocd/install` is a kustomization or a Helm chart.
+    /// Whether `argocd/install` is a kustomization or a Helm chart. Absent: `kustomize`.
     #[serde(skip_serializing_if = "is_default")]
     pub install: Install,
     /// Install the highly available variant, which needs three nodes.

@@ -49,6 +49,8 @@ pub struct Aws {
     pub assume_roles: Vec<AssumedRole>,
     /// The Secret with the credentials, for `auth: secret`. Absent: `aws-credentials`.
     pub secret_name: Option<DnsName>,
+    /// Its namespace. Absent: Crossplane's.
+    pub secret_namespace: Option<Label>,
     /// Its key. Absent: `credentials`.
     pub secret_key: Option<Identifier>,
 }
@@ -93,6 +95,8 @@ pub struct Azure {
     pub client_id: Option<Uuid>,
     /// The Secret with the credentials, for `auth: secret`. Absent: `azure-credentials`.
     pub secret_name: Option<DnsName>,
+    /// Its namespace. Absent: Crossplane's.
+    pub secret_namespace: Option<Label>,
     /// Its key. Absent: `credentials`.
     pub secret_key: Option<Identifier>,
 }
@@ -124,6 +128,8 @@ pub struct Gcp {
     pub service_account: Option<GcpServiceAccount>,
     /// The Secret with the key, for `auth: secret`. Absent: `gcp-credentials`.
     pub secret_name: Option<DnsName>,
+    /// Its namespace. Absent: Crossplane's.
+    pub secret_namespace: Option<Label>,
     /// Its key. Absent: `credentials`.
     pub secret_key: Option<Identifier>,
 }
@@ -264,21 +270,32 @@ impl<'s> Account<'s> {
         given.or(self.cloud().default_region())
     }
 
-    /// The Secret's name and key, as far as the spec gives them, if it signs in with one.
-    pub fn secret(self) -> Option<(Option<&'s str>, Option<&'s str>)> {
+    /// The Secret's name, namespace and key, as far as the spec gives them, if it signs in with one.
+    pub fn secret(self) -> Option<[Option<&'s str>; 3]> {
         match self {
             Self::Aws(Aws {
-                auth: None | Some(AwsAuth::Secret), secret_name, secret_key, ..
+                auth: None | Some(AwsAuth::Secret),
+                secret_name,
+                secret_namespace,
+                secret_key,
+                ..
             })
             | Self::Azure(Azure {
                 auth: None | Some(AzureAuth::Secret),
                 secret_name,
+                secret_namespace,
                 secret_key,
                 ..
             })
             | Self::Gcp(Gcp {
-                auth: None | Some(GcpAuth::Secret), secret_name, secret_key, ..
-            }) => Some((secret_name.as_deref(), secret_key.as_deref())),
+                auth: None | Some(GcpAuth::Secret),
+                secret_name,
+                secret_namespace,
+                secret_key,
+                ..
+            }) => {
+                Some([secret_name.as_deref(), secret_namespace.as_deref(), secret_key.as_deref()])
+            }
             _ => None,
         }
     }

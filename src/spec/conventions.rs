@@ -1,10 +1,10 @@
-//! The spec's `ci`, `patches`, `layout` and `check`: how an organisation works.
+//! The spec's `ci`, `patches` and `check`: how an organisation works.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RepoUrl;
-use super::names::{Branch, DnsName, Identifier, Label, RelativePath};
+use super::names::{Branch, Identifier, Label};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -42,18 +42,6 @@ pub struct Target {
     pub kind: Identifier,
     /// A pattern for their names, such as `*-prod`. Absent: all.
     pub name: Option<String>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields, default)]
-pub struct Placement {
-    /// The object's name.
-    pub name: Option<DnsName>,
-    /// The folder that an Application syncs.
-    pub path: Option<RelativePath>,
-    /// The file that holds the object.
-    pub file: Option<RelativePath>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -30,12 +30,12 @@ impl SpecFile {
 
     /// A spec with no answers yet.
     pub fn blank() -> Self {
-        Self {
-            name: None,
-            text: format!("format: {FORMAT}\n"),
-            as_read: String::new(),
-            flags: Vec::new(),
-        }
+        Self::unnamed(format!("format: {FORMAT}\n"))
+    }
+
+    /// A spec that no person wrote, and that has no lines to point at.
+    pub fn unnamed(text: String) -> Self {
+        Self { name: None, text, as_read: String::new(), flags: Vec::new() }
     }
 
     fn name(&self) -> &str {

@@ -10,6 +10,7 @@ mod conventions;
 mod environments;
 mod file;
 pub mod names;
+mod placement;
 mod read;
 mod repo;
 mod secrets;
@@ -28,10 +29,11 @@ pub use argocd::{ArgoCd, ExposeKind, Install, Sso, SsoKind};
 pub use clouds::{
     Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
 };
-pub use conventions::{Check, Ci, CiKind, Patch, Placement};
+pub use conventions::{Check, Ci, CiKind, Patch};
 pub use environments::Environment;
 pub use file::SpecFile;
-use names::{DnsName, Label, RelativePath, VersionText};
+use names::{DnsName, Label, PartName, RelativePath, VersionText};
+pub use placement::{Placement, WILDCARD};
 pub use repo::{Repo, RepoAuth};
 pub use secrets::{Secrets, Store, StoreAuth};
 pub use setting::Setting;
@@ -93,12 +95,12 @@ pub struct Spec {
     /// A folder of the organisation's own Jinja templates (`*.j2`), rendered along with the built-in ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub templates: Option<RelativePath>,
-    /// With `false`, README.md is the user's own and the manual is PLATFORM.md.
+    /// With `false`, README.md is the user's own and the manual is PLATFORM.md. Absent: `true`.
     #[serde(default = "yes", skip_serializing_if = "is_true")]
     pub readme: bool,
     /// Where an adopted repository's names and paths differ, by the part's usual name.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
-    pub layout: IndexMap<DnsName, Placement>,
+    pub layout: IndexMap<PartName, Placement>,
     /// Settings for `planewright check`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub check: Check,

@@ -108,6 +108,8 @@ checked_text!(Label, "a DNS label", LABEL, max 63,
     "use lower-case letters, digits and `-`, with a letter or digit at each end");
 checked_text!(DnsName, "a DNS name", format!(r"{LABEL}(\.{LABEL})*"), max 253,
     "use lower-case letters, digits, `-` and `.`, with a letter or digit at each end");
+checked_text!(PartName, "the name of a part", format!(r"{LABEL}(-\*)?"), max 200,
+    "name it as a generated repository would, as in `crossplane` or `provider-aws-*`");
 checked_text!(Branch, "a branch name", r"[\w#+@][\w#+@=-]*([./][\w#+@=-]+)*", max 200,
     "use letters, digits and `-_./`, as in `main` or `release/2.0`");
 checked_text!(RelativePath, "a path inside the repository", format!("{PATH_PART}(/{PATH_PART})*"), max 400,

@@ -15,7 +15,7 @@ use crate::error::Result;
 pub struct Repo {
     /// Its https or SSH URL, without credentials.
     pub url: RepoUrl,
-    /// The branch that Argo CD follows.
+    /// The branch that Argo CD follows. Absent: `main`.
     #[serde(default)]
     pub branch: Branch,
     /// The spec's folder within the Git repository, where that is not the top.

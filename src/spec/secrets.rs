@@ -14,7 +14,7 @@ use crate::error::Result;
 pub struct Secrets {
     /// The kind of store.
     pub store: Store,
-    /// How the operator signs in to it. With `secret`, that one Secret is created at bootstrap.
+    /// How the operator signs in to it. Absent: `secret`, the one Secret that is created at bootstrap.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: StoreAuth,
     /// Secrets Manager's region. Absent: that of `clouds.aws`.

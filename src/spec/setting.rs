@@ -24,6 +24,10 @@ impl Setting {
         Self { route: Route::dotted(path), value, flag: flag.to_owned() }
     }
 
+    pub fn is_within(&self, section: &str) -> bool {
+        self.route.0.first() == Some(&Step::Key(section.to_owned()))
+    }
+
     /// The key as errors spell it: `patches.0.target`.
     pub(super) fn path(&self) -> String {
         self.route.to_string().replace('[', ".").replace(']', "")

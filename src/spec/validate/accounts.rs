@@ -4,7 +4,7 @@ use super::{Keys, distinct, refuse, unless};
 use crate::error::Result;
 use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, Terraform, spelling};
 
-const SECRET_KEYS: [&str; 2] = ["secretName", "secretKey"];
+const SECRET_KEYS: [&str; 3] = ["secretName", "secretNamespace", "secretKey"];
 
 pub fn validate(spec: &Spec) -> Result<()> {
     for account in spec.clouds.iter() {

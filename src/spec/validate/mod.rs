@@ -9,8 +9,8 @@ use serde::Serialize;
 
 pub use workloads::check_environment_name;
 
-use super::Spec;
 use super::names::Label;
+use super::{AddonName, ExposeKind, Spec};
 use crate::error::{Error, Result};
 use crate::{text, tree};
 
@@ -27,6 +27,7 @@ impl Spec {
         accounts::validate(self)?;
         self.secrets.iter().try_for_each(|secrets| secrets.validate(&self.clouds))?;
         workloads::validate(self)?;
+        super::placement::validate(self)?;
         distinct("crossplane.functions", self.crossplane.functions.iter().map(|name| &**name))?;
         distinct("addons", self.addons.iter().map(|name| name.addon().name))?;
         unless(
@@ -34,6 +35,16 @@ impl Spec {
             "crossplane.namespace",
             "Argo CD and Crossplane cannot share a namespace",
             "give each its own",
+        )?;
+        let route = self.argocd.expose.as_ref().filter(|expose| expose.kind == ExposeKind::Traefik);
+        unless(
+            !self.addons.contains(&AddonName::Traefik)
+                || route
+                    .and_then(|it| it.ingress_class.as_deref())
+                    .is_none_or(|it| it == "traefik"),
+            "argocd.expose.ingressClass",
+            "the Traefik that `addons` installs serves only the class `traefik`",
+            "remove `ingressClass`, or take `traefik` out of `addons` and use your own",
         )?;
         unless(
             self.ci.is_none() || self.repo.path.is_none(),

@@ -1,1 +1,183 @@
+//! `adopt`, and working in what it has taken over.
 
+mod improve;
+mod layouts;
+
+use std::fs;
+
+use crate::support::{Files, Sandbox, assert_same_files, snapshot_names};
+
+const PROVIDER: &str = "control-plane/packages/s3.yaml";
+
+fn handwritten() -> Sandbox {
+    Sandbox::copy_of("tests/fixtures/handwritten")
+}
+
+/// Adopts, and asserts that no file changed and that nothing is left to do.
+#[track_caller]
+fn adopted(repo: Sandbox) -> Sandbox {
+    repo.git("add -A");
+    repo.git("commit -q --allow-empty -m 'Write it by hand'");
+    let before = repo.files();
+    repo.run("adopt").success();
+    assert_same_files(&without_records(repo.files()), &before, "after adopt");
+    repo.run("regenerate").success().says("Nothing to do");
+    repo.run("status --check").success();
+    repo.assert_clean();
+    repo
+}
+
+fn without_records(mut files: Files) -> Files {
+    files.retain(|path, _| path != "planewright.yaml" && !path.starts_with(".planewright/"));
+    files
+}
+
+/// The last commit's changes to the user's files, as Git's letters and paths.
+fn last_change(repo: &Sandbox) -> Vec<String> {
+    let changes = repo
+        .git("show --name-status --no-renames --format= -- . :!.planewright :!planewright.yaml");
+    changes.lines().map(|line| line.replace('\t', " ")).collect()
+}
+
+#[test]
+fn the_spec_inferred_from_a_snapshot_renders_that_snapshot() {
+    for name in snapshot_names() {
+        let original = Sandbox::snapshot(&name);
+        fs::remove_file(original.path("planewright.yaml")).unwrap();
+        fs::remove_dir_all(original.path(".planewright")).unwrap();
+        let original = adopted(original);
+
+        let fresh = Sandbox::new();
+        for (path, content) in original.files() {
+            if path == "planewright.yaml" || path.ends_with(".j2") {
+                fresh.write(&path, content);
+            }
+        }
+        fresh.run("init --spec planewright.yaml --no-commit").success();
+        assert_same_files(
+            &without_records(fresh.files()),
+            &without_records(original.files()),
+            &name,
+        );
+    }
+}
+
+#[test]
+fn each_inference_names_its_file_and_the_rest_is_left_alone() {
+    let repo = handwritten();
+    let report = repo.run("adopt --dry-run --output json").success().json();
+    repo.assert_clean();
+    let inferred = |key: &str| {
+        let found = report["inferences"].as_array().unwrap().iter().find(|it| it["key"] == key);
+        found
+            .map(|it| format!("{} from {}", it["value"], it["file"].as_str().unwrap()))
+            .unwrap_or_default()
+    };
+    assert_eq!(inferred("versions.argocd"), r#""v2.12.3" from gitops/setup/kustomization.yaml"#);
+    assert_eq!(inferred("versions.crossplane"), r#""1.16.0" from charts/crossplane/Chart.yaml"#);
+    assert_eq!(
+        inferred("clouds.aws.registry"),
+        format!(r#""xpkg.upbound.io/upbound" from {PROVIDER}"#)
+    );
+    assert_eq!(
+        inferred("clouds.aws.secretName"),
+        r#""aws-creds" from control-plane/accounts/aws.yaml"#
+    );
+    assert_eq!(inferred("clouds.aws.region"), r#""us-east-2" from cloud/storage/invoices.yaml"#);
+    assert_eq!(inferred("apps.podinfo.namespace"), r#""web" from gitops/platform/50-podinfo.yaml"#);
+    let left: Vec<_> =
+        report["leftAlone"].as_array().unwrap().iter().map(|it| &it["file"]).collect();
+    assert_eq!(left, ["cloud/storage/invoices.yaml", "gitops/platform/40-storage.yaml"]);
+}
+
+#[test]
+fn a_new_service_looks_like_its_siblings() {
+    let repo = adopted(handwritten());
+    repo.run("add service aws:rds").success();
+    assert_eq!(last_change(&repo), ["A control-plane/packages/rds.yaml"]);
+    assert_eq!(
+        repo.read("control-plane/packages/rds.yaml"),
+        repo.read(PROVIDER).replace("s3", "rds")
+    );
+}
+
+#[test]
+fn a_new_app_and_a_new_cloud_go_under_the_root() {
+    let repo = adopted(handwritten());
+    repo.run("add app redis --chart-repo https://charts.acme.example --version 1.0.0").success();
+    assert!(repo.exists("charts/redis/Chart.yaml"));
+    repo.run("add cloud azure").success();
+    assert!(repo.read("providers/azure/provider/provider-azure-network.yaml").contains(":v1.13.0"));
+    repo.run("graph").success().says("redis-dev").says("providers-azure");
+    assert!(
+        repo.exists("gitops/platform/redis-dev.yaml")
+            && repo.exists("gitops/platform/providers-azure.yaml")
+    );
+    repo.run("check").success();
+}
+
+#[test]
+fn upgrade_moves_pins_in_place_however_they_are_spelt() {
+    let repo = adopted(handwritten());
+    let before = repo.files();
+    repo.run("upgrade --pin argocd=v2.12.13").success();
+    for (path, old, new) in [
+        ("charts/crossplane/Chart.yaml", "1.16.0", "1.17.6"),
+        ("gitops/setup/kustomization.yaml", "v2.12.3", "v2.12.13"),
+        (PROVIDER, "v1.14.0", "v1.23.0"),
+    ] {
+        assert_eq!(repo.read(path), String::from_utf8_lossy(&before[path]).replace(old, new));
+    }
+    assert_eq!(last_change(&repo).len(), 3);
+}
+
+#[test]
+fn the_guard_knows_the_users_own_resources() {
+    let repo = adopted(handwritten());
+    repo.run("remove service aws:s3 --set patches=null --conflicts new")
+        .exits(3)
+        .says("acme-invoices");
+}
+
+#[test]
+fn removing_an_app_takes_its_layout_along() {
+    let repo = adopted(handwritten());
+    repo.run("remove app podinfo --conflicts new").success();
+    assert!(
+        !repo.read("planewright.yaml").contains("podinfo")
+            && !repo.exists("gitops/platform/50-podinfo.yaml")
+    );
+}
+
+#[test]
+fn what_is_not_argocd_with_crossplane_is_refused() {
+    let repo = Sandbox::new();
+    repo.write("deployment.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n");
+    repo.run("adopt")
+        .exits(2)
+        .says("looked for an Argo CD Application")
+        .says("found 0 Applications");
+    assert_eq!(repo.files().len(), 1);
+    Sandbox::init("").run("adopt").exits(2).says("already looks after");
+}
+
+#[test]
+fn two_roots_are_the_users_choice() {
+    let repo = handwritten();
+    repo.write(
+        "gitops/other.yaml",
+        repo.read("gitops/app-of-apps.yaml").replace("app-of-apps", "other"),
+    );
+    repo.run("adopt").exits(2).says("gitops/other.yaml").says("--root FILE");
+    repo.run("adopt --root README.md").exits(2).says("holds no Application");
+    repo.run("adopt --root ./gitops/other.yaml").success();
+    assert!(repo.read("planewright.yaml").contains("file: gitops/other.yaml"));
+}
+
+#[test]
+fn a_misspelt_part_of_the_layout_is_refused() {
+    let repo = adopted(handwritten());
+    repo.run("regenerate --set layout.crosplane.name=x")
+        .exits(2)
+        .says("did you mean `crossplane`?");
+}

@@ -79,7 +79,7 @@ fn no_finding_shows_a_credential() {
         .with("config/b.yaml", format!("{SECRET}  pin: hunter2: x\n"))
         .with("config/c.yaml", one_line)
         .edit(DEV, "https://github.com/acme", "https://me:hunter2@github.com/other");
-    for format in ["text", "json", "sarif", "github"] {
+    for format in ["text", "json", "sarif", "github", "gitlab"] {
         let run = platform.run(&format!("check --output {format}")).exits(1);
         run.says("config/a.yaml").says("config/b.yaml").says("config/c.yaml").never_says("hunter2");
     }

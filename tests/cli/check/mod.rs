@@ -66,6 +66,9 @@ fn json_sarif_and_github_carry_the_same_finding() {
     let command =
         format!("::error file={DEV},line=11,col=11,title=missing-path::{message}%0A{help}\n");
     platform.run("check --output github").exits(1).says(&command);
+    let issues = platform.run("check --output gitlab").exits(1).json();
+    let (path, line) = (&issues[0]["location"]["path"], &issues[0]["location"]["lines"]["begin"]);
+    assert!(command.contains(&format!("file={},line={line},", path.as_str().unwrap())));
 }
 
 #[test]

@@ -41,8 +41,13 @@ impl Sandbox {
 
     /// A working folder with a snapshot committed in it.
     pub fn snapshot(name: &str) -> Self {
+        Self::copy_of(&format!("snapshots/{name}"))
+    }
+
+    /// A working folder with a folder of this project committed in it.
+    pub fn copy_of(folder: &str) -> Self {
         let sandbox = Self::new();
-        for (path, content) in files_in(&project_path("snapshots").join(name)) {
+        for (path, content) in files_in(&project_path(folder)) {
             sandbox.write(&path, content);
         }
         sandbox.git("init -q");

@@ -1,0 +1,247 @@
+//! How people and Argo CD get in: exposure, sign-on, the secret store, and access to Git.
+//!
+//! These are taken over only in the shape that planewright gives them. In any other they stay the
+//! user's, since new credentials would otherwise be wired to a store that is not there.
+
+use serde_json::{Value, json};
+
+use super::draft::Proposal;
+use super::platform::version;
+use super::survey::Survey;
+use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
+use crate::inventory::{Object, Spot};
+use crate::render::accounts::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT};
+use crate::render::credentials::SSO_SECRET;
+use crate::render::layout::Layout;
+use crate::spec::{Install, Spec};
+use crate::yaml;
+
+pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let optional = [
+        addons(survey, spec),
+        expose(survey),
+        sign_on(survey, spec),
+        store(survey, spec),
+        repository(survey, spec),
+    ];
+    optional.into_iter().flatten().chain([size(survey, spec), host_keys(survey, spec)]).collect()
+}
+
+fn addons(survey: &Survey, _: &Spec) -> Option<Proposal> {
+    let parent = survey.app_named("expose-bootstrap")?;
+    let mut proposal = Proposal::default();
+    let mut addons = [&TRAEFIK, &CERT_MANAGER];
+    if let Some((_, manual)) = survey.own_manual() {
+        addons.sort_by_key(|addon| manual.find(&format!("\"{}\"", addon.name)));
+    }
+    for addon in addons {
+        let is_child = |app: &crate::inventory::App| {
+            survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent))
+        };
+        if let Some((app, pin)) = survey.installer(&[addon.name]).filter(|(app, _)| is_child(app)) {
+            proposal.set("addons", [addon.name], app.object.path());
+            version(&mut proposal, addon.name, &pin, addon.releases);
+        }
+    }
+    Some(proposal)
+}
+
+fn first<'a>(spot: Spot<'a>, path: &str) -> Option<Spot<'a>> {
+    spot.items_at(path).next()
+}
+
+fn expose(survey: &Survey) -> Option<Proposal> {
+    let held = &survey.app_named("argocd-expose")?.holds;
+    let find = |kind: &str| held.iter().map(|it| &it.object).find(|it| it.kind == kind);
+    let route = ["IngressRoute", "Ingress", "HTTPRoute", "Service"].into_iter().find_map(find)?;
+    let settings = route.root.at("spec")?;
+    let (mut expose, secret) = match route.kind {
+        "IngressRoute" => {
+            let rule = first(settings, "routes")?;
+            let middlewares: Vec<_> =
+                rule.items_at("middlewares").filter_map(|it| it.text_at("name")).collect();
+            let class = route.annotation("kubernetes.io/ingress.class").and_then(Spot::text);
+            let host = rule.text_at("match")?.split('`').nth(1);
+            (
+                json!({"kind": "traefik", "host": host, "ingressClass": class, "middlewares": middlewares}),
+                settings.text_at("tls.secretName"),
+            )
+        }
+        "Ingress" => {
+            let (host, class) =
+                (first(settings, "rules")?.text_at("host"), settings.text_at("ingressClassName"));
+            (
+                json!({"kind": "ingress", "host": host, "ingressClass": class}),
+                first(settings, "tls").and_then(|it| it.text_at("secretName")),
+            )
+        }
+        "HTTPRoute" => {
+            let parent = first(settings, "parentRefs")?;
+            let gateway =
+                json!({"name": parent.text_at("name"), "namespace": parent.text_at("namespace")});
+            (
+                json!({"kind": "gateway", "host": first(settings, "hostnames")?.text(), "gateway": gateway}),
+                None,
+            )
+        }
+        _ => {
+            let certificate = find("Certificate").map(|it| it.root);
+            let host = certificate.and_then(|it| first(it, "spec.dnsNames")?.text());
+            (
+                json!({"kind": "load-balancer", "host": host}),
+                certificate.and_then(|it| it.text_at("spec.secretName")),
+            )
+        }
+    };
+    if let Some(secret) = secret {
+        let issuer = find("Issuer");
+        let email = issuer.and_then(|it| it.root.text_at("spec.acme.email"));
+        expose["tls"] =
+            json!({"secretName": secret, "issuer": issuer.map(|it| it.name), "email": email});
+    }
+    let mut proposal = Proposal::default();
+    proposal.set("argocd.expose", expose, route.path());
+    Some(proposal)
+}
+
+/// The chart's values, where Argo CD is installed by Helm.
+fn chart_values<'a>(survey: &Survey<'a>, spec: &Spec) -> Option<Spot<'a>> {
+    let values = survey.inventory.files.get(&Layout::of(spec).argocd().inside("values.yaml"));
+    values.filter(|_| spec.argocd.install == Install::Helm)?.root()?.get("argo-cd")
+}
+
+/// One of Argo CD's ConfigMaps, which the chart keeps under `key`.
+fn settings<'a>(survey: &Survey<'a>, spec: &Spec, name: &str, key: &str) -> Option<Spot<'a>> {
+    match chart_values(survey, spec) {
+        Some(values) => values.get("configs")?.get(key),
+        None => survey.install_part("ConfigMap", name)?.root.get("data"),
+    }
+}
+
+fn sign_on(survey: &Survey, spec: &Spec) -> Option<Proposal> {
+    let config = settings(survey, spec, "argocd-cm", "cm")?.get("oidc.config")?;
+    let oidc = yaml::parse(config.text()?).ok()?.into_iter().next()?;
+    oidc.text_at("clientSecret").filter(|it| it.contains(SSO_SECRET))?;
+    let policy = settings(survey, spec, "argocd-rbac-cm", "rbac")
+        .and_then(|it| it.get("policy.csv")?.text())
+        .unwrap_or_default();
+    let groups = |role: &str| -> Vec<&str> {
+        policy
+            .lines()
+            .filter_map(|line| line.strip_prefix("g, ")?.strip_suffix(&format!(", role:{role}")))
+            .collect()
+    };
+    let issuer = oidc.text_at("issuer")?;
+    let mut sso = match issuer
+        .strip_prefix("https://login.microsoftonline.com/")
+        .and_then(|it| it.strip_suffix("/v2.0"))
+    {
+        Some(tenant) => json!({"kind": "entra", "tenantId": tenant}),
+        None => json!({"kind": "oidc", "issuer": issuer}),
+    };
+    sso["clientId"] = json!(oidc.text_at("clientID"));
+    sso["adminGroups"] = json!(groups("admin"));
+    sso["readOnlyGroups"] = json!(groups("readonly"));
+    let mut proposal = Proposal::default();
+    proposal.set("argocd.sso", sso, &config.file.path);
+    Some(proposal)
+}
+
+fn size(survey: &Survey, spec: &Spec) -> Proposal {
+    let mut proposal = Proposal::default();
+    let values = chart_values(survey, spec);
+    if let Some(values) = values.filter(|it| it.is_true_at("redis-ha.enabled")) {
+        proposal.set("argocd.ha", true, &values.file.path);
+    }
+    let patched = || {
+        survey
+            .install_part("StatefulSet", "argocd-application-controller")?
+            .root
+            .at("spec.replicas")
+    };
+    if let Some(replicas) = values.and_then(|it| it.at("controller.replicas")).or_else(patched) {
+        proposal.set(
+            "argocd.shards",
+            replicas.node.to_json().as_u64().filter(|it| *it > 1),
+            &replicas.file.path,
+        );
+    }
+    proposal
+}
+
+fn host_keys(survey: &Survey, spec: &Spec) -> Proposal {
+    let mut proposal = Proposal::default();
+    let hosts = settings(survey, spec, "argocd-ssh-known-hosts-cm", "ssh");
+    if let Some(keys) = hosts.and_then(|it| it.get("ssh_known_hosts").or(it.get("extraHosts"))) {
+        let lines = keys
+            .text()
+            .unwrap_or_default()
+            .lines()
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
+        proposal.set("repo.knownHosts", lines.collect::<Vec<_>>(), &keys.file.path);
+    }
+    proposal
+}
+
+fn repository(survey: &Survey, _: &Spec) -> Option<Proposal> {
+    let (file, manual) = survey.own_manual()?;
+    let mut proposal = Proposal::default();
+    for (sign, auth) in
+        [("--from-file=password=", "token"), ("--from-file=githubAppPrivateKey=", "github-app")]
+    {
+        proposal.set("repo.auth", manual.contains(sign).then_some(auth), file);
+    }
+    for (field, key) in
+        [("githubAppID=", "repo.appId"), ("githubAppInstallationID=", "repo.installationId")]
+    {
+        let id = manual
+            .split_once(field)
+            .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
+        proposal.set(key, id, file);
+    }
+    Some(proposal)
+}
+
+fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
+    let store = survey
+        .of_kind("ClusterSecretStore")
+        .find(|it| it.object.name == "platform" && it.app.object.name == "secret-store")?;
+    let provider = store.object.root.at("spec.provider")?;
+    let account: Option<&Object> =
+        store.app.holds.iter().map(|it| &it.object).find(|it| it.kind == "ServiceAccount");
+    let annotation = |name: &str| account?.annotation(name)?.text();
+    let keyless = |method| if account.is_some() { method } else { "secret" };
+    let text = |path| provider.text_at(path);
+    let secrets: Value = match provider.node.entries().first()?.name() {
+        "aws" => {
+            let auth =
+                if provider.at("aws.auth").is_some() { keyless("irsa") } else { "pod-identity" };
+            json!({"store": "aws-secrets-manager", "auth": auth, "region": text("aws.region"), "roleArn": annotation(AWS_ROLE)})
+        }
+        "azurekv" => json!({
+            "store": "azure-key-vault", "auth": keyless("workload-identity"), "url": text("azurekv.vaultUrl"),
+            "tenantId": text("azurekv.tenantId").or(annotation("azure.workload.identity/tenant-id")),
+            "clientId": annotation(AZURE_CLIENT),
+        }),
+        "gcpsm" => json!({
+            "store": "gcp-secret-manager", "auth": keyless("workload-identity"),
+            "project": text("gcpsm.projectID"), "serviceAccount": annotation(GCP_ACCOUNT),
+        }),
+        "vault" => json!({
+            "store": "vault", "auth": keyless("kubernetes"), "url": text("vault.server"),
+            "path": text("vault.path"), "role": text("vault.auth.kubernetes.role"),
+        }),
+        other => json!({"store": other}),
+    };
+    let mut proposal = Proposal::default();
+    proposal.set("secrets", secrets, store.object.path());
+    let (operator, pin) = survey.installer(&[EXTERNAL_SECRETS.name])?;
+    version(&mut proposal, EXTERNAL_SECRETS.name, &pin, EXTERNAL_SECRETS.releases);
+    let layout = Layout::of(spec);
+    proposal.place_app(
+        EXTERNAL_SECRETS.name,
+        &layout.app(&layout.crossplane_bootstrap(), EXTERNAL_SECRETS.name),
+        operator,
+    );
+    Some(proposal)
+}

@@ -1,0 +1,214 @@
+//! Each cloud's Providers, and the Applications that hold them and their configs.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde_json::{Map, Value, json};
+
+use super::draft::Proposal;
+use super::survey::{Survey, Synced, commonest};
+use crate::catalog::{self, Cloud, Version};
+use crate::inventory::Object;
+use crate::inventory::crossplane::Package;
+use crate::render::credentials::GIT_CREDENTIALS_KEY;
+use crate::render::layout::{Layout, Place};
+use crate::spec::{Spec, WILDCARD};
+
+/// One of a cloud's Providers.
+#[derive(Clone, Copy)]
+struct Member<'a> {
+    synced: Synced<'a>,
+    package: Package<'a>,
+    service: Option<&'a str>,
+}
+
+pub fn providers(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    Cloud::ALL.into_iter().filter_map(|cloud| family(survey, spec, cloud)).collect()
+}
+
+fn members<'a>(survey: &Survey<'a>, cloud: Cloud) -> Vec<Member<'a>> {
+    let mut members: Vec<Member> = Vec::new();
+    for synced in survey.of_kind("Provider") {
+        let Some(package) = synced.object.package() else { continue };
+        let service =
+            package.name.strip_prefix(&cloud.service_package("")).filter(|_| cloud.is_family());
+        let is_new = members.iter().all(|member| member.package.name != package.name);
+        if is_new && (service.is_some() || package.name == cloud.main_package()) {
+            members.push(Member { synced, package, service });
+        }
+    }
+    members
+}
+
+fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
+    let (layout, members) = (Layout::of(spec), members(survey, cloud));
+    let first = members.iter().find(|member| member.service.is_some()).or(members.first())?;
+    let (file, key) = (first.synced.object.path(), |key: &str| format!("clouds.{cloud}.{key}"));
+    let mut proposal = Proposal::default();
+    match cloud.is_family() {
+        true => proposal.set(
+            key("services"),
+            members.iter().filter_map(|it| it.service).collect::<Vec<_>>(),
+            file,
+        ),
+        false => proposal.set(format!("clouds.{cloud}"), json!({}), file),
+    }
+    // Crossplane 1 takes a package without a host from Upbound's.
+    let registry = match first.package {
+        package if package.has_host() => package.registry.to_owned(),
+        package => format!("xpkg.upbound.io/{}", package.registry),
+    };
+    proposal.set(key("registry"), Some(&registry).filter(|it| *it != catalog::REGISTRY), file);
+    let default = if spec.versions.get("crossplane").is_some_and(|it| it.version().major() < 2) {
+        cloud.releases().oldest()
+    } else {
+        cloud.releases().newest()
+    };
+    let version = first
+        .package
+        .tag
+        .map(Version::new)
+        .filter(|it| it.exact().is_some() && Some(it) != default.as_ref());
+    proposal.set(format!("versions.{}", cloud.pin()), version, file);
+
+    let mut application = layout.providers(cloud);
+    place_holder(&mut proposal, &format!("providers-{cloud}"), &mut application, first.synced);
+    place_members(&mut proposal, cloud, &members, |package| {
+        layout.package(&application, &registry, package)
+    });
+    if let Some(config) = default_config(survey, spec, cloud) {
+        let mut application = layout.provider_configs(cloud);
+        place_holder(&mut proposal, &format!("provider-configs-{cloud}"), &mut application, config);
+        let usual = Place {
+            file: application.inside("default.yaml"),
+            ..layout.provider_config(cloud, "default")
+        };
+        proposal.place_object(&format!("provider-config-{cloud}-default"), &usual, config.object);
+        proposal.copy(key("project"), config.object.root, "spec.projectID");
+    }
+    shared_settings(&mut proposal, cloud, &members);
+    Some(proposal)
+}
+
+/// Records the Application that holds an object, and has new objects go where that one lies.
+pub fn place_holder(proposal: &mut Proposal, part: &str, usual: &mut Place, synced: Synced) {
+    let (holder, folder) = (&synced.app.object, synced.object.root.file.folder());
+    proposal.place(part, usual, holder.name, Some(folder), holder.path());
+    usual.path = folder.to_owned();
+}
+
+/// Records the members' names and files: as one pattern that new members follow, and the exceptions.
+fn place_members(
+    proposal: &mut Proposal,
+    cloud: Cloud,
+    members: &[Member],
+    usual: impl Fn(&str) -> Place,
+) {
+    let pattern_of = |member: &Member| {
+        let (service, object) = (member.service?, member.synced.object);
+        let with_wildcard = |text: &str| {
+            let (before, after) = text.rsplit_once(service)?;
+            let is_whole_word = !before.ends_with(char::is_alphanumeric)
+                && !after.starts_with(char::is_alphanumeric);
+            (is_whole_word && !after.contains('/')).then(|| format!("{before}{WILDCARD}{after}"))
+        };
+        // Members that share one file are joined there by new ones.
+        let is_shared =
+            members.iter().filter(|it| it.synced.object.path() == object.path()).count() > 1;
+        Some((
+            with_wildcard(object.name)?,
+            with_wildcard(object.path()).or(is_shared.then(|| object.path().to_owned()))?,
+        ))
+    };
+    let (any_member, pattern) = (
+        cloud.service_package(&WILDCARD.to_string()),
+        commonest(members.iter().filter_map(pattern_of)),
+    );
+    let usual_pattern = usual(&any_member);
+    let pattern =
+        pattern.filter(|(name, file)| (name, file) != (&usual_pattern.name, &usual_pattern.file));
+    if let Some((name, file)) = &pattern {
+        proposal.set(
+            format!("layout.{any_member}"),
+            json!({"name": name, "file": file}),
+            members[0].synced.object.path(),
+        );
+    }
+    for member in members.iter().filter(|member| pattern.is_none() || pattern_of(member) != pattern)
+    {
+        let mut usual = usual(member.package.name);
+        if pattern.is_some() && member.service.is_some() {
+            (usual.name, usual.file) = Default::default();
+        }
+        proposal.place_object(member.package.name, &usual, member.synced.object);
+    }
+}
+
+/// What all members set beyond their package becomes a patch, so that a new one gets it too.
+/// For a runtime config that is what gives it its credentials.
+fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
+    let specs: Vec<Value> = members
+        .iter()
+        .filter_map(|it| it.synced.object.root.at("spec"))
+        .map(|it| it.node.to_json())
+        .collect();
+    let is_ours = |key: &str, value: &Value| {
+        key == "package" || key == "runtimeConfigRef" && *value == json!({"name": cloud.pin()})
+    };
+    let first = specs.first().and_then(Value::as_object).into_iter().flatten();
+    let shared = first.filter(|(key, value)| {
+        !is_ours(key, value) && specs.iter().all(|spec| spec.get(key) == Some(value))
+    });
+    let mut shared: Map<_, _> = shared.map(|(key, value)| (key.clone(), value.clone())).collect();
+    if shared.contains_key("controllerConfigRef") {
+        shared.entry("runtimeConfigRef").or_insert(Value::Null);
+    }
+    if !shared.is_empty() && members.iter().all(|it| it.synced.object.name.contains(cloud.name())) {
+        let patch = json!({"target": {"kind": "Provider", "name": format!("*{cloud}*")}, "patch": {"spec": shared}});
+        proposal.set("patches", [patch], members[0].synced.object.path());
+    }
+}
+
+/// A cloud's configs in the repository's scope.
+pub fn configs<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Vec<Synced<'a>> {
+    let group = cloud.group(spec.crossplane.is_namespaced());
+    let mut configs: Vec<_> = survey
+        .held()
+        .filter(|it| it.object.is_provider_config() && it.object.group == group)
+        .collect();
+    configs
+        .sort_by_key(|it| (it.object.name != "default", it.object.kind != "ClusterProviderConfig"));
+    configs
+}
+
+pub fn default_config<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Option<Synced<'a>> {
+    configs(survey, spec, cloud).into_iter().next()
+}
+
+pub fn terraform(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let config =
+        default_config(survey, spec, Cloud::Terraform).filter(|_| spec.clouds.terraform.is_some());
+    let Some(Synced { object, .. }) = config else { return Vec::new() };
+    let (mut git, mut state) = (Proposal::default(), Proposal::default());
+    let has_git = object
+        .root
+        .items_at("spec.credentials")
+        .any(|it| it.text_at("filename") == Some(GIT_CREDENTIALS_KEY));
+    git.set("clouds.terraform.gitCredentials", (!has_git).then_some(false), object.path());
+    state.set("clouds.terraform.backend", backend(object), object.path());
+    vec![git, state]
+}
+
+fn backend(config: &Object) -> Option<Value> {
+    static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"backend\s+"(\w+)"\s*\{([^}]*)\}"#).expect("the pattern is valid")
+    });
+    let (_, [kind, body]) = BLOCK.captures(config.root.text_at("spec.configuration")?)?.extract();
+    let settings = body.lines().filter_map(|line| line.split_once('='));
+    let settings: Map<_, _> = settings
+        .map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches('"').into()))
+        .collect();
+    let is_usual =
+        kind == "kubernetes" && settings.get("secret_suffix") == Some(&json!("crossplane"));
+    (!is_usual).then(|| json!({"kind": kind, "settings": settings}))
+}

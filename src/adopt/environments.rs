@@ -1,0 +1,158 @@
+//! Environments, and the APIs and examples that a generated repository has in them.
+
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::apps::environment_of_values;
+use super::draft::Proposal;
+use super::platform::own_project;
+use super::survey::{Survey, folder};
+use crate::catalog::Cloud;
+use crate::inventory::crossplane::XRD;
+use crate::inventory::{App, IN_CLUSTER, Object};
+use crate::render::layout::Layout;
+use crate::spec::Spec;
+use crate::tree;
+
+const USUAL_NAMES: [&str; 10] = [
+    "dev",
+    "development",
+    "test",
+    "qa",
+    "stage",
+    "staging",
+    "uat",
+    "preprod",
+    "prod",
+    "production",
+];
+
+pub fn environments(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let holds_resources = |app: &App| {
+        app.holds.iter().any(|it| {
+            it.object.is_managed_resource() || survey.inventory.apis.is_composite(&it.object)
+        })
+    };
+    // Each with the Application of its cloud resources, and the file that shows it.
+    let mut found: IndexMap<&str, (Option<&App>, &str)> = IndexMap::new();
+    for app in survey.apps.iter().filter(|app| !app.is_generated()) {
+        let by_folder = folder(app)
+            .map(tree::file_name)
+            .filter(|name| USUAL_NAMES.contains(name) && holds_resources(app));
+        let by_name = app
+            .object
+            .name
+            .strip_prefix("infrastructure-")
+            .filter(|name| folder(app).map(tree::file_name) == Some(name));
+        if let Some(name) = by_name.or(by_folder) {
+            found.entry(name).or_insert((Some(app), app.object.path()));
+        }
+    }
+    for app in &survey.apps {
+        if let Some(name) = environment_of_values(app) {
+            found.entry(name).or_insert((None, app.object.path()));
+        }
+    }
+    // The order of a spec that wrote this repository shows only in its manual.
+    if let Some((_, manual)) = survey.own_manual() {
+        found
+            .sort_by_cached_key(|name, _| manual.find(&format!("The cloud resources of `{name}`")));
+    }
+    let describe = |(name, (app, file))| environment(survey, spec, name, app, file);
+    found.into_iter().map(describe).collect()
+}
+
+fn environment(
+    survey: &Survey,
+    spec: &Spec,
+    name: &str,
+    infrastructure: Option<&App>,
+    file: &str,
+) -> Proposal {
+    let (key, mut proposal) = (format!("environments.{name}"), Proposal::default());
+    proposal.set(&key, json!({}), file);
+    if let Some(app) = infrastructure {
+        proposal.set(
+            format!("{key}.protect"),
+            (app.is_automated() && !app.prunes()).then_some(true),
+            file,
+        );
+        proposal.place_app(
+            &format!("infrastructure-{name}"),
+            &Layout::of(spec).infrastructure(name),
+            app,
+        );
+        own_project(&mut proposal, &format!("infrastructure-{name}"), app);
+    }
+    let suffix = format!("-{name}");
+    let runs_here = |app: &&&App| {
+        environment_of_values(app) == Some(name)
+            || app.project.as_deref().and_then(|it| it.strip_prefix("apps")) == Some(&suffix)
+    };
+    if let Some(app) = survey.apps.iter().find(runs_here) {
+        let selector = app
+            .object
+            .root
+            .items_at("spec.generators")
+            .find_map(|it| it.at("clusters.selector.matchLabels"));
+        match selector {
+            Some(labels) => proposal.set(
+                format!("{key}.clusterSelector"),
+                labels.node.to_json(),
+                app.object.path(),
+            ),
+            None => {
+                let cluster = app.destination.name.as_deref().filter(|it| *it != IN_CLUSTER);
+                proposal.set(format!("{key}.cluster"), cluster, app.object.path());
+            }
+        }
+    }
+    let is_binding = |it: &&Object| it.name == "developers" && it.namespace == Some(name);
+    if let Some(binding) = survey.of_kind("RoleBinding").map(|it| it.object).find(is_binding) {
+        let groups: Vec<_> =
+            binding.root.items_at("subjects").filter_map(|it| it.text_at("name")).collect();
+        if survey.app_named(&format!("developers-{name}")).is_some() {
+            proposal.set(format!("{key}.developers"), groups, binding.path());
+        }
+    }
+    proposal
+}
+
+/// Only those in the shape that `add api` gives. Any other XRD is simply the user's.
+pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
+    let api = |definition: super::survey::Synced| {
+        let name = definition
+            .app
+            .object
+            .name
+            .strip_prefix("api-")
+            .filter(|name| folder(definition.app) == Some(&format!("apis/{name}")))?;
+        let composition = definition.app.holds.iter().find(|it| it.object.is_composition())?;
+        let backend = composition.object.composed().next()?;
+        let provider = backend.provider_group()?.config_group;
+        let cloud = Cloud::ALL
+            .into_iter()
+            .find(|cloud| [true, false].iter().any(|it| cloud.group(*it) == provider))?;
+        let mut proposal = Proposal::default();
+        proposal.set(format!("apis.{name}.cloud"), cloud, composition.object.path());
+        proposal.copy(format!("apis.{name}.group"), definition.object.root, "spec.group");
+        proposal.copy(format!("apis.{name}.module"), backend.root, "spec.forProvider.module");
+        Some(proposal)
+    };
+    survey.of_kind(XRD).filter_map(api).collect()
+}
+
+pub fn examples(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let Some(folder) =
+        spec.environments.keys().next().map(|first| Layout::of(spec).infrastructure(first).path)
+    else {
+        return Vec::new();
+    };
+    let names = crate::render::ResourceKind::EXAMPLES
+        .map(|kind| format!("{folder}/{}-example.yaml", crate::spec::spelling(&kind)));
+    let mut proposal = Proposal::default();
+    if let Some(file) = names.iter().find(|file| survey.project.files.contains_key(*file)) {
+        proposal.set("examples", true, file);
+    }
+    vec![proposal]
+}

@@ -1,0 +1,99 @@
+//! The merge's three sides, while they are being made ready for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::error::{Error, Result};
+use crate::merge::{self, Conflict, Decision, Merged, Moves};
+use crate::text;
+use crate::tree::{self, Bytes, Changes, Tree};
+
+pub struct Sides {
+    pub base: Tree,
+    pub theirs: Tree,
+    pub moves: Moves,
+    ours: Tree,
+    unknown_base: BTreeSet<String>,
+    /// What has been done to the user's files ahead of the merge.
+    changes: Changes,
+}
+
+impl Sides {
+    pub fn new(
+        base: Tree,
+        ours: Tree,
+        theirs: Tree,
+        moves: Moves,
+        unknown_base: BTreeSet<String>,
+    ) -> Self {
+        Self { base, theirs, moves, ours, unknown_base, changes: Changes::new() }
+    }
+
+    /// Changes the user's version of a generated file, wherever they keep it.
+    pub fn edit(&mut self, generated: &str, content: Bytes) {
+        let path = self.moves.get(generated).map_or(generated, String::as_str).to_owned();
+        self.ours.insert(path.clone(), content.clone());
+        self.changes.insert(path, Some(content));
+    }
+
+    /// Makes the render repeat each seed as it was first written, so that the merge leaves it alone.
+    ///
+    /// A new scope is the exception: the old kinds would be left without a ProviderConfig. The seeds
+    /// then change, and the guard says what that deletes.
+    pub fn freeze(&mut self, seeds: &BTreeMap<String, String>, has_new_scope: bool) {
+        for (path, unless) in seeds {
+            match self.base.get(path) {
+                Some(_) if has_new_scope => {}
+                Some(first) => drop(self.theirs.insert(path.clone(), first.clone())),
+                None => {
+                    let is_preempted = self.ours.contains_key(unless)
+                        || tree::under(&self.ours, unless).next().is_some();
+                    if self.unknown_base.remove(path) || is_preempted {
+                        self.base.insert(path.clone(), self.theirs[path].clone());
+                    }
+                }
+            }
+        }
+    }
+
+    /// Makes all three sides agree with `render` on a file or a folder. Returns the paths affected.
+    pub fn restore(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
+        let generated = self
+            .moves
+            .iter()
+            .find(|(_, moved)| *moved == wanted)
+            .map_or(wanted, |(from, _)| from)
+            .to_owned();
+        let file = render.get_key_value(&generated).map(|(path, content)| (path.as_str(), content));
+        let mut affected = Vec::new();
+        for (path, content) in file.into_iter().chain(tree::under(render, &generated)) {
+            if let Some(moved) = self.moves.remove(path) {
+                self.ours.remove(&moved);
+                self.changes.insert(moved.clone(), None);
+                affected.push(moved);
+            }
+            self.unknown_base.remove(path);
+            self.base.insert(path.to_owned(), content.clone());
+            self.theirs.insert(path.to_owned(), content.clone());
+            self.edit(path, content.clone());
+            affected.push(path.to_owned());
+        }
+        if affected.is_empty() {
+            let nearest = text::nearest(wanted, render.keys().map(String::as_str));
+            let hint = nearest.map_or("`planewright status` lists the edited files".into(), |it| {
+                format!("did you mean {it}?")
+            });
+            return Err(Error::input(format!("{wanted} is not a generated file"))
+                .at_flag("--restore")
+                .hint(hint));
+        }
+        Ok(affected)
+    }
+
+    /// The merge, with the earlier edits among its changes.
+    pub fn merge(&self, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
+        let Self { base, ours, theirs, moves, unknown_base, changes } = self;
+        let merged =
+            merge::merge(&merge::Sides { base, ours, theirs, moves, unknown_base }, decide);
+        Merged { changes: changes.clone().into_iter().chain(merged.changes).collect(), ..merged }
+    }
+}
