@@ -129,6 +129,11 @@ impl<'v> Walk<'v> {
     }
 }
 
+pub(super) fn error_of(app: &Value) -> Option<&str> {
+    let mut conditions = items_at(app, "/status/conditions").iter();
+    conditions.find(|it| text_at(it, "/type").ends_with("Error")).map(|it| text_at(it, "/message"))
+}
+
 fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
     let says = |message: &str, phrases: &[&str]| {
         phrases.iter().any(|phrase| message.to_lowercase().contains(phrase))
@@ -137,9 +142,7 @@ fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
     if app.pointer("/metadata/annotations/argocd.argoproj.io~1refresh").is_some() {
         return (State::Progressing, None);
     }
-    let mut conditions = items_at(app, "/status/conditions").iter();
-    let error = conditions.find(|it| text_at(it, "/type").ends_with("Error"));
-    let error = error.map(|condition| text_at(condition, "/message"));
+    let error = error_of(app);
     let phase = text_at(app, "/status/operationState/phase");
     let is_busy = app["operation"].is_object() || matches!(phase, "Running" | "Terminating");
     let is_synced = text_at(app, "/status/sync/status") == "Synced" && error.is_none();
@@ -149,7 +152,7 @@ fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
         && below.iter().all(|app| app.state.is_settled())
         && below.iter().any(|app| app.state != State::Ready);
     let automated = &app["spec"]["syncPolicy"]["automated"];
-    let doing = text_at(app, "/status/operationState/message");
+    let doing = app["status"]["operationState"]["message"].as_str().unwrap_or("syncing");
 
     match error {
         _ if is_synced && (health == "Healthy" && !is_busy || is_held_open) => (State::Ready, None),

@@ -21,7 +21,7 @@ pub struct Install {
 enum Tool {
     Kustomize,
     Helm { release: String, value_files: Vec<String> },
-    Plain { files: Vec<String> },
+    Plain { stream: String },
 }
 
 /// What an install gives.
@@ -36,17 +36,17 @@ pub struct Manifests {
 impl Install {
     /// `None` if the folder holds nothing to apply, as in some adopted repositories.
     pub fn find(inventory: &Inventory, folder: &str) -> Option<Self> {
-        let files = inventory.files.under(folder).filter(|file| file.folder() == folder);
-        let files: Vec<&str> = files.map(|file| file.path.as_str()).collect();
-        let tool = if files.iter().any(|path| is_kustomization(path)) {
+        let files = || inventory.files.under(folder).filter(|file| file.folder() == folder);
+        let tool = if files().any(|file| is_kustomization(&file.path)) {
             Tool::Kustomize
         } else if inventory.files.chart(folder).is_some() {
             helm(inventory, folder)
         } else {
-            let files = files.into_iter().filter(|path| tree::is_yaml(path)).map(str::to_owned);
-            Some(files.collect::<Vec<_>>())
-                .filter(|it| !it.is_empty())
-                .map(|files| Tool::Plain { files })?
+            let manifests = files().filter(|file| tree::is_yaml(&file.path));
+            let stream = manifests
+                .map(|file| format!("{}\n", file.text))
+                .reduce(|all, next| all + "---\n" + &next)?;
+            Tool::Plain { stream }
         };
         Some(Self { folder: folder.to_owned(), series: series(inventory, folder), tool })
     }
@@ -54,18 +54,9 @@ impl Install {
     /// The commands that make the manifests. The last one prints them.
     pub fn calls(&self, platform: &Platform, kubernetes: Option<&Version>) -> Vec<Call> {
         let folder = platform.path(&self.folder);
-        let kubectl = Call::new("kubectl");
         match &self.tool {
-            Tool::Kustomize => vec![kubectl.args(["kustomize", &folder])],
-            Tool::Plain { files } => {
-                // A change of nothing, made offline, is how kubectl prints files as one stream.
-                let files = files.iter().map(|file| format!("--filename={}", platform.path(file)));
-                vec![
-                    kubectl
-                        .args(["patch", "--local", "--type=merge", "--patch={}", "--output=yaml"])
-                        .args(files),
-                ]
-            }
+            Tool::Kustomize => vec![Call::new("kubectl").args(["kustomize", &folder])],
+            Tool::Plain { .. } => Vec::new(),
             Tool::Helm { release, value_files } => {
                 let template = Call::new("helm")
                     .args(["template", release, &folder, "--include-crds"])
@@ -78,7 +69,8 @@ impl Install {
     }
 
     pub fn build(&self, platform: &Platform, kubernetes: &Version) -> Result<Manifests> {
-        let mut text = String::new();
+        let mut text =
+            if let Tool::Plain { stream } = &self.tool { stream.clone() } else { String::new() };
         for call in self.calls(platform, Some(kubernetes)) {
             text = call.run().map_err(|error| match error.hint {
                 Some(_) => error,
@@ -89,7 +81,7 @@ impl Install {
         }
         Manifests::read(text, platform.namespace()).map_err(|cause| {
             Error::input(format!("{} gives what is not a manifest: {cause}", self.folder))
-                .hint("`--dry-run` shows the command that builds it")
+                .hint("see that every document in it is a Kubernetes object")
         })
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::install::Manifests;
 use super::kubectl::{items_at, name_of, text_at};
 use super::program::one_line;
-use super::{Kubectl, Platform};
+use super::{Kubectl, Platform, apps, wait};
 use crate::error::Result;
 
 pub enum Owner {
@@ -13,6 +13,8 @@ pub enum Owner {
     Nobody,
     /// `bootstrap` or the manual's steps installed it from this repository.
     Us,
+    /// It is ours, runs, and syncs its own install. Another apply would only strip its tracking marks.
+    Itself,
     /// With the sign of that.
     Other(String),
 }
@@ -41,7 +43,19 @@ pub fn owner(kubectl: &Kubectl, platform: &Platform, ours: Option<&Manifests>) -
     } else {
         foreign_settings(settings, ours)
     };
-    Ok(sign.map_or(Owner::Us, Owner::Other))
+    Ok(match sign {
+        Some(sign) => Owner::Other(sign),
+        None if apps.iter().any(syncs_argocd) && wait::is_argocd_running(kubectl, platform)? => {
+            Owner::Itself
+        }
+        None => Owner::Us,
+    })
+}
+
+/// One that cannot read the repository may need the install's new host key.
+fn syncs_argocd(app: &Value) -> bool {
+    let is_settings = |held: &Value| held["kind"] == "ConfigMap" && held["name"] == "argocd-cm";
+    items_at(app, "/status/resources").iter().any(is_settings) && apps::error_of(app).is_none()
 }
 
 fn applications(kubectl: &Kubectl, platform: &Platform) -> Result<Vec<Value>> {

@@ -22,6 +22,7 @@ pub struct Cluster {
     pub kubernetes: Version,
     /// Argo CD's install, once it is built.
     pub(super) manifests: Option<Manifests>,
+    pub argocd_manages_itself: bool,
 }
 
 impl Preflight {
@@ -66,7 +67,7 @@ impl Preflight {
         let target = self.note(kubectl.settle())?;
         let kubernetes = self.note(kubectl.server_version(&target))?;
         self.note(kubectl.require_administrator())?;
-        Some(Cluster { kubectl, target, kubernetes, manifests: None })
+        Some(Cluster { kubectl, target, kubernetes, manifests: None, argocd_manages_itself: false })
     }
 
     pub fn check_argocd(&mut self, platform: &Platform, cluster: &mut Cluster, take_over: bool) {
@@ -89,6 +90,7 @@ impl Preflight {
                     "if the context is right, pass --take-over to replace its install and settings",
                 ),
             ),
+            Some(Owner::Itself) => cluster.argocd_manages_itself = true,
             _ => {}
         }
     }

@@ -83,7 +83,8 @@ fn namespace(kubectl: &Kubectl, name: &str) -> Action {
 }
 
 fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) -> Vec<Action> {
-    let Some(install) = &platform.install else { return Vec::new() };
+    let is_needed = !cluster.is_some_and(|cluster| cluster.argocd_manages_itself);
+    let Some(install) = platform.install.as_ref().filter(|_| is_needed) else { return Vec::new() };
     let manifests = cluster.and_then(|cluster| cluster.manifests.as_ref());
     // Under Argo CD's own name, or a setting that later leaves Git would keep an owner, and stay.
     let mut call = apply(kubectl, "argocd-controller");
@@ -91,7 +92,10 @@ fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) ->
         call = call.args(["--namespace", platform.namespace()]);
     }
     let build: Vec<String> = install.calls(platform, None).iter().map(Call::to_string).collect();
-    let line = format!("{} | {call}", build.join(" && "));
+    let line = match build.join(" && ").as_str() {
+        "" => format!("{call}  # the manifests in {}, on standard input", install.folder),
+        build => format!("{build} | {call}"),
+    };
     let crds = ["crd/applications.argoproj.io", "crd/appprojects.argoproj.io"];
     vec![
         namespace(kubectl, platform.namespace()),

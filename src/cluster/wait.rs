@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+use super::kubectl::name_of;
 use super::stuck::{self, Stuck};
 use super::{App, Kubectl, Platform, State, apps};
 use crate::error::{Error, Result};
@@ -52,7 +53,7 @@ pub fn wait_for_argocd(
     deadline: Deadline,
 ) -> Result<Vec<Stuck>> {
     let namespace = platform.namespace();
-    let ask = || kubectl.get(["deployments,statefulsets", "--namespace", namespace, ARGOCD_PARTS]);
+    let ask = || workloads(kubectl, platform);
     let mut workloads = deadline.poll(ask, |found| found.iter().all(is_rolled_out))?;
     if workloads.is_empty() {
         return Err(Error::environment(format!("the install put no Argo CD into {namespace}"))
@@ -64,6 +65,16 @@ pub fn wait_for_argocd(
     }
     let pods = kubectl.get(["pods", "--namespace", namespace]).unwrap_or_default();
     Ok(stuck::among_workloads(&workloads, &pods))
+}
+
+pub(super) fn is_argocd_running(kubectl: &Kubectl, platform: &Platform) -> Result<bool> {
+    let found = workloads(kubectl, platform)?;
+    let is_controller = |workload| name_of(workload).ends_with("application-controller");
+    Ok(found.iter().any(is_controller) && found.iter().all(is_rolled_out))
+}
+
+fn workloads(kubectl: &Kubectl, platform: &Platform) -> Result<Vec<Value>> {
+    kubectl.get(["deployments,statefulsets", "--namespace", platform.namespace(), ARGOCD_PARTS])
 }
 
 fn is_rolled_out(workload: &Value) -> bool {

@@ -1,6 +1,7 @@
 //! Asking for a credential without showing it.
 
 use dialoguer::console::{Key, Term};
+use serde_json::Value;
 
 use crate::cli::ask::answered;
 use crate::cli::ui::{BOLD, Ui};
@@ -11,7 +12,7 @@ use crate::render::credentials::Format;
 const CTRL_D: char = '\x04';
 const CTRL_U: char = '\x15';
 
-/// Asks until the answer is of the right format. An empty one gives up.
+/// Asks until the answer is of the right format. Ctrl-D gives up.
 pub fn ask(need: &mut Need, ui: &Ui) -> Result<()> {
     let _silence = Silence::begin()?;
     let (name, purpose) = (&need.credential.name, &need.credential.purpose);
@@ -30,7 +31,8 @@ pub fn ask(need: &mut Need, ui: &Ui) -> Result<()> {
 
 fn answer(format: Format) -> Result<Option<String>> {
     let is_json = |text: &str| {
-        !serde_json::from_str::<serde_json::Value>(text).is_err_and(|cause| cause.is_eof())
+        let is_cut_short = serde_json::from_str::<Value>(text).is_err_and(|cause| cause.is_eof());
+        !text.starts_with('{') || text.trim_end().ends_with('}') && !is_cut_short
     };
     let is_key = |text: &str| !text.contains("-----BEGIN") || text.contains("-----END");
     match format {
@@ -61,9 +63,11 @@ fn read(question: &str, is_complete: impl Fn(&str) -> bool) -> Result<Option<Str
             Key::Char(CTRL_U) => text.clear(),
             Key::Char(typed) => text.push(typed),
             Key::Backspace => drop(text.pop()),
+            // After a paste that ended the last answer by itself, people still press Enter.
+            Key::Enter if text.trim().is_empty() => text.clear(),
             Key::Enter => {
                 text.push('\n');
-                if text.trim().is_empty() || is_complete(&text) {
+                if is_complete(&text) {
                     break;
                 }
             }

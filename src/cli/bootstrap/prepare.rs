@@ -31,6 +31,9 @@ pub fn online(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> 
         say(format!("  context  {BOLD}{}{BOLD:#}", cluster.target.context));
         say(format!("  server   {} (Kubernetes {})", cluster.target.server, cluster.kubernetes));
         preflight.check_argocd(platform, cluster, args.take_over);
+        if cluster.argocd_manages_itself {
+            ui.note("  argocd   runs, and manages its own install");
+        }
     }
     let has_looked = cluster.as_ref().is_some_and(|it| preflight.find_secrets(platform, it, needs));
     for need in needs.iter_mut() {

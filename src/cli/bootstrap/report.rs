@@ -31,7 +31,7 @@ pub fn finish(
             "secrets": secrets(platform, needs),
             "apps": end.apps,
             "stuck": end.stuck,
-            "argocd": {"url": access.url, "portForward": access.port_forward, "password": access.password},
+            "argocd": {"url": access.url, "portForwardCommand": access.port_forward, "passwordCommand": access.password},
         }))?;
     } else {
         ui.print(live::tree(&end.apps).iter().map(|line| format!("{line}\n")).collect::<String>())?;

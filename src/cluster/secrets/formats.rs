@@ -41,7 +41,7 @@ pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Re
         Format::AwsEnv => aws::Key::read(&text).map(|it| it.as_variables()),
         Format::AzureJson => azure::Principal::read(&text)?.into_json(key, is_default_account),
         Format::AzureEnv => azure::Principal::read(&text)?.into_variables(),
-        Format::GcpKey => gcp_key(key, text),
+        Format::GcpKey => gcp_key(key, &text),
         Format::GitCredentials => git_credentials(key, &text),
         Format::SshKey => private_key(&text).map(whole),
         Format::GithubAppKey => app_key(&text).map(whole),
@@ -58,9 +58,9 @@ pub fn json_object(text: &str, hint: &str) -> Result<Map<String, Value>> {
     }
 }
 
-fn gcp_key(key: &str, text: String) -> Result<Content> {
+fn gcp_key(key: &str, text: &str) -> Result<Content> {
     let hint = "make a key with `gcloud iam service-accounts keys create`, and leave it unchanged";
-    let object = json_object(&text, hint)?;
+    let mut object = json_object(text, hint)?;
     let field = |name| {
         let value = object.get(name).and_then(Value::as_str).filter(|it| !it.is_empty());
         value.ok_or_else(|| Error::input(format!("lacks `{name}`")).hint(hint))
@@ -68,13 +68,15 @@ fn gcp_key(key: &str, text: String) -> Result<Content> {
     let sensitive = match field("type")? {
         "service_account" => {
             field("client_email")?;
-            vec![private_key(field("private_key")?).map_err(|error| error.hint(hint))?]
+            let private = private_key(field("private_key")?).map_err(|error| error.hint(hint))?;
+            object["private_key"] = private.as_str().into();
+            vec![private]
         }
         "external_account" => Vec::new(),
         "authorized_user" => return Err(Error::input("is a person's login").hint(hint)),
         _ => return Err(Error::input("is not a service account's key").hint(hint)),
     };
-    Ok(Content::file(key, text, sensitive))
+    Ok(Content::file(key, format!("{:#}\n", Value::Object(object)), sensitive))
 }
 
 fn git_credentials(key: &str, text: &str) -> Result<Content> {
