@@ -20,6 +20,10 @@ fn the_api_server_accepts_all_other_snapshots() {
             together.write(&format!("{name}/{path}"), content);
         }
     }
+    // The cluster's own Gateway brings this CRD.
+    let routes =
+        "../shared/upstream/gateway-api/v1.6.1/crds/gateway.networking.k8s.io_httproutes.yaml";
+    together.write("httproutes.yaml", std::fs::read(project_path(routes)).unwrap());
     validate("schemas", &together);
 }
 

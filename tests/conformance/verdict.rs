@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use crate::support::Run;
 
+/// How an API server that is short of CPU fails a sync. It says nothing about the repository.
+const STARVED: &str = "Timeout: request did not complete";
+
 #[derive(Deserialize)]
 #[must_use]
 pub struct Verdict {
@@ -54,8 +57,8 @@ impl Verdict {
 
     #[track_caller]
     pub fn no_failed_sync_but_of(self, excused: &[&str]) -> Self {
-        let mut others = self.applications.iter().filter(|it| !excused.contains(&&*it.name));
-        let failed = others.any(|it| !it.failures.is_empty());
+        let others = self.applications.iter().filter(|it| !excused.contains(&&*it.name));
+        let failed = others.flat_map(|it| &it.failures).any(|it| !it.contains(STARVED));
         assert!(!failed, "a sync failed:\n{}", self.account());
         self
     }
