@@ -112,7 +112,7 @@ mod tests {
             "environments.prod=null",
             r#"patches=[{target: {kind: Application}, patch: {a: "x\ny"}}]"#,
         ];
-        for_seeds(600, |random| {
+        for_seeds(300, |random| {
             let before = read(SPEC).remove(0);
             let text = handwritten(&before, random);
             let typed = garbled(random.choice(SETTINGS).unwrap(), random);

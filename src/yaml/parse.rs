@@ -43,7 +43,12 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
                 .hint("split it, or check the path");
         }
         let location = Location::new(file, text, error.offset..error.offset);
-        let hint = if location.source_line.contains('\t') {
+        let mut near = text.lines().skip(location.line.saturating_sub(2)).take(2);
+        let hint = if near.any(|line| line.contains('\u{a0}')) {
+            "there is a no-break space here or just above, as web pages have: type a plain one"
+        } else if text.starts_with("```") {
+            "remove the lines of backticks, which belong to Markdown"
+        } else if location.source_line.contains('\t') {
             "indent with spaces: YAML does not allow tabs there"
         } else if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
             "the file holds conflict markers: keep one side of each"

@@ -164,6 +164,7 @@ fn a_bad_spec_has_its_line() {
         ),
         ("versions: {crossplane: 1.20}\ncrossplane: {scope: namespaced}", "6:21", "no namespaced"),
         ("---\nname: b", "6:1", "a single YAML document"),
+        ("examples:\u{a0}true\nreadme: false", "", "no-break space"),
         ("addons: [traefik", "", "invalid YAML"),
         ("<<<<<<< HEAD\nexamples: true\n=======\n>>>>>>> other", "", "conflict markers"),
     ] {
@@ -180,6 +181,7 @@ fn what_is_no_spec_or_past_a_limit_is_refused() {
     let sandbox = Sandbox::new();
     for (content, words) in [
         (Vec::new(), "is empty"),
+        (format!("```yaml\n{}```\n", spec_with("")).into(), "backticks"),
         (b"just words\n".into(), "has to be a map"),
         (b"name: caf\xe9\n".into(), "not UTF-8"),
         (spec_with("").replace("format: 1", "format: 2").into(), "newer planewright"),

@@ -3,6 +3,8 @@
 use crate::support::terminal::{CTRL_C, ENTER, SECOND, THIRD, Terminal};
 use crate::support::{Run, SPEC, Sandbox, URL, assert_same_files, files_in, project_path};
 
+type Dialogue<'d> = &'d [(&'d str, &'d str)];
+
 const TYPED_URL: &str = "https://github.com/acme/platform.git\r";
 
 #[track_caller]
@@ -156,7 +158,7 @@ fn ctrl_c_or_a_no_writes_nothing_and_restores_the_terminal() {
 #[test]
 fn add_and_remove_ask_for_what_is_missing() {
     let [asked, told] = [(); 2].map(|()| Sandbox::init("--cloud aws --env dev,prod"));
-    let cases: [(&str, &[(&str, &str)], &str); 8] = [
+    let cases: [(&str, Dialogue, &str); 8] = [
         (
             "add",
             &[("resource", ENTER), ("Cloud", THIRD), ("GCP project ID", "acme-prod\r")],

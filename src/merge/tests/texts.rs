@@ -138,7 +138,7 @@ fn comments_of_both_sides_survive() {
 fn block_scalars_merge_by_line_and_yaml_in_them_by_key() {
     merges(
         ["s: |\n  if a\n  then b\n", "s: |\n    if u\n    then b\n", "s: |\n  if a\n  then r\n"],
-        "s: |\n  if u\n  then r\n",
+        "s: |\n    if u\n    then r\n",
     );
     merges(
         ["s: |\n  - a\n", "s: |\n  - a\n  - u\n", "s: |\n  - a\n  - r\n"],

@@ -13,6 +13,8 @@ pub(super) struct Format {
     is_json: bool,
     /// How much further in than its key a map is.
     map_indent: usize,
+    /// How much further in than its key a block scalar's lines are.
+    text_indent: usize,
     /// How much further in than its key a list's dashes are.
     list_indent: usize,
     /// One level of a flow collection on several lines.
@@ -37,9 +39,19 @@ impl Format {
         Self {
             is_json: source.is_json,
             map_indent,
+            text_indent: map_indent.max(2),
             list_indent: measure(false).unwrap_or(map_indent),
             flow_indent: flow_indent.unwrap_or("  ").to_owned(),
         }
+    }
+
+    /// The format for what takes the place of `node`, whose key or dash is at `column`.
+    pub fn in_place_of(self, source: &Source, node: &Node, column: usize) -> Self {
+        let is_text = matches!(node.style, Style::Literal | Style::Folded) && !node.is_alias;
+        let mut body = source.slice(node.span.clone()).lines().skip(1);
+        let first = body.find(|line| is_text && !line.trim().is_empty());
+        let depth = first.map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
+        Self { text_indent: self.text_indent.max(depth.saturating_sub(column)), ..self }
     }
 
     /// The whole lines of a member of a block collection whose members are at `column`.
@@ -61,7 +73,7 @@ impl Format {
         match value {
             Fragment::Scalar(scalar) => {
                 let (header, body) = scalar.spelling.split_once('\n').unwrap_or_default();
-                let margin = " ".repeat(column + self.map_indent.max(2));
+                let margin = " ".repeat(column + self.text_indent);
                 let body = lines(body.split('\n'), &margin);
                 format!(" {header}{beside}\n{}", body.trim_end_matches('\n'))
             }

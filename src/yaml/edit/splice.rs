@@ -56,6 +56,7 @@ impl Place<'_> {
             (Some(member), _) => {
                 let beside = source.beside(&member).map_or("", |range| source.slice(range));
                 let column = source.column(member.span.start);
+                let format = format.in_place_of(source, self.node, column);
                 let text = format.after_lead(value, column, member.key.is_some(), beside);
                 // Left as deep as they are, these would become part of a block scalar.
                 let is_text = value.spelling().is_some_and(|it| it.contains('\n'));

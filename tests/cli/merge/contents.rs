@@ -4,7 +4,7 @@ use super::{render_next, rendering};
 use crate::support::{Sandbox, utf16};
 
 /// A file's name, and its text in the base, for the user, in the new render and after the merge.
-const ROWS: [(&str, [&str; 4]); 13] = [
+const ROWS: [(&str, [&str; 4]); 14] = [
     ("far-line.txt", ["a\nb\nc\nd\n", "A\nb\nc\nd\n", "a\nb\nc\nD\n", "A\nb\nc\nD\n"]),
     (
         "next-line.yaml",
@@ -63,6 +63,10 @@ const ROWS: [(&str, [&str; 4]); 13] = [
             "kind: A\nv: 2\n---\nkind: B\nv: 1\n",
             "kind: B\nv: 1\n---\nkind: A\nv: 2\n",
         ],
+    ),
+    (
+        "script.yaml",
+        ["s: |\n  a\n  b\n", "s: |\n    A\n    b\n", "s: |\n  a\n  B\n", "s: |\n    A\n    B\n"],
     ),
 ];
 
