@@ -11,4 +11,4 @@ mod scalar;
 pub use emit::{block, flow};
 pub use node::{Entry, Node, Route, Step, Style, Value};
 pub use parse::{MAX_FILE_BYTES, SyntaxError, parse, parse_file};
-pub use scalar::{ScalarType, plain_type, quote, quote_in_flow};
+pub use scalar::{ScalarType, quote, quote_in_flow};
