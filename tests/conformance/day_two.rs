@@ -19,8 +19,8 @@ fn edits_survive_regenerate_and_go_live(repo: &Sandbox, lab: &Lab) {
     repo.replace("argocd/root.yaml", "maxDuration: 1m", "maxDuration: 2m");
     repo.replace(
         "argocd/install/argocd-cm-patch.yaml",
-        "data:\n",
-        "data:\n  ui.bannercontent: Hi\n",
+        "\ndata:\n",
+        "\ndata:\n  ui.bannercontent: Hi\n",
     );
     let parameters = "argocd/install/argocd-cmd-params-cm-patch.yaml";
     repo.replace(parameters, "  controller.k8s.client.qps: \"300\"\n", "");
