@@ -60,7 +60,11 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
     let urls = options.urls.iter().chain(&project.git.remotes).cloned().collect();
     let mut origin = Origin { urls, prefix: project.git.prefix.clone() };
     // A fork or a plain copy still names the repository that it came from.
-    origin.urls.extend(Inventory::of(&files, &origin).likely_own_url(&origin));
+    let as_known = Inventory::of(&files, &origin);
+    if !as_known.apps.iter().flat_map(|app| &app.holds).any(|held| held.object.package().is_some())
+    {
+        origin.urls.extend(as_known.likely_own_url(&origin));
+    }
     let inventory = Inventory::of(&files, &origin);
     let survey = Survey::of(project, &inventory, &origin, options.root.as_deref(), choose_root)?;
 
