@@ -12,7 +12,7 @@ use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
 use crate::inventory::{Object, Spot};
 use crate::render::accounts::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT};
 use crate::render::credentials::SSO_SECRET;
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
 use crate::yaml;
 

@@ -45,7 +45,7 @@ pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
 
 fn moved<'a>(spec: &Spec, cloud: Cloud, config: &Object<'a>) -> Option<&'a str> {
     Some(config.path()).filter(|path| {
-        *path != crate::render::layout::Layout::of(spec).provider_config(cloud, config.name).file
+        *path != crate::spec::layout::Layout::of(spec).provider_config(cloud, config.name).file
     })
 }
 

@@ -9,7 +9,7 @@ use super::survey::{Survey, commonest, folder};
 use crate::catalog::argocd;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, Spot};
-use crate::render::layout::{Layout, Place};
+use crate::spec::layout::{Layout, Place};
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
 

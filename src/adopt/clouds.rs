@@ -11,7 +11,7 @@ use crate::catalog::{self, Cloud, Version};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Package;
 use crate::render::credentials::GIT_CREDENTIALS_KEY;
-use crate::render::layout::{Layout, Place};
+use crate::spec::layout::{Layout, Place};
 use crate::spec::{Spec, WILDCARD};
 
 /// One of a cloud's Providers.

@@ -8,7 +8,7 @@ use super::survey::{Survey, folder};
 use crate::error::{Error, Result};
 use crate::inventory::{App, Object, Spot};
 use crate::pins::{self, Manifests};
-use crate::render::layout::Place;
+use crate::spec::layout::Place;
 use crate::spec::{self, Setting, Spec, SpecFile};
 use crate::tree::Tree;
 use crate::{render, yaml};

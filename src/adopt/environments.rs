@@ -10,8 +10,8 @@ use super::survey::{Survey, folder};
 use crate::catalog::Cloud;
 use crate::inventory::crossplane::XRD;
 use crate::inventory::{App, IN_CLUSTER, Object};
-use crate::render::layout::Layout;
 use crate::spec::Spec;
+use crate::spec::layout::Layout;
 use crate::tree;
 
 const USUAL_NAMES: [&str; 10] = [

@@ -9,7 +9,7 @@ use crate::catalog::{self, Version, argocd};
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Object, Pin, PinKind};
 use crate::pins::{ARGOCD, ARGOCD_CHART, CROSSPLANE};
-use crate::render::layout::{Layout, Place};
+use crate::spec::layout::{Layout, Place};
 use crate::spec::names::Branch;
 use crate::spec::{RepoUrl, Spec};
 use crate::tree;

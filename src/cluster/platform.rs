@@ -7,8 +7,8 @@ use crate::check::{self, Finding, Settings, Severity};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
-use crate::render::layout::Layout;
 use crate::spec::Spec;
+use crate::spec::layout::Layout;
 
 pub struct Platform {
     pub spec: Spec,

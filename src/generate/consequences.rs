@@ -1,7 +1,7 @@
 //! What to expect in the cluster once a change is pushed.
 
 use super::{Effect, FileChange, Plan, Project};
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::tree;
 
 impl Plan {

@@ -6,7 +6,7 @@ use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, function_pin, held_back_pin};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, Version, addons, argocd};
 use crate::error::{Error, Result};
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::spec::names::VersionText;
 use crate::spec::{Install, Spec};
 use crate::text;

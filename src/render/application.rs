@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Platform;
-use super::layout::Place;
 use super::output::{Branch, Output};
 use crate::catalog::argocd::RETRY_REFRESH_SINCE;
 use crate::error::Result;
 use crate::inventory::IN_CLUSTER_SERVER;
+use crate::spec::layout::Place;
 use crate::spec::names::{LabelKey, LabelValue};
 
 /// The waves of the root's children. All else, a user's own Application too, is in wave 0.

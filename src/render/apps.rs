@@ -6,7 +6,6 @@ use serde_json::json;
 use super::application::{
     Application, CREATE_NAMESPACE, Cluster, Directory, Helm, MANAGEMENT_CLUSTER, SERVER_SIDE_APPLY,
 };
-use super::layout::Place;
 use super::output::Output;
 use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
 use super::{Platform, apis};
@@ -14,6 +13,7 @@ use crate::catalog::Version;
 use crate::catalog::addons::Addon;
 use crate::error::Result;
 use crate::pins::held_back_pin;
+use crate::spec::layout::Place;
 use crate::spec::{App, AppKind, Environment, SyncMode};
 use crate::tree;
 

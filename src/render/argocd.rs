@@ -5,7 +5,6 @@ use serde_json::json;
 
 use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY, root_wave};
 use super::credentials::{SSO_KEY, SSO_SECRET};
-use super::layout::Place;
 use super::output::{Branch, Output};
 use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
 use super::{Platform, apis, apps};
@@ -13,6 +12,7 @@ use crate::catalog::argocd as facts;
 use crate::error::Result;
 use crate::inventory::ARGO_GROUP;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
+use crate::spec::layout::Place;
 use crate::spec::{ExposeKind, Install, Sso, SsoKind};
 use crate::tree;
 

@@ -5,12 +5,12 @@ use serde_json::json;
 use super::Platform;
 use super::application::{Application, CREATE_NAMESPACE, bootstrap_wave, root_wave};
 use super::apps::Dependency;
-use super::layout::Place;
 use super::output::Output;
 use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, NAMESPACE, Project, kinds};
 use crate::catalog::{self, Series};
 use crate::error::Result;
 use crate::pins::{CROSSPLANE, function_pin};
+use crate::spec::layout::Place;
 
 const FUNCTION_V1_SINCE: Series = (1, 17);
 

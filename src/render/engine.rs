@@ -52,11 +52,11 @@ pub fn bare() -> Environment<'static> {
 fn format(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
     let text = match state.auto_escape() {
         _ if value.is_safe() => value.to_string(),
-        AutoEscape::Custom(language) if &*language == "yaml" => match value.as_str() {
+        AutoEscape::Custom(language) if language == "yaml" => match value.as_str() {
             Some(text) => yaml::quote(text),
             None => yaml::flow(&data(value)?),
         },
-        AutoEscape::Custom(language) if &*language == "hcl" => {
+        AutoEscape::Custom(language) if language == "hcl" => {
             data(value)?.to_string().replace("${", "$${").replace("%{", "%%{")
         }
         AutoEscape::Custom(_) => data(value)?.to_string(),

@@ -11,7 +11,6 @@ mod engine;
 mod environments;
 mod expose;
 mod house;
-pub mod layout;
 mod manual;
 mod output;
 mod patches;
@@ -23,7 +22,6 @@ mod terraform;
 mod tooling;
 
 use accounts::Accounts;
-use layout::Layout;
 use output::Output;
 pub use output::Rendered;
 pub use resources::{Resource, ResourceKind};
@@ -31,6 +29,7 @@ pub use resources::{Resource, ResourceKind};
 use crate::error::Result;
 use crate::pins::Pins;
 use crate::spec::Spec;
+use crate::spec::layout::Layout;
 use crate::tree::Tree;
 
 /// What every part of the render works from.

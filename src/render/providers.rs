@@ -4,12 +4,12 @@ use serde_json::json;
 
 use super::accounts::{DEFAULT, Pod, SignIn};
 use super::application::bootstrap_wave;
-use super::layout::Place;
 use super::output::Output;
 use super::{Platform, terraform};
 use crate::catalog::{Cloud, Series};
 use crate::error::Result;
 use crate::spec::Account;
+use crate::spec::layout::Place;
 
 const AZURE_FINDS_TOKEN_SINCE: Series = (2, 7);
 

@@ -120,6 +120,10 @@ fn an_api_and_the_config_that_its_composites_use_are_guarded() {
         sandbox.write(composite, sandbox.read("apis/store/example.yaml"));
         sandbox.commit_all();
         assert_stopped(&sandbox, "remove env dev", composite, "Store dev/example");
+        for setting in ["clouds.aws.secretName=other", "environments.dev.clouds.aws={}"] {
+            let run = sandbox.run_idle(&format!("regenerate --set {setting}"), 3);
+            run.says("providers/aws/config/dev.yaml").says("would point at another");
+        }
         sandbox.run("remove env prod").success();
     }
 }
@@ -137,4 +141,10 @@ fn an_app_cannot_take_resources_or_their_namespace_with_it() {
     sandbox.write(own, "apiVersion: v1\nkind: Namespace\nmetadata: {name: dev}\n");
     sandbox.commit_all();
     sandbox.run_idle("remove app shop", 3).says("Namespace dev").says("with Bucket dev/logs");
+}
+
+#[test]
+fn argocd_cannot_move_away_from_the_resources_that_it_looks_after() {
+    let sandbox = Sandbox::init("--cloud aws --examples");
+    sandbox.run_idle("regenerate --set argocd.namespace=gitops", 3).says("Bucket dev/example");
 }

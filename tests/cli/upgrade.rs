@@ -168,3 +168,9 @@ fn crossplane_2_waits_until_nothing_would_stop_working() {
     sandbox.run("upgrade --major").success();
     sandbox.assert_holds(CROSSPLANE, "version: 2.0.");
 }
+
+#[test]
+fn crossplane_cannot_go_back_to_1_under_providers_made_for_2() {
+    let sandbox = Sandbox::init("--cloud aws --set crossplane.scope=cluster");
+    sandbox.run_idle("regenerate --pin crossplane=1.20.11", 2).says("is made for Crossplane 2");
+}

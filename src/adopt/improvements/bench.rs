@@ -2,8 +2,8 @@
 
 use crate::generate::{Plan, Project};
 use crate::merge::same_content;
-use crate::render::layout::Layout;
 use crate::spec::Spec;
+use crate::spec::layout::Layout;
 use crate::tree::{Bytes, Tree};
 use crate::yaml::edit::{self, EditError};
 use crate::yaml::{self, Node, Route};

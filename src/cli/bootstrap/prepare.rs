@@ -9,7 +9,7 @@ use crate::cluster::secrets::{self, Need};
 use crate::cluster::{Cluster, Platform, Preflight};
 use crate::error::{Error, Kind, Result};
 use crate::render::credentials::credentials;
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::spec::{Account, Clouds, StoreAuth};
 use crate::text;
 

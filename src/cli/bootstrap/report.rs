@@ -8,7 +8,7 @@ use crate::cluster::secrets::Need;
 use crate::cluster::{Cluster, Convergence, Platform, State};
 use crate::error::{Error, Result};
 use crate::render::credentials::credentials;
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::text;
 
 pub const RUN_AGAIN: &str = "fix the cause and run the command again: it goes on from here";

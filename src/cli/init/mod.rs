@@ -18,7 +18,7 @@ use super::write::{ChangeArgs, WriteArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::{self, Plan, Project, Request};
 use crate::merge::Decision;
-use crate::render::layout::Layout;
+use crate::spec::layout::Layout;
 use crate::spec::{self, SpecFile};
 use crate::{text, yaml};
 

@@ -2,8 +2,9 @@
 //!
 //! None depends on another app, environment, cloud or service: under pruning, a rename is a deletion.
 
+use super::Spec;
+use super::placement::{Placement, WILDCARD};
 use crate::catalog::Cloud;
-use crate::spec::{Placement, Spec, WILDCARD};
 use crate::tree;
 
 #[derive(Clone, Debug)]
