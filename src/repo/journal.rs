@@ -1,9 +1,11 @@
 //! Replaces files so that it can be undone, also by a later process.
 //!
 //! The journal is a folder beside the spec. `new-N` is the Nth file's new content until it is
-//! renamed into place, and `old-N` is what it replaces. Nothing outside the folder changes before
-//! `plan.json` is in it, and removing that file makes the change final.
+//! renamed into place, and `old-N` is what it replaces. A new folder is filled as `folder-N`, and
+//! renamed whole. Nothing outside the journal changes before `plan.json` is in it, and removing
+//! that file makes the change final.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +31,7 @@ pub fn has_plan(dir: &Path) -> bool {
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub files: Vec<FileChange>,
-    /// Parents first.
+    /// Sorted, and so parents first.
     pub new_folders: Vec<String>,
     pub git: Setup,
 }
@@ -43,7 +45,7 @@ pub struct FileChange {
 }
 
 impl Plan {
-    pub fn new(before: &Tree, changes: &Changes, new_folders: Vec<String>, git: Setup) -> Self {
+    pub fn new(before: &Tree, changes: &Changes, mut new_folders: Vec<String>, git: Setup) -> Self {
         let describe = |(path, content): (&String, &Option<Bytes>)| FileChange {
             path: path.clone(),
             existed: before.contains_key(path),
@@ -53,7 +55,16 @@ impl Plan {
         // In this order a change that stops halfway is safe to merge from, even without its
         // journal: a base copy is never ahead of its file, and a moved file is never missing.
         files.sort_by_key(|file| (base::is_own(&file.path), file.new.is_none()));
+        new_folders.sort();
         Self { files, new_folders, git }
+    }
+
+    /// The outermost new folder that `path` is, or is in, with its number.
+    fn new_folder_around<'p>(&self, path: &'p str) -> Option<(usize, &'p str)> {
+        folders_of(path).rev().chain([path]).find_map(|folder| {
+            let number = self.new_folders.binary_search_by(|new| new.as_str().cmp(folder)).ok()?;
+            Some((number, folder))
+        })
     }
 }
 
@@ -92,8 +103,21 @@ impl Journal {
         self.dir.join(FOLDER).join(name)
     }
 
+    /// Where a path waits that a new folder brings with it.
+    fn in_new_folder(&self, path: &str) -> Option<PathBuf> {
+        let (number, folder) = self.plan.new_folder_around(path)?;
+        let mut aside = self.new_folder(number);
+        aside.extend(path[folder.len()..].split('/').skip(1));
+        Some(aside)
+    }
+
+    fn new_folder(&self, number: usize) -> PathBuf {
+        self.scratch(&format!("folder-{number}"))
+    }
+
     fn new_file(&self, number: usize) -> PathBuf {
-        self.scratch(&format!("new-{number}"))
+        self.in_new_folder(&self.plan.files[number].path)
+            .unwrap_or_else(|| self.scratch(&format!("new-{number}")))
     }
 
     fn old_file(&self, number: usize) -> PathBuf {
@@ -106,7 +130,11 @@ impl Journal {
             fs::create_dir(self.dir.join(FOLDER))?;
             fs::write(self.scratch(".gitignore"), "*\n")
         })?;
-        self.plan.files.iter().enumerate().try_for_each(|(number, file)| {
+        for folder in &self.plan.new_folders {
+            let aside = self.in_new_folder(folder);
+            step("create", &self.dir.join(folder), || aside.map_or(Ok(()), fs::create_dir))?;
+        }
+        self.plan.files.par_iter().enumerate().try_for_each(|(number, file)| {
             let Some(content) = &changes[&file.path] else { return Ok(()) };
             let (target, new) = (self.dir.join(&file.path), self.new_file(number));
             step("write", &target, || {
@@ -126,13 +154,15 @@ impl Journal {
     }
 
     pub fn place_files(&self) -> Result<()> {
-        for folder in &self.plan.new_folders {
-            let folder = self.dir.join(folder);
-            step("create", &folder, || fs::create_dir(&folder))?;
-        }
+        let mut placed_folders = BTreeSet::new();
         for (number, file) in self.plan.files.iter().enumerate() {
             let target = self.dir.join(&file.path);
-            if file.new.is_some() {
+            if let Some((number, folder)) = self.plan.new_folder_around(&file.path) {
+                if placed_folders.insert(number) {
+                    let target = self.dir.join(folder);
+                    step("create", &target, || fs::rename(self.new_folder(number), &target))?;
+                }
+            } else if file.new.is_some() {
                 step("write", &target, || fs::rename(self.new_file(number), &target))?;
             } else {
                 step("remove", &target, || fs::rename(&target, self.old_file(number)))?;
