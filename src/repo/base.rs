@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use git2::Oid;
+use rayon::iter::Either;
+use rayon::prelude::*;
 
 use super::git::blob_id;
 use crate::error::{Error, Result};
@@ -39,7 +41,7 @@ pub struct Base {
 impl Base {
     /// Removes all of `.planewright/` from `tree`, and reads the copies in it.
     pub fn take_from(tree: &mut Tree) -> Result<Self> {
-        let mut base = Self::default();
+        let mut copies = Vec::new();
         for (stored, content) in tree::under(tree, STORE) {
             let Some(path) = stored[STORE.len() + 1..].strip_suffix(SUFFIX) else { continue };
             if !tree::is_confined(path) {
@@ -49,21 +51,15 @@ impl Base {
                 ))
                 .hint("planewright did not write it: delete it"));
             }
-            base.insert(path, content);
+            copies.push((path.to_owned(), content));
         }
+        let (files, damaged) =
+            copies.into_par_iter().partition_map(|(path, stored)| match decode(stored) {
+                Ok(content) => Either::Left((path, content)),
+                Err(checksum) => Either::Right((path, checksum)),
+            });
         tree.retain(|path, _| !is_own(path));
-        Ok(base)
-    }
-
-    fn insert(&mut self, path: &str, stored: &[u8]) {
-        let stored = normalised(stored);
-        let (first_line, text) = stored.split_once('\n').unwrap_or((&stored, ""));
-        let checksum = Checksum::read(first_line);
-        if checksum.matches(text) {
-            self.files.insert(path.to_owned(), text.as_bytes().into());
-        } else {
-            self.damaged.insert(path.to_owned(), checksum);
-        }
+        Ok(Self { files, damaged })
     }
 
     /// Replaces each damaged copy by the render's file, where that has the recorded checksum.
@@ -86,6 +82,14 @@ pub fn stored_path(path: &str) -> String {
 pub fn encode(content: &[u8]) -> Bytes {
     let text = normalised(content);
     format!("checksum {}\n{text}", blob_id(text.as_bytes())).into_bytes().into()
+}
+
+/// The rendered file in a stored copy, or else the checksum that it fails.
+fn decode(stored: &[u8]) -> Result<Bytes, Checksum> {
+    let stored = normalised(stored);
+    let (first_line, text) = stored.split_once('\n').unwrap_or((&stored, ""));
+    let checksum = Checksum::read(first_line);
+    if checksum.matches(text) { Ok(text.as_bytes().into()) } else { Err(checksum) }
 }
 
 /// Whether `path` is `.planewright` or inside it.
