@@ -1,13 +1,12 @@
 //! Whether the remote has what is on this disk, since Argo CD reads only the remote.
 
-use std::io::{self, IsTerminal};
-use std::process::{Command, Output, Stdio};
+use std::process::Output;
 
 use super::Platform;
 use super::program::complaints;
 use crate::error::{Error, Result};
 use crate::inventory::repository_identity;
-use crate::repo::GitFacts;
+use crate::repo::{self, GitFacts};
 use crate::text::{self, shell_word};
 use crate::{spec, tree};
 
@@ -65,14 +64,7 @@ struct Git<'p>(&'p Platform);
 
 impl Git<'_> {
     fn output(&self, args: &[&str]) -> Result<Output> {
-        let mut git = Command::new("git");
-        git.args(args).current_dir(&self.0.dir).stdin(Stdio::null());
-        if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-            git.envs([("GIT_TERMINAL_PROMPT", "0"), ("SSH_ASKPASS_REQUIRE", "force")]);
-        }
-        git.output().map_err(|cause| {
-            Error::environment(format!("cannot run `git`: {cause}")).hint("install Git")
-        })
+        repo::git_output(&self.0.dir, args)
     }
 
     fn ask(&self, args: &[&str]) -> Result<String> {

@@ -22,6 +22,6 @@ mod workspace;
 
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
-pub use git::GitFacts;
+pub use git::{GitFacts, git_output};
 pub use read::read_tree;
 pub use workspace::{Workspace, has_interrupted_change};

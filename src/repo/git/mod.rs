@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::index_lock::IndexLock;
 use self::program::Program;
+pub use self::program::git_output;
 use super::disk::{real_path, step};
 use crate::error::{Error, Result};
 use crate::tree;

@@ -211,6 +211,11 @@ fn records(output: &str) -> impl Iterator<Item = &str> {
     output.split_terminator('\0')
 }
 
+/// Runs the user's `git` in a folder, whatever its exit code.
+pub fn git_output(dir: &Path, args: &[&str]) -> Result<Output> {
+    output(&mut Program::new(dir).git(args))
+}
+
 pub fn output(command: &mut Command) -> Result<Output> {
     command.output().map_err(|cause| {
         Error::environment(format!("cannot run `git`: {cause}"))
