@@ -56,7 +56,7 @@ impl Report {
 
 /// Checks a folder on disk. `urls` are further spellings of "this repository".
 pub fn folder(dir: &Path, urls: &[String]) -> Result<Report> {
-    let tree = repo::read_tree(dir)?;
+    let tree = repo::read_without_records(dir)?;
     Ok(run(&tree, &Settings::discover(dir, &tree, urls)))
 }
 

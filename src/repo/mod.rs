@@ -23,5 +23,5 @@ mod workspace;
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
 pub use git::{GitFacts, git_output};
-pub use read::read_tree;
+pub use read::{read_tree, read_without_records};
 pub use workspace::{Workspace, has_interrupted_change};

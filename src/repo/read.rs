@@ -21,18 +21,28 @@ static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1]
 ///
 /// A symlink counts only if it leads to a file inside `dir`. A missing `dir` is an empty tree.
 pub fn read_tree(dir: &Path) -> Result<Tree> {
+    read_folders(dir, |_| true)
+}
+
+/// The same without `.planewright/`, which is half of a platform's files.
+pub fn read_without_records(dir: &Path) -> Result<Tree> {
+    read_folders(dir, |folder| tree::file_name(folder) != base::FOLDER)
+}
+
+fn read_folders(dir: &Path, is_wanted: fn(&str) -> bool) -> Result<Tree> {
     let root = real_path(dir)?;
-    let files = list_files(&root)?.into_par_iter().filter_map(|(path, source)| {
-        match if_present(read_file(&source)) {
-            Ok(content) => Some(Ok((path, content?))),
-            Err(cause) => Some(Err(Error::io("read", &source, &cause))),
-        }
-    });
+    let files =
+        list_files(&root, is_wanted)?.into_par_iter().filter_map(
+            |(path, source)| match if_present(read_file(&source)) {
+                Ok(content) => Some(Ok((path, content?))),
+                Err(cause) => Some(Err(Error::io("read", &source, &cause))),
+            },
+        );
     files.collect()
 }
 
 /// Each file's path in the tree, and where its content is.
-fn list_files(root: &Path) -> Result<Vec<(String, PathBuf)>> {
+fn list_files(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<(String, PathBuf)>> {
     let ignored = IgnoredFolders::below(root);
     // A folder that holds generated files is read even if an ignore rule happens to match it.
     let is_generated =
@@ -49,7 +59,10 @@ fn list_files(root: &Path) -> Result<Vec<(String, PathBuf)>> {
                 files.push((path, source));
             } else if kind.is_symlink() {
                 files.extend(target_inside(root, &source).map(|target| (path, target)));
-            } else if kind.is_dir() && (is_generated(&path) || !ignored.contains(&path)) {
+            } else if kind.is_dir()
+                && is_wanted(&path)
+                && (is_generated(&path) || !ignored.contains(&path))
+            {
                 folders.push(path);
             }
         }
