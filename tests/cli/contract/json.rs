@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::assert_frozen;
+use super::{adopted, assert_frozen, handwritten};
 use crate::support::Sandbox;
 
 /// The shape of one kind of output, as far as the runs have shown it.
@@ -88,7 +88,7 @@ fn writing_commands_keep_their_fields() {
 
 #[test]
 fn status_and_diff_keep_their_fields() {
-    let sandboxes = [disputed(), endangered()];
+    let sandboxes = [disputed(), endangered(), adopted()];
     for command in ["status", "diff"] {
         let mut shape = Shape::default();
         sandboxes.iter().for_each(|sandbox| shape.see(sandbox, command, 0));
@@ -105,6 +105,26 @@ fn check_and_graph_keep_their_fields() {
         shape.see(&sandbox, &format!("{command} {flags}"), code);
         shape.assert_frozen(command);
     }
+}
+
+#[test]
+fn adopt_keeps_its_own_fields() {
+    let sandbox = handwritten();
+    let mut report = sandbox.run("adopt --output json").success().json();
+    let summary = sandbox.run("regenerate --dry-run --output json").success().json();
+    for key in summary.as_object().unwrap().keys() {
+        assert!(report.as_object_mut().unwrap().remove(key).is_some(), "adopt lacks {key}");
+    }
+    let mut shape = Shape::default();
+    shape.add("$", &report);
+    shape.assert_frozen("adopt");
+}
+
+#[test]
+fn a_dry_run_of_bootstrap_keeps_its_fields() {
+    let mut shape = Shape::default();
+    shape.see(&Sandbox::init("--cloud aws"), "bootstrap --dry-run", 0);
+    shape.assert_frozen("bootstrap");
 }
 
 #[test]

@@ -4,9 +4,11 @@
 //! It never takes a line away: that would break somebody's script.
 
 mod commands;
+mod examples;
 mod help;
 mod json;
 mod markdown;
+mod released;
 mod shell;
 mod spec;
 
@@ -15,7 +17,18 @@ use std::fs;
 
 use similar::TextDiff;
 
-use crate::support::{is_updating, project_path};
+use crate::support::{Sandbox, is_updating, project_path};
+
+/// A repository that planewright has never touched.
+fn handwritten() -> Sandbox {
+    Sandbox::copy_of("tests/fixtures/handwritten")
+}
+
+fn adopted() -> Sandbox {
+    let sandbox = handwritten();
+    sandbox.run("adopt").success();
+    sandbox
+}
 
 /// Asserts that a file of this project has this text.
 #[track_caller]
