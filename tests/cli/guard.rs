@@ -140,7 +140,7 @@ fn an_app_cannot_take_resources_or_their_namespace_with_it() {
 
     sandbox.write(own, "apiVersion: v1\nkind: Namespace\nmetadata: {name: dev}\n");
     sandbox.commit_all();
-    sandbox.run_idle("remove app shop", 3).says("Namespace dev").says("with Bucket dev/logs");
+    sandbox.run_idle("remove app shop", 3).says("Namespace dev").says("taking Bucket dev/logs");
 }
 
 #[test]

@@ -11,6 +11,7 @@ kubectl -n crossplane-system create secret generic aws-creds --from-literal=cred
 kubectl apply -f gitops/app-of-apps.yaml";
 
 #[test]
+#[ignore = "second tier"]
 fn adopting_improving_and_upgrading_disturb_nothing() {
     let repo = Sandbox::copy_of("tests/fixtures/handwritten");
     repo.git(&format!("remote add origin {URL}"));

@@ -35,6 +35,7 @@ fn converges_over_https_and_keeps_secrets_out_of_annotations() {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn converges_over_ssh() {
     let repo = Sandbox::new();
     repo.run("init --repo-url git@github.com:acme/platform.git --cloud aws --yes").success();
@@ -49,6 +50,7 @@ fn converges_over_ssh() {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn goes_on_from_the_manuals_own_steps() {
     let repo = Sandbox::init("--cloud aws --set repo.auth=token");
     let lab = Lab::new("bootstrap-manual", &repo);

@@ -66,14 +66,12 @@ fn a_failing_sync_recovers_once_git_is_fixed(repo: &Sandbox, lab: &Lab) {
     repo.replace(BUCKET, "forProvider:\n", "forProvider:\n    forceDestroy: perhaps\n");
     repo.commit_all();
     lab.publish();
-    let application = "-n argocd application/infrastructure-dev";
     lab.wait_for("infrastructure-dev", &["operationState.retryCount"]);
-    let message = lab.get(application, ".status.operationState.message");
-    assert!(message.contains("forceDestroy"), "{message}");
+    let bucket = "-n dev buckets.s3.aws.m.upbound.io/example";
+    assert_eq!(lab.get(bucket, ".spec.forProvider.forceDestroy"), "", "the API server refuses it");
 
     repo.replace(BUCKET, "perhaps", "true");
     repo.commit_all();
     lab.resync().green().deleted_only(&[]);
-    let bucket = "-n dev buckets.s3.aws.m.upbound.io/example";
     assert_eq!(lab.get(bucket, ".spec.forProvider.forceDestroy"), "true");
 }

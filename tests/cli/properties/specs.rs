@@ -84,7 +84,7 @@ fn repo(random: &mut Rng) -> Value {
 
 fn argocd(random: &mut Rng) -> Value {
     let tls = json!([{"secretName": "own"}, {"issuer": "self-signed"}, {"issuer": "letsencrypt", "email": "a@acme.example"}]);
-    let proxy = json!({"tls": one(random, tls), "ingressClass": "public"});
+    let proxy = json!({"tls": one(random, tls), "ingressClass": "traefik"});
     let exposures = json!([
         {"kind": "load-balancer", "host": HOST},
         {"kind": "load-balancer", "host": HOST, "tls": {"issuer": "self-signed"}},
