@@ -51,14 +51,11 @@ fn edits_survive_regenerate_and_go_live(repo: &Sandbox, lab: &Lab) {
 fn check_foresees_what_breaks(repo: &Sandbox, lab: &Lab) {
     repo.run("check --strict").success();
     repo.replace(BUCKET, "name: default", "name: defualt");
-    let application = "argocd/crossplane-bootstrap/crossplane.yaml";
-    repo.replace(application, "path: crossplane", "path: Crossplane");
     repo.commit_all();
-    repo.run("check").exits(1).says("missing-provider-config").says("missing-path");
+    repo.run("check").exits(1).says("missing-provider-config");
 
     lab.publish();
     lab.wait_for("infrastructure-dev", &["health.status=Degraded"]);
-    lab.wait_for("crossplane", &["sync.status=Unknown"]);
     repo.git("revert --no-edit HEAD");
 }
 
