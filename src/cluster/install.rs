@@ -59,7 +59,7 @@ impl Install {
             Tool::Plain { .. } => Vec::new(),
             Tool::Helm { release, value_files } => {
                 let template = Call::new("helm")
-                    .args(["template", release, &folder, "--include-crds"])
+                    .args(["template", release, &folder, "--include-crds", "--skip-tests"])
                     .args([format!("--namespace={}", platform.namespace())])
                     .args(value_files.iter().map(|it| format!("--values={}", platform.path(it))))
                     .args(kubernetes.map(|version| format!("--kube-version={version}")));

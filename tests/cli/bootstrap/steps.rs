@@ -89,8 +89,8 @@ fn a_chart_is_built_by_the_users_helm() {
     scene.run("").success();
     let calls = scene.log("calls");
     let expected = "helm dependency update ./argocd/install\n\
-                    helm template argocd ./argocd/install --include-crds --namespace=gitops \
-                    --kube-version=v1.34.3\n";
+                    helm template argocd ./argocd/install --include-crds --skip-tests \
+                    --namespace=gitops --kube-version=v1.34.3\n";
     assert!(calls.contains(expected), "{calls}");
     assert!(scene.log("changes").contains("--namespace gitops\tkind: ConfigMap"));
 }
