@@ -88,16 +88,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     }
     let cluster = prepare::online(&args, &platform, &mut needs, ui)?;
     let deadline = Deadline::after(args.timeout);
-    let mut end = converge(&platform, &cluster, &needs, deadline, ui).map_err(|mut error| {
-        error.details.iter_mut().for_each(|line| *line = secrets::conceal(&needs, line));
-        error.hint.get_or_insert_with(|| report::RUN_AGAIN.to_owned());
-        error
-    })?;
-    let messages = end.apps.iter_mut().flat_map(|app| &mut app.message);
-    for message in messages.chain(end.stuck.iter_mut().map(|stuck| &mut stuck.message)) {
-        *message = secrets::conceal(&needs, message);
-    }
-    report::finish(&platform, &cluster, &needs, &end, ui).map(|()| Outcome::Done)
+    let end = converge(&platform, &cluster, &needs, deadline, ui)
+        .map_err(|error| report::failing(&cluster, &needs, error, ui))?;
+    report::finish(&platform, &cluster, &needs, end, ui).map(|()| Outcome::Done)
 }
 
 fn converge(

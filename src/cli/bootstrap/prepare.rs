@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Args, hidden};
+use super::{Args, hidden, report};
 use crate::cli::ask::Asker;
 use crate::cli::ui::{BOLD, Format, Ui};
 use crate::cluster::secrets::{self, Need};
@@ -89,9 +89,7 @@ fn conclude(preflight: Preflight, needs: &[Need], ui: &Ui) -> Result<()> {
         ui.tell("");
     }
     if ui.format == Format::Json {
-        let entry =
-            |it: &Error| json!({"message": it.message, "details": it.details, "hint": it.hint});
-        let problems: Vec<_> = problems.iter().map(entry).collect();
+        let problems: Vec<_> = problems.iter().map(report::problem).collect();
         ui.print_json(&json!({"converged": false, "problems": problems}))?;
     }
     let count = text::count(problems.len(), "problem");

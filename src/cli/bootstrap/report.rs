@@ -4,22 +4,47 @@ use serde_json::{Value, json};
 
 use super::live;
 use crate::cli::ui::{BOLD, Format, GREEN, Ui};
-use crate::cluster::secrets::Need;
+use crate::cluster::secrets::{Need, conceal};
 use crate::cluster::{Cluster, Convergence, Platform, State};
 use crate::error::{Error, Result};
 use crate::render::credentials::credentials;
 use crate::spec::layout::Layout;
 use crate::text;
 
-pub const RUN_AGAIN: &str = "fix the cause and run the command again: it goes on from here";
+const RUN_AGAIN: &str = "fix the cause and run the command again: it goes on from here";
+
+/// An entry of `problems` in the JSON.
+pub fn problem(error: &Error) -> Value {
+    json!({"message": error.message, "details": error.details, "hint": error.hint})
+}
+
+/// Passes on the error of a step, without the secrets that a server may have repeated in it.
+pub fn failing(cluster: &Cluster, needs: &[Need], mut error: Error, ui: &Ui) -> Error {
+    error.details.iter_mut().for_each(|line| *line = conceal(needs, line));
+    error.hint.get_or_insert_with(|| RUN_AGAIN.to_owned());
+    if ui.format == Format::Json {
+        // The error at hand matters more than one about printing.
+        let _ = ui.print_json(&json!({
+            "converged": false,
+            "context": cluster.target.context,
+            "server": cluster.target.server,
+            "problems": [problem(&error)],
+        }));
+    }
+    error
+}
 
 pub fn finish(
     platform: &Platform,
     cluster: &Cluster,
     needs: &[Need],
-    end: &Convergence,
+    mut end: Convergence,
     ui: &Ui,
 ) -> Result<()> {
+    let messages = end.apps.iter_mut().flat_map(|app| &mut app.message);
+    for message in messages.chain(end.stuck.iter_mut().map(|stuck| &mut stuck.message)) {
+        *message = conceal(needs, message);
+    }
     let converged = end.stuck.is_empty() && end.apps.iter().all(|app| app.state.is_settled());
     let access = Access::of(platform, cluster);
     if ui.format == Format::Json {
@@ -31,15 +56,19 @@ pub fn finish(
             "secrets": secrets(platform, needs),
             "apps": end.apps,
             "stuck": end.stuck,
-            "argocd": {"url": access.url, "portForwardCommand": access.port_forward, "passwordCommand": access.password},
+            "argocd": {
+                "url": access.url,
+                "portForwardCommand": access.port_forward,
+                "passwordCommand": access.password,
+            },
         }))?;
     } else {
         ui.print(live::tree(&end.apps).iter().map(|line| format!("{line}\n")).collect::<String>())?;
         if converged {
-            ui.print(farewell(platform, end, &access))?;
+            ui.print(farewell(platform, &end, &access))?;
         }
     }
-    if converged { Ok(()) } else { Err(failure(end)) }
+    if converged { Ok(()) } else { Err(failure(&end)) }
 }
 
 fn secrets(platform: &Platform, needs: &[Need]) -> Vec<Value> {

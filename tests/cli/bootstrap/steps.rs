@@ -65,6 +65,17 @@ fn a_run_that_failed_at_any_step_is_finished_by_the_next() {
 }
 
 #[test]
+fn a_step_that_fails_is_a_problem_in_the_json() {
+    let scene = Scene::new("--cloud aws");
+    scene.put("refuse", "stringData");
+    let flags = scene.secret("aws-credentials", AWS_INI) + " --output json";
+    let result = scene.run(&flags).exits(4).json();
+    assert_eq!((&result["converged"], &result["context"]), (&json!(false), &json!("lab")));
+    let problem = result["problems"][0].to_string();
+    assert!(problem.contains("refused") && problem.contains("goes on from here"), "{problem}");
+}
+
+#[test]
 fn a_dry_run_prints_the_commands_and_runs_none() {
     let scene = Scene::new("--cloud aws");
     let flags = scene.secret("aws-credentials", AWS_INI) + " --context lab";
