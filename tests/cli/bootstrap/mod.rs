@@ -37,14 +37,25 @@ impl Scene {
     }
 
     fn at(url: &str, flags: &str) -> Self {
-        let scene = Self { repo: Sandbox::new() };
+        Self::made_by(Sandbox::new(), url, &format!("init --repo-url {url} --yes {flags}"))
+    }
+
+    fn adopted() -> Self {
+        let (repo, url) =
+            (Sandbox::copy_of("tests/fixtures/handwritten"), "https://github.com/acme/platform");
+        repo.git(&format!("remote add origin {url}"));
+        Self::made_by(repo, url, "adopt")
+    }
+
+    fn made_by(repo: Sandbox, url: &str, command: &str) -> Self {
+        let scene = Self { repo };
         let (repo, remote) = (&scene.repo, scene.file("remote.git"));
         repo.git(&format!("init -q --bare {}", remote.display()));
         repo.git(&format!("config --global url.{}.insteadOf {url}", remote.display()));
         // Whatever goes wrong, no real host is reached.
         repo.git("config --global protocol.allow never");
         repo.git("config --global protocol.file.allow always");
-        repo.run(&format!("init --repo-url {url} --yes {flags}")).success();
+        repo.run(command).success();
         scene.push();
 
         fs::create_dir(scene.file("bin")).unwrap();

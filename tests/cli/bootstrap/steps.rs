@@ -120,6 +120,22 @@ fn it_uses_the_specs_layout_from_any_folder() {
 }
 
 #[test]
+fn an_adopted_repository_is_bootstrapped_under_its_own_names() {
+    let scene = Scene::adopted();
+    scene.list(APPS, &[app("app-of-apps", "Synced", "Healthy", &[])]);
+    scene.refused("", 2).says("--secret aws-creds=");
+
+    (scene.run(&scene.secret("aws-creds", AWS_INI)).success())
+        .says("Argo CD 2.12 is tested with")
+        .says("has converged");
+    assert_eq!(scene.data("aws-creds"), json!({"creds": AWS_INI}));
+    let calls = scene.log("calls");
+    assert!(calls.contains("kubectl kustomize ./gitops/setup\n"), "{calls}");
+    assert!(calls.contains("argocd --filename=./gitops/app-of-apps.yaml\n"), "{calls}");
+    scene.repo.assert_clean();
+}
+
+#[test]
 fn a_timeout_needs_its_unit() {
     let scene = Scene::keyless("");
     for time in ["10", "0s", "m", "1.5h", "99999999999h"] {
