@@ -59,6 +59,13 @@ pub fn mask_credentials(text: &str) -> Cow<'_, str> {
     })
 }
 
+/// The lines that a program printed, less the empty ones, and with credentials masked.
+pub fn printed_lines(printed: &[u8]) -> Vec<String> {
+    let printed = String::from_utf8_lossy(printed);
+    let masked = mask_credentials(&printed);
+    masked.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}
+
 /// `1 file`, `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

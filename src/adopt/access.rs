@@ -9,8 +9,8 @@ use super::draft::Proposal;
 use super::platform::version;
 use super::survey::Survey;
 use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
+use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::inventory::{Object, Spot};
-use crate::render::accounts::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT};
 use crate::render::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
@@ -220,7 +220,7 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
         }
         "azurekv" => json!({
             "store": "azure-key-vault", "auth": keyless("workload-identity"), "url": text("azurekv.vaultUrl"),
-            "tenantId": text("azurekv.tenantId").or(annotation("azure.workload.identity/tenant-id")),
+            "tenantId": text("azurekv.tenantId").or(annotation(AZURE_TENANT)),
             "clientId": annotation(AZURE_CLIENT),
         }),
         "gcpsm" => json!({

@@ -6,8 +6,8 @@ use super::clouds::configs;
 use super::draft::Proposal;
 use super::survey::{Survey, commonest};
 use crate::catalog::Cloud;
+use crate::catalog::annotations::{AWS_ROLE, GCP_ACCOUNT};
 use crate::inventory::{Object, Spot};
-use crate::render::accounts::{AWS_ROLE, GCP_ACCOUNT};
 use crate::spec::Spec;
 
 pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
@@ -51,7 +51,6 @@ fn moved<'a>(spec: &Spec, cloud: Cloud, config: &Object<'a>) -> Option<&'a str> 
 
 /// The region of most of the resources that use a config.
 fn region(survey: &Survey, cloud: Cloud, config: &Object, key: &str) -> Proposal {
-    let field = if cloud == Cloud::Azure { "location" } else { "region" };
     let uses_it = |object: &Object| {
         object.config_ref().is_some_and(|it| it.group == config.group && it.name == config.name)
     };
@@ -69,7 +68,7 @@ fn region(survey: &Survey, cloud: Cloud, config: &Object, key: &str) -> Proposal
     let mut proposal = Proposal::default();
     if let Some(usual) = commonest(places.iter().map(|(place, _)| place)) {
         let file = places.iter().find(|(place, _)| place == usual).map_or("", |(_, file)| file);
-        proposal.set(format!("{key}.{field}"), usual, file);
+        proposal.set(format!("{key}.{}", cloud.region_key()), usual, file);
     }
     proposal
 }

@@ -5,32 +5,22 @@ use serde_json::{Map, Value, json};
 
 use super::draft::Proposal;
 use super::survey::Survey;
+use crate::catalog::RENOVATE_FILES;
 use crate::inventory::App;
 use crate::spec::Spec;
 
-const RENOVATE_FILES: [&str; 5] = [
-    "renovate.json",
-    ".github/renovate.json",
-    ".gitlab/renovate.json",
-    ".renovaterc.json",
-    ".renovaterc",
-];
-
 pub fn habits(survey: &Survey, _: &Spec) -> Vec<Proposal> {
-    let mut renovate = Proposal::default();
-    if let Some(file) =
-        RENOVATE_FILES.into_iter().find(|file| survey.project.files.contains_key(*file))
-    {
-        renovate.set(
-            "layout.renovate.file",
-            Some(file).filter(|it| *it != RENOVATE_FILES[0]),
-            file,
-        );
-    }
-    [Some(renovate), pipeline(survey), labels(survey), templates(survey)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let habits = [renovate(survey), pipeline(survey), labels(survey), templates(survey)];
+    habits.into_iter().flatten().collect()
+}
+
+/// The file that Renovate reads, unless it is the usual one or in a dialect that we do not write.
+fn renovate(survey: &Survey) -> Option<Proposal> {
+    let file = RENOVATE_FILES.iter().find(|file| survey.project.files.contains_key(**file))?;
+    let is_plain_json = !file.ends_with(".jsonc") && !file.ends_with(".json5");
+    let mut proposal = Proposal::default();
+    proposal.set("layout.renovate.file", file, file);
+    (is_plain_json && *file != RENOVATE_FILES[0]).then_some(proposal)
 }
 
 fn pipeline(survey: &Survey) -> Option<Proposal> {

@@ -1,5 +1,7 @@
 //! What Argo CD's versions understand and ship.
 
+use std::ops::RangeInclusive;
+
 use super::{Series, Version, releases};
 
 pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
@@ -11,6 +13,17 @@ pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);
 pub const APPLICATION_SKIP_DRY_RUN_SINCE: Series = (3, 1);
 pub const RETRY_REFRESH_SINCE: Series = (3, 2);
 pub const QPS_PARAMETER_SINCE: Series = (3, 4);
+
+/// The minor versions of Kubernetes that upstream tests each series of Argo CD with.
+pub const TESTED_KUBERNETES: [(Series, RangeInclusive<u64>); 7] = [
+    ((2, 12), 26..=29),
+    ((3, 0), 29..=32),
+    ((3, 1), 31..=34),
+    ((3, 2), 31..=34),
+    ((3, 3), 32..=35),
+    ((3, 4), 32..=35),
+    ((3, 5), 33..=36),
+];
 
 /// Releases that upstream warns against, and why.
 pub const WITHDRAWN: [(&str, &str); 3] = [

@@ -110,6 +110,11 @@ impl Cloud {
         self.facts().default_region
     }
 
+    /// What the spec calls its regions.
+    pub fn region_key(self) -> &'static str {
+        if self == Self::Azure { "location" } else { "region" }
+    }
+
     pub fn default_service(self) -> Option<&'static str> {
         self.facts().family.map(|(_, default)| default)
     }

@@ -1,6 +1,7 @@
 //! What this release knows of the world: versions, and facts about Argo CD, clouds and add-ons.
 
 pub mod addons;
+pub mod annotations;
 pub mod argocd;
 mod cloud;
 pub mod releases;
@@ -14,3 +15,17 @@ pub const CROSSPLANE_CHARTS: &str = "https://charts.crossplane.io/stable";
 
 /// The host and organisation of the community's providers and functions.
 pub const REGISTRY: &str = "xpkg.crossplane.io/crossplane-contrib";
+
+/// Where Renovate looks for its configuration. It reads only the first that it finds.
+pub const RENOVATE_FILES: &[&str] = &[
+    "renovate.json",
+    "renovate.jsonc",
+    "renovate.json5",
+    ".github/renovate.json",
+    ".github/renovate.json5",
+    ".gitlab/renovate.json",
+    ".gitlab/renovate.json5",
+    ".renovaterc",
+    ".renovaterc.json",
+    ".renovaterc.json5",
+];

@@ -1,25 +1,14 @@
 //! Which Kubernetes suits which Argo CD.
 
-use std::ops::RangeInclusive;
-
+use crate::catalog::argocd::TESTED_KUBERNETES;
 use crate::catalog::{Series, Version};
 use crate::error::{Error, Result};
-
-/// The minor versions of Kubernetes that upstream tests each series of Argo CD with.
-const TESTED: [(Series, RangeInclusive<u64>); 7] = [
-    ((2, 12), 26..=29),
-    ((3, 0), 29..=32),
-    ((3, 1), 31..=34),
-    ((3, 2), 31..=34),
-    ((3, 3), 32..=35),
-    ((3, 4), 32..=35),
-    ((3, 5), 33..=36),
-];
 
 /// A Kubernetes that is too old is an error. One that is too new mostly works, and gets a warning.
 pub fn check(argocd: Series, kubernetes: &Version) -> Result<Option<String>> {
     // A series that is not listed needs at least what the one before it did.
-    let Some((listed, tested)) = TESTED.iter().rfind(|(series, _)| *series <= argocd) else {
+    let Some((listed, tested)) = TESTED_KUBERNETES.iter().rfind(|(series, _)| *series <= argocd)
+    else {
         return Ok(None);
     };
     let (1, minor) = kubernetes.series() else { return Ok(None) };

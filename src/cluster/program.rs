@@ -77,9 +77,8 @@ pub fn complaints(stderr: &[u8]) -> Vec<String> {
         let level = line.split(' ').next().unwrap_or_default().strip_prefix(['E', 'W', 'I']);
         level.is_some_and(|date| date.len() == 4 && date.parse::<u16>().is_ok())
     };
-    let printed = String::from_utf8_lossy(stderr);
-    let lines: Vec<&str> =
-        printed.lines().filter(|line| !line.trim().is_empty() && !is_log(line)).collect();
+    let mut lines = text::printed_lines(stderr);
+    lines.retain(|line| !is_log(line));
     lines[lines.len().saturating_sub(MAX_LINES)..].iter().map(|line| one_line(line)).collect()
 }
 

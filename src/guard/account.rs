@@ -1,10 +1,9 @@
 //! Where a ProviderConfig leads: an account, a subscription, a project or a Terraform state.
 
 use super::holdings::{Holding, Holdings};
+use crate::catalog::annotations::AWS_ROLE;
 use crate::inventory::Spot;
 use crate::inventory::crossplane::PACKAGE_GROUP;
-
-const ROLE_ANNOTATION: &str = "eks.amazonaws.com/role-arn";
 
 type Side<'s, 'a> = (&'s Holding<'a>, &'s Holdings<'a>);
 
@@ -53,10 +52,9 @@ fn service_account_role<'a>(holdings: &Holdings<'a>) -> Option<&'a str> {
         let name = provider.root.text_at("spec.runtimeConfigRef.name").unwrap_or("default");
         let runtime = named(PACKAGE_GROUP, "DeploymentRuntimeConfig", name)?.root;
         let annotations = runtime.at("spec.serviceAccountTemplate.metadata.annotations");
-        let role = annotations.and_then(|all| all.get(ROLE_ANNOTATION)).or_else(|| {
+        let role = annotations.and_then(|all| all.get(AWS_ROLE)).or_else(|| {
             let pod = runtime.at("spec.deploymentTemplate.spec.template.spec")?;
-            named("", "ServiceAccount", pod.text_at("serviceAccountName")?)?
-                .annotation(ROLE_ANNOTATION)
+            named("", "ServiceAccount", pod.text_at("serviceAccountName")?)?.annotation(AWS_ROLE)
         });
         role?.text()
     })

@@ -55,7 +55,7 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
 /// Writes a cloud's defaults into the spec, where people look for what they can change.
 pub fn spell_out_cloud(file: &mut SpecFile, cloud: Cloud) -> Result<()> {
     let Some(service) = cloud.default_service() else { return Ok(()) };
-    let region_key = if cloud == Cloud::Azure { "location" } else { "region" };
+    let region_key = cloud.region_key();
     file.fill(&format!("clouds.{cloud}.services"), [service], SpecFile::IMPLIED)?;
     file.fill(&format!("clouds.{cloud}.{region_key}"), cloud.default_region(), SpecFile::IMPLIED)
 }

@@ -89,3 +89,13 @@ fn files_saved_on_windows_are_adopted_and_keep_their_endings() {
     repo.run("upgrade crossplane").success();
     assert_eq!(repo.read(chart), before.replace("1.16.0", "1.17.6"));
 }
+
+#[test]
+fn the_renovate_file_that_is_taken_over_is_the_one_that_renovate_reads() {
+    let repo = handwritten();
+    repo.git("mv renovate.json .renovaterc.json");
+    repo.write(".renovaterc", "{}\n");
+    repo.run("adopt --dry-run").success().says("layout.renovate.file: .renovaterc ");
+    repo.write("renovate.json5", "{}\n");
+    repo.run("adopt --dry-run").success().never_says("layout.renovate");
+}
