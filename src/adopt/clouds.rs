@@ -1,13 +1,10 @@
 //! Each cloud's Providers, and the Applications that hold them and their configs.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 use serde_json::{Map, Value, json};
 
 use super::draft::Proposal;
 use super::survey::{Survey, Synced, commonest};
-use crate::catalog::{self, Cloud, Version};
+use crate::catalog::{self, Cloud, Version, terraform};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Package;
 use crate::render::credentials::GIT_CREDENTIALS_KEY;
@@ -200,14 +197,10 @@ pub fn terraform(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
 }
 
 fn backend(config: &Object) -> Option<Value> {
-    static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"backend\s+"(\w+)"\s*\{([^}]*)\}"#).expect("the pattern is valid")
-    });
-    let (_, [kind, body]) = BLOCK.captures(config.root.text_at("spec.configuration")?)?.extract();
-    let settings = body.lines().filter_map(|line| line.split_once('='));
-    let settings: Map<_, _> = settings
-        .map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches('"').into()))
-        .collect();
+    let block = terraform::blocks(config.root.text_at("spec.configuration")?, "backend").next()?;
+    let kind = block.label;
+    let settings: Map<_, _> =
+        block.settings().map(|(key, value)| (key.to_owned(), value.into())).collect();
     let is_usual =
         kind == "kubernetes" && settings.get("secret_suffix") == Some(&json!("crossplane"));
     (!is_usual).then(|| json!({"kind": kind, "settings": settings}))

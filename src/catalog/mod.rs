@@ -6,6 +6,7 @@ pub mod argocd;
 mod cloud;
 pub mod releases;
 mod services;
+pub mod terraform;
 mod version;
 
 pub use cloud::Cloud;

@@ -37,6 +37,7 @@ impl<'p> Summary<'p> {
     pub fn new(plan: &'p Plan, project: &Project, subject: String, dry_run: bool) -> Self {
         let visible_files = plan.visible_files(project);
         let mut advice = plan.advice.clone();
+        advice.extend(plan.assessment.doubts.iter().cloned());
         if project.is_generated() {
             advice.extend(plan.consequences(project, &visible_files));
         }

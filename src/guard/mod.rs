@@ -13,11 +13,14 @@ use crate::inventory::crossplane::{self, API_GROUP, PACKAGE_GROUP, XRD};
 use crate::inventory::{Content, Files, Inventory, Origin, is_kustomization};
 use crate::text;
 use crate::tree::{self, Tree};
+use account::Change;
 use holdings::{Fate, Holding, Holdings};
 
 #[derive(Clone, Debug, Default)]
 pub struct Assessment {
     pub hazards: Vec<Hazard>,
+    /// Sentences on what may be a hazard, where only the cloud can tell.
+    pub doubts: Vec<String>,
     /// The other objects that Argo CD would no longer hold.
     pub leaving: Vec<Leaving>,
     /// Whether a Helm Application goes away, whose objects cannot be listed.
@@ -40,6 +43,12 @@ pub struct Leaving {
     pub file: String,
 }
 
+/// Each holds words that read on from an object's name.
+enum Risk {
+    Hazard(String),
+    Doubt(String),
+}
+
 pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     if only_adds(before, after) {
         return Assessment::default();
@@ -51,14 +60,18 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     let before = Holdings::before(&old);
     let after = Holdings::after(&new, &before);
 
-    let (mut hazards, mut leaving) = (BTreeSet::new(), BTreeSet::new());
+    let (mut hazards, mut doubts, mut leaving) = (BTreeSet::new(), Vec::new(), BTreeSet::new());
     for holding in before.iter() {
-        let fate = after.fate_of(holding);
         let (object, file) = (holding.identity.to_string(), holding.object.path().to_owned());
-        if let Some(reason) = danger(holding, fate, &before, &after) {
-            hazards.insert(Hazard { object, file, reason });
-        } else if after.get(&holding.identity).is_none() {
-            leaving.insert(Leaving { object, file });
+        let risk = match after.fate_of(holding) {
+            Fate::Kept => repointed(holding, &before, &after),
+            fate => danger(holding, fate, &before, &after).map(Risk::Hazard),
+        };
+        match risk {
+            Some(Risk::Hazard(reason)) => _ = hazards.insert(Hazard { object, file, reason }),
+            Some(Risk::Doubt(reason)) => doubts.push(format!("{object} {reason}")),
+            None if after.get(&holding.identity).is_some() => {}
+            None => _ = leaving.insert(Leaving { object, file }),
         }
     }
     hazards.extend(lost_releases(&before, &after));
@@ -67,6 +80,7 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     Assessment {
         has_unseen_charts: gone.any(|app| app.sources.iter().any(|s| s.content == Content::Helm)),
         hazards: hazards.into_iter().collect(),
+        doubts,
         leaving: leaving.into_iter().collect(),
     }
 }
@@ -97,12 +111,9 @@ fn only_adds(before: &Tree, after: &Tree) -> bool {
         && !after.keys().any(retypes_folder)
 }
 
-/// Why what happens to `holding` could cost a cloud resource.
+/// Why losing `holding` could cost a cloud resource.
 fn danger(holding: &Holding, fate: Fate, before: &Holdings, after: &Holdings) -> Option<String> {
     let object = holding.object;
-    if fate == Fate::Kept {
-        return repointed(holding, before, after);
-    }
     let consequence = if before.is_resource(holding) {
         match fate {
             Fate::Stranded => "and what it made in the cloud with it".to_owned(),
@@ -123,20 +134,36 @@ fn danger(holding: &Holding, fate: Fate, before: &Holdings, after: &Holdings) ->
 }
 
 /// Why an object that stays would leave its cloud resources behind.
-fn repointed(old: &Holding, before: &Holdings, after: &Holdings) -> Option<String> {
+fn repointed(old: &Holding, before: &Holdings, after: &Holdings) -> Option<Risk> {
+    const MAKE_SURE: &str = "the sign-in changes, and Git does not show where to. \
+        See that it is the same one, or what is there is left behind and created anew";
     let new = after.get(&old.identity)?;
     if old.object.is_provider_config() {
         let change = account::change((old, before), (new, after))?;
         let users = some_of(before.users_of(old, after))?;
-        Some(format!("would point at {change}, while in use by {users}"))
+        Some(match change {
+            Change::Stated(other) => {
+                Risk::Hazard(format!("would point at {other}, while in use by {users}"))
+            }
+            Change::Possible(other) => {
+                Risk::Doubt(format!("may point at {other}, while in use by {users}: {MAKE_SURE}"))
+            }
+        })
     } else if let Some((was, is)) = old.object.package().zip(new.object.package()) {
-        let users = some_of((was.name != is.name).then(|| before.users_of(old, after))?)?;
-        Some(format!("would install {} instead of {}, while in use by {users}", is.name, was.name))
+        let (was, is) = (was.name, is.name);
+        let users = some_of((was != is).then(|| before.users_of(old, after))?)?;
+        Some(Risk::Hazard(format!("would install {is} instead of {was}, while in use by {users}")))
     } else {
         let (was, is) = (before.config_of(old)?, after.config_of(new)?);
-        let change = (was.identity != is.identity)
-            .then(|| account::change((was, before), (is, after)))??;
-        Some(format!("would move to {}, which points at {change}", is.identity))
+        let config = Some(is.identity).filter(|config| *config != was.identity)?;
+        Some(match account::change((was, before), (is, after))? {
+            Change::Stated(other) => {
+                Risk::Hazard(format!("would move to {config}, which points at {other}"))
+            }
+            Change::Possible(other) => {
+                Risk::Doubt(format!("moves to {config}, which may point at {other}: {MAKE_SURE}"))
+            }
+        })
     }
 }
 

@@ -101,6 +101,51 @@ fn a_config_in_use_keeps_its_account_subscription_and_project() {
 }
 
 #[test]
+fn a_change_of_sign_in_that_may_be_one_of_account_gets_a_note() {
+    const NOTE: &str = "default may point at another account, while in use by Bucket dev/logs";
+    let irsa = format!("regenerate --set clouds.aws.auth=irsa --set clouds.aws.roleArn={ROLE}");
+    Sandbox::init("--cloud aws").run(&irsa).success().never_says("may point");
+
+    let sandbox = with_bucket("");
+    sandbox.run("regenerate --set clouds.aws.auth=pod-identity --dry-run").success().says(NOTE);
+    sandbox.run(&irsa).success().says(NOTE);
+    sandbox.run("regenerate --set clouds.aws.auth=web-identity").success().never_says("may point");
+    let back = "regenerate --set clouds.aws.auth=secret --set clouds.aws.roleArn=null";
+    let result = sandbox.run(&format!("{back} --output json")).success().json();
+    assert!(result["advice"].to_string().contains(NOTE), "{result}");
+}
+
+#[test]
+fn terraforms_config_keeps_its_state_and_the_accounts_of_its_modules() {
+    let sandbox = Sandbox::init(&format!(
+        "--cloud terraform,azure --set 'clouds.aws={{auth: irsa, roleArn: \"{ROLE}\"}}' \
+         --set clouds.gcp.project=acme-dev \
+         --set 'clouds.terraform.backend={{kind: s3, settings: {{bucket: a, key: b}}}}'"
+    ));
+    sandbox.run("add resource terraform-inline main").success();
+    let other_role = ROLE.replace("1111", "2222");
+    for (setting, what) in [
+        (&*format!("clouds.aws.roleArn={other_role}"), "account"),
+        (&format!("'clouds.aws.assumeRoles=[{{roleArn: \"{other_role}\"}}]'"), "account"),
+        ("clouds.azure.secretName=other", "credentials Secret"),
+        ("clouds.gcp.project=acme-prod", "project"),
+        ("clouds.terraform.backend.settings.bucket=c", "state backend"),
+        ("clouds.terraform.backend.settings.workspace_key_prefix=c", "state backend"),
+    ] {
+        let object = format!("ClusterProviderConfig default would point at another {what}");
+        let file = "providers/terraform/config/default.yaml";
+        assert_stopped(&sandbox, &format!("regenerate --set {setting}"), file, &object);
+    }
+    for line in [
+        "regenerate --set clouds.aws.auth=web-identity --set clouds.aws.region=eu-west-1",
+        "regenerate --set clouds.terraform.gitCredentials=false",
+        "remove cloud gcp",
+    ] {
+        sandbox.run(line).success().never_says("may point");
+    }
+}
+
+#[test]
 fn an_environments_own_account_stays_while_its_resources_name_it() {
     let sandbox = with_bucket("--set environments.dev.clouds.aws={}");
     let line = "regenerate --set environments.dev.clouds=null";
