@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use clap::builder::NonEmptyStringValueParser;
+
 use super::Outcome;
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
@@ -18,7 +20,7 @@ use crate::{text, tree};
   planewright regenerate --restore crossplane/values.yaml")]
 pub struct Args {
     /// Put a generated file, or a folder of them, back as generated
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
     restore: Vec<String>,
 
     #[command(flatten)]
@@ -68,12 +70,10 @@ fn from_spec_folder(typed: &str, writer: &Writer) -> Result<String> {
             || files.contains_key(path)
             || tree::under(base, path).next().is_some()
     };
-    let candidates: Vec<String> = within
-        .iter()
-        .map(String::as_str)
-        .chain([typed])
-        .filter_map(|it| tree::resolve("", it))
-        .collect();
+    // Only the current folder can lead to the top: `.` in a folder of the user's is not everything.
+    let as_listed = tree::resolve("", typed).filter(|path| !path.is_empty());
+    let from_here = within.and_then(|path| tree::resolve("", &path));
+    let candidates: Vec<String> = from_here.into_iter().chain(as_listed).collect();
     candidates.iter().find(|path| is_known(path)).or(candidates.first()).cloned().ok_or_else(|| {
         Error::input(format!("{typed} lies outside the platform's folder"))
             .at_flag("--restore")

@@ -132,3 +132,18 @@ fn what_a_newer_planewright_wrote_is_not_downgraded() {
         }
     }
 }
+
+#[test]
+fn only_the_platforms_own_folder_restores_everything() {
+    let sandbox = Sandbox::init("");
+    let generated = sandbox.read(VALUES);
+    sandbox.write("notes/plan.txt", "Mine");
+    sandbox.write(VALUES, format!("# Mine\n{generated}"));
+    for line in
+        ["-C notes regenerate --restore .", "regenerate --restore ''", "regenerate --restore /"]
+    {
+        sandbox.run_idle(line, 2);
+    }
+    sandbox.run("-C notes regenerate --restore ..").success();
+    assert_eq!(sandbox.read(VALUES), generated);
+}
