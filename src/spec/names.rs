@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use serde::de::{self, Deserializer, Visitor};
 
+use crate::catalog::Version;
 use crate::error::Error;
+use crate::text::mask_credentials;
 
 /// Parts an error from its hint, where serde has room for one string only.
 pub const HINT_SEPARATOR: &str = "\nhint: ";
@@ -57,7 +59,8 @@ macro_rules! checked_text {
                 } else if PATTERN.is_match(text) {
                     Ok(Self(text.to_owned()))
                 } else {
-                    Err(Error::input(format!("{text:?} is not {}", $what)).hint($hint))
+                    let shown = mask_credentials(text);
+                    Err(Error::input(format!("{shown:?} is not {}", $what)).hint($hint))
                 }
             }
         }
@@ -166,7 +169,7 @@ impl Default for Branch {
 }
 
 impl VersionText {
-    pub fn version(&self) -> crate::catalog::Version {
-        crate::catalog::Version::new(&**self)
+    pub fn version(&self) -> Version {
+        Version::new(&**self)
     }
 }

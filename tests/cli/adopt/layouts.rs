@@ -99,3 +99,12 @@ fn the_renovate_file_that_is_taken_over_is_the_one_that_renovate_reads() {
     repo.write("renovate.json5", "{}\n");
     repo.run("adopt --dry-run").success().never_says("layout.renovate");
 }
+
+#[test]
+fn a_chart_with_a_password_in_its_url_is_left_alone_without_showing_it() {
+    let repo = handwritten();
+    repo.replace("charts/podinfo/Chart.yaml", "https://", "https://me:hunter2@");
+    for line in ["adopt --dry-run", "adopt --dry-run --output json"] {
+        repo.run(line).success().says("without credentials").never_says("hunter2");
+    }
+}
