@@ -10,7 +10,7 @@ use super::platform::version;
 use super::survey::Survey;
 use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
 use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{App, Object, Spot};
 use crate::render::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
@@ -18,16 +18,16 @@ use crate::yaml;
 
 pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let optional = [
-        addons(survey, spec),
+        addons(survey),
         expose(survey),
         sign_on(survey, spec),
         store(survey, spec),
-        repository(survey, spec),
+        repository(survey),
     ];
     optional.into_iter().flatten().chain([size(survey, spec), host_keys(survey, spec)]).collect()
 }
 
-fn addons(survey: &Survey, _: &Spec) -> Option<Proposal> {
+fn addons(survey: &Survey) -> Option<Proposal> {
     let parent = survey.app_named("expose-bootstrap")?;
     let mut proposal = Proposal::default();
     let mut addons = [&TRAEFIK, &CERT_MANAGER];
@@ -35,9 +35,7 @@ fn addons(survey: &Survey, _: &Spec) -> Option<Proposal> {
         addons.sort_by_key(|addon| manual.find(&format!("\"{}\"", addon.name)));
     }
     for addon in addons {
-        let is_child = |app: &crate::inventory::App| {
-            survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent))
-        };
+        let is_child = |app: &App| survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent));
         if let Some((app, pin)) = survey.installer(&[addon.name]).filter(|(app, _)| is_child(app)) {
             proposal.set("addons", [addon.name], app.object.path());
             version(&mut proposal, addon.name, &pin, addon.releases);
@@ -54,45 +52,7 @@ fn expose(survey: &Survey) -> Option<Proposal> {
     let held = &survey.app_named("argocd-expose")?.holds;
     let find = |kind: &str| held.iter().map(|it| &it.object).find(|it| it.kind == kind);
     let route = ["IngressRoute", "Ingress", "HTTPRoute", "Service"].into_iter().find_map(find)?;
-    let settings = route.root.at("spec")?;
-    let (mut expose, secret) = match route.kind {
-        "IngressRoute" => {
-            let rule = first(settings, "routes")?;
-            let middlewares: Vec<_> =
-                rule.items_at("middlewares").filter_map(|it| it.text_at("name")).collect();
-            let class = route.annotation("kubernetes.io/ingress.class").and_then(Spot::text);
-            let host = rule.text_at("match")?.split('`').nth(1);
-            (
-                json!({"kind": "traefik", "host": host, "ingressClass": class, "middlewares": middlewares}),
-                settings.text_at("tls.secretName"),
-            )
-        }
-        "Ingress" => {
-            let (host, class) =
-                (first(settings, "rules")?.text_at("host"), settings.text_at("ingressClassName"));
-            (
-                json!({"kind": "ingress", "host": host, "ingressClass": class}),
-                first(settings, "tls").and_then(|it| it.text_at("secretName")),
-            )
-        }
-        "HTTPRoute" => {
-            let parent = first(settings, "parentRefs")?;
-            let gateway =
-                json!({"name": parent.text_at("name"), "namespace": parent.text_at("namespace")});
-            (
-                json!({"kind": "gateway", "host": first(settings, "hostnames")?.text(), "gateway": gateway}),
-                None,
-            )
-        }
-        _ => {
-            let certificate = find("Certificate").map(|it| it.root);
-            let host = certificate.and_then(|it| first(it, "spec.dnsNames")?.text());
-            (
-                json!({"kind": "load-balancer", "host": host}),
-                certificate.and_then(|it| it.text_at("spec.secretName")),
-            )
-        }
-    };
+    let (mut expose, secret) = read_route(route, find("Certificate"))?;
     if let Some(secret) = secret {
         let issuer = find("Issuer");
         let email = issuer.and_then(|it| it.root.text_at("spec.acme.email"));
@@ -102,6 +62,46 @@ fn expose(survey: &Survey) -> Option<Proposal> {
     let mut proposal = Proposal::default();
     proposal.set("argocd.expose", expose, route.path());
     Some(proposal)
+}
+
+/// The spec's `expose` without its `tls`, and the name of the TLS Secret.
+fn read_route<'a>(
+    route: &Object<'a>,
+    certificate: Option<&Object<'a>>,
+) -> Option<(Value, Option<&'a str>)> {
+    let settings = route.root.at("spec")?;
+    Some(match route.kind {
+        "IngressRoute" => {
+            let rule = first(settings, "routes")?;
+            let middlewares: Vec<_> =
+                rule.items_at("middlewares").filter_map(|it| it.text_at("name")).collect();
+            let expose = json!({
+                "kind": "traefik",
+                "host": rule.text_at("match")?.split('`').nth(1),
+                "ingressClass": route.annotation("kubernetes.io/ingress.class").and_then(Spot::text),
+                "middlewares": middlewares,
+            });
+            (expose, settings.text_at("tls.secretName"))
+        }
+        "Ingress" => {
+            let host = first(settings, "rules")?.text_at("host");
+            let class = settings.text_at("ingressClassName");
+            let secret = first(settings, "tls").and_then(|it| it.text_at("secretName"));
+            (json!({"kind": "ingress", "host": host, "ingressClass": class}), secret)
+        }
+        "HTTPRoute" => {
+            let parent = first(settings, "parentRefs")?;
+            let host = first(settings, "hostnames")?.text();
+            let gateway =
+                json!({"name": parent.text_at("name"), "namespace": parent.text_at("namespace")});
+            (json!({"kind": "gateway", "host": host, "gateway": gateway}), None)
+        }
+        _ => {
+            let host = certificate.and_then(|it| first(it.root, "spec.dnsNames")?.text());
+            let secret = certificate.and_then(|it| it.root.text_at("spec.secretName"));
+            (json!({"kind": "load-balancer", "host": host}), secret)
+        }
+    })
 }
 
 /// The chart's values, where Argo CD is installed by Helm.
@@ -183,7 +183,7 @@ fn host_keys(survey: &Survey, spec: &Spec) -> Proposal {
     proposal
 }
 
-fn repository(survey: &Survey, _: &Spec) -> Option<Proposal> {
+fn repository(survey: &Survey) -> Option<Proposal> {
     let (file, manual) = survey.own_manual()?;
     let mut proposal = Proposal::default();
     for (sign, auth) in
@@ -216,7 +216,10 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
         "aws" => {
             let auth =
                 if provider.at("aws.auth").is_some() { keyless("irsa") } else { "pod-identity" };
-            json!({"store": "aws-secrets-manager", "auth": auth, "region": text("aws.region"), "roleArn": annotation(AWS_ROLE)})
+            json!({
+                "store": "aws-secrets-manager", "auth": auth,
+                "region": text("aws.region"), "roleArn": annotation(AWS_ROLE),
+            })
         }
         "azurekv" => json!({
             "store": "azure-key-vault", "auth": keyless("workload-identity"), "url": text("azurekv.vaultUrl"),

@@ -9,6 +9,7 @@ use crate::catalog::Cloud;
 use crate::catalog::annotations::{AWS_ROLE, GCP_ACCOUNT};
 use crate::inventory::{Object, Spot};
 use crate::spec::Spec;
+use crate::spec::layout::Layout;
 
 pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let mut proposals = Vec::new();
@@ -43,10 +44,10 @@ pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     proposals
 }
 
+/// The file of an environment's config, unless it is the usual one.
 fn moved<'a>(spec: &Spec, cloud: Cloud, config: &Object<'a>) -> Option<&'a str> {
-    Some(config.path()).filter(|path| {
-        *path != crate::spec::layout::Layout::of(spec).provider_config(cloud, config.name).file
-    })
+    Some(config.path())
+        .filter(|path| *path != Layout::of(spec).provider_config(cloud, config.name).file)
 }
 
 /// The region of most of the resources that use a config.
@@ -93,8 +94,8 @@ impl<'a> Reader<'_, 'a> {
             (Cloud::Azure, _) => azure(settings, source),
             _ => self.gcp(settings, source),
         };
-        let chain = settings.items_at("assumeRoleChain");
-        let chain: Vec<Value> = chain.map(|it| json!({"roleArn": it.text_at("roleARN"), "externalId": it.text_at("externalID")})).collect();
+        let assumed = |role: Spot| json!({"roleArn": role.text_at("roleARN"), "externalId": role.text_at("externalID")});
+        let chain: Vec<Value> = settings.items_at("assumeRoleChain").map(assumed).collect();
         let mut keys: Vec<_> = keys.into_iter().map(|(key, value)| (key, json!(value))).collect();
         match chain.split_first() {
             // An environment's role under Pod Identity is the first that is assumed.

@@ -6,10 +6,12 @@ use serde_json::json;
 use super::draft::Proposal;
 use super::platform::own_project;
 use super::survey::{Survey, commonest, folder};
+use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::argocd;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, Spot};
 use crate::spec::layout::{Layout, Place};
+use crate::spec::names::Label;
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
 
@@ -78,7 +80,7 @@ fn instance<'a>(survey: &Survey<'a>, spec: &Spec, app: &'a App<'a>) -> Option<In
     let is_platforms = |name: &str| {
         CHARTS.contains(&name)
             || name == argocd::CHART
-            || name == "external-secrets" && spec.secrets.is_some()
+            || name == EXTERNAL_SECRETS.name && spec.secrets.is_some()
             || spec.addons.iter().any(|it| it.addon().name == name)
     };
     let is_chart = dependency(survey, folder)
@@ -147,24 +149,33 @@ fn app(
         return Some(proposal);
     }
     proposal.set(format!("layout.{name}.path"), Some(folder).filter(|it| *it != usual.path), file);
+    let environments = place_instances(survey, spec, &mut proposal, (name, folder), instances);
+    let is_everywhere = environments.len() == spec.environments.len();
+    proposal.set(key("environments"), (!is_everywhere).then_some(environments), file);
+    Some(proposal)
+}
+
+/// Records each Application of an app and the version that it holds back. Returns their environments.
+fn place_instances<'s>(
+    survey: &Survey,
+    spec: &'s Spec,
+    proposal: &mut Proposal,
+    (name, folder): (&str, &str),
+    instances: &[Instance],
+) -> Vec<&'s Label> {
     let mut environments = Vec::new();
     for environment in spec.environments.keys() {
         let Some(instance) = instances.iter().find(|it| it.environment == Some(environment)) else {
             continue;
         };
         environments.push(environment);
-        let usual = layout.app_in(name, environment, instance.folder.to_owned());
+        let usual = Layout::of(spec).app_in(name, environment, instance.folder.to_owned());
         proposal.place_app(&format!("{name}-{environment}"), &usual, instance.app);
         if let Some(held_back) =
             dependency(survey, instance.folder).filter(|_| instance.folder != folder)
         {
-            proposal.copy(key(&format!("versions.{environment}")), held_back, "version");
+            proposal.copy(format!("apps.{name}.versions.{environment}"), held_back, "version");
         }
     }
-    proposal.set(
-        key("environments"),
-        Some(&environments).filter(|it| it.len() < spec.environments.len()),
-        file,
-    );
-    Some(proposal)
+    environments
 }

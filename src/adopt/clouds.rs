@@ -42,13 +42,11 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
     let first = members.iter().find(|member| member.service.is_some()).or(members.first())?;
     let (file, key) = (first.synced.object.path(), |key: &str| format!("clouds.{cloud}.{key}"));
     let mut proposal = Proposal::default();
-    match cloud.is_family() {
-        true => proposal.set(
-            key("services"),
-            members.iter().filter_map(|it| it.service).collect::<Vec<_>>(),
-            file,
-        ),
-        false => proposal.set(format!("clouds.{cloud}"), json!({}), file),
+    if cloud.is_family() {
+        let services: Vec<&str> = members.iter().filter_map(|it| it.service).collect();
+        proposal.set(key("services"), services, file);
+    } else {
+        proposal.set(format!("clouds.{cloud}"), json!({}), file);
     }
     // Crossplane 1 takes a package without a host from Upbound's.
     let registry = match first.package {
@@ -161,7 +159,8 @@ fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
         shared.entry("runtimeConfigRef").or_insert(Value::Null);
     }
     if !shared.is_empty() && members.iter().all(|it| it.synced.object.name.contains(cloud.name())) {
-        let patch = json!({"target": {"kind": "Provider", "name": format!("*{cloud}*")}, "patch": {"spec": shared}});
+        let target = json!({"kind": "Provider", "name": format!("*{cloud}*")});
+        let patch = json!({"target": target, "patch": {"spec": shared}});
         proposal.set("patches", [patch], members[0].synced.object.path());
     }
 }
@@ -178,7 +177,7 @@ pub fn configs<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Vec<Synced
     configs
 }
 
-pub fn default_config<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Option<Synced<'a>> {
+fn default_config<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Option<Synced<'a>> {
     configs(survey, spec, cloud).into_iter().next()
 }
 

@@ -6,12 +6,13 @@ use serde_json::json;
 use super::apps::environment_of_values;
 use super::draft::Proposal;
 use super::platform::own_project;
-use super::survey::{Survey, folder};
+use super::survey::{Survey, Synced, folder};
 use crate::catalog::Cloud;
 use crate::inventory::crossplane::XRD;
 use crate::inventory::{App, IN_CLUSTER, Object};
-use crate::spec::Spec;
+use crate::render::ResourceKind;
 use crate::spec::layout::Layout;
+use crate::spec::{Spec, spelling};
 use crate::tree;
 
 const USUAL_NAMES: [&str; 10] = [
@@ -84,29 +85,7 @@ fn environment(
         );
         own_project(&mut proposal, &format!("infrastructure-{name}"), app);
     }
-    let suffix = format!("-{name}");
-    let runs_here = |app: &&&App| {
-        environment_of_values(app) == Some(name)
-            || app.project.as_deref().and_then(|it| it.strip_prefix("apps")) == Some(&suffix)
-    };
-    if let Some(app) = survey.apps.iter().find(runs_here) {
-        let selector = app
-            .object
-            .root
-            .items_at("spec.generators")
-            .find_map(|it| it.at("clusters.selector.matchLabels"));
-        match selector {
-            Some(labels) => proposal.set(
-                format!("{key}.clusterSelector"),
-                labels.node.to_json(),
-                app.object.path(),
-            ),
-            None => {
-                let cluster = app.destination.name.as_deref().filter(|it| *it != IN_CLUSTER);
-                proposal.set(format!("{key}.cluster"), cluster, app.object.path());
-            }
-        }
-    }
+    clusters(survey, &mut proposal, name);
     let is_binding = |it: &&Object| it.name == "developers" && it.namespace == Some(name);
     if let Some(binding) = survey.of_kind("RoleBinding").map(|it| it.object).find(is_binding) {
         let groups: Vec<_> =
@@ -118,9 +97,27 @@ fn environment(
     proposal
 }
 
+/// Where an environment's apps run, going by the first of them.
+fn clusters(survey: &Survey, proposal: &mut Proposal, environment: &str) {
+    let runs_here = |app: &&&App| {
+        environment_of_values(app) == Some(environment)
+            || app.project.as_deref().and_then(|it| it.strip_prefix("apps-")) == Some(environment)
+    };
+    let Some(app) = survey.apps.iter().find(runs_here) else { return };
+    let (key, file) = (format!("environments.{environment}"), app.object.path());
+    let mut generators = app.object.root.items_at("spec.generators");
+    match generators.find_map(|it| it.at("clusters.selector.matchLabels")) {
+        Some(labels) => proposal.set(format!("{key}.clusterSelector"), labels.node.to_json(), file),
+        None => {
+            let cluster = app.destination.name.as_deref().filter(|it| *it != IN_CLUSTER);
+            proposal.set(format!("{key}.cluster"), cluster, file);
+        }
+    }
+}
+
 /// Only those in the shape that `add api` gives. Any other XRD is simply the user's.
 pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
-    let api = |definition: super::survey::Synced| {
+    let api = |definition: Synced| {
         let name = definition
             .app
             .object
@@ -148,8 +145,8 @@ pub fn examples(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     else {
         return Vec::new();
     };
-    let names = crate::render::ResourceKind::EXAMPLES
-        .map(|kind| format!("{folder}/{}-example.yaml", crate::spec::spelling(&kind)));
+    let names =
+        ResourceKind::EXAMPLES.map(|kind| format!("{folder}/{}-example.yaml", spelling(&kind)));
     let mut proposal = Proposal::default();
     if let Some(file) = names.iter().find(|file| survey.project.files.contains_key(*file)) {
         proposal.set("examples", true, file);

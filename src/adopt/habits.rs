@@ -8,6 +8,7 @@ use super::survey::Survey;
 use crate::catalog::RENOVATE_FILES;
 use crate::inventory::App;
 use crate::spec::Spec;
+use crate::tree;
 
 pub fn habits(survey: &Survey, _: &Spec) -> Vec<Proposal> {
     let habits = [renovate(survey), pipeline(survey), labels(survey), templates(survey)];
@@ -67,7 +68,7 @@ fn templates(survey: &Survey) -> Option<Proposal> {
     let has_outputs = |folder: &&str| {
         let mut outputs = templates
             .iter()
-            .filter(|(it, output)| it == folder && !crate::tree::file_name(output).starts_with('_'))
+            .filter(|(it, output)| it == folder && !tree::file_name(output).starts_with('_'))
             .peekable();
         outputs.peek().is_some() && outputs.all(|(_, output)| files.contains_key(*output))
     };

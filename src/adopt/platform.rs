@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
+use super::clouds::place_holder;
 use super::draft::Proposal;
 use super::survey::{Survey, commonest};
 use crate::catalog::releases::{self, Releases};
-use crate::catalog::{self, Version, argocd};
+use crate::catalog::{self, Version};
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Object, Pin, PinKind};
 use crate::pins::{ARGOCD, ARGOCD_CHART, CROSSPLANE};
@@ -140,42 +141,6 @@ pub fn own_project(proposal: &mut Proposal, ours: &str, app: &App) {
     proposal.set(format!("layout.project-{ours}.name"), theirs, app.object.path());
 }
 
-impl<'a> Survey<'a> {
-    /// An Application that stands for Crossplane's parts: one with packages, or else its installer.
-    fn crossplane_member(&self) -> &'a App<'a> {
-        let of_packages = self.held().find(|it| it.object.package().is_some()).map(|it| it.app);
-        of_packages.or(self.installer(CHARTS).map(|(app, _)| app)).unwrap_or(self.root)
-    }
-
-    /// Argo CD's own pin, and the Application that manages its install, if one does.
-    pub fn argocd_install(&self) -> Option<(Option<&'a App<'a>>, Pin<'a>)> {
-        let managed = self.installer(&[argocd::CHART]).map(|(app, pin)| (Some(app), pin));
-        let is_by_hand = |pin: &&Pin| pin.name == argocd::CHART && pin.kind != PinKind::SourceChart;
-        managed.or_else(|| self.inventory.pins.iter().find(is_by_hand).map(|pin| (None, *pin)))
-    }
-
-    /// The files that hold the platform's pins.
-    pub fn pinning_files(&self) -> Vec<&'a str> {
-        let of_apps = self
-            .apps
-            .iter()
-            .flat_map(|app| self.inventory.pins_of(app))
-            .chain(self.argocd_install().map(|(_, pin)| pin));
-        let packages =
-            self.held().filter(|it| it.object.package().is_some()).map(|it| it.object.path());
-        of_apps.map(|pin| &*pin.spot.file.path).chain(packages).collect()
-    }
-
-    /// An object of Argo CD's install, whole or as a patch.
-    pub fn install_part(&self, kind: &str, name: &str) -> Option<&'a Object<'a>> {
-        let (_, pin) = self.argocd_install()?;
-        let mut parts = self.inventory.patches.iter().chain(&self.inventory.objects);
-        parts.find(|it| {
-            it.kind == kind && it.name == name && it.root.file.folder() == pin.spot.file.folder()
-        })
-    }
-}
-
 pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let (layout, mut proposal) = (Layout::of(spec), Proposal::default());
     let Some((app, pin)) = survey.argocd_install() else {
@@ -251,7 +216,7 @@ pub fn functions(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let Some((first, _)) = functions.first() else { return Vec::new() };
     let mut application = layout.functions();
     let mut proposals = vec![Proposal::default()];
-    super::clouds::place_holder(&mut proposals[0], "functions", &mut application, *first);
+    place_holder(&mut proposals[0], "functions", &mut application, *first);
     for (function, package) in
         functions.iter().filter(|(_, package)| package.name.starts_with("function-"))
     {

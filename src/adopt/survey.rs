@@ -1,10 +1,12 @@
 //! Which Applications make up the platform, and what they hold.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 
 use super::ChooseRoot;
+use crate::catalog::argocd;
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::inventory::crossplane::CHARTS;
@@ -48,10 +50,10 @@ impl<'a> Survey<'a> {
             among_tops(&|app| app.holds.iter().any(|held| held.object.package().is_some()));
         let installers = among_tops(&|app| chart_pin(inventory, app, CHARTS).is_some());
         // A tree that installs both Crossplane and packages beats one that does half of that.
-        match rivals.iter().any(|top| installers.contains(top)) {
-            true => rivals.retain(|top| installers.contains(top)),
-            false if installers.is_empty() => {}
-            false => rivals = installers,
+        if rivals.iter().any(|top| installers.contains(top)) {
+            rivals.retain(|top| installers.contains(top));
+        } else if !installers.is_empty() {
+            rivals = installers;
         }
         if rivals.is_empty() {
             return Err(nothing_found(inventory));
@@ -99,12 +101,46 @@ impl<'a> Survey<'a> {
         )
     }
 
-    pub fn text_of(&self, path: &str) -> Option<std::borrow::Cow<'a, str>> {
+    /// An Application that stands for Crossplane's parts: one with packages, or else its installer.
+    pub fn crossplane_member(&self) -> &'a App<'a> {
+        let of_packages = self.held().find(|it| it.object.package().is_some()).map(|it| it.app);
+        of_packages.or(self.installer(CHARTS).map(|(app, _)| app)).unwrap_or(self.root)
+    }
+
+    /// Argo CD's own pin, and the Application that manages its install, if one does.
+    pub fn argocd_install(&self) -> Option<(Option<&'a App<'a>>, Pin<'a>)> {
+        let managed = self.installer(&[argocd::CHART]).map(|(app, pin)| (Some(app), pin));
+        let is_by_hand = |pin: &&Pin| pin.name == argocd::CHART && pin.kind != PinKind::SourceChart;
+        managed.or_else(|| self.inventory.pins.iter().find(is_by_hand).map(|pin| (None, *pin)))
+    }
+
+    /// The files that hold the platform's pins.
+    pub fn pinning_files(&self) -> Vec<&'a str> {
+        let of_apps = self
+            .apps
+            .iter()
+            .flat_map(|app| self.inventory.pins_of(app))
+            .chain(self.argocd_install().map(|(_, pin)| pin));
+        let packages =
+            self.held().filter(|it| it.object.package().is_some()).map(|it| it.object.path());
+        of_apps.map(|pin| &*pin.spot.file.path).chain(packages).collect()
+    }
+
+    /// An object of Argo CD's install, whole or as a patch.
+    pub fn install_part(&self, kind: &str, name: &str) -> Option<&'a Object<'a>> {
+        let (_, pin) = self.argocd_install()?;
+        let mut parts = self.inventory.patches.iter().chain(&self.inventory.objects);
+        parts.find(|it| {
+            it.kind == kind && it.name == name && it.root.file.folder() == pin.spot.file.folder()
+        })
+    }
+
+    pub fn text_of(&self, path: &str) -> Option<Cow<'a, str>> {
         text::decode(path, self.project.files.get(path)?).ok()
     }
 
     /// The manual that an earlier planewright wrote here, which knows what no manifest says.
-    pub fn own_manual(&self) -> Option<(&'static str, std::borrow::Cow<'a, str>)> {
+    pub fn own_manual(&self) -> Option<(&'static str, Cow<'a, str>)> {
         let manuals = ["README.md", "PLATFORM.md"]
             .into_iter()
             .filter_map(|path| Some((path, self.text_of(path)?)));
@@ -166,14 +202,16 @@ fn nothing_found(inventory: &Inventory) -> Error {
     let applications = inventory.of_kind(ARGO_GROUP, "Application").count();
     let packages = inventory.objects.iter().filter(|object| object.package().is_some()).count();
     let hint = if applications > 0 && packages > 0 {
-        "if the Applications know this repository by another URL, give it with --repo-url; what Helm templates produce cannot be seen"
+        "if the Applications know this repository by another URL, give it with --repo-url; \
+         what Helm templates produce cannot be seen"
     } else {
         "for a new platform, run `planewright init`"
     };
+    let sought = "an Argo CD Application that installs the chart `crossplane`, \
+                  or that syncs a Crossplane Provider from here";
+    let found = [(applications, "Application"), (packages, "Crossplane package")]
+        .map(|(number, noun)| text::count(number, noun));
     Error::input("this is not an Argo CD repository with Crossplane; nothing was written")
-        .details([
-            "looked for an Argo CD Application that installs the chart `crossplane`, or that syncs a Crossplane".to_owned(),
-            format!("Provider from here; found {} and {}", text::count(applications, "Application"), text::count(packages, "Crossplane package")),
-        ])
+        .details([format!("looked for {sought}"), format!("found {}", text::join_and(&found))])
         .hint(hint)
 }

@@ -1,6 +1,7 @@
 //! Improvements to the tree of Applications, and to the files around it.
 
 use super::bench::{Bench, Pair};
+use crate::inventory::FINALIZER;
 use crate::tree;
 use crate::yaml::{Node, Route};
 
@@ -45,8 +46,7 @@ pub fn no_cascade(bench: &mut Bench) -> Option<()> {
         edited_applications(bench).iter().filter(|pair| pair.rendered.at(FINALIZERS).is_none())
     {
         let (route, finalizers) = (Route::dotted(FINALIZERS), pair.held.items_at(FINALIZERS));
-        let is_cascading =
-            |it: &Node| it.text().is_some_and(|it| it.starts_with(crate::inventory::FINALIZER));
+        let is_cascading = |it: &Node| it.text().is_some_and(|it| it.starts_with(FINALIZER));
         if let Some(index) = finalizers.iter().position(is_cascading) {
             bench.remove(pair, &if finalizers.len() == 1 { route } else { route.index(index) })?;
         }
