@@ -24,5 +24,4 @@ pub use kubectl::{Kubectl, Target};
 pub use platform::Platform;
 pub use preflight::{Cluster, Preflight};
 pub use steps::{Action, Step, steps};
-
 pub use wait::{Convergence, Deadline, wait_for_apps, wait_for_argocd};

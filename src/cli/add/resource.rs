@@ -114,8 +114,10 @@ fn environment(given: Option<String>, draft: &Draft) -> Result<Label> {
     let name = ask::given_or(given.or(only), "--env", draft.asker, |asker| {
         Ok(asker.choose("Environment", &known)?.to_string())
     })?;
-    known.iter().find(|known| ****known == *name).map(|known| (*known).clone()).ok_or_else(|| {
-        let hint = text::suggest(&name, known.iter().map(|known| &***known));
+    let names = known.iter().map(|known| -> &str { known });
+    let (found, _) = draft.spec.environments.get_key_value(name.as_str()).ok_or_else(|| {
+        let hint = text::suggest(&name, names);
         Error::input(format!("there is no environment `{name}`")).at_flag("--env").hint(hint)
-    })
+    })?;
+    Ok(found.clone())
 }

@@ -39,7 +39,7 @@ fn answer(format: Format) -> Result<Option<String>> {
         Format::AwsIni | Format::AwsEnv => {
             let Some(id) = read("Access key ID", |_| true)? else { return Ok(None) };
             let secret = read("Secret access key", |_| true)?.unwrap_or_default();
-            Ok(Some(format!("aws_access_key_id={id}aws_secret_access_key={secret}")))
+            Ok(Some(format!("aws_access_key_id={id}\naws_secret_access_key={secret}")))
         }
         Format::AzureJson | Format::AzureEnv => read("Paste the JSON that `az` printed", is_json),
         Format::GcpKey => read("Paste the JSON key", is_json),

@@ -135,21 +135,7 @@ fn expose(wizard: &mut Wizard) -> Result<()> {
     if kind == "ingress" {
         wizard.text::<DnsName>("argocd.expose.ingressClass", "Ingress class", None)?;
     }
-    let issuers: &[&str] = if kind == "load-balancer" {
-        &["none", "self-signed"]
-    } else {
-        &["none", "self-signed", "letsencrypt"]
-    };
-    let has_issuer =
-        wizard.choice("argocd.expose.tls.issuer", "Certificate from cert-manager", issuers)?
-            != "none";
-    if !has_issuer
-        && kind != "load-balancer"
-        && !wizard.has("argocd.expose.tls")?
-        && wizard.asker.confirm("Use a TLS Secret of your own?", false)?
-    {
-        wizard.text::<DnsName>("argocd.expose.tls.secretName", "That Secret's name", None)?;
-    }
+    let has_issuer = certificate(wizard, &kind)?;
     let uses_traefik = kind == "traefik"
         || wizard.value("argocd.expose.ingressClass")?.as_deref() == Some("traefik");
     let needed: Vec<&str> =
@@ -166,6 +152,26 @@ fn expose(wizard: &mut Wizard) -> Result<()> {
         wizard.set("addons", &yaml::flow(&addons.into()));
     }
     Ok(())
+}
+
+/// Returns whether it comes from cert-manager.
+fn certificate(wizard: &mut Wizard, kind: &str) -> Result<bool> {
+    let issuers: &[&str] = if kind == "load-balancer" {
+        &["none", "self-signed"]
+    } else {
+        &["none", "self-signed", "letsencrypt"]
+    };
+    let has_issuer =
+        wizard.choice("argocd.expose.tls.issuer", "Certificate from cert-manager", issuers)?
+            != "none";
+    if !has_issuer
+        && kind != "load-balancer"
+        && !wizard.has("argocd.expose.tls")?
+        && wizard.asker.confirm("Use a TLS Secret of your own?", false)?
+    {
+        wizard.text::<DnsName>("argocd.expose.tls.secretName", "That Secret's name", None)?;
+    }
+    Ok(has_issuer)
 }
 
 fn single_sign_on(wizard: &mut Wizard) -> Result<()> {

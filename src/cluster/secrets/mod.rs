@@ -180,7 +180,11 @@ impl Need {
     /// Argo CD goes by a Secret's label and URL, whatever its name.
     fn opens_repository(&self, kubectl: &Kubectl, key: &str) -> Result<bool> {
         const LABEL: &str = "argocd.argoproj.io/secret-type";
-        let template = r#"{{range .items}}{{if and .data .data.url .data.KEY}}{{index .metadata.labels "LABEL"}} {{base64decode .data.url}}{{"\n"}}{{end}}{{end}}"#;
+        let template = concat!(
+            "{{range .items}}{{if and .data .data.url .data.KEY}}",
+            r#"{{index .metadata.labels "LABEL"}} {{base64decode .data.url}}{{"\n"}}"#,
+            "{{end}}{{end}}",
+        );
         let output = format!(
             "--output=go-template={}",
             template.replace("KEY", key).replace("LABEL", LABEL)

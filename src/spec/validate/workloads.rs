@@ -92,6 +92,10 @@ fn validate_app(spec: &Spec, name: &str, app: &App) -> Result<()> {
     } else if app.chart.is_none() {
         Keys::of(&key, app, "an app without `chart`").refuse(&["versions"])?;
     }
+    validate_app_environments(spec, &key, app)
+}
+
+fn validate_app_environments(spec: &Spec, key: &str, app: &App) -> Result<()> {
     if let Some(environments) = &app.environments {
         let key = format!("{key}.environments");
         unless(
