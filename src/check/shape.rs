@@ -41,6 +41,8 @@ pub struct Mismatch<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
     Missing,
+    /// A field that belongs elsewhere.
+    Misplaced,
     /// A field that resembles no known one, and so may be newer than this program.
     Unheard,
     Wrong,
@@ -156,6 +158,19 @@ fn child(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }
 
+fn retyping_advice(wanted: Kind, actual: Kind, path: &str) -> String {
+    match (wanted, actual) {
+        (Kind::List, Kind::Map) if path.ends_with("sources") => {
+            "write `source` for one source, or start each with `- `".to_owned()
+        }
+        (Kind::List, _) => "start each item with `- `".to_owned(),
+        (Kind::Text, Kind::Boolean | Kind::Integer | Kind::Number) => "put it in quotes".to_owned(),
+        (Kind::Text, _) => "write `|` after the key, so that what follows is text".to_owned(),
+        (Kind::Map, _) => "write `key: value` lines below it".to_owned(),
+        _ => format!("write {}, without quotes", wanted.noun()),
+    }
+}
+
 struct Validation<'s, 'a> {
     root: (&'s Shape, &'s str),
     found: Vec<Mismatch<'a>>,
@@ -182,20 +197,7 @@ impl<'a> Validation<'_, 'a> {
             (Kind::Number, Kind::Integer) => self.scalar(shape, spot, path),
             _ if wanted == actual => self.scalar(shape, spot, path),
             _ => {
-                let help = match (wanted, actual) {
-                    (Kind::List, Kind::Map) if path.ends_with("sources") => {
-                        "write `source` for one source, or start each with `- `".to_owned()
-                    }
-                    (Kind::List, _) => "start each item with `- `".to_owned(),
-                    (Kind::Text, Kind::Boolean | Kind::Integer | Kind::Number) => {
-                        "put it in quotes".to_owned()
-                    }
-                    (Kind::Text, _) => {
-                        "write `|` after the key, so that what follows is text".to_owned()
-                    }
-                    (Kind::Map, _) => "write `key: value` lines below it".to_owned(),
-                    _ => format!("write {}, without quotes", wanted.noun()),
-                };
+                let help = retyping_advice(wanted, actual, path);
                 let what =
                     format!("has {} at `{path}`, where {} belongs", actual.noun(), wanted.noun());
                 self.report(if text.is_empty() { key } else { spot }, Cause::Wrong, what, help);
@@ -247,9 +249,9 @@ impl<'a> Validation<'_, 'a> {
                     (Cause::Wrong, format!("did you mean `{near}`?"))
                 }
                 (Some(home), _) if home.is_empty() => {
-                    (Cause::Wrong, "move it to the top level".to_owned())
+                    (Cause::Misplaced, "move it to the top level".to_owned())
                 }
-                (Some(home), _) => (Cause::Wrong, format!("move it under `{home}`")),
+                (Some(home), _) => (Cause::Misplaced, format!("move it under `{home}`")),
                 (None, Some(near)) => (Cause::Wrong, format!("did you mean `{near}`?")),
                 (None, None) => (Cause::Unheard, "remove it: it has no effect".to_owned()),
             };

@@ -139,13 +139,10 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
         app.is_complete &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
-        if !app.is_exact
-            || !app.is_sure
-                && app
-                    .sources
-                    .iter()
-                    .any(|s| s.path.as_ref().is_some_and(|p| p.spot.text() != Some(p)))
-        {
+        // A path that is filled in from parameters may belong to a set that a selector drops.
+        let is_filled_in = |path: &Text| path.spot.text() != Some(path);
+        let mut paths = app.sources.iter().filter_map(|source| source.path.as_ref());
+        if !app.is_exact || !app.is_sure && paths.any(is_filled_in) {
             self.broken.truncate(broken);
         }
     }

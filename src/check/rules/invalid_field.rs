@@ -19,8 +19,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         for object in subject.of_kind(ARGO_GROUP, kind.name()) {
             let mut mismatches = shape.mismatches(object.root, object.spot("kind"), "");
             // A field that is misplaced or patched in later is not missing as well.
-            if subject.is_patched(object)
-                || mismatches.iter().any(|m| m.help.starts_with("move it"))
+            if subject.is_patched(object) || mismatches.iter().any(|m| m.cause == Cause::Misplaced)
             {
                 mismatches.retain(|mismatch| mismatch.cause != Cause::Missing);
             }

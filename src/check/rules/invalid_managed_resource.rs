@@ -1,6 +1,7 @@
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::Object;
+use crate::yaml::{Entry, Node};
 
 pub const RULE: Rule = Rule {
     id: "invalid-managed-resource",
@@ -29,34 +30,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
         if !subject.apis.defining(resource.group, resource.kind).is_empty() {
             continue;
         }
-        let entries = |path| resource.root.node.at(path).map_or(&[][..], |map| map.entries());
-        for entry in entries("spec") {
-            let help = match entry.name() {
-                name if name == "<<" || FIELDS.contains(&name) => continue,
-                name if !group.is_namespaced && CLUSTER_FIELDS.contains(&name) => continue,
-                "deletionPolicy" => "a namespaced kind keeps its cloud resource if `managementPolicies` lacks `Delete`".to_owned(),
-                name => nearest_or(name, FIELDS.iter().chain(CLUSTER_FIELDS).copied().filter(|own| *own != name), "move it under `forProvider`"),
-            };
-            findings.error(
-                resource.root.to(&entry.key),
-                format!("{resource} has the unknown field `spec.{}`", entry.name()),
-                help,
-            );
-        }
-        for entry in entries("spec.forProvider") {
-            let name = entry.name();
-            let is_misspelt = |place: &&&str| {
-                strsim::osa_distance(place, name) == 1 && name.strip_suffix('s') != Some(**place)
-            };
-            if let Some(place) = PLACES.iter().find(is_misspelt) {
-                let message = format!("{resource} has the unknown field `spec.forProvider.{name}`");
-                findings.error(
-                    resource.root.to(&entry.key),
-                    message,
-                    format!("did you mean `{place}`?"),
-                );
-            }
-        }
+        unknown_fields(resource, group.is_namespaced, findings);
+        misspelt_places(resource, findings);
         if let Some(reference) = resource.root.key_at("spec.providerConfigRef")
             && group.is_namespaced
             && resource.root.at("spec.providerConfigRef.kind").is_none()
@@ -67,6 +42,48 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 reference,
                 message,
                 "add `kind: ClusterProviderConfig` or `kind: ProviderConfig`",
+            );
+        }
+    }
+}
+
+fn entries<'a>(resource: &Object<'a>, path: &str) -> &'a [Entry] {
+    resource.root.node.at(path).map_or(&[], Node::entries)
+}
+
+fn unknown_fields(resource: &Object, is_namespaced: bool, findings: &mut Findings) {
+    for entry in entries(resource, "spec") {
+        let name = entry.name();
+        if name == "<<"
+            || FIELDS.contains(&name)
+            || !is_namespaced && CLUSTER_FIELDS.contains(&name)
+        {
+            continue;
+        }
+        let help = if name == "deletionPolicy" {
+            "a namespaced kind keeps its cloud resource if `managementPolicies` lacks `Delete`"
+                .to_owned()
+        } else {
+            let others = FIELDS.iter().chain(CLUSTER_FIELDS).copied().filter(|own| *own != name);
+            nearest_or(name, others, "move it under `forProvider`")
+        };
+        let message = format!("{resource} has the unknown field `spec.{name}`");
+        findings.error(resource.root.to(&entry.key), message, help);
+    }
+}
+
+fn misspelt_places(resource: &Object, findings: &mut Findings) {
+    for entry in entries(resource, "spec.forProvider") {
+        let name = entry.name();
+        let is_meant = |place: &&&str| {
+            strsim::osa_distance(place, name) == 1 && name.strip_suffix('s') != Some(**place)
+        };
+        if let Some(place) = PLACES.iter().find(is_meant) {
+            let message = format!("{resource} has the unknown field `spec.forProvider.{name}`");
+            findings.error(
+                resource.root.to(&entry.key),
+                message,
+                format!("did you mean `{place}`?"),
             );
         }
     }

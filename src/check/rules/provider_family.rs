@@ -82,7 +82,9 @@ fn odd_one_out<'a>(
     part: fn(&Package<'a>) -> &'a str,
 ) -> Option<(&'a Object<'a>, &'a str, &'a str)> {
     let parts = || members.iter().map(|(_, package)| part(package)).filter(|text| !text.is_empty());
-    let usual = parts().rev().max_by_key(|text| parts().filter(|other| other == text).count())?;
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    parts().for_each(|text| *counts.entry(text).or_default() += 1);
+    let usual = parts().rev().max_by_key(|text| counts[text])?;
     let (odd, package) =
         members.iter().find(|(_, package)| !["", usual].contains(&part(package)))?;
     Some((odd, part(package), usual))

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
 
@@ -66,16 +68,16 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let needs = needs(subject);
     let is_needed = |product: &&Product| needs.iter().any(|need| product.meets(need));
     let (suppliers, spare): (Vec<&Product>, Vec<&Product>) = products.iter().partition(is_needed);
+    let written: HashSet<&str> = (subject.objects.iter())
+        .filter(|object| object.kind.ends_with("Secret") && object.kind != "ExternalSecret")
+        .map(|object| object.name)
+        .collect();
     for need in &needs {
         let wanted = format!("{}/{}", need.namespace, need.name);
-        let is_written = |object: &Object| {
-            object.kind.ends_with("Secret")
-                && object.kind != "ExternalSecret"
-                && object.name == need.name
-        };
         if let Some(product) = suppliers.iter().find(|product| product.meets(need)) {
             check_key(subject, need, product, findings);
-        } else if subject.objects.iter().any(is_written) {
+        } else if written.contains(need.name) {
+            continue;
         } else if let Some(product) = likeliest(subject, need, &spare, &needs) {
             let source = product.source;
             findings.add(
