@@ -4,19 +4,21 @@ use std::collections::HashSet;
 
 use super::rules::exposed_credential;
 use super::{Finding, Subject};
-use crate::inventory::{ARGO_GROUP, App, Content, File, is_kustomization};
+use crate::inventory::{ARGO_GROUP, App, Content, File, Object, is_kustomization};
 use crate::tree;
 
 /// What people call the folders whose manifests are not meant to be synced, in the singular.
 const ASIDE: &[&str] = &[
     "archive",
     "archived",
+    "chainsaw-test",
     "deprecated",
     "disabled",
     "doc",
     "example",
     "fixture",
     "hack",
+    "kyverno-test",
     "sample",
     "skeleton",
     "testdata",
@@ -31,9 +33,15 @@ pub fn is_aside(folder: &str) -> bool {
 }
 
 /// An Application may well be called `example` and be in use.
-fn is_example(file: &File) -> bool {
+pub fn is_example(file: &File) -> bool {
     let is_named_so = file.name().split(['.', '-', '_']).any(|word| ASIDE.contains(&word));
     is_aside(file.folder()) || is_named_so && !holds_app(file)
+}
+
+/// Sorts what is most surely in use to the front. A rule that reports a cause once goes by this
+/// order, so that a copy which is set aside does not turn its error into a warning.
+pub fn idleness(subject: &Subject, object: &Object) -> (bool, bool) {
+    (!subject.is_synced(object), is_example(object.root.file))
 }
 
 fn is_app(kind: &str) -> bool {
@@ -47,6 +55,8 @@ fn holds_app(file: &File) -> bool {
 pub struct Dormancy<'a> {
     subject: &'a Subject<'a>,
     follows_apps: bool,
+    /// The folders that some kustomization lists.
+    bases: HashSet<&'a str>,
     /// What the Applications in use read, and what the others do.
     live: HashSet<&'a str>,
     asleep: HashSet<&'a str>,
@@ -55,8 +65,9 @@ pub struct Dormancy<'a> {
 impl<'a> Dormancy<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let follows_apps = subject.apps.iter().any(|app| !app.holds.is_empty());
+        let bases = subject.builds.values().flat_map(|build| &build.bases).copied().collect();
         let mut dormancy =
-            Self { subject, follows_apps, live: HashSet::new(), asleep: HashSet::new() };
+            Self { subject, follows_apps, bases, live: HashSet::new(), asleep: HashSet::new() };
         let mut roots = subject.roots();
         roots.retain(|&root| {
             let app = &subject.apps[root];
@@ -103,7 +114,8 @@ impl<'a> Dormancy<'a> {
     }
 
     /// Where Applications are followed, a kustomization that none of them reaches is spare, unless
-    /// it is one that people apply by hand. One beside a chart takes in what a plugin renders.
+    /// it is one that people apply by hand. One beside a chart takes in what a plugin renders,
+    /// and a component is nothing by itself.
     fn is_spare_kustomization(&self, file: &File) -> bool {
         let Some(build) =
             self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path))
@@ -115,7 +127,10 @@ impl<'a> Dormancy<'a> {
                 .unseen
                 .iter()
                 .any(|entry| entry.text().is_some_and(|url| url.contains("/argo-cd")));
-        self.follows_apps && !is_bootstrap || self.subject.files.chart(file.folder()).is_some()
+        let is_component = file.root().and_then(|root| root.text_at("kind")) == Some("Component");
+        self.follows_apps && !is_bootstrap
+            || is_component && !self.bases.contains(file.folder())
+            || self.subject.files.chart(file.folder()).is_some()
     }
 }
 

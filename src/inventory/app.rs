@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use super::generators::Parameters;
-use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot};
+use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot, is_kustomization};
 use crate::yaml::Entry;
 
 pub const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -91,7 +91,13 @@ impl Deref for Text<'_> {
     }
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// The `kind` of each kustomization that a directory source takes for a manifest.
+    pub fn misread_kustomizations(&self) -> impl Iterator<Item = Spot<'a>> {
+        let files = self.manifest_files.iter().filter(|file| is_kustomization(&file.path));
+        files.filter_map(|file| file.root()?.at("kind"))
+    }
+
     /// The tools that it has settings for. Argo CD drops a block that says nothing, such as
     /// `directory: {recurse: false}`.
     pub fn tools(&self) -> impl Iterator<Item = &'static str> {
@@ -189,6 +195,12 @@ impl<'a> App<'a> {
 
     pub fn has_sync_option(&self, option: &str) -> bool {
         self.manifest.texts_at("spec.syncPolicy.syncOptions").any(|written| written == option)
+    }
+
+    /// Like [`Self::has_sync_option`], where a template may yield any option.
+    pub fn may_have_sync_option(&self, option: &str) -> bool {
+        let mut options = self.manifest.texts_at("spec.syncPolicy.syncOptions");
+        options.any(|written| written == option || written.contains("{{"))
     }
 }
 

@@ -10,6 +10,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
+    applications(subject, findings);
+    objects(subject, findings);
+}
+
+fn applications(subject: &Subject, findings: &mut Findings) {
     for installation in &subject.installations {
         let mut seen: HashMap<_, &App> = HashMap::new();
         let apps = installation.iter().map(|&index| &subject.apps[index]);
@@ -31,8 +36,16 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
         }
     }
-    // With several sources, a later one may override an earlier one's object on purpose.
-    for app in subject.apps.iter().filter(|app| app.sources.len() == 1) {
+}
+
+fn objects(subject: &Subject, findings: &mut Findings) {
+    for app in &subject.apps {
+        // With several sources, a later one may override an earlier one's object on purpose.
+        let [source] = &app.sources[..] else { continue };
+        // Bases and overlays that are read as one directory are `not-a-manifest`'s to report.
+        if source.misread_kustomizations().next().is_some() {
+            continue;
+        }
         let mut seen = HashMap::new();
         for held in app.holds.iter().filter(|held| !held.name.is_empty() && !held.is_patched) {
             let identity = subject.identity(app, held);

@@ -2,10 +2,12 @@ use std::collections::HashSet;
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::error::Location;
-
 use crate::yaml::MAX_FILE_BYTES;
 
 pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
+
+/// How the parser words the faults that Go's YAML library, and so Argo CD, lets through.
+const TOLERATED: &[&str] = &["comments must be separated", "plain scalar cannot start with '-'"];
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let sources = || subject.apps.iter().flat_map(|app| &app.sources);
@@ -36,6 +38,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             "correct the file at or just before this place"
         };
         let message = format!("invalid YAML: {}", error.message);
-        findings.add(Severity::error_if(is_needed), location, message, help);
+        let is_tolerated = TOLERATED.iter().any(|words| error.message.starts_with(words));
+        findings.add(Severity::error_if(is_needed && !is_tolerated), location, message, help);
     }
 }

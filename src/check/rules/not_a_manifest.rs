@@ -1,6 +1,7 @@
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::error::Location;
-use crate::inventory::{File, is_kustomization};
+use crate::inventory::{File, Source, is_kustomization};
+use crate::text;
 
 pub const RULE: Rule = Rule {
     id: "not-a-manifest",
@@ -13,8 +14,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for app in subject.apps.iter().filter(|app| app.is_exact) {
         let sources =
             app.sources.iter().filter(|s| subject.settings.stands_for(s.revision.as_deref()));
-        for file in sources.flat_map(|source| &source.manifest_files) {
-            let Some((location, fault)) = fault(file) else { continue };
+        for (location, fault) in sources.flat_map(faults) {
             findings.add(
                 Severity::error_if(!*has_plugins.get_or_insert_with(|| subject.has_plugins())),
                 location,
@@ -23,6 +23,20 @@ fn check(subject: &Subject, findings: &mut Findings) {
             );
         }
     }
+}
+
+/// A source that reads kustomizations is of the wrong type, which explains its other faults too.
+fn faults(source: &Source) -> Vec<(Location, String)> {
+    let mut kustomizations = source.misread_kustomizations();
+    if let Some(first) = kustomizations.next() {
+        let fault = match kustomizations.count() {
+            0 => "it is a kustomization".to_owned(),
+            more => format!("it is a kustomization, like {}", text::count(more, "other file")),
+        };
+        return vec![(first.location(), fault)];
+    }
+    let files = source.manifest_files.iter().filter(|file| !is_kustomization(&file.path));
+    files.filter_map(|file| fault(file)).map(|(at, fault)| (at, fault.to_owned())).collect()
 }
 
 /// Argo CD passes over YAML that does not start like a manifest, but not over JSON.
@@ -35,9 +49,6 @@ fn fault(file: &File) -> Option<(Location, &'static str)> {
         return Some((location, "it has a placeholder outside quotes"));
     }
     let first = file.root()?;
-    if is_kustomization(&file.path) {
-        return Some((first.at("kind")?.location(), "it is a kustomization"));
-    }
     if first.at("kind").is_none() && !resembles_manifest && !file.path.ends_with(".json") {
         return None;
     }

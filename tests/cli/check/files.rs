@@ -1,6 +1,7 @@
 //! The rules about files, and files as people save them.
 
 use super::platform::{BUCKET, DEV, platform};
+use crate::support::Sandbox;
 
 const SECRET: &str =
     "apiVersion: v1\nkind: Secret\nmetadata: {name: repo}\nstringData:\n  url: https://x.example\n";
@@ -18,6 +19,14 @@ fn invalid_yaml() {
         .with("tool.yaml", "{{ if .x }}\na: b\n{{ end }}\n")
         .with("tsconfig.json", "{,/**/")
         .passes();
+}
+
+#[test]
+fn yaml_that_argo_cd_reads_all_the_same_is_a_warning() {
+    for value in ["'eu-west-1'# Ireland", "[-]"] {
+        let lax = platform().edit(BUCKET, "eu-west-1", value);
+        lax.finds(&format!("warning invalid-yaml {BUCKET}:7"), "");
+    }
 }
 
 #[test]
@@ -72,6 +81,41 @@ fn exposed_credential() {
 }
 
 #[test]
+fn what_only_resembles_a_credential_passes() {
+    for entry in [
+        "key: ssh-ed25519 AAAAC3Nz me@host",
+        "accesskey: uploader",
+        "secretkey: the-key-goes-here",
+        ".dockerconfigjson: '{}'",
+        "htpasswd: |\n    # Add users with htpasswd -nB.\n    #\n    # One a line.",
+        "password: hunter2 # gitleaks:allow",
+        "dsn: https://0123456789abcdef0123456789abcdef@o1.ingest.sentry.io/2",
+        "feed: https://social.example:8443/users/@me",
+    ] {
+        platform().with("config/repo.yaml", format!("{SECRET}  {entry}\n")).passes();
+    }
+}
+
+#[test]
+fn encoded_values_are_judged_by_what_they_stand_for() {
+    let secret =
+        |value| platform().with("config/repo.yaml", format!("{SECRET}data:\n  token: {value}"));
+    // `/var/run/token`, `change-me`, `minioadmin` and `hunter2`.
+    secret("L3Zhci9ydW4vdG9rZW4=").passes();
+    secret("Y2hhbmdlLW1l").passes();
+    secret("bWluaW9hZG1pbg==").finds("warning exposed-credential config/repo.yaml:7", "`token`");
+    secret("aHVudGVyMg==").finds("error exposed-credential config/repo.yaml:7", "`token`");
+}
+
+#[test]
+fn copies_of_a_credential_are_reported_once() {
+    platform()
+        .with("config/repo.yaml", format!("{SECRET}  token: hunter2"))
+        .copy("config/repo.yaml", "archive/repo.yaml")
+        .finds("error exposed-credential config/repo.yaml:6", "`token`");
+}
+
+#[test]
 fn no_finding_shows_a_credential() {
     let one_line = "{apiVersion: v1, kind: Secret, metadata: {name: 7}, stringData: {a: hunter2}}";
     let platform = platform()
@@ -99,6 +143,20 @@ fn not_a_manifest() {
         .edit(BUCKET, "eu-west-1", "{{ region }}")
         .finds(&format!("error not-a-manifest {BUCKET}:7"), "placeholder");
     platform().with("config/notes.yaml", "owner: me\n").passes();
+}
+
+#[test]
+fn overlays_that_are_read_as_a_directory_are_reported_once() {
+    let mut platform =
+        platform().edit(DEV, "    path:", "    directory: {recurse: true}\n    path:");
+    for overlay in ["infrastructure/dev/a", "infrastructure/dev/b"] {
+        let kustomization = "kind: Kustomization\nresources: [bucket.yaml]\n";
+        platform = platform
+            .with(&format!("{overlay}/kustomization.yaml"), kustomization)
+            .copy(BUCKET, &format!("{overlay}/bucket.yaml"));
+    }
+    platform
+        .finds("error not-a-manifest infrastructure/dev/a/kustomization.yaml:1", "1 other file");
 }
 
 #[test]
@@ -211,4 +269,13 @@ fn random_damage_never_crashes_the_check() {
         let run = platform.run("check");
         assert!(matches!(run.code, Some(0 | 1)), "{}", run.stderr);
     }
+}
+
+#[test]
+fn a_component_that_nothing_lists_gives_only_warnings() {
+    let sandbox = Sandbox::new();
+    sandbox.write("gpu/kustomization.yaml", "kind: Component\nresources: [gone.yaml]");
+    sandbox.run("check").success().says("1 warning");
+    sandbox.write("prod/kustomization.yaml", "components: [../gpu]");
+    sandbox.run("check").exits(1);
 }
