@@ -2,8 +2,11 @@ use std::collections::{HashMap, HashSet};
 
 use globset::GlobMatcher;
 
-use crate::check::{Findings, Rule, Subject};
-use crate::inventory::{ARGO_GROUP, App, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob};
+use crate::check::dormant::idleness;
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::{
+    ARGO_GROUP, App, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob, has_placeholder,
+};
 
 pub const RULE: Rule = Rule {
     id: "project-violation",
@@ -21,7 +24,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     // A repository's or a cluster's Secret can add itself to a project.
     let widened: HashSet<&str> = subject.objects.iter().filter_map(scoped_project).collect();
-    for app in subject.apps.iter().filter(|app| app.is_exact) {
+    let may_be_stale = subject.has_projects_elsewhere();
+    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.is_exact).collect();
+    apps.sort_by_cached_key(|app| idleness(subject, &app.object));
+    let mut reported = HashSet::new();
+    for app in apps {
         let Some(variants) = app.project.as_deref().and_then(|name| projects.get(name)) else {
             continue;
         };
@@ -40,8 +47,15 @@ fn check(subject: &Subject, findings: &mut Findings) {
             .map(|project| (project, judge(project)))
             .min_by_key(|(_, all)| all.len());
         let Some((project, violations)) = mildest else { continue };
+        let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project.object));
+        // One finding for each list and Application, and none for what another has been told.
+        let mut lists = HashSet::new();
         for (spot, what, list) in violations {
-            findings.error(
+            if !(reported.insert((project.object.id, what.clone())) && lists.insert(list)) {
+                continue;
+            }
+            findings.add(
+                severity,
                 spot,
                 format!(
                     "the project `{}` does not allow `{}` {what}",
@@ -60,7 +74,8 @@ fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
         .or(object.root.text_at("spec.target.template.data.project"))
 }
 
-/// A glob that `!` turns into a denial. One that cannot be read allows everything.
+/// A glob that `!` turns into a denial. One that cannot be read, or is yet to be filled in,
+/// allows everything.
 struct Pattern {
     denies: bool,
     matcher: Option<GlobMatcher>,
@@ -68,6 +83,9 @@ struct Pattern {
 
 impl Pattern {
     fn new(text: &str, stops_at_slash: bool) -> Self {
+        if text.contains(['$', '<']) || text.contains("{{") {
+            return Self { denies: false, matcher: None };
+        }
         let bare = text.trim_start_matches('!');
         // `**` crosses slashes wherever it stands.
         let stops_at_slash = stops_at_slash && !bare.contains("**");
@@ -142,7 +160,7 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Where, what, and the project's list that forbids it.
+    /// Where, what, and the project's list that forbids it. One `what` may come several times.
     fn violations<'s>(
         &self,
         subject: &'s Subject,
@@ -159,23 +177,17 @@ impl<'a> Project<'a> {
         }
         let cluster = app.destination.cluster();
         let forbids = |namespace: &str| {
-            !is_widened
-                && !namespace.contains(['{', '$'])
-                && !self.allows_destination(app, namespace)
+            !is_widened && !has_placeholder(namespace) && !self.allows_destination(app, namespace)
         };
         let to = |namespace: &str| format!("to deploy to the namespace `{namespace}` of {cluster}");
-        let mut reported = HashSet::new();
         if let Some(namespace) =
             app.destination.namespace.as_ref().filter(|namespace| forbids(namespace))
         {
             found.push((namespace.spot, to(namespace), "destinations"));
-            reported.insert(("Namespace", &**namespace));
         }
         for held in app.holds.iter().filter(|held| !held.is_patched) {
             let (object, scope) = (&held.object, subject.scope(&held.object));
-            if let Some(list) =
-                self.list_against(object, scope).filter(|_| reported.insert((object.kind, "")))
-            {
+            if let Some(list) = self.list_against(object, scope) {
                 found.push((
                     object.spot("kind"),
                     format!("to sync the kind {}", object.kind),
@@ -185,7 +197,6 @@ impl<'a> Project<'a> {
             if let Some(namespace) =
                 held.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
                 && forbids(namespace)
-                && reported.insert(("Namespace", namespace))
             {
                 found.push((object.spot("metadata.namespace"), to(namespace), "destinations"));
             }

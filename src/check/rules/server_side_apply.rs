@@ -19,18 +19,22 @@ fn check(subject: &Subject, findings: &mut Findings) {
         else {
             continue;
         };
-        if OPTIONS
-            .iter()
-            .any(|option| app.has_sync_option(option) || is_set_on_objects(subject, app, option))
-        {
+        if OPTIONS.iter().any(|option| {
+            app.may_have_sync_option(option) || is_set_on_objects(subject, app, option)
+        }) {
             continue;
         }
         // Some versions of the chart put the option on the CRD themselves.
         let has_bare_crd = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile)
             && !pin.spot.text().is_some_and(|url| url.contains("namespace-install"));
-        findings.add(Severity::error_if(has_bare_crd && Version::new(pin.version).exact().is_some()),
-app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.spot("metadata.name")),
-            format!("`{}` syncs Argo CD {}, whose ApplicationSet CRD is too large for client-side apply", app.name, pin.version),
+        let message = format!(
+            "`{}` syncs {} {}, whose ApplicationSet CRD is too large for client-side apply",
+            app.name, pin.name, pin.version
+        );
+        findings.add(
+            Severity::error_if(has_bare_crd && Version::new(pin.version).exact().is_some()),
+            app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.spot("metadata.name")),
+            message,
             "add `ServerSideApply=true` to `syncPolicy.syncOptions`",
         );
     }

@@ -1,8 +1,10 @@
 use std::collections::BTreeSet;
 
+use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::ARGO_GROUP;
+use crate::inventory::{ARGO_GROUP, App, Spot};
+use crate::text;
 
 pub const RULE: Rule = Rule {
     id: "undefined-project",
@@ -11,35 +13,44 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    // A chart or Terraform may make projects from a list, without a manifest to be seen.
-    let has_list = |root: crate::inventory::Spot| {
-        ["projects", "argocd-apps"].iter().any(|key| root.at(key).is_some())
-    };
-    if subject.may_hide(ARGO_GROUP, "AppProject")
-        || subject.files.iter().filter_map(|file| file.root()).any(has_list)
-        || subject.mentions("argocd_project")
-    {
+    if may_hide_projects(subject) {
         return;
     }
-    let projects = || subject.of_kind(ARGO_GROUP, "AppProject");
-    let renamed =
-        projects().flat_map(|project| subject.holders(project)).map(|(_, held)| &*held.name);
-    let mut known: BTreeSet<&str> = projects().map(|project| project.name).chain(renamed).collect();
-    let keeps_projects = projects().any(|project| !subject.is_patched(project));
-    known.insert("default");
-    let mut reported = BTreeSet::new();
-    for app in subject.apps.iter().filter(|app| app.is_exact) {
-        let Some(project) = &app.project else { continue };
-        let Some(name) = project.known().filter(|name| !known.contains(name)) else { continue };
-        if reported.insert(name) {
-            let is_misspelt = known.iter().any(|own| strsim::osa_distance(own, name) <= 2);
-            let severity = subject.severity_of_absence(&app.object, keeps_projects);
-            findings.add(
-                if is_misspelt { Severity::Error } else { severity },
-                project.spot,
-                format!("no AppProject `{name}` is in the repository"),
-                nearest_or(name, known.iter().copied(), "add it, or use a project that exists"),
-            );
-        }
+    let known = subject.project_names();
+    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.is_exact).collect();
+    apps.sort_by_cached_key(|app| idleness(subject, &app.object));
+    let mut seen = BTreeSet::new();
+    let mut undefined = apps.into_iter().filter_map(|app| {
+        let project = app.project.as_ref()?;
+        let name = project.known().filter(|name| !known.contains(name) && seen.insert(*name))?;
+        Some((app, project.spot, name))
+    });
+    if subject.has_projects_elsewhere()
+        && let Some((_, spot, name)) = undefined.next()
+    {
+        let others = text::count(undefined.count(), "other");
+        let message = format!("no AppProject `{name}` is in the repository, nor {others}");
+        return findings.warn(spot, message, "add them, unless something else creates them");
     }
+    let keeps_projects =
+        subject.of_kind(ARGO_GROUP, "AppProject").any(|project| !subject.is_patched(project));
+    for (app, spot, name) in undefined {
+        let is_misspelt = known.iter().any(|own| strsim::osa_distance(own, name) <= 2);
+        let severity = subject.severity_of_absence(&app.object, keeps_projects);
+        findings.add(
+            if is_misspelt { Severity::Error } else { severity },
+            spot,
+            format!("no AppProject `{name}` is in the repository"),
+            nearest_or(name, known.iter().copied(), "add it, or use a project that exists"),
+        );
+    }
+}
+
+/// A chart or Terraform may make projects from a list, without a manifest to be seen.
+fn may_hide_projects(subject: &Subject) -> bool {
+    let has_list =
+        |root: Spot| ["projects", "argocd-apps"].iter().any(|key| root.at(key).is_some());
+    subject.may_hide(ARGO_GROUP, "AppProject")
+        || subject.files.iter().filter_map(|file| file.root()).any(has_list)
+        || subject.mentions("argocd_project")
 }

@@ -1,6 +1,9 @@
+use std::collections::HashSet;
+
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{Object, Spot, has_placeholder};
+use crate::text;
 
 pub const RULE: Rule = Rule {
     id: "unknown-sync-option",
@@ -29,48 +32,59 @@ const HOOKS: &[&str] =
     &["PostDelete", "PostSync", "PreDelete", "PreSync", "Skip", "Sync", "SyncFail"];
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let known: Vec<String> = (OPTIONS.iter())
+    let options: Vec<String> = (OPTIONS.iter())
         .flat_map(|(name, values)| values.iter().map(move |value| format!("{name}={value}")))
         .collect();
-    let known: Vec<&str> = known.iter().map(String::as_str).collect();
-    for app in &subject.apps {
-        for spot in app.manifest.items_at("spec.syncPolicy.syncOptions") {
-            report(spot, spot.text().unwrap_or_default(), "sync option", &known, findings);
+    let options: Vec<&str> = options.iter().map(String::as_str).collect();
+    let objects = || subject.objects.iter().chain(&subject.patches);
+    let listed = (subject.apps.iter())
+        .flat_map(|app| app.manifest.items_at("spec.syncPolicy.syncOptions"))
+        .filter_map(|spot| Some((spot, spot.text()?)));
+    let annotated = objects().filter_map(Object::sync_options_annotation).flat_map(words);
+    report(listed.chain(annotated), "sync option", &options, findings);
+    let hooks = objects().filter_map(|object| object.annotation("argocd.argoproj.io/hook"));
+    report(hooks.flat_map(words), "hook", HOOKS, findings);
+    objects().for_each(|object| wave(object, findings));
+}
+
+fn words<'a>(annotation: Spot<'a>) -> impl Iterator<Item = (Spot<'a>, &'a str)> {
+    annotation.text().unwrap_or_default().split(',').map(move |word| (annotation, word.trim()))
+}
+
+fn report<'a>(
+    words: impl Iterator<Item = (Spot<'a>, &'a str)>,
+    noun: &str,
+    known: &[&str],
+    findings: &mut Findings,
+) {
+    let mut seen = HashSet::new();
+    for (spot, word) in words {
+        if word.is_empty() || word.contains("{{") || known.contains(&word) {
+            continue;
         }
-    }
-    for object in subject.objects.iter().chain(&subject.patches) {
-        let lists = [
-            (object.sync_options_annotation(), "sync option", &known[..]),
-            (object.annotation("argocd.argoproj.io/hook"), "hook", HOOKS),
-        ];
-        for (spot, noun, known) in lists {
-            for (spot, word) in spot
-                .iter()
-                .flat_map(|s| s.text().into_iter().flat_map(|t| t.split(',')).map(move |w| (*s, w)))
-            {
-                report(spot, word.trim(), noun, known, findings);
-            }
+        // A misspelt guard is ignored, and what it was to keep is deleted. Any other word does no
+        // harm, and is mostly copied from one Application to the next.
+        let is_near = |guard: &&str| strsim::osa_distance(&word.to_lowercase(), guard) <= 2;
+        let is_guard = ["prune=false", "delete=false"].iter().any(is_near);
+        if is_guard || seen.insert(word) {
+            let message = format!("Argo CD ignores the unknown {noun} `{word}`");
+            findings.add(Severity::error_if(is_guard), spot, message, advice(word, known));
         }
-        wave(object, findings);
     }
 }
 
-fn report(spot: Spot, word: &str, noun: &str, known: &[&str], findings: &mut Findings) {
-    if word.is_empty() || word.contains("{{") || known.contains(&word) {
-        return;
+/// Only names are compared at first, since `=true` makes all options look alike.
+fn advice(word: &str, known: &[&str]) -> String {
+    fn name(option: &str) -> &str {
+        option.split(['=', ':']).next().unwrap_or_default()
     }
-    // A misspelt guard is ignored, and what it was to keep is deleted.
-    let is_guard = |guard: &&str| strsim::osa_distance(&word.to_lowercase(), guard) <= 2;
-    findings.add(
-        Severity::error_if(["prune=false", "delete=false"].iter().any(is_guard)),
-        spot,
-        format!("Argo CD ignores the unknown {noun} `{word}`"),
-        nearest_or(word, known.iter().copied(), "remove it"),
-    );
+    let meant = text::nearest(name(word), known.iter().map(|option| name(option)));
+    let namesakes = known.iter().copied().filter(|option| Some(name(option)) == meant);
+    nearest_or(word, namesakes, "remove it")
 }
 
 fn wave(object: &Object, findings: &mut Findings) {
-    let is_faulty = |text: &str| text.parse::<i64>().is_err() && !text.contains(['{', '$']);
+    let is_faulty = |text: &str| text.parse::<i64>().is_err() && !has_placeholder(text);
     if let Some(spot) = object.wave_annotation().filter(|spot| spot.text().is_some_and(is_faulty)) {
         findings.warn(
             spot,

@@ -49,7 +49,8 @@ fn check_values(subject: &Subject, chart: Spot, values: Spot, findings: &mut Fin
             .text
             .get(entry.key.span.start..entry.value.span.end)
             .is_some_and(|text| text.contains(" &"));
-        let hands_on_all = |text: &str| text.contains("include ") || text.contains("template ");
+        let hands_on_all =
+            |text: &str| ["include ", "template ", "tpl "].iter().any(|call| text.contains(call));
         matches!(key, "global" | "tags" | "<<")
             || names.contains(&key)
             || is_anchor

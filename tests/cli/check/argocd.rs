@@ -111,6 +111,15 @@ fn unknown_sync_option() {
 }
 
 #[test]
+fn an_invented_sync_option_is_reported_once_and_likened_to_none() {
+    let first = "argocd/apps/argocd.yaml";
+    platform()
+        .edit(first, "=true", "=true, Retry=true")
+        .edit(DEV, "=true", "=true, Retry=true")
+        .finds(&format!("warning unknown-sync-option {first}:9"), "`Retry=true`\nremove it");
+}
+
+#[test]
 fn duplicate_name() {
     let twice = platform().edit(DEV, "name: dev", "name: config");
     twice.finds(&format!("error duplicate-name {DEV}:4"), "argocd/apps/config.yaml");
@@ -183,6 +192,48 @@ fn project_violation() {
 }
 
 #[test]
+fn a_project_that_forbids_one_thing_to_several_applications_is_reported_once() {
+    let twin = "argocd/apps/twin.yaml";
+    platform()
+        .copy(DEV, twin)
+        .edit(twin, "name: dev", "name: twin")
+        .edit(twin, "namespace: dev", "namespace: dev-2")
+        .copy(DEV, "archive/dev.yaml")
+        .edit(PROJECT, "acme/*", "other/*")
+        .finds(&format!("error project-violation {DEV}:9"), "`sourceRepos`");
+}
+
+#[test]
+fn a_list_that_keeps_several_things_from_an_application_is_reported_once() {
+    platform()
+        .edit(PROJECT, ", namespace: 'dev*'", "")
+        .edit(BUCKET, "logs", "logs\n  namespace: prod")
+        .finds(&format!("error project-violation {DEV}:14"), "`destinations`");
+}
+
+#[test]
+fn a_project_with_a_placeholder_forbids_nothing_by_it() {
+    platform().edit(PROJECT, "https://github.com/acme/*", "${REPO_URL}").passes();
+}
+
+#[test]
+fn projects_that_are_made_elsewhere_give_only_warnings() {
+    let mut platform = platform().copy(PROJECT, "project.yaml").without(PROJECT);
+    for name in ["one", "two", "three", "four"] {
+        let app = format!(
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {{name: {name}}}\nspec:\n  \
+             project: {name}\n  destination: {{name: in-cluster}}\n  \
+             source: {{repoURL: 'https://git.example/{name}', path: .}}\n"
+        );
+        platform = platform.with(&format!("argocd/apps/{name}.yaml"), app);
+    }
+    let platform =
+        platform.finds("warning undefined-project argocd/apps/four.yaml:5", "nor 3 others");
+    let stale = platform.edit("project.yaml", "acme/*", "other/*");
+    stale.run("check").success().says("warning[project-violation]");
+}
+
+#[test]
 fn unawaited_wave() {
     let unchecked =
         platform().passes().edit(SETTINGS, "argoproj.io_Application", "apps_Deployment");
@@ -193,6 +244,7 @@ fn unawaited_wave() {
 fn server_side_apply() {
     let client_side = || platform().edit("argocd/apps/argocd.yaml", "ServerSideApply=true", "");
     client_side().finds("error server-side-apply argocd/apps/argocd.yaml:8", "v3.4.3");
+    client_side().edit("argocd/apps/argocd.yaml", "[]", "['ServerSideApply={{ .big }}']").passes();
     client_side().edit(KUSTOMIZATION, "v3.4.3", "v3.2.0").passes();
 }
 
@@ -219,6 +271,7 @@ fn unnested_values() {
     let flat = || platform().with("crossplane/values.yaml", "global: {}\nreplicas: 2\n");
     flat().finds("warning unnested-values crossplane/values.yaml:2", "under `crossplane:`");
     flat().with("crossplane/templates/own.yaml", "count: {{ .Values.replicas }}").passes();
+    flat().with("crossplane/templates/own.yaml", r#"{{ tpl (.Files.Get "a") . }}"#).passes();
 }
 
 #[test]
