@@ -95,6 +95,7 @@ impl<'a> ProviderGroup<'a> {
     pub fn parse(group: &'a str) -> Option<Self> {
         let front = group.strip_suffix(".upbound.io").or(group.strip_suffix(".crossplane.io"))?;
         let (front, is_namespaced) = front.strip_suffix(".m").map_or((front, false), |f| (f, true));
+        let front = front.strip_suffix(".jet").unwrap_or(front);
         let (service, provider) = match front.rsplit_once('.') {
             Some((service, provider)) => (Some(service), provider),
             None => (None, front),
@@ -147,8 +148,12 @@ impl<'a> Object<'a> {
     }
 
     pub fn is_managed_resource(&self) -> bool {
-        self.root.node.at("spec.forProvider").is_some()
-            || self.provider_group().is_some() && !self.kind.contains("Config")
+        // Some packaged composites have a group that looks like a provider's.
+        let has = |path| self.root.node.at(path).is_some();
+        has("spec.forProvider")
+            || self.provider_group().is_some()
+                && !self.kind.contains("Config")
+                && !has("spec.parameters")
     }
 
     pub fn config_ref(&self) -> Option<ConfigRef<'a>> {
@@ -274,6 +279,7 @@ mod tests {
         assert!(serves("org/provider-aws-s3@sha256:0", "aws.upbound.io"));
         assert!(serves("org/provider-aws:v0.47.0", "ec2.aws.crossplane.io"));
         assert!(serves("org/provider-terraform:v1", "tf.m.upbound.io"));
+        assert!(serves("org/provider-equinix:v1", "metal.equinix.jet.crossplane.io"));
         assert!(!serves("org/provider-aws-s3:v2", "ec2.aws.upbound.io"));
         assert!(!serves("org/provider-family-aws:v2", "s3.aws.upbound.io"));
         assert!(!serves("org/provider-azuread:v1", "azure.upbound.io"));

@@ -59,10 +59,11 @@ impl Supplier<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
+/// The worst comes first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Fault {
-    /// The dry run fails, so that the supplier is never applied.
-    DryRun,
+    /// The dry run of this Application fails, so that the supplier is never applied.
+    DryRun(usize),
     /// The supplier waits for the object, among the objects of this Application.
     Wave(usize),
     /// They are synced at once, and the object's Application may give up first.
@@ -70,44 +71,47 @@ enum Fault {
 }
 
 fn check(subject: &Subject, findings: &mut Findings) {
+    // A supplier that comes too late for many Applications is one cause.
+    let mut reported = HashSet::new();
     for installation in &subject.installations {
         let suppliers = suppliers(subject, installation);
-        for &index in installation.iter().filter(|_| !suppliers.is_empty()) {
-            let app = &subject.apps[index];
-            let mut seen = HashSet::new();
-            for object in app
-                .holds
-                .iter()
-                .filter(|held| app.is_exact && !held.is_patched)
-                .map(|held| &held.object)
+        for &app in installation.iter().filter(|_| !suppliers.is_empty()) {
+            if let Some((object, supplier, fault)) = worst_fault(subject, app, &suppliers)
+                && reported.insert((supplier.app, fault))
             {
-                let skips =
-                    app.has_sync_option(SKIP_DRY_RUN) || object.has_sync_option(SKIP_DRY_RUN);
-                if !seen.insert((object.group, object.kind, object.wave(), skips)) {
-                    continue;
-                }
-                let is_near = |supplier: &&Supplier| {
-                    subject.apps[supplier.app].destination.cluster() == app.destination.cluster()
-                };
-                let candidates = suppliers
-                    .iter()
-                    .filter(is_near)
-                    .filter(|supplier| supplier.brings(subject, object));
-                let faults: Option<Vec<_>> = candidates
-                    .map(|supplier| {
-                        Some((supplier, fault(subject, index, object, skips, supplier)?))
-                    })
-                    .collect();
-                let Some(&(supplier, fault)) = faults.as_ref().and_then(|faults| faults.first())
-                else {
-                    continue;
-                };
-                report(subject, index, object, supplier, fault, findings);
-                // The first is the cause of the others.
-                break;
+                report(subject, app, object, supplier, fault, findings);
             }
         }
     }
+}
+
+/// The worst case of an object for which every supplier of its kind comes too late.
+fn worst_fault<'s>(
+    subject: &'s Subject<'s>,
+    index: usize,
+    suppliers: &'s [Supplier<'s>],
+) -> Option<(&'s Object<'s>, &'s Supplier<'s>, Fault)> {
+    let app = &subject.apps[index];
+    let is_near = |supplier: &&Supplier| {
+        subject.apps[supplier.app].destination.cluster() == app.destination.cluster()
+    };
+    let all_skip = app.may_have_sync_option(SKIP_DRY_RUN);
+    let mut seen = HashSet::new();
+    let settled = app.holds.iter().filter(|held| app.is_exact && !held.is_patched);
+    let faults = settled.map(|held| &held.object).filter_map(|object| {
+        let skips = all_skip || object.has_sync_option(SKIP_DRY_RUN);
+        if !seen.insert((object.group, object.kind, object.wave(), skips)) {
+            return None;
+        }
+        let faults: Vec<_> = (suppliers.iter())
+            .filter(|supplier| supplier.brings(subject, object) && is_near(supplier))
+            .map(|supplier| {
+                Some((object, supplier, fault(subject, index, object, skips, supplier)?))
+            })
+            .collect::<Option<_>>()?;
+        faults.first().copied()
+    });
+    faults.min_by_key(|(.., fault)| *fault)
 }
 
 fn report(
@@ -120,7 +124,7 @@ fn report(
 ) {
     let (name, kind, source) = (&subject.apps[app].name, object.kind, supplier.name());
     let (is_certain, message, help) = match fault {
-        Fault::DryRun => (
+        Fault::DryRun(_) => (
             !is_annotated_by_kustomize(subject, object),
             format!(
                 "on a new cluster, the dry run of `{name}` fails on {kind} before {source} can bring its CRD"
@@ -191,7 +195,7 @@ fn fault(
                 .map(|&(_, theirs)| (holder, wave, theirs))
         })?;
     if shared == app && !skips {
-        Some(Fault::DryRun)
+        Some(Fault::DryRun(app))
     } else if own_wave < their_wave {
         Some(Fault::Wave(shared))
     } else {

@@ -33,7 +33,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let has_configuration = subject.has_configuration();
     for object in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
         let apis = subject.apis.defining(object.group, object.kind);
-        if apis.iter().any(|api| subject.is_patched(&api.definition)) {
+        if apis.iter().any(|api| subject.is_patched(&api.definition))
+            || is_assertion(subject, object)
+        {
             continue;
         }
         // An XRD that nothing syncs may be the source of a package, which is installed at another version.
@@ -57,6 +59,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
             );
         }
     }
+}
+
+/// Chainsaw and KUTTL describe what a test expects in partial manifests, which nobody applies.
+fn is_assertion(subject: &Subject, object: &Object) -> bool {
+    (object.name.starts_with('(') || object.root.file.name().contains("assert"))
+        && !subject.is_synced(object)
 }
 
 fn spec_shape(api: &Api, version: &str) -> Option<Shape> {

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::PACKAGE_GROUP;
@@ -18,7 +19,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.of_kind(PACKAGE_GROUP, "Function").map(|function| function.name).collect();
     let mut compositions: Vec<_> =
         subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o)).collect();
-    compositions.sort_by_key(|composition| !subject.is_synced(composition));
+    compositions.sort_by_cached_key(|composition| idleness(subject, composition));
     let mut seen = HashSet::new();
     for composition in compositions {
         for spot in composition.function_refs() {
@@ -26,13 +27,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             else {
                 continue;
             };
-            // Crossplane's chart names what it installs `<organisation>-<package>`.
-            if name.split_once("-function-").is_some_and(|(owner, package)| {
-                let reference = format!("{owner}/function-{package}:");
-                subject.files_mentioning(&reference).any(|path| {
-                    subject.files.get(path).is_some_and(|f| f.text.contains("packages:"))
-                })
-            }) {
+            if is_installed_by_chart(subject, name) {
                 continue;
             }
             findings.add(
@@ -46,4 +41,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
             );
         }
     }
+}
+
+/// Crossplane's chart names what it installs `<organisation>-<package>`.
+fn is_installed_by_chart(subject: &Subject, name: &str) -> bool {
+    let Some((owner, package)) = name.split_once("-function-") else { return false };
+    let reference = format!("{owner}/function-{package}:");
+    let mut files = subject.files_mentioning(&reference).filter_map(|path| subject.files.get(path));
+    files.any(|file| file.text.contains("packages:"))
 }

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 
 use crate::catalog::{Cloud, REGISTRY, Version};
-use crate::check::{Findings, Rule, Subject};
+use crate::check::dormant::idleness;
+use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package, ProviderGroup};
 
 pub const RULE: Rule = Rule {
@@ -17,7 +18,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let providers = subject.of_kind(PACKAGE_GROUP, "Provider");
     let packages: Vec<Package> = providers.filter_map(|provider| provider.package()).collect();
     let mut users: Vec<_> = subject.objects.iter().flat_map(|o| o.composed().chain([*o])).collect();
-    users.sort_by_key(|user| !subject.is_synced(user));
+    users.retain(|user| user.provider_group().is_some());
+    users.sort_by_cached_key(|user| idleness(subject, user));
+    // A package that was mirrored under a name of its own may serve anything.
+    let has_unknown_package = packages.iter().any(|package| {
+        let mut groups = users.iter().filter_map(|user| user.provider_group());
+        !package.name.starts_with("provider-") && !groups.any(|group| package.serves(&group))
+    });
     let (mut seen, mut reported) = (HashSet::new(), HashSet::new());
     for user in users {
         let Some(group) = user.provider_group().filter(|group| seen.insert(*group)) else {
@@ -27,40 +34,41 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let serving: Vec<&Package> =
             packages.iter().filter(|package| package.serves(&group)).collect();
         let spot = user.spot("apiVersion");
-        if !serving.is_empty() && serving.iter().all(|package| is_too_old(package, &group)) {
-            findings.add(
-                subject.severity_of_absence(&user, true),
-                spot,
-                format!(
-                    "{} {} has no namespaced kinds",
-                    serving[0].name,
-                    serving[0].tag.unwrap_or_default()
-                ),
-                "raise the provider to its next major, or drop `.m` from the group",
-            );
-        } else if serving.is_empty()
-            && subject.apis.defining(user.group, user.kind).is_empty()
+        if let Some(Package { name, tag, .. }) = serving.first() {
+            if serving.iter().all(|package| is_too_old(package, &group)) {
+                findings.add(
+                    subject.severity_of_absence(&user, true),
+                    spot,
+                    format!("{name} {} has no namespaced kinds", tag.unwrap_or_default()),
+                    "raise the provider to its next major, or drop `.m` from the group",
+                );
+            }
+        } else if subject.apis.defining(user.group, user.kind).is_empty()
             // Crossplane's chart can install packages too.
             && !subject.mentions(&format!("/{name}:"))
-            && reported.insert(name.clone())
+            // Without any Provider, a family's services are missing for one reason.
+            && reported.insert(if packages.is_empty() { group.provider.to_owned() } else { name })
         {
-            let sibling = packages
-                .iter()
-                .find(|package| package.family().is_some_and(|(cloud, _)| cloud == group.provider));
-            let help = match sibling {
-                Some(Package { registry, tag: Some(tag), .. }) => {
-                    format!("add a Provider for `{registry}/{name}:{tag}`")
-                }
-                _ => format!("add a Provider, such as `{REGISTRY}/{name}`"),
-            };
             let severity = subject.severity_of_absent_package(&user, !packages.is_empty());
             findings.add(
-                severity,
+                if has_unknown_package { Severity::Warning } else { severity },
                 spot,
                 format!("no Provider in the repository serves `{}`", user.group),
-                help,
+                advice(&group, &packages),
             );
         }
+    }
+}
+
+fn advice(group: &ProviderGroup, packages: &[Package]) -> String {
+    let name = group.package_name();
+    let is_sibling =
+        |package: &&Package| package.family().is_some_and(|(cloud, _)| cloud == group.provider);
+    match packages.iter().find(is_sibling) {
+        Some(Package { registry, tag: Some(tag), .. }) => {
+            format!("add a Provider for `{registry}/{name}:{tag}`")
+        }
+        _ => format!("add a Provider, such as `{REGISTRY}/{name}`"),
     }
 }
 

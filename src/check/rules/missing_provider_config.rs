@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
+use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Subject};
-use crate::inventory::Object;
 use crate::inventory::crossplane::ConfigRef;
+use crate::inventory::{Object, has_placeholder};
 
 pub const RULE: Rule = Rule {
     id: "missing-provider-config",
@@ -14,9 +15,12 @@ pub const RULE: Rule = Rule {
 fn check(subject: &Subject, findings: &mut Findings) {
     let configs: Vec<&Object> =
         subject.objects.iter().filter(|object| object.is_provider_config()).collect();
-    let mut resources: Vec<&Object> =
-        subject.objects.iter().filter(|o| !subject.is_patched(o)).collect();
-    resources.sort_by_key(|resource| !subject.is_synced(resource));
+    let mut resources: Vec<&Object> = subject
+        .objects
+        .iter()
+        .filter(|o| o.config_ref().is_some() && !subject.is_patched(o))
+        .collect();
+    resources.sort_by_cached_key(|resource| idleness(subject, resource));
     let mut seen = HashSet::new();
     for resource in resources {
         let Some(wanted) = resource.config_ref() else { continue };
@@ -25,7 +29,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let namespaces =
             if wanted.is_namespaced { subject.namespaces_of(resource) } else { Vec::new() };
         if !seen.insert((wanted, namespaces))
-            || wanted.name.contains(['$', '{', '<'])
+            || has_placeholder(wanted.name)
             || groups.iter().any(|group| subject.may_hide(group, wanted.kind))
         {
             continue;

@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
+use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, has_placeholder};
 
 pub const RULE: Rule = Rule {
     id: "missing-secret-store",
@@ -15,10 +16,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
         || subject.objects.iter().filter(|object| object.group == EXTERNAL_SECRETS_GROUP);
     let stores: Vec<&Object> =
         of_operator().filter(|object| object.kind.ends_with("SecretStore")).collect();
-    let mut seen = HashSet::new();
-    for secret in of_operator()
+    let mut secrets: Vec<&Object> = of_operator()
         .filter(|object| object.kind == "ExternalSecret" && !subject.is_patched(object))
-    {
+        .collect();
+    secrets.sort_by_cached_key(|secret| idleness(subject, secret));
+    let (mut seen, mut reported) = (HashSet::new(), HashSet::new());
+    for secret in secrets {
         let Some((spot, name)) = secret.root.text_spot("spec.secretStoreRef.name") else {
             continue;
         };
@@ -29,38 +32,31 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 && (store.name == name || subject.is_patched(store))
                 && (!is_local || subject.may_share_namespace(store, secret))
         };
-        if name.contains(['$', '{', '<'])
+        let namespaces = if is_local { subject.namespaces_of(secret) } else { Vec::new() };
+        if !seen.insert((kind, name, namespaces))
+            || has_placeholder(name)
             || subject.may_hide(EXTERNAL_SECRETS_GROUP, kind)
             || stores.iter().any(is_found)
-            || !seen.insert((kind, name, subject.is_synced(secret)))
+            || !reported.insert((kind, name))
         {
             continue;
         }
         let place = if is_local { "its namespace" } else { "the repository" };
         let message = format!("{secret} reads from the {kind} `{name}`, which is not in {place}");
         let severity = subject.severity_of_absence(secret, !stores.is_empty());
-        match stores.iter().find(|store| store.name == name) {
-            Some(store) if store.kind != kind => {
-                let spot = secret.root.at("spec.secretStoreRef.kind").unwrap_or(spot);
-                findings.add(
-                    Severity::Error,
-                    spot,
-                    message,
-                    format!("set `kind: {}`, as in {}", store.kind, store.path()),
-                );
+        let (severity, spot, help) = match stores.iter().find(|store| store.name == name) {
+            Some(store) if store.kind != kind => (
+                Severity::Error,
+                secret.root.at("spec.secretStoreRef.kind").unwrap_or(spot),
+                format!("set `kind: {}`, as in {}", store.kind, store.path()),
+            ),
+            Some(store) => {
+                (severity, spot, format!("the one in {} is in another namespace", store.path()))
             }
-            Some(store) => findings.add(
-                severity,
-                spot,
-                message,
-                format!("the one in {} is in another namespace", store.path()),
-            ),
-            None => findings.add(
-                severity,
-                spot,
-                message,
-                nearest_or(name, stores.iter().map(|s| s.name), "add the store"),
-            ),
-        }
+            None => {
+                (severity, spot, nearest_or(name, stores.iter().map(|s| s.name), "add the store"))
+            }
+        };
+        findings.add(severity, spot, message, help);
     }
 }

@@ -23,6 +23,23 @@ fn missing_provider() {
 }
 
 #[test]
+fn a_provider_under_a_name_of_its_own_may_be_the_missing_one() {
+    let mirrored = platform().edit(S3, "acme/provider-aws-s3:", "acme/buckets:");
+    mirrored.finds(&format!("warning missing-provider {BUCKET}:1"), "");
+}
+
+#[test]
+fn without_any_provider_a_family_is_missing_once() {
+    let queue = "infrastructure/dev/queue.yaml";
+    platform()
+        .without(S3)
+        .without("providers/family.yaml")
+        .copy(BUCKET, queue)
+        .edit(queue, "s3.", "sqs.")
+        .finds(&format!("warning missing-provider {CONFIG}:1"), "");
+}
+
+#[test]
 fn a_configuration_may_bring_what_is_missing() {
     let packaged = platform().edit(S3, "kind: Provider", "kind: Configuration").edit(
         S3,
@@ -79,6 +96,8 @@ fn invalid_composite() {
     finds("tier: hot", 4, "lacks `spec.size`");
     finds("size: 3\n  tier: colt", 6, "`cold`");
     platform().append(STORE, "  crossplane: {compositionRef: {name: store}}\n").passes();
+    let expectation = "{apiVersion: acme.example/v1, kind: Store, spec: {(size > `1`): true}}";
+    platform().with("tests/assert-store.yaml", expectation).passes();
 }
 
 #[test]
@@ -93,6 +112,9 @@ fn invalid_managed_resource() {
         .append(BUCKET, "  managementPolicies: [Observe]\n")
         .edit(BUCKET, "region", "regions")
         .passes();
+    platform().with(BUCKET, "{apiVersion: aws.demo.upbound.io/v1, kind: Net, metadata: {name: a}, spec: {parameters: {}}}")
+        .run("check")
+        .never_says("invalid-managed-resource");
 }
 
 #[test]
@@ -153,6 +175,30 @@ fn a_kind_in_the_wave_of_its_crd_needs_endless_retries() {
     let racing = || platform().edit(DEV, "\"4\"", "\"3\"");
     racing().finds(&format!("warning early-kind {STORE}:2"), "the same wave");
     racing().append(DEV, "    retry: {limit: -1}\n").passes();
+}
+
+#[test]
+fn a_supplier_that_is_late_for_several_applications_is_reported_once() {
+    let twin = "argocd/apps/twin.yaml";
+    platform()
+        .edit(DEV, "\"4\"", "\"3\"")
+        .copy(DEV, twin)
+        .edit(twin, "name: dev", "name: twin")
+        .edit(twin, "infrastructure/dev", "infrastructure/twin")
+        .copy(STORE, "infrastructure/twin/store.yaml")
+        .edit("infrastructure/twin/store.yaml", "photos", "films")
+        .finds(&format!("warning early-kind {STORE}:2"), "the same wave");
+}
+
+#[test]
+fn a_race_does_not_hide_a_failing_dry_run() {
+    let moved = "infrastructure/dev/definition.yaml";
+    platform()
+        .edit(DEV, "\"4\"", "\"2\"")
+        .edit(DEV, "project: team", "project: default")
+        .copy("config/definition.yaml", moved)
+        .without("config/definition.yaml")
+        .finds(&format!("error early-kind {STORE}:2"), "the dry run of `dev`");
 }
 
 #[test]
