@@ -18,6 +18,10 @@ mod text;
 mod tree;
 mod yaml;
 
+/// Parsing is mostly small allocations on several threads, at which the system's is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

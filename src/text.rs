@@ -30,6 +30,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether at most `edits` slips of the keyboard lie between two words.
+pub fn is_within(edits: usize, one: &str, other: &str) -> bool {
+    // Each slip changes the length by one at most, and this is far cheaper to see.
+    one.chars().count().abs_diff(other.chars().count()) <= edits
+        && strsim::osa_distance(one, other) <= edits
+}
+
 /// A hint for an unknown `word`: the nearest candidate, or else all of them if they are few.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::inventory::Origin;
-use crate::repo::GitFacts;
+use crate::repo::{self, GitFacts};
 use crate::spec::{self, Spec, SpecFile};
 use crate::tree::Tree;
 
@@ -24,14 +24,15 @@ impl Settings {
         let file = tree.get(spec::FILE_NAME).map(|bytes| SpecFile::new(spec::FILE_NAME, bytes));
         // Read loosely, so that a fault elsewhere in the spec does not blind every rule.
         let root = file.as_ref().and_then(|file| file.as_ref().ok()?.root().ok());
-        let text = |path| Some(root.as_ref()?.text_at(path)?.to_owned());
+        let text = |path| Some(root?.text_at(path)?.to_owned());
         let urls = urls.iter().cloned().chain(text("repo.url")).chain(git.remotes).collect();
         let prefix =
             if root.is_some() { text("repo.path").unwrap_or_default() } else { git.prefix };
+        let branches = text("repo.branch").into_iter().chain(git.branch).collect();
         Self {
             origin: Origin { urls, prefix },
             spec: file.map(|file| file?.parse()),
-            branches: text("repo.branch").into_iter().chain(git.branch).collect(),
+            branches,
             dir: dir.to_owned(),
         }
     }
@@ -54,15 +55,6 @@ impl Settings {
         };
         let mut steps = Path::new(path).ancestors().filter(|step| !step.as_os_str().is_empty());
         steps.any(|step| self.dir.join(step).is_symlink() || is_submodule(step))
-            || self.is_not_checked_out(path).unwrap_or(false)
-    }
-
-    /// Whether Git tracks `path`, but was told not to check it out or has not fetched its content.
-    fn is_not_checked_out(&self, path: &str) -> Option<bool> {
-        let git = git2::Repository::discover(&self.dir).ok()?;
-        let path = self.origin.repository_path(path);
-        let entry = git.head().ok()?.peel_to_tree().ok()?.get_path(Path::new(&path)).ok()?;
-        let is_sparse = git.config().ok()?.get_bool("core.sparseCheckout").unwrap_or(false);
-        Some(is_sparse || !git.odb().ok()?.exists(entry.id()))
+            || repo::is_withheld(&self.dir, &self.origin.repository_path(path))
     }
 }

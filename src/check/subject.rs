@@ -194,16 +194,15 @@ fn embedded_kinds(text: &str, is_parsed: bool) -> Vec<(&str, &str)> {
         let rest = rest.trim_start_matches(['"', ' ']).strip_prefix([':', '='])?;
         Some(rest.split_whitespace().next()?.trim_matches(['"', '\'', ',']))
     }
-    if is_parsed && !text.contains(" apiVersion") {
+    if !text.contains(if is_parsed { " apiVersion" } else { "apiVersion" }) {
         return Vec::new();
     }
-    let lines: Vec<&str> = text.lines().collect();
-    let pairs = lines.windows(2).filter(|pair| !is_parsed || pair[0].starts_with([' ', '-']));
-    let kinds =
-        pairs.flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]).filter_map(|(a, b)| {
-            let (api_version, kind) = (value(a, "apiVersion")?, value(b, "kind")?);
-            let group = api_version.split_once('/').map_or("", |(group, _)| group);
-            Some((if api_version.contains(['{', '$']) { "?" } else { group }, kind))
-        });
+    let pairs = text.lines().zip(text.lines().skip(1));
+    let pairs = pairs.filter(|(first, _)| !is_parsed || first.starts_with([' ', '-']));
+    let kinds = pairs.flat_map(|(a, b)| [(a, b), (b, a)]).filter_map(|(a, b)| {
+        let (api_version, kind) = (value(a, "apiVersion")?, value(b, "kind")?);
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        Some((if api_version.contains(['{', '$']) { "?" } else { group }, kind))
+    });
     kinds.collect()
 }

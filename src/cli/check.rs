@@ -12,7 +12,7 @@ use super::Outcome;
 use super::ui::{Format, Ui};
 use crate::check::{self, Severity};
 use crate::error::{Error, Result};
-use crate::spec;
+use crate::generate::Project;
 
 /// Find what will break a sync, offline, in any Argo CD repository
 #[derive(clap::Args)]
@@ -51,14 +51,7 @@ impl Target {
             Some(dir) if dir.is_dir() => Ok(dir.clone()),
             Some(dir) => Err(Error::input(format!("{} is not a folder", dir.display()))
                 .hint("name the folder that holds the repository")),
-            None => {
-                let here = std::env::current_dir()
-                    .map_err(|cause| Error::io("read", ".".as_ref(), &cause))?;
-                let mut folders = here.ancestors();
-                let top = folders
-                    .find(|dir| dir.join(spec::FILE_NAME).is_file() || dir.join(".git").exists());
-                Ok(top.unwrap_or(&here).to_owned())
-            }
+            None => Project::nearest_top(),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::write::{ChangeArgs, Writer};
 use crate::adopt::improvements::{self, ALL, Improvement};
 use crate::error::{Error, Result};
 use crate::generate::{self, Request};
-use crate::merge::Decision;
+
 use crate::text;
 
 /// Take what a generated repository has and this one lacks; `status` lists it
@@ -35,9 +35,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     }
     let writer = Writer::find(&args.change, ui)?;
     let (project, spec_file) = (&writer.project, writer.project.spec_file()?);
-    let before = generate::plan(project, spec_file.clone(), &Request::default(), &mut |_| {
-        Decision::Undecided
-    })?;
+    let before = generate::preview(project, spec_file.clone())?;
     let mut chosen = improvements::available(project, &before);
     let offered: Vec<String> = chosen.iter().map(|it| it.name.to_owned()).collect();
     let names = match &writer.asker {

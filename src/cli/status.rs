@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::summary::{file_line, listed};
+use super::summary::{file_line, hazard_line, listed};
 use super::ui::{BOLD, Format, Ui};
 use super::{Outcome, conflicts, write};
 use crate::adopt::improvements::{self, Improvement};
@@ -107,13 +107,7 @@ impl<'p> Status<'p> {
                     .map(|it| conflicts::describe(it).replace('\n', "\n  "))
                     .collect(),
             ),
-            (
-                "Would delete or strand",
-                self.hazards
-                    .iter()
-                    .map(|it| format!("{} {} ({})", it.object, it.reason, it.file))
-                    .collect(),
-            ),
+            ("Would delete or strand", self.hazards.iter().map(hazard_line).collect()),
             ("Behind the catalog, for `planewright upgrade`", behind.collect()),
         ];
         let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());

@@ -37,7 +37,7 @@ impl<'p> Summary<'p> {
     pub fn new(plan: &'p Plan, project: &Project, subject: String, dry_run: bool) -> Self {
         let visible_files = plan.visible_files(project);
         let mut advice = plan.advice.clone();
-        advice.extend(plan.assessment.doubts.iter().cloned());
+
         if project.is_generated() {
             advice.extend(plan.consequences(project, &visible_files));
         }
@@ -98,9 +98,7 @@ impl<'p> Summary<'p> {
         text += &listed(self.visible_files.iter().map(file_line));
         if !self.hazards.is_empty() {
             text += "Allowed with --allow-delete:\n";
-            text += &listed(
-                self.hazards.iter().map(|it| format!("{} {} ({})", it.object, it.reason, it.file)),
-            );
+            text += &listed(self.hazards.iter().copied().map(hazard_line));
         }
         if !self.leaving.is_empty() {
             text += "Argo CD will no longer hold:\n";
@@ -131,6 +129,10 @@ pub fn file_line(file: &FileChange) -> String {
         Effect::Removed => (RED, '-'),
     };
     format!("{colour}{sign}{colour:#} {}", file.path)
+}
+
+pub fn hazard_line(hazard: &Hazard) -> String {
+    format!("{} {} ({})", hazard.object, hazard.reason, hazard.file)
 }
 
 /// Indented lines, and a count in place of those beyond what anyone reads.

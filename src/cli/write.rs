@@ -202,7 +202,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub fn warn_if_interrupted(dir: &Path, ui: &Ui) {
+fn warn_if_interrupted(dir: &Path, ui: &Ui) {
     if repo::has_interrupted_change(dir) {
         ui.warn("an earlier run was interrupted; `planewright regenerate` will finish or undo it");
     }
@@ -213,8 +213,6 @@ pub fn preview(ui: &Ui) -> Result<(Project, Plan)> {
     let dir = Project::find()?;
     warn_if_interrupted(&dir, ui);
     let project = Project::read(&dir)?;
-    let plan = generate::plan(&project, project.spec_file()?, &Request::default(), &mut |_| {
-        crate::merge::Decision::Undecided
-    })?;
+    let plan = generate::preview(&project, project.spec_file()?)?;
     Ok((project, plan))
 }

@@ -1,10 +1,12 @@
 //! The end of the road: the last reasons to stop, and then the write and the commit.
 
+use std::collections::BTreeSet;
+
 use super::{Plan, Project};
 use crate::error::{Error, Result};
 use crate::guard::Hazard;
 use crate::repo::{Applied, CommitRequest, NewRepository, Workspace};
-use crate::{spec, text};
+use crate::{spec, text, tree};
 
 pub struct Commit {
     pub message: String,
@@ -33,17 +35,19 @@ impl Plan {
     }
 
     /// Stops a first render that would land on somebody's files. Git's two lists are added to.
-    pub fn check_collisions(&self, project: &Project) -> Result<()> {
+    pub fn check_collisions<'p>(&'p self, project: &Project) -> Result<()> {
         let is_taken = |path: &&String| {
             project.files.contains_key(*path)
                 && !matches!(path.as_str(), ".gitignore" | ".gitattributes")
         };
         let taken =
             self.rendered.files.keys().filter(is_taken).filter(|path| !path.ends_with(".gitkeep"));
-        let mut collisions: Vec<String> =
-            taken.chain(self.conflicts.iter().map(|it| &it.file)).cloned().collect();
-        collisions.sort();
-        collisions.dedup();
+        // Where a file stands in the place of a folder, that file is the one to move.
+        let obstacle = |path: &'p str| {
+            tree::folders_of(path).find(|up| project.files.contains_key(*up)).unwrap_or(path)
+        };
+        let blocked = self.conflicts.iter().map(|conflict| obstacle(&conflict.file));
+        let collisions: BTreeSet<&str> = taken.map(String::as_str).chain(blocked).collect();
         if collisions.is_empty() {
             return Ok(());
         }
@@ -51,7 +55,7 @@ impl Plan {
             "{} would be overwritten; nothing was written",
             text::count(collisions.len(), "file")
         ))
-        .details(collisions)
+        .details(collisions.into_iter().map(str::to_owned))
         .hint("move them away, choose another folder, or keep them with `planewright adopt`"))
     }
 

@@ -28,8 +28,8 @@ use crate::inventory::is_kustomization;
 use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason};
 use crate::pins::{self, CROSSPLANE, Manifests, Pins};
 use crate::render::{self, Rendered, Resource};
+use crate::repo::base;
 use crate::spec::{self, Setting, Spec, SpecFile};
-
 use crate::tree::{self, Changes, Tree};
 
 #[derive(Default)]
@@ -68,11 +68,10 @@ pub fn plan(
     decide: &mut dyn FnMut(&Conflict) -> Decision,
 ) -> Result<Plan> {
     let spec = spec_file.parse()?;
-    let mut base = project.base.clone();
-    let mut moves = merge::find_moves(&base.files, &project.files);
-    let mut ours = project.generated_files(&moves);
-    ours.extend(request.edits.clone());
-    let manifests = Manifests::read(&base.files, &ours);
+    let moves = merge::find_moves(&project.base.files, &project.files);
+    let mut generated = project.generated_files(&moves);
+    generated.extend(request.edits.clone());
+    let manifests = Manifests::read(&project.base.files, &generated);
     let located = |error| spec_file.locate(error);
     let pins = pins::resolve(&spec, &manifests, &request.pins).map_err(located)?;
     let rendered =
@@ -81,65 +80,32 @@ pub fn plan(
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
 
-    if !base.damaged.is_empty() {
-        base.repair(&rendered.files);
-        moves = merge::find_moves(&base.files, &project.files);
-    }
-    let (repinned_base, repinned_ours) = manifests.repinned(&pins);
-    let (stored_count, unknown_base) = (base.files.len(), base.damaged.into_keys().collect());
-    base.files.extend(repinned_base);
-    let mut sides =
-        Sides::new(base.files, project.files.clone(), rendered.files.clone(), moves, unknown_base);
-    for (path, content) in request.edits.clone().into_iter().chain(repinned_ours) {
-        sides.edit(&path, content);
-    }
-    let has_new_scope = project
-        .record
-        .is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced());
-    sides.freeze(&rendered.seeds, has_new_scope);
-    let mut restored = BTreeSet::new();
-    for wanted in &request.restore {
-        restored.extend(sides.restore(wanted, &rendered.files)?);
-    }
-    let is_adopted = project.record.is_some_and(|record| record.is_adopted);
+    let mut sides = Sides::new(project, &rendered.files, moves);
+    sides.edit(request.edits.clone());
+    sides.repin(&manifests, &pins);
+    sides.freeze(&rendered.seeds, project.changes_scope(&spec));
+    let restored = sides.restore(&request.restore, &rendered.files)?;
     let Merged { mut changes, conflicts, notes } = sides.merge(&mut |conflict| {
-        // What an adopted file never had is an improvement to offer. Only a kustomization cannot do without it.
-        if is_adopted
-            && conflict.reason == Reason::DeletedButChanged
-            && !is_kustomization(&conflict.file)
-        {
-            let key = conflict.key.as_deref().unwrap_or_default();
-            advice.push(format!(
-                "{} stays without {key}, though the new render changes it",
-                conflict.file
-            ));
-            return Decision::Mine;
-        }
-        decide(conflict)
+        let Some(omission) = lasting_omission(project, conflict) else { return decide(conflict) };
+        advice.push(omission);
+        Decision::Mine
     });
-    for (path, content) in &rendered.resources {
-        if !project.files.contains_key(path) {
-            changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
-        } else if !merge::same_content(&project.files[path], content) {
-            advice.push(format!("{path} exists already and is yours, so it stays as it is"));
-        }
-    }
+    advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
     enlist::follow(&project.files, &rendered.files, &mut changes);
 
     let after = tree::changed(&project.files, &changes);
     let assessment = guard::assess(&project.files, &after, &project.origin(&spec));
+    advice.extend(assessment.doubts.iter().cloned());
     let blockers =
         if reaches_crossplane_2(&pins) { guard::crossplane_2_blockers(&after) } else { Vec::new() };
 
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
-    let has_news = !changes.is_empty()
-        || sides.theirs != sides.base
-        || stored_count != sides.base.len()
-        || pins.iter().any(|pin| pin.is_changing);
+    let has_news =
+        !changes.is_empty() || sides.renews_base() || pins.iter().any(|pin| pin.is_changing);
     if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
-        changes.extend(record::changes(project, &spec, &sides.theirs, is_adopted));
+        changes.extend(record::changes(project, &spec, &sides.theirs, project.is_adopted()));
     }
     let (base, moves) = (sides.base, sides.moves);
     Ok(Plan {
@@ -158,12 +124,16 @@ pub fn plan(
     })
 }
 
+/// The plan for a spec alone, with every conflict left undecided.
+pub fn preview(project: &Project, spec_file: SpecFile) -> Result<Plan> {
+    plan(project, spec_file, &Request::default(), &mut |_| Decision::Undecided)
+}
+
 /// The plan that makes `render` the base of files that were written by hand, and changes none of them.
 pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Result<Plan> {
     let mut adopted = project.clone();
     adopted.base.files = render;
-    let mut plan =
-        plan(&adopted, spec_file.clone(), &Request::default(), &mut |_| Decision::Undecided)?;
+    let mut plan = preview(&adopted, spec_file.clone())?;
     let changed =
         plan.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME);
     let conflicts = plan.conflicts.iter().map(|it| format!("{}: {}", it.file, it.reason));
@@ -184,7 +154,7 @@ pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Re
 impl Plan {
     /// The changes that people care about: all but those to planewright's own records.
     pub fn visible_changes(&self) -> impl Iterator<Item = (&str, Option<&[u8]>)> {
-        let visible = self.changes.iter().filter(|(path, _)| !record::is_record(path));
+        let visible = self.changes.iter().filter(|(path, _)| !base::is_own(path));
         visible.map(|(path, content)| (path.as_str(), content.as_deref()))
     }
 
@@ -197,6 +167,35 @@ impl Plan {
         };
         paths.any(|path| path != spec::FILE_NAME && is_read(path))
     }
+}
+
+/// What an adopted file never had is an improvement to offer, and no conflict. Only a kustomization
+/// cannot do without it.
+fn lasting_omission(project: &Project, conflict: &Conflict) -> Option<String> {
+    let Conflict { file, key, reason, .. } = conflict;
+    (project.is_adopted() && *reason == Reason::DeletedButChanged && !is_kustomization(file)).then(
+        || {
+            let key = key.as_deref().unwrap_or_default();
+            format!("{file} stays without {key}, though the new render changes it")
+        },
+    )
+}
+
+/// Adds each resource whose path is free, and tells of the others.
+fn add_resources(files: &Tree, resources: &Tree, changes: &mut Changes) -> Vec<String> {
+    let mut advice = Vec::new();
+    for (path, content) in resources {
+        match files.get(path) {
+            None => {
+                changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
+            }
+            Some(own) if merge::same_content(own, content) => {}
+            Some(_) => {
+                advice.push(format!("{path} exists already and is yours, so it stays as it is"))
+            }
+        }
+    }
+    advice
 }
 
 /// Lowers each version in the spec that is above its pin, or the next run would undo the rollback.

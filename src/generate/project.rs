@@ -9,8 +9,10 @@ use crate::merge::Moves;
 use crate::repo::{self, Base, GitFacts};
 use crate::spec::{self, Spec, SpecFile};
 use crate::text;
-use crate::tree::{Bytes, Tree};
-use crate::yaml::edit;
+use crate::tree::{self, Bytes, Tree};
+use crate::yaml::{self, edit};
+
+const MISNAMED_SPEC: &str = "planewright.yml";
 
 #[derive(Clone)]
 pub struct Project {
@@ -24,27 +26,30 @@ pub struct Project {
 }
 
 impl Project {
-    /// The nearest folder with a spec, from the current one up to the top of its Git repository.
+    /// The nearest folder at or above the current one that has a spec or is a Git repository's top.
+    /// Without one, the current folder.
+    pub fn nearest_top() -> Result<PathBuf> {
+        let here = current_dir()?;
+        let signs = [spec::FILE_NAME, MISNAMED_SPEC, ".git"];
+        let top = here.ancestors().find(|dir| signs.iter().any(|name| dir.join(name).exists()));
+        Ok(top.unwrap_or(&here).to_owned())
+    }
+
+    /// The folder of the platform around the current one.
     pub fn find() -> Result<PathBuf> {
-        let start =
-            std::env::current_dir().map_err(|cause| Error::io("read", Path::new("."), &cause))?;
-        for dir in start.ancestors() {
-            if dir.join(spec::FILE_NAME).exists() {
-                return Ok(dir.to_owned());
-            }
-            if dir.join("planewright.yml").exists() {
-                return Err(Error::input(format!(
-                    "the spec in {} is named planewright.yml",
-                    dir.display()
-                ))
-                .hint(format!("rename it to {}", spec::FILE_NAME)));
-            }
-            if dir.join(".git").exists() {
-                break;
-            }
+        let (top, name) = (Self::nearest_top()?, spec::FILE_NAME);
+        if top.join(name).exists() {
+            Ok(top)
+        } else if top.join(MISNAMED_SPEC).exists() {
+            Err(Error::input(format!("the spec in {} is named {MISNAMED_SPEC}", top.display()))
+                .hint(format!("rename it to {name}")))
+        } else {
+            let message = format!("there is no {name} in {} or above it", current_dir()?.display());
+            Err(Error::input(message).hint(
+                "name the platform's folder with -C DIR, start one with `init`, \
+                 or take one over with `adopt`",
+            ))
         }
-        Err(Error::input(format!("there is no {} in {} or above it", spec::FILE_NAME, start.display()))
-            .hint("name the platform's folder with -C DIR, start one with `init`, or take one over with `adopt`"))
     }
 
     /// Reads a folder, which need not exist or hold a spec.
@@ -70,6 +75,14 @@ impl Project {
         !self.base.files.is_empty() || !self.base.damaged.is_empty()
     }
 
+    pub(super) fn is_adopted(&self) -> bool {
+        self.record.is_some_and(|record| record.is_adopted)
+    }
+
+    pub(super) fn changes_scope(&self, spec: &Spec) -> bool {
+        self.record.is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced())
+    }
+
     /// The user's version of each generated file, under the path that it was generated at.
     pub fn generated_files(&self, moves: &Moves) -> Tree {
         let paths = self.base.files.keys().chain(self.base.damaged.keys());
@@ -82,15 +95,11 @@ impl Project {
 
     /// How Applications spell this folder, before and after a change of the spec's URL.
     pub fn origin(&self, spec: &Spec) -> Origin {
-        let earlier = self.base.files.values().find_map(|content| {
-            let text = str::from_utf8(content).ok()?;
-            Some(
-                text.lines()
-                    .find_map(|line| line.trim_start().strip_prefix("repoURL: "))?
-                    .trim_matches('"')
-                    .to_owned(),
-            )
-        });
+        let manifests = self.base.files.iter().filter(|(path, _)| tree::is_yaml(path));
+        let texts = manifests.filter_map(|(_, content)| str::from_utf8(content).ok());
+        let earlier = (texts.filter(|text| text.contains("repoURL")))
+            .flat_map(|text| yaml::parse(text).unwrap_or_default())
+            .find_map(|document| Some(document.text_at("spec.source.repoURL")?.to_owned()));
         let urls = [spec.repo.url.to_string()]
             .into_iter()
             .chain(earlier)
@@ -121,4 +130,8 @@ impl Project {
         };
         Some((spec::FILE_NAME.to_owned(), Some(text.into_bytes().into())))
     }
+}
+
+fn current_dir() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|cause| Error::io("read", Path::new("."), &cause))
 }

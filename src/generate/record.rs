@@ -42,10 +42,6 @@ impl Record {
     }
 }
 
-pub fn is_record(path: &str) -> bool {
-    path.split('/').next() == Some(base::FOLDER)
-}
-
 /// What has to change under `.planewright/` for it to record `render`.
 pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) -> Changes {
     let stored = &project.base;

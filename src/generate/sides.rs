@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Project;
 use crate::error::{Error, Result};
 use crate::merge::{self, Conflict, Decision, Merged, Moves};
+use crate::pins::{Manifests, Pins};
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
 
@@ -13,23 +15,49 @@ pub struct Sides {
     pub moves: Moves,
     ours: Tree,
     unknown_base: BTreeSet<String>,
+    /// How many sound copies the base had to begin with.
+    stored_count: usize,
     /// What has been done to the user's files ahead of the merge.
     changes: Changes,
 }
 
 impl Sides {
-    pub fn new(
-        base: Tree,
-        ours: Tree,
-        theirs: Tree,
-        moves: Moves,
-        unknown_base: BTreeSet<String>,
-    ) -> Self {
-        Self { base, theirs, moves, ours, unknown_base, changes: Changes::new() }
+    /// `moves` were found from the base as it is stored, which `render` may yet repair.
+    pub fn new(project: &Project, render: &Tree, mut moves: Moves) -> Self {
+        let mut base = project.base.clone();
+        if !base.damaged.is_empty() {
+            base.repair(render);
+            moves = merge::find_moves(&base.files, &project.files);
+        }
+        Self {
+            stored_count: base.files.len(),
+            base: base.files,
+            theirs: render.clone(),
+            moves,
+            ours: project.files.clone(),
+            unknown_base: base.damaged.into_keys().collect(),
+            changes: Changes::new(),
+        }
     }
 
-    /// Changes the user's version of a generated file, wherever they keep it.
-    pub fn edit(&mut self, generated: &str, content: Bytes) {
+    /// Whether the base has to be stored again, for more than a pin.
+    pub fn renews_base(&self) -> bool {
+        self.theirs != self.base || self.stored_count != self.base.len()
+    }
+
+    /// Sets the pins in the base and in the user's files, as the render has them.
+    pub fn repin(&mut self, manifests: &Manifests, pins: &Pins) {
+        let (base, ours) = manifests.repinned(pins);
+        self.base.extend(base);
+        self.edit(ours);
+    }
+
+    /// Changes the user's versions of generated files, wherever they keep them.
+    pub fn edit(&mut self, edits: Tree) {
+        edits.into_iter().for_each(|(generated, content)| self.edit_file(&generated, content));
+    }
+
+    fn edit_file(&mut self, generated: &str, content: Bytes) {
         let path = self.moves.get(generated).map_or(generated, String::as_str).to_owned();
         self.ours.insert(path.clone(), content.clone());
         self.changes.insert(path, Some(content));
@@ -55,8 +83,16 @@ impl Sides {
         }
     }
 
-    /// Makes all three sides agree with `render` on a file or a folder. Returns the paths affected.
-    pub fn restore(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
+    /// Makes all three sides agree with `render` on some files or folders. Returns the paths affected.
+    pub fn restore(&mut self, wanted: &[String], render: &Tree) -> Result<BTreeSet<String>> {
+        let mut affected = BTreeSet::new();
+        for path in wanted {
+            affected.extend(self.restore_path(path, render)?);
+        }
+        Ok(affected)
+    }
+
+    fn restore_path(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
         let generated = self
             .moves
             .iter()
@@ -74,7 +110,7 @@ impl Sides {
             self.unknown_base.remove(path);
             self.base.insert(path.to_owned(), content.clone());
             self.theirs.insert(path.to_owned(), content.clone());
-            self.edit(path, content.clone());
+            self.edit_file(path, content.clone());
             affected.push(path.to_owned());
         }
         if affected.is_empty() {
@@ -91,7 +127,7 @@ impl Sides {
 
     /// The merge, with the earlier edits among its changes.
     pub fn merge(&self, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
-        let Self { base, ours, theirs, moves, unknown_base, changes } = self;
+        let Self { base, ours, theirs, moves, unknown_base, changes, .. } = self;
         let merged =
             merge::merge(&merge::Sides { base, ours, theirs, moves, unknown_base }, decide);
         Merged { changes: changes.clone().into_iter().chain(merged.changes).collect(), ..merged }

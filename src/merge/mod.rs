@@ -241,7 +241,7 @@ impl Merger<'_> {
         let stays = |path: &str| ours.contains_key(path) && changes.get(path) != Some(&None);
         let clashes = |path: &&String| {
             !ours.contains_key(*path)
-                && (path.match_indices('/').any(|(at, _)| stays(&path[..at]))
+                && (tree::folders_of(path).any(stays)
                     || tree::under(ours, path).any(|(inner, _)| stays(inner)))
         };
         for path in changes.keys().filter(clashes).cloned().collect::<Vec<_>>() {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::catalog::Cloud;
+use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT};
 use crate::spec::{Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, Spec};
 
 pub const DEFAULT: &str = "default";
@@ -80,10 +81,6 @@ pub struct Token {
     folder: String,
     audience: &'static str,
 }
-
-pub const AWS_ROLE: &str = "eks.amazonaws.com/role-arn";
-pub const AZURE_CLIENT: &str = "azure.workload.identity/client-id";
-pub const GCP_ACCOUNT: &str = "iam.gke.io/gcp-service-account";
 
 impl<'s> Accounts<'s> {
     pub fn of(spec: &'s Spec) -> Self {

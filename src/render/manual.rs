@@ -6,13 +6,14 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::accounts::{GCP_ACCOUNT, Trust};
+use super::accounts::Trust;
 use super::credentials::{Credential, credentials};
 use super::output::{Branch, Output};
 use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::catalog::annotations::GCP_ACCOUNT;
 use crate::error::Result;
 use crate::spec::{Account, Install, RepoAuth, spelling};
 use crate::{text, tree};

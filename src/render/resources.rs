@@ -9,6 +9,7 @@ use super::output::Output;
 use crate::catalog::Cloud;
 use crate::error::Result;
 use crate::inventory::repository_identity;
+use crate::repo::blob_id;
 use crate::spec::names::{DnsName, Label, ModuleSource};
 use crate::spec::{Spec, spelling};
 
@@ -145,10 +146,9 @@ impl Resource {
             || name.len() > limit
         {
             let seed = format!("{} {name}", repository_identity(spec.repo.url.as_str()));
-            let digest = git2::Oid::hash_object(git2::ObjectType::Blob, seed.as_bytes())
-                .map(|id| id.to_string());
+            let digest = blob_id(seed.as_bytes()).to_string();
             name.truncate(limit - 7);
-            name = format!("{}-{:.6}", name.trim_end_matches('-'), digest.unwrap_or_default());
+            name = format!("{}-{digest:.6}", name.trim_end_matches('-'));
         }
         name
     }

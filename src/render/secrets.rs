@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use super::accounts::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT, Trust};
+use super::accounts::Trust;
 use super::application::{Application, bootstrap_wave};
 use super::credentials::{STORE_SECRET, credentials};
 use super::output::Output;
@@ -11,6 +11,7 @@ use super::project::{Project, kinds};
 use super::{Platform, apps};
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::error::Result;
 use crate::spec::{Secrets, Store, StoreAuth};
 
@@ -70,7 +71,7 @@ fn annotations(secrets: &Secrets) -> IndexMap<&'static str, &str> {
     let annotations = [
         (AWS_ROLE, secrets.role_arn.as_deref()),
         (AZURE_CLIENT, secrets.client_id.as_deref()),
-        ("azure.workload.identity/tenant-id", secrets.tenant_id.as_deref()),
+        (AZURE_TENANT, secrets.tenant_id.as_deref()),
         (GCP_ACCOUNT, secrets.service_account.as_deref()),
     ];
     annotations.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()

@@ -93,7 +93,7 @@ fn decode(stored: &[u8]) -> Result<Bytes, Checksum> {
 }
 
 /// Whether `path` is `.planewright` or inside it.
-pub(super) fn is_own(path: &str) -> bool {
+pub fn is_own(path: &str) -> bool {
     path.split('/').next() == Some(FOLDER)
 }
 

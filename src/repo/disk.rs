@@ -39,7 +39,7 @@ pub fn real_path(dir: &Path) -> Result<PathBuf> {
             Component::Prefix(_) => real.push(part),
             _ => {
                 real.push(part);
-                real = if_present(real.canonicalize()).map_err(failed)?.unwrap_or(real);
+                real = if_present(dunce::canonicalize(&real)).map_err(failed)?.unwrap_or(real);
             }
         }
     }
@@ -48,9 +48,4 @@ pub fn real_path(dir: &Path) -> Result<PathBuf> {
             .hint("choose another folder"));
     }
     Ok(real)
-}
-
-/// The folders above a relative path, innermost first and without the root.
-pub fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
 }

@@ -14,10 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use super::base;
 use super::commit::Setup;
-use super::disk::{folders_of, if_present, is_taken, link_or_copy, step};
+use super::disk::{if_present, is_taken, link_or_copy, step};
 use super::git::blob_id;
 use crate::error::{Error, Result};
-use crate::tree::{self, Bytes, Changes, Tree};
+use crate::tree::{self, Bytes, Changes, Tree, folders_of};
 
 pub const FOLDER: &str = ".planewright-journal";
 const PLAN: &str = "plan.json";

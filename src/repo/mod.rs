@@ -22,6 +22,6 @@ mod workspace;
 
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
-pub use git::{GitFacts, git_output};
+pub use git::{GitFacts, blob_id, git_output, is_withheld};
 pub use read::{read_tree, read_without_records};
 pub use workspace::{Workspace, has_interrupted_change};

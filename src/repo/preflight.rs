@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, FileType};
 use std::path::Path;
 
-use super::disk::{folders_of, is_taken};
+use super::disk::is_taken;
 use super::read::entries_of;
 use crate::error::{Error, Result};
 use crate::text;
-use crate::tree::{self, Bytes, Changes, Tree};
+use crate::tree::{self, Bytes, Changes, Tree, folders_of};
 
 /// Returns the folders that the change has to create, parents first.
 pub fn check(dir: &Path, before: &Tree, changes: &Changes) -> Result<Vec<String>> {

@@ -95,7 +95,7 @@ pub(super) fn entries_of(folder: &Path) -> Result<Vec<(String, FileType)>> {
 }
 
 fn target_inside(root: &Path, link: &Path) -> Option<PathBuf> {
-    let target = link.canonicalize().ok()?;
+    let target = dunce::canonicalize(link).ok()?;
     let is_gits = target.strip_prefix(root).ok()?.iter().any(|part| part == ".git");
     (!is_gits && target.is_file()).then_some(target)
 }

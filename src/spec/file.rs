@@ -1,5 +1,7 @@
 //! The spec as text: edited in place, so that its comments and order stay.
 
+use std::sync::OnceLock;
+
 use serde::Serialize;
 
 use super::canonical::{SCHEMA_LINE, heading, own_comments};
@@ -13,6 +15,8 @@ pub struct SpecFile {
     /// What errors call it. A spec made of flags alone has no name.
     name: Option<String>,
     text: String,
+    /// The nodes of `text`, once they have been asked for.
+    root: OnceLock<Node>,
     /// The text as the user has it, whose lines errors have to name.
     as_read: String,
     /// The keys that flags have set, each with its flag.
@@ -25,7 +29,7 @@ impl SpecFile {
 
     pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
         let text = text::decode(name, bytes)?.into_owned();
-        Ok(Self { name: Some(name.to_owned()), as_read: text.clone(), text, flags: Vec::new() })
+        Ok(Self { name: Some(name.to_owned()), as_read: text.clone(), ..Self::unnamed(text) })
     }
 
     /// A spec with no answers yet.
@@ -35,7 +39,7 @@ impl SpecFile {
 
     /// A spec that no person wrote, and that has no lines to point at.
     pub fn unnamed(text: String) -> Self {
-        Self { name: None, text, as_read: String::new(), flags: Vec::new() }
+        Self { name: None, text, root: OnceLock::new(), as_read: String::new(), flags: Vec::new() }
     }
 
     fn name(&self) -> &str {
@@ -51,12 +55,22 @@ impl SpecFile {
     }
 
     pub fn parse(&self) -> Result<Spec> {
-        read::read(self.name(), &self.text).map_err(|error| self.locate(error))
+        self.root().and_then(read::read).map_err(|error| self.locate(error))
     }
 
     /// The text's nodes, whether or not they are a valid spec yet.
-    pub fn root(&self) -> Result<Node> {
-        read::root(self.name(), &self.text)
+    pub fn root(&self) -> Result<&Node> {
+        if let Some(root) = self.root.get() {
+            return Ok(root);
+        }
+        let root = read::root(self.name(), &self.text)?;
+        Ok(self.root.get_or_init(|| root))
+    }
+
+    fn replace_text(&mut self, text: String) {
+        if text != self.text {
+            (self.text, self.root) = (text, OnceLock::new());
+        }
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -85,7 +99,7 @@ impl SpecFile {
             self.spell_out_environments()?;
         }
         let root = self.root()?;
-        let current = root.follow(&setting.route.0);
+        let (current, sections) = (root.follow(&setting.route.0), root.entries().len());
         let edited = match &setting.value {
             None if current.is_none() => return Ok(()),
             Some(value) if current.is_some_and(|node| means(value, node)) => return Ok(()),
@@ -93,7 +107,7 @@ impl SpecFile {
             Some(value) => edit::set(&self.text, 0, &setting.route, value),
         };
         self.accept(edited, setting.path(), &setting.flag)?;
-        if self.root()?.entries().len() > root.entries().len() {
+        if self.root()?.entries().len() > sections {
             self.head_last_section()?;
         }
         Ok(())
@@ -107,7 +121,7 @@ impl SpecFile {
         let (before, after) = (&plain[..last.key.span.start], &plain[last.value.span.end..]);
         if before.ends_with('\n') && after.trim().is_empty() {
             plain.insert_str(last.key.span.start, &heading(last.name()));
-            self.text = edit::restore(&self.text, &plain);
+            self.replace_text(edit::restore(&self.text, &plain));
         }
         Ok(())
     }
@@ -188,11 +202,12 @@ impl SpecFile {
         path: String,
         flag: &str,
     ) -> Result<()> {
-        self.text = edited.map_err(|cause| {
+        let text = edited.map_err(|cause| {
             Error::input(format!("cannot set `{path}` in {}: {cause}", self.name()))
                 .at_flag(flag)
                 .hint("check the key, or edit the file by hand")
         })?;
+        self.replace_text(text);
         if flag != Self::IMPLIED {
             self.flags.push((path, flag.to_owned()));
         }
@@ -200,7 +215,7 @@ impl SpecFile {
     }
 
     /// The spec of a new repository: in the canonical form, unless that would lose someone's comments.
-    pub fn into_first(self) -> Result<Self> {
+    pub fn into_first(mut self) -> Result<Self> {
         let canonical = self.parse()?.canonical_text();
         let own = self.text.replace("\r\n", "\n");
         let text = if self.name.is_none() || own_comments(&own) == 0 {
@@ -210,7 +225,8 @@ impl SpecFile {
         } else {
             format!("{SCHEMA_LINE}{own}")
         };
-        Ok(Self { text, ..self })
+        self.replace_text(text);
+        Ok(self)
     }
 }
 

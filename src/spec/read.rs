@@ -9,8 +9,7 @@ use crate::text;
 use crate::yaml::{self, Node, ScalarType};
 
 /// Reads and validates a spec. An error about a key has that key as its place, for [`locate`].
-pub(super) fn read(file: &str, text: &str) -> Result<Spec> {
-    let root = root(file, text)?;
+pub(super) fn read(root: &Node) -> Result<Spec> {
     if let Some(format) = root.text_at("format").filter(|format| *format != FORMAT.to_string()) {
         let (message, hint) = if format.parse::<u64>().is_ok_and(|format| format > FORMAT.into()) {
             (
@@ -22,7 +21,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Spec> {
         };
         return Err(Error::input(message).at_key("format").hint(hint));
     }
-    let mut spec: Spec = serde_yaml::from_str(&respelt(&root)).map_err(|error| explain(&error))?;
+    let mut spec: Spec = serde_yaml::from_str(&respelt(root)).map_err(|error| explain(&error))?;
     for (patch, node) in spec.patches.iter_mut().zip(root.items_at("patches")) {
         if let Some(Value::Object(typed)) = node.get("patch").map(|patch| patch_value(patch, false))
         {

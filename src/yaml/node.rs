@@ -140,10 +140,15 @@ impl Node {
 
     /// The first key, at any depth, that repeats an earlier one of its map.
     pub fn duplicate_key(&self) -> Option<&Node> {
-        let mut seen = HashSet::new();
-        let in_map = self.entries().iter().find_map(|entry| {
-            let repeats =
-                entry.key.scalar().is_some_and(|key| key != MERGE_KEY && !seen.insert(key));
+        /// Up to this many keys, comparing them all is quicker than hashing each.
+        const FEW: usize = 16;
+        let (entries, mut seen) = (self.entries(), HashSet::new());
+        let in_map = entries.iter().enumerate().find_map(|(place, entry)| {
+            let repeats = entry.key.scalar().is_some_and(|key| match key {
+                MERGE_KEY => false,
+                _ if entries.len() > FEW => !seen.insert(key),
+                _ => entries[..place].iter().any(|earlier| earlier.key.scalar() == Some(key)),
+            });
             if repeats { Some(&entry.key) } else { entry.value.duplicate_key() }
         });
         in_map.or_else(|| self.items().iter().find_map(Node::duplicate_key))

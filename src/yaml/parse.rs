@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::vec::Drain;
 
 use granit_parser::{Event, Parser, ScalarKind, ScalarStyle, ScanError, Span, StructureStyle};
 
@@ -32,7 +33,7 @@ pub fn parse(text: &str) -> Result<Vec<Node>, SyntaxError> {
             .take(text, event, &span)
             .map_err(|message| SyntaxError { message, offset: bytes(&span).start })?;
     }
-    Ok(builder.documents)
+    Ok(builder.nodes)
 }
 
 /// Like [`parse`], for a file that has to be right: a repeated key is an error too.
@@ -83,30 +84,31 @@ struct Open {
     style: Style,
     is_map: bool,
     anchor: usize,
-    children: Vec<Node>,
+    /// Where its children start among the builder's nodes.
+    first_child: usize,
 }
 
 impl Open {
-    fn map(&mut self, text: &str) -> Value {
-        self.start = self.children.first().map_or(self.start, |key| key.span.start.min(self.start));
-        let mut children = self.children.drain(..);
-        let next = || {
-            let (key, mut value) = (children.next()?, children.next()?);
+    fn map(&mut self, text: &str, mut children: Drain<Node>) -> Value {
+        let mut entries = Vec::with_capacity(children.len() / 2);
+        while let Some((key, mut value)) = children.next().zip(children.next()) {
+            self.start = self.start.min(key.span.start);
             place_if_omitted(&mut value, text, key.span.end, ':');
-            Some(Entry { key, value })
-        };
-        Value::Map(std::iter::from_fn(next).collect())
+            entries.push(Entry { key, value });
+        }
+        Value::Map(entries)
     }
 
-    fn list(&mut self, text: &str) -> Value {
+    fn list(&self, text: &str, children: Drain<Node>) -> Value {
+        let mut items: Vec<Node> = children.collect();
         if self.style == Style::Block {
             let mut end = self.start;
-            for item in &mut self.children {
+            for item in &mut items {
                 place_if_omitted(item, text, end, '-');
                 end = item.span.end;
             }
         }
-        Value::List(std::mem::take(&mut self.children))
+        Value::List(items)
     }
 }
 
@@ -133,7 +135,8 @@ fn place_if_omitted(node: &mut Node, text: &str, from: usize, sign: char) {
 
 #[derive(Default)]
 struct Builder {
-    documents: Vec<Node>,
+    /// The finished documents, then the children so far of each open collection.
+    nodes: Vec<Node>,
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied_bytes: usize,
@@ -166,7 +169,7 @@ impl Builder {
                     style,
                     is_map,
                     anchor: anchor_id,
-                    children: Vec::new(),
+                    first_child: self.nodes.len(),
                 });
                 self.check_depth(0)
             }
@@ -177,7 +180,8 @@ impl Builder {
 
     fn close(&mut self, text: &str, span: &Span) -> Result<(), String> {
         let mut open = self.open.pop().ok_or("a collection ends that never began")?;
-        let value = if open.is_map { open.map(text) } else { open.list(text) };
+        let children = self.nodes.drain(open.first_child..);
+        let value = if open.is_map { open.map(text, children) } else { open.list(text, children) };
         let mut node = Node { span: bytes(span), style: open.style, value, is_alias: false };
         // A block collection's end event lies at the next token, past comments that are not its own.
         let last = node.entries().last().map(|entry| &entry.value).or(node.items().last());
@@ -191,7 +195,7 @@ impl Builder {
             self.charge_for(&node)?;
             self.anchors.insert(anchor, node.clone());
         }
-        self.open.last_mut().map_or(&mut self.documents, |open| &mut open.children).push(node);
+        self.nodes.push(node);
         Ok(())
     }
 

@@ -16,8 +16,7 @@ use super::summary::Summary;
 use super::ui::{BOLD, Ui};
 use super::write::{ChangeArgs, WriteArgs, Writer};
 use crate::error::{Error, Result};
-use crate::generate::{self, Plan, Project, Request};
-use crate::merge::Decision;
+use crate::generate::{self, Plan, Project};
 use crate::spec::layout::Layout;
 use crate::spec::{self, SpecFile};
 use crate::{text, yaml};
@@ -108,8 +107,7 @@ fn plan(project: &Project, args: &Args) -> Result<Plan> {
     args.answers.apply(&mut spec_file)?;
     args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
     defaults::fill(&mut spec_file, project, &args.write.pins()?)?;
-    let spec_file = spec_file.into_first()?;
-    generate::plan(project, spec_file, &Request::default(), &mut |_| Decision::Undecided)
+    generate::preview(project, spec_file.into_first()?)
 }
 
 fn read_spec(path: &Path) -> Result<SpecFile> {
@@ -148,16 +146,25 @@ fn confirm(asker: &Asker, plan: &Plan, args: &Args, ui: &Ui) -> Result<()> {
 
 fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
     let repo = &plan.spec.repo;
-    let other_branch = summary.branch.as_ref().filter(|branch| ***branch != *repo.branch);
-    let advice = [
-        other_branch.map(|branch| format!("the commit is on {branch}, and Argo CD follows {}: merge it there", repo.branch)),
-        repo.lacks_host_key().then(|| {
-            let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
-            format!("Argo CD does not know this SSH server: put the output of `ssh-keyscan {port}{}` under repo.knownHosts", repo.url.host())
-        }),
-        plan.spec.clouds.iter().next().is_none().then(|| "there is no cloud yet: `planewright add cloud` adds one".to_owned()),
-    ];
-    advice.into_iter().flatten().collect()
+    let mut advice = Vec::new();
+    let followed = &repo.branch;
+    if let Some(branch) = summary.branch.as_ref().filter(|branch| ***branch != **followed) {
+        advice.push(format!(
+            "the commit is on {branch}, and Argo CD follows {followed}: merge it there"
+        ));
+    }
+    if repo.lacks_host_key() {
+        let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
+        advice.push(format!(
+            "Argo CD does not know this SSH server: \
+             put the output of `ssh-keyscan {port}{}` under repo.knownHosts",
+            repo.url.host()
+        ));
+    }
+    if plan.spec.clouds.iter().next().is_none() {
+        advice.push("there is no cloud yet: `planewright add cloud` adds one".to_owned());
+    }
+    advice
 }
 
 fn next_steps(plan: &Plan, summary: &Summary, dir: &Path) -> String {

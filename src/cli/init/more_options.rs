@@ -197,7 +197,8 @@ fn single_sign_on(wizard: &mut Wizard) -> Result<()> {
 fn environments(wizard: &mut Wizard) -> Result<()> {
     const ONE: &str = "on a cluster of their own";
     const FLEET: &str = "on a fleet of clusters";
-    let root = wizard.so_far()?.root()?;
+    let so_far = wizard.so_far()?;
+    let root = so_far.root()?;
     let named: Vec<&str> = root
         .get("environments")
         .into_iter()

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use git2::{
-    ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, Oid, Repository,
+    ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, Odb, Oid, Repository,
     Signature, StatusOptions, Tree,
 };
 
@@ -104,7 +104,12 @@ impl Backend for Repository {
         // A handle of its own, since this one keeps the draft index and objects in memory.
         let repository = Repository::open(self.path())?;
         let parent = tip(self, "HEAD")?.map(|id| repository.find_commit(id)).transpose()?;
-        let objects = repository.odb()?;
+        // A first commit needs no object from the disk, where each new one would be looked for.
+        let objects = if parent.is_some() { repository.odb()? } else { Odb::new()? };
+        repository.set_odb(&objects)?;
+        // Both would hash or look up again what has only just been made in memory.
+        git2::opts::strict_hash_verification(false);
+        git2::opts::strict_object_creation(false);
         let packs = parent.is_none() || commit.paths.len() >= PACK_FROM;
         if packs {
             objects.add_new_mempack_backend(i32::MAX)?;

@@ -125,7 +125,7 @@ impl Git {
                 Err(_) => (Program::new(start).locate()?, None),
             };
         let [root, git_dir, common_dir] = folders;
-        let root = root.canonicalize().map_err(|cause| Error::io("open", &root, &cause))?;
+        let root = dunce::canonicalize(&root).map_err(|cause| Error::io("open", &root, &cause))?;
         let Ok(inside) = dir.strip_prefix(&root) else { return Ok(None) };
         let Some(parts) = inside.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()
         else {
@@ -243,6 +243,17 @@ impl Git {
         ];
         signs.into_iter().find(|(sign, _)| self.git_dir.join(sign).exists()).map(|(_, name)| name)
     }
+}
+
+/// Whether Git tracks `path` (from the top), but was told not to check it out or has not fetched it.
+pub fn is_withheld(dir: &Path, path: &str) -> bool {
+    let ask = || {
+        let git = Repository::discover(dir)?;
+        let entry = git.head()?.peel_to_tree()?.get_path(Path::new(path))?;
+        let is_sparse = git.config()?.get_bool("core.sparseCheckout").unwrap_or(false);
+        Ok::<_, git2::Error>(is_sparse || !git.odb()?.exists(entry.id()))
+    };
+    ask().unwrap_or(false)
 }
 
 /// The SHA-1 id that Git gives this content.

@@ -1,11 +1,12 @@
 //! Writes a commit's new objects as one pack, which is far quicker than a file for each.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 
-use git2::{Oid, Repository, TreeWalkMode, TreeWalkResult};
+use git2::{Buf, Indexer, Oid, Repository, TreeWalkMode, TreeWalkResult};
 
-use crate::error::Result;
-use crate::repo::disk::folders_of;
+use crate::error::{Error, Result};
+use crate::tree::folders_of;
 
 /// Packs the commit, the files at `paths` and the trees above them. The rest is on disk already.
 pub fn write(repository: &Repository, commit: Oid, paths: &[String]) -> Result<()> {
@@ -29,5 +30,12 @@ pub fn write(repository: &Repository, commit: Oid, paths: &[String]) -> Result<(
     }
     // Zero means one thread for each core.
     pack.set_threads(0);
-    Ok(pack.write(&repository.commondir().join("objects/pack"), 0)?)
+    let mut bytes = Buf::new();
+    pack.write_buf(&mut bytes)?;
+    // In one piece, since the indexer maps its file anew for each piece.
+    let folder = repository.commondir().join("objects/pack");
+    let mut indexer = Indexer::new(None, &folder, 0, false)?;
+    indexer.write_all(&bytes).map_err(|cause| Error::io("write to", &folder, &cause))?;
+    indexer.commit()?;
+    Ok(())
 }

@@ -247,8 +247,5 @@ fn answer(command: &Command, output: &Output) -> Result<String> {
 
 /// What `git` printed, without credentials.
 pub fn complaints(output: &Output) -> Vec<String> {
-    let printed = [output.stdout.as_slice(), &output.stderr].join(&b'\n');
-    let printed = String::from_utf8_lossy(&printed);
-    let printed = text::mask_credentials(&printed);
-    printed.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+    text::printed_lines(&[output.stdout.as_slice(), &output.stderr].join(&b'\n'))
 }
