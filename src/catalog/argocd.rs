@@ -6,7 +6,7 @@ use super::{Series, Version, releases};
 
 pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
 pub const CHART: &str = "argo-cd";
-pub const IN_CLUSTER: &str = "https://kubernetes.default.svc";
+pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
 
 pub const SYNC_TIMEOUT_SINCE: Series = (2, 14);
 pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);

@@ -6,6 +6,7 @@
 mod dormant;
 mod finding;
 mod redact;
+mod roster;
 mod rules;
 mod settings;
 mod shape;
@@ -56,7 +57,7 @@ impl Report {
 
 /// Checks a folder on disk. `urls` are further spellings of "this repository".
 pub fn folder(dir: &Path, urls: &[String]) -> Result<Report> {
-    let tree = repo::read_without_records(dir)?;
+    let tree = repo::read_manifests(dir)?;
     Ok(run(&tree, &Settings::discover(dir, &tree, urls)))
 }
 

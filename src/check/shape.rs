@@ -245,7 +245,7 @@ impl<'a> Validation<'_, 'a> {
             let near = text::nearest(name, absent.iter().copied());
             missing.retain(|name| Some(*name) != near);
             let (cause, help) = match (self.home_of(name, path), near) {
-                (_, Some(near)) if strsim::osa_distance(name, near) <= 2 => {
+                (_, Some(near)) if text::is_within(2, name, near) => {
                     (Cause::Wrong, format!("did you mean `{near}`?"))
                 }
                 (Some(home), _) if home.is_empty() => {

@@ -92,12 +92,6 @@ impl<'a> Subject<'a> {
         namespaces
     }
 
-    /// Whether two objects may end up in one namespace.
-    pub fn may_share_namespace(&self, one: &Object<'a>, other: &Object<'a>) -> bool {
-        let (one, other) = (self.namespaces_of(one), self.namespaces_of(other));
-        one.is_empty() || other.is_empty() || one.iter().any(|name| other.contains(name))
-    }
-
     /// Whether a template, a script or another object may create an object of this kind.
     pub fn may_hide(&self, group: &str, kind: &str) -> bool {
         self.hidden.contains(&(group, kind)) || self.hidden.contains(&("?", kind))

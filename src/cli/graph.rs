@@ -56,7 +56,7 @@ struct Destination {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let folder = args.target.folder()?;
-    let tree = repo::read_without_records(&folder)?;
+    let tree = repo::read_manifests(&folder)?;
     let origin = Settings::discover(&folder, &tree, &args.target.urls).origin;
     let files = Files::parse(&tree);
     let inventory = Inventory::of(&files, &origin);

@@ -3,7 +3,7 @@
 //! Where one stands in a folder that would otherwise be synced whole, a file that it does not list
 //! is never applied, and one that it lists in vain fails the build.
 
-use crate::inventory::is_kustomization;
+use crate::inventory::{KUSTOMIZATION_NAMES, is_kustomization};
 use crate::tree::{self, Changes, Tree};
 use crate::yaml::{self, Node, Route, edit};
 
@@ -18,7 +18,7 @@ pub fn follow(files: &Tree, render: &Tree, changes: &mut Changes) {
         .collect();
     for (path, content) in news {
         let beside = |name: &str| tree::join(tree::parent(&path), name);
-        let names = ["kustomization.yaml", "kustomization.yml", "Kustomization"].map(beside);
+        let names = KUSTOMIZATION_NAMES.map(beside);
         let Some(kustomization) = names.iter().find(|name| files.contains_key(*name)) else {
             continue;
         };

@@ -1,5 +1,7 @@
 //! `.planewright/`: the base, the schema for editors, and who wrote them.
 
+use rayon::prelude::*;
+
 use super::Project;
 use crate::catalog::Version;
 use crate::error::{Error, Result};
@@ -48,17 +50,14 @@ pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) 
     let gone =
         stored.files.keys().chain(stored.damaged.keys()).filter(|path| !render.contains_key(*path));
     let mut changes: Changes = gone.map(|path| (base::stored_path(path), None)).collect();
-    for (path, content) in
-        render.iter().filter(|(path, content)| stored.files.get(*path) != Some(content))
-    {
-        changes.insert(base::stored_path(path), Some(base::encode(content)));
-    }
+    let new = render.par_iter().filter(|(path, content)| stored.files.get(*path) != Some(content));
+    let copies = new.map(|(path, content)| (base::stored_path(path), Some(base::encode(content))));
+    let (schema, ()) = rayon::join(Spec::json_schema, || changes.par_extend(copies));
     let scope = if spec.crossplane.is_namespaced() { "namespaced" } else { "cluster" };
     let adopted = if is_adopted { "adopted: true\n" } else { "" };
-    for (path, text) in [
-        (STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")),
-        (SCHEMA, Spec::json_schema()),
-    ] {
+    for (path, text) in
+        [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")), (SCHEMA, schema)]
+    {
         if project.disk.get(path).is_none_or(|old| !same_content(old, text.as_bytes())) {
             changes.insert(path.to_owned(), Some(Bytes::from(text.into_bytes())));
         }

@@ -7,12 +7,13 @@ use super::{File, Held, Spot};
 use crate::tree;
 use crate::yaml::{self, Node};
 
-const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const MAX_DEPTH: usize = 64;
 const MAX_OBJECTS: usize = 200_000;
 
 pub fn is_kustomization(path: &str) -> bool {
-    FILE_NAMES.contains(&tree::file_name(path))
+    KUSTOMIZATION_NAMES.contains(&tree::file_name(path))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,7 +59,7 @@ impl Target {
 
 impl<'a> Walk<'a, '_> {
     pub(super) fn kustomization_in(&self, folder: &str) -> Option<&'a File> {
-        FILE_NAMES.iter().find_map(|name| self.files.get(&tree::join(folder, name)))
+        KUSTOMIZATION_NAMES.iter().find_map(|name| self.files.get(&tree::join(folder, name)))
     }
 
     pub(super) fn build_kustomizations(&mut self) {

@@ -25,10 +25,10 @@ mod walk;
 
 use std::collections::{HashMap, HashSet};
 
-pub use crate::catalog::argocd::IN_CLUSTER as IN_CLUSTER_SERVER;
+pub use crate::catalog::argocd::IN_CLUSTER_SERVER;
 pub use app::{App, Content, FINALIZER, Source, Text};
 pub use files::{File, Files, Spot};
-pub use kustomize::{Build, is_kustomization};
+pub use kustomize::{Build, KUSTOMIZATION_NAMES, is_kustomization};
 pub use object::{Held, Identity, Object, has_placeholder};
 pub use origin::{Origin, repository_identity};
 pub use pins::{Pin, PinKind};

@@ -130,10 +130,10 @@ impl Journal {
             fs::create_dir(self.dir.join(FOLDER))?;
             fs::write(self.scratch(".gitignore"), "*\n")
         })?;
-        for folder in &self.plan.new_folders {
+        self.plan.new_folders.par_iter().try_for_each(|folder| {
             let aside = self.in_new_folder(folder);
-            step("create", &self.dir.join(folder), || aside.map_or(Ok(()), fs::create_dir))?;
-        }
+            step("create", &self.dir.join(folder), || aside.map_or(Ok(()), fs::create_dir_all))
+        })?;
         self.plan.files.par_iter().enumerate().try_for_each(|(number, file)| {
             let Some(content) = &changes[&file.path] else { return Ok(()) };
             let (target, new) = (self.dir.join(&file.path), self.new_file(number));

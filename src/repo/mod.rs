@@ -23,5 +23,5 @@ mod workspace;
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
 pub use git::{GitFacts, blob_id, git_output, is_withheld};
-pub use read::{read_tree, read_without_records};
+pub use read::{read_manifests, read_tree};
 pub use workspace::{Workspace, has_interrupted_change};

@@ -17,28 +17,32 @@ use crate::yaml::MAX_FILE_BYTES;
 /// Stands in for every file over the limit. It is itself over the limit, so no parser takes it.
 static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
 
+const PICTURES: [&str; 6] = [".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"];
+
 /// Every file below `dir`, but for Git's own, nested repositories and ignored folders.
 ///
 /// A symlink counts only if it leads to a file inside `dir`. A missing `dir` is an empty tree.
 pub fn read_tree(dir: &Path) -> Result<Tree> {
-    read_folders(dir, |_| true)
+    read_files(list_files(&real_path(dir)?, |_| true)?)
 }
 
-/// The same without `.planewright/`, which is half of a platform's files.
-pub fn read_without_records(dir: &Path) -> Result<Tree> {
-    read_folders(dir, |folder| tree::file_name(folder) != base::FOLDER)
+/// The same for a reader of manifests: without `.planewright/`, which is half of a platform's
+/// files, and with pictures left empty, which can be most of a repository's bytes.
+pub fn read_manifests(dir: &Path) -> Result<Tree> {
+    let files = list_files(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?;
+    let (pictures, others): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(path, _)| PICTURES.iter().any(|end| path.ends_with(end)));
+    let mut tree = read_files(others)?;
+    tree.extend(pictures.into_iter().map(|(path, _)| (path, Bytes::default())));
+    Ok(tree)
 }
 
-fn read_folders(dir: &Path, is_wanted: fn(&str) -> bool) -> Result<Tree> {
-    let root = real_path(dir)?;
-    let files =
-        list_files(&root, is_wanted)?.into_par_iter().filter_map(
-            |(path, source)| match if_present(read_file(&source)) {
-                Ok(content) => Some(Ok((path, content?))),
-                Err(cause) => Some(Err(Error::io("read", &source, &cause))),
-            },
-        );
-    files.collect()
+fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {
+    let read = |(path, source): (String, PathBuf)| match if_present(read_file(&source)) {
+        Ok(content) => Some(Ok((path, content?))),
+        Err(cause) => Some(Err(Error::io("read", &source, &cause))),
+    };
+    files.into_par_iter().filter_map(read).collect()
 }
 
 /// Each file's path in the tree, and where its content is.
@@ -61,7 +65,7 @@ fn list_files(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<(String, P
                 files.extend(target_inside(root, &source).map(|target| (path, target)));
             } else if kind.is_dir()
                 && is_wanted(&path)
-                && (is_generated(&path) || !ignored.contains(&path))
+                && (!ignored.contains(&path) || is_generated(&path))
             {
                 folders.push(path);
             }

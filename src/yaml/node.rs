@@ -1,8 +1,10 @@
 //! A parsed document, and routes into it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+
+use compact_str::CompactString;
 
 use super::scalar::{self, ScalarType};
 
@@ -20,7 +22,7 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Value {
-    Scalar(String),
+    Scalar(CompactString),
     List(Vec<Node>),
     Map(Vec<Entry>),
 }
@@ -140,18 +142,24 @@ impl Node {
 
     /// The first key, at any depth, that repeats an earlier one of its map.
     pub fn duplicate_key(&self) -> Option<&Node> {
+        self.repeated_entry(&|_, _| true).map(|entry| &entry.key)
+    }
+
+    /// The first entry, at any depth, that repeats a key and `counts` beside the one that it repeats.
+    pub fn repeated_entry(&self, counts: &impl Fn(&Entry, &Entry) -> bool) -> Option<&Entry> {
         /// Up to this many keys, comparing them all is quicker than hashing each.
         const FEW: usize = 16;
-        let (entries, mut seen) = (self.entries(), HashSet::new());
+        let (entries, mut seen) = (self.entries(), HashMap::new());
         let in_map = entries.iter().enumerate().find_map(|(place, entry)| {
-            let repeats = entry.key.scalar().is_some_and(|key| match key {
-                MERGE_KEY => false,
-                _ if entries.len() > FEW => !seen.insert(key),
-                _ => entries[..place].iter().any(|earlier| earlier.key.scalar() == Some(key)),
+            let earlier = entry.key.scalar().and_then(|key| match key {
+                MERGE_KEY => None,
+                _ if entries.len() > FEW => seen.insert(key, entry),
+                _ => entries[..place].iter().rfind(|earlier| earlier.key.scalar() == Some(key)),
             });
-            if repeats { Some(&entry.key) } else { entry.value.duplicate_key() }
+            let repeats = earlier.is_some_and(|earlier| counts(earlier, entry));
+            if repeats { Some(entry) } else { entry.value.repeated_entry(counts) }
         });
-        in_map.or_else(|| self.items().iter().find_map(Node::duplicate_key))
+        in_map.or_else(|| self.items().iter().find_map(|item| item.repeated_entry(counts)))
     }
 
     /// The data that Kubernetes would see.

@@ -231,7 +231,7 @@ fn scalar(text: &str, value: &str, style: &ScalarStyle, is_text: bool, span: &Sp
         _ if is_text => Style::Tagged,
         _ => Style::Plain,
     };
-    Node { span: range, style, value: Value::Scalar(value.to_owned()), is_alias: false }
+    Node { span: range, style, value: Value::Scalar(value.into()), is_alias: false }
 }
 
 /// The memory that a node takes, and how deep it nests.

@@ -1,17 +1,27 @@
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::is_kustomization;
+use crate::yaml::Entry;
 
 pub const RULE: Rule = Rule { id: "duplicate-key", summary: "A map has the same key twice", check };
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let files = subject.files.iter().filter(|file| file.path != crate::spec::FILE_NAME);
     for root in files.flat_map(|file| file.roots()) {
-        let Some(key) = root.node.duplicate_key() else { continue };
-        let is_manifest = root.get("kind").is_some() || is_kustomization(&root.file.path);
-        // Kustomize rewrites an object's annotations, and so gets past this one key.
-        let is_tolerated = key.text() == Some("annotations") && subject.is_kustomized(root.file);
+        let Some(first) = root.node.duplicate_key() else { continue };
+        let file = root.file;
+        let is_harmful = |earlier: &Entry, later: &Entry| {
+            if subject.is_kustomized(file) {
+                // Kustomize rewrites an object's annotations, and so gets past this one key.
+                later.name() != "annotations"
+            } else {
+                earlier.value.to_json() != later.value.to_json()
+            }
+        };
+        let is_manifest = root.get("kind").is_some() || is_kustomization(&file.path);
+        let harmful = root.node.repeated_entry(&is_harmful).filter(|_| is_manifest);
+        let key = harmful.map_or(first, |entry| &entry.key);
         findings.add(
-            Severity::error_if(is_manifest && !is_tolerated),
+            Severity::error_if(harmful.is_some()),
             root.to(key),
             format!("the key `{}` appears twice in one map", key.text().unwrap_or_default()),
             "merge the two: otherwise one value is lost, or Kustomize refuses the file",

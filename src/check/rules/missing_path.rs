@@ -88,9 +88,9 @@ fn resembles(candidate: &str, path: &str) -> bool {
     let is_within =
         |one: &str, other: &str| one.split('/').all(|part| other.split('/').any(|own| own == part));
     own == wanted && (is_within(candidate, path) || is_within(path, candidate))
-        || strsim::osa_distance(&candidate.to_lowercase(), &path.to_lowercase()) <= 2
+        || text::is_within(2, &candidate.to_lowercase(), &path.to_lowercase())
         || is_sibling
-            && (strsim::osa_distance(&own, &wanted) <= 2 + wanted.len() / 10
+            && (text::is_within(2 + wanted.len() / 10, &own, &wanted)
                 || own.contains(&wanted)
                 || wanted.contains(&own))
 }

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
+use crate::check::roster::Roster;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::ConfigRef;
 use crate::inventory::{Object, has_placeholder};
@@ -13,34 +14,26 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let configs: Vec<&Object> =
-        subject.objects.iter().filter(|object| object.is_provider_config()).collect();
+    let configs = Roster::of(subject, |object| object.is_provider_config());
     let mut resources: Vec<&Object> = subject
         .objects
         .iter()
         .filter(|o| o.config_ref().is_some() && !subject.is_patched(o))
         .collect();
     resources.sort_by_cached_key(|resource| idleness(subject, resource));
-    let mut seen = HashSet::new();
+    let mut reported = HashSet::new();
     for resource in resources {
         let Some(wanted) = resource.config_ref() else { continue };
         // A few providers have a ProviderConfig in each of their groups.
         let groups = [wanted.group, resource.group];
         let namespaces =
             if wanted.is_namespaced { subject.namespaces_of(resource) } else { Vec::new() };
-        if !seen.insert((wanted, namespaces))
-            || has_placeholder(wanted.name)
-            || groups.iter().any(|group| subject.may_hide(group, wanted.kind))
-        {
-            continue;
-        }
-        let is_found = |config: &&Object| {
-            groups.contains(&config.group)
-                && config.kind == wanted.kind
-                && (config.name == wanted.name || subject.is_patched(config))
-                && (!wanted.is_namespaced || subject.may_share_namespace(config, resource))
+        let may_exist = |group: &str| {
+            subject.may_hide(group, wanted.kind)
+                || configs.has(group, wanted.kind, wanted.name, &namespaces)
         };
-        if !configs.iter().any(is_found) {
+        let is_missing = !has_placeholder(wanted.name) && !groups.into_iter().any(may_exist);
+        if is_missing && reported.insert((wanted, namespaces)) {
             let place = if wanted.is_namespaced { "its namespace" } else { "the repository" };
             findings.add(
                 subject.severity_of_absence(resource, !configs.is_empty()),
@@ -55,7 +48,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn advice(wanted: &ConfigRef, configs: &[&Object]) -> String {
+fn advice(wanted: &ConfigRef, configs: &Roster) -> String {
     let of_provider = || {
         configs
             .iter()

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
+use crate::check::roster::Roster;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, has_placeholder};
 
@@ -12,31 +13,24 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let of_operator =
-        || subject.objects.iter().filter(|object| object.group == EXTERNAL_SECRETS_GROUP);
-    let stores: Vec<&Object> =
-        of_operator().filter(|object| object.kind.ends_with("SecretStore")).collect();
-    let mut secrets: Vec<&Object> = of_operator()
-        .filter(|object| object.kind == "ExternalSecret" && !subject.is_patched(object))
+    let stores = Roster::of(subject, |object| {
+        object.group == EXTERNAL_SECRETS_GROUP && object.kind.ends_with("SecretStore")
+    });
+    let mut secrets: Vec<&Object> = (subject.of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret"))
+        .filter(|secret| !subject.is_patched(secret))
         .collect();
     secrets.sort_by_cached_key(|secret| idleness(subject, secret));
-    let (mut seen, mut reported) = (HashSet::new(), HashSet::new());
+    let mut reported = HashSet::new();
     for secret in secrets {
         let Some((spot, name)) = secret.root.text_spot("spec.secretStoreRef.name") else {
             continue;
         };
         let kind = secret.root.text_at("spec.secretStoreRef.kind").unwrap_or("SecretStore");
         let is_local = kind == "SecretStore";
-        let is_found = |store: &&Object| {
-            store.kind == kind
-                && (store.name == name || subject.is_patched(store))
-                && (!is_local || subject.may_share_namespace(store, secret))
-        };
         let namespaces = if is_local { subject.namespaces_of(secret) } else { Vec::new() };
-        if !seen.insert((kind, name, namespaces))
-            || has_placeholder(name)
+        if has_placeholder(name)
             || subject.may_hide(EXTERNAL_SECRETS_GROUP, kind)
-            || stores.iter().any(is_found)
+            || stores.has(EXTERNAL_SECRETS_GROUP, kind, name, &namespaces)
             || !reported.insert((kind, name))
         {
             continue;

@@ -35,7 +35,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let keeps_projects =
         subject.of_kind(ARGO_GROUP, "AppProject").any(|project| !subject.is_patched(project));
     for (app, spot, name) in undefined {
-        let is_misspelt = known.iter().any(|own| strsim::osa_distance(own, name) <= 2);
+        let is_misspelt = known.iter().any(|own| text::is_within(2, own, name));
         let severity = subject.severity_of_absence(&app.object, keeps_projects);
         findings.add(
             if is_misspelt { Severity::Error } else { severity },

@@ -64,7 +64,7 @@ fn report<'a>(
         }
         // A misspelt guard is ignored, and what it was to keep is deleted. Any other word does no
         // harm, and is mostly copied from one Application to the next.
-        let is_near = |guard: &&str| strsim::osa_distance(&word.to_lowercase(), guard) <= 2;
+        let is_near = |guard: &&str| text::is_within(2, &word.to_lowercase(), guard);
         let is_guard = ["prune=false", "delete=false"].iter().any(is_near);
         if is_guard || seen.insert(word) {
             let message = format!("Argo CD ignores the unknown {noun} `{word}`");

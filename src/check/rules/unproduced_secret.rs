@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
@@ -17,6 +17,16 @@ struct Need<'a> {
     name: &'a str,
 }
 
+/// A Secret's name and namespace.
+type Address<'a> = (&'a str, Option<&'a str>);
+
+impl<'a> Need<'a> {
+    /// Where a Secret that meets it may be, the surest first.
+    fn addresses(&self) -> [Address<'a>; 2] {
+        [(self.name, Some(self.namespace)), (self.name, None)]
+    }
+}
+
 /// A Secret that an ExternalSecret writes.
 struct Product<'a> {
     source: &'a Object<'a>,
@@ -30,8 +40,10 @@ impl Product<'_> {
         self.namespaces.is_empty() || self.namespaces.contains(&namespace)
     }
 
-    fn meets(&self, need: &Need) -> bool {
-        self.name == need.name && self.may_be_in(need.namespace)
+    /// Its name with each of its namespaces, or with none if they cannot be told.
+    fn addresses(&self) -> impl Iterator<Item = Address<'_>> {
+        let known = self.namespaces.iter().copied().map(Some);
+        known.chain(self.namespaces.is_empty().then_some(None)).map(|place| (self.name, place))
     }
 
     /// The Secret's keys, where the manifest lists them all.
@@ -66,15 +78,20 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let needs = needs(subject);
-    let is_needed = |product: &&Product| needs.iter().any(|need| product.meets(need));
+    let needed: HashSet<Address> = needs.iter().flat_map(Need::addresses).collect();
+    let is_needed = |product: &&Product| product.addresses().any(|it| needed.contains(&it));
     let (suppliers, spare): (Vec<&Product>, Vec<&Product>) = products.iter().partition(is_needed);
+    // In reverse, so that the first of several wins.
+    let supplied: HashMap<Address, &Product> = (suppliers.iter().rev())
+        .flat_map(|&product| product.addresses().map(move |address| (address, product)))
+        .collect();
     let written: HashSet<&str> = (subject.objects.iter())
         .filter(|object| object.kind.ends_with("Secret") && object.kind != "ExternalSecret")
         .map(|object| object.name)
         .collect();
     for need in &needs {
         let wanted = format!("{}/{}", need.namespace, need.name);
-        if let Some(product) = suppliers.iter().find(|product| product.meets(need)) {
+        if let Some(product) = need.addresses().iter().find_map(|it| supplied.get(it)) {
             check_key(subject, need, product, findings);
         } else if written.contains(need.name) {
             continue;

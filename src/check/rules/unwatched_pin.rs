@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use globset::GlobMatcher;
 use regex_lite::Regex;
 
+use crate::catalog::RENOVATE_FILES;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{Pin, PinKind, glob};
 use crate::text;
@@ -11,18 +12,6 @@ use crate::yaml::{self, Node};
 pub const RULE: Rule =
     Rule { id: "unwatched-pin", summary: "Renovate's configuration would not find a pin", check };
 
-const CONFIG_FILES: &[&str] = &[
-    "renovate.json",
-    "renovate.jsonc",
-    "renovate.json5",
-    ".github/renovate.json",
-    ".github/renovate.json5",
-    ".gitlab/renovate.json",
-    ".gitlab/renovate.json5",
-    ".renovaterc",
-    ".renovaterc.json",
-    ".renovaterc.json5",
-];
 /// The folders that `config:recommended` and its kin leave out.
 const PRESET_IGNORES: &[&str] = &[
     "__fixtures__",
@@ -70,7 +59,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 /// JSON5 without its comment lines is YAML, as far as people use it.
 fn read_config(subject: &Subject) -> Option<(&'static str, Node)> {
     let (file, bytes) =
-        CONFIG_FILES.iter().find_map(|file| Some((*file, subject.files.tree.get(*file)?)))?;
+        RENOVATE_FILES.iter().find_map(|file| Some((*file, subject.files.tree.get(*file)?)))?;
     let text = text::decode(file, bytes).ok()?;
     let lines: Vec<&str> =
         text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use git2::{Index, IndexEntry, Repository};
+use rayon::prelude::*;
 
 use super::Commit;
 use crate::error::Result;
@@ -13,10 +14,12 @@ pub fn stage(repository: &Repository, commit: &Commit) -> Result<Index> {
     let mut index = Index::open(&commit.index.draft())?;
     repository.set_index(&mut index)?;
     let root = repository.workdir().unwrap_or(repository.path());
-    for name in commit.paths {
+    let plain_files: Vec<_> =
+        commit.paths.par_iter().map(|name| plain_file(name, &root.join(name))).collect();
+    for (name, plain) in commit.paths.iter().zip(plain_files) {
         let (path, file) = (Path::new(name), root.join(name));
-        if index.get_path(path, 0).is_none()
-            && let Some((entry, content)) = plain_file(name, &file)
+        if let Some((entry, content)) = plain
+            && index.get_path(path, 0).is_none_or(|staged| staged.mode == entry.mode)
         {
             index.add_frombuffer(&entry, &content)?;
         } else if is_taken(&file) {

@@ -40,6 +40,11 @@ fn duplicate_key() {
     platform()
         .append(BUCKET, "  forProvider: {}\n")
         .finds(&format!("error duplicate-key {BUCKET}:9"), "`forProvider`");
+    let labelled = |labels| platform().edit(BUCKET, "logs", &format!("logs\n  labels: {labels}"));
+    labelled("{a: b, a: b}").finds(&format!("warning duplicate-key {BUCKET}:5"), "`a`");
+    labelled("{a: b, a: b, c: d, c: e}").finds(&format!("error duplicate-key {BUCKET}:5"), "`c`");
+    let many: String = (0..20).map(|number| format!("k{number}: v, ")).collect();
+    labelled(&format!("{{{many}k3: w}}")).finds(&format!("error duplicate-key {BUCKET}:5"), "`k3`");
     platform().with("data.yaml", "a: &a {x: 1}\nb: {<<: *a, x: 2}\n").passes();
 }
 
