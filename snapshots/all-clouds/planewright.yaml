@@ -22,6 +22,10 @@ clouds:
   azure:
     services: [network]
     location: westeurope
+    auth: managed-identity
+    subscriptionId: "11111111-1111-1111-1111-111111111111"
+    tenantId: "22222222-2222-2222-2222-222222222222"
+    clientId: "33333333-3333-3333-3333-333333333333"
   gcp:
     services: [storage]
     project: acme-dev
@@ -37,3 +41,14 @@ clouds:
 
 # A first resource for each cloud. These cost money.
 examples: true
+
+secrets:
+  store: aws-secrets-manager
+  auth: pod-identity
+
+apps:
+  podinfo:
+    chart:
+      repo: oci://ghcr.io/stefanprodan/charts
+      name: podinfo
+      version: 6.9.0

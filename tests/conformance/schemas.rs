@@ -1,11 +1,22 @@
 //! Every snapshot is built by kustomize and Helm, and accepted by the API server's strict dry run.
 
 use crate::lab::Lab;
-use crate::support::{Run, Sandbox, files_in, project_path, snapshot_names};
+use crate::support::{Files, Run, Sandbox, files_in, project_path, snapshot_names};
 use crate::tools::tool;
 
 /// The one snapshot whose CRDs are older than the others'.
 const OLDEST: &str = "crossplane-1";
+
+/// The snapshots sign in to these stores without a key.
+const STORES_WITH_A_SECRET: [(&str, &str); 3] = [
+    (
+        "azure-key-vault",
+        "--set secrets.url=https://acme.vault.azure.net \
+         --set secrets.tenantId=22222222-2222-2222-2222-222222222222",
+    ),
+    ("gcp-secret-manager", "--set secrets.project=acme-dev"),
+    ("vault", "--set secrets.url=https://vault.acme.example"),
+];
 
 #[test]
 fn the_api_server_accepts_the_oldest_snapshot() {
@@ -15,10 +26,15 @@ fn the_api_server_accepts_the_oldest_snapshot() {
 #[test]
 fn the_api_server_accepts_all_other_snapshots() {
     let together = Sandbox::new();
+    let add = |folder: &str, files: Files| {
+        files.iter().for_each(|(path, text)| together.write(&format!("{folder}/{path}"), text));
+    };
     for name in snapshot_names().iter().filter(|name| *name != OLDEST) {
-        for (path, content) in files_in(&project_path("snapshots").join(name)) {
-            together.write(&format!("{name}/{path}"), content);
-        }
+        add(name, files_in(&project_path("snapshots").join(name)));
+    }
+    for (store, settings) in STORES_WITH_A_SECRET {
+        let repo = Sandbox::init(&format!("--cloud aws --set secrets.store={store} {settings}"));
+        add(store, repo.files());
     }
     // The cluster's own Gateway brings this CRD.
     let routes =

@@ -1,12 +1,13 @@
 //! The spec's keys, from `planewright schema`: as a page of the manual, and as a frozen list.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 
 use serde_json::Value;
 
 use super::markdown::{codes, introduction, link, table};
 use super::{assert_current, assert_frozen};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project_path, snapshot_names};
 
 const PAGE: &str = "docs/spec.md";
 
@@ -35,6 +36,24 @@ fn no_key_or_choice_is_taken_away() {
     let (root, mut facts) = (schema(), BTreeSet::new());
     Schema { root: &root, node: &root }.list_facts("", &mut facts);
     assert_frozen("spec", &facts);
+}
+
+/// The conformance suite validates the snapshots, and so only the choices that they make.
+#[test]
+fn some_snapshot_makes_each_choice() {
+    let (root, mut made, mut offered) = (schema(), BTreeSet::new(), BTreeSet::new());
+    let top = Schema { root: &root, node: &root };
+    for name in snapshot_names() {
+        let spec = fs::read(project_path(&format!("snapshots/{name}/planewright.yaml"))).unwrap();
+        top.list_choices_made("", &serde_yaml::from_slice(&spec).unwrap(), &mut made);
+    }
+    top.list_facts("", &mut offered);
+    // An environment's account has the choices of its cloud, and the same templates.
+    let by_cloud = |fact: &String| fact.replace("environments.NAME.clouds", "clouds");
+    let made: BTreeSet<String> = made.iter().map(by_cloud).collect();
+    let choices = offered.iter().filter(|fact| fact.contains(" = ")).map(by_cloud);
+    let missing: Vec<String> = choices.filter(|choice| !made.contains(choice)).collect();
+    assert!(missing.is_empty(), "no snapshot has {missing:#?}");
 }
 
 fn schema() -> Value {
@@ -100,6 +119,23 @@ impl<'s> Schema<'s> {
         if let Some((step, member)) = self.member() {
             facts.insert(format!("{path}{step} is {}", member.kind()));
             member.list_facts(&format!("{path}{step}"), facts);
+        }
+    }
+
+    /// The choices that `value` makes, by naming them or by leaving a key to its default.
+    fn list_choices_made(self, path: &str, value: &Value, made: &mut BTreeSet<String>) {
+        made.extend(value.as_str().map(|choice| format!("{path} = {choice}")));
+        for (key, description, schema) in self.keys() {
+            let default = description.split_once("Absent: ").map_or("", |(_, rest)| rest);
+            let defaults = default.split('`').skip(1).step_by(2).map(Value::from);
+            let values = value.get(key).map_or_else(|| defaults.collect(), |it| vec![it.clone()]);
+            values.iter().for_each(|it| schema.list_choices_made(&below(path, key), it, made));
+        }
+        if let Some((step, member)) = self.member() {
+            let entries = value.as_object().into_iter().flat_map(|map| map.values());
+            for item in value.as_array().into_iter().flatten().chain(entries) {
+                member.list_choices_made(&format!("{path}{step}"), item, made);
+            }
         }
     }
 }

@@ -4,8 +4,7 @@ metadata:
   name: default
 spec:
   credentials:
-    source: Secret
-    secretRef:
-      namespace: crossplane-system
-      name: azure-credentials
-      key: credentials
+    source: UserAssignedManagedIdentity
+  subscriptionID: "11111111-1111-1111-1111-111111111111"
+  tenantID: "22222222-2222-2222-2222-222222222222"
+  clientID: "33333333-3333-3333-3333-333333333333"

@@ -5,12 +5,6 @@ metadata:
 spec:
   # Each becomes a file in the module's working folder.
   credentials:
-    - filename: azure-credentials
-      source: Secret
-      secretRef:
-        namespace: crossplane-system
-        name: azure-credentials
-        key: credentials
     - filename: gcp-credentials
       source: Secret
       secretRef:
@@ -31,15 +25,12 @@ spec:
       region = "eu-central-1"
     }
 
-    locals {
-      crossplane_azure = jsondecode(file("azure-credentials"))
-    }
     provider "azurerm" {
       features {}
-      subscription_id = local.crossplane_azure.subscriptionId
-      tenant_id = local.crossplane_azure.tenantId
-      client_id = local.crossplane_azure.clientId
-      client_secret = local.crossplane_azure.clientSecret
+      subscription_id = "11111111-1111-1111-1111-111111111111"
+      tenant_id = "22222222-2222-2222-2222-222222222222"
+      client_id = "33333333-3333-3333-3333-333333333333"
+      use_msi = true
     }
 
     provider "google" {

@@ -1,0 +1,3 @@
+# The chart is a dependency, so its values go under its name.
+external-secrets:
+  installCRDs: true

@@ -1,0 +1,2 @@
+# Laid over values.yaml in this environment.
+podinfo: {}
