@@ -109,7 +109,7 @@ fn nothing_is_ever_overwritten() {
     sandbox.write(ROOT, "mine: true\n");
     sandbox.write("crossplane", "a file where a folder has to be\n");
     let line = format!("init --repo-url {URL} --yes");
-    sandbox.run_idle(&line, 3).says("renovate.json").says(ROOT).says("crossplane/Chart.yaml");
+    sandbox.run_idle(&line, 3).says("renovate.json").says(ROOT).says("  crossplane\n");
     assert!(!sandbox.exists(".git") && !sandbox.exists(".planewright"));
 
     Sandbox::init("").run_idle(&line, 2).says("already holds").says("regenerate");
