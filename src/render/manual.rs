@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::accounts::Trust;
-use super::credentials::{Credential, credentials};
+use super::credentials::Credential;
 use super::output::{Branch, Output};
 use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
@@ -20,9 +20,8 @@ use crate::{text, tree};
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     let (spec, layout) = (platform.spec, platform.layout);
-    let credentials = credentials(spec);
     let (stored, created): (Vec<&Credential>, Vec<_>) =
-        credentials.iter().partition(|it| it.store_key.is_some());
+        platform.credentials.iter().partition(|it| it.store_key.is_some());
     let namespaces =
         created.iter().map(|it| &*it.namespace).filter(|it| *it != spec.argocd.namespace());
     let expose = spec.argocd.expose.as_ref();
@@ -54,7 +53,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "has_app_ids": spec.repo.app_id.and(spec.repo.installation_id).is_some(),
         // Azure DevOps takes no other.
         "ssh_key_type": if spec.repo.url.host().ends_with("azure.com") { "rsa -b 4096" } else { "ed25519" },
-        "credentials": credentials,
+        "credentials": platform.credentials,
         "secret_namespaces": namespaces.collect::<IndexSet<_>>(),
         "stored": stored,
         "created": created,

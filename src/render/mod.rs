@@ -22,6 +22,7 @@ mod terraform;
 mod tooling;
 
 use accounts::Accounts;
+use credentials::Credential;
 use output::Output;
 pub use output::Rendered;
 pub use resources::{Resource, ResourceKind};
@@ -38,6 +39,7 @@ struct Platform<'s> {
     pins: &'s Pins,
     layout: Layout<'s>,
     accounts: Accounts<'s>,
+    credentials: Vec<Credential>,
 }
 
 /// Renders the repository, and `resources` beside it. Of `user_files` only the folder of the
@@ -48,7 +50,13 @@ pub fn render(
     resources: &[Resource],
     user_files: &Tree,
 ) -> Result<Rendered> {
-    let platform = Platform { spec, pins, layout: Layout::of(spec), accounts: Accounts::of(spec) };
+    let platform = Platform {
+        spec,
+        pins,
+        layout: Layout::of(spec),
+        accounts: Accounts::of(spec),
+        credentials: credentials::credentials(spec),
+    };
     let mut out = Output::new(&platform);
     for part in [
         argocd::render,

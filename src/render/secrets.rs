@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::accounts::Trust;
 use super::application::{Application, bootstrap_wave};
-use super::credentials::{STORE_SECRET, credentials};
+use super::credentials::STORE_SECRET;
 use super::output::Output;
 use super::project::{Project, kinds};
 use super::{Platform, apps};
@@ -24,8 +24,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     apps::addon(platform, &EXTERNAL_SECRETS, &platform.layout.crossplane_bootstrap(), out)?;
 
     let namespace = EXTERNAL_SECRETS.name;
-    let fetched: Vec<_> =
-        credentials(spec).into_iter().filter(|it| it.store_key.is_some()).collect();
+    let fetched: Vec<_> = platform.credentials.iter().filter(|it| it.store_key.is_some()).collect();
     let mut readers = IndexSet::from([spec.crossplane.namespace(), spec.argocd.namespace()]);
     readers.extend(fetched.iter().map(|credential| &*credential.namespace));
     let namespaces = readers.iter().copied().chain([namespace]).collect();

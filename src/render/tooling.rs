@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use super::Platform;
-use super::credentials::credentials;
 use super::output::Output;
 use crate::error::Result;
 use crate::spec::{Ci, CiKind};
@@ -11,16 +10,11 @@ use crate::text::shell_word;
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
-    let mut credential_files: Vec<String> =
-        credentials(spec).into_iter().map(|credential| credential.file).collect();
-    if spec
-        .argocd
-        .expose
-        .as_ref()
-        .is_some_and(|expose| expose.tls.is_some() && expose.issuer().is_none())
-    {
-        credential_files.push("tls.key".to_owned());
-    }
+    let expose = spec.argocd.expose.as_ref();
+    let has_own_certificate = expose.is_some_and(|it| it.tls.is_some() && it.issuer().is_none());
+    let credential_files: Vec<&str> = (platform.credentials.iter().map(|it| &*it.file))
+        .chain(has_own_certificate.then_some("tls.key"))
+        .collect();
     out.file(".gitignore", "gitignore", json!({"credential_files": credential_files}))?;
     out.file(".gitattributes", "gitattributes", json!({}))?;
 
