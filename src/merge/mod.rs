@@ -71,14 +71,16 @@ pub fn merge(sides: &Sides, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Me
 
 /// Whether two files are the same but for a byte order mark and line endings.
 pub fn same_content(a: &[u8], b: &[u8]) -> bool {
-    a == b
-        || decode(a)
-            .zip(decode(b))
-            .is_some_and(|(a, b)| a.lines().eq(b.lines()) && a.ends_with('\n') == b.ends_with('\n'))
+    let plain = |content| decode(content).map(|it| (normalize(&it), it.ends_with(['\n', '\r'])));
+    a == b || plain(a).is_some_and(|a| Some(a) == plain(b))
 }
 
 fn decode(content: &[u8]) -> Option<Cow<'_, str>> {
     text::decode("", content).ok().filter(|text| !text.contains('\0'))
+}
+
+fn first_marker(content: &[u8]) -> Option<usize> {
+    lines::first_marker(&normalize(&decode(content)?))
 }
 
 /// Whether a text has a Secret with values, rather than only the name of that kind in a list.
@@ -116,9 +118,9 @@ impl Merger<'_> {
             };
         };
         let is_edited = lineage.is_edited();
-        let marker = is_edited.then(|| lines::first_marker(&decode(ours)?)).flatten();
-        let is_rendered_so = || lineage.theirs.and_then(|it| lines::first_marker(&decode(it)?));
-        if marker.is_some() && is_rendered_so().is_none() {
+        let marker = if is_edited { first_marker(ours) } else { None };
+        // A template may write lines that look like markers, as a guide to Git does.
+        if marker.is_some() && lineage.theirs.and_then(|it| first_marker(it)).is_none() {
             return self.refuse(held, marker, Reason::HasMarkers);
         }
         let result = match lineage.theirs {

@@ -49,7 +49,7 @@ struct File<'t> {
 fn lines_of(content: &[u8]) -> HashSet<&[u8]> {
     let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
     content
-        .split(|byte| *byte == b'\n')
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
         .map(<[u8]>::trim_ascii)
         .filter(|it| !it.is_empty())
         .collect()

@@ -6,17 +6,26 @@ const BOM: &str = "\u{feff}";
 
 /// `text` without a byte order mark, and with every line, the last too, ended by `\n`.
 pub fn normalize(text: &str) -> String {
-    let mut plain = text.strip_prefix(BOM).unwrap_or(text).replace("\r\n", "\n");
+    let body = text.strip_prefix(BOM).unwrap_or(text);
+    let mut plain = body.replace(if has_cr_endings(body) { "\r" } else { "\r\n" }, "\n");
     if !plain.is_empty() && !plain.ends_with('\n') {
         plain.push('\n');
     }
     plain
 }
 
+/// Whether CR alone ends the lines. Beside any LF it is content, as in a `.gitignore`'s `Icon\r`.
+fn has_cr_endings(text: &str) -> bool {
+    !text.contains('\n') && text.contains('\r')
+}
+
 /// Gives `plain` the byte order mark and line endings of `original`.
 ///
 /// Where those are mixed, a line that is still there keeps its own, and a new one gets the commoner.
 pub fn restore(original: &str, plain: &str) -> String {
+    if has_cr_endings(original) {
+        return restore(&original.replace('\r', "\n"), plain).replace('\n', "\r");
+    }
     let body = original.strip_prefix(BOM).unwrap_or(original);
     let mut saved = original[..original.len() - body.len()].to_owned();
     let crlf_count = body.matches("\r\n").count();

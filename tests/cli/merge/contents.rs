@@ -4,7 +4,7 @@ use super::{render_next, rendering};
 use crate::support::{Sandbox, utf16};
 
 /// A file's name, and its text in the base, for the user, in the new render and after the merge.
-const ROWS: [(&str, [&str; 4]); 14] = [
+const ROWS: [(&str, [&str; 4]); 15] = [
     ("far-line.txt", ["a\nb\nc\nd\n", "A\nb\nc\nd\n", "a\nb\nc\nD\n", "A\nb\nc\nD\n"]),
     (
         "next-line.yaml",
@@ -27,6 +27,7 @@ const ROWS: [(&str, [&str; 4]); 14] = [
     ),
     ("flow.yaml", ["a:\n  - x\n", "a: [x]\n", "a:\n  - x\n  - z\n", "a: [x, z]\n"]),
     ("windows.yaml", ["a: 1\n", "\u{feff}a: 2\r\n", "a: 1\nb: 1\n", "\u{feff}a: 2\r\nb: 1\r\n"]),
+    ("cr.yaml", ["# c\na: 1\n", "# c\ra: 2\r", "# c\na: 1\nb: 1\n", "# c\ra: 2\rb: 1\r"]),
     ("only-crlf.txt", ["a\n", "a\r\n", "a\nb\n", "a\r\nb\r\n"]),
     (
         "patches.yaml",
@@ -125,6 +126,19 @@ fn a_checkout_with_windows_line_endings_is_no_edit() {
     run("regenerate --set repo.branch=next");
     sandbox.assert_holds("../windows/argocd/root.yaml", "targetRevision: next\r\n");
     assert_eq!(sandbox.git("-C ../windows status --porcelain"), "");
+}
+
+#[test]
+fn cr_line_endings_are_no_edit_and_hide_no_markers() {
+    let (sandbox, root) = (Sandbox::init(""), "argocd/root.yaml");
+    sandbox.write(root, sandbox.read(root).replace('\n', "\r"));
+    sandbox.commit_all();
+    sandbox.run("status --check").success().never_says("Edited");
+    sandbox.run("regenerate --set repo.branch=next").success();
+    sandbox.edit(root, "targetRevision: next\r", "targetRevision: mine\r");
+    sandbox.run("regenerate --set repo.branch=other --conflicts markers").exits(3);
+    sandbox.commit_all();
+    sandbox.run_idle("regenerate", 3).says("still holds conflict markers");
 }
 
 #[test]
