@@ -1,6 +1,6 @@
 //! The pins in the generated files: as last rendered, and as the user or Renovate has them now.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Pins;
@@ -31,6 +31,8 @@ struct Written {
     /// Its file's path in the base.
     file: String,
     version: Version,
+    /// Whether it is a dependency under an `alias`, as a second use of one chart has to be.
+    has_alias: bool,
     /// The scalar that holds the version, perhaps as a part of it.
     scalar: String,
     style: Style,
@@ -41,8 +43,8 @@ struct Written {
 #[derive(Clone, Copy)]
 pub(super) enum Within<'a> {
     File(&'a str),
-    /// Any file that is no app's: an app may well install a chart that the platform has too.
-    Platform(&'a std::collections::HashSet<&'a str>),
+    /// Any file but these, which are the apps'.
+    Platform(&'a HashSet<String>),
 }
 
 impl Manifests {
@@ -57,6 +59,22 @@ impl Manifests {
     pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
         let version = |side: &Side| side.find(subject, within).next().map(|it| it.version.clone());
         Versions { base: version(&self.base), ours: version(&self.ours) }
+    }
+
+    /// Whether either side has a file of this name that may hold a pin.
+    pub(super) fn has(&self, file: &str) -> bool {
+        self.base.files.has_file(file) || self.ours.files.has_file(file)
+    }
+
+    /// The base's files that define a chart called `name` around `chart`.
+    pub(super) fn wrappers(&self, name: &str, chart: &str) -> impl Iterator<Item = &str> {
+        let written = self.base.by_subject.get(&Subject::Chart(chart.to_owned()));
+        let name_in = |file: &str| self.base.files.get(file)?.root()?.text_at("name");
+        written
+            .into_iter()
+            .flatten()
+            .map(|it| &*it.file)
+            .filter(move |it| name_in(it) == Some(name))
     }
 
     /// The user's versions of the packages whose names start with `prefix`.
@@ -77,12 +95,10 @@ impl Manifests {
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
     pub fn repinned(&self, pins: &Pins) -> (Tree, Tree) {
-        let app_files = pins.places.iter().filter_map(|place| place.file.as_deref()).collect();
         let repin = |side: &Side, only_changes: bool| {
             let mut edits: Vec<(&Written, &Version)> = Vec::new();
             for place in pins.places.iter().filter(|place| place.is_changing || !only_changes) {
-                let within =
-                    place.file.as_deref().map_or(Within::Platform(&app_files), Within::File);
+                let within = pins.within(place.file.as_deref());
                 let stale =
                     side.find(&place.subject, within).filter(|it| it.version != place.version);
                 edits.extend(stale.map(|it| (it, &place.version)));
@@ -108,10 +124,13 @@ impl Side {
         {
             by_subject.entry(subject).or_default().push(written);
         }
-        by_subject.values_mut().for_each(|written| written.sort_by(|a, b| a.file.cmp(&b.file)));
+        for written in by_subject.values_mut() {
+            written.sort_by(|a, b| (&a.file, a.has_alias).cmp(&(&b.file, b.has_alias)));
+        }
         Self { files, by_subject }
     }
 
+    /// The pin, and what repeats it. A further use at another version is the user's own choice.
     fn find<'s>(
         &'s self,
         subject: &Subject,
@@ -125,8 +144,11 @@ impl Side {
             }
             Within::Platform(_) => all,
         };
-        near.iter()
-            .filter(move |it| !matches!(within, Within::Platform(apps) if apps.contains(&*it.file)))
+        let uses = near
+            .iter()
+            .filter(move |it| !matches!(within, Within::Platform(apps) if apps.contains(&it.file)));
+        let pinned = uses.clone().next().map(|it| &it.version);
+        uses.filter(move |it| Some(&it.version) == pinned)
     }
 
     fn edited(&self, mut edits: Vec<(&Written, &Version)>) -> Tree {
@@ -196,12 +218,17 @@ fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
             (Subject::Chart(pin.name.to_owned()), pin.version)
         }
     };
+    let dependencies = pin.spot.file.documents.iter().flat_map(|it| it.items_at("dependencies"));
+    let has_alias = dependencies
+        .filter(|entry| entry.span.contains(&node.span.start))
+        .any(|entry| entry.get("alias").is_some());
     let (file, span) = (pin.spot.file.path.clone(), node.span.clone());
     Some((
         subject,
         Written {
             file,
             version: Version::new(version),
+            has_alias,
             scalar: scalar.to_owned(),
             style: node.style,
             span,

@@ -11,13 +11,15 @@ mod resolve;
 mod slots;
 mod upgrade;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
 pub use manifests::Manifests;
 pub use resolve::{Request, resolve};
 pub use upgrade::Upgrade;
+
+use manifests::Within;
 
 use crate::catalog::{Series, Version, argocd};
 
@@ -81,6 +83,8 @@ struct Place {
 #[derive(Default)]
 pub struct Pins {
     places: Vec<Place>,
+    /// The files in which no pin of the platform's is looked for.
+    app_files: HashSet<String>,
     pins: BTreeMap<String, Pin>,
     /// Each Crossplane package's own version, by its name.
     packages: HashMap<String, Version>,
@@ -89,6 +93,11 @@ pub struct Pins {
 }
 
 impl Pins {
+    /// Where the pin is written that has this file of its own, or none.
+    fn within<'a>(&'a self, file: Option<&'a str>) -> Within<'a> {
+        file.map_or(Within::Platform(&self.app_files), Within::File)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Pin> {
         self.pins.values()
     }

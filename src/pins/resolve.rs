@@ -1,8 +1,8 @@
 //! Decides every pin from the manifests, the spec, the command line and the catalog.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::manifests::{Versions, Within};
+use super::manifests::Versions;
 use super::slots::{self, Slot, Subject};
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Place, Upgrade, fit};
 use crate::catalog::{Version, argocd, releases};
@@ -18,7 +18,7 @@ pub struct Request {
 }
 
 pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<Pins> {
-    let slots = slots::of(spec)?;
+    let slots = slots::of(spec, manifests)?;
     let names = || slots.iter().map(|slot| &*slot.pin);
     let chosen =
         request.upgrade.iter().flat_map(|upgrade| &upgrade.only).map(|name| (name, "upgrade"));
@@ -29,8 +29,8 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
                 .hint(text::suggest(name, names())));
         }
     }
-    let app_files = slots.iter().filter_map(|slot| slot.file.as_deref()).collect();
-    let mut resolver = Resolver { spec, manifests, request, app_files, pins: Pins::default() };
+    let pins = Pins { app_files: slots::app_files(spec, &slots), ..Pins::default() };
+    let mut resolver = Resolver { spec, manifests, request, pins };
     for slot in &slots {
         resolver.decide(slot)?;
     }
@@ -41,13 +41,12 @@ struct Resolver<'a> {
     spec: &'a Spec,
     manifests: &'a Manifests,
     request: &'a Request,
-    app_files: HashSet<&'a str>,
     pins: Pins,
 }
 
 impl Resolver<'_> {
     fn find(&self, subject: &Subject, file: Option<&str>) -> Versions {
-        self.manifests.find(subject, file.map_or(Within::Platform(&self.app_files), Within::File))
+        self.manifests.find(subject, self.pins.within(file))
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {

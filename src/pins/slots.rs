@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, function_pin, held_back_pin};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, held_back_pin};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, Version, addons, argocd};
 use crate::error::{Error, Result};
 use crate::spec::layout::Layout;
 use crate::spec::names::VersionText;
-use crate::spec::{Install, Spec};
-use crate::text;
+use crate::spec::{AppKind, Install, Spec};
+use crate::{text, tree};
 
 /// What a version in a manifest is the version of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,7 +55,7 @@ impl Slot {
 }
 
 /// A spec's slots, with Crossplane's before those that depend on it.
-pub fn of(spec: &Spec) -> Result<Vec<Slot>> {
+pub fn of(spec: &Spec, manifests: &Manifests) -> Result<Vec<Slot>> {
     let chart = |name: &str| Subject::Chart(name.to_owned());
     let mut slots = vec![
         match spec.argocd.install {
@@ -95,7 +95,7 @@ pub fn of(spec: &Spec) -> Result<Vec<Slot>> {
         slots.push(Slot::platform(spec, addon.name, chart(addon.name), addon.releases));
     }
     check_wanted(spec, &slots)?;
-    add_apps(spec, &mut slots)?;
+    add_apps(spec, manifests, &mut slots)?;
     Ok(slots)
 }
 
@@ -116,27 +116,18 @@ fn check_wanted(spec: &Spec, slots: &[Slot]) -> Result<()> {
         .hint(hint))
 }
 
-fn add_apps(spec: &Spec, slots: &mut Vec<Slot>) -> Result<()> {
-    let layout = Layout::of(spec);
+fn add_apps(spec: &Spec, manifests: &Manifests, slots: &mut Vec<Slot>) -> Result<()> {
     let mut taken: HashSet<String> = slots.iter().map(|slot| slot.pin.clone()).collect();
     for (name, app) in &spec.apps {
         let Some(chart) = &app.chart else { continue };
-        let key = format!("apps.{name}.chart.version");
-        let own = Slot::app(
-            name.to_string(),
-            &chart.name,
-            layout.chart_file(name, None),
-            key,
-            &chart.version,
-        );
-        let held_back = app.versions.iter().map(|(environment, version)| {
-            let (file, key) = (
-                layout.chart_file(name, Some(environment)),
-                format!("apps.{name}.versions.{environment}"),
-            );
-            Slot::app(held_back_pin(name, environment), &chart.name, file, key, version)
-        });
-        for slot in [own].into_iter().chain(held_back) {
+        let held_back = app.versions.iter().map(|(environment, it)| (Some(&**environment), it));
+        for (environment, version) in [(None, &chart.version)].into_iter().chain(held_back) {
+            let (pin, key) = match environment {
+                None => (name.to_string(), format!("apps.{name}.chart.version")),
+                Some(it) => (held_back_pin(name, it), format!("apps.{name}.versions.{it}")),
+            };
+            let file = chart_file(Layout::of(spec), manifests, name, &chart.name, environment);
+            let slot = Slot::app(pin, &chart.name, file, key, version);
             if !taken.insert(slot.pin.clone()) {
                 return Err(Error::input(format!(
                     "another part of the platform has the pin `{}`",
@@ -149,4 +140,48 @@ fn add_apps(spec: &Spec, slots: &mut Vec<Slot>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The Chart.yaml that has an app's pin now: the old one, in the run in which the layout moves it.
+fn chart_file(
+    layout: Layout,
+    manifests: &Manifests,
+    app: &str,
+    chart: &str,
+    held_back_in: Option<&str>,
+) -> String {
+    let file = layout.chart_file(app, held_back_in);
+    if manifests.has(&file) {
+        return file;
+    }
+    // An app may be named `argocd`, as the chart that installs Argo CD is.
+    let others = [layout.argocd().inside("Chart.yaml"), layout.chart_file(app, None)];
+    let may_be_it = |old: &&str| {
+        !others.iter().any(|other| other == old)
+            && held_back_in.is_none_or(|it| tree::file_name(tree::parent(old)) == it)
+    };
+    // The app's own lies above those that hold it back.
+    let old = manifests.wrappers(app, chart).filter(may_be_it).min_by_key(|old| old.len());
+    old.map_or(file, str::to_owned)
+}
+
+/// The files in which apps name their charts. One may well install a chart that the platform has too.
+pub fn app_files(spec: &Spec, slots: &[Slot]) -> HashSet<String> {
+    let layout = Layout::of(spec);
+    let mut files: HashSet<String> = slots.iter().filter_map(|slot| slot.file.clone()).collect();
+    for (name, app) in &spec.apps {
+        match app.kind {
+            Some(AppKind::LocalChart) => drop(files.insert(layout.chart_file(name, None))),
+            Some(AppKind::Kustomize) => {
+                let folder = layout.app_folder(name);
+                let base = tree::join(&folder, if app.platform { "" } else { "base" });
+                let overlays = (spec.environments.keys().filter(|it| app.runs_in(it)))
+                    .map(|it| layout.app_in(name, it, tree::join(&folder, it)).path);
+                files
+                    .extend(overlays.chain([base]).map(|it| tree::join(&it, "kustomization.yaml")));
+            }
+            Some(AppKind::Manifests) | None => {}
+        }
+    }
+    files
 }

@@ -114,6 +114,56 @@ fn a_pin_is_found_in_a_file_that_was_moved_and_saved_another_way() {
 }
 
 #[test]
+fn an_apps_pins_stay_when_the_layout_moves_it() {
+    let sandbox = Sandbox::init("--env dev,prod");
+    sandbox.run("add app web --chart-repo oci://ghcr.io/acme --version 1.1.0").success();
+    sandbox.run("regenerate --set apps.web.versions.prod=1.0.0").success();
+    sandbox.run("regenerate --pin web=2.1.0 --pin web-prod=2.0.0").success();
+    let assert_in = |folder: &str| {
+        sandbox.assert_holds(&format!("{folder}/Chart.yaml"), "version: 2.1.0");
+        sandbox.assert_holds(&format!("{folder}/prod/Chart.yaml"), "version: 2.0.0");
+        sandbox.run_idle("regenerate", 0);
+    };
+    sandbox.run("regenerate --set layout.apps.path=charts").success();
+    assert_in("charts/web");
+
+    sandbox.git("mv charts/web charts/shop");
+    sandbox.commit_all();
+    sandbox.run("regenerate --set layout.web.path=charts/shop").success();
+    assert_in("charts/shop");
+}
+
+#[test]
+fn an_apps_own_use_of_an_add_ons_chart_is_not_its_pin() {
+    let entry = |key: &str| {
+        format!("  - {{name: cert-manager, {key}: https://charts.example, version: v1.12.0}}\n")
+    };
+    for (kind, file, addition) in [
+        ("local-chart", "apps/a/Chart.yaml", format!("dependencies:\n{}", entry("repository"))),
+        ("kustomize", "apps/a/dev/kustomization.yaml", format!("helmCharts:\n{}", entry("repo"))),
+    ] {
+        let sandbox = Sandbox::init("--set addons=[cert-manager] --pin cert-manager=v1.90.0");
+        sandbox.run(&format!("add app a --kind {kind}")).success();
+        sandbox.write(file, sandbox.read(file) + &addition);
+        sandbox.commit_all();
+        assert_eq!(pin(&sandbox, "cert-manager")["version"], "v1.90.0");
+        sandbox.run_idle("upgrade", 0);
+    }
+}
+
+#[test]
+fn a_second_use_of_a_chart_keeps_its_own_version() {
+    let (sandbox, chart) = (Sandbox::init(""), "apps/web/Chart.yaml");
+    let legacy = "  - {name: web, alias: old, repository: oci://ghcr.io/acme, version: 1.0.0}\n";
+    sandbox.run("add app web --chart-repo oci://ghcr.io/acme --version 2.0.0").success();
+    sandbox.edit(chart, "dependencies:\n", &format!("dependencies:\n{legacy}"));
+    sandbox.run_idle("regenerate", 0);
+    sandbox.run("regenerate --pin web=2.1.0").success();
+    sandbox.assert_holds(chart, legacy);
+    sandbox.assert_holds(chart, "version: 2.1.0");
+}
+
+#[test]
 fn upgrade_goes_by_safe_steps_and_keeps_the_scope() {
     let sandbox =
         Sandbox::init("--cloud aws --examples --crossplane-version 1.18 --argocd-version 2.13");
