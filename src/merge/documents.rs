@@ -208,41 +208,25 @@ fn by_key(
 ) -> [Source; 2] {
     let rendered: HashSet<&str> =
         [sources.base, sources.theirs].iter().flat_map(|it| it.all_comments()).collect();
+    let is_users = |comment: &str| !rendered.contains(comment);
     let mut mine = sources.ours.clone();
     let mut marked: Option<Source> = None;
-    for Proposal { mut edit, dispute, is_disputed } in proposals {
-        let mut edited = mine.apply(index, &edit);
-        if let Ok(after) = &edited {
-            edit.rescued = lost_comments(&mine, after, &rendered);
-        }
-        if !edit.rescued.is_empty() {
-            edited = mine.apply(index, &edit);
-        }
+    for Proposal { edit, dispute, is_disputed } in proposals {
+        let edited = mine.apply_keeping(index, &edit, &is_users);
         let decision = match edited {
             Err(_) if matches!(edit.action, Action::Comment(_)) => continue,
             Ok(_) if !is_disputed => Decision::New,
             _ => ask(dispute),
         };
         if decision == Decision::Markers || (decision == Decision::New && marked.is_some()) {
-            marked = Some(marked.as_ref().unwrap_or(&mine).apply_by_force(index, &edit));
+            marked = Some(marked.as_ref().unwrap_or(&mine).apply_by_force(index, &edit, &is_users));
         }
         if decision == Decision::New {
-            mine = edited.unwrap_or_else(|_| mine.apply_by_force(index, &edit));
+            mine = edited.unwrap_or_else(|_| mine.apply_by_force(index, &edit, &is_users));
         }
     }
     let new = marked.unwrap_or_else(|| mine.clone());
     [mine, new]
-}
-
-/// The comments that the user wrote, and that an edit took away.
-fn lost_comments(before: &Source, after: &Source, rendered: &HashSet<&str>) -> Vec<String> {
-    let mut lost = before.all_comments();
-    for kept in after.all_comments() {
-        if let Some(at) = lost.iter().position(|comment| *comment == kept) {
-            lost.remove(at);
-        }
-    }
-    lost.into_iter().filter(|comment| !rendered.contains(comment)).map(str::to_owned).collect()
 }
 
 /// The user's text, with the render's changes to the comments before and after the document.

@@ -229,6 +229,25 @@ fn a_change_to_an_anchor_needs_a_decision() {
 }
 
 #[test]
+fn a_forced_change_keeps_the_users_comments() {
+    let base = "a: {k: 1}\nb: {k: 1}\n";
+    let merged = "# top\na: &x {k: 1} # why\nb:\n  <<: *x\n  u: 1 # mine\n";
+    let in_a_key = "a: {k: &x 1} # why\nb: {k: 1}\n*x : u\n";
+    for (ours, theirs, expected) in [
+        (
+            merged,
+            "a: {k: 2}\nb: {k: 1}\n",
+            "# top\na: &x {k: 2} # why\n# mine\nb:\n  u: 1\n  k: 1\n",
+        ),
+        (merged, "a: {k: 1}\nb: {}\n", "# top\na: &x {k: 1} # why\n# mine\nb:\n  u: 1\n"),
+        (in_a_key, "a: {k: 2}\nb: {k: 1}\n", "# why\na:\n  k: 2\nb:\n  k: 1\n\"1\": u\n"),
+    ] {
+        let outcome = Outcome::of_file("a.yaml", [base, ours, theirs], Decision::New);
+        assert_eq!(outcome.text("a.yaml"), expected);
+    }
+}
+
+#[test]
 fn no_decision_waves_markers_or_broken_yaml_through() {
     let marked = "<<<<<<< HEAD\na: 2\n=======\na: 3\n>>>>>>> topic\n";
     for (texts, reason) in [

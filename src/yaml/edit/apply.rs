@@ -4,7 +4,7 @@ use serde_json::Value as Data;
 
 use super::EditError;
 use super::format::lines;
-use super::fragment::{Fragment, Piece};
+use super::fragment::{Fragment, Piece, borrows};
 use super::source::{Comments, Source};
 use super::splice::{Place, Splice};
 use crate::yaml::{Node, Route, Step, block};
@@ -13,8 +13,6 @@ use crate::yaml::{Node, Route, Step, block};
 pub struct Edit {
     pub route: Route,
     pub action: Action,
-    /// Comments to put back, on lines of their own, where the edit takes them away.
-    pub rescued: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,7 +28,7 @@ pub enum Action {
 
 impl Edit {
     pub fn new(route: Route, action: Action) -> Self {
-        Self { route, action, rescued: Vec::new() }
+        Self { route, action }
     }
 
     /// Makes the edit to a document's data. `None` if that has no such place.
@@ -75,41 +73,88 @@ fn follow<'d>(root: &'d mut Data, steps: &[Step]) -> Option<&'d mut Data> {
 impl Source {
     /// The text after `edit` to one of its documents.
     pub fn apply(&self, document: usize, edit: &Edit) -> Result<Self, EditError> {
+        self.apply_below(document, edit, &[])
+    }
+
+    /// Like [`Self::apply`], but the comments that `is_kept` outlive what they were written beside.
+    pub fn apply_keeping(
+        &self,
+        document: usize,
+        edit: &Edit,
+        is_kept: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, EditError> {
+        let edited = self.apply(document, edit)?;
+        let mut lost = self.all_comments();
+        for left in edited.all_comments() {
+            if let Some(at) = lost.iter().position(|comment| *comment == left) {
+                lost.remove(at);
+            }
+        }
+        lost.retain(|comment| is_kept(comment));
+        if lost.is_empty() { Ok(edited) } else { self.apply_below(document, edit, &lost) }
+    }
+
+    /// Makes the edit, with the `rescued` comments on lines of their own above it.
+    fn apply_below(
+        &self,
+        document: usize,
+        edit: &Edit,
+        rescued: &[&str],
+    ) -> Result<Self, EditError> {
         let mut intended = self.data();
         let missing = || EditError::Missing(edit.route.clone());
         edit.change(intended.get_mut(document).ok_or_else(missing)?).ok_or_else(missing)?;
         if let Some(first) = self.spelling_out(document, edit) {
-            return self.apply(document, &first)?.apply(document, edit);
+            return self.apply(document, &first)?.apply_below(document, edit, rescued);
         }
         let root = Place { source: self, node: &self.documents[document], parent: None };
         splices(&root, &edit.route.0, &edit.action)
-            .and_then(|splices| self.spliced(splices, &edit.rescued))
+            .and_then(|splices| self.spliced(splices, rescued))
             .and_then(|text| self.reread(text))
             .filter(|edited| edited.data() == intended)
             .ok_or_else(|| EditError::Entangled(edit.route.clone()))
     }
 
-    /// Like [`Self::apply`], but gives up format rather than the edit: first aliases, then all of it.
-    pub fn apply_by_force(&self, document: usize, edit: &Edit) -> Self {
-        let without_aliases = || {
-            let mut source = self.clone();
-            while let Some((route, alias)) =
-                first_alias(source.documents.get(document)?, Route::default())
-            {
-                let copy = Action::Replace(Fragment::of(&source, alias));
-                source = source.apply(document, &Edit::new(route, copy)).ok()?;
-            }
-            source.apply(document, edit).ok()
-        };
-        let rewritten = || {
-            let mut data = self.data();
-            edit.change(data.get_mut(document)?)?;
-            let write =
-                |data: &Data| if self.is_json { format!("{data:#}\n") } else { block(data) + "\n" };
-            self.reread(data.iter().map(write).collect::<Vec<_>>().join("---\n"))
-        };
-        let edited = self.apply(document, edit).ok().or_else(without_aliases).or_else(rewritten);
-        edited.unwrap_or_else(|| self.clone())
+    /// Like [`Self::apply_keeping`], but gives up format rather than the edit: first aliases, then
+    /// all of it.
+    pub fn apply_by_force(
+        &self,
+        document: usize,
+        edit: &Edit,
+        is_kept: &dyn Fn(&str) -> bool,
+    ) -> Self {
+        let apply = |source: &Self| source.apply_keeping(document, edit, is_kept).ok();
+        apply(self)
+            .or_else(|| apply(&self.without_aliases(document)?))
+            .or_else(|| self.rewritten(document, edit, is_kept))
+            .unwrap_or_else(|| self.clone())
+    }
+
+    /// The same data, with each alias, and each map that has a `<<`, written out.
+    fn without_aliases(&self, document: usize) -> Option<Self> {
+        let mut source = self.clone();
+        while let Some((route, node)) =
+            first_borrower(source.documents.get(document)?, Route::default())
+        {
+            let copy = Edit::new(route, Action::Replace(Fragment::of(&source, node)));
+            source = source.apply_keeping(document, &copy, &|_| true).ok()?;
+        }
+        Some(source)
+    }
+
+    /// The edited data written afresh, below the comments that `is_kept`.
+    fn rewritten(
+        &self,
+        document: usize,
+        edit: &Edit,
+        is_kept: &dyn Fn(&str) -> bool,
+    ) -> Option<Self> {
+        let mut data = self.data();
+        edit.change(data.get_mut(document)?)?;
+        let comments = lines(self.all_comments().into_iter().filter(|it| is_kept(it)), "");
+        let write =
+            |data: &Data| if self.is_json { format!("{data:#}\n") } else { block(data) + "\n" };
+        self.reread(comments + &data.iter().map(write).collect::<Vec<_>>().join("---\n"))
     }
 
     /// The edit that has to come first if the route leads through an alias or a `<<`.
@@ -134,7 +179,7 @@ impl Source {
         None
     }
 
-    fn spliced(&self, mut splices: Vec<Splice>, rescued: &[String]) -> Option<String> {
+    fn spliced(&self, mut splices: Vec<Splice>, rescued: &[&str]) -> Option<String> {
         if let Some((range, _)) = splices.last().filter(|_| !rescued.is_empty()) {
             let line = self.line_start(range.start);
             let margin = self.margin(self.next_token(line));
@@ -152,13 +197,14 @@ impl Source {
     }
 }
 
-fn first_alias(node: &Node, route: Route) -> Option<(Route, &Node)> {
-    if node.is_alias {
+/// The first node whose text refers to an anchor.
+fn first_borrower(node: &Node, route: Route) -> Option<(Route, &Node)> {
+    if borrows(node) {
         return Some((route, node));
     }
     let mut items = node.items().iter().enumerate();
-    (node.entries().iter().find_map(|entry| first_alias(&entry.value, route.key(entry.name()))))
-        .or_else(|| items.find_map(|(index, item)| first_alias(item, route.index(index))))
+    (node.entries().iter().find_map(|entry| first_borrower(&entry.value, route.key(entry.name()))))
+        .or_else(|| items.find_map(|(index, item)| first_borrower(item, route.index(index))))
 }
 
 fn splices(place: &Place, steps: &[Step], action: &Action) -> Option<Vec<Splice>> {

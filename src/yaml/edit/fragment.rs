@@ -48,7 +48,7 @@ impl Fragment {
 
     pub fn of(source: &Source, node: &Node) -> Self {
         // The anchors that these refer to stay behind.
-        if node.is_alias || node.entries().iter().any(|entry| entry.name() == "<<") {
+        if borrows(node) {
             return Self::of_data(&node.to_json());
         }
         if let Value::Scalar(_) = node.value {
@@ -134,6 +134,11 @@ impl Scalar {
             && !text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t'));
         if fits { Self { spelling, data: text.into() } } else { Self::text(text) }
     }
+}
+
+/// Whether a node is an alias, or a map that `<<` adds to.
+pub(super) fn borrows(node: &Node) -> bool {
+    node.is_alias || node.entries().iter().any(|entry| entry.name() == "<<")
 }
 
 /// A block scalar's spelling, unless its meaning depends on the lines around it.
