@@ -177,7 +177,9 @@ pub(super) struct Dispute {
 
 impl Dispute {
     pub fn in_file(self, file: &str, holds_secret: bool) -> Conflict {
-        let is_metadata = self.key.as_ref().is_some_and(|key| key.contains("metadata."));
+        // Only the object's own: a Secret may well hold a file named `metadata.xml`.
+        let is_metadata = (self.key.as_ref())
+            .is_some_and(|key| key.starts_with("metadata.") || key.contains(": metadata."));
         let is_hidden = holds_secret && !is_metadata && self.reason.is_decidable();
         let shown = |value: String| match is_hidden {
             true => "(not shown: the file holds a Secret)".to_owned(),
@@ -191,7 +193,10 @@ impl Dispute {
 /// The disputes inside one block scalar, as one.
 pub(super) fn summary(label: &str, disputes: Vec<Dispute>) -> Option<Dispute> {
     let places: Vec<&str> = disputes.iter().filter_map(|it| it.key.as_deref()).collect();
-    let key = Some(format!("{label} ({})", places.join(", ")));
+    let key = Some(match places.as_slice() {
+        [] => label.to_owned(),
+        _ => format!("{label} ({})", places.join(", ")),
+    });
     let join = |(a, b): (Option<String>, Option<String>)| match (a, b) {
         (Some(a), Some(b)) => Some(format!("{}\n...\n{b}", a.trim_end())),
         (a, b) => a.or(b),

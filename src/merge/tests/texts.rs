@@ -147,6 +147,7 @@ fn block_scalars_merge_by_line_and_yaml_in_them_by_key() {
     merges(["s: >\n  a\n  b\n", "s: >\n  u\n  b\n", "s: >\n  a\n  r\n"], "s: >\n  u\n  r\n");
     let clash = ["s: |\n  a\n  b\n", "s: |\n  a\n  u\n", "s: |\n  a\n  r\n"];
     conflicts(clash, "s (line 2)", Reason::BothChanged);
+    conflicts(["s: |\n  - a\n", "s: |\n  # - a\n", "s: |\n  - r\n"], "s", Reason::BothChanged);
 }
 
 #[test]
@@ -264,7 +265,9 @@ fn no_decision_waves_markers_or_broken_yaml_through() {
 fn conflicts_show_no_secret() {
     let secret = |value: &str| format!("kind: Secret\nstringData:\n  password: {value}\n");
     let url = |host: &str| format!("url: https://me:hunter2@{host}/x\n");
-    for texts in [["a", "hunter2", "c"].map(secret), ["a", "b", "c"].map(url)] {
+    let file = |value: &str| secret(value).replace("password", "metadata.xml");
+    let values = ["a", "hunter2", "c"];
+    for texts in [values.map(secret), values.map(file), ["a", "b", "c"].map(url)] {
         let outcome =
             Outcome::of_file("a.yaml", texts.each_ref().map(String::as_str), Decision::Mine);
         assert_eq!(outcome.asked.len(), 1);
