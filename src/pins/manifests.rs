@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::Pins;
 use super::slots::Subject;
+use super::{Pins, Place};
 use crate::catalog::Version;
 use crate::inventory::{self, Files, Inventory, Origin, PinKind, is_kustomization};
 use crate::tree::{self, Tree};
@@ -43,8 +43,8 @@ struct Written {
 #[derive(Clone, Copy)]
 pub(super) enum Within<'a> {
     File(&'a str),
-    /// Any file but these, which are the apps'.
-    Platform(&'a HashSet<String>),
+    /// Any file but these.
+    AnyBut(&'a HashSet<String>),
 }
 
 impl Manifests {
@@ -95,17 +95,20 @@ impl Manifests {
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
     pub fn repinned(&self, pins: &Pins) -> (Tree, Tree) {
-        let repin = |side: &Side, only_changes: bool| {
-            let mut edits: Vec<(&Written, &Version)> = Vec::new();
-            for place in pins.places.iter().filter(|place| place.is_changing || !only_changes) {
-                let within = pins.within(place.file.as_deref());
+        let (mut base, mut ours) = (Vec::new(), Vec::new());
+        for Place { subject, file, version, is_changing } in &pins.places {
+            let within = pins.within(file.as_deref());
+            let stale = self.base.find(subject, within).filter(|it| it.version != *version);
+            base.extend(stale.map(|it| (it, version)));
+            if *is_changing {
+                // A further use at another version is the user's own choice.
+                let old = self.find(subject, within).ours;
                 let stale =
-                    side.find(&place.subject, within).filter(|it| it.version != place.version);
-                edits.extend(stale.map(|it| (it, &place.version)));
+                    self.ours.find(subject, within).filter(|it| Some(&it.version) == old.as_ref());
+                ours.extend(stale.map(|it| (it, version)));
             }
-            side.edited(edits)
-        };
-        (repin(&self.base, false), repin(&self.ours, true))
+        }
+        (self.base.edited(base), self.ours.edited(ours))
     }
 }
 
@@ -130,7 +133,7 @@ impl Side {
         Self { files, by_subject }
     }
 
-    /// The pin, and what repeats it. A further use at another version is the user's own choice.
+    /// Each use of a subject. The first is the pin.
     fn find<'s>(
         &'s self,
         subject: &Subject,
@@ -142,13 +145,10 @@ impl Side {
                 &all[all.partition_point(|it| *it.file < *file)
                     ..all.partition_point(|it| *it.file <= *file)]
             }
-            Within::Platform(_) => all,
+            Within::AnyBut(_) => all,
         };
-        let uses = near
-            .iter()
-            .filter(move |it| !matches!(within, Within::Platform(apps) if apps.contains(&it.file)));
-        let pinned = uses.clone().next().map(|it| &it.version);
-        uses.filter(move |it| Some(&it.version) == pinned)
+        near.iter()
+            .filter(move |it| !matches!(within, Within::AnyBut(files) if files.contains(&it.file)))
     }
 
     fn edited(&self, mut edits: Vec<(&Written, &Version)>) -> Tree {

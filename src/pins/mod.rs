@@ -83,8 +83,8 @@ struct Place {
 #[derive(Default)]
 pub struct Pins {
     places: Vec<Place>,
-    /// The files in which no pin of the platform's is looked for.
-    app_files: HashSet<String>,
+    /// The files that a pin without one of its own is not looked for in.
+    claimed_files: HashSet<String>,
     pins: BTreeMap<String, Pin>,
     /// Each Crossplane package's own version, by its name.
     packages: HashMap<String, Version>,
@@ -95,7 +95,7 @@ pub struct Pins {
 impl Pins {
     /// Where the pin is written that has this file of its own, or none.
     fn within<'a>(&'a self, file: Option<&'a str>) -> Within<'a> {
-        file.map_or(Within::Platform(&self.app_files), Within::File)
+        file.map_or(Within::AnyBut(&self.claimed_files), Within::File)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Pin> {

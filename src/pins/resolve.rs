@@ -29,7 +29,7 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
                 .hint(text::suggest(name, names())));
         }
     }
-    let pins = Pins { app_files: slots::app_files(spec, &slots), ..Pins::default() };
+    let pins = Pins { claimed_files: slots::claimed_files(spec, &slots), ..Pins::default() };
     let mut resolver = Resolver { spec, manifests, request, pins };
     for slot in &slots {
         resolver.decide(slot)?;
@@ -87,28 +87,29 @@ impl Resolver<'_> {
             wanted: slot.wanted.clone(),
         };
         fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
-        for (index, (subject, version)) in slot.subjects.iter().zip(decided).enumerate() {
-            let is_changing = found[index].current().is_some_and(|was| *was != version);
-            if let Subject::Package(name) = subject {
-                if is_changing || !is_known[index] {
-                    fit::check_member(
-                        self.spec,
-                        slot,
-                        name,
-                        &version,
-                        !is_known[index],
-                        &mut self.pins,
-                    )?;
-                }
-                self.pins.packages.insert(name.clone(), version.clone());
-            }
-            let (subject, file) = (subject.clone(), slot.file.clone());
-            self.pins.places.push(Place { subject, file, version, is_changing });
+        for (((subject, version), was), is_known) in
+            slot.subjects.iter().zip(decided).zip(&found).zip(is_known)
+        {
+            let is_changing = was.current().is_some_and(|was| *was != version);
+            let place =
+                Place { subject: subject.clone(), file: slot.file.clone(), version, is_changing };
+            self.record(slot, place, !is_known)?;
         }
         if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
             self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
         }
         self.pins.pins.insert(slot.pin.clone(), pin);
+        Ok(())
+    }
+
+    fn record(&mut self, slot: &Slot, place: Place, is_new: bool) -> Result<()> {
+        if let Subject::Package(name) = &place.subject {
+            if place.is_changing || is_new {
+                fit::check_member(self.spec, slot, name, &place.version, is_new, &mut self.pins)?;
+            }
+            self.pins.packages.insert(name.clone(), place.version.clone());
+        }
+        self.pins.places.push(place);
         Ok(())
     }
 

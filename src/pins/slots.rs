@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::manifests::Within;
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, held_back_pin};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, Version, addons, argocd};
 use crate::error::{Error, Result};
-use crate::spec::layout::Layout;
+use crate::spec::layout::{Layout, Place};
 use crate::spec::names::VersionText;
 use crate::spec::{AppKind, Install, Spec};
 use crate::{text, tree};
@@ -56,17 +57,23 @@ impl Slot {
 
 /// A spec's slots, with Crossplane's before those that depend on it.
 pub fn of(spec: &Spec, manifests: &Manifests) -> Result<Vec<Slot>> {
-    let chart = |name: &str| Subject::Chart(name.to_owned());
+    let layout = Layout::of(spec);
+    let chart = |pin: &str, name: &str, place: Place, releases| {
+        let (subject, usual) = (Subject::Chart(name.to_owned()), place.inside("Chart.yaml"));
+        // An adopted repository may name the chart elsewhere, as in its Application.
+        let is_there = manifests.find(&subject, Within::File(&usual)).ours.is_some();
+        Slot { file: is_there.then_some(usual), ..Slot::platform(spec, pin, subject, releases) }
+    };
     let mut slots = vec![
         match spec.argocd.install {
             Install::Kustomize => {
                 Slot::platform(spec, ARGOCD, Subject::ArgoCdManifests, releases::ARGOCD)
             }
             Install::Helm => {
-                Slot::platform(spec, ARGOCD_CHART, chart(argocd::CHART), releases::ARGOCD_CHART)
+                chart(ARGOCD_CHART, argocd::CHART, layout.argocd(), releases::ARGOCD_CHART)
             }
         },
-        Slot::platform(spec, CROSSPLANE, chart("crossplane"), releases::CROSSPLANE),
+        chart(CROSSPLANE, "crossplane", layout.crossplane(), releases::CROSSPLANE),
     ];
     for account in spec.clouds.iter() {
         let cloud = account.cloud();
@@ -92,7 +99,8 @@ pub fn of(spec: &Spec, manifests: &Manifests) -> Result<Vec<Slot>> {
     }
     let store = spec.secrets.as_ref().map(|_| &addons::EXTERNAL_SECRETS);
     for addon in store.into_iter().chain(spec.addons.iter().map(|name| name.addon())) {
-        slots.push(Slot::platform(spec, addon.name, chart(addon.name), addon.releases));
+        let place = layout.app(&layout.root(), addon.name);
+        slots.push(chart(addon.name, addon.name, place, addon.releases));
     }
     check_wanted(spec, &slots)?;
     add_apps(spec, manifests, &mut slots)?;
@@ -165,8 +173,8 @@ fn chart_file(
     old.map_or(file, str::to_owned)
 }
 
-/// The files in which apps name their charts. One may well install a chart that the platform has too.
-pub fn app_files(spec: &Spec, slots: &[Slot]) -> HashSet<String> {
+/// The files that are one slot's or one app's. An app may well install a chart of the platform's.
+pub fn claimed_files(spec: &Spec, slots: &[Slot]) -> HashSet<String> {
     let layout = Layout::of(spec);
     let mut files: HashSet<String> = slots.iter().filter_map(|slot| slot.file.clone()).collect();
     for (name, app) in &spec.apps {

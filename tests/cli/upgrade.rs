@@ -142,13 +142,25 @@ fn an_apps_own_use_of_an_add_ons_chart_is_not_its_pin() {
         ("local-chart", "apps/a/Chart.yaml", format!("dependencies:\n{}", entry("repository"))),
         ("kustomize", "apps/a/dev/kustomization.yaml", format!("helmCharts:\n{}", entry("repo"))),
     ] {
-        let sandbox = Sandbox::init("--set addons=[cert-manager] --pin cert-manager=v1.90.0");
+        let sandbox = Sandbox::init("");
         sandbox.run(&format!("add app a --kind {kind}")).success();
         sandbox.write(file, sandbox.read(file) + &addition);
         sandbox.commit_all();
-        assert_eq!(pin(&sandbox, "cert-manager")["version"], "v1.90.0");
+        sandbox.run("regenerate --set addons=[cert-manager] --pin cert-manager=v1.90.0").success();
         sandbox.run_idle("upgrade", 0);
+        sandbox.assert_holds(file, &addition);
     }
+}
+
+#[test]
+fn removing_an_app_with_an_add_ons_chart_leaves_the_add_ons_pin() {
+    let sandbox = Sandbox::init("--set addons=[traefik] --set versions.traefik=80.0.0");
+    sandbox.run("regenerate --pin traefik=90.0.0").success();
+    sandbox
+        .run("add app a --chart-repo oci://ghcr.io/acme --chart traefik --version 1.0.0")
+        .success();
+    sandbox.run("remove app a").success();
+    sandbox.assert_holds("apps/traefik/Chart.yaml", "version: 90.0.0");
 }
 
 #[test]
