@@ -109,7 +109,9 @@ impl Planner<'_> {
         let folded = folded.all();
         let is_folded = folded.is_some();
         let texts = folded.or_else(|| all.map(|node| node.text().map(str::to_owned)).all())?;
-        if !texts.ours.contains('\n') || !texts.theirs.contains('\n') {
+        // In a value, unlike a file, a CR is content, which the merge would drop.
+        let is_mergeable = |text: &str| text.contains('\n') && !text.contains('\r');
+        if !is_mergeable(&texts.ours) || !is_mergeable(&texts.theirs) {
             return None;
         }
         let mut disputes = Vec::new();

@@ -148,6 +148,8 @@ fn block_scalars_merge_by_line_and_yaml_in_them_by_key() {
     let clash = ["s: |\n  a\n  b\n", "s: |\n  a\n  u\n", "s: |\n  a\n  r\n"];
     conflicts(clash, "s (line 2)", Reason::BothChanged);
     conflicts(["s: |\n  - a\n", "s: |\n  # - a\n", "s: |\n  - r\n"], "s", Reason::BothChanged);
+    let with_crs = ["s: |\n  a\n  b\n", "s: \"a\\r\\nb\\r\\n\"\n", "s: |\n  a\n  r\n"];
+    conflicts(with_crs, "s", Reason::BothChanged);
 }
 
 #[test]
