@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
-use super::conflict::{Three, Verdict};
 use super::identity::{Item, likeness};
+use super::three::{Three, Verdict};
 
 /// Past this many pairs of unmatched items, none is compared with each other one.
 const MAX_COMPARISONS: usize = 10_000;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::three::{Three, Verdict};
 use crate::text::mask_credentials;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -112,61 +113,6 @@ impl fmt::Display for Note {
     }
 }
 
-/// One thing as the last render, the user and the new render have it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Three<T> {
-    pub base: T,
-    pub ours: T,
-    pub theirs: T,
-}
-
-impl<T> Three<T> {
-    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Three<U> {
-        Three { base: convert(self.base), ours: convert(self.ours), theirs: convert(self.theirs) }
-    }
-
-    pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
-        Three {
-            base: (self.base, other.base),
-            ours: (self.ours, other.ours),
-            theirs: (self.theirs, other.theirs),
-        }
-    }
-
-    pub fn each_ref(&self) -> Three<&T> {
-        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
-    }
-}
-
-impl<T> Three<Option<T>> {
-    pub fn all(self) -> Option<Three<T>> {
-        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
-    KeepOurs,
-    TakeTheirs,
-    Conflict(Reason),
-}
-
-impl<T: PartialEq> Three<Option<T>> {
-    /// The rule of every three-way merge, for things that are taken or left whole.
-    pub fn verdict(&self, is_base_known: bool) -> Verdict {
-        match (&self.base, &self.ours, &self.theirs) {
-            (_, ours, theirs) if ours == theirs => Verdict::KeepOurs,
-            _ if !is_base_known => Verdict::Conflict(Reason::UnknownBase),
-            (base, _, theirs) if base == theirs => Verdict::KeepOurs,
-            (base, ours, _) if base == ours => Verdict::TakeTheirs,
-            (None, ..) => Verdict::Conflict(Reason::BothAdded),
-            (_, None, _) => Verdict::Conflict(Reason::DeletedButChanged),
-            (.., None) => Verdict::Conflict(Reason::EditedButDropped),
-            _ => Verdict::Conflict(Reason::BothChanged),
-        }
-    }
-}
-
 /// A conflict, before it is known which file it is in.
 #[derive(Clone, Debug)]
 pub(super) struct Dispute {
@@ -220,6 +166,20 @@ pub(super) struct Versions {
 impl Versions {
     pub fn agreed(text: &str) -> Self {
         Self { mine: text.to_owned(), new: text.to_owned() }
+    }
+
+    /// One side or the other of something that is not merged in parts.
+    pub fn of_whole(verdict: Verdict, texts: Three<Option<&str>>, ask: &mut Ask) -> Self {
+        let decision = match verdict {
+            Verdict::KeepOurs => Decision::Mine,
+            Verdict::TakeTheirs => Decision::New,
+            Verdict::Conflict(reason) => {
+                ask(Dispute { key: None, reason, values: texts.map(|it| it.map(str::to_owned)) })
+            }
+        };
+        let mut versions = Self::default();
+        versions.push(decision, texts.ours.unwrap_or_default(), texts.theirs.unwrap_or_default());
+        versions
     }
 
     pub fn push(&mut self, decision: Decision, mine: &str, new: &str) {

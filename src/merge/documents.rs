@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::align::{Row, align, interleave};
-use super::conflict::{Ask, Decision, Dispute, Reason, Three, Verdict, Versions};
+use super::conflict::{Ask, Decision, Dispute, Reason, Versions};
 use super::identity::{Item, likeness, object_name};
 use super::keys::{self, Proposal};
 use super::lines;
+use super::three::{Three, Verdict};
 use crate::yaml::edit::{Action, EditError, Source};
 use crate::yaml::{Node, Value};
 

@@ -1,8 +1,9 @@
 //! The merge of one text: by key if it is data, and otherwise by line.
 
-use super::conflict::{Ask, Decision, Dispute, Reason, Three, Verdict, Versions};
+use super::conflict::{Ask, Dispute, Reason, Versions};
 use super::documents::{self, Document};
 use super::lines;
+use super::three::{Three, Verdict};
 use crate::tree;
 use crate::yaml::edit::{EditError, normalize};
 
@@ -125,20 +126,4 @@ fn invalid(ours: &str, error: &EditError, ask: &mut Ask) -> Versions {
     let values = Three { base: None, ours: Some(error.to_string()), theirs: None };
     ask(Dispute { key: None, reason: Reason::Invalid, values });
     Versions::agreed(ours)
-}
-
-impl Versions {
-    /// One side or the other of something that is not merged in parts.
-    pub fn of_whole(verdict: Verdict, texts: Three<Option<&str>>, ask: &mut Ask) -> Self {
-        let decision = match verdict {
-            Verdict::KeepOurs => Decision::Mine,
-            Verdict::TakeTheirs => Decision::New,
-            Verdict::Conflict(reason) => {
-                ask(Dispute { key: None, reason, values: texts.map(|it| it.map(str::to_owned)) })
-            }
-        };
-        let mut versions = Self::default();
-        versions.push(decision, texts.ours.unwrap_or_default(), texts.theirs.unwrap_or_default());
-        versions
-    }
 }

@@ -1,8 +1,9 @@
 //! The merge by key: the edits that bring the render's changes into the user's document.
 
 use super::align::{Row, align, interleave, reorder, whose_order};
-use super::conflict::{Decision, Dispute, Reason, Three, Verdict, Versions, summary};
+use super::conflict::{Decision, Dispute, Reason, Versions, summary};
 use super::identity::{Collection, Item, is_edited_item};
+use super::three::{Three, Verdict};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
 use crate::yaml::{self, Node, Route, Step, Style, Value};

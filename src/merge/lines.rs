@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::conflict::{Ask, Decision, Dispute, Reason, Three, Versions};
+use super::conflict::{Ask, Decision, Dispute, Reason, Versions};
+use super::three::Three;
 
 const OPENING_MARKER: &str = "<<<<<<< mine\n";
 const CLOSING_MARKER: &str = ">>>>>>> new\n";

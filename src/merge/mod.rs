@@ -17,6 +17,7 @@ mod moves;
 mod paths;
 #[cfg(test)]
 mod tests;
+mod three;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -27,9 +28,10 @@ pub use moves::{Moves, find_moves};
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
 use crate::yaml::edit::{normalize, restore};
-use conflict::{Dispute, Three, Verdict, Versions};
+use conflict::{Dispute, Versions};
 use file::Base;
 use paths::Lineage;
+use three::{Three, Verdict};
 
 pub struct Sides<'s> {
     /// The last render.
