@@ -1,8 +1,9 @@
 //! The merge by key: the edits that bring the render's changes into the user's document.
 
 use super::align::{Row, align, interleave, reorder, whose_order};
-use super::conflict::{Decision, Dispute, Reason, Three, Verdict, Versions, summary};
+use super::conflict::{Decision, Dispute, Reason, Versions, summary};
 use super::identity::{Collection, Item, is_edited_item};
+use super::three::{Three, Verdict};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
 use crate::yaml::{self, Node, Route, Step, Style, Value};
@@ -109,7 +110,9 @@ impl Planner<'_> {
         let folded = folded.all();
         let is_folded = folded.is_some();
         let texts = folded.or_else(|| all.map(|node| node.text().map(str::to_owned)).all())?;
-        if !texts.ours.contains('\n') || !texts.theirs.contains('\n') {
+        // In a value, unlike a file, a CR is content, which the merge would drop.
+        let is_mergeable = |text: &str| text.contains('\n') && !text.contains('\r');
+        if !is_mergeable(&texts.ours) || !is_mergeable(&texts.theirs) {
             return None;
         }
         let mut disputes = Vec::new();

@@ -1,8 +1,8 @@
 //! Decides every pin from the manifests, the spec, the command line and the catalog.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::manifests::{Versions, Within};
+use super::manifests::Versions;
 use super::slots::{self, Slot, Subject};
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Place, Upgrade, fit};
 use crate::catalog::{Version, argocd, releases};
@@ -18,7 +18,7 @@ pub struct Request {
 }
 
 pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<Pins> {
-    let slots = slots::of(spec)?;
+    let slots = slots::of(spec, manifests)?;
     let names = || slots.iter().map(|slot| &*slot.pin);
     let chosen =
         request.upgrade.iter().flat_map(|upgrade| &upgrade.only).map(|name| (name, "upgrade"));
@@ -29,8 +29,8 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
                 .hint(text::suggest(name, names())));
         }
     }
-    let app_files = slots.iter().filter_map(|slot| slot.file.as_deref()).collect();
-    let mut resolver = Resolver { spec, manifests, request, app_files, pins: Pins::default() };
+    let pins = Pins { claimed_files: slots::claimed_files(spec, &slots), ..Pins::default() };
+    let mut resolver = Resolver { spec, manifests, request, pins };
     for slot in &slots {
         resolver.decide(slot)?;
     }
@@ -41,13 +41,12 @@ struct Resolver<'a> {
     spec: &'a Spec,
     manifests: &'a Manifests,
     request: &'a Request,
-    app_files: HashSet<&'a str>,
     pins: Pins,
 }
 
 impl Resolver<'_> {
     fn find(&self, subject: &Subject, file: Option<&str>) -> Versions {
-        self.manifests.find(subject, file.map_or(Within::Platform(&self.app_files), Within::File))
+        self.manifests.find(subject, self.pins.within(file))
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {
@@ -88,28 +87,29 @@ impl Resolver<'_> {
             wanted: slot.wanted.clone(),
         };
         fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
-        for (index, (subject, version)) in slot.subjects.iter().zip(decided).enumerate() {
-            let is_changing = found[index].current().is_some_and(|was| *was != version);
-            if let Subject::Package(name) = subject {
-                if is_changing || !is_known[index] {
-                    fit::check_member(
-                        self.spec,
-                        slot,
-                        name,
-                        &version,
-                        !is_known[index],
-                        &mut self.pins,
-                    )?;
-                }
-                self.pins.packages.insert(name.clone(), version.clone());
-            }
-            let (subject, file) = (subject.clone(), slot.file.clone());
-            self.pins.places.push(Place { subject, file, version, is_changing });
+        for (((subject, version), was), is_known) in
+            slot.subjects.iter().zip(decided).zip(&found).zip(is_known)
+        {
+            let is_changing = was.current().is_some_and(|was| *was != version);
+            let place =
+                Place { subject: subject.clone(), file: slot.file.clone(), version, is_changing };
+            self.record(slot, place, !is_known)?;
         }
         if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
             self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
         }
         self.pins.pins.insert(slot.pin.clone(), pin);
+        Ok(())
+    }
+
+    fn record(&mut self, slot: &Slot, place: Place, is_new: bool) -> Result<()> {
+        if let Subject::Package(name) = &place.subject {
+            if place.is_changing || is_new {
+                fit::check_member(self.spec, slot, name, &place.version, is_new, &mut self.pins)?;
+            }
+            self.pins.packages.insert(name.clone(), place.version.clone());
+        }
+        self.pins.places.push(place);
         Ok(())
     }
 

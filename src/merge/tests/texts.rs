@@ -147,6 +147,9 @@ fn block_scalars_merge_by_line_and_yaml_in_them_by_key() {
     merges(["s: >\n  a\n  b\n", "s: >\n  u\n  b\n", "s: >\n  a\n  r\n"], "s: >\n  u\n  r\n");
     let clash = ["s: |\n  a\n  b\n", "s: |\n  a\n  u\n", "s: |\n  a\n  r\n"];
     conflicts(clash, "s (line 2)", Reason::BothChanged);
+    conflicts(["s: |\n  - a\n", "s: |\n  # - a\n", "s: |\n  - r\n"], "s", Reason::BothChanged);
+    let with_crs = ["s: |\n  a\n  b\n", "s: \"a\\r\\nb\\r\\n\"\n", "s: |\n  a\n  r\n"];
+    conflicts(with_crs, "s", Reason::BothChanged);
 }
 
 #[test]
@@ -229,6 +232,25 @@ fn a_change_to_an_anchor_needs_a_decision() {
 }
 
 #[test]
+fn a_forced_change_keeps_the_users_comments() {
+    let base = "a: {k: 1}\nb: {k: 1}\n";
+    let merged = "# top\na: &x {k: 1} # why\nb:\n  <<: *x\n  u: 1 # mine\n";
+    let in_a_key = "a: {k: &x 1} # why\nb: {k: 1}\n*x : u\n";
+    for (ours, theirs, expected) in [
+        (
+            merged,
+            "a: {k: 2}\nb: {k: 1}\n",
+            "# top\na: &x {k: 2} # why\n# mine\nb:\n  u: 1\n  k: 1\n",
+        ),
+        (merged, "a: {k: 1}\nb: {}\n", "# top\na: &x {k: 1} # why\n# mine\nb:\n  u: 1\n"),
+        (in_a_key, "a: {k: 2}\nb: {k: 1}\n", "# why\na:\n  k: 2\nb:\n  k: 1\n\"1\": u\n"),
+    ] {
+        let outcome = Outcome::of_file("a.yaml", [base, ours, theirs], Decision::New);
+        assert_eq!(outcome.text("a.yaml"), expected);
+    }
+}
+
+#[test]
 fn no_decision_waves_markers_or_broken_yaml_through() {
     let marked = "<<<<<<< HEAD\na: 2\n=======\na: 3\n>>>>>>> topic\n";
     for (texts, reason) in [
@@ -245,7 +267,9 @@ fn no_decision_waves_markers_or_broken_yaml_through() {
 fn conflicts_show_no_secret() {
     let secret = |value: &str| format!("kind: Secret\nstringData:\n  password: {value}\n");
     let url = |host: &str| format!("url: https://me:hunter2@{host}/x\n");
-    for texts in [["a", "hunter2", "c"].map(secret), ["a", "b", "c"].map(url)] {
+    let file = |value: &str| secret(value).replace("password", "metadata.xml");
+    let values = ["a", "hunter2", "c"];
+    for texts in [values.map(secret), values.map(file), ["a", "b", "c"].map(url)] {
         let outcome =
             Outcome::of_file("a.yaml", texts.each_ref().map(String::as_str), Decision::Mine);
         assert_eq!(outcome.asked.len(), 1);
