@@ -6,6 +6,7 @@ use super::secrets::Need;
 use super::{Kubectl, Platform, Target, compatibility, remote};
 use crate::catalog::Version;
 use crate::error::{Error, Result};
+use crate::render::credentials;
 use crate::text::shell_word;
 
 /// Checks go on after a problem, so that the user hears of all at once.
@@ -43,6 +44,7 @@ impl Preflight {
                 .at(fault.location.clone())
                 .hint(&fault.help)
         }));
+        self.warnings.extend(credentials::clashes(&platform.spec));
         let repo = &platform.spec.repo;
         if repo.lacks_host_key() && platform.install.is_some() && !platform.trusts_host {
             let host = repo.url.host();

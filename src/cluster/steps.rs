@@ -108,8 +108,10 @@ fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) ->
 }
 
 fn secret(kubectl: &Kubectl, need: &Need) -> Vec<Action> {
-    let (name, namespace) = (&need.credential.name, &need.credential.namespace);
-    let call = apply(kubectl, "planewright");
+    let (name, namespace) = (&need.credential.secret, &need.credential.namespace);
+    // An apply replaces all that its manager owns, so each further key has a manager of its own.
+    let suffix = need.credential.name.strip_prefix(name).unwrap_or_default();
+    let call = apply(kubectl, &format!("planewright{suffix}"));
     let line = format!("{call}  # the Secret {namespace}/{name}, on standard input");
     let mut actions = vec![Action::fed(line, call, need.manifest())];
     if need.has_copy_in_annotation {

@@ -27,9 +27,19 @@ impl Plan {
                 .hint("convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"));
         }
         if !allow_delete && !self.assessment.hazards.is_empty() {
-            return Err(Error::decision("this change could delete or strand what is in the cloud; nothing was written")
+            let (danger, remedy) = match self.assessment.only_leaves_files {
+                true => (
+                    "Argo CD would stop deploying files of yours",
+                    "move or copy them there, run this again with --no-commit and commit both together",
+                ),
+                false => (
+                    "this change could delete or strand what is in the cloud",
+                    "remove the resources first and let Argo CD delete them",
+                ),
+            };
+            return Err(Error::decision(format!("{danger}; nothing was written"))
                 .details(lines(&self.assessment.hazards))
-                .hint("remove the resources first and let Argo CD delete them, or go ahead with --allow-delete"));
+                .hint(format!("{remedy}, or go ahead with --allow-delete")));
         }
         Ok(())
     }

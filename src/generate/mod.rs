@@ -79,6 +79,7 @@ pub fn plan(
     let mut advice = pins.advice.clone();
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
+    advice.extend(render::credentials::clashes(&spec));
 
     let mut sides = Sides::new(project, &rendered.files, moves);
     sides.edit(request.edits.clone());

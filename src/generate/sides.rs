@@ -47,7 +47,7 @@ impl Sides {
 
     /// Sets the pins in the base and in the user's files, as the render has them.
     pub fn repin(&mut self, manifests: &Manifests, pins: &Pins) {
-        let (base, ours) = manifests.repinned(pins);
+        let (base, ours) = manifests.repinned(pins, &self.theirs);
         self.base.extend(base);
         self.edit(ours);
     }

@@ -2,6 +2,7 @@
 
 mod account;
 mod holdings;
+mod left_behind;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,8 @@ use holdings::{Fate, Holding, Holdings};
 #[derive(Clone, Debug, Default)]
 pub struct Assessment {
     pub hazards: Vec<Hazard>,
+    /// Whether every hazard is a file that its Application leaves behind.
+    pub only_leaves_files: bool,
     /// Sentences on what may be a hazard, where only the cloud can tell.
     pub doubts: Vec<String>,
     /// The other objects that Argo CD would no longer hold.
@@ -27,7 +30,7 @@ pub struct Assessment {
     pub has_unseen_charts: bool,
 }
 
-/// Something that could cost a cloud resource.
+/// Something that could cost a cloud resource, or what a file of the user's deploys.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Hazard {
     /// Such as `Bucket dev/logs`.
@@ -76,10 +79,15 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     }
     hazards.extend(lost_releases(&before, &after));
     hazards.extend(moved_argocd(&before, &after));
+    let only_leaves_files = hazards.is_empty();
+    let mut left = left_behind::find(&before, &after, &new_files.tree);
+    left.retain(|it| !hazards.iter().any(|worse| worse.file == it.file));
+    hazards.extend(left);
     let mut gone = before.apps().filter(|app| after.app_named(&app.name).is_none());
     Assessment {
         has_unseen_charts: gone.any(|app| app.sources.iter().any(|s| s.content == Content::Helm)),
         hazards: hazards.into_iter().collect(),
+        only_leaves_files,
         doubts,
         leaving: leaving.into_iter().collect(),
     }

@@ -146,7 +146,8 @@ fn add_or_remove(row: Three<Option<&Document>>, is_base_known: bool, ask: &mut A
         let rendered = row.base.map(|base| base.source.all_comments()).unwrap_or_default();
         ours.source.all_comments().iter().any(|comment| !rendered.contains(comment))
     };
-    let verdict = match row.map(|it| it.map(|it| it.item().data)).verdict(is_base_known) {
+    let meaning = |document: &Document| document.root().map(|root| document.source.meaning(root));
+    let verdict = match row.map(|it| it.map(meaning)).verdict(is_base_known) {
         Verdict::TakeTheirs if row.ours.is_some_and(has_new_comment) => {
             Verdict::Conflict(Reason::EditedButDropped)
         }

@@ -57,7 +57,8 @@ struct Planner<'s> {
 
 impl Planner<'_> {
     fn verdict(&self, nodes: Three<Option<&Node>>) -> Verdict {
-        nodes.map(|node| node.map(Node::to_json)).verdict(self.is_base_known)
+        let meanings = self.sources.zip(nodes).map(|(source, node)| Some(source.meaning(node?)));
+        meanings.verdict(self.is_base_known)
     }
 
     fn propose(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict, edit: Edit) {
@@ -247,5 +248,11 @@ fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node
 fn shown(source: &Source, node: &Node) -> String {
     let typed = source.slice(node.span.clone());
     let is_simple = node.scalar_type().is_some() && !node.is_alias && !typed.contains('\n');
-    if is_simple && !typed.is_empty() { typed.to_owned() } else { yaml::block(&node.to_json()) }
+    let value = if is_simple && !typed.is_empty() {
+        typed.to_owned()
+    } else {
+        yaml::block(&node.to_json())
+    };
+    let gap = if is_simple { ' ' } else { '\n' };
+    source.tag(node).map(|tag| format!("{tag}{gap}{value}")).unwrap_or(value)
 }

@@ -1,5 +1,6 @@
 //! The pins in the generated files: as last rendered, and as the user or Renovate has them now.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -69,12 +70,11 @@ impl Manifests {
     /// The base's files that define a chart called `name` around `chart`.
     pub(super) fn wrappers(&self, name: &str, chart: &str) -> impl Iterator<Item = &str> {
         let written = self.base.by_subject.get(&Subject::Chart(chart.to_owned()));
-        let name_in = |file: &str| self.base.files.get(file)?.root()?.text_at("name");
         written
             .into_iter()
             .flatten()
             .map(|it| &*it.file)
-            .filter(move |it| name_in(it) == Some(name))
+            .filter(move |it| self.base.chart_name(it) == Some(name))
     }
 
     /// The user's versions of the packages whose names start with `prefix`.
@@ -94,7 +94,7 @@ impl Manifests {
     /// The base's and the user's files that change when each pin is set, in place, to its new version.
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
-    pub fn repinned(&self, pins: &Pins) -> (Tree, Tree) {
+    pub fn repinned(&self, pins: &Pins, render: &Tree) -> (Tree, Tree) {
         let (mut base, mut ours) = (Vec::new(), Vec::new());
         for Place { subject, file, version, is_changing } in &pins.places {
             let within = pins.within(file.as_deref());
@@ -108,7 +108,34 @@ impl Manifests {
                 ours.extend(stale.map(|it| (it, version)));
             }
         }
+        base.extend(self.dropped(render, &base));
         (self.base.edited(base), self.ours.edited(ours))
+    }
+
+    /// The base's pins that `render` drops, each with the user's version, so that a bump is no edit.
+    ///
+    /// One that may live on in another file stays an edit, or the version could go down unasked.
+    fn dropped(&self, render: &Tree, placed: &[(&Written, &Version)]) -> Vec<(&Written, &Version)> {
+        let placed: HashSet<_> = placed.iter().map(|(it, _)| (&it.file, it.span.start)).collect();
+        let render = LazyCell::new(|| Side::of(self.base.files.reparse(&with_pins(render))));
+        let mut dropped = Vec::new();
+        for (subject, all) in &self.base.by_subject {
+            for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
+                let ours = self.ours.find(subject, Within::File(&old.file)).next();
+                let Some(ours) = ours.filter(|it| it.version != old.version) else { continue };
+                let succeeds = |new: &Written| {
+                    let is_same_app =
+                        render.chart_name(&new.file) == self.base.chart_name(&old.file);
+                    new.file == old.file
+                        || self.base.find(subject, Within::File(&new.file)).next().is_none()
+                        || is_same_app && ours.version.is_above(&new.version)
+                };
+                if !render.by_subject.get(subject).is_some_and(|all| all.iter().any(succeeds)) {
+                    dropped.push((old, &ours.version));
+                }
+            }
+        }
+        dropped
     }
 }
 
@@ -131,6 +158,10 @@ impl Side {
             written.sort_by(|a, b| (&a.file, a.has_alias).cmp(&(&b.file, b.has_alias)));
         }
         Self { files, by_subject }
+    }
+
+    fn chart_name(&self, file: &str) -> Option<&str> {
+        self.files.get(file)?.root()?.text_at("name")
     }
 
     /// Each use of a subject. The first is the pin.
@@ -181,6 +212,7 @@ impl Written {
         Some(match self.style {
             Style::SingleQuoted => format!("'{}'", scalar.replace('\'', "''")),
             Style::DoubleQuoted => serde_json::Value::from(scalar).to_string(),
+            Style::Literal | Style::Folded => scalar,
             _ => yaml::quote(&scalar),
         })
     }
@@ -203,7 +235,7 @@ fn with_pins(tree: &Tree) -> Tree {
 
 fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
     let node = pin.spot.node;
-    let scalar = node.text().filter(|_| !pin.version.is_empty())?;
+    let scalar = node.text().filter(|_| !pin.version.is_empty())?.trim_end();
     let (subject, version) = match pin.kind {
         PinKind::RemoteBase | PinKind::RemoteFile if pin.name == "argo-cd" => {
             (Subject::ArgoCdManifests, pin.version)
@@ -222,15 +254,22 @@ fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
     let has_alias = dependencies
         .filter(|entry| entry.span.contains(&node.span.start))
         .any(|entry| entry.get("alias").is_some());
-    let (file, span) = (pin.spot.file.path.clone(), node.span.clone());
+    let (file, mut span, mut style) = (pin.spot.file.path.clone(), node.span.clone(), node.style);
+    if matches!(style, Style::Literal | Style::Folded) {
+        // The header stays, since it may have a comment.
+        match pin.spot.file.text[span.clone()].strip_suffix(scalar) {
+            Some(header) => span.start += header.len(),
+            None => style = Style::Plain,
+        }
+    }
     Some((
         subject,
         Written {
             file,
-            version: Version::new(version),
+            version: Version::new(version.trim_end()),
             has_alias,
             scalar: scalar.to_owned(),
-            style: node.style,
+            style,
             span,
         },
     ))

@@ -177,10 +177,15 @@ impl Resolver<'_> {
         Some(chart)
     }
 
-    fn argocd_for_chart(&self) -> Option<Version> {
+    fn argocd_for_chart(&mut self) -> Option<Version> {
         let installed = self.find(&Subject::Chart(argocd::CHART.to_owned()), None);
         let series = installed.current().map(argocd::series_of_chart);
-        releases::ARGOCD.iter().find(|it| Some(it.series()) == series).or(releases::ARGOCD.newest())
+        let nearest = releases::ARGOCD.iter().find(|it| Some(it.series()) == series);
+        let version = nearest.or(releases::ARGOCD.newest())?;
+        self.pins.advice.extend(installed.current().map(|chart| format!(
+            "Argo CD {version} takes the place of the chart {chart}; choose another with --pin {ARGOCD}=VERSION"
+        )));
+        Some(version)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The Secrets that a platform needs and Git must not hold. The manual and `bootstrap` share this list.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::accounts::Accounts;
+use super::accounts::{Accounts, SecretRef};
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
@@ -17,8 +19,10 @@ pub const REPO_SECRET: &str = "repo-credentials";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Credential {
-    /// The Secret's name.
+    /// What `--secret`, the file and the store call it: the Secret's name, unless that is taken.
     pub name: String,
+    /// The Secret's name. Several accounts may each have a key in one.
+    pub secret: String,
     pub namespace: String,
     /// The key that holds the file. Without one, each `NAME=value` line is a key.
     pub key: Option<String>,
@@ -66,6 +70,7 @@ impl Credential {
         };
         Self {
             name: name.to_owned(),
+            secret: name.to_owned(),
             namespace: namespace.to_owned(),
             key: key.map(str::to_owned),
             format,
@@ -77,6 +82,19 @@ impl Credential {
             environment: None,
         }
     }
+
+    fn place(&self) -> (&str, &str, Option<&str>) {
+        (&self.namespace, &self.secret, self.key.as_deref())
+    }
+}
+
+/// The credentials of each Secret.
+pub fn by_secret<'c>(all: impl IntoIterator<Item = &'c Credential>) -> Vec<Vec<&'c Credential>> {
+    let mut secrets: IndexMap<_, Vec<_>> = IndexMap::new();
+    for credential in all {
+        secrets.entry((&credential.namespace, &credential.secret)).or_default().push(credential);
+    }
+    secrets.into_values().collect()
 }
 
 pub fn credentials(spec: &Spec) -> Vec<Credential> {
@@ -116,7 +134,30 @@ pub fn credentials(spec: &Spec) -> Vec<Credential> {
     of_repository(spec).into_iter().chain(of_store(spec)).chain(fetchable).collect()
 }
 
+/// A sentence on each account that would read another cloud's credentials.
+pub fn clashes(spec: &Spec) -> Vec<String> {
+    let all = of_accounts(spec);
+    let clash = |credential: &Credential| {
+        let first = all.iter().find(|it| it.place() == credential.place())?;
+        let (secret, key) = (&first.secret, first.key.as_ref()?);
+        (first.format != credential.format).then(|| {
+            format!(
+                "{} cannot sign in: the key `{key}` of the Secret `{secret}` holds {}; \
+                 give it a secretKey of its own",
+                credential.purpose, first.purpose
+            )
+        })
+    };
+    all.iter().filter_map(clash).collect()
+}
+
+/// One for each key, however many accounts read it.
 fn of_clouds(spec: &Spec) -> Vec<Credential> {
+    let (all, mut seen) = (of_accounts(spec), HashSet::new());
+    all.iter().filter(|it| seen.insert(it.place())).cloned().collect()
+}
+
+fn of_accounts(spec: &Spec) -> Vec<Credential> {
     let accounts = Accounts::of(spec);
     let mut credentials: Vec<Credential> = Vec::new();
     for (cloud, format) in [
@@ -125,23 +166,19 @@ fn of_clouds(spec: &Spec) -> Vec<Credential> {
         (Cloud::Gcp, Format::GcpKey),
     ] {
         for owned in accounts.all(cloud) {
-            let is_listed = |name: &str| credentials.iter().any(|listed| listed.name == name);
-            let Some(secret) = owned.secret().filter(|secret| !is_listed(&secret.name)) else {
-                continue;
+            let Some(SecretRef { name: secret, namespace, key }) = owned.secret() else { continue };
+            let (suffix, purpose) = match owned.environment {
+                Some(it) => {
+                    (format!("{cloud}-{it}"), format!("the {} account of {it}", cloud.title()))
+                }
+                None => (cloud.to_string(), format!("the {} account", cloud.title())),
             };
-            let purpose = match owned.environment {
-                Some(environment) => format!("the {} account of {environment}", cloud.title()),
-                None => format!("the {} account", cloud.title()),
-            };
+            let is_taken = credentials.iter().any(|listed| listed.name == secret);
+            let name = if is_taken { format!("{secret}-{suffix}") } else { secret.clone() };
             credentials.push(Credential {
+                secret,
                 environment: owned.environment.map(str::to_owned),
-                ..Credential::new(
-                    &secret.name,
-                    &secret.namespace,
-                    Some(&secret.key),
-                    format,
-                    purpose,
-                )
+                ..Credential::new(&name, &namespace, Some(&key), format, purpose)
             });
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::accounts::Trust;
-use super::credentials::Credential;
+use super::credentials::{Credential, by_secret};
 use super::output::{Branch, Output};
 use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
@@ -56,7 +56,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "credentials": platform.credentials,
         "secret_namespaces": namespaces.collect::<IndexSet<_>>(),
         "stored": stored,
-        "created": created,
+        "created": by_secret(created),
         "store_property": spec.secrets.as_ref().and_then(secrets::property),
         "expose": expose,
         "host": expose.and_then(|it| it.host.as_ref()),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::accounts::Trust;
 use super::application::{Application, bootstrap_wave};
-use super::credentials::STORE_SECRET;
+use super::credentials::{STORE_SECRET, by_secret};
 use super::output::Output;
 use super::project::{Project, kinds};
 use super::{Platform, apps};
@@ -55,8 +55,10 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "project": secrets.project(&spec.clouds),
     });
     out.file(&place.inside("store.yaml"), "secrets/store.yaml", context)?;
-    for credential in &fetched {
-        let context = json!({"credential": credential, "property": property(secrets)});
+    for keys in by_secret(fetched) {
+        let credential = keys[0];
+        let context =
+            json!({"credential": credential, "keys": keys, "property": property(secrets)});
         out.file(
             &place.inside(&format!("{}.yaml", credential.name)),
             "secrets/external-secret.yaml",

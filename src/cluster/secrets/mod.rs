@@ -163,7 +163,7 @@ impl Need {
     }
 
     pub(super) fn look_up(&mut self, kubectl: &Kubectl) -> Result<()> {
-        let Credential { name, namespace, key, format, .. } = &self.credential;
+        let Credential { secret: name, namespace, key, format, .. } = &self.credential;
         let found =
             kubectl.get(["secrets", name, "--namespace", namespace])?.pop().unwrap_or_default();
         self.has_copy_in_annotation = found["metadata"]["annotations"].get(LAST_APPLIED).is_some();
@@ -201,7 +201,7 @@ impl Need {
     }
 
     pub(super) fn manifest(&self) -> String {
-        let Credential { name, namespace, fields, labels, .. } = &self.credential;
+        let Credential { secret: name, namespace, fields, labels, .. } = &self.credential;
         let fields = fields.iter().map(|(key, value)| (*key, value));
         let secret =
             self.content.iter().flat_map(|it| &it.data).map(|(key, value)| (&**key, value));

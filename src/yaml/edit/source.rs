@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::Value as Data;
 
 use super::{EditError, json};
-use crate::yaml::{Node, Style, parse};
+use crate::yaml::{Node, Style, Value, parse};
 
 /// YAML, or JSON with comments, in the form that [`super::normalize`] gives.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,32 @@ impl Source {
 
     pub fn data(&self) -> Vec<Data> {
         self.documents.iter().map(Node::to_json).collect()
+    }
+
+    /// A value to compare nodes by: their data, their tags, and their numbers as typed.
+    ///
+    /// `1.10` may well be a version, and `0755` is another number to a reader of YAML 1.2.
+    pub fn meaning(&self, node: &Node) -> Data {
+        let data = match &node.value {
+            Value::Scalar(_) => node.to_json(),
+            Value::List(items) => items.iter().map(|item| self.meaning(item)).collect(),
+            Value::Map(entries) => (entries.iter().chain(node.inherited_entries()))
+                .filter(|entry| entry.name() != "<<")
+                .map(|entry| (entry.name(), self.meaning(&entry.value)))
+                .collect(),
+        };
+        let digits = node.text().filter(|_| data.is_number());
+        Data::Array(vec![self.tag(node).into(), digits.into(), data])
+    }
+
+    /// The `!tag` before a node, which its span leaves out.
+    pub fn tag(&self, node: &Node) -> Option<&str> {
+        let mut lines = self.slice(0..node.span.start).rsplit('\n');
+        let own = lines.next();
+        let above = lines.map(|line| line.split('#').next().unwrap_or_default());
+        let words = own.into_iter().chain(above).flat_map(|line| line.split_whitespace().rev());
+        let mut words = words.filter_map(|word| word.rsplit(['[', '{', ',']).next());
+        words.find(|word| !word.starts_with('&')).filter(|word| word.starts_with('!'))
     }
 
     pub fn slice(&self, range: Range<usize>) -> &str {
