@@ -29,8 +29,8 @@ impl Plan {
         if !allow_delete && !self.assessment.hazards.is_empty() {
             let (danger, remedy) = match self.assessment.only_leaves_files {
                 true => (
-                    "Argo CD would stop deploying files of yours",
-                    "move or copy them there, run this again with --no-commit and commit both together",
+                    "Argo CD would stop deploying what you added",
+                    "move or copy it there, run this again with --no-commit and commit both together",
                 ),
                 false => (
                     "this change could delete or strand what is in the cloud",

@@ -84,7 +84,7 @@ pub fn plan(
     let mut sides = Sides::new(project, &rendered.files, moves);
     sides.edit(request.edits.clone());
     sides.repin(&manifests, &pins);
-    sides.freeze(&rendered.seeds, project.changes_scope(&spec));
+    sides.freeze(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
     let restored = sides.restore(&request.restore, &rendered.files)?;
     let Merged { mut changes, conflicts, notes } = sides.merge(&mut |conflict| {
         let Some(omission) = lasting_omission(project, conflict) else { return decide(conflict) };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Project;
 use crate::error::{Error, Result};
 use crate::merge::{self, Conflict, Decision, Merged, Moves};
-use crate::pins::{Manifests, Pins};
+use crate::pins::{self, Manifests, Pins};
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
 
@@ -67,20 +67,51 @@ impl Sides {
     ///
     /// A new scope is the exception: the old kinds would be left without a ProviderConfig. The seeds
     /// then change, and the guard says what that deletes.
-    pub fn freeze(&mut self, seeds: &BTreeMap<String, String>, has_new_scope: bool) {
+    pub fn freeze(&mut self, seeds: &BTreeMap<String, String>, has_new_scope: bool, prefix: &str) {
+        let moved = self.moved_seeds(seeds, prefix);
         for (path, unless) in seeds {
-            match self.base.get(path) {
-                Some(_) if has_new_scope => {}
-                Some(first) => drop(self.theirs.insert(path.clone(), first.clone())),
-                None => {
-                    let is_preempted = self.ours.contains_key(unless)
-                        || tree::under(&self.ours, unless).next().is_some();
-                    if self.unknown_base.remove(path) || is_preempted {
-                        self.base.insert(path.clone(), self.theirs[path].clone());
-                    }
-                }
+            let earlier = moved.get(path);
+            if let Some(first) = self.base.get(earlier.unwrap_or(path)).filter(|_| !has_new_scope) {
+                self.theirs.insert(path.clone(), first.clone());
+            }
+            if self.base.contains_key(path) {
+                continue;
+            }
+            let has = |path: &str| self.ours.contains_key(path);
+            let is_preempted = match earlier {
+                Some(earlier) => has(path) || !has(earlier) && !self.moves.contains_key(earlier),
+                None => has(unless) || tree::under(&self.ours, unless).next().is_some(),
+            };
+            if self.unknown_base.remove(path) || is_preempted {
+                self.base.insert(path.clone(), self.theirs[path].clone());
             }
         }
+    }
+
+    /// Each seed whose Application gets another folder in this run → its path in the base.
+    fn moved_seeds(&self, seeds: &BTreeMap<String, String>, prefix: &str) -> Moves {
+        let is_dropped =
+            |path: &String| self.base.contains_key(path) && !self.theirs.contains_key(path);
+        let fresh: Vec<_> = seeds.keys().filter(|path| !self.base.contains_key(*path)).collect();
+        if fresh.is_empty() || !self.base.keys().any(is_dropped) {
+            return Moves::new();
+        }
+        let [old, new] = [&self.base, &self.theirs].map(|it| pins::synced_paths(it, "repoURL"));
+        let folders: BTreeMap<_, _> =
+            new.iter().filter_map(|(name, to)| Some((&**to, &**old.get(name)?))).collect();
+        // A kustomize base lies beside the overlay that is synced.
+        let beside: BTreeMap<_, _> =
+            folders.iter().map(|(to, from)| (tree::parent(to), tree::parent(from))).collect();
+        let earlier = |seed: &String| {
+            let path = tree::join(prefix, seed);
+            tree::folders_of(&path).find_map(|to| {
+                let from = folders.get(to).or(beside.get(to))?;
+                let earlier = tree::join(from, &path[to.len() + 1..]);
+                Some(earlier.strip_prefix(prefix)?.trim_start_matches('/').to_owned())
+                    .filter(is_dropped)
+            })
+        };
+        fresh.into_iter().filter_map(|seed| Some((seed.clone(), earlier(seed)?))).collect()
     }
 
     /// Makes all three sides agree with `render` on some files or folders. Returns the paths affected.

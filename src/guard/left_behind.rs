@@ -1,72 +1,99 @@
 //! The files that stay where they are while the Application that reads them moves on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::Hazard;
 use super::holdings::Holdings;
-use crate::inventory::{App, Content};
+use crate::inventory::{App, Content, File, Files, KUSTOMIZATION_NAMES, Source};
 use crate::tree::{self, Tree};
 
 /// The folders of a chart from which Helm makes objects.
 const CHART_PARTS: [&str; 3] = ["templates", "crds", "charts"];
 
 /// One hazard for each such file of `files`, the tree after the change.
-pub fn find(before: &Holdings, after: &Holdings, files: &Tree) -> Vec<Hazard> {
-    let synced: BTreeSet<&str> = after.apps().flat_map(folders).collect();
+pub fn find(before: &Holdings, after: &Holdings, files: &Files) -> Vec<Hazard> {
+    let synced: HashSet<&str> =
+        after.apps().flat_map(|app| &app.sources).filter_map(|it| it.folder.as_deref()).collect();
     let mut hazards = BTreeMap::new();
     for old in before.apps() {
         let Some(new) = after.app_named(&old.name) else { continue };
-        let is_moved = !folders(old).eq(folders(new));
-        let unheld = old.holds.iter().filter(|_| is_moved).map(|held| held.object).filter(|it| {
-            !new.holds
-                .iter()
-                .any(|held| held.object.is(it.group, it.kind) && held.object.name == it.name)
-        });
-        let unheld = unheld.map(|it| it.root.file).filter(|it| files.contains_key(&it.path));
-        let left = unheld.map(|it| &*it.path).chain(other_inputs(old, new, &synced, files));
-        for file in left {
-            let now: Vec<&str> = folders(new).collect();
-            hazards.entry(file).or_insert_with(|| Hazard {
-                object: format!("Application {}", old.name),
-                file: file.to_owned(),
-                reason: format!("would move to {}, and leave this file behind", now.join(", ")),
-            });
+        for (was, is) in old.sources.iter().zip(&new.sources) {
+            let Some(target) = reach(is).filter(|it| Some(it) != reach(was).as_ref()) else {
+                continue;
+            };
+            let tree = &files.tree;
+            let whole = manifests(old, new, tree).chain(other_inputs(was, is, &synced, tree));
+            let whole = whole.map(|file| (file, "this file".to_owned()));
+            for (file, what) in whole.chain(dependency(was, is, files)) {
+                hazards.entry(file).or_insert_with(|| Hazard {
+                    object: format!("{} {}", old.object.kind, old.object.name),
+                    file: file.to_owned(),
+                    reason: format!("would sync {target}, and leave {what} behind"),
+                });
+            }
         }
     }
     hazards.into_values().collect()
 }
 
-fn folders<'a>(app: &'a App) -> impl Iterator<Item = &'a str> {
-    app.sources.iter().filter_map(|source| source.folder.as_deref())
+/// What a source syncs, in words.
+fn reach(source: &Source) -> Option<String> {
+    let pattern = source.spot.text_at("directory.include").unwrap_or_default();
+    let what = match source.content {
+        Content::Helm => "the chart in ",
+        Content::Kustomize => "the kustomization in ",
+        _ => "",
+    };
+    Some(format!("{what}{}", tree::join(source.path.as_ref()?, pattern)))
 }
 
-/// What a chart or a kustomization may read without its being a manifest: templates, values, patches.
+/// The files that are still there, though the Application has lost an object of theirs.
+fn manifests<'a>(old: &'a App, new: &'a App, files: &'a Tree) -> impl Iterator<Item = &'a str> {
+    let kept: HashSet<_> = new.holds.iter().map(|it| (it.object.kind, it.object.name)).collect();
+    let read: HashSet<_> = new.holds.iter().map(|it| it.object.path()).collect();
+    let lost = old.holds.iter().filter(move |it| !kept.contains(&(it.object.kind, it.object.name)));
+    lost.map(|it| it.object.path()).filter(move |it| files.contains_key(*it) && !read.contains(it))
+}
+
+/// What a chart or a kustomization may read beside manifests: templates, values and patches.
 fn other_inputs<'t>(
-    old: &App,
-    new: &App,
-    synced: &BTreeSet<&str>,
+    was: &Source,
+    is: &Source,
+    synced: &HashSet<&str>,
     files: &'t Tree,
 ) -> Vec<&'t str> {
+    let (folders, indexes): (&[&str], &[&str]) = match was.content {
+        Content::Helm => (&["."], &["Chart.yaml"]),
+        Content::Kustomize => (&[".", "../base"], &KUSTOMIZATION_NAMES),
+        _ => return Vec::new(),
+    };
     let mut left = Vec::new();
-    for (was, is) in old.sources.iter().zip(&new.sources) {
-        let Some((from, to)) = was.folder.as_ref().zip(is.folder.as_ref()) else { continue };
-        if from == to || !matches!(was.content, Content::Helm | Content::Kustomize) {
-            continue;
-        }
-        // As it does when one environment is held back. The values then stay in use.
-        let chart_stays = files.contains_key(&tree::join(from, "Chart.yaml"));
-        left.extend(tree::under(files, from).map(|(path, _)| path).filter(|path| {
+    for folder in folders {
+        let place = |source: &Source| tree::resolve(source.folder.as_ref()?, folder);
+        let Some((from, to)) = place(was).zip(place(is)) else { continue };
+        // As a chart is when one environment is held back, and its values with it.
+        let is_in_use = indexes.iter().any(|name| files.contains_key(&tree::join(&from, name)));
+        left.extend(tree::under(files, &from).map(|(path, _)| path).filter(|path| {
             let inner = path[from.len()..].trim_start_matches('/');
-            let is_input = match inner.split_once('/') {
-                Some((folder, _)) if CHART_PARTS.contains(&folder) => true,
-                _ => !chart_stays && !inner.ends_with(".md"),
-            };
-            let mut between = tree::folders_of(path).take_while(|folder| folder != from);
-            is_input
-                && !between.any(|folder| synced.contains(folder))
+            let is_part = inner.split_once('/').is_some_and(|(it, _)| CHART_PARTS.contains(&it));
+            let mut between = tree::folders_of(path).take_while(|it| *it != from);
+            (is_part || !is_in_use && !inner.ends_with(".md"))
+                && !between.any(|it| synced.contains(it) || it == to)
                 && !is.value_files.iter().any(|file| file.path == *path)
-                && !files.contains_key(&tree::join(to, inner))
+                && !files.contains_key(&tree::join(&to, inner))
         }));
     }
     left
+}
+
+/// A dependency that the old chart has and the new one lacks, with the old one's Chart.yaml.
+fn dependency<'f>(was: &Source, is: &Source, files: &'f Files) -> Option<(&'f str, String)> {
+    let chart = |source: &Source| files.get(&tree::join(source.folder.as_ref()?, "Chart.yaml"));
+    let names = |chart: &'f File| {
+        let all = chart.documents.iter().flat_map(|root| root.items_at("dependencies"));
+        all.filter_map(|it| it.text_at("alias").or(it.text_at("name")))
+    };
+    let (old, new) = chart(was).zip(chart(is))?;
+    let lost = names(old).find(|name| !names(new).any(|it| it == *name))?;
+    Some((&old.path, format!("the dependency {lost}")))
 }

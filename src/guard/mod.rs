@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use crate::inventory::crossplane::{self, API_GROUP, PACKAGE_GROUP, XRD};
-use crate::inventory::{Content, Files, Inventory, Origin, is_kustomization};
+use crate::inventory::{Content, Files, Inventory, Origin, Reference, is_kustomization};
 use crate::text;
 use crate::tree::{self, Tree};
 use account::Change;
@@ -79,8 +79,9 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     }
     hazards.extend(lost_releases(&before, &after));
     hazards.extend(moved_argocd(&before, &after));
+    doubts.extend(broken_references(&old, &new));
     let only_leaves_files = hazards.is_empty();
-    let mut left = left_behind::find(&before, &after, &new_files.tree);
+    let mut left = left_behind::find(&before, &after, &new_files);
     left.retain(|it| !hazards.iter().any(|worse| worse.file == it.file));
     hazards.extend(left);
     let mut gone = before.apps().filter(|app| after.app_named(&app.name).is_none());
@@ -117,6 +118,15 @@ fn only_adds(before: &Tree, after: &Tree) -> bool {
     };
     before.iter().all(|(path, bytes)| after.get(path) == Some(bytes) || !is_read(path))
         && !after.keys().any(retypes_folder)
+}
+
+/// What a kustomization or a list of values files would look for in vain, and did not before.
+fn broken_references(old: &Inventory, new: &Inventory) -> BTreeSet<String> {
+    let known: BTreeSet<_> = old.broken.iter().map(|it| &it.path).collect();
+    (new.broken.iter())
+        .filter(|it| it.reference != Reference::SourcePath && !known.contains(&it.path))
+        .map(|it| format!("{} refers to {}, which is not there", it.spot.file.path, it.path))
+        .collect()
 }
 
 /// Why losing `holding` could cost a cloud resource.

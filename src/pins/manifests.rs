@@ -1,7 +1,7 @@
 //! The pins in the generated files: as last rendered, and as the user or Renovate has them now.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::slots::Subject;
@@ -18,6 +18,8 @@ pub struct Versions {
 }
 
 pub struct Manifests {
+    /// The whole of the base.
+    rendered: Tree,
     base: Side,
     ours: Side,
 }
@@ -53,8 +55,9 @@ impl Manifests {
     pub fn read(base: &Tree, ours: &Tree) -> Self {
         let base_files = Files::parse(&with_pins(base));
         let our_files = base_files.reparse(&with_pins(ours));
+        let rendered = base.clone();
         let (base, ours) = rayon::join(|| Side::of(base_files), || Side::of(our_files));
-        Self { base, ours }
+        Self { rendered, base, ours }
     }
 
     pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
@@ -67,6 +70,16 @@ impl Manifests {
         self.base.files.has_file(file) || self.ours.files.has_file(file)
     }
 
+    /// Whether the base has values beside a Chart.yaml, as an app's own has and a held-back one has not.
+    pub(super) fn has_values(&self, chart_file: &str) -> bool {
+        self.rendered.contains_key(&tree::join(tree::parent(chart_file), "values.yaml"))
+    }
+
+    /// The path that one of the base's Applications syncs.
+    pub(super) fn synced_by(&self, application: &str) -> Option<String> {
+        synced_paths(&self.rendered, application).remove(application)
+    }
+
     /// The base's files that define a chart called `name` around `chart`.
     pub(super) fn wrappers(&self, name: &str, chart: &str) -> impl Iterator<Item = &str> {
         let written = self.base.by_subject.get(&Subject::Chart(chart.to_owned()));
@@ -75,6 +88,35 @@ impl Manifests {
             .flatten()
             .map(|it| &*it.file)
             .filter(move |it| self.base.chart_name(it) == Some(name))
+    }
+
+    /// The name of the chart that a file of the base defines.
+    pub(super) fn chart_name(&self, file: &str) -> Option<&str> {
+        self.base.chart_name(file)
+    }
+
+    /// A sentence on each environment that is no longer held back, and was ahead of its app.
+    pub(super) fn setbacks(&self, pins: &Pins) -> Vec<String> {
+        let setback = |subject: &Subject, held: &Written| {
+            let name = self.chart_name(&held.file)?;
+            let mut places = pins.places.iter().filter(|it| it.subject == *subject);
+            let app = places
+                .find(|it| it.file.as_ref().and_then(|it| self.chart_name(it)) == Some(name))?;
+            let (file, from, to) = (&held.file, &held.version, &app.version);
+            from.is_above(to).then(|| {
+                format!("{name} goes down from {from} to {to} where {file} held it; --pin {name}={from} raises it in every environment")
+            })
+        };
+        let all = self
+            .ours
+            .by_subject
+            .iter()
+            .flat_map(|(subject, all)| all.iter().map(move |it| (subject, it)));
+        let released = all.filter(|(_, it)| !pins.claimed_files.contains(&it.file));
+        let mut advice: Vec<_> =
+            released.filter_map(|(subject, it)| setback(subject, it)).collect();
+        advice.sort();
+        advice
     }
 
     /// The user's versions of the packages whose names start with `prefix`.
@@ -124,11 +166,8 @@ impl Manifests {
                 let ours = self.ours.find(subject, Within::File(&old.file)).next();
                 let Some(ours) = ours.filter(|it| it.version != old.version) else { continue };
                 let succeeds = |new: &Written| {
-                    let is_same_app =
-                        render.chart_name(&new.file) == self.base.chart_name(&old.file);
                     new.file == old.file
                         || self.base.find(subject, Within::File(&new.file)).next().is_none()
-                        || is_same_app && ours.version.is_above(&new.version)
                 };
                 if !render.by_subject.get(subject).is_some_and(|all| all.iter().any(succeeds)) {
                     dropped.push((old, &ours.version));
@@ -216,6 +255,20 @@ impl Written {
             _ => yaml::quote(&scalar),
         })
     }
+}
+
+/// The path of each Application or ApplicationSet of a render, in the files that have `word`.
+pub fn synced_paths(render: &Tree, word: &str) -> BTreeMap<String, String> {
+    let manifests = render.iter().filter(|(path, _)| tree::is_yaml(path));
+    let texts = manifests.filter_map(|(_, content)| str::from_utf8(content).ok());
+    let synced = |root: yaml::Node| {
+        let path = root.at("spec.template").unwrap_or(&root).text_at("spec.source.path")?;
+        Some((root.text_at("metadata.name")?.to_owned(), path.to_owned()))
+    };
+    (texts.filter(|text| text.contains(word)))
+        .flat_map(|text| yaml::parse(text).unwrap_or_default())
+        .filter_map(synced)
+        .collect()
 }
 
 fn with_pins(tree: &Tree) -> Tree {

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-pub use manifests::Manifests;
+pub use manifests::{Manifests, synced_paths};
 pub use resolve::{Request, resolve};
 pub use upgrade::Upgrade;
 

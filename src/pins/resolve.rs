@@ -34,7 +34,9 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
     for slot in &slots {
         resolver.decide(slot)?;
     }
-    Ok(resolver.pins)
+    let mut pins = resolver.pins;
+    pins.advice.extend(manifests.setbacks(&pins));
+    Ok(pins)
 }
 
 struct Resolver<'a> {

@@ -135,6 +135,14 @@ fn add_apps(spec: &Spec, manifests: &Manifests, slots: &mut Vec<Slot>) -> Result
                 Some(it) => (held_back_pin(name, it), format!("apps.{name}.versions.{it}")),
             };
             let file = chart_file(Layout::of(spec), manifests, name, &chart.name, environment);
+            let is_another_app = |it: &&str| *it != &**name && spec.apps.contains_key(*it);
+            if let Some(other) = manifests.chart_name(&file).filter(is_another_app) {
+                return Err(Error::input(format!(
+                    "{name} would take over the pin and the values of {other}, beside {file}"
+                ))
+                .at_key("layout")
+                .hint(format!("move {other} away first, in a run of its own")));
+            }
             let slot = Slot::app(pin, &chart.name, file, key, version);
             if !taken.insert(slot.pin.clone()) {
                 return Err(Error::input(format!(
@@ -164,12 +172,18 @@ fn chart_file(
     }
     // An app may be named `argocd`, as the chart that installs Argo CD is.
     let others = [layout.argocd().inside("Chart.yaml"), layout.chart_file(app, None)];
-    let may_be_it = |old: &&str| {
-        !others.iter().any(|other| other == old)
-            && held_back_in.is_none_or(|it| tree::file_name(tree::parent(old)) == it)
+    let wrappers = manifests.wrappers(app, chart).filter(|old| !others.iter().any(|it| it == old));
+    let old = match held_back_in {
+        None => wrappers.min_by_key(|old| (!manifests.has_values(old), old.len())),
+        Some(environment) => {
+            let application = layout.app_in(app, environment, String::new()).name;
+            wrappers.filter(|old| !manifests.has_values(old)).find(|old| {
+                let folder = tree::parent(old);
+                tree::file_name(folder) == environment
+                    || manifests.synced_by(&application) == Some(layout.in_repository(folder))
+            })
+        }
     };
-    // The app's own lies above those that hold it back.
-    let old = manifests.wrappers(app, chart).filter(may_be_it).min_by_key(|old| old.len());
     old.map_or(file, str::to_owned)
 }
 

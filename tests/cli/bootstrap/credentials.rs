@@ -250,3 +250,39 @@ fn a_github_app_needs_its_ids_and_its_own_key() {
     let data = scene.data("repo-credentials");
     assert_eq!([&data["githubAppID"], &data["githubAppPrivateKey"]], ["12", RSA_KEY]);
 }
+
+const ONE_SECRET: &str =
+    "--cloud aws,azure --set clouds.aws.secretName=cloud --set clouds.azure.secretName=cloud";
+
+#[test]
+fn each_key_of_a_shared_secret_is_supplied() {
+    let scene = Scene::new(&format!("{ONE_SECRET} --set clouds.azure.secretKey=azure"));
+    let create =
+        "generic cloud --from-file=credentials=cloud.ini --from-file=azure=cloud-azure.json\n";
+    scene.repo.assert_holds("README.md", create);
+    let aws = scene.secret("cloud", AWS_INI);
+    scene.refused(&aws, 2).says("--secret cloud-azure=");
+    scene.run(&format!("{aws}{}", scene.secret("cloud-azure", azure()))).success();
+    assert_eq!(scene.data("cloud"), json!({"azure": azure()}));
+    let changes = scene.log("changes");
+    assert!(changes.contains("aws_access_key_id") && changes.contains("manager=planewright-azure"));
+
+    scene.repo.run("regenerate --set secrets.store=aws-secrets-manager").success();
+    for (key, stored) in [("credentials", "platform-cloud"), ("azure", "platform-cloud-azure")] {
+        let entry = format!("secretKey: {key}\n      remoteRef:\n        key: {stored}\n");
+        scene.repo.assert_holds("secrets/cloud.yaml", &entry);
+    }
+}
+
+#[test]
+fn namesakes_in_two_namespaces_are_two_secrets_and_one_key_cannot_serve_two_clouds() {
+    let scene = Scene::new(ONE_SECRET);
+    scene.repo.run_idle("regenerate", 0).says("the Azure account cannot sign in");
+    scene.run("--dry-run").success().says("the Azure account cannot sign in");
+    scene
+        .repo
+        .run("regenerate --set clouds.azure.secretNamespace=team")
+        .success()
+        .never_says("cannot sign in");
+    scene.repo.assert_holds("README.md", "-n team create secret generic cloud --from-file");
+}

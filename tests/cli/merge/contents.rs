@@ -1,5 +1,6 @@
 //! Both sides change a file, and both changes are kept.
 
+use super::diverged;
 use super::{render_next, rendering};
 use crate::support::{Sandbox, utf16};
 
@@ -176,4 +177,22 @@ fn a_replacement_across_the_whole_repository_is_never_reverted() {
     sandbox.run("regenerate --set repo.branch=next").success();
     assert_eq!(count(), edited);
     sandbox.assert_holds("argocd/root.yaml", "targetRevision: next");
+}
+
+#[test]
+fn a_respelled_number_or_a_tag_is_an_edit() {
+    for (base, mine) in [
+        ("a: 1.1", "a: 1.10"),
+        ("a: [0755]", "a: [493]"),
+        ("a: x", "a: !secret x"),
+        ("a:\n  b: x", "a: !set # why\n  b: x"),
+    ] {
+        let [base, mine] = [base, mine].map(|it| format!("{it}\nz: 1\n"));
+        for new in ["a: 7\nz: 1\n", "z: 1\n"] {
+            diverged("a.yaml", [&base, &mine, new]).run_idle("regenerate", 3).says("a.yaml at a");
+        }
+        let sandbox = diverged("a.yaml", [&base, &mine, &base.replace("z: 1", "z: 2")]);
+        sandbox.run("regenerate").success();
+        assert_eq!(sandbox.read("a.yaml"), mine.replace("z: 1", "z: 2"));
+    }
 }

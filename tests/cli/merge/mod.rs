@@ -3,6 +3,8 @@
 mod conflicts;
 mod contents;
 mod files;
+mod layout;
+mod pins;
 
 use crate::support::{Sandbox, URL};
 
