@@ -1,6 +1,7 @@
 //! The pins in the generated files: as last rendered, and as the user or Renovate has them now.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::slots::Subject;
@@ -17,6 +18,8 @@ pub struct Versions {
 }
 
 pub struct Manifests {
+    /// The whole of the base.
+    rendered: Tree,
     base: Side,
     ours: Side,
 }
@@ -52,8 +55,9 @@ impl Manifests {
     pub fn read(base: &Tree, ours: &Tree) -> Self {
         let base_files = Files::parse(&with_pins(base));
         let our_files = base_files.reparse(&with_pins(ours));
+        let rendered = base.clone();
         let (base, ours) = rayon::join(|| Side::of(base_files), || Side::of(our_files));
-        Self { base, ours }
+        Self { rendered, base, ours }
     }
 
     pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
@@ -66,15 +70,53 @@ impl Manifests {
         self.base.files.has_file(file) || self.ours.files.has_file(file)
     }
 
+    /// Whether the base has values beside a Chart.yaml, as an app's own has and a held-back one has not.
+    pub(super) fn has_values(&self, chart_file: &str) -> bool {
+        self.rendered.contains_key(&tree::join(tree::parent(chart_file), "values.yaml"))
+    }
+
+    /// The path that one of the base's Applications syncs.
+    pub(super) fn synced_by(&self, application: &str) -> Option<String> {
+        synced_paths(&self.rendered, application).remove(application)
+    }
+
     /// The base's files that define a chart called `name` around `chart`.
     pub(super) fn wrappers(&self, name: &str, chart: &str) -> impl Iterator<Item = &str> {
         let written = self.base.by_subject.get(&Subject::Chart(chart.to_owned()));
-        let name_in = |file: &str| self.base.files.get(file)?.root()?.text_at("name");
         written
             .into_iter()
             .flatten()
             .map(|it| &*it.file)
-            .filter(move |it| name_in(it) == Some(name))
+            .filter(move |it| self.base.chart_name(it) == Some(name))
+    }
+
+    /// The name of the chart that a file of the base defines.
+    pub(super) fn chart_name(&self, file: &str) -> Option<&str> {
+        self.base.chart_name(file)
+    }
+
+    /// A sentence on each environment that is no longer held back, and was ahead of its app.
+    pub(super) fn setbacks(&self, pins: &Pins) -> Vec<String> {
+        let setback = |subject: &Subject, held: &Written| {
+            let name = self.chart_name(&held.file)?;
+            let mut places = pins.places.iter().filter(|it| it.subject == *subject);
+            let app = places
+                .find(|it| it.file.as_ref().and_then(|it| self.chart_name(it)) == Some(name))?;
+            let (file, from, to) = (&held.file, &held.version, &app.version);
+            from.is_above(to).then(|| {
+                format!("{name} goes down from {from} to {to} where {file} held it; --pin {name}={from} raises it in every environment")
+            })
+        };
+        let all = self
+            .ours
+            .by_subject
+            .iter()
+            .flat_map(|(subject, all)| all.iter().map(move |it| (subject, it)));
+        let released = all.filter(|(_, it)| !pins.claimed_files.contains(&it.file));
+        let mut advice: Vec<_> =
+            released.filter_map(|(subject, it)| setback(subject, it)).collect();
+        advice.sort();
+        advice
     }
 
     /// The user's versions of the packages whose names start with `prefix`.
@@ -94,7 +136,7 @@ impl Manifests {
     /// The base's and the user's files that change when each pin is set, in place, to its new version.
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
-    pub fn repinned(&self, pins: &Pins) -> (Tree, Tree) {
+    pub fn repinned(&self, pins: &Pins, render: &Tree) -> (Tree, Tree) {
         let (mut base, mut ours) = (Vec::new(), Vec::new());
         for Place { subject, file, version, is_changing } in &pins.places {
             let within = pins.within(file.as_deref());
@@ -108,7 +150,31 @@ impl Manifests {
                 ours.extend(stale.map(|it| (it, version)));
             }
         }
+        base.extend(self.dropped(render, &base));
         (self.base.edited(base), self.ours.edited(ours))
+    }
+
+    /// The base's pins that `render` drops, each with the user's version, so that a bump is no edit.
+    ///
+    /// One that may live on in another file stays an edit, or the version could go down unasked.
+    fn dropped(&self, render: &Tree, placed: &[(&Written, &Version)]) -> Vec<(&Written, &Version)> {
+        let placed: HashSet<_> = placed.iter().map(|(it, _)| (&it.file, it.span.start)).collect();
+        let render = LazyCell::new(|| Side::of(self.base.files.reparse(&with_pins(render))));
+        let mut dropped = Vec::new();
+        for (subject, all) in &self.base.by_subject {
+            for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
+                let ours = self.ours.find(subject, Within::File(&old.file)).next();
+                let Some(ours) = ours.filter(|it| it.version != old.version) else { continue };
+                let succeeds = |new: &Written| {
+                    new.file == old.file
+                        || self.base.find(subject, Within::File(&new.file)).next().is_none()
+                };
+                if !render.by_subject.get(subject).is_some_and(|all| all.iter().any(succeeds)) {
+                    dropped.push((old, &ours.version));
+                }
+            }
+        }
+        dropped
     }
 }
 
@@ -131,6 +197,10 @@ impl Side {
             written.sort_by(|a, b| (&a.file, a.has_alias).cmp(&(&b.file, b.has_alias)));
         }
         Self { files, by_subject }
+    }
+
+    fn chart_name(&self, file: &str) -> Option<&str> {
+        self.files.get(file)?.root()?.text_at("name")
     }
 
     /// Each use of a subject. The first is the pin.
@@ -181,9 +251,24 @@ impl Written {
         Some(match self.style {
             Style::SingleQuoted => format!("'{}'", scalar.replace('\'', "''")),
             Style::DoubleQuoted => serde_json::Value::from(scalar).to_string(),
+            Style::Literal | Style::Folded => scalar,
             _ => yaml::quote(&scalar),
         })
     }
+}
+
+/// The path of each Application or ApplicationSet of a render, in the files that have `word`.
+pub fn synced_paths(render: &Tree, word: &str) -> BTreeMap<String, String> {
+    let manifests = render.iter().filter(|(path, _)| tree::is_yaml(path));
+    let texts = manifests.filter_map(|(_, content)| str::from_utf8(content).ok());
+    let synced = |root: yaml::Node| {
+        let path = root.at("spec.template").unwrap_or(&root).text_at("spec.source.path")?;
+        Some((root.text_at("metadata.name")?.to_owned(), path.to_owned()))
+    };
+    (texts.filter(|text| text.contains(word)))
+        .flat_map(|text| yaml::parse(text).unwrap_or_default())
+        .filter_map(synced)
+        .collect()
 }
 
 fn with_pins(tree: &Tree) -> Tree {
@@ -203,7 +288,7 @@ fn with_pins(tree: &Tree) -> Tree {
 
 fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
     let node = pin.spot.node;
-    let scalar = node.text().filter(|_| !pin.version.is_empty())?;
+    let scalar = node.text().filter(|_| !pin.version.is_empty())?.trim_end();
     let (subject, version) = match pin.kind {
         PinKind::RemoteBase | PinKind::RemoteFile if pin.name == "argo-cd" => {
             (Subject::ArgoCdManifests, pin.version)
@@ -222,15 +307,22 @@ fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
     let has_alias = dependencies
         .filter(|entry| entry.span.contains(&node.span.start))
         .any(|entry| entry.get("alias").is_some());
-    let (file, span) = (pin.spot.file.path.clone(), node.span.clone());
+    let (file, mut span, mut style) = (pin.spot.file.path.clone(), node.span.clone(), node.style);
+    if matches!(style, Style::Literal | Style::Folded) {
+        // The header stays, since it may have a comment.
+        match pin.spot.file.text[span.clone()].strip_suffix(scalar) {
+            Some(header) => span.start += header.len(),
+            None => style = Style::Plain,
+        }
+    }
     Some((
         subject,
         Written {
             file,
-            version: Version::new(version),
+            version: Version::new(version.trim_end()),
             has_alias,
             scalar: scalar.to_owned(),
-            style: node.style,
+            style,
             span,
         },
     ))
