@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::ask::Asker;
 use super::ui::{BOLD, Ui};
 use crate::error::{Error, Result};
-use crate::merge::{Conflict, Decision};
+use crate::merge::{Conflict, Decision, Reason};
 use crate::text;
 
 const MAX_LINES: usize = 12;
@@ -74,6 +74,10 @@ pub fn describe(conflict: &Conflict) -> String {
                 lines[..lines.len().min(MAX_LINES)].join("\n        ")
             );
         }
+    } else if let Some(cause) =
+        conflict.mine.as_ref().filter(|_| conflict.reason == Reason::Invalid)
+    {
+        text += &format!("\n  {cause}");
     }
     text
 }

@@ -41,6 +41,14 @@ impl Plan {
                 place.path
             )
         });
+        let ignores =
+            |rules: &tree::Tree, file: &str| holds(rules, ".gitignore", &format!("\n{file}\n"));
+        let exposed = (project.files.keys())
+            .filter(|file| tree::parent(file).is_empty())
+            .filter(|file| ignores(&self.base, file) && !ignores(&self.rendered.files, file))
+            .map(|file| {
+                format!("Git no longer ignores {file}: delete it, so that it is never committed")
+            });
         let consequences = [
             (
                 any(Effect::Added, &|path| holds(&self.rendered.files, path, "kind: Provider\n"))
@@ -70,6 +78,7 @@ impl Plan {
             .filter(|(applies, _)| *applies)
             .map(|(_, text)| text.to_owned())
             .chain(unsynced)
+            .chain(exposed)
             .collect()
     }
 }

@@ -5,6 +5,7 @@ mod holdings;
 mod left_behind;
 #[cfg(test)]
 mod tests;
+mod unreadable;
 
 use std::collections::BTreeSet;
 
@@ -79,6 +80,7 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     }
     hazards.extend(lost_releases(&before, &after));
     hazards.extend(moved_argocd(&before, &after));
+    hazards.extend(unreadable::find(&old, &new, &before, &after));
     doubts.extend(broken_references(&old, &new));
     let only_leaves_files = hazards.is_empty();
     let mut left = left_behind::find(&before, &after, &new_files);

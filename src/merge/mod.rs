@@ -27,6 +27,7 @@ pub use moves::{Moves, find_moves};
 
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
+use crate::yaml;
 use crate::yaml::edit::{normalize, restore};
 use conflict::{Dispute, Versions};
 use file::Base;
@@ -204,6 +205,9 @@ impl Merger<'_> {
             Verdict::Conflict(reason) => {
                 let size = |content: &Bytes| match decode(content) {
                     Some(text) => format!("({})", text::count(text.lines().count(), "line")),
+                    None if content.len() > yaml::MAX_FILE_BYTES => {
+                        format!("(over the limit of {} MiB)", yaml::MAX_FILE_BYTES >> 20)
+                    }
                     None => "(not UTF-8 text)".to_owned(),
                 };
                 let values = contents.map(|content| content.map(size));

@@ -11,6 +11,8 @@ use crate::error::{Error, Location, Result};
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 100;
+/// Manifests of the largest size have a third of this. Only a list of tiny values comes near it.
+const MAX_NODES: usize = 2_000_000;
 /// How much memory the copies for a file's anchors and aliases may take.
 const MAX_COPIED_BYTES: usize = 32 << 20;
 
@@ -47,6 +49,8 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
         let mut near = text.lines().skip(location.line.saturating_sub(2)).take(2);
         let hint = if near.any(|line| line.contains('\u{a0}')) {
             "there is a no-break space here or just above, as web pages have: type a plain one"
+        } else if text.contains('\0') {
+            "it is not UTF-8 text: save it as UTF-8"
         } else if text.starts_with("```") {
             "remove the lines of backticks, which belong to Markdown"
         } else if location.source_line.contains('\t') {
@@ -140,6 +144,7 @@ struct Builder {
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied_bytes: usize,
+    node_count: usize,
 }
 
 impl Builder {
@@ -191,6 +196,10 @@ impl Builder {
     }
 
     fn add(&mut self, node: Node, anchor: usize) -> Result<(), String> {
+        self.node_count += 1;
+        if self.node_count > MAX_NODES {
+            return Err(format!("there are more keys and values than the limit of {MAX_NODES}"));
+        }
         if anchor != 0 {
             self.charge_for(&node)?;
             self.anchors.insert(anchor, node.clone());
@@ -271,5 +280,6 @@ mod tests {
         let bomb = format!("a0: &a0 x\n{}", (1..30).map(level).collect::<String>());
         assert!(parse(&bomb).unwrap_err().message.contains("aliases expand"));
         assert!(parse(&"- ".repeat(500)).unwrap_err().message.contains("limit"));
+        assert!(parse(&"- 0\n".repeat(MAX_NODES)).unwrap_err().message.contains("more keys"));
     }
 }

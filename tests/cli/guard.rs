@@ -19,6 +19,25 @@ fn assert_stopped(sandbox: &Sandbox, line: &str, file: &str, object: &str) {
 }
 
 #[test]
+fn a_file_that_cannot_be_read_counts_as_a_resource() {
+    for damage in [&b"\tx: 1\n"[..], b"# caf\xe9\n"] {
+        let sandbox = with_bucket("");
+        sandbox.run("add app web").success();
+        sandbox.write(BUCKET, [sandbox.read(BUCKET).as_bytes(), damage].concat());
+        sandbox.commit_all();
+        for line in [
+            "remove cloud aws",
+            "remove env dev",
+            "regenerate --set crossplane.scope=cluster",
+            "regenerate --set clouds.aws.secretName=other",
+        ] {
+            assert_stopped(&sandbox, line, BUCKET, "what it holds");
+        }
+        sandbox.run("remove app web").success();
+    }
+}
+
+#[test]
 fn what_a_resource_lives_on_cannot_be_taken_away() {
     let sandbox = with_bucket("");
     for (line, file, object) in [

@@ -147,3 +147,27 @@ fn only_the_platforms_own_folder_restores_everything() {
     sandbox.run("-C notes regenerate --restore ..").success();
     assert_eq!(sandbox.read(VALUES), generated);
 }
+
+#[test]
+fn a_credential_file_that_is_no_longer_ignored_is_named() {
+    let sandbox = Sandbox::init("--cloud aws");
+    let line = "regenerate --set clouds.aws.auth=pod-identity --dry-run";
+    sandbox.run(line).success().never_says("no longer ignores");
+    sandbox.write("aws-credentials.ini", "[default]\n");
+    sandbox.run(line).success().says("no longer ignores aws-credentials.ini");
+}
+
+#[test]
+fn a_conflict_over_a_file_that_cannot_be_read_names_the_cause() {
+    let sandbox = Sandbox::init("");
+    let (file, line) = ("argocd/root.yaml", "regenerate --set repo.branch=next");
+    let text = sandbox.read(file);
+    for (damaged, cause) in [
+        (text.replace("  name: ", "\tname: "), "in line "),
+        (text.clone() + &"#".repeat(17 << 20), "over the limit of 16 MiB"),
+    ] {
+        sandbox.write(file, damaged);
+        sandbox.commit_all();
+        sandbox.run_idle(line, 3).says(cause);
+    }
+}

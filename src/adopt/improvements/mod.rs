@@ -69,7 +69,7 @@ pub static ALL: [Improvement; 11] = [
     },
     Improvement {
         name: "renovate",
-        summary: "Renovate finds every pin, and moves families together",
+        summary: "Renovate watches the pins, and moves families together",
         make: tree::renovate,
     },
     Improvement {

@@ -121,6 +121,8 @@ pub fn renovate(bench: &mut Bench) -> Option<()> {
 pub fn manual(bench: &mut Bench) -> Option<()> {
     if !bench.spec.readme {
         bench.supply(bench.layout.manual());
+        // The manual has its reader make credential files, which must not be committed.
+        bench.supply(".gitignore");
     }
     Some(())
 }

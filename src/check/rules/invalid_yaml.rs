@@ -26,6 +26,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
             || ["apiVersion:", "kind:", "metadata:"].iter().all(|key| text.contains(key));
         let is_other_data = is_json || file.text.is_empty() || text.contains('\0');
         let is_reported_elsewhere = file.path == crate::spec::FILE_NAME;
+        if bytes.len() > MAX_FILE_BYTES && (is_needed || listed.contains(&*file.path)) {
+            let (start, help) = (Location::new(&file.path, "", 0..0), "split it");
+            findings.add(Severity::Warning, start, format!("not read: {}", error.message), help);
+        }
         if bytes.len() > MAX_FILE_BYTES || is_reported_elsewhere || is_other_data && !is_needed {
             continue;
         }

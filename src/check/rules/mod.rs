@@ -32,6 +32,7 @@ mod unawaited_wave;
 mod undefined_project;
 mod unknown_sync_option;
 mod unnested_values;
+mod unprefixed_version;
 mod unproduced_secret;
 mod unsynced_folder;
 mod unwatched_pin;
@@ -69,6 +70,7 @@ pub static RULES: &[super::Rule] = &[
     undefined_project::RULE,
     unknown_sync_option::RULE,
     unnested_values::RULE,
+    unprefixed_version::RULE,
     unproduced_secret::RULE,
     unsynced_folder::RULE,
     unwatched_pin::RULE,

@@ -49,6 +49,12 @@ fn fault(file: &File) -> Option<(Location, &'static str)> {
         return Some((location, "it has a placeholder outside quotes"));
     }
     let first = file.root()?;
+    let is_misnamed_chart = ["Chart.yml", "chart.yml", "chart.yaml"].contains(&file.name())
+        && first.at("kind").is_none()
+        && first.at("apiVersion").is_some();
+    if is_misnamed_chart {
+        return Some((first.location(), "it is a chart's, which has to be named Chart.yaml"));
+    }
     if first.at("kind").is_none() && !resembles_manifest && !file.path.ends_with(".json") {
         return None;
     }

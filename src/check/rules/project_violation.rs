@@ -61,7 +61,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
                     "the project `{}` does not allow `{}` {what}",
                     project.object.name, app.name
                 ),
-                format!("change `{list}` in {}, or use another project", project.object.path()),
+                format!(
+                    "correct this, change `{list}` in {}, or use another project",
+                    project.object.path()
+                ),
             );
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde_json::Value as Data;
 
 use super::{EditError, json};
+use crate::error::Location;
 use crate::yaml::{Node, Style, Value, parse};
 
 /// YAML, or JSON with comments, in the form that [`super::normalize`] gives.
@@ -46,7 +47,10 @@ impl Source {
 
     pub fn read_as(text: String, is_json: bool) -> Result<Self, EditError> {
         let documents = if is_json { parse(&json::bare(&text)) } else { parse(&text) };
-        let documents = documents.map_err(|error| EditError::Syntax(error.message))?;
+        let documents = documents.map_err(|error| {
+            let line = Location::new("", &text, error.offset..error.offset).line;
+            EditError::Syntax(format!("{}, in line {line}", error.message))
+        })?;
         match documents.iter().find_map(Node::duplicate_key) {
             Some(key) => Err(EditError::RepeatedKey(key.text().unwrap_or_default().to_owned())),
             None => Ok(Self { text, documents, is_json }),

@@ -44,6 +44,7 @@ fn all_that_is_lacking_is_offered_and_can_be_taken_at_once() {
     );
     assert!(repo.read("renovate.json").contains(r#""labels": ["dependencies"]"#));
     assert!(!repo.read("gitops/platform/20-providers.yaml").contains("finalizers"));
+    repo.assert_holds(".gitignore", "aws-creds.ini");
     repo.run("check").success();
     repo.run("regenerate").success().says("Nothing to do");
 }

@@ -22,6 +22,15 @@ fn invalid_yaml() {
 }
 
 #[test]
+fn a_synced_file_that_is_too_large_to_read_is_a_warning() {
+    let padding = "#".repeat(17 << 20);
+    platform()
+        .append(BUCKET, &padding)
+        .finds(&format!("warning invalid-yaml {BUCKET}:1"), "16 MiB");
+    platform().with("notes.yaml", &padding).passes();
+}
+
+#[test]
 fn yaml_that_argo_cd_reads_all_the_same_is_a_warning() {
     for value in ["'eu-west-1'# Ireland", "[-]"] {
         let lax = platform().edit(BUCKET, "eu-west-1", value);
@@ -148,6 +157,9 @@ fn not_a_manifest() {
         .edit(BUCKET, "eu-west-1", "{{ region }}")
         .finds(&format!("error not-a-manifest {BUCKET}:7"), "placeholder");
     platform().with("config/notes.yaml", "owner: me\n").passes();
+    platform()
+        .with("config/Chart.yml", "apiVersion: v2\nname: config\nversion: 1.0.0\n")
+        .finds("error not-a-manifest config/Chart.yml:1", "named Chart.yaml");
 }
 
 #[test]

@@ -19,6 +19,17 @@ fn floating_version() {
 }
 
 #[test]
+fn unprefixed_version() {
+    platform()
+        .edit(KUSTOMIZATION, "v3.4.3", "3.4.3")
+        .finds(&format!("error unprefixed-version {KUSTOMIZATION}:3"), "`v3.4.3`");
+    let function = |version| platform().edit("providers/function.yaml", "v0.7.0", version);
+    function("0.7.0").finds("warning unprefixed-version providers/function.yaml:5", "`v0.7.0`");
+    function("0.7.0@sha256:00ff").passes();
+    function("0.7.0").edit("providers/function.yaml", "crossplane-contrib", "acme").passes();
+}
+
+#[test]
 fn unwatched_pin() {
     let unmanaged = || platform().edit("renovate.json", "\"crossplane\"", "\"kubernetes\"");
     unmanaged().finds("warning unwatched-pin providers/family.yaml:5", "nor 2 other pins");

@@ -50,8 +50,8 @@ fn writing_options() -> Vec<&'static Entry> {
 
 fn chapter(help: &Help, writing: &[&Entry]) -> String {
     let level = "#".repeat(1 + help.command.split(' ').count());
-    let (summary, details) = help.about.split_once("\n\n").unwrap_or((&help.about, ""));
-    let about = format!("{summary}.\n\n{details}");
+    let (summary, details) = help.about.split_once('\n').unwrap_or((&help.about, ""));
+    let about = format!("{summary}.\n\n{}", details.trim_start());
     let mut text = format!("\n{level} {}\n\n{}\n", help.command, about.trim());
     text += &format!("\n```text\n{}\n```\n{}", help.usage, subcommands(help));
     let is_own = |entry: &&Entry| !["Commands", GLOBAL, WRITING].contains(&entry.section.as_str());
