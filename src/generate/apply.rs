@@ -27,15 +27,15 @@ impl Plan {
                 .hint("convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"));
         }
         if !allow_delete && !self.assessment.hazards.is_empty() {
-            let (danger, remedy) = match self.assessment.only_leaves_files {
-                true => (
-                    "Argo CD would stop deploying what you added",
-                    "move or copy it there, run this again with --no-commit and commit both together",
-                ),
-                false => (
-                    "this change could delete or strand what is in the cloud",
-                    "remove the resources first and let Argo CD delete them",
-                ),
+            let danger = match self.assessment.is_cloud_at_stake {
+                true => "this change could delete or strand what is in the cloud",
+                false => "Argo CD would stop deploying what you added",
+            };
+            let remedy = match self.assessment.is_cured_by_moving {
+                true => {
+                    "put it into the new folder, run this again with --no-commit and commit both together"
+                }
+                false => "remove the resources first and let Argo CD delete them",
             };
             return Err(Error::decision(format!("{danger}; nothing was written"))
                 .details(lines(&self.assessment.hazards))

@@ -25,7 +25,9 @@ impl Plan {
             path == install.inside("Chart.yaml") || path == install.inside("kustomization.yaml")
         };
         let drops_application = any(Effect::Removed, &|path| {
-            holds(&self.base, path, "kind: Application") && !holds(&self.base, path, "finalizers:")
+            self.assessment.leaving.iter().any(|it| it.file == path)
+                && holds(&self.base, path, "kind: Application")
+                && !holds(&self.base, path, "finalizers:")
         });
         let unsynced =
             self.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {

@@ -20,8 +20,9 @@ use holdings::{Fate, Holding, Holdings};
 #[derive(Clone, Debug, Default)]
 pub struct Assessment {
     pub hazards: Vec<Hazard>,
-    /// Whether every hazard is a file that its Application leaves behind.
-    pub only_leaves_files: bool,
+    pub is_cloud_at_stake: bool,
+    /// Whether every hazard is in a file that its Application leaves behind.
+    pub is_cured_by_moving: bool,
     /// Sentences on what may be a hazard, where only the cloud can tell.
     pub doubts: Vec<String>,
     /// The other objects that Argo CD would no longer hold.
@@ -80,15 +81,17 @@ pub fn assess(before: &Tree, after: &Tree, origin: &Origin) -> Assessment {
     hazards.extend(lost_releases(&before, &after));
     hazards.extend(moved_argocd(&before, &after));
     doubts.extend(broken_references(&old, &new));
-    let only_leaves_files = hazards.is_empty();
+    let is_cloud_at_stake = !hazards.is_empty();
     let mut left = left_behind::find(&before, &after, &new_files);
+    let is_cured_by_moving = hazards.iter().all(|it| left.iter().any(|left| left.file == it.file));
     left.retain(|it| !hazards.iter().any(|worse| worse.file == it.file));
     hazards.extend(left);
     let mut gone = before.apps().filter(|app| after.app_named(&app.name).is_none());
     Assessment {
         has_unseen_charts: gone.any(|app| app.sources.iter().any(|s| s.content == Content::Helm)),
         hazards: hazards.into_iter().collect(),
-        only_leaves_files,
+        is_cloud_at_stake,
+        is_cured_by_moving,
         doubts,
         leaving: leaving.into_iter().collect(),
     }

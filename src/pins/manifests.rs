@@ -141,36 +141,41 @@ impl Manifests {
         for Place { subject, file, version, is_changing } in &pins.places {
             let within = pins.within(file.as_deref());
             let stale = self.base.find(subject, within).filter(|it| it.version != *version);
-            base.extend(stale.map(|it| (it, version)));
+            base.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
             if *is_changing {
                 // A further use at another version is the user's own choice.
                 let old = self.find(subject, within).ours;
                 let stale =
                     self.ours.find(subject, within).filter(|it| Some(&it.version) == old.as_ref());
-                ours.extend(stale.map(|it| (it, version)));
+                ours.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
             }
         }
         base.extend(self.dropped(render, &base));
         (self.base.edited(base), self.ours.edited(ours))
     }
 
-    /// The base's pins that `render` drops, each with the user's version, so that a bump is no edit.
+    /// The base's pins that `render` drops, each as the user has typed it, so that a bump is no edit.
     ///
     /// One that may live on in another file stays an edit, or the version could go down unasked.
-    fn dropped(&self, render: &Tree, placed: &[(&Written, &Version)]) -> Vec<(&Written, &Version)> {
+    fn dropped(&self, render: &Tree, placed: &[(&Written, String)]) -> Vec<(&Written, String)> {
         let placed: HashSet<_> = placed.iter().map(|(it, _)| (&it.file, it.span.start)).collect();
         let render = LazyCell::new(|| Side::of(self.base.files.reparse(&with_pins(render))));
         let mut dropped = Vec::new();
         for (subject, all) in &self.base.by_subject {
             for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
                 let ours = self.ours.find(subject, Within::File(&old.file)).next();
-                let Some(ours) = ours.filter(|it| it.version != old.version) else { continue };
+                let is_bump = |it: &&Written| {
+                    it.version != old.version
+                        && old.scalar_with(&it.version).as_ref() == Some(&it.scalar)
+                };
+                let Some(ours) = ours.filter(is_bump) else { continue };
                 let succeeds = |new: &Written| {
                     new.file == old.file
                         || self.base.find(subject, Within::File(&new.file)).next().is_none()
                 };
                 if !render.by_subject.get(subject).is_some_and(|all| all.iter().any(succeeds)) {
-                    dropped.push((old, &ours.version));
+                    let file = self.ours.files.get(&ours.file);
+                    dropped.extend(file.map(|it| (old, it.text[ours.span.clone()].to_owned())));
                 }
             }
         }
@@ -221,15 +226,15 @@ impl Side {
             .filter(move |it| !matches!(within, Within::AnyBut(files) if files.contains(&it.file)))
     }
 
-    fn edited(&self, mut edits: Vec<(&Written, &Version)>) -> Tree {
+    fn edited(&self, mut edits: Vec<(&Written, String)>) -> Tree {
         // From the end of each file, so that an edit leaves the spans before it right.
         edits.sort_by_key(|(it, _)| (&it.file, std::cmp::Reverse(it.span.start)));
         edits.dedup_by_key(|(it, _)| (&it.file, it.span.start));
-        let in_file = |edits: &[(&Written, &Version)]| {
+        let in_file = |edits: &[(&Written, String)]| {
             let path = &edits.first()?.0.file;
             let mut text = self.files.get(path)?.text.clone();
-            for (written, version) in edits {
-                text.replace_range(written.span.clone(), &written.with(version)?);
+            for (written, typed) in edits {
+                text.replace_range(written.span.clone(), typed);
             }
             let saved = str::from_utf8(&self.files.tree[path]).unwrap_or(&text);
             Some((path.clone(), edit::restore(saved, &edit::normalize(&text)).into_bytes().into()))
@@ -239,15 +244,19 @@ impl Side {
 }
 
 impl Written {
-    /// The scalar with another version in it, in the same quotes.
-    fn with(&self, version: &Version) -> Option<String> {
+    fn scalar_with(&self, version: &Version) -> Option<String> {
         let (before, after) = self.scalar.rsplit_once(self.version.as_str())?;
-        let scalar = match before.strip_suffix([':', '@']) {
+        Some(match before.strip_suffix([':', '@']) {
             Some(package) => {
                 format!("{package}{}{version}{after}", super::separator_before(version))
             }
             None => format!("{before}{version}{after}"),
-        };
+        })
+    }
+
+    /// The scalar with another version in it, in the same quotes.
+    fn with(&self, version: &Version) -> Option<String> {
+        let scalar = self.scalar_with(version)?;
         Some(match self.style {
             Style::SingleQuoted => format!("'{}'", scalar.replace('\'', "''")),
             Style::DoubleQuoted => serde_json::Value::from(scalar).to_string(),

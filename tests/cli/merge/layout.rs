@@ -85,3 +85,14 @@ fn a_file_that_is_written_once_moves_as_it_is() {
     assert_eq!(files("dev", "s"), before);
     sandbox.run_idle("regenerate", 0);
 }
+
+#[test]
+fn a_move_is_not_described_as_a_removal() {
+    let sandbox = Sandbox::init("--cloud aws");
+    sandbox.run("add resource aws-bucket logs --env dev").success();
+    sandbox.run("regenerate --set layout.root.path=argocd/apps").success().never_says("is removed");
+    sandbox
+        .run_idle("regenerate --set layout.infrastructure-dev.path=dev", 3)
+        .says("would be pruned")
+        .says("put it into the new folder");
+}

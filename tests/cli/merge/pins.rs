@@ -20,16 +20,19 @@ fn a_file_whose_only_edit_is_its_pin_is_removed() {
 
     let sandbox = Sandbox::init(APP);
     sandbox.edit("apps/a/Chart.yaml", "1.0.0", "1.1.0");
-    sandbox.edit("apps/a/prod/Chart.yaml", "0.9.0", "0.9.1");
+    sandbox.edit("apps/a/prod/Chart.yaml", "0.9.0", "^0.9.1");
     sandbox.run("remove app a").success();
     assert!(!sandbox.exists("apps/a/Chart.yaml"));
 }
 
 #[test]
 fn any_further_edit_still_stops_the_removal() {
-    let sandbox = with_rds();
-    sandbox.edit(RDS, "v2.6.0", "v2.7.0 # for the database team");
-    sandbox.run_idle("remove service aws:rds", 3).says("you edited it");
+    for (old, new) in [("v2.7.0", "v2.7.0 # for the database team"), ("xpkg.", "mirror.")] {
+        let sandbox = with_rds();
+        sandbox.replace(RDS, "v2.6.0", "v2.7.0");
+        sandbox.edit(RDS, old, new);
+        sandbox.run_idle("remove service aws:rds", 3).says("you edited it");
+    }
 }
 
 #[test]
