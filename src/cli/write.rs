@@ -61,7 +61,7 @@ pub struct ChangeArgs {
     #[arg(long, global = true, value_name = "SIDE", ignore_case = true)]
     pub conflicts: Option<Policy>,
 
-    /// Go ahead even if cloud resources would be deleted or stranded
+    /// Go ahead even if cloud resources would be deleted or stranded, or files of yours left behind
     #[arg(long, global = true)]
     pub allow_delete: bool,
 }

@@ -52,14 +52,17 @@ packageRules:
 "#;
 
 /// Runs `case` with seeds from 0: `count` of them, or for `PLANEWRIGHT_FUZZ_SECONDS` if that is set.
+#[expect(clippy::print_stderr, reason = "`--nocapture` shows how far a fuzzer came")]
 pub fn for_seeds(count: u64, case: impl Fn(&mut Rng)) {
     let seconds = std::env::var("PLANEWRIGHT_FUZZ_SECONDS").ok().map(|it| it.parse().unwrap());
     let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs(seconds));
-    for seed in (0..).take_while(|seed| deadline.map_or(*seed < count, |end| Instant::now() < end))
-    {
+    let mut seed = 0;
+    while deadline.map_or(seed < count, |end| Instant::now() < end) {
         let outcome = catch_unwind(AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))));
         assert!(outcome.is_ok(), "failed with seed {seed}");
+        seed += 1;
     }
+    eprintln!("{seed} cases passed");
 }
 
 /// The data of each document of a text that has to be valid.

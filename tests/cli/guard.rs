@@ -22,7 +22,7 @@ fn assert_stopped(sandbox: &Sandbox, line: &str, file: &str, object: &str) {
 fn a_file_that_cannot_be_read_counts_as_a_resource() {
     for damage in [&b"\tx: 1\n"[..], b"# caf\xe9\n"] {
         let sandbox = with_bucket("");
-        sandbox.run("add app web").success();
+        sandbox.run("add app web --kind kustomize").success();
         sandbox.write(BUCKET, [sandbox.read(BUCKET).as_bytes(), damage].concat());
         sandbox.commit_all();
         for line in [

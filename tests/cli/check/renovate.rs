@@ -23,10 +23,12 @@ fn unprefixed_version() {
     platform()
         .edit(KUSTOMIZATION, "v3.4.3", "3.4.3")
         .finds(&format!("error unprefixed-version {KUSTOMIZATION}:3"), "`v3.4.3`");
-    let function = |version| platform().edit("providers/function.yaml", "v0.7.0", version);
-    function("0.7.0").finds("warning unprefixed-version providers/function.yaml:5", "`v0.7.0`");
-    function("0.7.0@sha256:00ff").passes();
-    function("0.7.0").edit("providers/function.yaml", "crossplane-contrib", "acme").passes();
+    let file = "providers/function.yaml";
+    let function =
+        |publisher, version| platform().edit(file, "acme", publisher).edit(file, "v0.7.0", version);
+    function("upbound", "0.7.0").finds(&format!("warning unprefixed-version {file}:5"), "`v0.7.0`");
+    function("upbound", "0.7.0@sha256:00ff").passes();
+    function("acme-fork", "0.7.0").passes();
 }
 
 #[test]
