@@ -8,6 +8,7 @@ mod growth;
 mod health;
 mod lab;
 mod manual;
+mod mistakes;
 mod production;
 mod renovate;
 mod schemas;
