@@ -10,7 +10,7 @@ pub fn is_json(text: &str) -> bool {
 /// `text` with spaces, byte for byte, in place of its comments, tabs and trailing commas.
 pub fn bare(text: &str) -> String {
     let mut bare = String::with_capacity(text.len());
-    let mut comma = None;
+    let (mut comma, mut follows_value) = (None, false);
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let length = match first {
@@ -28,7 +28,9 @@ pub fn bare(text: &str) -> String {
             if let (Some(at), ']' | '}') = (comma, first) {
                 bare.replace_range(at..=at, " ");
             }
-            comma = (first == ',').then_some(bare.len());
+            // A comma after no value is a fault, and stays for the parser to find.
+            comma = (first == ',' && follows_value).then_some(bare.len());
+            follows_value = !matches!(first, ',' | '[' | '{');
             bare += token;
         }
         rest = after;

@@ -169,7 +169,9 @@ impl Place<'_> {
         };
         let previous = position.checked_sub(1).filter(|_| comma.is_none());
         let spare_comma = previous.and_then(|at| source.past(members[at].span.end, ','));
-        Some(spare_comma.map(|at| at - 1..at).into_iter().chain([itself]).map(cut).collect())
+        let comma_below = comma.filter(|&at| at > itself.end);
+        let [before, after] = [spare_comma, comma_below].map(|it| it.map(|at| at - 1..at));
+        Some([before, Some(itself), after].into_iter().flatten().map(cut).collect())
     }
 
     fn past_spaces(&self, at: usize) -> usize {

@@ -56,6 +56,7 @@ fn only_the_named_document_changes() {
 fn removing_takes_own_comments_and_leaves_the_neighbours() {
     for (before, path, after) in [
         ("a: 1\n# b\nb: 2 # b\n# c\nc: 3\n", "b", "a: 1\n# c\nc: 3\n"),
+        ("[\n  1,\n  2\n,]\n", "1", "[\n  1,\n]\n"),
         ("# header\na: 1\nb: 2\n", "a", "# header\nb: 2\n"),
         ("a: 1\n\nb:\n  c: 1\n  # d: 2\n\ne: 3\n", "b", "a: 1\n\ne: 3\n"),
         ("a: # why\n  b: 1\nc: 2\n", "a.b", "a: {} # why\nc: 2\n"),
@@ -162,7 +163,9 @@ fn edits_to_garbled_text_are_right_or_refused() {
         let manifest = samples::manifest(random);
         let bytes = samples::garbled(&samples::handwritten(&manifest, random), random);
         let text = String::from_utf8_lossy(&bytes);
-        let data = Source::read(normalize(&text)).ok().and_then(|it| it.data().into_iter().next());
+        // A text of comments alone is edited as an empty map.
+        let first = |it: Source| it.data().into_iter().next().unwrap_or(serde_json::json!({}));
+        let data = Source::read(normalize(&text)).ok().map(first);
         if let (Ok(edited), after) = random_edit(&text, &data.unwrap_or(manifest), random) {
             assert_eq!(samples::read(&edited)[0], after, "{text:?}\n{edited:?}");
         }
