@@ -15,6 +15,7 @@ const NOT_PROVIDERS: &[&str] = &[
     "admin",
     "apiextensions",
     "authorization",
+    "example",
     "dev",
     "fn",
     "meta",

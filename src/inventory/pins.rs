@@ -35,7 +35,7 @@ impl<'a> Pin<'a> {
     fn chart(kind: PinKind, entry: Spot<'a>, name: &str, version: &str) -> Option<Self> {
         Some(Self {
             kind,
-            name: entry.text_at(name)?.rsplit('/').next()?,
+            name: entry.text_at(name).filter(|name| !name.is_empty())?.rsplit('/').next()?,
             version: entry.text_at(version).unwrap_or_default(),
             spot: entry.at(version).unwrap_or(entry),
         })
@@ -99,7 +99,8 @@ pub(super) fn find_all<'a>(
             let is_foreign = |entry: &Spot| {
                 let url = entry.text().unwrap_or_default();
                 let local = crate::tree::resolve(root.file.folder(), url).unwrap_or_default();
-                url.is_empty() || !files.has_folder(&local) && !origin.is_this_repository(url)
+                let is_here = files.has_folder(&local) || files.has_file(&local);
+                url.is_empty() || !is_here && !origin.is_this_repository(url)
             };
             let entries = keys.iter().flat_map(|key| root.items_at(key));
             pins.extend(entries.filter(is_foreign).filter_map(Pin::kustomize));

@@ -23,6 +23,12 @@ fn missing_provider() {
 }
 
 #[test]
+fn the_group_of_crossplanes_examples_needs_no_provider() {
+    let composite = "apiVersion: example.crossplane.io/v1\nkind: Shed\nmetadata: {name: shed}\n";
+    platform().with("examples/shed.yaml", composite).passes();
+}
+
+#[test]
 fn a_provider_under_a_name_of_its_own_may_be_the_missing_one() {
     let mirrored = platform().edit(S3, "acme/provider-aws-s3:", "acme/buckets:");
     mirrored.finds(&format!("warning missing-provider {BUCKET}:1"), "");

@@ -1,6 +1,6 @@
 //! The rules about pins.
 
-use super::platform::platform;
+use super::platform::{DEV, platform};
 
 const CHART: &str = "crossplane/Chart.yaml";
 const KUSTOMIZATION: &str = "argocd/install/kustomization.yaml";
@@ -16,6 +16,16 @@ fn floating_version() {
     let function = |version| platform().edit("providers/function.yaml", "v0.7.0", version);
     function("v0").finds("warning floating-version providers/function.yaml:5", "`v0`");
     function("v0@sha256:00ff").passes();
+}
+
+#[test]
+fn an_empty_chart_and_a_vendored_file_have_no_version() {
+    platform().edit(DEV, "    path:", "    chart: ''\n    path:").passes();
+    let vendored = "downloads.example.com/tools/limits/latest";
+    platform()
+        .with("vendor/kustomization.yaml", format!("resources: [{vendored}]\n"))
+        .with(&format!("vendor/{vendored}"), "{apiVersion: v1, kind: List, items: []}\n")
+        .passes();
 }
 
 #[test]
