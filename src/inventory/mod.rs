@@ -123,15 +123,22 @@ impl<'a> Inventory<'a> {
         self.data_files.contains(&file.path)
     }
 
-    /// A URL that `origin` lacks, although paths that Applications look for there are here.
+    /// A URL that `origin` lacks, although at least half of the paths that Applications look for
+    /// there are here. Unrelated repositories often share a folder's name or two.
     pub fn likely_own_url(&self, origin: &Origin) -> Option<String> {
-        let mut sources = self.apps.iter().flat_map(|app| &app.sources);
-        sources.find_map(|source| {
+        let sources = self.apps.iter().flat_map(|app| &app.sources);
+        let lookups = sources.filter_map(|source| {
             let url = source.url.as_ref()?.known().filter(|url| !origin.is_this_repository(url))?;
-            let folder = origin.local_path(source.path.as_ref()?)?;
-            (!folder.is_empty() && self.files.has_folder(&folder))
-                .then(|| crate::text::mask_credentials(url).into_owned())
-        })
+            let folder = origin.local_path(source.path.as_ref()?.known()?)?;
+            (!folder.is_empty()).then(|| (url, self.files.has_folder(&folder)))
+        });
+        let lookups: Vec<(&str, bool)> = lookups.collect();
+        let mut lead: HashMap<&str, isize> = HashMap::new();
+        for &(url, is_here) in &lookups {
+            *lead.entry(url).or_default() += if is_here { 1 } else { -1 };
+        }
+        let (url, _) = lookups.iter().find(|(url, is_here)| *is_here && lead[url] >= 0)?;
+        Some(crate::text::mask_credentials(url).into_owned())
     }
 
     pub fn scope(&self, object: &Object) -> Option<Scope> {

@@ -89,6 +89,20 @@ fn this_repository_is_never_guessed() {
 }
 
 #[test]
+fn a_repository_that_only_shares_a_folder_name_is_not_suggested() {
+    let other = "https://git.example.com/acme/tools.git";
+    let app = |paths: &[&str]| {
+        let sources: Vec<_> =
+            paths.iter().map(|path| json!({"repoURL": other, "path": path})).collect();
+        let spec = json!({"project": "default", "sources": sources, "destination": {"name": "a"}});
+        let app = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "tools"}, "spec": spec});
+        platform().with("argocd/apps/tools.yaml", app.to_string()).run("check").success()
+    };
+    app(&["config", "linter"]).says(other);
+    app(&["config", "linter", "runner"]).never_says(other);
+}
+
+#[test]
 fn a_subfolder_is_checked_with_paths_from_the_top() {
     let sandbox = platform().edit("argocd/apps/argocd.yaml", "argocd/install", "argocd/setup").0;
     sandbox.git("init -q");
