@@ -33,6 +33,8 @@ const STAND_INS: &[&str] = &[
     "xxx",
     "your",
 ];
+/// What people call a value that only a test double accepts. These count as whole words alone.
+const FAKES: &[&str] = &["fake", "mock"];
 /// What gives a credential away under any key.
 const TELLTALES: &[&str] = &[
     "AKIA",
@@ -74,6 +76,7 @@ fn is_placeholder(value: &str) -> bool {
         || value.starts_with(['$', '%'])
         || PLACEHOLDERS.iter().any(|mark| value.contains(mark))
         || is_words && STAND_INS.iter().any(|word| value.contains(word))
+        || is_words && value.split(['-', '_']).any(|word| FAKES.contains(&word))
 }
 
 fn is_waived(file: &File, offset: usize) -> bool {

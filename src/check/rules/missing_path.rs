@@ -13,6 +13,9 @@ pub const RULE: Rule = Rule {
 /// How many paths around a missing one are looked at for a suggestion.
 const MAX_CANDIDATES: usize = 300;
 
+/// What is added to a file's name to name the template that it is rendered from.
+const TEMPLATE_ENDINGS: &[&str] = &[".gotmpl", ".j2", ".template", ".tftpl", ".tmpl", ".tpl"];
+
 fn check(subject: &Subject, findings: &mut Findings) {
     for broken in &subject.broken {
         let Broken { spot, path, .. } = broken;
@@ -52,7 +55,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 "remove one of the two entries".into(),
             ),
         };
-        findings.error(*spot, message, help);
+        // An installer may render the file into the copy of the repository that Argo CD reads.
+        let mut templates = TEMPLATE_ENDINGS.iter().map(|ending| format!("{path}{ending}"));
+        match templates.find(|template| subject.files.has_file(template)) {
+            Some(template) => {
+                findings.warn(*spot, message, format!("render it from `{template}` and commit it"));
+            }
+            None => findings.error(*spot, message, help),
+        }
     }
 }
 

@@ -38,6 +38,14 @@ fn invalid_field() {
 }
 
 #[test]
+fn a_missing_file_that_has_a_template_is_a_warning() {
+    platform()
+        .edit("argocd/apps/crossplane.yaml", "values.yaml", "site.yaml")
+        .with("crossplane/site.yaml.j2", "crossplane: {replicas: {{ count }}}\n")
+        .finds("warning missing-path argocd/apps/crossplane.yaml:11", "`crossplane/site.yaml.j2`");
+}
+
+#[test]
 fn missing_path() {
     let path = |to| platform().edit(DEV, "infrastructure/dev", to);
     let error = format!("error missing-path {DEV}:11");

@@ -89,6 +89,7 @@ fn exposed_credential() {
     let secret = |line: &str| platform().with("config/repo.yaml", format!("{SECRET}{line}"));
     secret("  password: pa$$w0rd\n")
         .finds("error exposed-credential config/repo.yaml:6", "`password`");
+    secret("  password: hammock\n").finds("error exposed-credential config/repo.yaml:6", "");
     secret("  type: helm\n  password: ${PASSWORD}\n  token: change-me\n").passes();
     let url = platform().edit("argocd/apps/config.yaml", "https://", "https://me:hunter2@");
     url.finds("error exposed-credential argocd/apps/config.yaml:8", "URL");
@@ -99,6 +100,8 @@ fn what_only_resembles_a_credential_passes() {
     for entry in [
         "key: ssh-ed25519 AAAAC3Nz me@host",
         "accesskey: uploader",
+        "token: fake",
+        "token: billing-mock",
         "secretkey: the-key-goes-here",
         ".dockerconfigjson: '{}'",
         "htpasswd: |\n    # Add users with htpasswd -nB.\n    #\n    # One a line.",
