@@ -179,10 +179,11 @@ fn merge_one(
         return Versions::agreed(&text);
     }
     let [mine, new] = by_key(sources, ours.index, proposals, ask).map(|edited| match base {
-        Some(base) => {
+        // JSON has no place for YAML's comments.
+        Some(base) if edited.is_json == theirs.source.is_json => {
             with_outer_comments(base, Document { source: edited, index: ours.index }, theirs)
         }
-        None => edited.text,
+        _ => edited.text,
     });
     Versions { mine, new }
 }

@@ -295,3 +295,8 @@ fn an_edited_list_value_is_not_taken_for_a_new_one() {
     conflicts(finalizers, "f[0]", Reason::DeletedButChanged);
     merges(["[x-a.yaml]\n", "[x-a.yaml, x-b.yaml]\n", "[x-b.yaml]\n"], "[x-b.yaml]\n");
 }
+
+#[test]
+fn a_new_comment_stays_out_of_a_file_that_the_user_made_json() {
+    merges(["a: 1\n", "{\"a\": 1} // mine\n", "# why\na: 2\n"], "{\"a\": 2} // mine\n");
+}
