@@ -49,6 +49,6 @@ secrets:
 apps:
   podinfo:
     chart:
-      repo: oci://ghcr.io/stefanprodan/charts
+      repo: https://stefanprodan.github.io/podinfo
       name: podinfo
       version: 6.9.0

@@ -3,5 +3,5 @@ name: podinfo
 version: 0.1.0
 dependencies:
   - name: podinfo
-    repository: oci://ghcr.io/stefanprodan/charts
+    repository: https://stefanprodan.github.io/podinfo
     version: 6.9.0
