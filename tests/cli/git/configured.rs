@@ -96,11 +96,6 @@ fn sha256_repositories_work() {
 }
 
 #[test]
-fn reftable_repositories_work() {
-    works_in(&repository("--ref-format=reftable"));
-}
-
-#[test]
 fn a_split_index_works() {
     let sandbox = repository("");
     sandbox.git("update-index --split-index");

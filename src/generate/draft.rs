@@ -1,0 +1,119 @@
+//! The first half of the road: the spec is rendered, and merged with the user's files.
+
+use std::collections::BTreeSet;
+
+use super::sides::Sides;
+use super::{Project, Request, enlist, record};
+use crate::error::Result;
+use crate::inventory::is_kustomization;
+use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason};
+use crate::pins::{self, Manifests, Pins};
+use crate::render::{self, Rendered};
+use crate::spec::{Setting, Spec, SpecFile};
+use crate::tree::{Changes, Tree};
+
+/// A change that has not been judged yet.
+pub struct Draft {
+    pub spec: Spec,
+    pub pins: Pins,
+    pub rendered: Rendered,
+    /// The last render, with the pins that this run leaves.
+    pub base: Tree,
+    pub moves: Moves,
+    /// Everything to write, the spec and `.planewright/` included.
+    pub changes: Changes,
+    pub conflicts: Vec<Conflict>,
+    pub notes: Vec<Note>,
+    pub advice: Vec<String>,
+    /// The user's files whose edits they asked to have thrown away.
+    pub restored: BTreeSet<String>,
+}
+
+pub fn draft(
+    project: &Project,
+    mut spec_file: SpecFile,
+    request: &Request,
+    decide: &mut dyn FnMut(&Conflict) -> Decision,
+) -> Result<Draft> {
+    let spec = spec_file.parse()?;
+    let moves = merge::find_moves(&project.base.files, &project.files);
+    let mut generated = project.generated_files(&moves);
+    generated.extend(request.edits.clone());
+    let manifests = Manifests::read(&project.base.files, &generated);
+    let located = |error| spec_file.locate(error);
+    let pins = pins::resolve(&spec, &manifests, &request.pins).map_err(located)?;
+    let rendered =
+        render::render(&spec, &pins, &request.resources, &project.files).map_err(located)?;
+    let mut advice = pins.advice.clone();
+    advice.extend(follow_pins(&mut spec_file, &pins)?);
+    advice.extend(project.misplacement(&spec));
+    advice.extend(render::credentials::clashes(&spec));
+
+    let mut sides = Sides::new(project, &rendered.files, moves);
+    sides.edit(request.edits.clone());
+    sides.repin(&manifests, &pins);
+    sides.freeze(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
+    let restored = sides.restore(&request.restore, &rendered.files)?;
+    let Merged { mut changes, conflicts, notes } = sides.merge(&mut |conflict| {
+        let Some(omission) = lasting_omission(project, conflict) else { return decide(conflict) };
+        advice.push(omission);
+        Decision::Mine
+    });
+    advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
+    changes.retain(|path, content| project.files.get(path) != content.as_ref());
+    enlist::follow(&project.files, &rendered.files, &mut changes);
+
+    changes.extend(project.spec_change(&spec_file));
+    // A pin that Renovate has moved is not worth a commit of its own.
+    let has_news =
+        !changes.is_empty() || sides.renews_base() || pins.iter().any(|pin| pin.is_changing);
+    if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
+        changes.extend(record::changes(project, &spec, &sides.theirs, project.is_adopted()));
+    }
+    let (base, moves) = (sides.base, sides.moves);
+    Ok(Draft { spec, pins, rendered, base, moves, changes, conflicts, notes, advice, restored })
+}
+
+/// What an adopted file never had is an improvement to offer, and no conflict. Only a kustomization
+/// cannot do without it.
+fn lasting_omission(project: &Project, conflict: &Conflict) -> Option<String> {
+    let Conflict { file, key, reason, .. } = conflict;
+    (project.is_adopted() && *reason == Reason::DeletedButChanged && !is_kustomization(file)).then(
+        || {
+            let key = key.as_deref().unwrap_or_default();
+            format!("{file} stays without {key}, though the new render changes it")
+        },
+    )
+}
+
+/// Adds each resource whose path is free, and tells of the others.
+fn add_resources(files: &Tree, resources: &Tree, changes: &mut Changes) -> Vec<String> {
+    let mut advice = Vec::new();
+    for (path, content) in resources {
+        match files.get(path) {
+            None => {
+                changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
+            }
+            Some(own) if merge::same_content(own, content) => {}
+            Some(_) => {
+                advice.push(format!("{path} exists already and is yours, so it stays as it is"))
+            }
+        }
+    }
+    advice
+}
+
+/// Lowers each version in the spec that is above its pin, or the next run would undo the rollback.
+fn follow_pins(spec_file: &mut SpecFile, pins: &Pins) -> Result<Vec<String>> {
+    let mut advice = Vec::new();
+    for pin in pins.iter() {
+        let Some((key, wanted)) = &pin.wanted else { continue };
+        if wanted.is_above(&pin.version) {
+            spec_file.set(&Setting::new(key, &pin.version, "--pin"))?;
+        } else if *wanted != pin.version && spec_file.is_set_by_flag(key) {
+            let (name, version) = (&pin.name, &pin.version);
+            advice.push(format!("{name} stays at {version}, since the spec can only raise a pin: use --pin {name}={wanted}"));
+        }
+    }
+    Ok(advice)
+}
