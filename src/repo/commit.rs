@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
-use super::disk::step;
+use super::disk::{flush, step};
 use super::git::{Commit, Git, Head, IndexLock};
 use super::journal::Journal;
 use super::preflight::check_confined;
@@ -89,7 +90,11 @@ impl Setup {
             // Made aside and renamed, so that there never is half a `.git`.
             let (aside, target) = (journal.scratch("repository"), journal.dir.join(".git"));
             Git::init(&aside)?;
-            step("create", &target, || fs::rename(aside.join(".git"), &target))?;
+            step("create", &target, || {
+                WalkDir::new(&aside).into_iter().try_for_each(|entry| flush(entry?.path()))?;
+                fs::rename(aside.join(".git"), &target)?;
+                flush(&journal.dir)
+            })?;
         }
         let git = Git::require(&journal.dir)?;
         let paths = git.paths_of(&self.paths);

@@ -1,7 +1,8 @@
 //! Small file operations that the rest of `repo` is built from.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
 use super::fault;
 use crate::error::{Error, Result};
@@ -24,9 +25,37 @@ pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+/// Writes a file whose content survives a power cut. Its name does once its folder is flushed.
+pub fn write_flushed(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(content)?;
+    file.sync_all()?;
+    fault::note_flush(&file);
+    Ok(())
+}
+
+/// Puts a file's content, or a folder's list of names, on the disk.
+#[cfg(unix)]
+pub fn flush(path: &Path) -> io::Result<()> {
+    let file = File::open(path)?;
+    match file.sync_all() {
+        // Some network file systems cannot flush a folder, and keep its names without that.
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => {}
+        other => other?,
+    }
+    fault::note_flush(&file);
+    Ok(())
+}
+
+/// Windows flushes only what is open for writing, which a folder or a read-only file cannot be.
+#[cfg(not(unix))]
+pub fn flush(path: &Path) -> io::Result<()> {
+    File::options().write(true).open(path).map_or(Ok(()), |file| file.sync_all())
+}
+
 /// Gives a file a second name, which takes no space where the file system has hard links.
 pub fn link_or_copy(from: &Path, to: &Path) -> io::Result<()> {
-    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop))
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).and_then(|_| flush(to)))
 }
 
 /// The absolute path of a folder without symlinks. The folder need not exist.

@@ -4,6 +4,8 @@
 //! renamed into place, and `old-N` is what it replaces. A new folder is filled as `folder-N`, and
 //! renamed whole. Nothing outside the journal changes before `plan.json` is in it, and removing
 //! that file makes the change final.
+//!
+//! Each stage is flushed to the disk before the next begins, so a power cut leaves what a kill would.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::base;
 use super::commit::Setup;
-use super::disk::{if_present, is_taken, link_or_copy, step};
+use super::disk::{flush, if_present, is_taken, link_or_copy, step, write_flushed};
 use super::git::blob_id;
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Changes, Tree, folders_of};
@@ -128,7 +130,7 @@ impl Journal {
     pub fn prepare(&self, changes: &Changes) -> Result<()> {
         step("write to", &self.dir, || {
             fs::create_dir(self.dir.join(FOLDER))?;
-            fs::write(self.scratch(".gitignore"), "*\n")
+            write_flushed(&self.scratch(".gitignore"), b"*\n")
         })?;
         self.plan.new_folders.par_iter().try_for_each(|folder| {
             let aside = self.in_new_folder(folder);
@@ -138,7 +140,7 @@ impl Journal {
             let Some(content) = &changes[&file.path] else { return Ok(()) };
             let (target, new) = (self.dir.join(&file.path), self.new_file(number));
             step("write", &target, || {
-                fs::write(&new, content)?;
+                write_flushed(&new, content)?;
                 if file.existed {
                     fs::set_permissions(&new, target.metadata()?.permissions())?;
                     link_or_copy(&target, &self.old_file(number))?;
@@ -148,8 +150,13 @@ impl Journal {
         })?;
         step("write to", &self.dir, || {
             let draft = self.scratch("draft.json");
-            fs::write(&draft, serde_json::to_vec(&self.plan)?)?;
-            fs::rename(draft, self.scratch(PLAN))
+            write_flushed(&draft, &serde_json::to_vec(&self.plan)?)?;
+            let new_folders = self.plan.new_folders.par_iter();
+            new_folders.filter_map(|it| self.in_new_folder(it)).try_for_each(|it| flush(&it))?;
+            flush(&self.dir.join(FOLDER))?;
+            fs::rename(draft, self.scratch(PLAN))?;
+            flush(&self.dir.join(FOLDER))?;
+            flush(&self.dir)
         })
     }
 
@@ -170,7 +177,16 @@ impl Journal {
                 let _ = folders_of(&file.path).try_for_each(|up| fs::remove_dir(self.dir.join(up)));
             }
         }
-        Ok(())
+        self.flush_folders()
+    }
+
+    /// Puts the renames and removals on the disk.
+    pub fn flush_folders(&self) -> Result<()> {
+        let above_files = self.plan.files.iter().flat_map(|file| folders_of(&file.path));
+        let folders: BTreeSet<&str> = above_files.chain(["", FOLDER]).collect();
+        step("write to", &self.dir, || {
+            folders.par_iter().try_for_each(|it| if_present(flush(&self.dir.join(it))).map(drop))
+        })
     }
 
     /// The files that were put in place, by number, last first.
@@ -223,10 +239,9 @@ impl Journal {
 
     /// Makes the present state final.
     pub fn close(&self) -> Result<()> {
-        let plan = self.scratch(PLAN);
-        step("remove", &plan, || if_present(fs::remove_file(&plan)))?;
+        let (folder, plan) = (self.dir.join(FOLDER), self.scratch(PLAN));
+        step("remove", &plan, || if_present(fs::remove_file(&plan).and_then(|()| flush(&folder))))?;
         // What is left without a plan is harmless, and the next run removes it.
-        let folder = self.dir.join(FOLDER);
         let _ = step("remove", &folder, || fs::remove_dir_all(&folder));
         Ok(())
     }

@@ -94,6 +94,7 @@ fn roll_back(journal: &Journal, cause: Cause, files: Vec<(usize, &FileChange)>) 
         }
     }
     journal.remove_new_folders();
+    journal.flush_folders()?;
     edited_since.sort();
     Ok(Outcome::RolledBack { edited_since })
 }

@@ -10,6 +10,7 @@ mod lab;
 mod manual;
 mod mistakes;
 mod production;
+mod reftable;
 mod renovate;
 mod schemas;
 #[allow(dead_code, reason = "the other test program uses the rest")]

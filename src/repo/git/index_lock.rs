@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::Git;
 use crate::error::{Error, Result};
-use crate::repo::disk::{if_present, link_or_copy, step};
+use crate::repo::disk::{flush, if_present, link_or_copy, step, write_flushed};
 
 const LOCK: &str = "index.lock";
 const SCRATCH: &str = "planewright";
@@ -56,7 +56,10 @@ impl IndexLock {
     /// Makes the draft the real index.
     pub fn install(self) -> Result<()> {
         let index = self.git_dir.join("index");
-        step("write", &index, || if_present(fs::rename(self.draft(), &index)).map(drop))
+        step("write", &index, || {
+            if_present(flush(&self.draft()).and_then(|()| fs::rename(self.draft(), &index)))?;
+            flush(&self.git_dir)
+        })
     }
 
     /// Removes the locks of a planewright that died. The caller holds the workspace's lock.
@@ -85,7 +88,7 @@ impl Drop for IndexLock {
 
 /// A hard link makes the lock and its mark appear at once.
 fn create_marked(lock: &Path, mark: &Path) -> io::Result<()> {
-    fs::write(mark, MARK)?;
+    write_flushed(mark, MARK)?;
     fs::hard_link(mark, lock).or_else(|_| File::create_new(lock)?.write_all(MARK))
 }
 

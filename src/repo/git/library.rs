@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::{env, fs};
 
 use git2::{
-    ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, Odb, Oid, Repository,
-    Signature, StatusOptions, Tree,
+    ConfigLevel, ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, IndexEntryFlag, Odb, Oid,
+    Repository, Signature, StatusOptions, Tree,
 };
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
     stage,
 };
 use crate::error::{Error, Result};
+use crate::repo::disk::step;
 use crate::text;
 
 /// Git's own threshold for keeping received objects as a pack.
@@ -102,14 +104,11 @@ impl Backend for Repository {
 
     fn commit(&self, commit: &Commit) -> Result<()> {
         // A handle of its own, since this one keeps the draft index and objects in memory.
-        let repository = Repository::open(self.path())?;
+        let repository = open_flushing(self, commit.index)?;
         let parent = tip(self, "HEAD")?.map(|id| repository.find_commit(id)).transpose()?;
         // A first commit needs no object from the disk, where each new one would be looked for.
         let objects = if parent.is_some() { repository.odb()? } else { Odb::new()? };
         repository.set_odb(&objects)?;
-        // Both would hash or look up again what has only just been made in memory.
-        git2::opts::strict_hash_verification(false);
-        git2::opts::strict_object_creation(false);
         let packs = parent.is_none() || commit.paths.len() >= PACK_FROM;
         if packs {
             objects.add_new_mempack_backend(i32::MAX)?;
@@ -125,16 +124,15 @@ impl Backend for Repository {
         }
 
         let message = git2::message_prettify(commit.message, None)?;
-        let fallback = |_| Signature::now(FALLBACK_NAME, FALLBACK_EMAIL);
-        let author = self.author_from_env().or_else(fallback)?;
-        let committer = self.committer_from_env().or_else(fallback)?;
+        let author = self.author_from_env().or_else(|_| lone_signature(self, "AUTHOR"))?;
+        let committer = self.committer_from_env().or_else(|_| lone_signature(self, "COMMITTER"))?;
         let parents: Vec<_> = parent.iter().collect();
         let id = repository.commit(None, &author, &committer, &message, &tree, &parents)?;
         if packs {
             pack::write(&repository, id, commit.paths)?;
         }
         index.write()?;
-        advance_head(self, parent.map(|parent| parent.id()), id, &message)
+        advance_head(&repository, parent.map(|parent| parent.id()), id, &message)
     }
 
     fn reset(&self, index: &IndexLock, paths: &[String]) -> Result<()> {
@@ -143,6 +141,27 @@ impl Backend for Repository {
         copy_entries(&index_of(head.as_ref())?, &mut draft, paths)?;
         Ok(draft.write()?)
     }
+}
+
+/// A further handle, which flushes each object and ref that it writes to the disk.
+fn open_flushing(repository: &Repository, index: &IndexLock) -> Result<Repository> {
+    // libgit2 takes settings only from a file.
+    let settings = index.scratch("config");
+    step("write", &settings, || fs::write(&settings, "[core]\nfsyncObjectFiles = true\n"))?;
+    let handle = Repository::open(repository.path())?;
+    handle.config()?.add_file(&settings, ConfigLevel::App, false)?;
+    Ok(handle)
+}
+
+/// The author or the committer where libgit2, which looks for both at once, does not find both.
+fn lone_signature(repository: &Repository, role: &str) -> Result<Signature<'static>, git2::Error> {
+    let config = repository.config()?;
+    let part = |variable: &str, key| {
+        env::var(format!("GIT_{role}_{variable}")).ok().or_else(|| config.get_string(key).ok())
+    };
+    let known = part("NAME", "user.name").zip(part("EMAIL", "user.email"));
+    (known.and_then(|(name, email)| Signature::now(&name, &email).ok()))
+        .map_or_else(|| Signature::now(FALLBACK_NAME, FALLBACK_EMAIL), Ok)
 }
 
 /// Whether the entry is marked assume-unchanged or skip-worktree.

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::index_lock::IndexLock;
 use self::program::Program;
 pub use self::program::git_output;
-use super::disk::{real_path, step};
+use super::disk::{flush, if_present, real_path, step};
 use crate::error::{Error, Result};
 use crate::tree;
 
@@ -168,7 +168,13 @@ impl Git {
 
     /// Runs one step that changes the repository.
     pub fn step(&self, run: impl FnOnce() -> Result<()>) -> Result<()> {
-        step("write to", &self.git_dir, || Ok(run()))?
+        step("write to", &self.git_dir, || {
+            let result = run();
+            // Neither backend flushes these two, and Git cannot open a repository whose HEAD is empty.
+            flush(&self.git_dir.join("HEAD"))?;
+            if_present(flush(&self.common_dir.join("config")))?;
+            Ok(result)
+        })?
     }
 
     pub fn path_of(&self, path: &str) -> String {

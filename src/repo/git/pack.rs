@@ -6,6 +6,7 @@ use std::io::Write;
 use git2::{Buf, Indexer, Oid, Repository, TreeWalkMode, TreeWalkResult};
 
 use crate::error::{Error, Result};
+use crate::repo::disk::flush;
 use crate::tree::folders_of;
 
 /// Packs the commit, the files at `paths` and the trees above them. The rest is on disk already.
@@ -36,6 +37,8 @@ pub fn write(repository: &Repository, commit: Oid, paths: &[String]) -> Result<(
     let folder = repository.commondir().join("objects/pack");
     let mut indexer = Indexer::new(None, &folder, 0, false)?;
     indexer.write_all(&bytes).map_err(|cause| Error::io("write to", &folder, &cause))?;
-    indexer.commit()?;
-    Ok(())
+    let name = format!("pack-{}", indexer.commit()?);
+    [folder.join(format!("{name}.pack")), folder.join(format!("{name}.idx")), folder.clone()]
+        .iter()
+        .try_for_each(|path| flush(path).map_err(|cause| Error::io("write", path, &cause)))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -56,8 +57,13 @@ impl Program {
         Ok(records(&files).filter_map(|file| file.strip_prefix("S ")).map(str::to_owned).collect())
     }
 
+    /// By default Git flushes neither loose objects nor refs. Before 2.36 it ignores this setting.
+    fn writing(&self, args: &[&str]) -> Command {
+        self.git(&[&["-c", "core.fsync=added,reference"], args].concat())
+    }
+
     fn on_draft(&self, index: &IndexLock, args: &[&str]) -> Command {
-        let mut command = self.git(args);
+        let mut command = self.writing(args);
         command.env("GIT_INDEX_FILE", index.draft());
         command
     }
@@ -133,7 +139,7 @@ impl Backend for Program {
         if let Some(name) = &head.branch {
             run(&mut self.git(&["symbolic-ref", "HEAD", &branch_ref(name)]))?;
         } else if let Some(commit) = &head.commit {
-            run(&mut self.git(&["update-ref", "--no-deref", "--", "HEAD", commit]))?;
+            run(&mut self.writing(&["update-ref", "--no-deref", "--", "HEAD", commit]))?;
         }
         Ok(())
     }
@@ -141,8 +147,8 @@ impl Backend for Program {
     fn set_branch(&self, name: &str, commit: Option<&str>) -> Result<()> {
         let name = branch_ref(name);
         run(&mut match commit {
-            Some(commit) => self.git(&["update-ref", "--", &name, commit, ""]),
-            None => self.git(&["update-ref", "-d", "--", &name]),
+            Some(commit) => self.writing(&["update-ref", "--", &name, commit, ""]),
+            None => self.writing(&["update-ref", "-d", "--", &name]),
         })
         .map(drop)
     }
@@ -239,7 +245,8 @@ fn answer(command: &Command, output: &Output) -> Result<String> {
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned());
     }
-    let name = command.get_args().next().unwrap_or_default().display();
+    let is_subcommand = |word: &&OsStr| *word != "-c" && !word.as_encoded_bytes().contains(&b'=');
+    let name = command.get_args().find(is_subcommand).unwrap_or_default().display();
     Err(Error::environment(format!("`git {name}` failed"))
         .details(complaints(output))
         .hint("fix the cause and run the command again"))

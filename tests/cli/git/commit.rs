@@ -83,9 +83,7 @@ fn with_no_identity_planewright_commits_as_itself() {
 fn a_plain_repository_needs_no_git_program() {
     let sandbox = Sandbox::new();
     for line in [&init_line(""), CHANGE] {
-        let mut command = sandbox.command(line);
-        command.env("PATH", "").env_remove("GIT_CONFIG_NOSYSTEM");
-        Run::from(command.output().unwrap()).success();
+        sandbox.run_with(line, &[("PATH", "")]).success();
     }
     assert_eq!(sandbox.commit_count(), 2);
     sandbox.assert_sound();
@@ -105,6 +103,7 @@ fn with_nothing_to_do_there_is_no_commit_and_no_branch() {
         let before = sandbox.state();
         sandbox.run("regenerate --new-branch review").success();
         assert_eq!(sandbox.state(), before);
+        sandbox.run(&format!("{CHANGE} --new-branch review")).success();
     });
 }
 
@@ -127,6 +126,7 @@ fn uncommitted_work_in_a_file_that_would_change_is_refused() {
             sandbox.write("README.md", format!("Mine.\n\n{}", sandbox.read("README.md")));
             sandbox.git(&format!("{action} README.md"));
             sandbox.refuses(CHANGE, 3).says("README.md");
+            sandbox.run("add app web --kind manifests").success();
         });
     }
 }

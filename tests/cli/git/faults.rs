@@ -15,7 +15,7 @@ impl Sandbox {
         self.run_with(line, &[("PLANEWRIGHT_FAULT", &format!("{kind}:{step}"))])
     }
 
-    /// A copy for each write step of `line`, in which it was killed there.
+    /// A copy for each write step of `line`, in which it was killed there as by a power cut.
     fn killed_at_each_step(&self, line: &str) -> impl Iterator<Item = (usize, Self)> {
         (1..).map_while(move |step| {
             let sandbox = self.duplicate();
@@ -76,7 +76,9 @@ fn survives_every_fault(start: &Sandbox, line: &str, finish: &str) {
 
 #[test]
 fn init_survives_every_fault() {
-    survives_every_fault(&Sandbox::new(), &init_line(""), "regenerate");
+    with_each_backend(Sandbox::new, |start| {
+        survives_every_fault(start, &init_line(""), "regenerate");
+    });
 }
 
 #[test]

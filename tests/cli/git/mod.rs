@@ -5,7 +5,7 @@ mod commit;
 mod configured;
 #[cfg(unix)]
 mod disk;
-#[cfg(debug_assertions)]
+#[cfg(all(debug_assertions, unix))]
 mod faults;
 mod push;
 
@@ -42,10 +42,21 @@ fn repository(init_flags: &str) -> Sandbox {
 
 /// Both ways of committing. A setting that libgit2 does not act on brings in the user's `git`.
 fn with_each_backend(start: impl Fn() -> Sandbox, test: impl Fn(&Sandbox)) {
-    test(&start());
-    let sandbox = start();
-    sandbox.git("config --global core.hooksPath no-hooks");
-    test(&sandbox);
+    for uses_program in [false, true] {
+        let sandbox = start();
+        if uses_program {
+            sandbox.git("config --global core.hooksPath no-hooks");
+        }
+        // Copies of the sandbox share this log, in which every `git` notes its start.
+        let log = sandbox.path("../git.log");
+        sandbox.git(&format!("config --global trace2.normalTarget '{}'", log.display()));
+        test(&sandbox);
+
+        // Only planewright stages through a list on standard input.
+        let log = fs::read_to_string(log).unwrap_or_default();
+        let staged_with_program = log.contains("update-index --add --remove -z --stdin");
+        assert_eq!(staged_with_program, uses_program, "the wrong backend ran:\n{log}");
+    }
 }
 
 /// All that a failed command has to leave as it was.

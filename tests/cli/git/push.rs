@@ -82,5 +82,6 @@ fn a_new_branch_needs_a_free_and_valid_name() {
         }
         sandbox.refuses(&format!("{CHANGE} --new-branch a..b"), 2).says("--new-branch");
         sandbox.refuses(&format!("{CHANGE} --new-branch taken/below"), 4).says("taken");
+        sandbox.run(&format!("{CHANGE} --new-branch free")).success();
     });
 }

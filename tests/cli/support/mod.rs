@@ -82,6 +82,8 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(env!("CARGO_BIN_EXE_planewright"));
         command.args(shlex::split(line).expect("balanced quotes"));
+        // libgit2 cannot honour this variable, so it would send every commit through `git`.
+        command.env_remove("GIT_CONFIG_NOSYSTEM");
         command
     }
 
