@@ -5,6 +5,9 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::credential;
+pub use crate::location::Location;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Whose move it is. Each kind has its own exit code.
@@ -36,40 +39,6 @@ pub enum Place {
     /// A dotted path in the spec, until whoever holds the spec's text turns it into a location.
     Key(String),
     Source(Location),
-}
-
-/// A stretch of one line in a file. Lines and columns count from 1, columns in characters.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-    pub column: usize,
-    pub source_line: String,
-    /// The bytes of `source_line` to mark.
-    pub marked: Range<usize>,
-}
-
-impl Location {
-    /// Resolves a byte span of `text`. A span of several lines marks its first.
-    pub fn new(file: &str, text: &str, span: Range<usize>) -> Self {
-        let start = text.floor_char_boundary(span.start);
-        let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let source_line = text[line_start..].lines().next().unwrap_or_default();
-        let within = |offset: usize| source_line.floor_char_boundary(offset - line_start);
-        Self {
-            file: file.to_owned(),
-            line: text[..start].matches('\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
-            source_line: source_line.to_owned(),
-            marked: within(start)..within(span.end.max(start)),
-        }
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
-    }
 }
 
 impl Error {
@@ -132,6 +101,42 @@ impl Error {
         self.place = Some(Box::new(Place::Flag(flag.into())));
         self
     }
+
+    /// The error as it may be shown. It repeats input that was refused, which may be a secret that
+    /// was typed in the wrong place.
+    pub fn masked(&self) -> Self {
+        let mut error = self.clone();
+        let is_about_secret = match error.place.as_deref_mut() {
+            Some(Place::Flag(name) | Place::Key(name)) => {
+                *name = credential::mask_refused(name).into_owned();
+                credential::ends_with_sensitive_name(name)
+            }
+            Some(Place::Source(Location { source_line, marked, .. })) => {
+                let is_secret = credential::ends_with_sensitive_name(&source_line[..marked.start]);
+                let value = is_secret.then(|| marked.clone());
+                let line = credential::mask_spans(source_line, value.into_iter());
+                *source_line = credential::mask_refused(&line).into_owned();
+                is_secret
+            }
+            None => false,
+        };
+        // Our own words are not in quotes, and neither are paths, which often look random.
+        let message = &self.message;
+        let doubtful = quoted(message, '`').chain(quoted(message, '"')).filter(|span| {
+            let is_refused_value = is_about_secret && message[..span.start].ends_with('"');
+            let text = &message[span.clone()];
+            is_refused_value || credential::mask_refused(text) != credential::mask(text)
+        });
+        error.message = credential::mask(&credential::mask_spans(message, doubtful)).into_owned();
+        error
+    }
+}
+
+/// The spans between pairs of `quote`.
+fn quoted(text: &str, quote: char) -> impl Iterator<Item = Range<usize>> {
+    let quotes = text.match_indices(quote).map(|(at, _)| at);
+    let mut quotes = quotes.filter(|&at| !text[..at].ends_with('\\'));
+    std::iter::from_fn(move || Some(quotes.next()? + 1..quotes.next()?))
 }
 
 impl fmt::Display for Error {
@@ -141,15 +146,3 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_location_counts_characters_and_stops_at_the_line_end() {
-        let location = Location::new("a.yaml", "a: 1\r\né: two\r\nb: 3\r\n", 10..99);
-        assert_eq!((location.line, location.column), (2, 4));
-        assert_eq!(&location.source_line[location.marked], "two");
-    }
-}

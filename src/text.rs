@@ -1,10 +1,8 @@
 //! Small things done to text on every floor.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex_lite::{Captures, Regex};
-
+use crate::credential;
 use crate::error::{Error, Result};
 
 /// A file's text, without its byte order mark.
@@ -50,26 +48,10 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     }
 }
 
-/// Masks the credentials in every URL, byte for byte, so that spans into the text stay right.
-pub fn mask_credentials(text: &str) -> Cow<'_, str> {
-    static USER_INFO: LazyLock<Regex> = LazyLock::new(|| {
-        let password = r#"([a-z+]+://[^\s/:@"']*:)([^\s"']+)(@)"#;
-        let token = r#"(https?://)([^\s/:@"']{20,})(@)"#;
-        Regex::new(&format!("(?i){password}|{token}")).expect("the pattern is valid")
-    });
-    if !text.contains('@') {
-        return Cow::Borrowed(text);
-    }
-    USER_INFO.replace_all(text, |found: &Captures| {
-        let parts: Vec<&str> = found.iter().skip(1).flatten().map(|part| part.as_str()).collect();
-        format!("{}{}@", parts[0], "*".repeat(parts[1].len()))
-    })
-}
-
 /// The lines that a program printed, less the empty ones, and with credentials masked.
 pub fn printed_lines(printed: &[u8]) -> Vec<String> {
     let printed = String::from_utf8_lossy(printed);
-    let masked = mask_credentials(&printed);
+    let masked = credential::mask(&printed);
     masked.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
@@ -107,18 +89,5 @@ mod tests {
         assert_eq!(nearest("s33", ["ses", "s3", "sqs"]), Some("s3"));
         assert_eq!(nearest("Brnach", ["url", "branch"]), Some("branch"));
         assert_eq!(nearest("zzz", ["url", "branch"]), None);
-    }
-
-    #[test]
-    fn passwords_and_tokens_are_masked_but_user_names_are_not() {
-        assert_eq!(
-            mask_credentials("url: https://me:p@s/s@host/x"),
-            "url: https://me:*****@host/x"
-        );
-        assert_eq!(
-            mask_credentials("https://ghp_0123456789abcdefghij@host/x"),
-            "https://************************@host/x"
-        );
-        assert_eq!(mask_credentials("ssh://git@host:22/x"), "ssh://git@host:22/x");
     }
 }

@@ -1,11 +1,14 @@
 //! What a rule reports.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::error::Location;
-use crate::inventory::Spot;
+use crate::credential;
+use crate::inventory::{File, Files, Spot};
+use crate::location::{Location, Locator};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,7 +28,6 @@ impl Severity {
 pub struct Finding {
     pub rule: &'static str,
     pub severity: Severity,
-    /// With credentials masked in its source line.
     pub location: Location,
     pub message: String,
     /// What to do.
@@ -38,17 +40,35 @@ impl Finding {
     }
 }
 
+/// What a rule points at.
+pub(super) enum Place<'a> {
+    Span(&'a File, Range<usize>),
+    /// One that has been resolved before, as an error's has.
+    Located(Location),
+}
+
+impl<'a> From<Spot<'a>> for Place<'a> {
+    fn from(spot: Spot<'a>) -> Self {
+        Self::Span(spot.file, spot.node.span.clone())
+    }
+}
+
+/// A finding whose line has not been looked up yet.
+pub(super) struct Pending {
+    rule: &'static str,
+    severity: Severity,
+    file: String,
+    span: Range<usize>,
+    location: Option<Location>,
+    message: String,
+    help: String,
+}
+
 /// One rule's findings. A place is reported once, however many Applications lead to it.
 pub(super) struct Findings {
     rule: &'static str,
-    found: Vec<Finding>,
-    places: HashSet<(String, usize, usize)>,
-}
-
-impl From<Spot<'_>> for Location {
-    fn from(spot: Spot) -> Self {
-        spot.location()
-    }
+    found: Vec<Pending>,
+    places: HashSet<(String, usize)>,
 }
 
 impl Findings {
@@ -56,41 +76,71 @@ impl Findings {
         Self { rule, found: Vec::new(), places: HashSet::new() }
     }
 
-    pub fn add(
+    pub fn add<'a>(
         &mut self,
         severity: Severity,
-        at: impl Into<Location>,
+        at: impl Into<Place<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
-        let location = at.into();
-        if self.places.insert((location.file.clone(), location.line, location.column)) {
-            let (message, help) = (message.into(), help.into());
-            self.found.push(Finding { rule: self.rule, severity, location, message, help });
+        let (file, span, location) = match at.into() {
+            Place::Span(file, span) => (file.path.clone(), span, None),
+            Place::Located(location) => (location.file.clone(), 0..0, Some(location)),
+        };
+        if self.places.insert((file.clone(), span.start)) {
+            let (rule, message, help) = (self.rule, message.into(), help.into());
+            self.found.push(Pending { rule, severity, file, span, location, message, help });
         }
     }
 
-    pub fn error(
+    pub fn error<'a>(
         &mut self,
-        at: impl Into<Location>,
+        at: impl Into<Place<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
         self.add(Severity::Error, at, message, help);
     }
 
-    pub fn warn(
+    pub fn warn<'a>(
         &mut self,
-        at: impl Into<Location>,
+        at: impl Into<Place<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
         self.add(Severity::Warning, at, message, help);
     }
 
-    pub fn into_vec(self) -> Vec<Finding> {
+    pub fn into_vec(self) -> Vec<Pending> {
         self.found
     }
+}
+
+/// Looks up each finding's line and masks its credentials, in one pass over each file.
+pub(super) fn locate(mut pending: Vec<Pending>, files: &Files) -> Vec<Finding> {
+    pending.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+    let by_file = pending.par_chunk_by(|a, b| a.file == b.file);
+    by_file.flat_map_iter(|in_one_file| locate_in_file(in_one_file, files)).collect()
+}
+
+fn locate_in_file(pending: &[Pending], files: &Files) -> Vec<Finding> {
+    let path = &pending[0].file;
+    let (text, documents) =
+        files.get(path).map_or(("", &[][..]), |file| (&file.text, &file.documents));
+    let mut locator = Locator::new(path, text, &credential::in_parsed_file(text, documents));
+    let locate = |pending: &Pending| {
+        let location = locator.locate(pending.span.clone());
+        // A message may repeat a value of its line.
+        let hidden = locator.hidden();
+        Finding {
+            rule: pending.rule,
+            severity: pending.severity,
+            location: pending.location.clone().unwrap_or(location),
+            message: hidden.mask(&pending.message).into_owned(),
+            help: hidden.mask(&pending.help).into_owned(),
+        }
+    };
+    pending.iter().map(locate).collect()
 }
 
 /// "did you mean …?" where a candidate is near, and else `otherwise`.

@@ -5,7 +5,6 @@
 
 mod dormant;
 mod finding;
-mod redact;
 mod roster;
 mod rules;
 mod settings;
@@ -23,8 +22,8 @@ use crate::inventory::{Files, Inventory, Obstacle};
 use crate::repo;
 use crate::tree::Tree;
 use dormant::Dormancy;
-use finding::Findings;
 pub use finding::{Finding, Severity};
+use finding::{Findings, Place};
 pub use rules::RULES;
 pub use settings::Settings;
 use silence::Silencer;
@@ -65,7 +64,7 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
     let files = Files::parse(tree);
     let inventory = Inventory::of(&files, &settings.origin);
     let subject = Subject::new(&inventory, settings);
-    let found: Vec<Finding> = RULES
+    let pending = RULES
         .par_iter()
         .flat_map_iter(|rule| {
             let mut findings = Findings::new(rule.id);
@@ -73,13 +72,13 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
             findings.into_vec()
         })
         .collect();
+    let found = finding::locate(pending, &files);
 
-    let silencer = Silencer::new(&files, settings);
+    let mut silencer = Silencer::new(&files, settings);
     let (silenced, mut findings): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|finding| silencer.silences(finding));
     let dormancy = Dormancy::new(&subject);
     findings.par_iter_mut().for_each(|finding| {
-        redact::apply(finding, &files);
         if dormancy.covers(finding) {
             finding.severity = Severity::Warning;
         }

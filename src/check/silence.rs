@@ -1,9 +1,12 @@
 //! Findings that a comment or the spec has asked not to hear of.
 
+use std::collections::{HashMap, HashSet};
+
 use globset::GlobMatcher;
 
 use super::{Finding, Settings};
 use crate::inventory::{Files, glob};
+use crate::tree;
 
 const COMMENT: &str = "planewright: ignore";
 
@@ -11,6 +14,8 @@ pub struct Silencer<'a> {
     files: &'a Files,
     /// A rule, and the files in which it is silenced if not in all.
     entries: Vec<(&'a str, Option<GlobMatcher>)>,
+    /// What the comments silence, for each file that has been asked about.
+    comments: HashMap<&'a str, HashSet<(usize, &'a str)>>,
 }
 
 impl<'a> Silencer<'a> {
@@ -22,30 +27,39 @@ impl<'a> Silencer<'a> {
             }
             None => Some((&*entry.rule, None)),
         });
-        Self { files, entries: entries.collect() }
+        Self { files, entries: entries.collect(), comments: HashMap::new() }
     }
 
-    pub fn silences(&self, finding: &Finding) -> bool {
+    pub fn silences(&mut self, finding: &Finding) -> bool {
         let file = &finding.location.file;
-        let folders = || file.match_indices('/').map(|(end, _)| &file[..end]);
-        let covers =
-            |glob: &GlobMatcher| glob.is_match(file) || folders().any(|f| glob.is_match(f));
+        let covers = |glob: &GlobMatcher| {
+            glob.is_match(file) || tree::folders_of(file).any(|folder| glob.is_match(folder))
+        };
         self.entries
             .iter()
             .any(|(rule, glob)| *rule == finding.rule && glob.as_ref().is_none_or(covers))
-            || names_rule(&finding.location.source_line, finding.rule)
-            || self.comment_above(finding).is_some_and(|line| names_rule(line, finding.rule))
+            || self.is_silenced_by_comment(finding)
     }
 
-    fn comment_above(&self, finding: &Finding) -> Option<&str> {
-        let text = &self.files.get(&finding.location.file)?.text;
-        let line = text.lines().nth(finding.location.line.checked_sub(2)?)?;
-        line.trim_start().starts_with('#').then_some(line)
+    fn is_silenced_by_comment(&mut self, finding: &Finding) -> bool {
+        let Some(file) = self.files.get(&finding.location.file) else { return false };
+        let silenced = self.comments.entry(&file.path).or_insert_with(|| comments(&file.text));
+        silenced.contains(&(finding.location.line, finding.rule))
     }
 }
 
-fn names_rule(line: &str, rule: &str) -> bool {
-    line.split_once(COMMENT).is_some_and(|(before, rules)| {
-        before.contains('#') && rules.split([' ', ',']).any(|word| word == rule)
-    })
+/// Each line's number with each rule that a comment on it, or alone on the line above, names.
+fn comments(text: &str) -> HashSet<(usize, &str)> {
+    let mut silenced = HashSet::new();
+    for (line, number) in text.lines().zip(1..) {
+        let Some((_, rules)) = line.split_once(COMMENT).filter(|(before, _)| before.contains('#'))
+        else {
+            continue;
+        };
+        let last = if line.trim_start().starts_with('#') { number + 1 } else { number };
+        for rule in rules.split([' ', ',']) {
+            silenced.extend((number..=last).map(|number| (number, rule)));
+        }
+    }
+    silenced
 }

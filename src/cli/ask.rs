@@ -72,7 +72,7 @@ impl Asker {
         let mut input = Input::with_theme(&*self.theme).with_prompt(question).validate_with(
             |answer: &String| {
                 check(answer.trim()).map_err(|error| {
-                    format!("{error}\n  {}", error.hint.as_deref().unwrap_or_default())
+                    format!("{}\n  {}", error.masked(), error.hint.as_deref().unwrap_or_default())
                 })
             },
         );

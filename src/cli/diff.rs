@@ -1,12 +1,16 @@
 //! `planewright diff`
 
 use serde::Serialize;
-use similar::TextDiff;
+use similar::Algorithm;
+use similar::udiff::UnifiedHunkHeader;
 
 use super::ui::{BOLD, DIM, Format, GREEN, RED, Ui};
 use super::{Outcome, conflicts, write};
+use crate::credential;
 use crate::error::Result;
 use crate::generate::FileChange;
+
+const CONTEXT_LINES: usize = 3;
 
 /// Print what `regenerate` would change, as a unified diff
 #[derive(clap::Args)]
@@ -60,12 +64,32 @@ fn unified(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
     };
     let (from, to) = (name("a", old), name("b", new));
     let changes = match [old, new].map(|content| str::from_utf8(content.unwrap_or_default())) {
-        [Ok(before), Ok(after)] => {
-            TextDiff::from_lines(before, after).unified_diff().header(&from, &to).to_string()
-        }
+        [Ok(before), Ok(after)] if before == after => String::new(),
+        [Ok(before), Ok(after)] => format!("--- {from}\n+++ {to}\n{}", hunks(before, after)),
         _ => format!("Binary files {from} and {to} differ\n"),
     };
     format!("diff --git a/{path} b/{path}\n{mode}{changes}")
+}
+
+/// Compares the texts as they are, so that a changed credential shows as a change, and prints the
+/// lines of their masked copies.
+fn hunks(old: &str, new: &str) -> String {
+    fn lines(text: &str) -> Vec<&str> {
+        text.split_inclusive('\n').collect()
+    }
+    let (old_masked, new_masked) = (credential::mask_file(old), credential::mask_file(new));
+    let (old_shown, new_shown) = (lines(&old_masked), lines(&new_masked));
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &lines(old), &lines(new));
+    let mut text = String::new();
+    for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
+        text += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|it| it.iter_changes(&old_shown, &new_shown)) {
+            let line = change.value();
+            let end = if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+            text += &format!("{}{line}{end}", change.tag());
+        }
+    }
+    text
 }
 
 fn coloured(line: &str) -> String {

@@ -10,7 +10,7 @@ use super::ui::{BOLD, DIM, Format, Ui};
 use crate::check::Settings;
 use crate::error::Result;
 use crate::inventory::{App, Files, Inventory, Source};
-use crate::{repo, text};
+use crate::{credential, repo};
 
 /// A longer chain of Applications is cut off.
 const MAX_DEPTH: usize = 64;
@@ -104,7 +104,7 @@ impl Vertex {
             wave: app.object.wave(),
             project: app.project.as_deref().map(str::to_owned),
             destination: Destination {
-                cluster: text::mask_credentials(app.destination.cluster()).into_owned(),
+                cluster: app.destination.cluster().to_owned(),
                 namespace: app.destination.namespace.as_deref().map(str::to_owned),
             },
             sources: app.sources.iter().filter_map(describe).collect(),
@@ -170,7 +170,7 @@ fn describe(source: &Source) -> Option<String> {
         }
         (.., path) => format!("{url}//{}", path?),
     };
-    Some(text::mask_credentials(text.trim_end()).into_owned())
+    Some(text.trim_end().to_owned())
 }
 
 fn mermaid_text(text: &str) -> String {
@@ -179,5 +179,6 @@ fn mermaid_text(text: &str) -> String {
         _ if c.is_alphanumeric() => c.to_string(),
         _ => format!("#{};", u32::from(c)),
     };
-    text.chars().map(escape).collect()
+    // Once it is escaped, a credential cannot be recognised any more.
+    credential::mask(text).chars().map(escape).collect()
 }

@@ -93,10 +93,8 @@ enum Outcome {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        // clap repeats what it does not understand, which may be a URL with a password.
         Err(error) if error.use_stderr() => {
-            Ui { format: Format::Text, quiet: false }
-                .tell(error.render().ansi().to_string().trim_end());
+            Ui { format: Format::Text, quiet: false }.report_usage(&error);
             return ExitCode::from(2);
         }
         Err(help) => help.exit(),

@@ -9,7 +9,7 @@ use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::Request;
-use crate::{text, tree};
+use crate::{credential, text, tree};
 
 /// Render the spec again and merge it with your edits; pins stay
 #[derive(clap::Args)]
@@ -53,7 +53,11 @@ fn subject(settings: &[String], restored: &[String]) -> Option<String> {
         ([], [_, ..]) => vec![format!("Restore {}", text::join_and(restored))],
         _ => Vec::new(),
     };
-    candidates.into_iter().find(|it| it.len() <= MAX_LENGTH && !it.contains(char::is_control))
+    candidates.into_iter().find(|subject| {
+        subject.len() <= MAX_LENGTH
+            && !subject.contains(char::is_control)
+            && credential::mask_refused(subject) == *subject
+    })
 }
 
 /// A path as typed in the current folder, or else as `status` prints it.

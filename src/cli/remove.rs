@@ -45,7 +45,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let spec = file.parse()?;
     let asker = writer.asker.as_ref();
     let part = ask::given_or(args.part, "PART", asker, |asker| asker.choose_value("Remove"))?;
-    let name = part.choose(args.name.map(|name| name.to_lowercase()), &spec, asker)?;
+    let name = part.choose(args.name, &spec, asker)?;
     match part {
         Part::Cloud => remove_cloud(&name, &spec, &mut file),
         Part::Service => {
@@ -104,8 +104,8 @@ impl Part {
         let name = ask::given_or(given, "NAME", asker.filter(|_| !known.is_empty()), |asker| {
             asker.search(&question, &known).cloned()
         })?;
-        if known.contains(&name) {
-            return Ok(name);
+        if known.contains(&name.to_lowercase()) {
+            return Ok(name.to_lowercase());
         }
         let hint = text::suggest(&name, known.iter().map(String::as_str));
         Err(Error::input(format!("this platform has no {} `{name}`", self.noun())).hint(hint))

@@ -8,11 +8,12 @@ use super::conflicts::{self, Policy, Referee};
 use super::summary::Summary;
 use super::ui::Ui;
 use crate::catalog::Version;
+use crate::credential;
 use crate::error::{Error, Result};
 use crate::generate::{self, Commit, Plan, Project, Request};
 use crate::repo::{self, Workspace};
 use crate::spec::names::{Branch, VersionText};
-use crate::spec::{Setting, SpecFile};
+use crate::spec::{FILE_NAME as SPEC, Setting, SpecFile};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -76,6 +77,10 @@ impl WriteArgs {
     }
 
     fn check(&self) -> Result<()> {
+        for (flag, text) in [("--message", &self.message), ("--new-branch", &self.new_branch)] {
+            credential::refuse_text(text.as_deref().unwrap_or(""))
+                .map_err(|it| it.at_flag(flag))?;
+        }
         self.new_branch
             .iter()
             .try_for_each(|name| ask::parse::<Branch>(name, "--new-branch").map(drop))?;
@@ -197,6 +202,8 @@ impl<'a> Writer<'a> {
         if !plan.conflicts.is_empty() && !can_mark {
             return Err(conflicts::undecided(&plan.conflicts));
         }
+        let spec = plan.changes.get(SPEC).map_or(self.project.disk.get(SPEC), Option::as_ref);
+        credential::refuse_changes(&self.project.files, &plan.changes, spec.map_or(&[], |it| it))?;
         plan.check_safety(self.args.allow_delete)?;
         Ok(!plan.conflicts.is_empty())
     }

@@ -59,7 +59,7 @@ impl Kubectl {
                 .hint("repair it with `kubectl config set-cluster`, or pass another --context"));
         }
         self.context = Some(context.clone());
-        Ok(Target { context, server: text::mask_credentials(server).into_owned() })
+        Ok(Target { context, server: crate::credential::mask(server).into_owned() })
     }
 
     fn no_context(&self, said: Vec<String>) -> Error {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{credential, text};
 
 /// How many lines of a program's complaint are passed on.
 const MAX_LINES: usize = 12;
@@ -86,5 +86,5 @@ pub fn complaints(stderr: &[u8]) -> Vec<String> {
 pub fn one_line(foreign: &str) -> String {
     let words = foreign.split(|c: char| c.is_whitespace() || c.is_control());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    text::mask_credentials(&words.join(" ")).into_owned()
+    credential::mask(&words.join(" ")).into_owned()
 }

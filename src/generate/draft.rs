@@ -47,6 +47,7 @@ pub fn draft(
     let mut advice = pins.advice.clone();
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
+    advice.extend(crate::spec::credential_warnings(spec_file.text()));
     advice.extend(render::credentials::clashes(&spec));
 
     let mut sides = Sides::new(project, &rendered.files, moves);

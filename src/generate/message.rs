@@ -130,7 +130,7 @@ impl Plan {
                 let _ = writeln!(message, "- and {} more", lines.len() - MAX_LISTED);
             }
         }
-        message
+        crate::credential::mask(&message).into_owned()
     }
 }
 

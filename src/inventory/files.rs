@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::is_kustomization;
-use crate::error::Location;
+use super::parsing::{self, Input};
 use crate::text;
 use crate::tree::{self, Tree};
-use crate::yaml::{self, Node, SyntaxError, Value};
+use crate::yaml::{self, Cost, Node, SyntaxError, Value};
 
 /// Larger JSON that is no manifest, such as a dashboard or a lock file, is not worth parsing.
 const MAX_PLAIN_JSON_BYTES: usize = 64 << 10;
@@ -20,7 +18,7 @@ pub struct Files {
     parsed: BTreeMap<String, Arc<File>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct File {
     pub path: String,
     pub text: String,
@@ -29,6 +27,9 @@ pub struct File {
     pub error: Option<SyntaxError>,
     /// Whether it only becomes YAML once Helm or another program has filled it in.
     pub is_template: bool,
+    /// Whether the files before it have used up a total. It then has an `error`, and no `text`.
+    pub is_left_out: bool,
+    pub(super) cost: Cost,
 }
 
 impl Files {
@@ -40,19 +41,15 @@ impl Files {
     pub fn reparse(&self, tree: &Tree) -> Self {
         let mut tree = tree.clone();
         tree.retain(|path, _| !path.split('/').any(|part| part == ".planewright"));
-        let parsed = tree
-            .par_iter()
-            .filter(|(path, _)| Self::reads(path))
-            .map(|(path, bytes)| {
-                let is_in_chart = is_chart_template(&tree, path);
-                let known = self.parsed.get(path).filter(|_| {
-                    self.tree.get(path) == Some(bytes)
-                        && is_chart_template(&self.tree, path) == is_in_chart
-                });
-                let parse = || Arc::new(File::parse(path, bytes, is_in_chart));
-                (path.clone(), known.map_or_else(parse, Arc::clone))
-            })
-            .collect();
+        let inputs = tree.iter().filter(|(path, _)| Self::reads(path)).map(|(path, bytes)| {
+            let is_in_chart = is_chart_template(&tree, path);
+            let known = self.parsed.get(path).filter(|_| {
+                self.tree.get(path) == Some(bytes)
+                    && is_chart_template(&self.tree, path) == is_in_chart
+            });
+            Input { path, bytes, is_in_chart, known }
+        });
+        let parsed = parsing::parse_all(&inputs.collect::<Vec<_>>());
         Self { tree, parsed }
     }
 
@@ -94,32 +91,45 @@ fn is_chart_template(tree: &Tree, path: &str) -> bool {
 }
 
 impl File {
-    fn parse(path: &str, bytes: &[u8], is_in_chart: bool) -> Self {
-        let (text, parsed) = match text::decode(path, bytes) {
-            Ok(text) if is_in_chart && text.contains("{{") => (text.into_owned(), None),
-            Ok(text) => {
-                let is_bulk = path.ends_with(".json")
-                    && text.len() > MAX_PLAIN_JSON_BYTES
-                    && !text.contains("\"apiVersion\"");
-                let parsed = if is_bulk { Ok(Vec::new()) } else { yaml::parse(&text) };
-                let has_placeholders = match &parsed {
-                    Ok(documents) => text.contains("{{") && documents.iter().any(has_map_as_key),
-                    Err(error) => is_placeholder_error(&text, error),
-                };
-                (text.into_owned(), (!has_placeholders).then_some(parsed))
-            }
-            Err(_) => {
-                let message = "the file is not UTF-8 text".to_owned();
-                (String::new(), Some(Err(SyntaxError { message, offset: 0 })))
-            }
+    pub(super) fn parse(path: &str, bytes: &[u8], is_in_chart: bool, max_copied: usize) -> Self {
+        let mut file = Self::empty(path);
+        if bytes.len() > yaml::MAX_FILE_BYTES {
+            return Self { error: Some(SyntaxError::file_too_large()), ..file };
+        }
+        let Ok(text) = text::decode(path, bytes) else {
+            return Self {
+                error: Some(SyntaxError::invalid("the file is not UTF-8 text")),
+                ..file
+            };
         };
-        let is_template = parsed.is_none();
-        let (documents, error) = match parsed {
-            Some(Ok(documents)) => (documents, None),
-            Some(Err(error)) => (Vec::new(), Some(error)),
-            None => (Vec::new(), None),
-        };
-        Self { path: path.to_owned(), text, documents, error, is_template }
+        let is_bulk = path.ends_with(".json")
+            && text.len() > MAX_PLAIN_JSON_BYTES
+            && !text.contains("\"apiVersion\"");
+        file.is_template = is_in_chart && text.contains("{{");
+        if !is_bulk && !file.is_template {
+            let parsed;
+            (parsed, file.cost) = yaml::parse_within(&text, max_copied);
+            match parsed {
+                Ok(documents) if text.contains("{{") && documents.iter().any(has_map_as_key) => {
+                    file.is_template = true;
+                }
+                Ok(documents) => file.documents = documents,
+                Err(error) if !error.is_limit && is_placeholder_error(&text, &error) => {
+                    file.is_template = true;
+                }
+                Err(error) => file.error = Some(error),
+            }
+        }
+        file.cost.written += text.len();
+        Self { text: text.into_owned(), ..file }
+    }
+
+    pub(super) fn left_out(path: &str, error: SyntaxError) -> Self {
+        Self { error: Some(error), is_left_out: true, ..Self::empty(path) }
+    }
+
+    fn empty(path: &str) -> Self {
+        Self { path: path.to_owned(), ..Self::default() }
     }
 
     pub fn name(&self) -> &str {
@@ -242,9 +252,5 @@ impl<'a> Spot<'a> {
     /// The texts of the list at `path`.
     pub fn texts_at(self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         self.items_at(path).filter_map(Self::text)
-    }
-
-    pub fn location(self) -> Location {
-        Location::new(&self.file.path, &self.file.text, self.node.span.clone())
     }
 }

@@ -17,6 +17,7 @@ mod graph;
 mod kustomize;
 mod object;
 mod origin;
+mod parsing;
 mod pins;
 mod projects;
 mod removals;
@@ -138,7 +139,7 @@ impl<'a> Inventory<'a> {
             *lead.entry(url).or_default() += if is_here { 1 } else { -1 };
         }
         let (url, _) = lookups.iter().find(|(url, is_here)| *is_here && lead[url] >= 0)?;
-        Some(crate::text::mask_credentials(url).into_owned())
+        Some(crate::credential::mask(url).into_owned())
     }
 
     pub fn scope(&self, object: &Object) -> Option<Scope> {

@@ -1,11 +1,12 @@
 //! What a merge cannot settle alone, and what it settled but should mention.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::three::{Three, Verdict};
-use crate::text::mask_credentials;
+use crate::credential::{self, Known};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -121,18 +122,45 @@ pub(super) struct Dispute {
     pub values: Three<Option<String>>,
 }
 
+/// What the three versions of a file hold that a conflict may not show. Most files have no
+/// conflict, so it is looked for only once there is one.
+#[derive(Default)]
+pub(super) struct Secrets<'t> {
+    texts: Vec<&'t str>,
+    holds_secret: OnceCell<bool>,
+    credentials: OnceCell<Known>,
+}
+
+impl<'t> Secrets<'t> {
+    pub fn of(texts: Three<Option<&'t str>>) -> Self {
+        let texts = [texts.base, texts.ours, texts.theirs].into_iter().flatten().collect();
+        Self { texts, ..Self::default() }
+    }
+
+    fn holds_secret(&self) -> bool {
+        *self.holds_secret.get_or_init(|| self.texts.iter().copied().any(credential::holds_secret))
+    }
+
+    fn mask(&self, piece: &str) -> String {
+        let known = self.credentials.get_or_init(|| Known::in_files(self.texts.iter().copied()));
+        known.mask(piece).into_owned()
+    }
+}
+
 impl Dispute {
-    pub fn in_file(self, file: &str, holds_secret: bool) -> Conflict {
+    pub fn in_file(self, file: &str, secrets: &Secrets) -> Conflict {
         // Only the object's own: a Secret may well hold a file named `metadata.xml`.
         let is_metadata = (self.key.as_ref())
             .is_some_and(|key| key.starts_with("metadata.") || key.contains(": metadata."));
-        let is_hidden = holds_secret && !is_metadata && self.reason.is_decidable();
+        let is_hidden = secrets.holds_secret() && !is_metadata && self.reason.is_decidable();
         let shown = |value: String| match is_hidden {
             true => "(not shown: the file holds a Secret)".to_owned(),
-            false => mask_credentials(value.trim_end_matches('\n')).into_owned(),
+            false => secrets.mask(value.trim_end_matches('\n')),
         };
         let Three { base, ours: mine, theirs: new } = self.values.map(|value| value.map(shown));
-        Conflict { file: file.to_owned(), key: self.key, reason: self.reason, base, mine, new }
+        // A list's item goes by its value.
+        let key = self.key.map(|key| credential::mask(&key).into_owned());
+        Conflict { file: file.to_owned(), key, reason: self.reason, base, mine, new }
     }
 }
 

@@ -29,7 +29,7 @@ use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
 use crate::yaml;
 use crate::yaml::edit::{normalize, restore};
-use conflict::{Dispute, Versions};
+use conflict::{Dispute, Secrets, Versions};
 use file::Base;
 use paths::Lineage;
 use three::{Three, Verdict};
@@ -84,15 +84,6 @@ fn decode(content: &[u8]) -> Option<Cow<'_, str>> {
 
 fn first_marker(content: &[u8]) -> Option<usize> {
     lines::first_marker(&normalize(&decode(content)?))
-}
-
-/// Whether a text has a Secret with values, rather than only the name of that kind in a list.
-fn holds_secret(text: &str) -> bool {
-    let bare = text.replace(['"', '\'', ' ', '\t'], "");
-    let starts_value = |key: &str| {
-        bare.match_indices(key).any(|(at, _)| !bare[..at].ends_with(char::is_alphanumeric))
-    };
-    starts_value("kind:Secret") && (starts_value("data:") || starts_value("stringData:"))
 }
 
 fn is_saved_plainly(content: &[u8]) -> bool {
@@ -164,9 +155,8 @@ impl Merger<'_> {
         let plain = decoded.each_ref().map(|text| text.as_deref().map(normalize));
         let texts = plain.each_ref().map(Option::as_deref);
         let mine = texts.ours.unwrap_or_default();
-        let is_secret =
-            [texts.base, texts.ours, texts.theirs].into_iter().flatten().any(holds_secret);
-        let ask = &mut |dispute: Dispute| self.ask(dispute.in_file(held, is_secret), lineage);
+        let secrets = Secrets::of(texts);
+        let ask = &mut |dispute: Dispute| self.ask(dispute.in_file(held, &secrets), lineage);
         let versions = match (texts.theirs, lineage.base) {
             (Some(theirs), base) => {
                 let base = base.with(texts.base.unwrap_or_default());
@@ -211,8 +201,10 @@ impl Merger<'_> {
                     None => "(not UTF-8 text)".to_owned(),
                 };
                 let values = contents.map(|content| content.map(size));
-                self.ask(Dispute { key: None, reason, values }.in_file(held, false), lineage)
-                    == Decision::New
+                self.ask(
+                    Dispute { key: None, reason, values }.in_file(held, &Secrets::default()),
+                    lineage,
+                ) == Decision::New
             }
             verdict => verdict == Verdict::TakeTheirs,
         };

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 
 use super::canonical::{SCHEMA_LINE, heading, own_comments};
+use super::validate::refuse_credentials;
 use super::{FILE_NAME, FORMAT, Setting, Spec, read};
 use crate::error::{Error, Place, Result};
 use crate::text;
@@ -55,7 +56,9 @@ impl SpecFile {
     }
 
     pub fn parse(&self) -> Result<Spec> {
-        self.root().and_then(read::read).map_err(|error| self.locate(error))
+        let spec = self.root().and_then(read::read).map_err(|error| self.locate(error))?;
+        refuse_credentials(&self.as_read, &self.text).map_err(|error| self.locate(error))?;
+        Ok(spec)
     }
 
     /// The text's nodes, whether or not they are a valid spec yet.
@@ -217,6 +220,7 @@ impl SpecFile {
     /// The spec of a new repository: in the canonical form, unless that would lose someone's comments.
     pub fn into_first(mut self) -> Result<Self> {
         let canonical = self.parse()?.canonical_text();
+        refuse_credentials("", &self.text).map_err(|error| self.locate(error))?;
         let own = self.text.replace("\r\n", "\n");
         let text = if self.name.is_none() || own_comments(&own) == 0 {
             canonical

@@ -40,7 +40,7 @@ pub use repo::{Repo, RepoAuth};
 pub use secrets::{Secrets, Store, StoreAuth};
 pub use setting::Setting;
 pub use url::RepoUrl;
-pub use validate::check_environment_name;
+pub use validate::{check_environment_name, credential_warnings};
 
 use crate::catalog::releases::PATCH_AND_TRANSFORM;
 

@@ -8,7 +8,6 @@ use serde::de::{self, Deserializer, Visitor};
 
 use crate::catalog::Version;
 use crate::error::Error;
-use crate::text::mask_credentials;
 
 /// Parts an error from its hint, where serde has room for one string only.
 pub const HINT_SEPARATOR: &str = "\nhint: ";
@@ -59,8 +58,7 @@ macro_rules! checked_text {
                 } else if PATTERN.is_match(text) {
                     Ok(Self(text.to_owned()))
                 } else {
-                    let shown = mask_credentials(text);
-                    Err(Error::input(format!("{shown:?} is not {}", $what)).hint($hint))
+                    Err(Error::input(format!("{text:?} is not {}", $what)).hint($hint))
                 }
             }
         }

@@ -155,9 +155,7 @@ fn explain(error: &serde_yaml::Error) -> Error {
 
 /// What to do about an unknown key. The nearest known one is no place to move a credential to.
 fn in_place_of<'k>(key: &str, known: impl Iterator<Item = &'k str>) -> String {
-    const CREDENTIALS: [&str; 5] = ["password", "token", "clientsecret", "accesskey", "privatekey"];
-    let letters = key.to_lowercase().replace(['-', '_'], "");
-    if CREDENTIALS.iter().any(|word| letters.contains(word)) {
+    if crate::credential::is_secret_name(key) {
         "remove it: the spec goes into Git, and `planewright bootstrap` takes credentials"
             .to_owned()
     } else {

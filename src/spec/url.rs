@@ -7,6 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::names::deserialize_text;
+use crate::credential;
 use crate::error::{Error, Result};
 
 /// How every error about one starts. No excerpt may show such an error's value.
@@ -70,7 +71,8 @@ impl RepoUrl {
 
     /// A remote's URL, less the credentials that pipelines put into theirs.
     pub fn from_remote(remote: &str) -> Option<Self> {
-        remote.parse().ok().or_else(|| {
+        let is_clean = credential::mask(remote) == remote;
+        remote.parse().ok().filter(|_| is_clean).or_else(|| {
             let (scheme, rest) = remote.split_once("://")?;
             let (server, path) = rest.split_once('/')?;
             format!("{scheme}://{}/{path}", server.rsplit_once('@')?.1).parse().ok()
@@ -110,9 +112,7 @@ impl FromStr for RepoUrl {
         };
         let (user, rest) =
             rest.rsplit_once('@').map_or((None, rest), |(user, rest)| (Some(user), rest));
-        // Azure DevOps puts the organisation there; anything else as long as that is a token.
-        let is_token =
-            |user: &str| !is_ssh && user.len() >= 20 && !rest.contains(&format!("/{user}/"));
+        let is_token = |user: &str| !is_ssh && credential::is_token_user(user, rest);
         if user.is_some_and(|user| user.contains(':') || is_token(user)) {
             return Err(holds_credential());
         }

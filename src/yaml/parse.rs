@@ -14,28 +14,70 @@ const MAX_DEPTH: usize = 100;
 /// Manifests of the largest size have a third of this. Only a list of tiny values comes near it.
 const MAX_NODES: usize = 2_000_000;
 /// How much memory the copies for a file's anchors and aliases may take.
-const MAX_COPIED_BYTES: usize = 32 << 20;
+pub const MAX_COPIED_BYTES: usize = 32 << 20;
+/// Copies of up to this many times a text's length are in proportion to it.
+const COPIED_BYTES_PER_BYTE: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub message: String,
     pub offset: usize,
+    /// Whether a limit stopped the parser. The text may then be valid, and Argo CD may apply it.
+    pub is_limit: bool,
+}
+
+impl SyntaxError {
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self { message: message.into(), offset: 0, is_limit: false }
+    }
+
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self { is_limit: true, ..Self::invalid(message) }
+    }
+
+    pub fn file_too_large() -> Self {
+        Self::limit(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
+    }
+}
+
+/// The memory that parsing a text has taken, in bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// For the nodes that are written out.
+    pub written: usize,
+    /// For the copies that anchors and aliases need.
+    pub copied: usize,
 }
 
 /// The documents of a YAML or JSON text, empty ones included. Keys may repeat.
 pub fn parse(text: &str) -> Result<Vec<Node>, SyntaxError> {
+    parse_within(text, MAX_COPIED_BYTES).0
+}
+
+/// Like [`parse`], for YAML within a scalar. A file may have any number of those, so each may cost
+/// only in proportion to its length.
+pub fn parse_embedded(text: &str) -> Result<Vec<Node>, SyntaxError> {
+    parse_within(text, proportionate_copies(text.len())).0
+}
+
+/// How many bytes the aliases in a text of this `length` may expand to without standing out.
+pub fn proportionate_copies(length: usize) -> usize {
+    length.saturating_mul(COPIED_BYTES_PER_BYTE).min(MAX_COPIED_BYTES)
+}
+
+/// Like [`parse`], with aliases that may expand to `max_copied` bytes.
+pub fn parse_within(text: &str, max_copied: usize) -> (Result<Vec<Node>, SyntaxError>, Cost) {
     if text.len() > MAX_FILE_BYTES {
-        let message = format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(SyntaxError { message, offset: 0 });
+        return (Err(SyntaxError::file_too_large()), Cost::default());
     }
-    let mut builder = Builder::default();
-    for event in Parser::new_from_str(text) {
+    let mut builder = Builder { max_copied, ..Builder::default() };
+    let outcome = Parser::new_from_str(text).try_for_each(|event| {
         let (event, span) = event?;
-        builder
-            .take(text, event, &span)
-            .map_err(|message| SyntaxError { message, offset: bytes(&span).start })?;
-    }
-    Ok(builder.nodes)
+        let taken = builder.take(text, event, &span);
+        taken.map_err(|error| SyntaxError { offset: bytes(&span).start, ..error })
+    });
+    let written = builder.node_count * size_of::<Node>();
+    (outcome.map(|()| builder.nodes), Cost { written, copied: builder.copied_bytes })
 }
 
 /// Like [`parse`], for a file that has to be right: a repeated key is an error too.
@@ -74,7 +116,7 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
 
 impl From<ScanError> for SyntaxError {
     fn from(error: ScanError) -> Self {
-        Self { message: error.info(), offset: error.marker().byte_offset().unwrap_or(0) }
+        Self { offset: error.marker().byte_offset().unwrap_or(0), ..Self::invalid(error.info()) }
     }
 }
 
@@ -144,18 +186,21 @@ struct Builder {
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
     copied_bytes: usize,
+    max_copied: usize,
     node_count: usize,
 }
 
 impl Builder {
-    fn take(&mut self, text: &str, event: Event, span: &Span) -> Result<(), String> {
+    fn take(&mut self, text: &str, event: Event, span: &Span) -> Result<(), SyntaxError> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let is_text = tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
                 self.add(scalar(text, &value, &style, is_text, span), anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
-                let anchored = self.anchors.get(&anchor_id).ok_or("an alias refers to itself")?;
+                let anchored = self.anchors.get(&anchor_id);
+                let anchored =
+                    anchored.ok_or_else(|| SyntaxError::invalid("an alias refers to itself"))?;
                 let copy = Node { span: bytes(span), is_alias: true, ..anchored.clone() };
                 self.charge_for(&copy)?;
                 self.add(copy, 0)
@@ -183,8 +228,11 @@ impl Builder {
         }
     }
 
-    fn close(&mut self, text: &str, span: &Span) -> Result<(), String> {
-        let mut open = self.open.pop().ok_or("a collection ends that never began")?;
+    fn close(&mut self, text: &str, span: &Span) -> Result<(), SyntaxError> {
+        let mut open = self
+            .open
+            .pop()
+            .ok_or_else(|| SyntaxError::invalid("a collection ends that never began"))?;
         let children = self.nodes.drain(open.first_child..);
         let value = if open.is_map { open.map(text, children) } else { open.list(text, children) };
         let mut node = Node { span: bytes(span), style: open.style, value, is_alias: false };
@@ -195,10 +243,11 @@ impl Builder {
         self.add(node, open.anchor)
     }
 
-    fn add(&mut self, node: Node, anchor: usize) -> Result<(), String> {
+    fn add(&mut self, node: Node, anchor: usize) -> Result<(), SyntaxError> {
         self.node_count += 1;
         if self.node_count > MAX_NODES {
-            return Err(format!("there are more keys and values than the limit of {MAX_NODES}"));
+            let message = format!("there are more keys and values than the limit of {MAX_NODES}");
+            return Err(SyntaxError::limit(message));
         }
         if anchor != 0 {
             self.charge_for(&node)?;
@@ -208,18 +257,20 @@ impl Builder {
         Ok(())
     }
 
-    fn charge_for(&mut self, copy: &Node) -> Result<(), String> {
+    fn charge_for(&mut self, copy: &Node) -> Result<(), SyntaxError> {
         let (size, depth) = measure(copy);
         self.copied_bytes += size;
-        if self.copied_bytes > MAX_COPIED_BYTES {
-            return Err(format!("aliases expand past the limit of {} MiB", MAX_COPIED_BYTES >> 20));
+        if self.copied_bytes > self.max_copied {
+            let message = format!("aliases expand past the limit of {} MiB", self.max_copied >> 20);
+            return Err(SyntaxError::limit(message));
         }
         self.check_depth(depth)
     }
 
-    fn check_depth(&self, more: usize) -> Result<(), String> {
+    fn check_depth(&self, more: usize) -> Result<(), SyntaxError> {
         if self.open.len() + more > MAX_DEPTH {
-            return Err(format!("nesting is deeper than the limit of {MAX_DEPTH} levels"));
+            let message = format!("nesting is deeper than the limit of {MAX_DEPTH} levels");
+            return Err(SyntaxError::limit(message));
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod bootstrap;
 mod check;
 mod contract;
 mod conventions;
+mod credentials;
 mod git;
 mod graph;
 mod guard;

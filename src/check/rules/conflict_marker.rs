@@ -1,5 +1,4 @@
-use crate::check::{Findings, Rule, Subject};
-use crate::error::Location;
+use crate::check::{Findings, Place, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "conflict-marker",
@@ -11,7 +10,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for file in subject.files.iter() {
         if let Some(start) = file.conflict_marker() {
             findings.error(
-                Location::new(&file.path, &file.text, start..start + "<<<<<<<".len()),
+                Place::Span(file, start..start + "<<<<<<<".len()),
                 "the file holds an unresolved merge conflict",
                 "keep one side of each conflict, and remove the markers",
             );

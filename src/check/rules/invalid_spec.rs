@@ -1,6 +1,6 @@
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, RULES, Rule, Subject};
-use crate::error::{Location, Place};
+use crate::check::{Findings, Place, RULES, Rule, Subject};
+use crate::error::{self, Location};
 use crate::inventory::{File, glob};
 use crate::spec::FILE_NAME;
 
@@ -9,12 +9,13 @@ pub const RULE: Rule =
 
 fn check(subject: &Subject, findings: &mut Findings) {
     if let Some(Err(error)) = &subject.settings.spec {
+        let error = error.masked();
         let location = match error.place.as_deref() {
-            Some(Place::Source(location)) => location.clone(),
+            Some(error::Place::Source(location)) => location.clone(),
             _ => Location::new(FILE_NAME, "", 0..0),
         };
         let help = error.hint.as_deref().unwrap_or("correct it");
-        return findings.warn(location, &error.message, help);
+        return findings.warn(Place::Located(location), &error.message, help);
     }
     let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
     let ids = || RULES.iter().map(|rule| rule.id);

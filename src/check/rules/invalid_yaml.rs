@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Rule, Severity, Subject};
-use crate::error::Location;
+use crate::check::{Findings, Place, Rule, Severity, Subject};
 use crate::yaml::MAX_FILE_BYTES;
 
 pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
@@ -27,16 +26,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let is_other_data = is_json || file.text.is_empty() || text.contains('\0');
         let is_reported_elsewhere = file.path == crate::spec::FILE_NAME;
         if bytes.len() > MAX_FILE_BYTES && (is_needed || listed.contains(&*file.path)) {
-            let (start, help) = (Location::new(&file.path, "", 0..0), "split it");
+            let (start, help) = (Place::Span(file, 0..0), "split it");
             findings.add(Severity::Warning, start, format!("not read: {}", error.message), help);
         }
         if bytes.len() > MAX_FILE_BYTES || is_reported_elsewhere || is_other_data && !is_needed {
             continue;
         }
-        let location = Location::new(&file.path, &file.text, error.offset..error.offset);
+        let location = Place::Span(file, error.offset..error.offset);
+        let (before, after) = file.text.split_at(file.text.floor_char_boundary(error.offset));
+        let mut line = before.rsplit('\n').take(1).chain(after.lines().take(1));
         let help = if file.text.is_empty() {
             "save it as UTF-8"
-        } else if location.source_line.contains('\t') {
+        } else if line.any(|half| half.contains('\t')) {
             "indent with spaces: YAML does not allow tabs there"
         } else {
             "correct the file at or just before this place"

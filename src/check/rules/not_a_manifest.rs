@@ -1,5 +1,4 @@
-use crate::check::{Findings, Rule, Severity, Subject};
-use crate::error::Location;
+use crate::check::{Findings, Place, Rule, Severity, Subject};
 use crate::inventory::{File, Source, is_kustomization};
 use crate::text;
 
@@ -26,26 +25,26 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 /// A source that reads kustomizations is of the wrong type, which explains its other faults too.
-fn faults(source: &Source) -> Vec<(Location, String)> {
+fn faults<'a>(source: &Source<'a>) -> Vec<(Place<'a>, String)> {
     let mut kustomizations = source.misread_kustomizations();
     if let Some(first) = kustomizations.next() {
         let fault = match kustomizations.count() {
             0 => "it is a kustomization".to_owned(),
             more => format!("it is a kustomization, like {}", text::count(more, "other file")),
         };
-        return vec![(first.location(), fault)];
+        return vec![(first.into(), fault)];
     }
     let files = source.manifest_files.iter().filter(|file| !is_kustomization(&file.path));
     files.filter_map(|file| fault(file)).map(|(at, fault)| (at, fault.to_owned())).collect()
 }
 
 /// Argo CD passes over YAML that does not start like a manifest, but not over JSON.
-fn fault(file: &File) -> Option<(Location, &'static str)> {
+fn fault(file: &File) -> Option<(Place<'_>, &'static str)> {
     let resembles_manifest =
         ["apiVersion:", "kind:", "metadata:"].iter().all(|key| file.text.contains(key));
     if file.is_template && resembles_manifest {
         let start = file.text.find("{{")?;
-        let location = Location::new(&file.path, &file.text, start..start + 2);
+        let location = Place::Span(file, start..start + 2);
         return Some((location, "it has a placeholder outside quotes"));
     }
     let first = file.root()?;
@@ -53,7 +52,7 @@ fn fault(file: &File) -> Option<(Location, &'static str)> {
         && first.at("kind").is_none()
         && first.at("apiVersion").is_some();
     if is_misnamed_chart {
-        return Some((first.location(), "it is a chart's, which has to be named Chart.yaml"));
+        return Some((first.into(), "it is a chart's, which has to be named Chart.yaml"));
     }
     if first.at("kind").is_none() && !resembles_manifest && !file.path.ends_with(".json") {
         return None;
@@ -69,6 +68,6 @@ fn fault(file: &File) -> Option<(Location, &'static str)> {
         } else {
             return None;
         };
-        Some((root.location(), fault))
+        Some((root.into(), fault))
     })
 }

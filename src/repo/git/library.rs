@@ -15,7 +15,6 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::repo::disk::step;
-use crate::text;
 
 /// Git's own threshold for keeping received objects as a pack.
 const PACK_FROM: usize = 100;
@@ -27,7 +26,7 @@ impl From<git2::Error> for Error {
             "no error" => "a write did not succeed",
             message => message,
         };
-        Self::environment(format!("Git failed: {}", text::mask_credentials(reason)))
+        Self::environment(format!("Git failed: {}", crate::credential::mask(reason)))
             .hint("check the repository with `git status`, and that its disk has room")
     }
 }

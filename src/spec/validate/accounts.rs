@@ -2,7 +2,7 @@
 
 use super::{Keys, distinct, refuse, unless};
 use crate::error::Result;
-use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, Terraform, spelling};
+use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, spelling};
 
 const SECRET_KEYS: [&str; 3] = ["secretName", "secretNamespace", "secretKey"];
 
@@ -80,7 +80,7 @@ fn validate_account(key: &str, account: Account, is_environment: bool) -> Result
                 auth @ GcpAuth::WorkloadIdentity => (spelling(&auth), &["serviceAccount"], &[]),
             }
         }
-        Account::Terraform(terraform) => return validate_backend(terraform),
+        Account::Terraform(_) => return Ok(()),
     };
     let keys = Keys::of(key, &account, format!("`auth: {auth}`"));
     keys.need(needed)?.refuse(refused)?;
@@ -88,28 +88,4 @@ fn validate_account(key: &str, account: Account, is_environment: bool) -> Result
         keys.refuse(&SECRET_KEYS)?;
     }
     Ok(())
-}
-
-fn validate_backend(terraform: &Terraform) -> Result<()> {
-    const SECRETS: [&str; 9] = [
-        "access_key",
-        "secret_key",
-        "token",
-        "sas_token",
-        "access_token",
-        "client_secret",
-        "password",
-        "encryption_key",
-        "conn_str",
-    ];
-    let mut settings = terraform.backend.iter().flat_map(|backend| backend.settings.keys());
-    match settings.find(|setting| SECRETS.contains(&&***setting)) {
-        None => Ok(()),
-        // The place is the section, so that the error's excerpt does not show the value.
-        Some(setting) => refuse(
-            "clouds.terraform.backend.settings",
-            format!("the backend's `{setting}` is a secret, and would end up in Git"),
-            "remove it, and let the backend use the cloud's credentials file or a keyless identity",
-        ),
-    }
 }

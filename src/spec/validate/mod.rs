@@ -1,12 +1,15 @@
 //! What the types alone cannot say: keys that need each other, and names that have to exist.
 
 mod accounts;
+mod credentials;
 mod workloads;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
+pub use credentials::credential_warnings;
+pub(super) use credentials::refuse_credentials;
 pub use workloads::check_environment_name;
 
 use super::names::Label;

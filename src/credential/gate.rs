@@ -1,0 +1,95 @@
+//! Keeps credentials out of commits.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::{Certainty, Credential, in_file, is_waived, prose};
+use crate::error::{Error, Location, Result};
+use crate::text;
+use crate::tree::{Changes, Tree};
+
+/// The credentials that are certain to be some, less those on a line with a waiver.
+pub fn exposed_in(text: &str) -> Vec<Credential> {
+    let Exposed { mut unwaived, .. } = Exposed::in_file(text);
+    // One credential is often found twice: by its key, and by its looks.
+    unwaived.dedup_by(|next, first| next.span.start < first.span.end);
+    unwaived
+}
+
+/// The credentials that the `new` version of a file has and the `old` one had not.
+pub fn introduced(path: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<Introduced> {
+    let new = decoded(new);
+    let mut found = exposed_in(&new);
+    if let Some(old) = old.filter(|_| !found.is_empty()).map(decoded) {
+        let known: HashSet<String> = in_file(&old).into_iter().map(|it| it.value).collect();
+        found.retain(|credential| !known.contains(&credential.value));
+    }
+    let path = path.to_owned();
+    found.into_iter().map(|credential| Introduced { path: path.clone(), credential }).collect()
+}
+
+pub struct Introduced {
+    pub path: String,
+    pub credential: Credential,
+}
+
+/// Refuses `changes` if they bring a credential into `committed`. One that is in any file there
+/// already is no news, and neither is one that `spec`, which they were rendered from, waives.
+pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Result<()> {
+    let written = changes.par_iter().filter_map(|(path, new)| Some((path, new.as_ref()?)));
+    let mut found: Vec<Introduced> = written
+        .flat_map_iter(|(path, new)| introduced(path, committed.get(path).map(|it| &**it), new))
+        .collect();
+    if !found.is_empty() {
+        let in_git = committed.par_iter().flat_map_iter(|(_, content)| in_file(&decoded(content)));
+        let mut known: HashSet<String> = in_git.map(|credential| credential.value).collect();
+        let waived = Exposed::in_file(&decoded(spec)).waived;
+        known.extend(waived.into_iter().map(|credential| credential.value));
+        found.retain(|it| !known.contains(&it.credential.value));
+    }
+    // The copy of a file under `.planewright/` is not the one to correct.
+    let Some(Introduced { path, credential }) =
+        found.iter().min_by_key(|it| it.path.starts_with('.'))
+    else {
+        return Ok(());
+    };
+    let text = decoded(changes[path].as_deref().unwrap_or_default());
+    Err(credential.refusal().at(Location::new(path, &text, credential.span.clone())))
+}
+
+/// Refuses text other than a file's that is to go into Git, such as a commit's message.
+pub fn refuse_text(text: &str) -> Result<()> {
+    match prose::find(text).iter().find(|it| it.certainty == Certainty::Certain) {
+        Some(credential) => Err(credential.refusal().hint("leave it out")),
+        None => Ok(()),
+    }
+}
+
+impl Credential {
+    /// Says that this may not be committed.
+    pub fn refusal(&self) -> Error {
+        Error::input(format!("{} is a secret, and would end up in Git", self.kind)).hint(
+            "remove it, and keep credentials in a Secret that `planewright bootstrap` or a secret \
+             store creates; if it is none, end its line in the spec with `# notsecret`",
+        )
+    }
+}
+
+struct Exposed {
+    unwaived: Vec<Credential>,
+    waived: Vec<Credential>,
+}
+
+impl Exposed {
+    fn in_file(text: &str) -> Self {
+        let certain = in_file(text).into_iter().filter(|it| it.certainty == Certainty::Certain);
+        let (waived, unwaived) = certain.partition(|it| is_waived(text, it.span.start));
+        Self { unwaived, waived }
+    }
+}
+
+/// A byte that is not UTF-8 is no reason to overlook the rest of a file.
+fn decoded(content: &[u8]) -> String {
+    text::decode("", content).unwrap_or_else(|_| String::from_utf8_lossy(content)).into_owned()
+}

@@ -1,0 +1,89 @@
+//! Text with its credentials replaced by stars: one a byte, so that spans into it stay right.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::{Credential, in_file, prose, span_of, value, words};
+
+/// Masks the credentials in a message, or in any other text of no known structure.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    mask_found(text, &prose::find(text))
+}
+
+/// Masks the credentials in a whole file. Every line stays where it is.
+pub fn mask_file(text: &str) -> Cow<'_, str> {
+    mask_found(text, &in_file(text))
+}
+
+pub fn mask_found<'t>(text: &'t str, credentials: &[Credential]) -> Cow<'t, str> {
+    mask_spans(text, credentials.iter().map(|credential| credential.span.clone()))
+}
+
+/// Masks input that was refused. A secret may have been typed in the wrong place, where no name
+/// gives it away, so every word that looks random is masked too.
+pub fn mask_refused(text: &str) -> Cow<'_, str> {
+    let words = words(text, &['"', '\'', '`', ',', '[', ']', '{', '}']);
+    let random = words.filter(|word| value::looks_random(word)).map(|word| span_of(word, text));
+    mask_spans(text, random.chain(prose::find(text).into_iter().map(|found| found.span)))
+}
+
+pub fn mask_spans(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
+    let mut spans: Vec<Range<usize>> = spans.collect();
+    if spans.is_empty() {
+        return Cow::Borrowed(text);
+    }
+    spans.sort_by_key(|span| span.start);
+    let mut masked = String::with_capacity(text.len());
+    for span in spans {
+        let start = text.floor_char_boundary(span.start).max(masked.len());
+        let end = text.ceil_char_boundary(span.end).max(start);
+        masked += &text[masked.len()..start];
+        for line in text[start..end].split_inclusive('\n') {
+            let content = span_of(line.trim(), line);
+            masked.extend([
+                &line[..content.start],
+                &"*".repeat(content.len()),
+                &line[content.end..],
+            ]);
+        }
+    }
+    masked += &text[masked.len()..];
+    Cow::Owned(masked)
+}
+
+/// The credentials of some files, for masking pieces that were cut out of them and so have lost
+/// the keys that gave them away.
+#[derive(Default)]
+pub struct Known {
+    lines: BTreeSet<String>,
+}
+
+impl Known {
+    pub fn in_files<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
+        let mut known = Self::default();
+        for text in texts {
+            for credential in in_file(text) {
+                known.add(&credential.value);
+                known.add(text.get(credential.span).unwrap_or_default());
+            }
+        }
+        known
+    }
+
+    pub fn add(&mut self, value: &str) {
+        let lines = value.lines().map(str::trim).filter(|line| !line.is_empty());
+        self.lines.extend(lines.map(str::to_owned));
+    }
+
+    pub fn mask<'t>(&self, piece: &'t str) -> Cow<'t, str> {
+        // A short value is also found within words that have nothing to do with it.
+        let stands_alone = |span: &Range<usize>| {
+            !piece[..span.start].ends_with(char::is_alphanumeric)
+                && !piece[span.end..].starts_with(char::is_alphanumeric)
+        };
+        let matches = self.lines.iter().flat_map(|line| piece.matches(line.as_str()));
+        let spans = matches.map(|found| span_of(found, piece)).filter(stands_alone);
+        mask_spans(piece, spans.chain(prose::find(piece).into_iter().map(|found| found.span)))
+    }
+}

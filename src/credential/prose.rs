@@ -1,0 +1,135 @@
+//! Credentials in text of no known structure: a message, a comment, a script, a piece of HCL.
+
+use std::ops::Range;
+
+use super::name::Name;
+use super::vocabulary::VOCABULARY;
+use super::{Certainty, Credential, Kind, span_of, url, value, words};
+
+/// Only a name's end counts, so no more of it is read.
+const MAX_NAME_LENGTH: usize = 64;
+
+pub fn find(text: &str) -> Vec<Credential> {
+    let mut found = url::find(text);
+    found.extend(tokens(text));
+    found.extend(private_keys(text));
+    found.extend(assignments(text));
+    found.extend(introduced_by_word(text));
+    found
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
+}
+
+/// Tokens that their issuer marks with a prefix.
+fn tokens(text: &str) -> impl Iterator<Item = Credential> {
+    const SHORTEST: usize = 16;
+    let is_token = |word: &&str| {
+        VOCABULARY.tokens.iter().any(|(prefix, &length)| {
+            word.strip_prefix(prefix).is_some_and(|rest| rest.len() >= length)
+        })
+    };
+    let words = text.split(|c| !is_name_character(c)).map(|word| word.trim_matches(['.', '-']));
+    words.filter(|word| word.len() >= SHORTEST).filter(is_token).filter_map(|token| {
+        Some(Credential::new(Kind::Token, text, span_of(token, text), value::judge(token)?))
+    })
+}
+
+/// What lies between the `BEGIN` and `END` lines of a private key, or after a `BEGIN` alone.
+fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
+    const SHORTEST_LINE: usize = 8;
+    text.split("-----BEGIN ").skip(1).filter_map(|block| {
+        let (_, rest) = block.split_once("-----").filter(|(label, _)| label.contains("PRIVATE"))?;
+        let body = match rest.split_once("-----END") {
+            Some((body, _)) => body.trim(),
+            None => rest.split(['"', '\'', '`', ':']).next()?.trim(),
+        };
+        let is_key = body.split_whitespace().any(|line| line.len() >= SHORTEST_LINE);
+        let certainty = value::judge(body).filter(|_| is_key)?;
+        Some(Credential::new(Kind::PrivateKey, text, span_of(body, text), certainty))
+    })
+}
+
+/// `name=value`, `name = "value"`, `"name": "value"` and `name: value`.
+fn assignments(text: &str) -> Vec<Credential> {
+    let mut found = Vec::new();
+    let mut read_up_to = 0;
+    for (at, sign) in text.match_indices([':', '=']) {
+        let written = if at < read_up_to { "" } else { name_before(&text[..at]) };
+        if written.is_empty() || !Name::new(written).is_sensitive() {
+            continue;
+        }
+        let after = &text[at + 1..];
+        let Some(Assigned { value, is_quoted }) = assigned(after) else { continue };
+        // `secret:key` is one word, and "invalid token: expired" is a sentence.
+        let is_sentence = !after.starts_with([' ', '\t']) || is_plain_word(value);
+        if sign == ":" && !is_quoted && is_sentence {
+            continue;
+        }
+        let span = span_of(value, text);
+        let certainty = Name::new(written).judge(value);
+        // A harmless value in quotes may be JSON, with assignments of its own.
+        if certainty.is_some() || !is_quoted {
+            read_up_to = span.end;
+        }
+        let kind = Kind::Value(written.to_owned());
+        found.extend(certainty.map(|certainty| Credential::new(kind, text, span, certainty)));
+    }
+    found
+}
+
+fn is_plain_word(value: &str) -> bool {
+    value.trim_end_matches(['.', ':', '!', '?']).chars().all(char::is_alphabetic)
+}
+
+/// The name that `text` ends with, in quotes or not.
+pub fn name_before(text: &str) -> &str {
+    let text = text.trim_end_matches([' ', '\t']).trim_end_matches(['"', '\'', '\\']);
+    let text = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_NAME_LENGTH))..];
+    &text[text.trim_end_matches(is_name_character).len()..]
+}
+
+struct Assigned<'t> {
+    value: &'t str,
+    is_quoted: bool,
+}
+
+/// The single value that `text` starts with. A list, a map, an alias or a tag is none.
+fn assigned(text: &str) -> Option<Assigned<'_>> {
+    let text = text.trim_start_matches([' ', '\t']);
+    for quote in ["\\\"", "\"", "'"] {
+        if let Some(rest) = text.strip_prefix(quote) {
+            return Some(Assigned { value: &rest[within_quotes(rest, quote)], is_quoted: true });
+        }
+    }
+    let ends = |c: char| c.is_whitespace() || c.is_control() || "\"'`\\,;&".contains(c);
+    let is_single = !text.starts_with(['{', '[', '(', '|', '>', '<', '*', '&', '!', '=', '#', '/']);
+    let value = is_single.then(|| text.split(ends).next())??.trim_end_matches(['}', ']', ')']);
+    Some(Assigned { value, is_quoted: false })
+}
+
+/// The start of `text`, up to the closing `quote` or the end of the line.
+fn within_quotes(text: &str, quote: &str) -> Range<usize> {
+    let closes = |&(at, c): &(usize, char)| {
+        c == '\n' || text[at..].starts_with(quote) && !text[..at].ends_with('\\')
+    };
+    0..text.char_indices().find(closes).map_or(text.len(), |(at, _)| at)
+}
+
+/// `--password value`, and the `Bearer value` or `Basic value` of an HTTP header.
+fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
+    let words = || words(text, &['"', '\'', '`', ',', '[', ']', '{', '}']).filter(|it| *it != "-");
+    words().zip(words().skip(1)).filter_map(|(before, word)| {
+        let is_flag = before.starts_with("--") && Name::new(before).is_secret();
+        let certainty = match before {
+            "Bearer" | "Basic" if value::looks_random(word) => value::judge(word),
+            _ if is_flag && !word.starts_with('-') && !is_plain_word(word) => {
+                let is_clear = value::looks_random(word);
+                value::judge(word).map(|it| if is_clear { it } else { Certainty::Possible })
+            }
+            _ => None,
+        }?;
+        Some(Credential::new(Kind::Value(before.to_owned()), text, span_of(word, text), certainty))
+    })
+}

@@ -1,0 +1,142 @@
+use super::*;
+use crate::yaml::samples::{for_seeds, garbled};
+
+/// Files that are masked and refused. Each has the credential `hunter2`, or one that starts so.
+const EXPOSED: &[&str] = &[
+    "url: https://me:hunter2@host.example/x",
+    "url: https://me:p@s/hunter2@host/x",
+    "url: https://hunter2SECRET@host.example/x",
+    "url: https://hunter2SECRET0123456789:x-oauth-basic@host.example/x",
+    "url: redis://:hunter2@cache:6379",
+    "url: me:hunter2@host.example:x",
+    "module: git::https://host.example/a.git?ref=v1&sshkey=hunter2",
+    "module: https://host.example/m.zip?sv=2020&sig=hunter2",
+    "module: s3::https://host.example/m?X-Amz-Signature=hunter2",
+    "hook: https://hooks.slack.com/services/T0/B0/hunter2",
+    "password: hunter2",
+    "password:\n  hunter2",
+    "password: >-\n  two words\n  hunter2",
+    "{a: 1, oidc_token: 'hunter2'}",
+    "secret_key: hunter2",
+    "secretKey: hunter2SECRET",
+    r#"credentials: '{"private_key": "hunter2"}'"#,
+    r#"credentials: "{\"private_key\": \"hunter2\"}""#,
+    "env: [{name: DB_PASSWORD, value: hunter2}]",
+    "- {op: add, path: /stringData/sshKey, value: hunter2}",
+    "args: [--api-key=hunter2]",
+    "args: [--token, hunter2SECRET]",
+    "header: 'Authorization: Bearer hunter2SECRET'",
+    "dsn: Server=db;Password=hunter2;Port=1",
+    "oidc.config: |\n  clientID: a\n  clientSecret: hunter2",
+    "values: |\n  env:\n    - name: TOKEN\n      value: hunter2",
+    "values: \"a: b\\npassword: hunter2\"",
+    "configuration: |\n  backend \"s3\" {\n    secret_key = \"hunter2\"\n  }",
+    "shared: &it hunter2\npassword: *it",
+    "shared: &it {pass: hunter2}\nstringData: *it",
+    "a: b # once ghp_hunter2hunter2hunter2",
+    "a: |\n  -----BEGIN RSA PRIVATE KEY-----\n  hunter2hunter2\n  -----END RSA PRIVATE KEY-----",
+    "kind: Secret\nstringData: {pin: hunter2SECRET}",
+    "{target: {kind: Secret}, patch: {data: {tls.key: hunter2}}}",
+    "[default]\naws_secret_access_key = hunter2\n",
+    "admin.password: $2a$10$hunter2",
+];
+
+/// Files in which `hunter2` or `hunter` is masked, but which may be committed.
+const DOUBTFUL: &[&str] = &[
+    "kind: Secret\nstringData: {pin: hunter2}",
+    "kind: Secret\nstringData:\n  pin: hunter2: x",
+    "password: your-hunter",
+    "password: hunter2 # notsecret",
+    "a: [\npassword: hunter",
+    "a: [\npassword: |\n  hunter\nb: c",
+    "a: [\n- name: TOKEN\n  value: hunter",
+];
+
+const HARMLESS: &[&str] = &[
+    "url: ssh://git@host.example:22/x",
+    "url: git::git@host.example:acme/x.git?ref=v1.0.0",
+    "url: https://a-very-long-organisation@dev.azure.com/a-very-long-organisation/p/_git/r",
+    "url: https://social.example:8443/users/@me",
+    "url: https://USER:TOKEN@HOST",
+    "image: registry.example:5000/a/b:1.2@sha256:0123456789abcdef0123456789abcdef",
+    "image: nginx:1.27@sha256:0123456789abcdef0123456789abcdef",
+    "member: serviceAccount:crossplane@acme.iam.gserviceaccount.com",
+    "{secretName: aws-creds, secretKey: credentials, existingSecret: db-2}",
+    "secretKey: oauth2ClientSecret",
+    "clientSecret: $oidc.clientSecret",
+    "clientSecret: $argocd-sso:clientSecret",
+    "password: '{{ .Values.password }}'",
+    "password: ${PASSWORD}",
+    "password: <path:secret/data/db#password>",
+    "token: /var/run/secrets/aws/token",
+    "automountServiceAccountToken: false",
+    "{key: crossplane.tfstate, kms_encryption_key: projects/a/keys/b, credentials: gcp-credentials}",
+    "client_secret = local.azure.clientSecret",
+    "kind: Secret\nstringData: {type: helm, url: 'https://charts.example', name: charts}",
+    "description: 'An invalid token: expired or revoked'",
+];
+
+#[test]
+fn a_credential_is_masked_and_refused() {
+    for text in EXPOSED {
+        assert!(!mask_file(text).contains("hunter2"), "{text}");
+        assert!(!exposed_in(text).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn what_may_be_a_credential_is_only_masked() {
+    for text in DOUBTFUL {
+        assert!(!mask_file(text).contains("hunter"), "{text}");
+        assert!(exposed_in(text).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn names_references_and_digests_are_left_alone() {
+    for text in HARMLESS {
+        assert_eq!(mask_file(text), *text);
+    }
+}
+
+#[test]
+fn only_the_credential_is_masked() {
+    assert_eq!(mask("see https://me:p@s@host.example/@x"), "see https://me:***@host.example/@x");
+    assert_eq!(mask_file("token: |\n  ab\r\n  é\nb: c\n"), "token: |\n  **\r\n  **\nb: c\n");
+    assert_eq!(mask_refused("`Route53Zone` or \"wJalr/x+K7\""), "`Route53Zone` or \"**********\"");
+}
+
+#[test]
+fn a_credential_that_was_there_before_is_not_introduced() {
+    let count = |old: &str, new: &str| introduced("a", Some(old.as_bytes()), new.as_bytes()).len();
+    assert_eq!(count("token: hunter2", "a: b\ntoken: \"hunter2\""), 0);
+    assert_eq!(count("token: hunter2", "token: hunter3"), 1);
+    assert_eq!(count("name: hunter2", "token: hunter2"), 1);
+}
+
+#[test]
+fn masking_any_text_keeps_its_length_and_its_lines() {
+    for_seeds(2000, |random| {
+        let sample = random.choice([EXPOSED, DOUBTFUL, HARMLESS].concat()).unwrap();
+        let text = String::from_utf8_lossy(&garbled(sample, random)).into_owned();
+        for masked in [mask_file(&text), mask_refused(&text)] {
+            assert_eq!(masked.len(), text.len(), "{text:?}");
+            assert!(masked.match_indices('\n').eq(text.match_indices('\n')), "{text:?}");
+        }
+    });
+}
+
+#[test]
+fn nothing_that_is_generated_is_masked() {
+    let snapshots = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots"));
+    let entries =
+        snapshots.into_iter().filter_entry(|it| it.file_name() != "base").map(Result::unwrap);
+    let files: Vec<_> = entries.filter(|entry| entry.file_type().is_file()).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let text = std::fs::read_to_string(file.path()).unwrap();
+        for (masked, line) in mask_file(&text).lines().zip(text.lines()) {
+            assert_eq!(masked, line, "{}", file.path().display());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What a value says about itself.
+
+use super::Certainty;
+use super::vocabulary::VOCABULARY;
+
+/// Judges a value that stands where a credential would. `None` means that it is none.
+pub fn judge(value: &str) -> Option<Certainty> {
+    let value = value.trim();
+    if is_reference(value) || is_public(value) {
+        None
+    } else if is_stand_in(value) {
+        Some(Certainty::Possible)
+    } else {
+        Some(Certainty::Certain)
+    }
+}
+
+/// Whether it is empty, or stands where a program fills the real value in.
+fn is_reference(value: &str) -> bool {
+    let (values, lower) = (&VOCABULARY.values, value.to_lowercase());
+    // `$TOKEN`, `%s` and Argo CD's `$secret:key`, but not `$3cr3tW0rd` or a bcrypt hash.
+    let is_variable = value.strip_prefix(['$', '%']).is_some_and(|name| {
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:%".contains(c))
+            && (name.contains(['_', '.', ':']) || !looks_random(name))
+    });
+    is_variable
+        || values.empty.has(&lower)
+        || values.references.any_within(&lower)
+        || values.expressions.any_starts(value)
+        || value.split_once('<').is_some_and(|(_, rest)| rest.contains('>'))
+}
+
+fn is_public(value: &str) -> bool {
+    let values = &VOCABULARY.values;
+    let is_file = values.file_endings.any_ends(value) && !value.contains([' ', '\n', ':']);
+    let is_comment = value.lines().all(|line| line.trim() == "#" || line.trim().starts_with("# "));
+    values.public.any_starts(value) && !value.contains("PRIVATE KEY") || is_file || is_comment
+}
+
+/// Whether it reads like what a person is to replace: `change-me`, `YOUR_TOKEN`.
+fn is_stand_in(value: &str) -> bool {
+    let (values, lower) = (&VOCABULARY.values, value.to_lowercase());
+    let is_variable =
+        value.contains('_') && value.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+    let is_words = !value.contains(|c: char| c.is_ascii_digit());
+    let is_fake = lower.split(['-', '_']).any(|word| values.fakes.has(word));
+    is_variable || is_words && (values.stand_ins.any_within(&lower) || is_fake)
+}
+
+/// Whether it is a single word that no one would choose as a name.
+pub fn looks_random(value: &str) -> bool {
+    let value = value.trim();
+    if value.contains(char::is_whitespace) || value.contains("sha256:") {
+        return false;
+    }
+    let follows_password_rules =
+        value.len() >= 8 && Classes::of(value).are_all_used() && value.contains(PASSWORD_SIGNS);
+    follows_password_rules || value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random_run)
+}
+
+/// The signs that passwords have, and names, paths and URLs mostly lack.
+const PASSWORD_SIGNS: [char; 7] = ['!', '#', '$', '&', '+', '@', '^'];
+
+struct Classes {
+    has_lower: bool,
+    has_upper: bool,
+    has_digit: bool,
+}
+
+impl Classes {
+    fn of(text: &str) -> Self {
+        let has = |is_of_class: fn(&u8) -> bool| text.as_bytes().iter().any(is_of_class);
+        Self {
+            has_lower: has(u8::is_ascii_lowercase),
+            has_upper: has(u8::is_ascii_uppercase),
+            has_digit: has(u8::is_ascii_digit),
+        }
+    }
+
+    fn are_all_used(&self) -> bool {
+        self.has_lower && self.has_upper && self.has_digit
+    }
+}
+
+/// The fewer kinds of character a run of letters and digits mixes, the longer it has to be.
+fn is_random_run(run: &str) -> bool {
+    let Classes { has_lower, has_upper, has_digit } = Classes::of(run);
+    let shortest = match (has_lower, has_upper, has_digit) {
+        (true, true, true) => 8,
+        (true, false, true) | (false, true, true) => 16,
+        (true, true, false) => 32,
+        _ => return false,
+    };
+    run.len() >= shortest && !is_camel_case(run)
+}
+
+/// Whether it is words and short numbers, as `oauth2ClientSecret` and `Route53Zone` are.
+fn is_camel_case(run: &str) -> bool {
+    const MEAN_PART_LENGTH: usize = 2;
+    let continues = |before: &u8, next: &u8| match next {
+        b'0'..=b'9' => before.is_ascii_digit(),
+        b'a'..=b'z' => before.is_ascii_alphabetic(),
+        _ => false,
+    };
+    let parts = || run.as_bytes().chunk_by(continues);
+    let is_word_or_number = |part: &[u8]| match part {
+        [b'0'..=b'9', ..] => part.len() <= 2,
+        [b'A'..=b'Z'] => false,
+        _ => true,
+    };
+    parts().all(is_word_or_number) && parts().count() * MEAN_PART_LENGTH < run.len()
+}

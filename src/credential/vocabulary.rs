@@ -1,0 +1,72 @@
+//! `vocabulary.yaml`, whose comments explain each list.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("vocabulary.yaml")).expect("the vocabulary is valid")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Vocabulary {
+    pub names: Names,
+    pub values: Values,
+    pub tokens: BTreeMap<String, usize>,
+    pub webhooks: Words,
+    pub public_hosts: Words,
+    pub waivers: Words,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Names {
+    pub secret: Words,
+    pub ambiguous: Words,
+    pub in_secret: Words,
+    pub in_query: Words,
+    pub unrelated: Words,
+    pub user_names: Words,
+    pub describing: Words,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Values {
+    pub empty: Words,
+    pub references: Words,
+    pub expressions: Words,
+    pub public: Words,
+    pub file_endings: Words,
+    pub stand_ins: Words,
+    pub fakes: Words,
+    pub well_known: Words,
+    pub telltales: Words,
+}
+
+#[derive(Deserialize)]
+pub struct Words(Vec<String>);
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn has(&self, text: &str) -> bool {
+        self.iter().any(|word| text == word)
+    }
+
+    pub fn any_starts(&self, text: &str) -> bool {
+        self.iter().any(|word| text.starts_with(word))
+    }
+
+    pub fn any_ends(&self, text: &str) -> bool {
+        self.iter().any(|word| text.ends_with(word))
+    }
+
+    pub fn any_within(&self, text: &str) -> bool {
+        self.iter().any(|word| text.contains(word))
+    }
+}

@@ -1,0 +1,160 @@
+# What tells a credential from other text. Changing what counts as one is an edit to this file.
+
+# Names are compared by their ends, in lower case. An ending without `_` matches every spelling
+# (`apikey`: apiKey, API_KEY, api-key). One with `_` matches only names that are written with a
+# separator: Terraform's `secret_key` is the key itself, while Kubernetes' `secretKey` names one.
+names:
+  # The value is a credential wherever it stands.
+  secret:
+    - accesskeysecret
+    - accountkey
+    - apikey
+    - basicauth
+    - clientcertkey
+    - clientkeydata
+    - clientsecret
+    - consumersecret
+    - dockerconfigjson
+    - httpauth
+    - licensekey
+    - masterkey
+    - passphrase
+    - passwd
+    - password
+    - privatekey
+    - privatekeypem
+    - secretaccesskey
+    - sharedaccesskey
+    - sharedaccesssignature
+    - sshkey
+    - token
+    - _pass
+    - _pwd
+    - access_key
+    - client_key
+    - conn_str
+    - customer_key
+    - encryption_key
+    - secret_key
+  # The value is as often the name of a Secret, a key or a file. It counts if it looks random.
+  ambiguous:
+    - accesskey
+    - auth
+    - authorization
+    - client_certificate
+    - clientkey
+    - credential
+    - credentials
+    - creds
+    - encryptionkey
+    - pass
+    - pwd
+    - secret
+    - secretid
+    - secretkey
+    - sharedkey
+    - signingkey
+  # In a Secret, these hold a credential too.
+  inSecret: [cred, credentials, creds, key, kubeconfig, pass, secret]
+  # In a URL's query, these do. They are whole names.
+  inQuery: [code, jwt, key, sig, signature, x-amz-signature, x-goog-signature]
+  # A name that contains one of these is about something else.
+  unrelated: [1password, kms_, onepassword, public]
+  # An access key is a user name, and the secret key beside it is the credential. Whole names.
+  userNames: [accesskey, s3accesskey]
+  # The keys of Argo CD's Secrets that only describe a repository or a cluster. Whole names.
+  describing:
+    - clusterresources
+    - enablelfs
+    - enableoci
+    - githubappenterprisebaseurl
+    - githubappid
+    - githubappinstallationid
+    - insecure
+    - name
+    - namespaces
+    - project
+    - server
+    - shard
+    - type
+    - url
+    - username
+
+values:
+  # Whole values that say nothing, in lower case.
+  empty: ["", "{}", "~", "…", "false", "no", "none", "null", "true", "yes",
+          pass, password, secret, token, value]
+  # What stands where a program fills the real value in, in lower case.
+  references: ["${", "$(", "{{", "***", "...", "enc[", "ref+", "vault:"]
+  # How Terraform's expressions start.
+  expressions: [data., each., local., module., var., file(, jsondecode(]
+  # How values start that anyone may know: public keys, certificates and where things are.
+  public:
+    - "-----BEGIN CERTIFICATE"
+    - "-----BEGIN PGP PUBLIC"
+    - "-----BEGIN PUBLIC"
+    - ./
+    - /etc/
+    - /mnt/
+    - /run/
+    - /var/
+    - "arn:"
+    - ecdsa-sha2-
+    - "sha256:"
+    - "ssh-ed25519 "
+    - "ssh-rsa "
+    - ~/
+  fileEndings: [.env, .ini, .json, .key, .pem, .txt]
+  # What people write where they are to fill it in themselves.
+  standIns: [change, dummy, example, -here, placeholder, redacted, replace, todo, xxx, your]
+  # What people call a value that only a test double accepts. These count as whole words alone.
+  fakes: [fake, mock]
+  # The passwords that products ship with and tutorials use. Showing one gives little away.
+  wellKnown: [admin, guest, minio123, minioadmin, password, postgres]
+  # What gives a Secret's entry away, whatever its key.
+  telltales: [AKIA, PRIVATE KEY, aws_secret_access_key, bearerToken, clientSecret, ghp_, glpat-]
+
+# How the tokens of well-known issuers start, and how many characters follow at least.
+tokens:
+  AGE-SECRET-KEY-1: 50
+  AIza: 35 # Google API key
+  AKIA: 16 # AWS access key
+  ASIA: 16
+  ATATT: 40 # Atlassian
+  ATCTT: 40
+  dckr_pat_: 20 # Docker Hub
+  dop_v1_: 40 # DigitalOcean
+  dp.pt.: 20 # Doppler
+  dp.sa.: 20
+  dp.st.: 20
+  eyJhbGciOi: 30 # JSON Web Token
+  gho_: 12 # GitHub
+  ghp_: 12
+  ghr_: 12
+  ghs_: 12
+  ghu_: 12
+  github_pat_: 12
+  gldt-: 12 # GitLab
+  glpat-: 12
+  glptt-: 12
+  glrt-: 12
+  GOCSPX-: 20 # Google OAuth client
+  hvb.: 20 # Vault
+  hvs.: 20
+  npm_: 36
+  sk_live_: 20 # Stripe
+  xoxb-: 20 # Slack
+  xoxp-: 20
+  ya29.: 20 # Google access token
+
+# URLs in which whatever follows this part is the credential.
+webhooks:
+  - discord.com/api/webhooks/
+  - hooks.slack.com/services/
+  - webhook.office.com/webhookb2/
+
+# Hosts whose URLs carry a key that is made to be sent to browsers.
+publicHosts: [.sentry.io]
+
+# The comments by which people tell this and other scanners that a line is harmless.
+waivers: ["gitleaks:allow", notsecret, "pragma: allowlist secret"]
