@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use crate::credential;
 use crate::error::{Error, Result};
 
+/// Comparing two words costs the product of their lengths, and no one types a longer one.
+const MAX_COMPARED_LENGTH: usize = 400;
+
 /// A file's text, without its byte order mark.
 pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
     match encoding_rs::UTF_8.decode(bytes) {
@@ -18,6 +21,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = word.to_lowercase();
     candidates
         .into_iter()
+        .filter(|candidate| word.len().max(candidate.len()) <= MAX_COMPARED_LENGTH)
         .map(|candidate| {
             let lower = candidate.to_lowercase();
             let edits = strsim::normalized_damerau_levenshtein(&word, &lower);
@@ -31,7 +35,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Whether at most `edits` slips of the keyboard lie between two words.
 pub fn is_within(edits: usize, one: &str, other: &str) -> bool {
     // Each slip changes the length by one at most, and this is far cheaper to see.
-    one.chars().count().abs_diff(other.chars().count()) <= edits
+    one.len().max(other.len()) <= MAX_COMPARED_LENGTH
+        && one.chars().count().abs_diff(other.chars().count()) <= edits
         && strsim::osa_distance(one, other) <= edits
 }
 

@@ -66,6 +66,7 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
         origin.urls.extend(as_known.likely_own_url(&origin));
     }
     let inventory = Inventory::of(&files, &origin);
+    inventory.check_within_limits()?;
     let survey = Survey::of(project, &inventory, &origin, options.root.as_deref(), choose_root)?;
 
     let mut draft = Draft::new(&survey, &options.settings, platform::essentials(&survey))?;

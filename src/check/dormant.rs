@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::rules::exposed_credential;
+use super::rules::{exposed_credential, too_large};
 use super::{Finding, Subject};
 use crate::inventory::{ARGO_GROUP, App, Content, File, Object, is_kustomization};
 use crate::tree;
@@ -87,6 +87,10 @@ impl<'a> Dormancy<'a> {
         let Some(file) = self.subject.files.get(path).filter(|_| !self.live.contains(path)) else {
             return false;
         };
+        // The totals are shared, so what is set aside may have used up those of what is not.
+        if finding.rule == too_large::RULE.id {
+            return false;
+        }
         // A real credential does its harm whether or not it is synced.
         if finding.rule == exposed_credential::RULE.id {
             return is_example(file);

@@ -6,9 +6,15 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::rules::too_large;
 use crate::credential;
 use crate::inventory::{File, Files, Spot};
 use crate::location::{Location, Locator};
+
+/// The memory for one rule's findings, which is enough for about 15,000 of them.
+const MAX_BYTES_PER_RULE: usize = 16 << 20;
+/// What a finding takes besides its words, with its source line.
+const BYTES_PER_FINDING: usize = 900;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,11 +75,12 @@ pub(super) struct Findings {
     rule: &'static str,
     found: Vec<Pending>,
     places: HashSet<(String, usize)>,
+    bytes: usize,
 }
 
 impl Findings {
     pub fn new(rule: &'static str) -> Self {
-        Self { rule, found: Vec::new(), places: HashSet::new() }
+        Self { rule, found: Vec::new(), places: HashSet::new(), bytes: 0 }
     }
 
     pub fn add<'a>(
@@ -87,10 +94,23 @@ impl Findings {
             Place::Span(file, span) => (file.path.clone(), span, None),
             Place::Located(location) => (location.file.clone(), 0..0, Some(location)),
         };
-        if self.places.insert((file.clone(), span.start)) {
-            let (rule, message, help) = (self.rule, message.into(), help.into());
-            self.found.push(Pending { rule, severity, file, span, location, message, help });
+        if self.bytes > MAX_BYTES_PER_RULE || !self.places.insert((file.clone(), span.start)) {
+            return;
         }
+        let (rule, message, help) = (self.rule, message.into(), help.into());
+        self.bytes += BYTES_PER_FINDING + message.len() + help.len();
+        let finding = Pending { rule, severity, file, span, location, message, help };
+        self.found.push(if self.bytes <= MAX_BYTES_PER_RULE {
+            finding
+        } else {
+            Pending {
+                rule: too_large::RULE.id,
+                severity: Severity::Error,
+                message: format!("`{rule}` has too many findings, so further ones are left out"),
+                help: "correct those that are shown, and check again".to_owned(),
+                ..finding
+            }
+        });
     }
 
     pub fn error<'a>(

@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use globset::GlobMatcher;
-
 use super::{Finding, Settings};
-use crate::inventory::{Files, glob};
+use crate::inventory::{Files, Glob, glob};
 use crate::tree;
 
 const COMMENT: &str = "planewright: ignore";
@@ -13,7 +11,7 @@ const COMMENT: &str = "planewright: ignore";
 pub struct Silencer<'a> {
     files: &'a Files,
     /// A rule, and the files in which it is silenced if not in all.
-    entries: Vec<(&'a str, Option<GlobMatcher>)>,
+    entries: Vec<(&'a str, Option<Glob>)>,
     /// What the comments silence, for each file that has been asked about.
     comments: HashMap<&'a str, HashSet<(usize, &'a str)>>,
 }
@@ -32,7 +30,7 @@ impl<'a> Silencer<'a> {
 
     pub fn silences(&mut self, finding: &Finding) -> bool {
         let file = &finding.location.file;
-        let covers = |glob: &GlobMatcher| {
+        let covers = |glob: &Glob| {
             glob.is_match(file) || tree::folders_of(file).any(|folder| glob.is_match(folder))
         };
         self.entries

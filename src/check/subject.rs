@@ -25,11 +25,17 @@ const SCRIPT_ENDINGS: &[&str] = &[
     ".tpl",
 ];
 
+/// The Applications and objects of all installations together. Rules go through each installation,
+/// and any number of roots may lead to the same Applications.
+const MAX_COMPARED: usize = 5_000_000;
+
 pub struct Subject<'a> {
     inventory: &'a Inventory<'a>,
     pub settings: &'a Settings,
     /// The apps under each root that one Argo CD runs. Two roots may be alternatives.
     pub installations: Vec<Vec<usize>>,
+    /// The root from which on `installations` lacks them, because there is too much to compare.
+    pub first_uncompared_root: Option<usize>,
     /// The text of every file that may hold a manifest, by its path.
     texts: Vec<(&'a str, &'a str)>,
     /// The groups and kinds of manifests that lie where they cannot be read as objects.
@@ -57,10 +63,12 @@ impl<'a> Subject<'a> {
             embedded_kinds(text, files.get(path).is_some_and(|file| !file.documents.is_empty()))
         });
         let resources = inventory.builds.values().flat_map(|build| &build.inputs);
+        let (installations, first_uncompared_root) = installations(inventory);
         Self {
             inventory,
             settings,
-            installations: installations(inventory),
+            installations,
+            first_uncompared_root,
             hidden: hidden.collect(),
             kustomized_files: resources.map(|file| file.path.as_str()).collect(),
             texts,
@@ -169,7 +177,9 @@ pub fn argocd_series(pin: &Pin) -> Option<Series> {
 }
 
 /// Applications that are sent to another cluster belong to that cluster's own Argo CD.
-fn installations(inventory: &Inventory) -> Vec<Vec<usize>> {
+///
+/// Also returns the first root that [`MAX_COMPARED`] leaves out.
+fn installations(inventory: &Inventory) -> (Vec<Vec<usize>>, Option<usize>) {
     let apps = &inventory.apps;
     let is_local = |app: usize| apps[app].destination.cluster() == IN_CLUSTER;
     let remote = (0..apps.len()).filter(|&app| !is_local(app) && !apps[app].children.is_empty());
@@ -177,7 +187,16 @@ fn installations(inventory: &Inventory) -> Vec<Vec<usize>> {
     let roots = inventory.roots();
     let tops = roots.chunk_by(|&a, &b| apps[a].object.id == apps[b].object.id).map(<[_]>::to_vec);
     let members = tops.chain(remote.map(|app| apps[app].children.clone()));
-    members.map(|top| inventory.reach_through(top, is_local).into_iter().collect()).collect()
+    let (mut installations, mut size) = (Vec::new(), 0);
+    for top in members {
+        let reached = inventory.reach_through(top.iter().copied(), is_local);
+        size += reached.iter().map(|&app| 1 + apps[app].holds.len()).sum::<usize>();
+        if size > MAX_COMPARED {
+            return (installations, top.first().copied());
+        }
+        installations.push(reached.into_iter().collect());
+    }
+    (installations, None)
 }
 
 /// The group (`?` if it is not plain) and kind of each manifest in `text`. Those at the top of a

@@ -60,6 +60,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let origin = Settings::discover(&folder, &tree, &args.target.urls).origin;
     let files = Files::parse(&tree);
     let inventory = Inventory::of(&files, &origin);
+    inventory.check_within_limits()?;
     let mut shown = HashSet::new();
     let roots: Vec<Vertex> = inventory
         .roots()
@@ -80,13 +81,16 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         _ => roots.iter().for_each(|root| root.write_tree(None, "", &mut lines)),
     }
     ui.print(lines)?;
-    for file in
-        files.iter().filter(|file| file.error.is_some() && file.text.contains("kind: Application"))
-    {
-        ui.warn(format_args!(
-            "{} is left out, as it is not valid YAML; `check` says why",
-            file.path
-        ));
+    for file in files.iter() {
+        let why = match &file.error {
+            Some(error) if error.is_limit => &error.message,
+            Some(_) if file.text.contains("kind: Application") => "it is not valid YAML",
+            _ => continue,
+        };
+        ui.warn(format_args!("{} is left out, as {why}; `check` says more", file.path));
+    }
+    if roots.iter().any(|root| root.depth() > MAX_DEPTH) {
+        ui.warn(format_args!("Applications more than {MAX_DEPTH} levels deep are left out"));
     }
     suggest_url(inventory.likely_own_url(&origin).as_deref(), ui);
     Ok(Outcome::Done)
@@ -117,6 +121,10 @@ impl Vertex {
                 .collect(),
             index,
         }
+    }
+
+    fn depth(&self) -> usize {
+        self.children.iter().map(|child| 1 + child.depth()).max().unwrap_or(0)
     }
 
     fn place(&self) -> String {

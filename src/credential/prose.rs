@@ -61,10 +61,13 @@ fn assignments(text: &str) -> Vec<Credential> {
             continue;
         }
         let after = &text[at + 1..];
+        // `secret:key` is one word.
+        if sign == ":" && !after.starts_with([' ', '\t', '"', '\'', '\\']) {
+            continue;
+        }
         let Some(Assigned { value, is_quoted }) = assigned(after) else { continue };
-        // `secret:key` is one word, and "invalid token: expired" is a sentence.
-        let is_sentence = !after.starts_with([' ', '\t']) || is_plain_word(value);
-        if sign == ":" && !is_quoted && is_sentence {
+        // "Invalid token: expired" is a sentence.
+        if sign == ":" && !is_quoted && is_plain_word(value) {
             continue;
         }
         let span = span_of(value, text);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use super::generators::Parameters;
+use super::parameters::Parameters;
 use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot, is_kustomization};
 use crate::yaml::Entry;
 

@@ -132,6 +132,11 @@ impl File {
         Self { path: path.to_owned(), ..Self::default() }
     }
 
+    /// Whether a limit, its own or a total, has kept it from being read. It may well be valid.
+    pub fn is_past_limit(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.is_limit)
+    }
+
     pub fn name(&self) -> &str {
         tree::file_name(&self.path)
     }

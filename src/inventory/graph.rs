@@ -2,24 +2,36 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::budget::Limit;
+use super::walk::Walk;
 use super::{App, Inventory};
 
-/// Fills in every app's `children` and `parents`. One that lists itself is neither to itself.
-pub(super) fn link(apps: &mut [App]) {
-    let mut by_object: HashMap<usize, Vec<usize>> = HashMap::new();
-    for (index, app) in apps.iter().enumerate() {
-        by_object.entry(app.object.id).or_default().push(index);
-    }
-    for parent in 0..apps.len() {
-        let others = apps[parent].holds.iter().filter(|h| h.object.id != apps[parent].object.id);
-        let mut children: Vec<usize> =
-            others.filter_map(|held| by_object.get(&held.object.id)).flatten().copied().collect();
-        children.sort_by_cached_key(|&child| (apps[child].object.wave(), &apps[child].name, child));
-        children.dedup();
-        for &child in &children {
-            apps[child].parents.push(parent);
+impl<'a> Walk<'a, '_> {
+    /// Fills in every app's `children` and `parents`. One that lists itself is neither to itself.
+    pub(super) fn link(&mut self, apps: &mut [App<'a>]) {
+        let mut by_object: HashMap<usize, Vec<usize>> = HashMap::new();
+        for (index, app) in apps.iter().enumerate() {
+            by_object.entry(app.object.id).or_default().push(index);
         }
-        apps[parent].children = children;
+        for parent in 0..apps.len() {
+            let own = apps[parent].object.id;
+            let others = apps[parent].holds.iter().filter(|held| held.object.id != own);
+            let groups: Vec<_> = others.filter_map(|held| by_object.get(&held.object.id)).collect();
+            let count = groups.iter().map(|group| group.len()).sum();
+            if let Err(limit) = self.budget.spend(Limit::Links, count) {
+                self.cut_short(apps[parent].manifest, limit);
+                apps[parent].is_complete = false;
+                continue;
+            }
+            let mut children: Vec<usize> = groups.into_iter().flatten().copied().collect();
+            children
+                .sort_by_cached_key(|&child| (apps[child].object.wave(), &apps[child].name, child));
+            children.dedup();
+            for &child in &children {
+                apps[child].parents.push(parent);
+            }
+            apps[parent].children = children;
+        }
     }
 }
 

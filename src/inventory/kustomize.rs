@@ -1,7 +1,10 @@
 //! What a kustomization builds: which objects, under which names, and which of them it patches.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
 
+use super::budget::Limit;
 use super::walk::{Obstacle, Reference, Walk};
 use super::{File, Held, Spot};
 use crate::tree;
@@ -9,8 +12,8 @@ use crate::yaml::{self, Node};
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] =
     ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const MAX_DEPTH: usize = 64;
-const MAX_OBJECTS: usize = 200_000;
+/// How many of what a base cannot see are passed on. One is enough to know that there is some.
+const MAX_INHERITED_UNSEEN: usize = 64;
 
 pub fn is_kustomization(path: &str) -> bool {
     KUSTOMIZATION_NAMES.contains(&tree::file_name(path))
@@ -32,14 +35,14 @@ pub struct Build<'a> {
 /// The objects that a patch may change. What is not named matches all.
 #[derive(Clone, Debug, Default)]
 struct Target {
-    kind: Option<String>,
-    name: Option<String>,
+    kind: Option<Arc<str>>,
+    name: Option<Arc<str>>,
 }
 
 impl Target {
     fn new(kind: Option<&str>, name: Option<&str>) -> Self {
         let is_literal = |text: &&str| !text.contains(['*', '|', '(', '[', '+', '^', '$', '?']);
-        let literal = |text: Option<&str>| text.filter(is_literal).map(str::to_owned);
+        let literal = |text: Option<&str>| text.filter(is_literal).map(Arc::from);
         Self { kind: literal(kind), name: literal(name) }
     }
 
@@ -52,8 +55,8 @@ impl Target {
     }
 
     fn matches(&self, held: &Held) -> bool {
-        self.kind.as_ref().is_none_or(|kind| kind == held.object.kind)
-            && self.name.as_ref().is_none_or(|name| *name == held.name || name == held.object.name)
+        self.kind.as_deref().is_none_or(|kind| kind == held.object.kind)
+            && self.name.as_deref().is_none_or(|name| name == held.name || name == held.object.name)
     }
 }
 
@@ -78,7 +81,11 @@ impl<'a> Walk<'a, '_> {
             open.push(file.folder());
             for key in ["resources", "bases", "components"] {
                 for entry in root.items_at(key) {
-                    self.add_resource(&mut build, entry, key == "components", open);
+                    let added = self.add_resource(&mut build, entry, key == "components", open);
+                    if let Err(limit) = added {
+                        self.cut_short(entry, limit);
+                        build.unseen.push(entry);
+                    }
                 }
             }
             open.pop();
@@ -88,8 +95,11 @@ impl<'a> Walk<'a, '_> {
             }
             self.check_data_files(root);
             build.targets.extend(self.patch_targets(root, &mut build.inputs));
-            self.patch(&mut build.objects, &build.targets);
-            rename(&mut build.objects, root);
+            if let Err(limit) = self.transform(&mut build.objects, &build.targets, root) {
+                self.cut_short(root, limit);
+                build.unseen.push(root);
+                build.objects.clear();
+            }
         }
         self.builds.insert(file.folder(), build);
     }
@@ -100,34 +110,46 @@ impl<'a> Walk<'a, '_> {
         entry: Spot<'a>,
         is_component: bool,
         open: &mut Vec<&'a str>,
-    ) {
+    ) -> Result<(), Limit> {
         let Some(path) = self.entry_path(entry) else {
-            return build.unseen.push(entry);
+            build.unseen.push(entry);
+            return Ok(());
         };
-        if self.files.has_file(&path) {
-            build.inputs.extend(self.files.get(&path));
-            return build.objects.extend(self.objects_in(&path).iter().map(Held::from));
+        let listed = self.files.get(&path).or_else(|| self.kustomization_in(&path));
+        if listed.is_some_and(File::is_past_limit) {
+            self.cannot_follow(entry, Obstacle::TooLarge);
+            build.unseen.push(entry);
         }
-        match self.kustomization_in(&path) {
+        if self.files.has_file(&path) {
+            build.inputs.extend(listed);
+            return self.add_objects(&path, &mut build.objects);
+        }
+        match listed {
             None => self.report(entry, Reference::KustomizeBase, path),
             Some(_) if open.contains(&path.as_str()) => {
                 self.report(entry, Reference::KustomizeCycle, path);
             }
-            Some(_) if open.len() > MAX_DEPTH || build.objects.len() > MAX_OBJECTS => {
-                self.cannot_follow(entry, Obstacle::TooLarge);
-                build.unseen.push(entry);
-            }
+            Some(_) if open.len() > Limit::Nesting.size() => return Err(Limit::Nesting),
             Some(file) => {
                 self.build(file, open);
                 build.bases.push(file.folder());
                 let base = &self.builds[file.folder()];
-                build.objects.extend_from_slice(&base.objects);
-                build.unseen.extend(base.unseen.iter().take(MAX_DEPTH));
-                if is_component {
-                    build.targets.extend(base.targets.iter().take(MAX_OBJECTS).cloned());
-                }
+                let unseen = &base.unseen[..base.unseen.len().min(MAX_INHERITED_UNSEEN)];
+                let targets = if is_component { &base.targets[..] } else { &[] };
+                self.budget.spend(Limit::Bytes, size_of_val(unseen) + size_of_val(targets))?;
+                self.copy_objects(base, &mut build.objects)?;
+                build.unseen.extend(unseen);
+                build.targets.extend_from_slice(targets);
             }
         }
+        Ok(())
+    }
+
+    fn copy_objects(&self, build: &Build<'a>, to: &mut Vec<Held<'a>>) -> Result<(), Limit> {
+        self.budget.spend(Limit::Objects, build.objects.len())?;
+        self.budget.spend(Limit::Bytes, build.objects.iter().map(|held| held.name.len()).sum())?;
+        to.extend_from_slice(&build.objects);
+        Ok(())
     }
 
     /// The existing file or folder that an entry names. Anything else is recorded.
@@ -172,7 +194,7 @@ impl<'a> Walk<'a, '_> {
 
     /// What the patches, replacements and transformers of a kustomization may change.
     fn patch_targets(&mut self, root: Spot<'a>, inputs: &mut Vec<&'a File>) -> Vec<Target> {
-        let mut targets = Vec::new();
+        let (mut targets, mut files) = (Vec::new(), HashSet::new());
         let keys = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
         for patch in keys.iter().flat_map(|key| root.items_at(key)) {
             let is_inline = |text: &&str| text.contains(": ");
@@ -187,9 +209,15 @@ impl<'a> Walk<'a, '_> {
                 let selectors = patch.items_at("targets").filter_map(|target| target.at("select"));
                 targets.extend(selectors.map(|selector| Target::selector(selector.node)));
             } else if let Some(file) = file {
-                targets.extend(file.roots().map(|root| Target::manifest(root.node)));
-            } else if let Some(Ok(documents)) = inline.map(yaml::parse) {
-                targets.extend(documents.iter().map(Target::manifest));
+                // A file that is listed again selects nothing new.
+                let roots = files.insert(&file.path).then(|| file.roots()).into_iter().flatten();
+                targets.extend(roots.map(|root| Target::manifest(root.node)));
+            } else {
+                match inline.map(yaml::parse_embedded) {
+                    Some(Ok(documents)) => targets.extend(documents.iter().map(Target::manifest)),
+                    Some(Err(error)) if error.is_limit => targets.push(Target::default()),
+                    _ => {}
+                }
             }
         }
         if root.items_at("transformers").chain(root.items_at("vars")).next().is_some() {
@@ -198,21 +226,51 @@ impl<'a> Walk<'a, '_> {
         targets
     }
 
-    fn patch(&mut self, objects: &mut [Held<'a>], targets: &[Target]) {
+    /// Marks what `targets` select as patched, and applies the names and the namespace of `options`.
+    fn transform(
+        &mut self,
+        objects: &mut [Held<'a>],
+        targets: &[Target],
+        options: Spot<'a>,
+    ) -> Result<(), Limit> {
+        let affixes =
+            ["namePrefix", "nameSuffix"].map(|key| options.text_at(key).map_or(0, str::len));
+        self.budget.spend(Limit::Steps, objects.len().saturating_mul(targets.len()))?;
+        self.budget.spend(Limit::Bytes, objects.len().saturating_mul(affixes.iter().sum()))?;
         for held in objects.iter_mut().filter(|held| targets.iter().any(|t| t.matches(held))) {
             held.is_patched = true;
             self.patched.insert(held.object.id);
         }
+        rename(objects, options);
+        Ok(())
     }
 
-    /// Applies an Application's own `kustomize` block to what its folder builds.
-    pub(super) fn adjust(&mut self, objects: &mut [Held<'a>], options: Spot<'a>) {
-        let targets: Vec<Target> = (options.items_at("patches"))
-            .chain(options.items_at("components"))
-            .map(|patch| patch.at("target").map(|t| Target::selector(t.node)).unwrap_or_default())
-            .collect();
-        self.patch(objects, &targets);
-        rename(objects, options);
+    /// Adds what a source's folder builds, with the Application's own `kustomize` block applied.
+    /// Returns whether that is all that it builds.
+    pub(super) fn follow_kustomization(
+        &mut self,
+        source: Spot<'a>,
+        file: &'a File,
+        holds: &mut Vec<Held<'a>>,
+    ) -> Result<bool, Limit> {
+        if file.is_past_limit() {
+            self.cannot_follow(source, Obstacle::TooLarge);
+        }
+        let build = &self.builds[file.folder()];
+        let (mut objects, is_complete) = (Vec::new(), build.unseen.is_empty());
+        self.copy_objects(build, &mut objects)?;
+        if let Some(options) = source.at("kustomize") {
+            let targets: Vec<Target> = (options.items_at("patches"))
+                .chain(options.items_at("components"))
+                .map(|patch| {
+                    patch.at("target").map(|t| Target::selector(t.node)).unwrap_or_default()
+                })
+                .collect();
+            self.budget.spend(Limit::Steps, targets.len())?;
+            self.transform(&mut objects, &targets, options)?;
+        }
+        holds.append(&mut objects);
+        Ok(is_complete)
     }
 }
 

@@ -7,9 +7,11 @@
 //! inventory.apps[0].holds                        what one Application puts into its cluster
 //! ```
 //!
-//! What cannot be known offline is listed in `unfollowed`, and never guessed.
+//! What cannot be known offline is listed in `unfollowed`, and never guessed. So is what a
+//! limit cuts short: `parsing.rs` has the totals for the files, and `budget.rs` those for the rest.
 
 mod app;
+mod budget;
 pub mod crossplane;
 mod files;
 mod generators;
@@ -17,7 +19,9 @@ mod graph;
 mod kustomize;
 mod object;
 mod origin;
+mod parameters;
 mod parsing;
+mod pattern;
 mod pins;
 mod projects;
 mod removals;
@@ -32,9 +36,12 @@ pub use files::{File, Files, Spot};
 pub use kustomize::{Build, KUSTOMIZATION_NAMES, is_kustomization};
 pub use object::{Held, Identity, Object, has_placeholder};
 pub use origin::{Origin, repository_identity};
+pub use pattern::{Glob, glob, is_literal};
 pub use pins::{Pin, PinKind};
 pub use scope::Scope;
-pub use walk::{Broken, Obstacle, Reference, Unfollowed, glob};
+pub use walk::{Broken, Cut, Obstacle, Reference, Unfollowed};
+
+use crate::error::{Error, Location, Result};
 
 pub const ARGO_GROUP: &str = "argoproj.io";
 pub const EXTERNAL_SECRETS_GROUP: &str = "external-secrets.io";
@@ -55,6 +62,8 @@ pub struct Inventory<'a> {
     /// References to files and folders that are not there.
     pub broken: Vec<Broken<'a>>,
     pub unfollowed: Vec<Unfollowed<'a>>,
+    /// Which limit is behind each [`Obstacle::TooLarge`] that is not a file's own.
+    pub cuts: Vec<Cut<'a>>,
     pub apis: crossplane::Apis<'a>,
     scopes: scope::Scopes<'a>,
     patched: HashSet<usize>,
@@ -66,12 +75,13 @@ pub struct Inventory<'a> {
 impl<'a> Inventory<'a> {
     pub fn of(files: &'a Files, origin: &Origin) -> Self {
         let found = object::find_all(files);
-        let mut walk = walk::Walk::new(files, origin, &found);
+        let budget = budget::Budget::default();
+        let mut walk = walk::Walk::new(files, origin, &found, &budget);
         walk.build_kustomizations();
         let (patches, objects): (Vec<_>, Vec<_>) =
             found.iter().partition(|object| walk.patch_files.contains(object.path()));
         let mut apps = walk.apps(&objects);
-        graph::link(&mut apps);
+        walk.link(&mut apps);
 
         let mut holders: HashMap<usize, Vec<_>> = HashMap::new();
         for (index, app) in apps.iter().enumerate() {
@@ -89,12 +99,29 @@ impl<'a> Inventory<'a> {
             data_files: walk.data_files,
             broken: walk.broken,
             unfollowed: walk.unfollowed,
+            cuts: walk.cuts,
             objects,
             patches,
             apps,
             apis,
             holders,
         }
+    }
+
+    /// Fails if a total has run out, for a command whose result would mislead without the rest.
+    pub fn check_within_limits(&self) -> Result<()> {
+        let hint = "look for something that multiplies by mistake; `planewright check` says more";
+        if let Some(file) = self.files.iter().find(|file| file.is_left_out)
+            && let Some(error) = &file.error
+        {
+            let message = format!("{} is not read, since {}", file.path, error.message);
+            return Err(Error::input(message).hint(hint));
+        }
+        self.cuts.first().map_or(Ok(()), |cut| {
+            let Spot { file, node } = cut.spot;
+            let location = Location::new(&file.path, &file.text, node.span.clone());
+            Err(Error::input(cut.to_string()).at(location).hint(hint))
+        })
     }
 
     pub fn of_kind<'s>(

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use super::File;
 use crate::yaml::{self, SyntaxError};
 
-/// The memory for the text and the nodes of all files. Ten thousand manifests take a tenth of it.
-const MAX_PARSED_BYTES: usize = 256 << 20;
+/// The memory for the text and the nodes of all files. That is over 25 MiB of usual manifests.
+const MAX_PARSED_BYTES: usize = 192 << 20;
 /// What aliases may expand to in all of the files in which that is out of proportion.
 const MAX_COPIED_BYTES: usize = 64 << 20;
 /// How much text is parsed before the totals are looked at again.

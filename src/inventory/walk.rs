@@ -1,15 +1,21 @@
 //! Follows each Application's sources to the objects that it holds.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::rc::Rc;
 
-use globset::{GlobBuilder, GlobMatcher};
 use serde::Serialize;
 
-use super::generators::Parameters;
+use super::budget::{Budget, Limit};
+use super::parameters::Parameters;
 use super::{
-    ARGO_GROUP, App, Build, Content, File, Files, Held, Object, Origin, Source, Spot, Text,
+    ARGO_GROUP, App, Build, Content, File, Files, Glob, Held, Object, Origin, Source, Spot, Text,
+    glob, is_literal,
 };
 use crate::tree;
+
+/// What a compiled glob is charged, in bytes: a rough figure for its automaton and its caches.
+const GLOB_BYTES: usize = 16 << 10;
 
 /// A reference to something that is not in the tree.
 #[derive(Clone, Debug)]
@@ -53,7 +59,23 @@ pub enum Obstacle {
     Generator,
     /// A config management plugin, or Jsonnet.
     Program,
+    /// A limit has cut it short, or has kept one of its files from being read.
     TooLarge,
+    /// A glob that cannot be read.
+    Pattern,
+}
+
+/// A place at which a limit was reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Cut<'a> {
+    pub spot: Spot<'a>,
+    pub limit: Limit,
+}
+
+impl fmt::Display for Cut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "this is not followed, since it passes the limit of {}", self.limit.describe())
+    }
 }
 
 pub(super) struct Walk<'a, 'w> {
@@ -69,16 +91,22 @@ pub(super) struct Walk<'a, 'w> {
     pub patched: HashSet<usize>,
     pub broken: Vec<Broken<'a>>,
     pub unfollowed: Vec<Unfollowed<'a>>,
-}
-
-/// A glob in which `*` crosses `/`, as in most of Argo CD, unless it `stops_at_slash`.
-pub fn glob(pattern: &str, stops_at_slash: bool) -> Option<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern).literal_separator(stops_at_slash).build().ok()?;
-    Some(glob.compile_matcher())
+    pub cuts: Vec<Cut<'a>>,
+    pub budget: &'w Budget,
+    /// The files that ask Argo CD to pass over them.
+    skipped: HashSet<&'a str>,
+    /// Each glob that has been compiled, by its text and by whether `*` stops at a slash.
+    globs: HashMap<(String, bool), Option<Rc<Glob>>>,
 }
 
 impl<'a, 'w> Walk<'a, 'w> {
-    pub fn new(files: &'a Files, origin: &'w Origin, objects: &'w [Object<'a>]) -> Self {
+    pub fn new(
+        files: &'a Files,
+        origin: &'w Origin,
+        objects: &'w [Object<'a>],
+        budget: &'w Budget,
+    ) -> Self {
+        let skipped = files.iter().filter(|file| file.text.contains("+argocd:skip-file-rendering"));
         Self {
             files,
             origin,
@@ -89,10 +117,44 @@ impl<'a, 'w> Walk<'a, 'w> {
             patched: HashSet::new(),
             broken: Vec::new(),
             unfollowed: Vec::new(),
+            cuts: Vec::new(),
+            budget,
+            skipped: skipped.map(|file| file.path.as_str()).collect(),
+            globs: HashMap::new(),
         }
     }
 
-    pub fn objects_in(&self, path: &str) -> &'w [Object<'a>] {
+    /// `None` if the pattern cannot be read.
+    pub fn glob(&mut self, pattern: &str, stops_at_slash: bool) -> Result<Option<Rc<Glob>>, Limit> {
+        let key = (pattern.to_owned(), stops_at_slash);
+        if let Some(known) = self.globs.get(&key) {
+            return Ok(known.clone());
+        }
+        let compiled = if is_literal(pattern) { 0 } else { GLOB_BYTES };
+        self.budget.spend(Limit::Bytes, compiled + pattern.len())?;
+        Ok(self.globs.entry(key).or_insert(glob(pattern, stops_at_slash).map(Rc::new)).clone())
+    }
+
+    /// The paths at any depth under `folder`, for a caller that goes through all of them.
+    pub fn paths_under(
+        &self,
+        folder: &str,
+    ) -> Result<impl Iterator<Item = &'a str> + use<'a>, Limit> {
+        let paths = || tree::under(&self.files.tree, folder).map(|(path, _)| path);
+        paths().try_for_each(|_| self.budget.spend(Limit::Steps, 1))?;
+        Ok(paths())
+    }
+
+    /// Adds the objects of a file to what an Application or a kustomization has.
+    pub fn add_objects(&self, path: &str, to: &mut Vec<Held<'a>>) -> Result<(), Limit> {
+        let objects = self.objects_in(path);
+        // A file without objects is still listed among the inputs.
+        self.budget.spend(Limit::Objects, objects.len().max(1))?;
+        to.extend(objects.iter().map(Held::from));
+        Ok(())
+    }
+
+    fn objects_in(&self, path: &str) -> &'w [Object<'a>] {
         let rest = &self.objects[self.objects.partition_point(|object| object.path() < path)..];
         &rest[..rest.partition_point(|object| object.path() == path)]
     }
@@ -105,24 +167,31 @@ impl<'a, 'w> Walk<'a, 'w> {
         self.unfollowed.push(Unfollowed { spot, obstacle });
     }
 
+    pub fn cut_short(&mut self, spot: Spot<'a>, limit: Limit) {
+        self.cannot_follow(spot, Obstacle::TooLarge);
+        self.cuts.push(Cut { spot, limit });
+    }
+
     pub fn apps(&mut self, objects: &[Object<'a>]) -> Vec<App<'a>> {
         let mut apps = Vec::new();
         for &object in objects.iter().filter(|object| object.group == ARGO_GROUP) {
-            let mut parameters = Parameters::exact();
+            let mut parameters = Parameters::exact(self.budget);
             parameters.is_exact = !self.patched.contains(&object.id)
                 && object.root.at("spec.templatePatch").is_none();
             match (object.kind, object.root.at("spec.template")) {
                 ("Application", _) => apps.push(App::read(object, object.root, &parameters)),
                 ("ApplicationSet", Some(template)) => {
                     for generator in object.root.items_at("spec.generators") {
-                        let sets = self.generate(generator, &parameters);
-                        apps.extend(sets.iter().map(|set| App::read(object, template, set)));
+                        apps.extend(self.generate_apps(object, template, generator, &parameters));
                     }
                 }
                 _ => {}
             }
         }
-        apps.iter_mut().for_each(|app| self.follow(app));
+        // Written ones go first, so that a generator which runs away leaves enough to follow them.
+        let (generated, written): (Vec<_>, Vec<_>) =
+            apps.iter_mut().partition(|app| app.is_generated());
+        written.into_iter().chain(generated).for_each(|app| self.follow(app));
         apps
     }
 
@@ -131,11 +200,16 @@ impl<'a, 'w> Walk<'a, 'w> {
         let written = app.sources.clone();
         for source in &mut app.sources {
             let first = self.broken.len();
-            app.is_complete &= self.follow_source(source, &mut app.holds);
+            match self.follow_source(source, &mut app.holds) {
+                Ok(is_complete) => app.is_complete &= is_complete,
+                Err(limit) => self.cut_short(source.spot, limit),
+            }
             for broken in &mut self.broken[first..] {
                 broken.revision = source.revision.as_deref().map(str::to_owned);
             }
-            self.follow_values(source, &written);
+            if let Err(limit) = self.follow_values(source, &written) {
+                self.cut_short(source.spot, limit);
+            }
         }
         app.is_complete &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
@@ -148,43 +222,41 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     /// Returns whether nothing was left out that this walk has not recorded for the source itself.
-    fn follow_source(&mut self, source: &mut Source<'a>, holds: &mut Vec<Held<'a>>) -> bool {
+    fn follow_source(
+        &mut self,
+        source: &mut Source<'a>,
+        holds: &mut Vec<Held<'a>>,
+    ) -> Result<bool, Limit> {
         if source.chart.is_some() || source.url.as_deref().is_some_and(|u| u.starts_with("oci:")) {
             source.content = Content::Helm;
             self.cannot_follow(source.spot, Obstacle::Chart);
-            return false;
+            return Ok(false);
         }
         if source.path.is_none() && source.spot.at("ref").is_some() {
             source.content = Content::Reference;
-            return true;
+            return Ok(true);
         }
-        let Some(path) = source.path.clone() else { return false };
-        let Some(folder) = self.locate(source, &path, &path) else { return false };
+        let Some(path) = source.path.clone() else { return Ok(false) };
+        let Some(folder) = self.locate(source, &path, &path) else { return Ok(false) };
         if !self.files.has_folder(&folder) {
             self.report(path.spot, Reference::SourcePath, folder);
-            return false;
+            return Ok(false);
         }
         source.content = self.content_of(source, &folder);
         source.folder = Some(folder.clone());
         match (source.content, self.kustomization_in(&folder), self.files.chart(&folder)) {
-            (Content::Directory, ..) => self.follow_directory(source, &folder, holds),
-            (Content::Helm, _, Some(chart)) => self.follow_chart(source, chart, holds),
+            (Content::Directory, ..) => self.follow_directory(source, &folder, holds)?,
+            (Content::Helm, _, Some(chart)) => self.follow_chart(source, chart, holds)?,
             (Content::Kustomize, Some(file), _) => {
-                let build = &self.builds[file.folder()];
-                let (first, is_complete) = (holds.len(), build.unseen.is_empty());
-                holds.extend_from_slice(&build.objects);
-                if let Some(options) = source.spot.at("kustomize") {
-                    self.adjust(&mut holds[first..], options);
-                }
-                return is_complete;
+                return self.follow_kustomization(source.spot, file, holds);
             }
             (Content::Plugin, ..) => self.cannot_follow(source.spot, Obstacle::Program),
             (Content::Helm, ..) if self.files.has_file(&tree::join(&folder, "Chart.yaml")) => {
-                return false;
+                return Ok(false);
             }
             _ => self.report(path.spot, Reference::SourceType, folder),
         }
-        true
+        Ok(true)
     }
 
     /// Where `path`, from the root of `source`'s repository, lies in the tree.
@@ -219,33 +291,45 @@ impl<'a, 'w> Walk<'a, 'w> {
         source: &mut Source<'a>,
         folder: &str,
         holds: &mut Vec<Held<'a>>,
-    ) {
-        let pattern = |key| source.spot.text_at(key).filter(|text| !text.is_empty());
-        let patterns = [pattern("directory.include"), pattern("directory.exclude")];
-        if patterns.iter().flatten().any(|pattern| pattern.contains("{{")) {
-            return self.cannot_follow(source.spot, Obstacle::Placeholder);
-        }
-        let [include, exclude] = patterns.map(|pattern| pattern.map(|text| glob(text, false)));
-        let recurses = source.spot.is_true_at("directory.recurse");
-        for (path, _) in tree::under(&self.files.tree, folder) {
-            let relative = path[folder.len()..].trim_start_matches('/');
-            let matches =
-                |glob: &Option<GlobMatcher>| glob.as_ref().is_some_and(|g| g.is_match(relative));
-            let is_selected = (recurses || !relative.contains('/'))
-                && include.as_ref().is_none_or(matches)
-                && !exclude.as_ref().is_some_and(matches);
-            match self.files.get(path) {
-                _ if !is_selected => {}
-                Some(file) if !file.text.contains("+argocd:skip-file-rendering") => {
-                    source.manifest_files.push(file);
-                    holds.extend(self.objects_in(path).iter().map(Held::from));
-                }
-                _ if path.ends_with(".jsonnet") => {
-                    self.cannot_follow(source.spot, Obstacle::Program)
-                }
-                _ => {}
+    ) -> Result<(), Limit> {
+        let mut globs = [None, None];
+        for (key, glob) in ["directory.include", "directory.exclude"].into_iter().zip(&mut globs) {
+            let written = source.spot.text_spot(key).filter(|(_, text)| !text.is_empty());
+            let Some((spot, pattern)) = written else { continue };
+            if pattern.contains("{{") {
+                self.cannot_follow(source.spot, Obstacle::Placeholder);
+                return Ok(());
+            }
+            *glob = self.glob(pattern, false)?;
+            if glob.is_none() {
+                self.cannot_follow(spot, Obstacle::Pattern);
+                return Ok(());
             }
         }
+        let [include, exclude] = globs;
+        let recurses = source.spot.is_true_at("directory.recurse");
+        let is_selected = |path: &&str| {
+            let relative = path[folder.len()..].trim_start_matches('/');
+            (recurses || !relative.contains('/'))
+                && include.as_ref().is_none_or(|glob| glob.is_match(relative))
+                && !exclude.as_ref().is_some_and(|glob| glob.is_match(relative))
+        };
+        let (mut has_jsonnet, mut has_unread) = (false, false);
+        for path in self.paths_under(folder)?.filter(is_selected) {
+            has_jsonnet |= path.ends_with(".jsonnet");
+            if let Some(file) = self.files.get(path).filter(|_| !self.skipped.contains(path)) {
+                self.add_objects(path, holds)?;
+                source.manifest_files.push(file);
+                has_unread |= file.is_past_limit();
+            }
+        }
+        if has_jsonnet {
+            self.cannot_follow(source.spot, Obstacle::Program);
+        }
+        if has_unread {
+            self.cannot_follow(source.spot, Obstacle::TooLarge);
+        }
+        Ok(())
     }
 
     /// A chart's files without a placeholder are synced as they are. The rest is not seen.
@@ -254,35 +338,43 @@ impl<'a, 'w> Walk<'a, 'w> {
         source: &mut Source<'a>,
         chart: Spot<'a>,
         holds: &mut Vec<Held<'a>>,
-    ) {
+    ) -> Result<(), Limit> {
         let in_chart = |name| tree::join(chart.file.folder(), name);
         source.value_files.extend(self.files.get(&in_chart("values.yaml")));
-        let files: Vec<&File> = self
-            .files
-            .under(&in_chart("crds"))
-            .chain(self.files.under(&in_chart("templates")))
-            .collect();
-        holds.extend(files.iter().flat_map(|file| self.objects_in(&file.path)).map(Held::from));
+        let paths = self.paths_under(&in_chart("crds"))?;
+        let paths = paths.chain(self.paths_under(&in_chart("templates"))?);
+        let files: Vec<&File> = paths.filter_map(|path| self.files.get(path)).collect();
+        for file in files.iter().filter(|file| !file.is_template) {
+            self.add_objects(&file.path, holds)?;
+        }
+        if files.iter().any(|file| file.is_past_limit()) {
+            self.cannot_follow(source.spot, Obstacle::TooLarge);
+        }
         if files.iter().any(|file| file.is_template)
             || chart.items_at("dependencies").next().is_some()
             || self.files.has_folder(&in_chart("charts"))
         {
             self.cannot_follow(source.spot, Obstacle::Chart);
         }
+        Ok(())
     }
 
-    fn follow_values(&mut self, source: &mut Source<'a>, all: &[Source<'a>]) {
+    fn follow_values(&mut self, source: &mut Source<'a>, all: &[Source<'a>]) -> Result<(), Limit> {
+        self.budget.spend(Limit::Steps, source.value_paths.len() * all.len())?;
         let may_be_missing = source.spot.is_true_at("helm.ignoreMissingValueFiles");
         for written in source.value_paths.clone() {
             let Some((lender, path)) = self.values_path(source, all, &written) else { continue };
             let revision = lender.revision.as_deref().map(str::to_owned);
             if path.contains(['*', '?', '[']) {
-                let matcher = glob(&path, true);
+                let Some(glob) = self.glob(&path, true)? else {
+                    self.cannot_follow(written.spot, Obstacle::Pattern);
+                    continue;
+                };
                 let folder = tree::parent(path.split(['*', '?', '[']).next().unwrap_or_default());
-                let files = self.files.under(folder);
-                let matches =
-                    |file: &&File| matcher.as_ref().is_some_and(|m| m.is_match(&file.path));
-                source.value_files.extend(files.filter(matches));
+                for path in self.paths_under(folder)?.filter(|path| glob.is_match(path)) {
+                    self.budget.spend(Limit::Bytes, size_of::<&File>())?;
+                    source.value_files.extend(self.files.get(path));
+                }
             } else if self.files.has_file(&path) {
                 source.value_files.extend(self.files.get(&path));
             } else if !may_be_missing {
@@ -290,6 +382,7 @@ impl<'a, 'w> Walk<'a, 'w> {
                 self.broken.push(Broken { spot: written.spot, reference, path, revision });
             }
         }
+        Ok(())
     }
 
     /// The source whose repository holds a values file, and the file's path in the tree.

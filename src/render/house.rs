@@ -1,5 +1,7 @@
 //! The organisation's own templates. They see the spec and each other, and nothing else.
 
+use std::io::Cursor;
+
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 
@@ -13,6 +15,8 @@ use crate::{text, yaml};
 
 /// Instructions for one template: enough to loop over thousands of apps, and a second at most.
 const FUEL: u64 = 2_000_000;
+/// What all templates together may write.
+const MAX_OUTPUT_BYTES: usize = 32 << 20;
 
 pub fn render(spec: &Spec, user_files: &Tree, out: &mut Output) -> Result<()> {
     let Some(folder) = spec.templates.as_deref() else { return Ok(()) };
@@ -35,10 +39,15 @@ pub fn render(spec: &Spec, user_files: &Tree, out: &mut Output) -> Result<()> {
             .hint(format!("a template's name is its output's path and `{SUFFIX}`, as in {folder}/CODEOWNERS{SUFFIX}")));
     }
     let context = minijinja::Value::from(Serde(context(spec)));
+    // Writing fails at the end of the buffer. Its pages take no memory until they are written to.
+    let mut output = Cursor::new(vec![0; MAX_OUTPUT_BYTES].into_boxed_slice());
     // A name that starts with `_` is a part for others to include.
     for name in names.into_iter().filter(|name| !tree::file_name(name).starts_with('_')) {
-        let text = engine.get_template(name).and_then(|template| template.render(context.clone()));
-        let text = text.map_err(|cause| failure(&cause, folder, user_files))?;
+        let start = output.position() as usize;
+        let template = engine.get_template(name);
+        let rendered = template.and_then(|it| it.render_captured_to(context.clone(), &mut output));
+        rendered.map_err(|cause| failure(&cause, folder, user_files))?;
+        let text = String::from_utf8_lossy(&output.get_ref()[start..output.position() as usize]);
         let path = name.strip_suffix(SUFFIX).unwrap_or(name);
         check_output(folder, name, path, &text)?;
         if !text.trim().is_empty() {
@@ -97,6 +106,11 @@ fn failure(cause: &minijinja::Error, folder: &str, user_files: &Tree) -> Error {
     let hint = match cause.kind() {
         minijinja::ErrorKind::OutOfFuel => {
             "the template does too much: look for a loop that runs away"
+        }
+        minijinja::ErrorKind::WriteFailure => {
+            let limit = MAX_OUTPUT_BYTES >> 20;
+            return Error::input(format!("the templates in {folder} write more than {limit} MiB"))
+                .hint("look for a loop that runs away");
         }
         minijinja::ErrorKind::TemplateNotFound => {
             "a template can include only others of its folder"

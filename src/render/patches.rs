@@ -1,10 +1,10 @@
 //! The spec's `patches`, laid over the rendered text so that its comments stay.
 
-use globset::{Glob, GlobMatcher};
 use serde_json::{Map, Value};
 
 use super::output::Rendered;
 use crate::error::{Error, Result};
+use crate::inventory::{Glob, glob};
 use crate::spec::{Patch, Spec};
 use crate::tree::{self, Bytes};
 use crate::yaml::edit::{self, EditError};
@@ -13,12 +13,11 @@ use crate::yaml::{self, Node, Route};
 pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
     for (index, patch) in spec.patches.iter().enumerate() {
         let key = format!("patches.{index}");
-        let names = Glob::new(patch.target.name.as_deref().unwrap_or("*")).map_err(|cause| {
-            Error::input(cause.to_string())
+        let names = glob(patch.target.name.as_deref().unwrap_or("*"), false).ok_or_else(|| {
+            Error::input("the pattern is malformed or too complex")
                 .at_key(format!("{key}.target.name"))
                 .hint("write a pattern such as `*-prod`")
         })?;
-        let names = names.compile_matcher();
         let mut has_matched = false;
         for (path, content) in rendered.files.iter_mut().chain(&mut rendered.resources) {
             if tree::is_yaml(path) {
@@ -38,7 +37,7 @@ pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
     Ok(())
 }
 
-fn patch_file(content: &mut Bytes, patch: &Patch, names: &GlobMatcher) -> Result<bool, EditError> {
+fn patch_file(content: &mut Bytes, patch: &Patch, names: &Glob) -> Result<bool, EditError> {
     let mut text = String::from_utf8_lossy(content).into_owned();
     // A Helm template does not parse, and so holds no target.
     let documents = if text.contains(&*patch.target.kind) {

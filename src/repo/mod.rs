@@ -18,6 +18,7 @@ mod lock;
 mod preflight;
 mod read;
 mod recover;
+mod total;
 mod workspace;
 
 pub use base::Base;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::disk::{if_present, real_path};
 use super::ignored::IgnoredFolders;
+use super::total::ReadTotal;
 use super::{base, journal};
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
@@ -38,8 +39,9 @@ pub fn read_manifests(dir: &Path) -> Result<Tree> {
 }
 
 fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {
+    let total = ReadTotal::default();
     let read = |(path, source): (String, PathBuf)| match if_present(read_file(&source)) {
-        Ok(content) => Some(Ok((path, content?))),
+        Ok(content) => content.map(|content| total.add(&content).map(|()| (path, content))),
         Err(cause) => Some(Err(Error::io("read", &source, &cause))),
     };
     files.into_par_iter().filter_map(read).collect()

@@ -76,7 +76,9 @@ pub fn parse_within(text: &str, max_copied: usize) -> (Result<Vec<Node>, SyntaxE
         let taken = builder.take(text, event, &span);
         taken.map_err(|error| SyntaxError { offset: bytes(&span).start, ..error })
     });
-    let written = builder.node_count * size_of::<Node>();
+    // The children of every collection have passed through `nodes`, which may have grown as large.
+    let written = (builder.node_count + builder.nodes.capacity()) * size_of::<Node>();
+    builder.nodes.shrink_to_fit();
     (outcome.map(|()| builder.nodes), Cost { written, copied: builder.copied_bytes })
 }
 

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::App;
@@ -15,6 +15,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn applications(subject: &Subject, findings: &mut Findings) {
+    // All the Applications of an ApplicationSet are in one namespace, which is costly to find.
+    let mut namespaces = HashMap::new();
     for installation in &subject.installations {
         let mut seen: HashMap<_, &App> = HashMap::new();
         let apps = installation.iter().map(|&index| &subject.apps[index]);
@@ -23,7 +25,8 @@ fn applications(subject: &Subject, findings: &mut Findings) {
         }) {
             let held = subject.holders(&app.object).next().filter(|_| !app.is_generated());
             let name = held.map_or(app.name.as_str(), |(_, held)| &held.name);
-            let namespace = subject.namespaces_of(&app.object).first().copied();
+            let find_namespace = || subject.namespaces_of(&app.object).first().copied();
+            let namespace = *namespaces.entry(app.object.id).or_insert_with(find_namespace);
             if let Some(first) = seen.insert((namespace, name), app) {
                 findings.error(
                     app.manifest.at("metadata.name").unwrap_or(app.manifest),
@@ -39,6 +42,7 @@ fn applications(subject: &Subject, findings: &mut Findings) {
 }
 
 fn objects(subject: &Subject, findings: &mut Findings) {
+    let mut reported = HashSet::new();
     for app in &subject.apps {
         // With several sources, a later one may override an earlier one's object on purpose.
         let [source] = &app.sources[..] else { continue };
@@ -49,7 +53,9 @@ fn objects(subject: &Subject, findings: &mut Findings) {
         let mut seen = HashMap::new();
         for held in app.holds.iter().filter(|held| !held.name.is_empty() && !held.is_patched) {
             let identity = subject.identity(app, held);
-            if let Some(first) = seen.insert(identity, held.object) {
+            if let Some(first) = seen.insert(identity, held.object)
+                && reported.insert(held.object.id)
+            {
                 let is_harmless = first.root.node.to_json() == held.object.root.node.to_json()
                     && !subject.is_kustomized(first.root.file);
                 findings.add(

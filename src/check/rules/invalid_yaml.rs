@@ -14,9 +14,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
         sources().flat_map(|s| &s.manifest_files).map(|f| &*f.path).collect();
     let values: HashSet<&str> = sources().flat_map(|s| &s.value_files).map(|f| &*f.path).collect();
     for file in subject.files.iter().filter(|file| file.conflict_marker().is_none()) {
-        let Some(error) = &file.error else { continue };
+        // `too-large` reports the files that a total has left out.
+        let Some(error) = file.error.as_ref().filter(|_| !file.is_left_out) else { continue };
         let bytes = &subject.files.tree[&file.path];
-        let text = String::from_utf8_lossy(bytes);
+        let text = String::from_utf8_lossy(if bytes.len() > MAX_FILE_BYTES { &[] } else { bytes });
         let is_json = file.path.ends_with(".json");
         let is_needed = subject.is_kustomized(file)
             || file.name() == "Chart.yaml"
@@ -25,7 +26,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             || ["apiVersion:", "kind:", "metadata:"].iter().all(|key| text.contains(key));
         let is_other_data = is_json || file.text.is_empty() || text.contains('\0');
         let is_reported_elsewhere = file.path == crate::spec::FILE_NAME;
-        if bytes.len() > MAX_FILE_BYTES && (is_needed || listed.contains(&*file.path)) {
+        if bytes.len() > MAX_FILE_BYTES && (is_needed || !is_json) {
             let (start, help) = (Place::Span(file, 0..0), "split it");
             findings.add(Severity::Warning, start, format!("not read: {}", error.message), help);
         }
@@ -35,7 +36,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let location = Place::Span(file, error.offset..error.offset);
         let (before, after) = file.text.split_at(file.text.floor_char_boundary(error.offset));
         let mut line = before.rsplit('\n').take(1).chain(after.lines().take(1));
-        let help = if file.text.is_empty() {
+        let help = if error.is_limit {
+            "split the file, or write it with fewer aliases and levels"
+        } else if file.text.is_empty() {
             "save it as UTF-8"
         } else if line.any(|half| half.contains('\t')) {
             "indent with spaces: YAML does not allow tabs there"

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{Broken, Reference};
@@ -17,13 +17,19 @@ const MAX_CANDIDATES: usize = 300;
 const TEMPLATE_ENDINGS: &[&str] = &[".gotmpl", ".j2", ".template", ".tftpl", ".tmpl", ".tpl"];
 
 fn check(subject: &Subject, findings: &mut Findings) {
+    // Thousands of generated Applications may share a place, and asking the disk is slow.
+    let (mut reported, mut is_unread) = (HashSet::new(), HashMap::new());
     for broken in &subject.broken {
         let Broken { spot, path, .. } = broken;
-        if !subject.settings.stands_for(broken.revision.as_deref())
-            || subject.settings.is_unread(path, &subject.files.tree)
+        let place = (&spot.file.path, spot.node.span.start);
+        let ask_disk = || subject.settings.is_unread(path, &subject.files.tree);
+        if reported.contains(&place)
+            || !subject.settings.stands_for(broken.revision.as_deref())
+            || *is_unread.entry(path).or_insert_with(ask_disk)
         {
             continue;
         }
+        reported.insert(place);
         let (message, help) = match broken.reference {
             Reference::SourcePath if subject.files.has_file(path) => (
                 format!("`{path}` is a file, not a folder"),

@@ -11,6 +11,7 @@ mod floating_version;
 mod invalid_composite;
 mod invalid_field;
 mod invalid_managed_resource;
+mod invalid_pattern;
 mod invalid_spec;
 mod invalid_yaml;
 mod label_tracking;
@@ -28,6 +29,7 @@ mod provider_family;
 mod retyped_value;
 mod server_side_apply;
 mod shared_object;
+pub(super) mod too_large;
 mod unawaited_wave;
 mod undefined_project;
 mod unknown_sync_option;
@@ -49,6 +51,7 @@ pub static RULES: &[super::Rule] = &[
     invalid_composite::RULE,
     invalid_field::RULE,
     invalid_managed_resource::RULE,
+    invalid_pattern::RULE,
     invalid_spec::RULE,
     invalid_yaml::RULE,
     label_tracking::RULE,
@@ -66,6 +69,7 @@ pub static RULES: &[super::Rule] = &[
     retyped_value::RULE,
     server_side_apply::RULE,
     shared_object::RULE,
+    too_large::RULE,
     unawaited_wave::RULE,
     undefined_project::RULE,
     unknown_sync_option::RULE,

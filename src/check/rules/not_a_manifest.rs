@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::check::{Findings, Place, Rule, Severity, Subject};
 use crate::inventory::{File, Source, is_kustomization};
 use crate::text;
@@ -10,10 +12,11 @@ pub const RULE: Rule = Rule {
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let mut has_plugins = None;
+    let mut judged = HashSet::new();
     for app in subject.apps.iter().filter(|app| app.is_exact) {
         let sources =
             app.sources.iter().filter(|s| subject.settings.stands_for(s.revision.as_deref()));
-        for (location, fault) in sources.flat_map(faults) {
+        for (location, fault) in sources.flat_map(|source| faults(source, &mut judged)) {
             findings.add(
                 Severity::error_if(!*has_plugins.get_or_insert_with(|| subject.has_plugins())),
                 location,
@@ -25,7 +28,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 /// A source that reads kustomizations is of the wrong type, which explains its other faults too.
-fn faults<'a>(source: &Source<'a>) -> Vec<(Place<'a>, String)> {
+///
+/// Many Applications may read one file, so those in `judged` are passed over.
+fn faults<'a>(source: &Source<'a>, judged: &mut HashSet<&'a str>) -> Vec<(Place<'a>, String)> {
     let mut kustomizations = source.misread_kustomizations();
     if let Some(first) = kustomizations.next() {
         let fault = match kustomizations.count() {
@@ -34,8 +39,9 @@ fn faults<'a>(source: &Source<'a>) -> Vec<(Place<'a>, String)> {
         };
         return vec![(first.into(), fault)];
     }
-    let files = source.manifest_files.iter().filter(|file| !is_kustomization(&file.path));
-    files.filter_map(|file| fault(file)).map(|(at, fault)| (at, fault.to_owned())).collect()
+    let files = source.manifest_files.iter().copied();
+    let files = files.filter(|file| !is_kustomization(&file.path) && judged.insert(&file.path));
+    files.filter_map(fault).map(|(at, fault)| (at, fault.to_owned())).collect()
 }
 
 /// Argo CD passes over YAML that does not start like a manifest, but not over JSON.

@@ -1,11 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
-use globset::GlobMatcher;
-
 use crate::check::dormant::idleness;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
-    ARGO_GROUP, App, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob, has_placeholder,
+    ARGO_GROUP, App, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob,
+    has_placeholder, is_literal,
 };
 
 pub const RULE: Rule = Rule {
@@ -14,12 +13,15 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+/// The patterns with wildcards in all projects together. Each is compiled to an automaton.
+const MAX_PATTERNS: usize = 10_000;
+
 fn check(subject: &Subject, findings: &mut Findings) {
     if subject.mentions("globalProjects") {
         return;
     }
     let mut projects: HashMap<&str, Vec<Project>> = HashMap::new();
-    for object in subject.of_kind(ARGO_GROUP, "AppProject") {
+    for object in projects_within_limit(subject).0 {
         projects.entry(object.name).or_default().push(Project::read(*object));
     }
     // A repository's or a cluster's Secret can add itself to a project.
@@ -70,6 +72,25 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
+/// The projects whose patterns are compiled, and the first that [`MAX_PATTERNS`] leaves out.
+pub fn projects_within_limit<'s>(
+    subject: &'s Subject,
+) -> (Vec<&'s Object<'s>>, Option<&'s Object<'s>>) {
+    let (mut projects, mut count) = (Vec::new(), 0);
+    for project in subject.of_kind(ARGO_GROUP, "AppProject") {
+        count += patterns(project).filter(|it| it.text().is_some_and(needs_compiling)).count();
+        if count > MAX_PATTERNS {
+            return (projects, Some(project));
+        }
+        projects.push(project);
+    }
+    (projects, None)
+}
+
+fn needs_compiling(pattern: &str) -> bool {
+    pattern != "*" && !is_literal(pattern)
+}
+
 fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
     object
         .root
@@ -77,23 +98,42 @@ fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
         .or(object.root.text_at("spec.target.template.data.project"))
 }
 
+fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = Spot<'a>> {
+    let entries = project.root.values_at("spec").flat_map(Spot::items);
+    let fields = entries.flat_map(|entry| {
+        ["server", "name", "namespace", "group", "kind"].map(|key| entry.at(key))
+    });
+    project.root.items_at("spec.sourceRepos").chain(fields.flatten())
+}
+
+/// The patterns of a project that cannot be read, and so are taken to allow everything.
+pub fn unreadable_patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = Spot<'a>> {
+    let is_unreadable =
+        |text: &str| needs_compiling(text) && !awaits_filling(text) && glob(text, false).is_none();
+    patterns(project).filter(move |pattern| pattern.text().is_some_and(is_unreadable))
+}
+
+fn awaits_filling(pattern: &str) -> bool {
+    pattern.contains(['$', '<']) || pattern.contains("{{")
+}
+
 /// A glob that `!` turns into a denial. One that cannot be read, or is yet to be filled in,
 /// allows everything.
 struct Pattern {
     denies: bool,
-    matcher: Option<GlobMatcher>,
+    matcher: Option<Glob>,
 }
 
 impl Pattern {
     fn new(text: &str, stops_at_slash: bool) -> Self {
-        if text.contains(['$', '<']) || text.contains("{{") {
+        if awaits_filling(text) {
             return Self { denies: false, matcher: None };
         }
         let bare = text.trim_start_matches('!');
         // `**` crosses slashes wherever it stands.
         let stops_at_slash = stops_at_slash && !bare.contains("**");
         let matcher = if bare == "*" { None } else { glob(bare, stops_at_slash) };
-        Self { denies: text.starts_with('!'), matcher }
+        Self { denies: text.starts_with('!') && (bare == "*" || matcher.is_some()), matcher }
     }
 
     fn at(entry: Spot, key: &str) -> Option<Self> {

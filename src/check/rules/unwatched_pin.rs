@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use globset::GlobMatcher;
 use regex_lite::Regex;
 
 use crate::catalog::RENOVATE_FILES;
-use crate::check::{Findings, Rule, Subject};
-use crate::inventory::{Pin, PinKind, glob};
+use crate::check::{Findings, Place, Rule, Subject};
+use crate::error::Location;
+use crate::inventory::{Glob, Pin, PinKind, glob};
 use crate::text;
 use crate::yaml::{self, Node};
 
@@ -56,6 +56,15 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
+/// Renovate's configuration, if one of its file patterns cannot be read.
+pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Place<'static>> {
+    let (file, root) = read_config(subject)?;
+    let Config { argocd, crossplane, custom, .. } = Config::new(&root, false);
+    let mut patterns = argocd.iter().chain(&crossplane).chain(&custom);
+    let start = || Place::Located(Location::new(file, "", 0..0));
+    patterns.any(|pattern| matches!(pattern, FilePattern::Unknown)).then(start)
+}
+
 /// JSON5 without its comment lines is YAML, as far as people use it.
 fn read_config(subject: &Subject) -> Option<(&'static str, Node)> {
     let (file, bytes) =
@@ -71,7 +80,7 @@ fn read_config(subject: &Subject) -> Option<(&'static str, Node)> {
 
 enum FilePattern {
     Regex(Regex),
-    Glob(GlobMatcher),
+    Glob(Glob),
     /// One that cannot be read here, and so may match anything.
     Unknown,
 }
@@ -110,7 +119,7 @@ struct Config<'a> {
     argocd: Vec<FilePattern>,
     crossplane: Vec<FilePattern>,
     custom: Vec<FilePattern>,
-    ignored: Vec<(&'a str, Option<GlobMatcher>)>,
+    ignored: Vec<(&'a str, Option<Glob>)>,
 }
 
 impl<'a> Config<'a> {
@@ -133,7 +142,7 @@ impl<'a> Config<'a> {
         let covers = |patterns: &[FilePattern]| {
             patterns.iter().any(|p| p.matches(path) || p.matches(full_path))
         };
-        let is_ignored = |(text, glob): &&(&str, Option<GlobMatcher>)| {
+        let is_ignored = |(text, glob): &&(&str, Option<Glob>)| {
             path.contains(text) || glob.as_ref().is_some_and(|g| g.is_match(path))
         };
         if let Some((pattern, _)) = self.ignored.iter().find(is_ignored) {

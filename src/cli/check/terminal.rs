@@ -54,7 +54,8 @@ pub fn gaps(report: &Report) -> Option<String> {
             Obstacle::Placeholder => ("templated source", ""),
             Obstacle::Generator => ("generator", ""),
             Obstacle::Program => ("plugin or Jsonnet source", ""),
-            Obstacle::TooLarge => ("oversized kustomization", ""),
+            Obstacle::TooLarge => ("source", " past a limit"),
+            Obstacle::Pattern => ("unreadable pattern", ""),
         };
         text::count(alike.len(), noun) + rest
     });

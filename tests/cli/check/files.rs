@@ -22,12 +22,13 @@ fn invalid_yaml() {
 }
 
 #[test]
-fn a_synced_file_that_is_too_large_to_read_is_a_warning() {
+fn a_file_that_is_too_large_to_read_is_a_warning() {
     let padding = "#".repeat(17 << 20);
     platform()
         .append(BUCKET, &padding)
         .finds(&format!("warning invalid-yaml {BUCKET}:1"), "16 MiB");
-    platform().with("notes.yaml", &padding).passes();
+    platform().with("notes.yaml", &padding).finds("warning invalid-yaml notes.yaml:1", "16 MiB");
+    platform().with("dashboard.json", &padding).passes();
 }
 
 #[test]

@@ -1,0 +1,34 @@
+use std::collections::HashSet;
+
+use super::project_violation;
+use crate::check::{Findings, Place, Rule, Subject};
+use crate::text;
+
+pub const RULE: Rule =
+    Rule { id: "too-large", summary: "A limit has kept something from being checked", check };
+
+const HELP: &str = "look for something that multiplies by mistake, or check one folder at a time";
+
+/// Each limit is reported where it is first reached, since all that follows has the same cause.
+fn check(subject: &Subject, findings: &mut Findings) {
+    let mut left_out = subject.files.iter().filter(|file| file.is_left_out);
+    if let Some(file) = left_out.next()
+        && let Some(error) = &file.error
+    {
+        let files = text::count(1 + left_out.count(), "file");
+        let message = format!("{}, which leaves {files} unread", error.message);
+        findings.error(Place::Span(file, 0..0), message, HELP);
+    }
+    let mut reported = HashSet::new();
+    for cut in subject.cuts.iter().filter(|cut| reported.insert(cut.limit)) {
+        findings.error(cut.spot, cut.to_string(), HELP);
+    }
+    if let (_, Some(project)) = project_violation::projects_within_limit(subject) {
+        let message = "the projects have too many patterns, so those from here on are not checked";
+        findings.error(project.spot("kind"), message, HELP);
+    }
+    if let Some(root) = subject.first_uncompared_root {
+        let message = "too many root Applications share too much to compare what each one syncs";
+        findings.error(subject.apps[root].object.spot("kind"), message, HELP);
+    }
+}

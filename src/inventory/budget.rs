@@ -1,0 +1,68 @@
+//! The totals that one inventory may use up.
+//!
+//! A few lines of YAML can ask for millions of Applications, each of which syncs thousands of
+//! objects, so no limit on a single file or generator is enough. The walk runs on one thread, which
+//! makes the place where a total runs out the same in every run.
+
+use std::cell::Cell;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Limit {
+    /// The Applications that ApplicationSets generate.
+    Applications,
+    /// How often one Application syncs another.
+    Links,
+    /// Objects, once for each Application and each kustomization that has them.
+    Objects,
+    /// The memory for generators' parameters, and for the fields and names that are made of others.
+    Bytes,
+    /// Files looked at for sources and generators, and objects compared with patches.
+    Steps,
+    /// How deep kustomizations include each other. This one is no total.
+    Nesting,
+}
+
+impl Limit {
+    pub const fn size(self) -> usize {
+        match self {
+            Self::Applications => 50_000,
+            Self::Links => 200_000,
+            Self::Objects => 500_000,
+            Self::Bytes => 128 << 20,
+            Self::Steps => 50_000_000,
+            Self::Nesting => 64,
+        }
+    }
+
+    /// As in "more than …".
+    pub fn describe(self) -> String {
+        let size = self.size();
+        match self {
+            Self::Applications => format!("{size} generated Applications"),
+            Self::Links => format!("{size} Applications under other Applications"),
+            Self::Objects => format!("{size} objects in Applications and kustomizations"),
+            Self::Bytes => format!("{} MiB of parameters and generated text", size >> 20),
+            Self::Steps => format!("{size} comparisons of files and objects"),
+            Self::Nesting => format!("{size} levels of kustomizations"),
+        }
+    }
+}
+
+/// What has been spent of each total. It is shared by everything that takes part in a walk.
+#[derive(Debug, Default)]
+pub(super) struct Budget {
+    spent: [Cell<usize>; Limit::Nesting as usize + 1],
+}
+
+impl Budget {
+    /// Spends all of `amount` or nothing, so that what is small still fits after a refusal.
+    pub fn spend(&self, limit: Limit, amount: usize) -> Result<(), Limit> {
+        let spent = &self.spent[limit as usize];
+        let total = spent.get().saturating_add(amount);
+        if total > limit.size() {
+            return Err(limit);
+        }
+        spent.set(total);
+        Ok(())
+    }
+}
