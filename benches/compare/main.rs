@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, reason = "the figures are this program's result")]
 
+mod crowded;
 mod lab;
 mod measure;
 mod platform;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Parser, ValueEnum};
 
+use crowded::CrowdedFile;
 use lab::Lab;
 use measure::{Figures, Job};
 use platform::{Platform, files_in};
@@ -94,30 +96,43 @@ fn regenerate(lab: &Lab) {
 fn scaling(lab: &Lab) {
     let platforms = [1, 10].map(|times| Platform::new(lab, times * APPS_FOR_1_000_FILES));
     let [few, many] = platforms.each_ref().map(|platform| files_in(&platform.dir).count());
-    println!("\n### From {few} to {many} files\n");
-    println!(
-        "| Command | Time | Peak memory | Time, large | Peak memory, large | Growth in time | Growth in memory |"
-    );
-    println!("| --- |{}", " ---: |".repeat(6));
+    growth_heading(&format!("From {few} to {many} files"));
     for command in ["init", "regenerate", "status", "check"] {
         let jobs = platforms.each_ref().map(|platform| match command {
-            "init" => (command, platform.init()),
-            "regenerate" => (command, platform.regenerate()),
-            "status" => (command, Job::inside(lab, &platform.pending()).planewright([command])),
-            _ => (command, Job::inside(lab, &platform.dir).planewright([command])),
+            "init" => platform.init(),
+            "regenerate" => platform.regenerate(),
+            "status" => Job::inside(lab, &platform.pending()).planewright([command]),
+            _ => Job::inside(lab, &platform.dir).planewright([command]),
         });
-        let figures = measure::side_by_side(&jobs, |_| ());
-        let (small, large) = (&figures[0], &figures[1]);
-        println!(
-            "| `{command}` | {:.1?} | {:.0} MB | {:.2?} | {:.0} MB | {:.1}× | {:.1}× |",
-            small.time,
-            small.megabytes,
-            large.time,
-            large.megabytes,
-            large.time.div_duration_f64(small.time),
-            large.megabytes / small.megabytes,
-        );
+        growth(&format!("`{command}`"), jobs);
     }
+    growth_heading("Ten times as much in one file");
+    for CrowdedFile { work, size, job } in crowded::ALL {
+        growth(&format!("{work}: {size} and {}", size * 10), [job(lab, size), job(lab, size * 10)]);
+    }
+}
+
+fn growth_heading(title: &str) {
+    println!("\n### {title}\n");
+    println!(
+        "| Work | Time | Peak memory | Time, large | Peak memory, large | Growth in time | Growth in memory |"
+    );
+    println!("| --- |{}", " ---: |".repeat(6));
+}
+
+/// Prints a row for the same work on a small and a large input.
+fn growth(work: &str, jobs: [Job; 2]) {
+    let figures = measure::side_by_side(&jobs.map(|job| (work, job)), |_| ());
+    let (small, large) = (&figures[0], &figures[1]);
+    println!(
+        "| {work} | {:.1?} | {:.0} MB | {:.2?} | {:.0} MB | {:.1}× | {:.1}× |",
+        small.time,
+        small.megabytes,
+        large.time,
+        large.megabytes,
+        large.time.div_duration_f64(small.time),
+        large.megabytes / small.megabytes,
+    );
 }
 
 fn lint(lab: &Lab, repository: Option<&Path>) {

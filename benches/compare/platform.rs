@@ -11,7 +11,7 @@ use crate::lab::Lab;
 use crate::measure::Job;
 
 pub const URL: &str = "https://github.com/acme/platform.git";
-const SPEC: &str = "planewright.yaml";
+pub const SPEC: &str = "planewright.yaml";
 
 /// Path → text.
 pub type Files = BTreeMap<String, String>;
