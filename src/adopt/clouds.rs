@@ -10,6 +10,7 @@ use crate::inventory::crossplane::Package;
 use crate::render::credentials::GIT_CREDENTIALS_KEY;
 use crate::spec::layout::{Layout, Place};
 use crate::spec::{Spec, WILDCARD};
+use crate::yaml::{self, Node};
 
 /// One of a cloud's Providers.
 #[derive(Clone, Copy)]
@@ -139,13 +140,27 @@ fn place_members(
     }
 }
 
+/// A node's data. A number that JSON would spell differently, such as `1.10`, becomes text.
+fn as_typed(node: &Node) -> Value {
+    match (&node.value, node.to_json()) {
+        (yaml::Value::Map(_), _) => {
+            node.effective_entries().map(|it| (it.name(), as_typed(&it.value))).collect()
+        }
+        (yaml::Value::List(items), _) => items.iter().map(as_typed).collect(),
+        (yaml::Value::Scalar(typed), Value::Number(number)) if *typed != number.to_string() => {
+            typed.as_str().into()
+        }
+        (_, data) => data,
+    }
+}
+
 /// What all members set beyond their package becomes a patch, so that a new one gets it too.
 /// For a runtime config that is what gives it its credentials.
 fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
     let specs: Vec<Value> = members
         .iter()
         .filter_map(|it| it.synced.object.root.at("spec"))
-        .map(|it| it.node.to_json())
+        .map(|it| as_typed(it.node))
         .collect();
     let is_ours = |key: &str, value: &Value| {
         key == "package" || key == "runtimeConfigRef" && *value == json!({"name": cloud.pin()})

@@ -107,7 +107,12 @@ fn clusters(survey: &Survey, proposal: &mut Proposal, environment: &str) {
     let (key, file) = (format!("environments.{environment}"), app.object.path());
     let mut generators = app.object.root.items_at("spec.generators");
     match generators.find_map(|it| it.at("clusters.selector.matchLabels")) {
-        Some(labels) => proposal.set(format!("{key}.clusterSelector"), labels.node.to_json(), file),
+        Some(labels) => {
+            // A label is text, even where it looks like a number.
+            let labels: IndexMap<_, _> =
+                labels.node.effective_entries().map(|it| (it.name(), it.value.text())).collect();
+            proposal.set(format!("{key}.clusterSelector"), labels, file);
+        }
         None => {
             let cluster = app.destination.name.as_deref().filter(|it| *it != IN_CLUSTER);
             proposal.set(format!("{key}.cluster"), cluster, file);

@@ -10,6 +10,7 @@ use crate::generate::Request;
 use crate::spec::names::Label;
 use crate::spec::{Spec, SpecFile};
 use crate::text;
+use crate::yaml::Route;
 
 /// Remove a cloud, service, environment, app or API, in one commit
 ///
@@ -61,16 +62,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::App => file.remove(&format!("apps.{name}")),
         Part::Api => file.remove(&format!("apis.{name}")),
     }?;
-    for key in spec.layout.keys() {
-        let owner = spec.app_of_part(key).and_then(|(app, environment)| match part {
-            Part::App => Some(app),
-            Part::Env => environment,
-            _ => None,
-        });
-        if owner == Some(&name) {
-            file.remove(&format!("layout.{key}"))?;
-        }
-    }
+    remove_placements(part, &name, &spec, &mut file)?;
     writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))?;
     Ok(Outcome::Done)
 }
@@ -112,6 +104,22 @@ impl Part {
     }
 }
 
+/// Removes the entries of `layout` for an app, or for the apps of an environment.
+fn remove_placements(part: Part, name: &str, spec: &Spec, file: &mut SpecFile) -> Result<()> {
+    let is_owned = |key: &str| match (part, spec.app_of_part(key)) {
+        (Part::App, Some((app, _))) => app == name,
+        (Part::Env, Some((_, environment))) => environment == Some(name),
+        _ => false,
+    };
+    let owned: Vec<_> = spec.layout.keys().filter(|key| is_owned(key)).collect();
+    let layout = Route::dotted("layout");
+    match owned.len() {
+        0 => Ok(()),
+        count if count == spec.layout.len() => file.remove_all([layout]),
+        _ => file.remove_all(owned.into_iter().map(|key| layout.key(key))),
+    }
+}
+
 fn remove_cloud(cloud: &str, spec: &Spec, file: &mut SpecFile) -> Result<()> {
     for environment in spec.environments.keys() {
         file.remove(&format!("environments.{environment}.clouds.{cloud}"))?;
@@ -125,23 +133,25 @@ fn remove_environment(environment: &str, spec: &Spec, file: &mut SpecFile) -> Re
         return Err(Error::input(format!("{environment} is the only environment"))
             .hint("add another one first"));
     }
+    let mut mentions = Vec::new();
     for (name, app) in spec.apps.iter().filter(|(_, app)| app.runs_in(environment)) {
-        match app.environments.as_deref() {
-            Some([_]) => {
-                return Err(Error::input(format!("the app {name} runs only in {environment}"))
-                    .hint(format!("run `planewright remove app {name}` first")));
-            }
-            Some(_) => file.pull(
-                &format!("apps.{name}.environments"),
-                &[],
-                environment,
-                SpecFile::IMPLIED,
-            )?,
-            None => {}
+        let route = Route::dotted("apps").key(name);
+        let listed = app.environments.as_deref().unwrap_or_default();
+        if listed.len() == 1 {
+            return Err(Error::input(format!("the app {name} runs only in {environment}"))
+                .hint(format!("run `planewright remove app {name}` first")));
         }
+        let index = listed.iter().position(|listed| **listed == *environment);
+        mentions.extend(index.map(|index| route.key("environments").index(index)));
         if app.versions.contains_key(environment) {
-            file.remove(&format!("apps.{name}.versions.{environment}"))?;
+            let versions = route.key("versions");
+            mentions.push(if app.versions.len() == 1 {
+                versions
+            } else {
+                versions.key(environment)
+            });
         }
     }
+    file.remove_all(mentions)?;
     file.remove(&format!("environments.{environment}"))
 }

@@ -36,12 +36,14 @@ pub enum Reason {
     Invalid,
     /// The user has a file where the render needs a folder, or the other way round.
     InTheWay,
+    /// The editor found no way to write the change into the user's text.
+    EditFailed,
 }
 
 impl Reason {
     /// Whether a [`Decision`] settles it. If not, only an edit to the file does.
     pub fn is_decidable(self) -> bool {
-        !matches!(self, Self::HasMarkers | Self::Invalid | Self::InTheWay)
+        !matches!(self, Self::HasMarkers | Self::Invalid | Self::InTheWay | Self::EditFailed)
     }
 }
 
@@ -57,6 +59,7 @@ impl fmt::Display for Reason {
             Self::HasMarkers => "it still holds conflict markers: keep one side of each",
             Self::Invalid => "the new render changes it, but it does not parse: correct it",
             Self::InTheWay => "a file or folder of yours is in its way: move that",
+            Self::EditFailed => "the change cannot be written into it: make it by hand",
         })
     }
 }

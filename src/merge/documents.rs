@@ -212,6 +212,13 @@ fn by_key(
     let rendered: HashSet<&str> =
         [sources.base, sources.theirs].iter().flat_map(|it| it.all_comments()).collect();
     let is_users = |comment: &str| !rendered.contains(comment);
+    if proposals.iter().all(|proposal| !proposal.is_disputed)
+        && let edits = Vec::from_iter(proposals.iter().map(|proposal| &proposal.edit))
+        && let Some(edited) = sources.ours.apply_at_once(index, &edits)
+        && !sources.ours.comments_lost_in(&edited).into_iter().any(is_users)
+    {
+        return [edited.clone(), edited];
+    }
     let mut mine = sources.ours.clone();
     let mut marked: Option<Source> = None;
     for Proposal { edit, dispute, is_disputed } in proposals {
@@ -219,13 +226,19 @@ fn by_key(
         let decision = match edited {
             Err(_) if matches!(edit.action, Action::Comment(_)) => continue,
             Ok(_) if !is_disputed => Decision::New,
-            _ => ask(dispute),
+            _ => ask(dispute.clone()),
+        };
+        let mut force = |source: &Source| {
+            source.apply_by_force(index, &edit, &is_users).unwrap_or_else(|_| {
+                ask(Dispute { reason: Reason::EditFailed, ..dispute.clone() });
+                source.clone()
+            })
         };
         if decision == Decision::Markers || (decision == Decision::New && marked.is_some()) {
-            marked = Some(marked.as_ref().unwrap_or(&mine).apply_by_force(index, &edit, &is_users));
+            marked = Some(force(marked.as_ref().unwrap_or(&mine)));
         }
         if decision == Decision::New {
-            mine = edited.unwrap_or_else(|_| mine.apply_by_force(index, &edit, &is_users));
+            mine = edited.unwrap_or_else(|_| force(&mine));
         }
     }
     let new = marked.unwrap_or_else(|| mine.clone());

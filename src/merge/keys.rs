@@ -6,7 +6,7 @@ use super::identity::{Collection, Item, is_edited_item};
 use super::three::{Three, Verdict};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
-use crate::yaml::{self, Node, Route, Step, Style, Value};
+use crate::yaml::{Node, Route, Step, Style, Value};
 
 /// An edit, and what to ask before making it, or if it turns out not to be possible.
 pub struct Proposal {
@@ -200,7 +200,7 @@ impl Planner<'_> {
                     let piece = match sides.theirs.members.get(index) {
                         Some(member) => Piece::of(self.sources.theirs, member),
                         None => {
-                            let value = Fragment::of_data(&sides.theirs.values[index].to_json());
+                            let value = Fragment::of_node(sides.theirs.values[index]);
                             Piece::new(item.identity.as_deref(), value)
                         }
                     };
@@ -251,7 +251,7 @@ fn shown(source: &Source, node: &Node) -> String {
     let value = if is_simple && !typed.is_empty() {
         typed.to_owned()
     } else {
-        yaml::block(&node.to_json())
+        Fragment::of_node(node).to_yaml()
     };
     let gap = if is_simple { ' ' } else { '\n' };
     source.tag(node).map(|tag| format!("{tag}{gap}{value}")).unwrap_or(value)

@@ -1,14 +1,14 @@
 //! The spec's `patches`, laid over the rendered text so that its comments stay.
 
-use serde_json::{Map, Value};
+use std::collections::HashMap;
 
 use super::output::Rendered;
 use crate::error::{Error, Result};
 use crate::inventory::{Glob, glob};
 use crate::spec::{Patch, Spec};
 use crate::tree::{self, Bytes};
-use crate::yaml::edit::{self, EditError};
-use crate::yaml::{self, Node, Route};
+use crate::yaml::edit::{self, Action, END, Edit, EditError, Fragment, Piece};
+use crate::yaml::{self, Entry, Node, Route, ScalarType, Value};
 
 pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
     for (index, patch) in spec.patches.iter().enumerate() {
@@ -50,7 +50,8 @@ fn patch_file(content: &mut Bytes, patch: &Patch, names: &Glob) -> Result<bool, 
         let name = document.text_at("metadata.name").unwrap_or_default();
         if document.text_at("kind") == Some(&patch.target.kind) && names.is_match(name) {
             has_matched = true;
-            text = merge(text, index, document, &Route::default(), &patch.patch)?;
+            text =
+                edit::apply_all(&text, index, &edits(document, &Route::default(), &patch.entries))?;
         }
     }
     if has_matched {
@@ -59,37 +60,44 @@ fn patch_file(content: &mut Bytes, patch: &Patch, names: &Glob) -> Result<bool, 
     Ok(has_matched)
 }
 
-/// A JSON merge patch (RFC 7386) on the map `node`, which lies at `route`.
-fn merge(
-    mut text: String,
-    document: usize,
-    node: &Node,
-    route: &Route,
-    patch: &Map<String, Value>,
-) -> Result<String, EditError> {
-    for (key, wanted) in patch {
-        let route = route.key(key);
-        text = match (node.get(key), wanted) {
-            (None, Value::Null) => text,
-            (Some(_), Value::Null) => edit::remove(&text, document, &route)?,
-            (Some(child), Value::Object(patch)) if !child.entries().is_empty() => {
-                merge(text, document, child, &route, patch)?
+/// The edits of a JSON merge patch (RFC 7386) on `map`, which lies at `route`.
+fn edits(map: &Node, route: &Route, patch: &[Entry]) -> Vec<Edit> {
+    let rendered: HashMap<&str, &Node> =
+        map.effective_entries().map(|entry| (entry.name(), &entry.value)).collect();
+    let mut all = Vec::new();
+    for entry in patch {
+        let (key, wanted) = (entry.name(), &entry.value);
+        match rendered.get(key) {
+            None if wanted.is_null() => {}
+            None => {
+                let piece = Piece::new(Some(key), without_nulls(wanted));
+                all.push(Edit::new(route.clone(), Action::Insert(END, piece)));
             }
-            _ => edit::set(
-                &text,
-                document,
-                &route,
-                &format!("{}\n", yaml::block(&without_nulls(wanted))),
-            )?,
-        };
+            Some(_) if wanted.is_null() => all.push(Edit::new(route.key(key), Action::Remove)),
+            Some(old) if matches!(wanted.value, Value::Map(_)) && !old.entries().is_empty() => {
+                all.extend(edits(old, &route.key(key), wanted.entries()));
+            }
+            Some(old) => {
+                all.push(Edit::new(route.key(key), Action::Replace(in_place_of(old, wanted))))
+            }
+        }
     }
-    Ok(text)
+    all
 }
 
-fn without_nulls(value: &Value) -> Value {
-    let Value::Object(map) = value else { return value.clone() };
-    map.iter()
-        .filter(|(_, value)| !value.is_null())
-        .map(|(key, value)| (key.clone(), without_nulls(value)))
-        .collect()
+/// A decimal in the place of text is a version, which Kubernetes would shorten unless it is quoted.
+/// A whole number may well be meant as one, as a port is in the place of its name.
+fn in_place_of(old: &Node, wanted: &Node) -> Fragment {
+    match (old.scalar_type(), wanted.scalar_type()) {
+        (Some(ScalarType::Text), Some(ScalarType::Float)) => {
+            Fragment::of_data(&wanted.text().into())
+        }
+        _ => without_nulls(wanted),
+    }
+}
+
+fn without_nulls(node: &Node) -> Fragment {
+    let Value::Map(entries) = &node.value else { return Fragment::of_node(node) };
+    let kept = entries.iter().filter(|entry| !entry.value.is_null());
+    Fragment::map(kept.map(|entry| Piece::new(Some(entry.name()), without_nulls(&entry.value))))
 }

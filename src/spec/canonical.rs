@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Spec;
+use super::{Patch, Spec};
 use crate::yaml;
+use crate::yaml::edit::{Fragment, Piece};
 
 pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.planewright/schema.json\n";
 
@@ -28,10 +29,22 @@ impl Spec {
         let mut text = SCHEMA_LINE.to_owned();
         let spec = serde_json::to_value(self).unwrap_or_default();
         for (key, value) in spec.as_object().into_iter().flatten() {
-            let _ = writeln!(text, "{}{}", heading(key), entry(key, value));
+            let entry = if key == "patches" { patches(&self.patches) } else { entry(key, value) };
+            let _ = writeln!(text, "{}{entry}", heading(key));
         }
         text
     }
+}
+
+/// The `patches` entry. It is written from nodes, since JSON would turn `1.10` into `1.1`.
+fn patches(patches: &[Patch]) -> String {
+    let item = |patch: &Patch| {
+        let entries = patch.entries.iter();
+        let body = entries.map(|it| Piece::new(Some(it.name()), Fragment::of_node(&it.value)));
+        let target = Piece::new(Some("target"), Fragment::of_data(&json!(patch.target)));
+        Piece::new(None, Fragment::map([target, Piece::new(Some("patch"), Fragment::map(body))]))
+    };
+    Fragment::map([Piece::new(Some("patches"), Fragment::list(patches.iter().map(item)))]).to_yaml()
 }
 
 /// The lines that set a top-level key apart, and say what it is for.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RepoUrl;
 use super::names::{Branch, Identifier, Label};
+use crate::yaml::Entry;
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
@@ -32,6 +33,9 @@ pub struct Patch {
     pub target: Target,
     /// A merge patch: maps merge, `null` removes a key, and anything else replaces.
     pub patch: serde_json::Map<String, serde_json::Value>,
+    /// The entries of `patch` as nodes, which unlike JSON keep the spelling of a number.
+    #[serde(skip)]
+    pub entries: Vec<Entry>,
 }
 
 #[serde_with::skip_serializing_none]

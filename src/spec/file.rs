@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use super::canonical::{SCHEMA_LINE, heading, own_comments};
 use super::validate::refuse_credentials;
-use super::{FILE_NAME, FORMAT, Setting, Spec, read};
+use super::{FILE_NAME, FORMAT, Setting, Spec, order, read};
 use crate::error::{Error, Place, Result};
 use crate::text;
-use crate::yaml::{self, Node, Route, Step, edit};
+use crate::yaml::edit::{self, Action, Edit, Fragment, Piece};
+use crate::yaml::{self, Entry, Node, Route, Step};
 
 #[derive(Clone)]
 pub struct SpecFile {
@@ -107,7 +108,11 @@ impl SpecFile {
             None if current.is_none() => return Ok(()),
             Some(value) if current.is_some_and(|node| means(value, node)) => return Ok(()),
             None => edit::remove(&self.text, 0, &setting.route),
-            Some(value) => edit::set(&self.text, 0, &setting.route, value),
+            Some(value) => Fragment::parse(value).and_then(|value| {
+                let edit = edit::setting(root, &setting.route, value)
+                    .ok_or_else(|| edit::EditError::Missing(setting.route.clone()))?;
+                edit::apply_all(&self.text, 0, &[order::sorted_in(root, edit)])
+            }),
         };
         self.accept(edited, setting.path(), &setting.flag)?;
         if self.root()?.entries().len() > sections {
@@ -136,16 +141,21 @@ impl SpecFile {
 
     /// Removes the dotted `path`, and then the map around it if that is left empty.
     pub fn remove(&mut self, path: &str) -> Result<()> {
-        if !self.has(path) {
-            return Ok(());
-        }
-        self.set(&Setting::new(path, (), Self::IMPLIED))?;
-        let Some((parent, _)) = path.rsplit_once('.') else { return Ok(()) };
-        let is_empty = self.root()?.at(parent).is_some_and(|map| map.entries().is_empty());
-        if is_empty {
-            self.set(&Setting::new(parent, (), Self::IMPLIED))?;
-        }
+        let Some(route) = removal(self.root()?, path) else { return Ok(()) };
+        self.remove_all([route])?;
         if is_within(path, "environments") { self.fold_environments() } else { Ok(()) }
+    }
+
+    /// Removes keys and list items, in about the time that one takes.
+    pub fn remove_all(&mut self, routes: impl IntoIterator<Item = Route>) -> Result<()> {
+        let edits =
+            Vec::from_iter(routes.into_iter().map(|route| Edit::new(route, Action::Remove)));
+        let text = edit::apply_all(&self.text, 0, &edits).map_err(|cause| {
+            Error::input(format!("cannot edit {}: {cause}", self.name()))
+                .hint("make the change by hand, then run `planewright regenerate`")
+        })?;
+        self.replace_text(text);
+        Ok(())
     }
 
     /// Adds a word to the list at the dotted `path`, which is `implied` where the spec lacks it.
@@ -156,8 +166,11 @@ impl SpecFile {
             [] if implied.contains(&word) => Ok(()),
             [] => self.set(&Setting::new(path, [implied, &[word]].concat(), flag)),
             items => {
-                let edited = edit::push(&self.text, 0, &Route::dotted(path), &yaml::quote(word));
-                self.accept(edited, format!("{path}.{}", items.len()), flag)
+                let position = order::position_in_list(root.at(path), word).min(items.len());
+                let item = Piece::new(None, Fragment::of_data(&word.into()));
+                let edit = Edit::new(Route::dotted(path), Action::Insert(position, item));
+                let edited = edit::apply_all(&self.text, 0, &[edit]);
+                self.accept(edited, format!("{path}.{position}"), flag)
             }
         }
     }
@@ -234,11 +247,28 @@ impl SpecFile {
     }
 }
 
+/// What to remove for `path` to go: its key, or the map around it if that has no other.
+fn removal(root: &Node, path: &str) -> Option<Route> {
+    root.at(path)?;
+    let parent = path.rsplit_once('.').map(|(parent, _)| parent);
+    let has_one_key = |parent: &&str| root.at(parent).is_some_and(|map| map.entries().len() == 1);
+    Some(Route::dotted(parent.filter(has_one_key).unwrap_or(path)))
+}
+
 fn is_within(inner: &str, outer: &str) -> bool {
     inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn means(yaml: &str, node: &Node) -> bool {
     let value = yaml::parse(yaml).ok().and_then(|documents| documents.into_iter().next());
-    value.is_some_and(|value| value.text() == node.text() && value.to_json() == node.to_json())
+    value.is_some_and(|value| value.to_json() == node.to_json() && is_spelt_like(&value, node))
+}
+
+/// Whether equal data was typed alike too, which `1.1` and `1.10` are not.
+fn is_spelt_like(a: &Node, b: &Node) -> bool {
+    let has_entry =
+        |entry: &Entry| b.get(entry.name()).is_some_and(|b| is_spelt_like(&entry.value, b));
+    a.text() == b.text()
+        && a.effective_entries().all(has_entry)
+        && a.items().iter().zip(b.items()).all(|(a, b)| is_spelt_like(a, b))
 }

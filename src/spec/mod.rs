@@ -11,6 +11,7 @@ mod environments;
 mod file;
 pub mod layout;
 pub mod names;
+mod order;
 mod placement;
 mod read;
 mod repo;
@@ -46,6 +47,9 @@ use crate::catalog::releases::PATCH_AND_TRANSFORM;
 
 pub const FILE_NAME: &str = "planewright.yaml";
 pub const FORMAT: u32 = 1;
+/// What to do about a Git conflict in the spec.
+pub const CONFLICT_HINT: &str = "keep what both sides add, each entry with all of its keys, and remove the markers: \
+    an app or environment that is left out gets deleted. Then run `planewright regenerate`";
 
 /// A GitOps platform, from which planewright renders a repository.
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

@@ -1,12 +1,12 @@
 //! The spec's text to its types, with serde's complaints put into our words.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::names::HINT_SEPARATOR;
-use super::{FORMAT, Spec};
+use super::{CONFLICT_HINT, FORMAT, Spec};
 use crate::error::{Error, Location, Place, Result};
 use crate::text;
-use crate::yaml::{self, Node, ScalarType};
+use crate::yaml::{self, Entry, Node, ScalarType, Style};
 
 /// Reads and validates a spec. An error about a key has that key as its place, for [`locate`].
 pub(super) fn read(root: &Node) -> Result<Spec> {
@@ -23,9 +23,10 @@ pub(super) fn read(root: &Node) -> Result<Spec> {
     }
     let mut spec: Spec = serde_yaml::from_str(&respelt(root)).map_err(|error| explain(&error))?;
     for (patch, node) in spec.patches.iter_mut().zip(root.items_at("patches")) {
-        if let Some(Value::Object(typed)) = node.get("patch").map(|patch| patch_value(patch, false))
-        {
-            patch.patch = typed;
+        let Some(typed) = node.get("patch").map(|patch| patch_node(patch, false)) else { continue };
+        patch.entries = typed.entries().to_vec();
+        if let Value::Object(data) = typed.to_json() {
+            patch.patch = data;
         }
     }
     spec.validate()?;
@@ -33,6 +34,7 @@ pub(super) fn read(root: &Node) -> Result<Spec> {
 }
 
 pub(super) fn root(file: &str, text: &str) -> Result<Node> {
+    refuse_conflict_markers(file, text)?;
     let mut documents =
         yaml::parse_file(file, text)?.into_iter().filter(|document| !document.is_null());
     let Some(root) = documents.next() else {
@@ -47,6 +49,18 @@ pub(super) fn root(file: &str, text: &str) -> Result<Node> {
     }
 }
 
+/// The usual advice, to keep one side, would here remove whatever the other branch has added.
+fn refuse_conflict_markers(file: &str, text: &str) -> Result<()> {
+    const MARKER: &str = "<<<<<<< ";
+    let opens_line = |at: &usize| *at == 0 || text[..*at].ends_with('\n');
+    let Some(at) = text.match_indices(MARKER).map(|(at, _)| at).find(opens_line) else {
+        return Ok(());
+    };
+    Err(Error::input(format!("{file} holds Git's conflict markers"))
+        .at(Location::new(file, text, at..at + MARKER.trim_end().len()))
+        .hint(CONFLICT_HINT))
+}
+
 /// The data in one plain spelling, so that how the file was typed matters to our parser alone.
 ///
 /// A null is left out, which serde takes for an empty map too. What may be a flag or a count stays
@@ -54,9 +68,8 @@ pub(super) fn root(file: &str, text: &str) -> Result<Node> {
 fn respelt(node: &Node) -> String {
     let text = node.text().unwrap_or_default();
     match (&node.value, node.scalar_type()) {
-        (yaml::Value::Map(entries), _) => {
-            let own = entries.iter().filter(|entry| entry.name() != "<<");
-            let entries = own.chain(node.inherited_entries()).map(|entry| {
+        (yaml::Value::Map(_), _) => {
+            let entries = node.effective_entries().map(|entry| {
                 let value =
                     if entry.value.is_null() { String::new() } else { respelt(&entry.value) };
                 format!("? {} : {value} ", yaml::quote_in_flow(entry.name()))
@@ -72,14 +85,16 @@ fn respelt(node: &Node) -> String {
 }
 
 /// A patch as Kubernetes would type it, but for labels and annotations, which can only be text.
-fn patch_value(node: &Node, is_text: bool) -> Value {
-    match &node.value {
-        yaml::Value::Map(entries) => Value::Object(Map::from_iter(entries.iter().map(|entry| {
-            let holds_text = matches!(entry.name(), "labels" | "annotations" | "data") || is_text;
-            (entry.name().to_owned(), patch_value(&entry.value, holds_text))
-        }))),
-        _ => node.text().filter(|_| is_text).map_or_else(|| node.to_json(), Value::from),
-    }
+fn patch_node(node: &Node, is_text: bool) -> Node {
+    let yaml::Value::Map(_) = node.value else {
+        let style = if is_text && node.text().is_some() { Style::DoubleQuoted } else { node.style };
+        return Node { style, ..node.clone() };
+    };
+    let entries = node.effective_entries().map(|entry| {
+        let holds_text = matches!(entry.name(), "labels" | "annotations" | "data") || is_text;
+        Entry { key: entry.key.clone(), value: patch_node(&entry.value, holds_text) }
+    });
+    Node { value: yaml::Value::Map(entries.collect()), span: node.span.clone(), ..*node }
 }
 
 /// Turns an error's key into its line and column, as far as the text has that key.

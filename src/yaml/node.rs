@@ -75,6 +75,10 @@ impl Node {
         self.scalar_type() == Some(ScalarType::Null)
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self.scalar_type(), Some(ScalarType::Integer | ScalarType::Float))
+    }
+
     pub fn is_true(&self) -> bool {
         self.scalar_type() == Some(ScalarType::Bool(true))
     }
@@ -108,6 +112,12 @@ impl Node {
         offered
             .filter(|entry| self.entry(entry.name()).is_some_and(|it| std::ptr::eq(it, *entry)))
             .collect()
+    }
+
+    /// A map's entries with each `<<` resolved: its own, then those that it inherits.
+    pub fn effective_entries(&self) -> impl Iterator<Item = &Entry> {
+        let all = self.entries().iter().chain(self.inherited_entries());
+        all.filter(|entry| entry.name() != MERGE_KEY)
     }
 
     /// The entry that counts for `key`: the last of several, or one that `<<` brings.
@@ -162,7 +172,7 @@ impl Node {
         in_map.or_else(|| self.items().iter().find_map(|item| item.repeated_entry(counts)))
     }
 
-    /// The data that Kubernetes would see.
+    /// The data that Kubernetes would see. It is not for writing back: `1.10` is `1.1` here.
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::Scalar(text) if self.style == Style::Plain => scalar::plain_value(text),

@@ -91,7 +91,7 @@ format: 1
     let longer = sandbox.read(SPEC);
     let mut lines = longer.lines();
     assert!(spec.lines().all(|line| lines.any(|it| it == line)), "{longer}");
-    sandbox.assert_holds(SPEC, "        - s3 # logs\n        - ec2\n");
+    sandbox.assert_holds(SPEC, "        - ec2\n        - s3 # logs\n");
     sandbox.assert_holds(SPEC, "    prod:\n        protect: true\n");
     PARTS.iter().for_each(|(.., removal)| run(format!("remove {removal}")));
     assert_eq!(sandbox.read(SPEC), spec);

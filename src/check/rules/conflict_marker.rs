@@ -1,4 +1,5 @@
 use crate::check::{Findings, Place, Rule, Subject};
+use crate::spec;
 
 pub const RULE: Rule = Rule {
     id: "conflict-marker",
@@ -12,7 +13,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
             findings.error(
                 Place::Span(file, start..start + "<<<<<<<".len()),
                 "the file holds an unresolved merge conflict",
-                "keep one side of each conflict, and remove the markers",
+                match file.path == spec::FILE_NAME {
+                    true => spec::CONFLICT_HINT,
+                    false => "keep one side of each conflict, and remove the markers",
+                },
             );
         }
     }

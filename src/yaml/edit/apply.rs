@@ -3,11 +3,14 @@
 use serde_json::Value as Data;
 
 use super::EditError;
-use super::format::lines;
+use super::format::{Format, lines};
 use super::fragment::{Fragment, Piece, borrows};
 use super::source::{Comments, Source};
-use super::splice::{Place, Splice};
-use crate::yaml::{Node, Route, Step, block};
+use super::splice::Splice;
+use crate::yaml::{Node, Route, Step};
+
+/// The position that is past every member of any map or list.
+pub const END: usize = usize::MAX;
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -84,14 +87,20 @@ impl Source {
         is_kept: &dyn Fn(&str) -> bool,
     ) -> Result<Self, EditError> {
         let edited = self.apply(document, edit)?;
+        let mut lost = self.comments_lost_in(&edited);
+        lost.retain(|comment| is_kept(comment));
+        if lost.is_empty() { Ok(edited) } else { self.apply_below(document, edit, &lost) }
+    }
+
+    /// The comments of this text that `edited` lacks.
+    pub fn comments_lost_in(&self, edited: &Self) -> Vec<&str> {
         let mut lost = self.all_comments();
         for left in edited.all_comments() {
             if let Some(at) = lost.iter().position(|comment| *comment == left) {
                 lost.remove(at);
             }
         }
-        lost.retain(|comment| is_kept(comment));
-        if lost.is_empty() { Ok(edited) } else { self.apply_below(document, edit, &lost) }
+        lost
     }
 
     /// Makes the edit, with the `rescued` comments on lines of their own above it.
@@ -107,8 +116,7 @@ impl Source {
         if let Some(first) = self.spelling_out(document, edit) {
             return self.apply(document, &first)?.apply_below(document, edit, rescued);
         }
-        let root = Place { source: self, node: &self.documents[document], parent: None };
-        splices(&root, &edit.route.0, &edit.action)
+        self.splices(document, &[edit])
             .and_then(|splices| self.spliced(splices, rescued))
             .and_then(|text| self.reread(text))
             .filter(|edited| edited.data() == intended)
@@ -122,12 +130,13 @@ impl Source {
         document: usize,
         edit: &Edit,
         is_kept: &dyn Fn(&str) -> bool,
-    ) -> Self {
-        let apply = |source: &Self| source.apply_keeping(document, edit, is_kept).ok();
-        apply(self)
-            .or_else(|| apply(&self.without_aliases(document)?))
-            .or_else(|| self.rewritten(document, edit, is_kept))
-            .unwrap_or_else(|| self.clone())
+    ) -> Result<Self, EditError> {
+        let apply = |source: &Self| source.apply_keeping(document, edit, is_kept);
+        apply(self).or_else(|refusal| {
+            (self.without_aliases(document).and_then(|source| apply(&source).ok()))
+                .or_else(|| apply(&self.rewritten(is_kept)?).ok())
+                .ok_or(refusal)
+        })
     }
 
     /// The same data, with each alias, and each map that has a `<<`, written out.
@@ -142,19 +151,15 @@ impl Source {
         Some(source)
     }
 
-    /// The edited data written afresh, below the comments that `is_kept`.
-    fn rewritten(
-        &self,
-        document: usize,
-        edit: &Edit,
-        is_kept: &dyn Fn(&str) -> bool,
-    ) -> Option<Self> {
-        let mut data = self.data();
-        edit.change(data.get_mut(document)?)?;
+    /// The same data written afresh, below the comments that `is_kept`.
+    fn rewritten(&self, is_kept: &dyn Fn(&str) -> bool) -> Option<Self> {
         let comments = lines(self.all_comments().into_iter().filter(|it| is_kept(it)), "");
-        let write =
-            |data: &Data| if self.is_json { format!("{data:#}\n") } else { block(data) + "\n" };
-        self.reread(comments + &data.iter().map(write).collect::<Vec<_>>().join("---\n"))
+        let write = |root: &Node| match Fragment::of_node(root) {
+            value if self.is_json => Format::of(self).flow(&value, Some("")) + "\n",
+            value => value.to_yaml() + "\n",
+        };
+        let documents: Vec<String> = self.documents.iter().map(write).collect();
+        self.reread(comments + &documents.join("---\n")).filter(|it| it.data() == self.data())
     }
 
     /// The edit that has to come first if the route leads through an alias or a `<<`.
@@ -171,15 +176,15 @@ impl Source {
             if let Step::Key(key) = &steps[depth]
                 && !node.entries().iter().any(|entry| entry.name() == key)
             {
-                let copy = Piece::new(Some(key), Fragment::of_data(&child.to_json()));
-                return first(Action::Insert(usize::MAX, copy));
+                let copy = Piece::new(Some(key), Fragment::of_node(child));
+                return first(Action::Insert(END, copy));
             }
             node = child;
         }
         None
     }
 
-    fn spliced(&self, mut splices: Vec<Splice>, rescued: &[&str]) -> Option<String> {
+    pub(super) fn spliced(&self, mut splices: Vec<Splice>, rescued: &[&str]) -> Option<String> {
         if let Some((range, _)) = splices.last().filter(|_| !rescued.is_empty()) {
             let line = self.line_start(range.start);
             let margin = self.margin(self.next_token(line));
@@ -205,22 +210,4 @@ fn first_borrower(node: &Node, route: Route) -> Option<(Route, &Node)> {
     let mut items = node.items().iter().enumerate();
     (node.entries().iter().find_map(|entry| first_borrower(&entry.value, route.key(entry.name()))))
         .or_else(|| items.find_map(|(index, item)| first_borrower(item, route.index(index))))
-}
-
-fn splices(place: &Place, steps: &[Step], action: &Action) -> Option<Vec<Splice>> {
-    let Some((step, rest)) = steps.split_first() else {
-        return match action {
-            Action::Replace(value) => Some(place.replace(value)),
-            Action::Remove => place.remove(),
-            Action::Insert(position, piece) => Some(place.insert(*position, piece)),
-            Action::Reorder(order) => place.reorder(order),
-            Action::Comment(comments) => place.comment(comments),
-        };
-    };
-    let position = match step {
-        Step::Key(key) => place.node.entries().iter().position(|entry| entry.name() == key)?,
-        Step::Index(index) => *index,
-    };
-    let node = place.node.follow(std::slice::from_ref(step))?;
-    splices(&Place { source: place.source, node, parent: Some((place, position)) }, rest, action)
 }

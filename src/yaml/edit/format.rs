@@ -9,6 +9,7 @@ use crate::yaml::{Node, Style, Value, flow};
 /// A flow collection that is wider than this is written on several lines.
 const MAX_FLOW_WIDTH: usize = 80;
 
+#[derive(Clone)]
 pub(super) struct Format {
     is_json: bool,
     /// How much further in than its key a map is.
@@ -46,12 +47,12 @@ impl Format {
     }
 
     /// The format for what takes the place of `node`, whose key or dash is at `column`.
-    pub fn in_place_of(self, source: &Source, node: &Node, column: usize) -> Self {
+    pub fn in_place_of(&self, source: &Source, node: &Node, column: usize) -> Self {
         let is_text = matches!(node.style, Style::Literal | Style::Folded) && !node.is_alias;
         let mut body = source.slice(node.span.clone()).lines().skip(1);
         let first = body.find(|line| is_text && !line.trim().is_empty());
         let depth = first.map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
-        Self { text_indent: self.text_indent.max(depth.saturating_sub(column)), ..self }
+        Self { text_indent: self.text_indent.max(depth.saturating_sub(column)), ..self.clone() }
     }
 
     /// The whole lines of a member of a block collection whose members are at `column`.

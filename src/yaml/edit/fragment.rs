@@ -2,6 +2,7 @@
 
 use serde_json::Value as Data;
 
+use super::format::Format;
 use super::source::{Comments, Member, Source};
 use super::{EditError, normalize};
 use crate::yaml::{Node, Style, Value, flow, quote};
@@ -29,6 +30,16 @@ pub struct Piece {
 }
 
 impl Fragment {
+    /// A map in block style.
+    pub fn map(entries: impl IntoIterator<Item = Piece>) -> Self {
+        Self::Collection { is_map: true, is_one_line: false, pieces: Vec::from_iter(entries) }
+    }
+
+    /// A list in block style.
+    pub fn list(items: impl IntoIterator<Item = Piece>) -> Self {
+        Self::Collection { is_map: false, is_one_line: false, pieces: Vec::from_iter(items) }
+    }
+
     /// The single value that YAML text holds.
     pub fn parse(yaml: &str) -> Result<Self, EditError> {
         let source = Source::read_as(normalize(yaml), false)?;
@@ -49,7 +60,7 @@ impl Fragment {
     pub fn of(source: &Source, node: &Node) -> Self {
         // The anchors that these refer to stay behind.
         if borrows(node) {
-            return Self::of_data(&node.to_json());
+            return Self::of_node(node);
         }
         if let Value::Scalar(_) = node.value {
             return Self::Scalar(Scalar::of(source, node));
@@ -65,18 +76,34 @@ impl Fragment {
         Self::Collection { is_map: matches!(node.value, Value::Map(_)), is_one_line, pieces }
     }
 
+    /// A node without its comments, anchors and layout, but with its numbers as they were typed.
+    pub fn of_node(node: &Node) -> Self {
+        match &node.value {
+            Value::Map(_) => Self::map(
+                (node.effective_entries())
+                    .map(|entry| Piece::new(Some(entry.name()), Self::of_node(&entry.value))),
+            ),
+            Value::List(items) => {
+                Self::list(items.iter().map(|item| Piece::new(None, Self::of_node(item))))
+            }
+            Value::Scalar(typed) if node.is_number() => {
+                Self::Scalar(Scalar { spelling: typed.to_string(), data: node.to_json() })
+            }
+            Value::Scalar(_) => Self::of_data(&node.to_json()),
+        }
+    }
+
     pub fn of_data(data: &Data) -> Self {
-        let pieces = match data {
-            Data::Object(map) => {
-                map.iter().map(|(key, value)| Piece::new(Some(key), Self::of_data(value))).collect()
-            }
+        match data {
+            Data::Object(map) => Self::map(
+                map.iter().map(|(key, value)| Piece::new(Some(key), Self::of_data(value))),
+            ),
             Data::Array(items) => {
-                items.iter().map(|item| Piece::new(None, Self::of_data(item))).collect()
+                Self::list(items.iter().map(|item| Piece::new(None, Self::of_data(item))))
             }
-            Data::String(text) => return Self::Scalar(Scalar::lines(text)),
-            _ => return Self::Scalar(Scalar { spelling: flow(data), data: data.clone() }),
-        };
-        Self::Collection { is_map: data.is_object(), is_one_line: false, pieces }
+            Data::String(text) => Self::Scalar(Scalar::lines(text)),
+            _ => Self::Scalar(Scalar { spelling: flow(data), data: data.clone() }),
+        }
     }
 
     /// A block scalar from its header and its unindented lines, if they make one.
@@ -84,6 +111,11 @@ impl Fragment {
         let yaml = format!("a: {}\n", spelling.replace('\n', "\n "));
         let source = Source::read_as(yaml, false).ok()?;
         Some(Self::of(&source, source.documents.first()?.get("a")?))
+    }
+
+    /// The value in block style, without a final line break.
+    pub fn to_yaml(&self) -> String {
+        Format::of(&Source::default()).block(self, 0)
     }
 
     pub fn spelling(&self) -> Option<&str> {
@@ -170,7 +202,8 @@ impl Piece {
         piece
     }
 
-    pub(super) fn name(&self) -> &str {
+    /// An entry's key. An item's is empty.
+    pub fn name(&self) -> &str {
         self.key.as_ref().and_then(|key| key.data.as_str()).unwrap_or_default()
     }
 }

@@ -4,6 +4,7 @@
 //! compared with the intended data, so an edit is either right or refused.
 
 mod apply;
+mod batch;
 mod endings;
 mod format;
 mod fragment;
@@ -15,7 +16,7 @@ mod tests;
 
 use std::fmt;
 
-pub use apply::{Action, Edit};
+pub use apply::{Action, END, Edit};
 pub use endings::{normalize, restore};
 pub use fragment::{Fragment, Piece};
 pub use source::{Comments, Member, Source};
@@ -70,16 +71,18 @@ pub fn remove(text: &str, document: usize, route: &Route) -> Result<String, Edit
 pub fn push(text: &str, document: usize, route: &Route, yaml: &str) -> Result<String, EditError> {
     let item = Piece::new(None, Fragment::parse(yaml)?);
     edited(text, document, route, |root| match root.follow(&route.0) {
-        Some(_) => Some(Edit::new(route.clone(), Action::Insert(usize::MAX, item))),
-        None => {
-            let list =
-                Fragment::Collection { is_map: false, is_one_line: false, pieces: vec![item] };
-            setting(root, route, list)
-        }
+        Some(_) => Some(Edit::new(route.clone(), Action::Insert(END, item))),
+        None => setting(root, route, Fragment::list([item])),
     })
 }
 
-fn setting(root: &Node, route: &Route, mut value: Fragment) -> Option<Edit> {
+/// Makes each of `edits` in turn, in about the time that one takes.
+pub fn apply_all(text: &str, document: usize, edits: &[Edit]) -> Result<String, EditError> {
+    Ok(restore(text, &Source::read(normalize(text))?.apply_all(document, edits)?.text))
+}
+
+/// The edit that [`set`] makes.
+pub fn setting(root: &Node, route: &Route, mut value: Fragment) -> Option<Edit> {
     let mut parent = route.clone();
     if root.follow(&route.0).is_some() {
         return Some(Edit::new(parent, Action::Replace(value)));
@@ -88,9 +91,9 @@ fn setting(root: &Node, route: &Route, mut value: Fragment) -> Option<Edit> {
         let Step::Key(key) = parent.0.pop()? else { return None };
         let entry = Piece::new(Some(&key), value);
         if root.follow(&parent.0).is_some() {
-            return Some(Edit::new(parent, Action::Insert(usize::MAX, entry)));
+            return Some(Edit::new(parent, Action::Insert(END, entry)));
         }
-        value = Fragment::Collection { is_map: true, is_one_line: false, pieces: vec![entry] };
+        value = Fragment::map([entry]);
     }
 }
 

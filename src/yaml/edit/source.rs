@@ -73,8 +73,7 @@ impl Source {
         let data = match &node.value {
             Value::Scalar(_) => node.to_json(),
             Value::List(items) => items.iter().map(|item| self.meaning(item)).collect(),
-            Value::Map(entries) => (entries.iter().chain(node.inherited_entries()))
-                .filter(|entry| entry.name() != "<<")
+            Value::Map(_) => (node.effective_entries())
                 .map(|entry| (entry.name(), self.meaning(&entry.value)))
                 .collect(),
         };

@@ -14,16 +14,29 @@ pub(super) type Splice = (Range<usize>, String);
 
 /// A node, and where it is in its collection.
 pub(super) struct Place<'s> {
-    pub source: &'s Source,
+    source: &'s Source,
+    format: &'s Format,
     pub node: &'s Node,
     /// None for a document's root.
-    pub parent: Option<(&'s Place<'s>, usize)>,
+    parent: Option<(&'s Place<'s>, usize)>,
+    members: Vec<Member<'s>>,
 }
 
-impl Place<'_> {
-    fn member(&self) -> Option<Member<'_>> {
+impl<'s> Place<'s> {
+    pub fn root(source: &'s Source, format: &'s Format, node: &'s Node) -> Self {
+        Self { source, format, node, parent: None, members: source.members(node) }
+    }
+
+    /// The value of one of its members. Those of an alias are written elsewhere.
+    pub fn child(&'s self, position: usize) -> Option<Self> {
+        let member = self.members.get(position).filter(|_| !self.node.is_alias)?;
+        let child = Self::root(self.source, self.format, member.value);
+        Some(Self { parent: Some((self, position)), ..child })
+    }
+
+    fn member(&self) -> Option<&Member<'_>> {
         let (parent, position) = self.parent?;
-        self.source.members(parent.node).into_iter().nth(position)
+        parent.members.get(position)
     }
 
     fn is_in_flow(&self) -> bool {
@@ -32,7 +45,7 @@ impl Place<'_> {
 
     pub fn replace(&self, value: &Fragment) -> Vec<Splice> {
         let (source, span) = (self.source, self.node.span.clone());
-        let format = Format::of(source);
+        let format = self.format;
         let member = self.member();
         if self.is_in_flow() {
             let has_room = member.is_none_or(|member| source.starts_line(member.span.start));
@@ -54,7 +67,7 @@ impl Place<'_> {
                 vec![(line, format!("{gap}{above}{}", format.block(value, 0)))]
             }
             (Some(member), _) => {
-                let beside = source.beside(&member).map_or("", |range| source.slice(range));
+                let beside = source.beside(member).map_or("", |range| source.slice(range));
                 let column = source.column(member.span.start);
                 let format = format.in_place_of(source, self.node, column);
                 let text = format.after_lead(value, column, member.key.is_some(), beside);
@@ -83,14 +96,14 @@ impl Place<'_> {
 
     pub fn insert(&self, position: usize, piece: &Piece) -> Vec<Splice> {
         let source = self.source;
-        let members = source.members(self.node);
+        let members = &self.members;
         let Some(first) = members.first() else { return self.fill(piece) };
         let position = position.min(members.len());
         if self.node.style == Style::Flow {
-            return self.insert_in_flow(&members, position, piece);
+            return self.insert_in_flow(members, position, piece);
         }
         let column = source.column(first.span.start);
-        let text = Format::of(source).member(piece, column);
+        let text = self.format.member(piece, column);
         let (at, text) = match position.checked_sub(1) {
             Some(previous) => (members[previous].below.end, text),
             None if source.starts_line(first.span.start) => {
@@ -103,7 +116,7 @@ impl Place<'_> {
 
     /// Gives a null or empty collection its first member.
     fn fill(&self, piece: &Piece) -> Vec<Splice> {
-        let format = Format::of(self.source);
+        let format = self.format;
         let span = &self.node.span;
         let inside = self.source.slice(span.start + 1..span.end.saturating_sub(1));
         if self.node.style == Style::Flow && !inside.trim().is_empty() {
@@ -122,7 +135,7 @@ impl Place<'_> {
         let neighbour = &members[position.min(members.len() - 1)];
         let Range { start, end } = neighbour.span;
         let margin = source.starts_line(start).then(|| source.margin(start));
-        let text = Format::of(source).flow_member(piece, margin);
+        let text = self.format.flow_member(piece, margin);
         let put = |at: usize, text: String| (at..at, text);
         // Kubernetes' parser takes no comma right after the colon of a key without a value.
         let comma = if neighbour.value.span.is_empty() { " ," } else { "," };
@@ -145,7 +158,7 @@ impl Place<'_> {
     pub fn remove(&self) -> Option<Vec<Splice>> {
         let source = self.source;
         let (parent, position) = self.parent?;
-        let members = source.members(parent.node);
+        let members = &parent.members;
         let member = members.get(position)?;
         if members.len() == 1 {
             let is_map = member.key.is_some();
@@ -190,7 +203,7 @@ impl Place<'_> {
     /// Puts the item that is at `order[position]` at each position.
     pub fn reorder(&self, order: &[usize]) -> Option<Vec<Splice>> {
         let source = self.source;
-        let members = source.members(self.node);
+        let members = &self.members;
         let by_line = self.node.style == Style::Block
             && members.iter().all(|member| source.starts_line(member.span.start));
         let range = |it: &Member| if by_line { source.own_lines(it) } else { it.span.clone() };
@@ -202,7 +215,7 @@ impl Place<'_> {
 
     pub fn comment(&self, comments: &Comments) -> Option<Vec<Splice>> {
         let (source, member) = (self.source, self.member()?);
-        let now = source.comments(&member);
+        let now = source.comments(member);
         let mut splices = Vec::new();
         if now.above != comments.above && source.starts_line(member.span.start) {
             let text = lines(&comments.above, source.margin(member.span.start));
@@ -210,7 +223,7 @@ impl Place<'_> {
         }
         if now.beside != comments.beside {
             let text = comments.beside.as_ref().map_or(String::new(), |it| format!(" {it}"));
-            splices.push((source.beside(&member)?, text));
+            splices.push((source.beside(member)?, text));
         }
         Some(splices)
     }

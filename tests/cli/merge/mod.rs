@@ -4,6 +4,7 @@ mod conflicts;
 mod contents;
 mod files;
 mod layout;
+mod numbers;
 mod pins;
 
 use crate::support::{Sandbox, URL};
