@@ -100,9 +100,10 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
 
 /// The files of manifests that no generated file stands for.
 fn unrecognised(survey: &Survey, plan: &Plan) -> Vec<LeftAlone> {
-    let taken: BTreeSet<&String> = plan.base.keys().chain(plan.moves.values()).collect();
+    let files = plan.base.keys().chain(plan.moves.values()).map(String::as_str);
+    let taken: BTreeSet<&str> = files.chain(plan.regrouping.hosts()).collect();
     let objects = survey.inventory.objects.chunk_by(|a, b| a.path() == b.path());
-    let unknown = objects.filter(|objects| !taken.contains(&objects[0].path().to_owned()));
+    let unknown = objects.filter(|objects| !taken.contains(objects[0].path()));
     unknown
         .map(|objects| {
             let more = if objects.len() > 1 {

@@ -74,10 +74,10 @@ pub fn describe(conflict: &Conflict) -> String {
                 lines[..lines.len().min(MAX_LINES)].join("\n        ")
             );
         }
-    } else if let Some(cause) =
-        conflict.mine.as_ref().filter(|_| conflict.reason == Reason::Invalid)
+    } else if let (Reason::Invalid, Some(detail), _) | (Reason::EditFailed, _, Some(detail)) =
+        (conflict.reason, &conflict.mine, &conflict.new)
     {
-        text += &format!("\n  {cause}");
+        text += &format!("\n  {}", detail.replace('\n', "\n  "));
     }
     text
 }

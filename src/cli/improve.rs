@@ -55,7 +55,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         names if names.len() <= 3 => Some(format!("Improve {}", text::join_and(&names))),
         names => Some(format!("Take {}", text::count(names.len(), "improvement"))),
     };
-    let edits = improvements::edits(project, &before, &chosen);
+    let edits = improvements::edits(project, &before, &chosen)?;
     writer.change(spec_file, Request { edits, ..Request::default() }, subject)?;
     Ok(Outcome::Done)
 }

@@ -1,5 +1,7 @@
 //! `planewright status`
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::summary::{file_line, hazard_line, listed};
@@ -9,7 +11,7 @@ use crate::adopt::improvements::{self, Improvement};
 use crate::error::Result;
 use crate::generate::{FileChange, Plan, Project};
 use crate::guard::Hazard;
-use crate::merge::{Conflict, same_content};
+use crate::merge::{Conflict, same_but_for_format};
 use crate::pins::Pin;
 
 /// Show what is edited, what `regenerate` would change, and which pins are behind
@@ -27,7 +29,7 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 struct Status<'p> {
     drift: bool,
-    edited: Vec<&'p str>,
+    edited: BTreeSet<&'p str>,
     deleted: Vec<&'p str>,
     moved: Vec<Move<'p>>,
     pending: Vec<FileChange<'p>>,
@@ -73,12 +75,19 @@ impl<'p> Status<'p> {
             improvements: improvements::available(project, plan),
             ..Self::default()
         };
+        let reassembled = plan.regrouping.reassembled(&project.files);
         for (path, generated) in &plan.base {
-            let moved = plan.moves.get(path);
-            status.moved.extend(moved.map(|to| Move { from: path, to }));
-            let held = moved.unwrap_or(path);
-            match project.files.get(held) {
-                Some(content) if !same_content(content, generated) => status.edited.push(held),
+            let mut places = plan.regrouping.hosts_of(path);
+            places.extend(plan.moves.get(path).map(String::as_str));
+            let elsewhere = places.iter().filter(|to| **to != path);
+            status.moved.extend(elsewhere.map(|to| Move { from: path, to }));
+            if places.is_empty() || project.files.contains_key(path) {
+                places.insert(path);
+            }
+            match reassembled.get(path).or_else(|| project.files.get(*places.first()?)) {
+                Some(content) if !same_but_for_format(path, content, generated) => {
+                    status.edited.extend(places)
+                }
                 // A starter is there to be replaced, and may never have been written.
                 None if plan.rendered.seeds.get(path).is_none_or(|unless| unless == path) => {
                     status.deleted.push(path)
@@ -90,14 +99,13 @@ impl<'p> Status<'p> {
     }
 
     fn text(&self) -> String {
-        let paths = |paths: &[&str]| paths.iter().map(|path| (*path).to_owned()).collect();
         let behind =
             self.pins.iter().filter(|it| it.behind).filter_map(|PinStatus { pin, .. }| {
                 Some(format!("{} {} → {}", pin.name, pin.lowest, pin.latest.as_ref()?))
             });
         let sections: [(&str, Vec<String>); 7] = [
-            ("Edited", paths(&self.edited)),
-            ("Deleted", paths(&self.deleted)),
+            ("Edited", self.edited.iter().map(ToString::to_string).collect()),
+            ("Deleted", self.deleted.iter().map(ToString::to_string).collect()),
             ("Moved", self.moved.iter().map(|it| format!("{} → {}", it.from, it.to)).collect()),
             ("Pending, for `planewright regenerate`", self.pending.iter().map(file_line).collect()),
             (

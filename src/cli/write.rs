@@ -146,6 +146,8 @@ impl<'a> Writer<'a> {
     pub fn plan(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
         self.args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
         request.pins.forced.extend(self.args.write.pins()?);
+        request.follows_interruption =
+            self.workspace.as_ref().and_then(Workspace::recovered).is_some();
         let asker = self.asker.as_ref().filter(|_| self.workspace.is_some());
         let mut referee = Referee::new(self.args.conflicts, asker, self.ui);
         let plan = generate::plan(&self.project, spec_file, &request, &mut |conflict| {

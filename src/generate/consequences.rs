@@ -32,7 +32,8 @@ impl Plan {
         let unsynced =
             self.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
                 let is_there =
-                    project.files.contains_key(self.moves.get(&place.file).unwrap_or(&place.file));
+                    project.files.contains_key(self.moves.get(&place.file).unwrap_or(&place.file))
+                        || !self.regrouping.hosts_of(&place.file).is_empty();
                 self.base.contains_key(&place.file)
                     && !is_there
                     && any(Effect::Added, &|path| tree::parent(path) == place.path)

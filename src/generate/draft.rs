@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::sides::Sides;
+use super::held_charts::HeldCharts;
+use super::sides::{Sides, Whereabouts};
 use super::{Project, Request, enlist, record};
 use crate::error::Result;
 use crate::inventory::is_kustomization;
-use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason};
+use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason, Regrouping};
 use crate::pins::{self, Manifests, Pins};
 use crate::render::{self, Rendered};
 use crate::spec::{Setting, Spec, SpecFile};
@@ -20,6 +21,7 @@ pub struct Draft {
     /// The last render, with the pins that this run leaves.
     pub base: Tree,
     pub moves: Moves,
+    pub regrouping: Regrouping,
     /// Everything to write, the spec and `.planewright/` included.
     pub changes: Changes,
     pub conflicts: Vec<Conflict>,
@@ -36,8 +38,10 @@ pub fn draft(
     decide: &mut dyn FnMut(&Conflict) -> Decision,
 ) -> Result<Draft> {
     let spec = spec_file.parse()?;
-    let moves = merge::find_moves(&project.base.files, &project.files);
-    let mut generated = project.generated_files(&moves);
+    let found = Whereabouts::find(&project.base.files, &project.files);
+    let mut generated = project.generated_files(&found.moves);
+    let hosts = found.regrouping.hosts().into_iter();
+    generated.extend(hosts.map(|host| (host.to_owned(), project.files[host].clone())));
     generated.extend(request.edits.clone());
     let manifests = Manifests::read(&project.base.files, &generated);
     let located = |error| spec_file.locate(error);
@@ -50,29 +54,58 @@ pub fn draft(
     advice.extend(crate::spec::credential_warnings(spec_file.text()));
     advice.extend(render::credentials::clashes(&spec));
 
-    let mut sides = Sides::new(project, &rendered.files, moves);
+    let mut sides = Sides::new(project, &rendered.files, found);
     sides.edit(request.edits.clone());
     sides.repin(&manifests, &pins);
     sides.freeze(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
     let restored = sides.restore(&request.restore, &rendered.files)?;
-    let Merged { mut changes, conflicts, notes } = sides.merge(&mut |conflict| {
-        let Some(omission) = lasting_omission(project, conflict) else { return decide(conflict) };
-        advice.push(omission);
-        Decision::Mine
-    });
+    let recalled = sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
+    let held_charts = HeldCharts::new(&sides);
+    let Merged { mut changes, mut conflicts, mut notes } =
+        sides.merge(&recalled.base, &mut |conflict| {
+            if held_charts.loses_nothing(conflict) {
+                return Decision::New;
+            }
+            let Some(omission) = lasting_omission(project, conflict) else {
+                return decide(conflict);
+            };
+            advice.push(omission);
+            Decision::Mine
+        });
+    notes.extend(recalled.notes);
+    held_charts.begin(&spec, &pins, &mut changes)?;
     advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
-    enlist::follow(&project.files, &rendered.files, &mut changes);
+    let mut failures = enlist::follow(&project.files, &rendered.files, &restored, &mut changes);
+    // A kustomization that has just been given markers does not parse, and is for the user to finish.
+    failures.retain(|failure| conflicts.iter().all(|conflict| conflict.file != failure.file));
+    conflicts.extend(failures);
 
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
-    let has_news =
-        !changes.is_empty() || sides.renews_base() || pins.iter().any(|pin| pin.is_changing);
+    let has_news = !changes.is_empty()
+        || sides.priors != project.base.priors()
+        || sides.renews_base()
+        || pins.iter().any(|pin| pin.is_changing);
     if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
         changes.extend(record::changes(project, &spec, &sides.theirs, project.is_adopted()));
+        let priors = sides.new_priors(&recalled.base, request.follows_interruption);
+        changes.extend(record::prior_changes(project, &priors, &sides.theirs));
     }
-    let (base, moves) = (sides.base, sides.moves);
-    Ok(Draft { spec, pins, rendered, base, moves, changes, conflicts, notes, advice, restored })
+    let Sides { base, moves, regrouping, .. } = sides;
+    Ok(Draft {
+        spec,
+        pins,
+        rendered,
+        base,
+        moves,
+        regrouping,
+        changes,
+        conflicts,
+        notes,
+        advice,
+        restored,
+    })
 }
 
 /// What an adopted file never had is an improvement to offer, and no conflict. Only a kustomization

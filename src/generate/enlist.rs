@@ -1,52 +1,198 @@
-//! Keeps a user's kustomization in step with the manifests that we add beside it or take away.
+//! Keeps the user's kustomizations in step with the manifests that we add or take away.
 //!
 //! Where one stands in a folder that would otherwise be synced whole, a file that it does not list
 //! is never applied, and one that it lists in vain fails the build.
 
-use crate::inventory::{KUSTOMIZATION_NAMES, is_kustomization};
-use crate::tree::{self, Changes, Tree};
-use crate::yaml::{self, Node, Route, edit};
+use std::collections::{BTreeMap, BTreeSet};
 
-pub fn follow(files: &Tree, render: &Tree, changes: &mut Changes) {
-    let is_news = |(path, content): &(&String, &Option<_>)| {
-        tree::is_yaml(path) && files.contains_key(*path) != content.is_some()
-    };
-    let news: Vec<_> = changes
-        .iter()
-        .filter(is_news)
-        .map(|(path, content)| (path.clone(), content.clone()))
-        .collect();
-    for (path, content) in news {
-        let beside = |name: &str| tree::join(tree::parent(&path), name);
-        let names = KUSTOMIZATION_NAMES.map(beside);
-        let Some(kustomization) = names.iter().find(|name| files.contains_key(*name)) else {
+use crate::inventory::{KUSTOMIZATION_NAMES, is_kustomization};
+use crate::merge::{Conflict, Reason};
+use crate::text;
+use crate::tree::{self, Bytes, Changes, Tree};
+use crate::yaml::edit::{self, Action, END, Edit, EditError, Fragment, Piece, Source};
+use crate::yaml::{self, Node, Route};
+
+const RESOURCES: &str = "resources";
+/// The lists in which a kustomization names files, each as an item or as an item's `path`.
+const FILE_LISTS: [&str; 3] = [RESOURCES, "patches", "patchesStrategicMerge"];
+
+/// Adds the edits of kustomizations to `changes`. Each that cannot be made is a conflict.
+pub fn follow(
+    files: &Tree,
+    render: &Tree,
+    restored: &BTreeSet<String>,
+    changes: &mut Changes,
+) -> Vec<Conflict> {
+    let mut conflicts = Vec::new();
+    for (path, news) in news_by_kustomization(files, changes) {
+        let Some(content) = changes.get(path).map_or(files.get(path), Option::as_ref) else {
             continue;
         };
-        // One that we render lists its files by itself.
-        if is_kustomization(&path) || render.contains_key(&names[0]) {
-            continue;
+        let rendered = render.get(&tree::join(tree::parent(path), KUSTOMIZATION_NAMES[0]));
+        let kustomization = Kustomization { folder: tree::parent(path), rendered, restored };
+        match kustomization.edited(content, &news) {
+            Ok(None) => {}
+            Ok(Some(edited)) => drop(changes.insert(path.to_owned(), Some(edited))),
+            Err(cause) => conflicts.push(Conflict {
+                file: path.to_owned(),
+                key: Some(RESOURCES.to_owned()),
+                reason: Reason::EditFailed,
+                base: None,
+                mine: None,
+                new: Some(format!("{}: {cause}", news.describe())),
+            }),
         }
-        let current = changes.get(kustomization).map_or(files.get(kustomization), Option::as_ref);
-        let text = current.and_then(|content| str::from_utf8(content).ok());
-        if let Some(edited) =
-            text.and_then(|text| edited(text, tree::file_name(&path), content.as_deref()))
-        {
-            changes.insert(kustomization.clone(), Some(edited.into_bytes().into()));
-        }
+    }
+    conflicts
+}
+
+/// The manifests that come and go in or below a kustomization's folder.
+#[derive(Default)]
+struct News {
+    /// Those for which it is the nearest kustomization.
+    added: BTreeSet<String>,
+    removed: BTreeSet<String>,
+}
+
+impl News {
+    fn describe(&self) -> String {
+        let list = |verb: &str, paths: &BTreeSet<String>| {
+            (!paths.is_empty())
+                .then(|| format!("{verb} {}", text::join_and(&Vec::from_iter(paths))))
+        };
+        let parts = [list("cannot list", &self.added), list("cannot take out", &self.removed)];
+        Vec::from_iter(parts.into_iter().flatten()).join("; ")
     }
 }
 
-fn edited(kustomization: &str, name: &str, content: Option<&[u8]>) -> Option<String> {
-    let first = |text: &str| yaml::parse(&edit::normalize(text)).ok()?.into_iter().next();
-    let is_it = |item: &Node| item.text().is_some_and(|it| it.trim_start_matches("./") == name);
-    let listed = first(kustomization)?.items_at("resources").iter().position(is_it);
-    let resources = Route::dotted("resources");
-    match (listed, content) {
-        (None, Some(content)) => {
-            first(str::from_utf8(content).ok()?)?.get("kind")?;
-            edit::push(kustomization, 0, &resources, &yaml::quote(name)).ok()
+fn news_by_kustomization<'f>(files: &'f Tree, changes: &Changes) -> BTreeMap<&'f str, News> {
+    let kustomization_in = |folder: &str| {
+        KUSTOMIZATION_NAMES.iter().find_map(|name| files.get_key_value(&tree::join(folder, name)))
+    };
+    let mut all: BTreeMap<&str, News> = BTreeMap::new();
+    for (path, content) in
+        changes.iter().filter(|(path, _)| tree::is_yaml(path) && !is_kustomization(path))
+    {
+        let above = tree::folders_of(path).chain([""]).filter_map(kustomization_in);
+        for (distance, (kustomization, _)) in above.enumerate() {
+            let news = all.entry(kustomization).or_default();
+            match content {
+                None => drop(news.removed.insert(path.clone())),
+                Some(content)
+                    if distance == 0 && !files.contains_key(path) && has_kind(content) =>
+                {
+                    news.added.insert(path.clone());
+                }
+                Some(_) => {}
+            }
         }
-        (Some(index), None) => edit::remove(kustomization, 0, &resources.index(index)).ok(),
-        _ => None,
     }
+    all
+}
+
+fn has_kind(manifest: &[u8]) -> bool {
+    let documents = yaml::parse(&String::from_utf8_lossy(manifest)).unwrap_or_default();
+    documents.iter().any(|root| root.get("kind").is_some())
+}
+
+struct Kustomization<'k> {
+    folder: &'k str,
+    /// Its render, if it is generated.
+    rendered: Option<&'k Bytes>,
+    restored: &'k BTreeSet<String>,
+}
+
+/// A file that a kustomization names.
+struct Listing<'n> {
+    list: &'static str,
+    index: usize,
+    item: &'n Node,
+    path: String,
+}
+
+impl Kustomization<'_> {
+    /// Its new content, if it needs any.
+    fn edited(&self, content: &[u8], news: &News) -> Result<Option<Bytes>, EditError> {
+        let decoded = encoding_rs::UTF_8.decode(content).0;
+        let saved = str::from_utf8(content).unwrap_or(&decoded);
+        // The merge lists the files of one that we render. It knows nothing of a restored one.
+        let added: Vec<&String> = news
+            .added
+            .iter()
+            .filter(|path| self.rendered.is_none() || self.restored.contains(*path))
+            .collect();
+        let may_list = |path: &str| saved.contains(tree::file_name(tree::parent(path)));
+        let is_concerned =
+            added.iter().any(|path| tree::parent(path) == self.folder || may_list(path))
+                || news.removed.iter().any(|path| saved.contains(tree::file_name(path)));
+        if !is_concerned {
+            return Ok(None);
+        }
+        let source = Source::read(edit::normalize(saved))?;
+        let listings = self.listings(&source);
+        let stale = listings.iter().rev().filter(|it| news.removed.contains(&it.path));
+        let removals =
+            stale.map(|it| Edit::new(Route::dotted(it.list).index(it.index), Action::Remove));
+        let mut edited = source.apply_all(0, &Vec::from_iter(removals))?;
+
+        let listed: BTreeSet<&String> = listings.iter().map(|it| &it.path).collect();
+        let unlisted = added.into_iter().filter(|path| !listed.contains(path));
+        for (list, items) in self.new_items(unlisted, &listings)? {
+            edited = with_items(&edited, list, items)?;
+        }
+        Ok((edited.text != source.text)
+            .then(|| edit::restore(saved, &edited.text).into_bytes().into()))
+    }
+
+    fn listings<'n>(&self, source: &'n Source) -> Vec<Listing<'n>> {
+        let in_list = |list: &'static str| {
+            let items = source.documents.first().map_or(&[][..], |root| root.items_at(list));
+            items.iter().enumerate().filter_map(move |(index, item)| {
+                let path = tree::resolve(self.folder, item.text().or(item.text_at("path"))?)?;
+                Some(Listing { list, index, item, path })
+            })
+        };
+        FILE_LISTS.into_iter().flat_map(in_list).collect()
+    }
+
+    /// The items that name these files, by their list.
+    fn new_items<'p>(
+        &self,
+        paths: impl Iterator<Item = &'p String>,
+        listings: &[Listing],
+    ) -> Result<BTreeMap<&'static str, Vec<Fragment>>, EditError> {
+        let rendered = self
+            .rendered
+            .map(|it| Source::read(String::from_utf8_lossy(it).into_owned()))
+            .transpose()?;
+        let rendered = rendered.as_ref().map(|source| self.listings(source));
+        // Of a folder further down, it is in charge only if it lists files from there already.
+        let resources =
+            listings.iter().filter(|it| it.list == RESOURCES && tree::is_yaml(&it.path));
+        let folders: BTreeSet<&str> =
+            resources.map(|it| tree::parent(&it.path)).chain([self.folder]).collect();
+        let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for path in paths {
+            if let Some(rendered) = &rendered {
+                for listing in rendered.iter().filter(|it| it.path == *path) {
+                    items.entry(listing.list).or_default().push(Fragment::of_node(listing.item));
+                }
+            } else if folders.contains(tree::parent(path)) {
+                let relative = path[self.folder.len()..].trim_start_matches('/');
+                items.entry(RESOURCES).or_default().push(Fragment::of_data(&relative.into()));
+            }
+        }
+        Ok(items)
+    }
+}
+
+/// Appends to a list of the first document, which need not have that list or anything else yet.
+fn with_items(source: &Source, list: &str, items: Vec<Fragment>) -> Result<Source, EditError> {
+    let (route, pieces) =
+        (Route::dotted(list), items.into_iter().map(|item| Piece::new(None, item)));
+    if source.documents.first().is_some_and(|root| root.get(list).is_some()) {
+        let edits = pieces.map(|piece| Edit::new(route.clone(), Action::Insert(END, piece)));
+        return source.apply_all(0, &Vec::from_iter(edits));
+    }
+    Source::read(edit::set(&source.text, 0, &route, &Fragment::list(pieces).to_yaml())?)
 }

@@ -10,7 +10,9 @@ mod apply;
 mod consequences;
 mod draft;
 mod enlist;
+mod held_charts;
 mod message;
+mod priors;
 mod project;
 mod record;
 mod sides;
@@ -25,7 +27,7 @@ use draft::Draft;
 
 use crate::error::{Error, Result};
 use crate::guard::{self, Assessment, Hazard};
-use crate::merge::{Conflict, Decision, Moves, Note};
+use crate::merge::{Conflict, Decision, Moves, Note, Regrouping};
 use crate::pins::{self, CROSSPLANE, Pins};
 use crate::render::{Rendered, Resource};
 use crate::repo::base;
@@ -40,6 +42,10 @@ pub struct Request {
     pub restore: Vec<String>,
     /// New contents for the user's versions of generated files, by the path in the base.
     pub edits: Tree,
+    /// Whether a part is asked for by name, and so needs even the files that were once deleted.
+    pub is_addition: bool,
+    /// Whether the last run was interrupted, and so may have left files that are ahead of their base.
+    pub follows_interruption: bool,
 }
 
 pub struct Plan {
@@ -49,6 +55,7 @@ pub struct Plan {
     /// The last render, with the pins that this run leaves.
     pub base: Tree,
     pub moves: Moves,
+    pub regrouping: Regrouping,
     /// Everything to write, the spec and `.planewright/` included.
     pub changes: Changes,
     pub conflicts: Vec<Conflict>,
@@ -73,6 +80,7 @@ pub fn plan(
         rendered,
         base,
         moves,
+        regrouping,
         changes,
         conflicts,
         notes,
@@ -91,6 +99,7 @@ pub fn plan(
         rendered,
         base,
         moves,
+        regrouping,
         changes,
         conflicts,
         notes,

@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::Project;
+use super::priors::Priors;
 use crate::catalog::Version;
 use crate::error::{Error, Result};
-use crate::merge::same_content;
+use crate::merge::{same_but_for_format, same_content};
 use crate::repo::base;
 use crate::spec::Spec;
-use crate::tree::{Bytes, Changes, Tree};
+use crate::tree::{self, Bytes, Changes, Tree};
 use crate::{text, yaml};
 
 const STATE: &str = ".planewright/state.yaml";
@@ -58,9 +59,24 @@ pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) 
     for (path, text) in
         [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")), (SCHEMA, schema)]
     {
-        if project.disk.get(path).is_none_or(|old| !same_content(old, text.as_bytes())) {
+        if project.disk.get(path).is_none_or(|old| !same_but_for_format(path, old, text.as_bytes()))
+        {
             changes.insert(path.to_owned(), Some(Bytes::from(text.into_bytes())));
         }
+    }
+    changes
+}
+
+/// What has to change under `.planewright/` for it to hold just these priors of `render`.
+pub fn prior_changes(project: &Project, priors: &Priors, render: &Tree) -> Changes {
+    let stored = tree::under(&project.disk, base::PRIORS);
+    let mut changes: Changes = stored.map(|(path, _)| (path.to_owned(), None)).collect();
+    for (path, prior) in priors {
+        let (file, content) = (base::prior_path(path), prior.encode(render.get(path)));
+        match project.disk.get(&file).is_some_and(|old| same_content(old, &content)) {
+            true => changes.remove(&file),
+            false => changes.insert(file, Some(content)),
+        };
     }
     changes
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Project;
+use super::priors::Priors;
 use crate::error::{Error, Result};
-use crate::merge::{self, Conflict, Decision, Merged, Moves};
+use crate::merge::{self, Conflict, Decision, Merged, Moves, Regrouping};
 use crate::pins::{self, Manifests, Pins};
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
@@ -13,27 +14,45 @@ pub struct Sides {
     pub base: Tree,
     pub theirs: Tree,
     pub moves: Moves,
-    ours: Tree,
-    unknown_base: BTreeSet<String>,
-    /// How many sound copies the base had to begin with.
-    stored_count: usize,
+    pub regrouping: Regrouping,
+    pub ours: Tree,
+    pub unknown_base: BTreeSet<String>,
+    /// The sound copies that the base had to begin with.
+    pub stored: Tree,
+    pub priors: Priors,
     /// What has been done to the user's files ahead of the merge.
     changes: Changes,
 }
 
+/// Where the user keeps what a base has.
+pub struct Whereabouts {
+    pub moves: Moves,
+    pub regrouping: Regrouping,
+}
+
+impl Whereabouts {
+    pub fn find(base: &Tree, ours: &Tree) -> Self {
+        let mut moves = merge::find_moves(base, ours);
+        let regrouping = Regrouping::find(base, ours, &mut moves);
+        Self { moves, regrouping }
+    }
+}
+
 impl Sides {
-    /// `moves` were found from the base as it is stored, which `render` may yet repair.
-    pub fn new(project: &Project, render: &Tree, mut moves: Moves) -> Self {
+    /// `found` is for the base as it is stored, which `render` may yet repair.
+    pub fn new(project: &Project, render: &Tree, mut found: Whereabouts) -> Self {
         let mut base = project.base.clone();
         if !base.damaged.is_empty() {
             base.repair(render);
-            moves = merge::find_moves(&base.files, &project.files);
+            found = Whereabouts::find(&base.files, &project.files);
         }
         Self {
-            stored_count: base.files.len(),
+            priors: base.priors(),
+            stored: base.files.clone(),
             base: base.files,
             theirs: render.clone(),
-            moves,
+            moves: found.moves,
+            regrouping: found.regrouping,
             ours: project.files.clone(),
             unknown_base: base.damaged.into_keys().collect(),
             changes: Changes::new(),
@@ -42,7 +61,18 @@ impl Sides {
 
     /// Whether the base has to be stored again, for more than a pin.
     pub fn renews_base(&self) -> bool {
-        self.theirs != self.base || self.stored_count != self.base.len()
+        self.theirs != self.base || self.stored.len() != self.base.len()
+    }
+
+    /// The user's version of a generated file that is in one piece, wherever they keep it.
+    pub fn users_version(&self, generated: &str) -> Option<&Bytes> {
+        self.ours.get(self.moves.get(generated).map_or(generated, String::as_str))
+    }
+
+    /// The user's version of each file of the base, by its path there.
+    pub fn users_versions(&self) -> Tree {
+        let whole = |path: &String| Some((path.clone(), self.users_version(path)?.clone()));
+        self.base.keys().filter_map(whole).chain(self.regrouping.reassembled(&self.ours)).collect()
     }
 
     /// Sets the pins in the base and in the user's files, as the render has them.
@@ -59,8 +89,15 @@ impl Sides {
 
     fn edit_file(&mut self, generated: &str, content: Bytes) {
         let path = self.moves.get(generated).map_or(generated, String::as_str).to_owned();
-        self.ours.insert(path.clone(), content.clone());
-        self.changes.insert(path, Some(content));
+        self.change(path, Some(content));
+    }
+
+    fn change(&mut self, path: String, content: Option<Bytes>) {
+        match &content {
+            Some(content) => self.ours.insert(path.clone(), content.clone()),
+            None => self.ours.remove(&path),
+        };
+        self.changes.insert(path, content);
     }
 
     /// Makes the render repeat each seed as it was first written, so that the merge leaves it alone.
@@ -124,25 +161,29 @@ impl Sides {
     }
 
     fn restore_path(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
-        let generated = self
-            .moves
-            .iter()
-            .find(|(_, moved)| *moved == wanted)
-            .map_or(wanted, |(from, _)| from)
-            .to_owned();
-        let file = render.get_key_value(&generated).map(|(path, content)| (path.as_str(), content));
+        let moved_here = self.moves.iter().find(|(_, moved)| *moved == wanted);
+        let generated = moved_here.map_or(wanted, |(from, _)| from);
+        let mut paths = BTreeSet::from([generated]);
+        paths.extend(tree::under(render, generated).map(|(path, _)| path));
+        if !render.contains_key(wanted) {
+            paths.extend(self.regrouping.sources_of(wanted));
+        }
+        let files: Vec<_> =
+            paths.into_iter().filter_map(|path| render.get_key_value(path)).collect();
         let mut affected = Vec::new();
-        for (path, content) in file.into_iter().chain(tree::under(render, &generated)) {
-            if let Some(moved) = self.moves.remove(path) {
-                self.ours.remove(&moved);
-                self.changes.insert(moved.clone(), None);
-                affected.push(moved);
+        for (path, content) in files {
+            let moved = self.moves.remove(path).map(|moved| (moved, None));
+            for (file, content) in
+                self.regrouping.restore(path, content, &self.ours)?.into_iter().chain(moved)
+            {
+                // A file that other objects stay in may have uncommitted work that is not to go.
+                affected.extend((file == *path || content.is_none()).then(|| file.clone()));
+                self.change(file, content);
             }
             self.unknown_base.remove(path);
-            self.base.insert(path.to_owned(), content.clone());
-            self.theirs.insert(path.to_owned(), content.clone());
-            self.edit_file(path, content.clone());
-            affected.push(path.to_owned());
+            self.priors.remove(path);
+            self.base.insert(path.clone(), content.clone());
+            self.theirs.insert(path.clone(), content.clone());
         }
         if affected.is_empty() {
             let nearest = text::nearest(wanted, render.keys().map(String::as_str));
@@ -156,11 +197,17 @@ impl Sides {
         Ok(affected)
     }
 
-    /// The merge, with the earlier edits among its changes.
-    pub fn merge(&self, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
-        let Self { base, ours, theirs, moves, unknown_base, changes, .. } = self;
-        let merged =
-            merge::merge(&merge::Sides { base, ours, theirs, moves, unknown_base }, decide);
-        Merged { changes: changes.clone().into_iter().chain(merged.changes).collect(), ..merged }
+    pub fn with_base<'s>(&'s self, base: &'s Tree) -> merge::Sides<'s> {
+        let Self { ours, theirs, moves, unknown_base, .. } = self;
+        merge::Sides { base, ours, theirs, moves, unknown_base }
+    }
+
+    /// The merge from `base`, with the earlier edits among its changes.
+    pub fn merge(&self, base: &Tree, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
+        let merged = self.regrouping.merge(&self.with_base(base), decide);
+        Merged {
+            changes: self.changes.clone().into_iter().chain(merged.changes).collect(),
+            ..merged
+        }
     }
 }

@@ -97,6 +97,15 @@ pub enum Note {
     SavedAsUtf8 {
         file: String,
     },
+    /// The render had come to agree with the user at `key`, and now takes that back.
+    KeptHandSet {
+        file: String,
+        key: String,
+    },
+    /// The user had deleted the file before the render dropped it, and now asks for it anew.
+    CameBack {
+        file: String,
+    },
 }
 
 impl fmt::Display for Note {
@@ -113,6 +122,11 @@ impl fmt::Display for Note {
                 write!(f, "{file} is now generated too, and was merged with yours")
             }
             Self::SavedAsUtf8 { file } => write!(f, "{file} was UTF-16, and is now UTF-8"),
+            Self::KeptHandSet { file, key } => write!(
+                f,
+                "{file} keeps what you had set by hand at {key}, though the new render takes it back"
+            ),
+            Self::CameBack { file } => write!(f, "{file} is back, though you had deleted it"),
         }
     }
 }

@@ -2,29 +2,36 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value as Data;
+
 use super::align::{Row, align, interleave};
 use super::conflict::{Ask, Decision, Dispute, Reason, Versions};
-use super::identity::{Item, likeness, object_name};
+use super::identity::{Item, is_list, likeness, object_name};
 use super::keys::{self, Proposal};
 use super::lines;
-use super::three::{Three, Verdict};
+use super::three::{Mode, Three, Verdict};
 use crate::yaml::edit::{Action, EditError, Source};
 use crate::yaml::{Node, Value};
 
 /// A document, with the `---` and the comments before it.
 pub struct Document {
-    source: Source,
+    pub source: Source,
     /// Which of the source's documents is the one that is not empty.
-    index: usize,
+    pub index: usize,
 }
 
 impl Document {
-    fn root(&self) -> Option<&Node> {
+    pub fn root(&self) -> Option<&Node> {
         self.source.documents.get(self.index)
     }
 
     fn name(&self) -> Option<String> {
-        object_name(self.root()?)
+        let root = self.root()?;
+        if is_list(root) { Some("List".to_owned()) } else { object_name(root) }
+    }
+
+    pub fn meaning(&self) -> Option<Data> {
+        self.root().map(|root| self.source.meaning(root))
     }
 
     fn item(&self) -> Item {
@@ -50,7 +57,7 @@ impl Document {
     }
 }
 
-fn is_separator(line: &str) -> bool {
+pub fn is_separator(line: &str) -> bool {
     line.strip_prefix("---").is_some_and(|rest| rest.starts_with([' ', '\t', '\n']))
 }
 
@@ -82,7 +89,12 @@ pub fn split(text: &str, is_json: bool) -> Result<Vec<Document>, EditError> {
     starts.iter().zip(ends).map(document).collect()
 }
 
-pub fn merge(documents: Three<&[Document]>, is_base_known: bool, ask: &mut Ask) -> Versions {
+/// Like [`split`], but `None` unless every document is data.
+pub fn split_data(text: &str, is_json: bool) -> Option<Vec<Document>> {
+    split(text, is_json).ok().filter(|all| all.iter().all(Document::is_data))
+}
+
+pub fn merge(documents: Three<&[Document]>, mode: Mode, ask: &mut Ask) -> Versions {
     let has_several = documents.ours.len() > 1 || documents.theirs.len() > 1;
     let mut merged = Versions::default();
     for row in interleave(&rows(documents)) {
@@ -97,8 +109,8 @@ pub fn merge(documents: Three<&[Document]>, is_base_known: bool, ask: &mut Ask) 
             ask(Dispute { key, ..dispute })
         };
         let Versions { mine, new } = match (row.ours, row.theirs) {
-            (Some(ours), Some(theirs)) => merge_one(row.base, ours, theirs, is_base_known, ask),
-            _ => add_or_remove(row, is_base_known, ask),
+            (Some(ours), Some(theirs)) => merge_one(row.base, ours, theirs, mode, ask),
+            _ => add_or_remove(row, mode, ask),
         };
         append(&mut merged.mine, &mine, documents.ours);
         append(&mut merged.new, &new, documents.ours);
@@ -127,7 +139,7 @@ fn rows(documents: Three<&[Document]>) -> Vec<Row> {
 }
 
 /// Adds a document to a file, with a `---` before it if one is needed or is the user's habit.
-fn append(file: &mut String, document: &str, ours: &[Document]) {
+pub fn append(file: &mut String, document: &str, ours: &[Document]) {
     let opens = |text: &str| {
         text.split_inclusive('\n')
             .find(|it| is_separator(it) || is_content(it))
@@ -140,14 +152,16 @@ fn append(file: &mut String, document: &str, ours: &[Document]) {
     *file += document.strip_prefix("---\n").filter(|_| !wants_separator).unwrap_or(document);
 }
 
-fn add_or_remove(row: Three<Option<&Document>>, is_base_known: bool, ask: &mut Ask) -> Versions {
+fn add_or_remove(row: Three<Option<&Document>>, mode: Mode, ask: &mut Ask) -> Versions {
     let texts = row.map(|document| document.map(|it| it.source.text.as_str()));
     let has_new_comment = |ours: &Document| {
         let rendered = row.base.map(|base| base.source.all_comments()).unwrap_or_default();
         ours.source.all_comments().iter().any(|comment| !rendered.contains(comment))
     };
-    let meaning = |document: &Document| document.root().map(|root| document.source.meaning(root));
-    let verdict = match row.map(|it| it.map(meaning)).verdict(is_base_known) {
+    let verdict = match row.map(|it| it.map(Document::meaning)).verdict(mode.knows_base()) {
+        Verdict::TakeTheirs | Verdict::Conflict(Reason::EditedButDropped) if mode == Mode::Undo => {
+            Verdict::TakeTheirs
+        }
         Verdict::TakeTheirs if row.ours.is_some_and(has_new_comment) => {
             Verdict::Conflict(Reason::EditedButDropped)
         }
@@ -160,7 +174,7 @@ fn merge_one(
     base: Option<&Document>,
     ours: &Document,
     theirs: &Document,
-    is_base_known: bool,
+    mode: Mode,
     ask: &mut Ask,
 ) -> Versions {
     let nothing = Source::default();
@@ -172,7 +186,7 @@ fn merge_one(
     }
     let roots =
         Three { base: base.and_then(Document::root), ours: ours.root(), theirs: theirs.root() };
-    let proposals = keys::plan(sources, roots, is_base_known);
+    let proposals = keys::plan(sources, roots, mode);
     if base.is_some()
         && let Some(text) = by_line(sources, ours.index, &proposals)
     {

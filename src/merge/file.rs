@@ -2,8 +2,8 @@
 
 use super::conflict::{Ask, Dispute, Reason, Versions};
 use super::documents::{self, Document};
-use super::lines;
-use super::three::{Three, Verdict};
+use super::three::{Mode, Three, Verdict};
+use super::{formatting, lines};
 use crate::tree;
 use crate::yaml::edit::{EditError, normalize};
 
@@ -31,6 +31,10 @@ impl<T> Base<T> {
         }
     }
 
+    fn mode(&self) -> Mode {
+        if self.is_known() { Mode::Usual } else { Mode::UnknownBase }
+    }
+
     pub fn is_known(&self) -> bool {
         !matches!(self, Self::Unknown)
     }
@@ -39,26 +43,35 @@ impl<T> Base<T> {
 /// Merges normalized texts. `path` is the render's name for the file, and so tells its type.
 pub fn merge(path: &str, base: Base<&str>, ours: &str, theirs: &str, ask: &mut Ask) -> Versions {
     let texts = Three { base: base.content().unwrap_or_default(), ours, theirs };
-    match texts.map(Some).verdict(base.is_known()) {
+    merge_in(base.mode(), path, texts, ask)
+}
+
+pub fn merge_in(mode: Mode, path: &str, texts: Three<&str>, ask: &mut Ask) -> Versions {
+    let Three { base, ours, theirs } = texts;
+    match texts.map(Some).verdict(mode.knows_base()) {
         Verdict::KeepOurs => return Versions::agreed(ours),
         Verdict::TakeTheirs => return Versions::agreed(theirs),
         Verdict::Conflict(_) => {}
     }
+    if formatting::is_markdown(path) && mode.knows_base() {
+        let texts = formatting::in_users_format(texts);
+        return by_line(path, mode, texts.each_ref().map(String::as_str), ask);
+    }
     let is_json = path.ends_with(".json");
     if !is_json && !tree::is_yaml(path) {
-        return by_line(path, base, texts, ask);
+        return by_line(path, mode, texts, ask);
     }
     let parsed = texts.map(|text| documents::split(text, is_json));
     match (&parsed.ours, &parsed.theirs) {
         (Err(error), Ok(_)) if !ours.contains("{{") => invalid(ours, error, ask),
-        _ => by_key(parsed, texts, base.is_known(), ask).unwrap_or_else(|| {
-            let merged = by_line(path, base, texts, ask);
+        _ => by_key(parsed, texts, mode, ask).unwrap_or_else(|| {
+            let merged = by_line(path, mode, texts, ask);
             let parse = |text| documents::split(text, is_json);
             let is_template = ours.contains("{{") || theirs.contains("{{");
             if is_template || parse(&merged.mine).is_ok() || parse(theirs).is_err() {
                 return merged;
             }
-            let texts = Three { base: base.content(), ours: Some(ours), theirs: Some(theirs) };
+            let texts = Three { base: Some(base).filter(|it| !it.is_empty()), ..texts.map(Some) };
             Versions::of_whole(Verdict::Conflict(Reason::BothChanged), texts, ask)
         }),
     }
@@ -72,8 +85,8 @@ pub fn merge_embedded(key: &str, texts: Three<&str>, ask: &mut Ask) -> Versions 
     let plain = texts.map(normalize);
     let texts = plain.each_ref().map(String::as_str);
     let parsed = texts.map(|text| documents::split(text, false));
-    let mut merged = by_key(parsed, texts, true, ask)
-        .unwrap_or_else(|| by_line(key, Base::Rendered(texts.base), texts, ask));
+    let mut merged = by_key(parsed, texts, Mode::Usual, ask)
+        .unwrap_or_else(|| by_line(key, Mode::Usual, texts, ask));
     if !ends_line {
         merged.mine.pop();
         merged.new.pop();
@@ -85,13 +98,13 @@ pub fn merge_embedded(key: &str, texts: Three<&str>, ask: &mut Ask) -> Versions 
 fn by_key(
     parsed: Three<Result<Vec<Document>, EditError>>,
     texts: Three<&str>,
-    is_base_known: bool,
+    mode: Mode,
     ask: &mut Ask,
 ) -> Option<Versions> {
     let mut parsed =
         parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
     match parsed.ours.as_slice() {
-        [] if !is_base_known => return None,
+        [] if !mode.knows_base() => return None,
         [] if parsed.base.is_empty() => return Some(lines::merge(texts, true, ask)),
         // The user emptied the file, or commented it all out.
         [] => {
@@ -112,12 +125,12 @@ fn by_key(
         }
         _ => {}
     }
-    Some(documents::merge(parsed.each_ref().map(Vec::as_slice), is_base_known, ask))
+    Some(documents::merge(parsed.each_ref().map(Vec::as_slice), mode, ask))
 }
 
-fn by_line(name: &str, base: Base<&str>, texts: Three<&str>, ask: &mut Ask) -> Versions {
-    match base {
-        Base::Unknown => lines::merge_without_base(texts.ours, texts.theirs, ask),
+fn by_line(name: &str, mode: Mode, texts: Three<&str>, ask: &mut Ask) -> Versions {
+    match mode {
+        Mode::UnknownBase => lines::merge_without_base(texts.ours, texts.theirs, ask),
         _ => lines::merge(texts, RULE_SETS.iter().any(|it| name.ends_with(it)), ask),
     }
 }

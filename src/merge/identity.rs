@@ -71,7 +71,7 @@ fn list_items(list: &[Node]) -> Vec<Item> {
         let previous = index.checked_sub(1).and_then(|previous| list[previous].text());
         let identity = match node.text() {
             Some(text) => option_name(text, previous),
-            None => natural_key(node),
+            None => object_name(node).or_else(|| natural_key(node)),
         };
         Item { identity, data: node.to_json() }
     };
@@ -102,6 +102,12 @@ fn option_name(text: &str, previous: Option<&str>) -> Option<String> {
 /// `Kind name`, for a Kubernetes object.
 pub fn object_name(document: &Node) -> Option<String> {
     Some(format!("{} {}", document.text_at("kind")?, document.text_at("metadata.name")?))
+}
+
+/// Whether a document only stands for its `items`, as a `List` or an `ApplicationList` does.
+pub fn is_list(document: &Node) -> bool {
+    document.text_at("kind").is_some_and(|kind| kind.ends_with("List"))
+        && document.get("items").is_some()
 }
 
 /// From 0 to 1, how much of two values is the same.

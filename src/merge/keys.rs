@@ -3,7 +3,7 @@
 use super::align::{Row, align, interleave, reorder, whose_order};
 use super::conflict::{Decision, Dispute, Reason, Versions, summary};
 use super::identity::{Collection, Item, is_edited_item};
-use super::three::{Three, Verdict};
+use super::three::{Mode, Three, Verdict};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
 use crate::yaml::{Node, Route, Step, Style, Value};
@@ -16,12 +16,8 @@ pub struct Proposal {
 }
 
 /// The edits in the order to make them in. Any may be left out without misplacing the others.
-pub fn plan(
-    sources: Three<&Source>,
-    roots: Three<Option<&Node>>,
-    is_base_known: bool,
-) -> Vec<Proposal> {
-    let mut planner = Planner { sources, is_base_known, proposals: Vec::new() };
+pub fn plan(sources: Three<&Source>, roots: Three<Option<&Node>>, mode: Mode) -> Vec<Proposal> {
+    let mut planner = Planner { sources, mode, proposals: Vec::new() };
     planner.value(&Spot::default(), roots);
     planner.proposals
 }
@@ -51,14 +47,14 @@ fn is_same_shape(a: &Node, b: &Node) -> bool {
 
 struct Planner<'s> {
     sources: Three<&'s Source>,
-    is_base_known: bool,
+    mode: Mode,
     proposals: Vec<Proposal>,
 }
 
 impl Planner<'_> {
     fn verdict(&self, nodes: Three<Option<&Node>>) -> Verdict {
         let meanings = self.sources.zip(nodes).map(|(source, node)| Some(source.meaning(node?)));
-        meanings.verdict(self.is_base_known)
+        meanings.verdict(self.mode.knows_base())
     }
 
     fn propose(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict, edit: Edit) {
@@ -141,11 +137,12 @@ impl Planner<'_> {
         let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, ours)));
         let sides = self.sources.zip(alike).map(|(source, node)| Collection::of(source, node));
         let mut items = sides.each_ref().map(|side| side.items.as_slice());
-        if !self.is_base_known {
+        if !self.mode.knows_base() {
             items.base = items.theirs;
         }
         let mut rows = align(items, if is_map { |_, _| false } else { is_edited_item });
-        let order = if is_map { Verdict::KeepOurs } else { whose_order(&rows, self.is_base_known) };
+        let order =
+            if is_map { Verdict::KeepOurs } else { whose_order(&rows, self.mode.knows_base()) };
         if let Verdict::Conflict(_) = order {
             return self.replace(spot, nodes, order);
         }
@@ -212,7 +209,16 @@ impl Planner<'_> {
             // What `<<` brings is compared key by key.
             if child.route.0.last() != Some(&Step::Key("<<".to_owned())) {
                 let nodes = values(sides, row);
-                self.propose(&child, nodes, self.verdict(nodes), edit);
+                match (self.verdict(nodes), nodes.ours) {
+                    (Verdict::Conflict(_), Some(ours)) if self.mode == Mode::Undo => {
+                        if is_map && ours.scalar_type().is_none() {
+                            self.collection(&child, ours, nodes);
+                        } else {
+                            self.propose(&child, nodes, Verdict::TakeTheirs, edit);
+                        }
+                    }
+                    (verdict, _) => self.propose(&child, nodes, verdict, edit),
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The three-way merge of the last render, the user's files and the new render. It touches no disk.
 //!
-//! 1. `moves` and `paths` work out which files are versions of one another.
+//! 1. `moves` and `paths` work out which files are versions of one another. Where the user keeps
+//!    objects in other files, `regroup` first puts them there in the two renders too.
 //! 2. A file that only one side changed is taken from that side, here.
 //! 3. `file` sends any other to `lines`, or if it is YAML or JSON, to `documents`.
 //! 4. There `keys` works out what the merge means, with `align` and `identity` to match list items.
@@ -10,11 +11,15 @@ mod align;
 mod conflict;
 mod documents;
 mod file;
+mod formatting;
 mod identity;
 mod keys;
 mod lines;
 mod moves;
+mod objects;
 mod paths;
+pub mod prior;
+mod regroup;
 #[cfg(test)]
 mod tests;
 mod three;
@@ -23,7 +28,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 pub use conflict::{Conflict, Decision, Note, Reason};
+pub use formatting::same_but_for_format;
 pub use moves::{Moves, find_moves};
+pub use paths::render_moves;
+pub use regroup::Regrouping;
 
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
@@ -34,6 +42,7 @@ use file::Base;
 use paths::Lineage;
 use three::{Three, Verdict};
 
+#[derive(Clone, Copy)]
 pub struct Sides<'s> {
     /// The last render.
     pub base: &'s Tree,
@@ -111,22 +120,22 @@ impl Merger<'_> {
                 _ => {}
             };
         };
-        let is_edited = lineage.is_edited();
-        let marker = if is_edited { first_marker(ours) } else { None };
+        let is_touched = lineage.is_touched();
+        let marker = if is_touched { first_marker(ours) } else { None };
         // A template may write lines that look like markers, as a guide to Git does.
         if marker.is_some() && lineage.theirs.and_then(|it| first_marker(it)).is_none() {
             return self.refuse(held, marker, Reason::HasMarkers);
         }
         let result = match lineage.theirs {
             _ if !lineage.is_changed_by_render() => Some(ours.clone()),
-            None if !is_edited => None,
-            Some(theirs) if !is_edited && is_saved_plainly(ours) => Some(theirs.clone()),
+            None if !lineage.is_edited() => None,
+            Some(theirs) if !is_touched && is_saved_plainly(ours) => Some(theirs.clone()),
             _ => self.content(lineage, held, ours),
         };
         let is_moved = held != lineage.target;
         if is_moved {
             self.merged.changes.insert(held.to_owned(), None);
-            if is_edited {
+            if lineage.is_edited() {
                 self.merged.notes.push(Note::EditMoved { file: file(), from: held.to_owned() });
             }
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::file::Base;
 use super::moves::{Moves, find_moves, moved_folder, stem};
-use super::{Sides, same_content};
+use super::{Sides, same_but_for_format, same_content};
 use crate::tree::{self, Bytes};
 
 /// One generated file through the three trees.
@@ -68,7 +68,7 @@ pub fn lineages<'s>(sides: &Sides<'s>) -> Vec<Lineage<'s>> {
 }
 
 /// The render's moves, where they matter: an untouched file may just as well go and come.
-fn render_moves(sides: &Sides) -> Moves {
+pub fn render_moves(sides: &Sides) -> Moves {
     let is_touched = |path: &String| {
         sides.unknown_base.contains(path)
             || sides.ours.get(path).is_none_or(|ours| **ours != *sides.base[path])
@@ -88,8 +88,16 @@ fn render_moves(sides: &Sides) -> Moves {
 }
 
 impl Lineage<'_> {
-    pub fn is_edited(&self) -> bool {
+    /// Whether the user's file differs from the base, if only in its format.
+    pub fn is_touched(&self) -> bool {
         self.ours.is_some_and(|ours| !self.is_base(ours))
+    }
+
+    pub fn is_edited(&self) -> bool {
+        let is_reformatted = |ours: &Bytes| {
+            self.base.content().is_some_and(|base| same_but_for_format(self.rendered, base, ours))
+        };
+        self.ours.is_some_and(|ours| !is_reformatted(ours))
     }
 
     pub fn is_changed_by_render(&self) -> bool {

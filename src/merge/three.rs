@@ -34,6 +34,23 @@ impl<T> Three<Option<T>> {
     }
 }
 
+/// Which rules a merge by key follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Usual,
+    /// The base cannot be trusted, so each difference is a conflict.
+    UnknownBase,
+    /// Takes edits back, for [`super::prior`]. Nobody is asked, so what `theirs` drops goes even if
+    /// `ours` has changed it; but of a map, only the entries that the base has.
+    Undo,
+}
+
+impl Mode {
+    pub fn knows_base(self) -> bool {
+        self != Self::UnknownBase
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
     KeepOurs,

@@ -163,7 +163,16 @@ impl Manifests {
         let mut dropped = Vec::new();
         for (subject, all) in &self.base.by_subject {
             for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
-                let ours = self.ours.find(subject, Within::File(&old.file)).next();
+                // A package has one manifest, which the user may keep in a file with others.
+                let elsewhere = || {
+                    self.ours
+                        .by_subject
+                        .get(subject)?
+                        .first()
+                        .filter(|_| matches!(subject, Subject::Package(_)))
+                };
+                let ours =
+                    self.ours.find(subject, Within::File(&old.file)).next().or_else(elsewhere);
                 let is_bump = |it: &&Written| {
                     it.version != old.version
                         && old.scalar_with(&it.version).as_ref() == Some(&it.scalar)

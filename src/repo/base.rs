@@ -14,6 +14,9 @@ use crate::tree::{self, Bytes, Tree};
 pub const FOLDER: &str = ".planewright";
 pub(super) const STORE: &str = ".planewright/base";
 const SUFFIX: &str = ".base";
+/// One file for each path, like the base, so that it gives two branches nothing more to conflict in.
+pub const PRIORS: &str = ".planewright/prior";
+const PRIOR_SUFFIX: &str = ".prior";
 
 /// Git's id for a text with LF line endings. One that could not be read matches no text.
 #[derive(Clone, Copy, Debug)]
@@ -30,12 +33,52 @@ impl Checksum {
     }
 }
 
+/// An edit that the base no longer shows, since the render has come to agree with it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prior {
+    /// The base, but with the earlier value wherever the user had set today's by hand.
+    Text(Bytes),
+    /// The user had the file before it was generated.
+    Created,
+    /// The user had deleted the file before the render dropped it.
+    Deleted,
+}
+
+impl Prior {
+    /// What to store, under the checksum of the `base` that it belongs to.
+    pub fn encode(&self, base: Option<&Bytes>) -> Bytes {
+        let id = blob_id(normalised(base.map_or(&[], |base| base)).as_bytes());
+        let stored = match self {
+            Self::Text(text) => format!("before {id}\n{}", normalised(text)),
+            Self::Created => format!("created {id}\n"),
+            Self::Deleted => format!("deleted {id}\n"),
+        };
+        stored.into_bytes().into()
+    }
+
+    /// `None` if it belongs to another base, as after a run of a planewright that keeps no priors.
+    fn decode(stored: &[u8], base: Option<&Bytes>) -> Option<Self> {
+        let stored = normalised(stored);
+        let (first_line, text) = stored.split_once('\n')?;
+        let prior = match (first_line.split_whitespace().next()?, base) {
+            ("before", Some(_)) => Self::Text(text.as_bytes().into()),
+            ("created", Some(_)) => Self::Created,
+            ("deleted", None) => Self::Deleted,
+            _ => return None,
+        };
+        let base = normalised(base.map_or(&[], |base| base));
+        Checksum::read(first_line).matches(&base).then_some(prior)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Base {
     /// Path → last render, where the checksum holds.
     pub files: Tree,
     /// Path → recorded checksum, where the copy has been changed since.
     pub damaged: BTreeMap<String, Checksum>,
+    /// Path → its prior as stored, which can only be read once a damaged copy has been repaired.
+    stored_priors: Tree,
 }
 
 impl Base {
@@ -58,8 +101,22 @@ impl Base {
                 Ok(content) => Either::Left((path, content)),
                 Err(checksum) => Either::Right((path, checksum)),
             });
+        let prior = |(stored, content): (&str, &Bytes)| {
+            Some((
+                stored[PRIORS.len() + 1..].strip_suffix(PRIOR_SUFFIX)?.to_owned(),
+                content.clone(),
+            ))
+        };
+        let stored_priors = tree::under(tree, PRIORS).filter_map(prior).collect();
         tree.retain(|path, _| !is_own(path));
-        Ok(Self { files, damaged })
+        Ok(Self { files, damaged, stored_priors })
+    }
+
+    pub fn priors(&self) -> BTreeMap<String, Prior> {
+        let decode = |(path, stored): (&String, &Bytes)| {
+            Some((path.clone(), Prior::decode(stored, self.files.get(path))?))
+        };
+        self.stored_priors.iter().filter_map(decode).collect()
     }
 
     /// Replaces each damaged copy by the render's file, where that has the recorded checksum.
@@ -76,6 +133,10 @@ impl Base {
 
 pub fn stored_path(path: &str) -> String {
     format!("{STORE}/{path}{SUFFIX}")
+}
+
+pub fn prior_path(path: &str) -> String {
+    format!("{PRIORS}/{path}{PRIOR_SUFFIX}")
 }
 
 /// What to store for a rendered file.
@@ -132,6 +193,20 @@ mod tests {
         base.repair(&render(TEXT));
         assert_eq!(base.files, render(TEXT));
         assert!(base.damaged.is_empty());
+    }
+
+    #[test]
+    fn a_prior_counts_only_beside_the_base_that_it_was_written_for() {
+        let (base, other) = (Bytes::from(TEXT.as_bytes()), Bytes::from(&b"name: other\n"[..]));
+        for (prior, base) in [
+            (Prior::Text(other.clone()), Some(&base)),
+            (Prior::Created, Some(&base)),
+            (Prior::Deleted, None),
+        ] {
+            let stored = prior.encode(base);
+            assert_eq!(Prior::decode(&stored, base), Some(prior));
+            assert_eq!(Prior::decode(&stored, Some(&other)), None);
+        }
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use super::bench::{Bench, Pair};
 use crate::catalog::argocd::DEFAULT_EXCLUSIONS_SINCE;
+use crate::error::Result;
 use crate::spec::Install;
 use crate::tree;
+use crate::yaml::edit::Fragment;
 use crate::yaml::{Node, Route};
 
 const APPLICATION_HEALTH: &str = "resource.customizations.health.argoproj.io_Application";
@@ -36,23 +38,29 @@ impl Bench<'_> {
         pair?.held.follow(&route.key(key).0)?.text().map(str::to_owned)
     }
 
-    fn take_setting(&mut self, key: &str) -> Option<()> {
-        let installer = self.installer()?;
+    fn take_setting(&mut self, key: &str) -> Result<()> {
+        let Some(installer) = self.installer() else { return Ok(()) };
         let (pair, path, route) = self.settings();
         if let Some(pair) = pair {
             return self.graft(&pair, &route.key(key));
         }
+        if self.has(&path) {
+            return Err(self.failure(&path, "Argo CD's settings cannot be read from it"));
+        }
         // With no settings at all there is nothing to keep, so the whole file comes.
         self.supply(&path);
-        if self.spec.argocd.install == Install::Kustomize {
-            let patch = serde_json::json!({"path": tree::file_name(&path)});
-            self.push(&self.pair(&installer)?, &Route::dotted("patches"), &patch)?;
+        if self.spec.argocd.install == Install::Kustomize && self.has(&path) {
+            let pair = self
+                .pair(&installer)
+                .ok_or_else(|| self.failure(&installer, "it is no Kustomization"))?;
+            let patch = Fragment::of_data(&serde_json::json!({"path": tree::file_name(&path)}));
+            self.push(&pair, &Route::dotted("patches"), &patch)?;
         }
-        self.pair(&path).map(drop)
+        Ok(())
     }
 }
 
-pub fn health_checks(bench: &mut Bench) -> Option<()> {
+pub fn health_checks(bench: &mut Bench) -> Result<()> {
     let customizations = bench.setting(CUSTOMIZATIONS);
     let in_one_key =
         customizations.as_ref().is_some_and(|text| text.contains("argoproj.io/Application:"));
@@ -62,39 +70,45 @@ pub fn health_checks(bench: &mut Bench) -> Option<()> {
     if bench.setting(CUSTOMIZATIONS).is_none() {
         bench.take_setting(CUSTOMIZATIONS)?;
     }
-    Some(())
+    Ok(())
 }
 
-pub fn tracking(bench: &mut Bench) -> Option<()> {
+pub fn tracking(bench: &mut Bench) -> Result<()> {
     // The release that began to ship exclusions also made this the default.
     let is_default = bench.plan.pins.argocd_series() >= DEFAULT_EXCLUSIONS_SINCE;
     let is_by_label = bench.setting(TRACKING).map_or(!is_default, |method| method == "label");
-    if is_by_label { bench.take_setting(TRACKING) } else { Some(()) }
+    if is_by_label { bench.take_setting(TRACKING) } else { Ok(()) }
 }
 
-pub fn exclusions(bench: &mut Bench) -> Option<()> {
-    if bench.setting(EXCLUSIONS).is_none() { bench.take_setting(EXCLUSIONS) } else { Some(()) }
+pub fn exclusions(bench: &mut Bench) -> Result<()> {
+    if bench.setting(EXCLUSIONS).is_none() { bench.take_setting(EXCLUSIONS) } else { Ok(()) }
 }
 
-pub fn self_management(bench: &mut Bench) -> Option<()> {
+pub fn self_management(bench: &mut Bench) -> Result<()> {
     let application = bench.layout.argocd().file;
-    bench
-        .installer()
-        .filter(|_| bench.has(&bench.layout.root().file) && !bench.has(&application))?;
-    bench.supply(&application);
-    bench.supply(&bench.layout.project("argocd").file);
-    Some(())
+    if bench.installer().is_some()
+        && bench.has(&bench.layout.root().file)
+        && !bench.has(&application)
+    {
+        bench.supply(&application);
+        bench.supply(&bench.layout.project("argocd").file);
+    }
+    Ok(())
 }
 
-pub fn server_side_apply(bench: &mut Bench) -> Option<()> {
+pub fn server_side_apply(bench: &mut Bench) -> Result<()> {
     const OPTION: &str = "ServerSideApply=true";
     let has_option = |node: &Node| {
         node.items_at("spec.syncPolicy.syncOptions").iter().any(|it| it.text() == Some(OPTION))
     };
     for pair in bench.pairs(&bench.layout.argocd().file) {
         if has_option(&pair.rendered) && !has_option(&pair.held) {
-            bench.push(&pair, &Route::dotted("spec.syncPolicy.syncOptions"), &OPTION.into())?;
+            bench.push(
+                &pair,
+                &Route::dotted("spec.syncPolicy.syncOptions"),
+                &Fragment::of_data(&OPTION.into()),
+            )?;
         }
     }
-    Some(())
+    Ok(())
 }

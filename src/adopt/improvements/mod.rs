@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use bench::Bench;
 
+use crate::error::{Error, Result};
 use crate::generate::{Plan, Project};
 use crate::tree::Tree;
 
@@ -18,7 +19,7 @@ pub struct Improvement {
     pub name: &'static str,
     pub summary: &'static str,
     #[serde(skip)]
-    make: fn(&mut Bench) -> Option<()>,
+    make: fn(&mut Bench) -> Result<()>,
 }
 
 pub static ALL: [Improvement; 11] = [
@@ -79,20 +80,21 @@ pub static ALL: [Improvement; 11] = [
     },
 ];
 
-/// Those that would change something.
+/// Those that would change something. One that would fail is among them: taking it tells why.
 pub fn available(project: &Project, plan: &Plan) -> Vec<&'static Improvement> {
-    ALL.iter().filter(|improvement| !edits(project, plan, &[improvement]).is_empty()).collect()
+    let is_needless =
+        |it: &Improvement| edits(project, plan, &[it]).is_ok_and(|edits| edits.is_empty());
+    ALL.iter().filter(|improvement| !is_needless(improvement)).collect()
 }
 
 /// The new contents of the generated files that these change, by the path in the base.
-pub fn edits(project: &Project, plan: &Plan, improvements: &[&Improvement]) -> Tree {
+pub fn edits(project: &Project, plan: &Plan, improvements: &[&Improvement]) -> Result<Tree> {
     let mut bench = Bench::new(project, plan);
-    for improvement in improvements {
-        let before = bench.edits.clone();
-        // One that does not fit the user's files is left out whole.
-        if (improvement.make)(&mut bench).is_none() {
-            bench.edits = before;
-        }
+    for Improvement { name, make, .. } in improvements {
+        make(&mut bench).map_err(|cause| {
+            Error::input(format!("the improvement {name} does not fit: {cause}"))
+                .hint("correct the file, or name only the other improvements")
+        })?;
     }
-    bench.edits
+    Ok(bench.edits)
 }

@@ -1,8 +1,10 @@
 //! Improvements to the tree of Applications, and to the files around it.
 
 use super::bench::{Bench, Pair};
+use crate::error::Result;
 use crate::inventory::FINALIZER;
 use crate::tree;
+use crate::yaml::edit::Fragment;
 use crate::yaml::{Node, Route};
 
 fn edited_applications(bench: &Bench) -> Vec<Pair> {
@@ -13,7 +15,7 @@ fn edited_applications(bench: &Bench) -> Vec<Pair> {
         .collect()
 }
 
-pub fn retries(bench: &mut Bench) -> Option<()> {
+pub fn retries(bench: &mut Bench) -> Result<()> {
     const RETRY: &str = "spec.syncPolicy.retry";
     // How many tries, where less than none is endless, and whether each is of the newest commit.
     let persistence = |application: &Node| {
@@ -37,10 +39,10 @@ pub fn retries(bench: &mut Bench) -> Option<()> {
             bench.graft(pair, &Route::dotted(RETRY))?;
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn no_cascade(bench: &mut Bench) -> Option<()> {
+pub fn no_cascade(bench: &mut Bench) -> Result<()> {
     const FINALIZERS: &str = "metadata.finalizers";
     for pair in
         edited_applications(bench).iter().filter(|pair| pair.rendered.at(FINALIZERS).is_none())
@@ -51,10 +53,10 @@ pub fn no_cascade(bench: &mut Bench) -> Option<()> {
             bench.remove(pair, &if finalizers.len() == 1 { route } else { route.index(index) })?;
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn family(bench: &mut Bench) -> Option<()> {
+pub fn family(bench: &mut Bench) -> Result<()> {
     for account in bench.spec.clouds.iter().filter(|account| account.cloud().is_family()) {
         let cloud = account.cloud();
         bench.supply(
@@ -64,11 +66,11 @@ pub fn family(bench: &mut Bench) -> Option<()> {
                 .file,
         );
     }
-    Some(())
+    Ok(())
 }
 
 /// Only once an environment's folder holds something: until then nothing is missing.
-pub fn infrastructure(bench: &mut Bench) -> Option<()> {
+pub fn infrastructure(bench: &mut Bench) -> Result<()> {
     for name in bench.spec.environments.keys() {
         let place = bench.layout.infrastructure(name);
         if !bench.has(&place.file)
@@ -78,10 +80,10 @@ pub fn infrastructure(bench: &mut Bench) -> Option<()> {
             bench.supply(&bench.layout.project(&format!("infrastructure-{name}")).file);
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn renovate(bench: &mut Bench) -> Option<()> {
+pub fn renovate(bench: &mut Bench) -> Result<()> {
     let path = bench.layout.renovate();
     if !bench.has(&path) {
         // A configuration in a form that we cannot edit would be hidden by ours.
@@ -90,9 +92,10 @@ pub fn renovate(bench: &mut Bench) -> Option<()> {
         if !bench.project.files.keys().any(is_other) {
             bench.supply(&path);
         }
-        return Some(());
+        return Ok(());
     }
-    let pair = bench.pair(&path)?;
+    // JSON5 can hold what the editor cannot read. What such a file lacks is not known.
+    let Some(pair) = bench.pair(&path) else { return Ok(()) };
     let lacking: Vec<&str> = ["argocd", "crossplane"]
         .into_iter()
         .filter(|manager| pair.held.get(manager).is_none())
@@ -113,16 +116,16 @@ pub fn renovate(bench: &mut Bench) -> Option<()> {
         .iter()
         .filter(|rule| !lacking.is_empty() && !has_rule(rule))
     {
-        bench.push(&pair, &Route::dotted("packageRules"), &rule.to_json())?;
+        bench.push(&pair, &Route::dotted("packageRules"), &Fragment::of_node(rule))?;
     }
-    Some(())
+    Ok(())
 }
 
-pub fn manual(bench: &mut Bench) -> Option<()> {
+pub fn manual(bench: &mut Bench) -> Result<()> {
     if !bench.spec.readme {
         bench.supply(bench.layout.manual());
         // The manual has its reader make credential files, which must not be committed.
         bench.supply(".gitignore");
     }
-    Some(())
+    Ok(())
 }

@@ -94,8 +94,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::Resource(args) => resource::add(args, &mut draft),
         Part::Api(args) => api::add(args, &mut draft),
     }?;
-    let plan =
-        writer.plan(draft.file, Request { resources: draft.resources, ..Request::default() })?;
+    let request = Request { resources: draft.resources, is_addition: true, ..Request::default() };
+    let plan = writer.plan(draft.file, request)?;
     resource::check_are_new(&plan.rendered.resources, &writer.project.files)?;
     writer.finish(&plan, Some(subject), false)?.print(ui)?;
     Ok(Outcome::Done)

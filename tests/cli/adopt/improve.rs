@@ -87,3 +87,14 @@ fn a_generated_repository_lacks_nothing() {
         assert_eq!(on_offer(&Sandbox::snapshot(&name)), [""; 0], "{name}");
     }
 }
+
+#[test]
+fn one_that_cannot_be_made_is_an_error_and_not_left_out() {
+    let (repo, file) = (Sandbox::init(""), "argocd/root.yaml");
+    repo.replace(file, "retry:\n", "retry: &retry\n");
+    repo.replace(file, "limit: -1", "limit: 1");
+    repo.write(file, repo.read(file) + "copy: *retry\n");
+    repo.commit_all();
+    assert_eq!(on_offer(&repo), ["retries"]);
+    repo.run_idle("improve --all", 2).says("retries does not fit").says(file);
+}

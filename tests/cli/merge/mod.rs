@@ -1,11 +1,17 @@
 //! The user's edits against a new render. A house template lets a test say what is rendered.
 
+mod branches;
 mod conflicts;
 mod contents;
 mod files;
+mod formatting;
+mod hand_set;
+mod holds;
+mod kustomizations;
 mod layout;
 mod numbers;
 mod pins;
+mod regrouped;
 
 use crate::support::{Sandbox, URL};
 

@@ -1,0 +1,119 @@
+//! Keeps the edits that the render has come to agree with: see [`crate::merge::prior`].
+
+use std::collections::BTreeMap;
+
+use super::sides::Sides;
+use crate::merge::{self, Note, prior, same_content};
+use crate::repo::base::Prior;
+use crate::tree::{self, Bytes, Tree};
+
+/// By the path of the generated file.
+pub type Priors = BTreeMap<String, Prior>;
+
+/// The base to merge from, and what the user should know about it.
+pub struct Recalled {
+    pub base: Tree,
+    pub notes: Vec<Note>,
+}
+
+impl Sides {
+    /// The base as it would be had the render never agreed with an edit.
+    ///
+    /// `is_wanted` says whether a file that the user once deleted is asked for anew.
+    pub fn recall(&self, is_wanted: impl Fn(&str) -> bool) -> Recalled {
+        let mut recalled = Recalled { base: self.base.clone(), notes: Vec::new() };
+        let changing = self.priors.iter().filter(|(path, _)| self.is_rendered_anew(path));
+        let mut changing = changing.peekable();
+        let users = changing.peek().map(|_| self.users_versions()).unwrap_or_default();
+        for (path, prior) in changing {
+            let (file, theirs) = (path.clone(), self.theirs.get(path));
+            let base = match (prior, users.get(path), theirs) {
+                (Prior::Text(prior), Some(ours), _) => {
+                    self.recall_text(path, prior, ours, &mut recalled.notes)
+                }
+                // Against an empty base, all of the file is the user's edit.
+                (Prior::Created, Some(_), None) => Some(Bytes::default()),
+                (Prior::Deleted, None, Some(_)) if is_wanted(path) => {
+                    recalled.notes.push(Note::CameBack { file });
+                    None
+                }
+                (Prior::Deleted, None, Some(theirs)) => {
+                    recalled.notes.push(Note::StaysDeleted { file });
+                    Some(theirs.clone())
+                }
+                _ => None,
+            };
+            recalled.base.extend(base.map(|base| (path.clone(), base)));
+        }
+        recalled
+    }
+
+    fn recall_text(
+        &self,
+        path: &str,
+        prior: &[u8],
+        ours: &[u8],
+        notes: &mut Vec<Note>,
+    ) -> Option<Bytes> {
+        let (base, theirs) = (self.base.get(path)?, self.theirs.get(path));
+        let file = prior::File { path, base, ours, theirs: theirs.unwrap_or(base) };
+        let recalled = file.recalled_base(self.stored.get(path)?, prior)?;
+        let kept_at = self.moves.get(path).map_or(path, String::as_str);
+        let keys = file.keys_kept_by(&recalled).into_iter();
+        notes.extend(keys.map(|key| Note::KeptHandSet { file: kept_at.to_owned(), key }));
+        Some(recalled)
+    }
+
+    /// The priors to store beside the new render, after a merge from `base`.
+    pub fn new_priors(&self, base: &Tree, follows_interruption: bool) -> Priors {
+        let mut priors = self.priors.clone();
+        priors.retain(|path, prior| match prior {
+            Prior::Created => self.theirs.contains_key(path),
+            Prior::Text(_) | Prior::Deleted => !self.is_rendered_anew(path),
+        });
+        let users = self.users_versions();
+        let render_moves = merge::render_moves(&self.with_base(base));
+        for (old_path, base) in base {
+            let path = render_moves.get(old_path).unwrap_or(old_path);
+            let prior = match (users.get(old_path), self.theirs.get(path)) {
+                (None, None) => Some(Prior::Deleted),
+                (Some(ours), Some(theirs))
+                    if self.is_rendered_anew(path) && !same_content(base, ours) =>
+                {
+                    prior::File { path, base, ours, theirs }.new_prior().map(Prior::Text)
+                }
+                _ => None,
+            };
+            if let Some(prior) = prior {
+                priors.entry(path.clone()).or_insert(prior);
+            }
+        }
+        priors.extend(self.created(base).map(|path| (path.clone(), Prior::Created)));
+        if follows_interruption {
+            // That run wrote these, and only did not get as far as their base.
+            let is_up_to_date = |path: &String| self.ours.get(path) == self.theirs.get(path);
+            priors.retain(|path, _| self.priors.contains_key(path) || !is_up_to_date(path));
+        }
+        // A deletion is forgotten with its folder, or each removed app would leave something behind.
+        let has_folder =
+            |path: &str| tree::under(&self.theirs, tree::parent(path)).next().is_some();
+        priors.retain(|path, prior| *prior != Prior::Deleted || has_folder(path));
+        priors
+    }
+
+    /// The user's files that are generated from now on. A first render says nothing of who made a file.
+    fn created<'s>(&'s self, base: &'s Tree) -> impl Iterator<Item = &'s String> {
+        self.theirs.keys().filter(|path| {
+            !self.stored.is_empty()
+                && !base.contains_key(*path)
+                && !self.unknown_base.contains(*path)
+                && self.ours.contains_key(*path)
+                && !self.moves.values().any(|moved| moved == *path)
+        })
+    }
+
+    /// Whether the render changes, adds or drops the file.
+    fn is_rendered_anew(&self, path: &str) -> bool {
+        self.stored.get(path) != self.theirs.get(path)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a formatter such as Prettier changes, and so is no edit.
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::documents::{self, Document};
+use super::three::Three;
+use super::{decode, same_content};
+use crate::tree;
+use crate::yaml::edit::normalize;
+
+/// Whether two versions of the file at `path` differ in nothing but their format.
+pub fn same_but_for_format(path: &str, a: &[u8], b: &[u8]) -> bool {
+    if same_content(a, b) {
+        return true;
+    }
+    let (Some(a), Some(b)) = (decode(a), decode(b)) else { return false };
+    let (a, b) = (normalize(&a), normalize(&b));
+    let is_json = path.ends_with(".json");
+    if is_markdown(path) {
+        a.lines().map(markdown_gist).collect::<String>()
+            == b.lines().map(markdown_gist).collect::<String>()
+    } else if is_json || tree::is_yaml(path) {
+        let data = |text| documents::split_data(text, is_json).filter(|all| !all.is_empty());
+        match (data(&a), data(&b)) {
+            (Some(a), Some(b)) => same_documents(&a, &b),
+            // Comments alone, or a Helm template.
+            (None, None) => ink(&a).eq(ink(&b)),
+            _ => false,
+        }
+    } else {
+        false
+    }
+}
+
+/// Whether two files have the same data and the same comments, in any order.
+fn same_documents(a: &[Document], b: &[Document]) -> bool {
+    fn comments(documents: &[Document]) -> Vec<&str> {
+        let mut all: Vec<_> = documents.iter().flat_map(|it| it.source.all_comments()).collect();
+        all.sort_unstable();
+        all
+    }
+    let [a_data, b_data] = [a, b].map(|all| Vec::from_iter(all.iter().map(Document::meaning)));
+    a.len() == b.len()
+        && a_data.iter().all(|data| b_data.contains(data))
+        && comments(a) == comments(b)
+}
+
+/// The characters of a YAML text that are neither white space nor a document separator.
+fn ink(text: &str) -> impl Iterator<Item = char> {
+    let lines = text.lines().filter(|line| line.trim_end() != "---");
+    lines.flat_map(str::chars).filter(|c| !c.is_whitespace())
+}
+
+pub(super) fn is_markdown(path: &str) -> bool {
+    path.ends_with(".md")
+}
+
+/// A line of Markdown without its padding and escapes, and with one sign for bullets and emphasis.
+fn markdown_gist(line: &str) -> String {
+    let line = line.trim();
+    let is_rule = line.contains("--") && line.chars().all(|c| "|-: ".contains(c));
+    let is_padding = |c: char| c.is_whitespace() || c == '\\' || (is_rule && c == '-');
+    let line = line.strip_prefix("- ").map_or_else(|| line.to_owned(), |item| format!("*{item}"));
+    line.replace(is_padding, "").replace('_', "*")
+}
+
+/// Three versions of a Markdown text, with each line that the user only reformatted in their format.
+///
+/// A merge by line then sees no change of theirs in it, and leaves it as they have it.
+pub(super) fn in_users_format(texts: Three<&str>) -> Three<String> {
+    let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let gists = |lines: &[&str]| Vec::from_iter(lines.iter().copied().map(markdown_gist));
+    let mut base = lines.base.clone();
+    for (at, in_ours) in common_lines(&gists(&lines.base), &gists(&lines.ours)) {
+        base[at] = lines.ours[in_ours];
+    }
+    let mut theirs = lines.theirs.clone();
+    for (at, in_theirs) in common_lines(&lines.base, &lines.theirs) {
+        theirs[in_theirs] = base[at];
+    }
+    Three { base, ours: lines.ours, theirs }.map(|lines| lines.concat())
+}
+
+/// The indices, in `old` and in `new`, of each line that both have.
+fn common_lines<T: std::hash::Hash + Ord>(old: &[T], new: &[T]) -> Vec<(usize, usize)> {
+    let operations = capture_diff_slices(Algorithm::Myers, old, new);
+    let equal = operations.iter().filter(|operation| matches!(operation, DiffOp::Equal { .. }));
+    equal.flat_map(|operation| operation.old_range().zip(operation.new_range())).collect()
+}

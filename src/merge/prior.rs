@@ -1,0 +1,74 @@
+//! Edits that the render has come to agree with.
+//!
+//! Say that the user sets `prune: false`, and a later render does too. Base and file are now equal,
+//! so a plain merge would forget the edit, and lose it when the render goes back to `true`. So a
+//! file can have a *prior* beside its base: that base, but with the earlier value wherever the render
+//! only caught up with the user. Merging from it treats the edit as if the render had never agreed.
+//!
+//! Each function here is a merge itself, with the sides in other roles.
+
+use super::conflict::Decision;
+use super::three::{Mode, Three};
+use super::{decode, file, same_but_for_format};
+use crate::tree::Bytes;
+use crate::yaml::edit::normalize;
+
+/// The three versions of a file that a merge has, and the path that tells its type.
+#[derive(Clone, Copy)]
+pub struct File<'f> {
+    pub path: &'f str,
+    pub base: &'f [u8],
+    pub ours: &'f [u8],
+    pub theirs: &'f [u8],
+}
+
+impl File<'_> {
+    /// The new render's prior, if it agrees with an edit: the render, with the user's edits undone.
+    pub fn new_prior(self) -> Option<Bytes> {
+        let prior = self.carry(self.ours, self.base, self.theirs)?;
+        (!same_but_for_format(self.path, &prior, self.theirs)).then_some(prior)
+    }
+
+    /// The base to merge from, given the `prior` of the base as it was `stored`.
+    ///
+    /// An earlier value counts only where the user's file still has the agreed one. Where they have
+    /// changed it since, even back to the earlier value, that is an edit like any other.
+    pub fn recalled_base(self, stored: &[u8], prior: &[u8]) -> Option<Bytes> {
+        let undone = self.carry(stored, prior, self.ours)?;
+        self.carry(self.ours, &undone, self.base)
+    }
+
+    /// The keys at which a clean merge from the `recalled` base differs from one from the base.
+    pub fn keys_kept_by(self, recalled: &[u8]) -> Vec<String> {
+        let merge =
+            |base| self.merge(Mode::Usual, Three { base, ours: self.ours, theirs: self.theirs });
+        let Some((plain, kept)) = merge(self.base).zip(merge(recalled)) else { return Vec::new() };
+        let results = Three { base: &[][..], ours: &kept.content, theirs: &plain.content };
+        let differences = self.merge(Mode::UnknownBase, results).map(|it| it.conflicts);
+        differences.filter(|_| kept.conflicts == plain.conflicts).unwrap_or_default()
+    }
+
+    /// `target`, with each change between `from` and `to` that it has no quarrel with.
+    fn carry(self, from: &[u8], to: &[u8], target: &[u8]) -> Option<Bytes> {
+        Some(self.merge(Mode::Undo, Three { base: from, ours: target, theirs: to })?.content)
+    }
+
+    /// `None` unless all three are text.
+    fn merge(self, mode: Mode, contents: Three<&[u8]>) -> Option<Outcome> {
+        let texts = contents.map(|content| Some(normalize(&decode(content)?))).all()?;
+        let mut conflicts = Vec::new();
+        let merged =
+            file::merge_in(mode, self.path, texts.each_ref().map(String::as_str), &mut |dispute| {
+                conflicts.push(dispute.key.unwrap_or_else(|| "the top level".to_owned()));
+                Decision::Mine
+            });
+        Some(Outcome { content: merged.mine.into_bytes().into(), conflicts })
+    }
+}
+
+/// A merge in which `ours` won every conflict.
+struct Outcome {
+    content: Bytes,
+    /// The key of each.
+    conflicts: Vec<String>,
+}

@@ -1,0 +1,182 @@
+//! Where the generated objects are that their own files lack. As with moves, doubt means nowhere.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::{Regrouping, Relocation};
+use crate::merge::Moves;
+use crate::merge::objects::{Manifest, Object, ObjectId};
+use crate::tree::{self, Tree};
+
+impl Regrouping {
+    /// Looks for the objects of `base` in `ours`. A move that turns out to be no move of a whole
+    /// file to a file of its own is taken out of `moves`.
+    pub fn find(base: &Tree, ours: &Tree, moves: &mut Moves) -> Self {
+        let is_touched = |path: &String| tree::is_yaml(path) && base.get(path) != ours.get(path);
+        let touched = base.par_iter().filter(|(path, _)| is_touched(path));
+        let files: Vec<Generated> = touched
+            .filter_map(|(path, content)| {
+                Generated::read(path, content, moves.get(path).unwrap_or(path), ours)
+            })
+            .collect();
+
+        let shared: HashSet<&str> =
+            files.iter().filter(|it| it.shares_its_new_file()).map(|it| it.path).collect();
+        let mut relocations = Vec::new();
+        let missing: Vec<_> =
+            files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
+        if !missing.is_empty() {
+            let candidates = ours.keys().filter(|path| is_touched(path)).collect();
+            relocations = Search::new(candidates, ours, &files).run(&missing);
+        }
+
+        // A file that others share is rebuilt from objects alone, so its own have to be among them.
+        let involved: HashSet<String> =
+            relocations.iter().flat_map(|it| [it.from.clone(), it.to.clone()]).collect();
+        let hosts: HashSet<String> = relocations.iter().map(|it| it.to.clone()).collect();
+        for file in &files {
+            let is_split_after_move = file.is_moved() && involved.contains(file.path);
+            if hosts.contains(&file.kept_at) || shared.contains(file.path) || is_split_after_move {
+                moves.remove(file.path);
+                relocations.extend(file.present());
+            }
+        }
+        Self::new(relocations)
+    }
+}
+
+/// A generated file that the user has changed, moved or deleted.
+struct Generated<'t> {
+    path: &'t str,
+    kept_at: String,
+    /// What the base has in it.
+    rendered: Vec<Option<ObjectId>>,
+    /// The documents of the user's version.
+    kept: Vec<Option<ObjectId>>,
+}
+
+impl<'t> Generated<'t> {
+    /// `None` if either version is no data, which is for the merge to deal with.
+    fn read(path: &'t str, base: &[u8], kept_at: &str, ours: &Tree) -> Option<Self> {
+        let ids = |content: &[u8]| {
+            Some(Manifest::read(content)?.documents().into_iter().map(|it| it.id).collect())
+        };
+        let kept = ours.get(kept_at).map_or(Some(Vec::new()), |content| ids(content))?;
+        Some(Self { path, kept_at: kept_at.to_owned(), rendered: ids(base)?, kept })
+    }
+
+    fn is_moved(&self) -> bool {
+        self.kept_at != self.path
+    }
+
+    /// Whether it moved into a file that holds more, which must outlive it.
+    fn shares_its_new_file(&self) -> bool {
+        self.is_moved()
+            && self.kept.len() > self.rendered.len()
+            && self.present().count() == self.rendered.len()
+    }
+
+    /// The user's version of a rendered object. In its own file, kind and name are proof enough.
+    fn counterpart(&self, id: &ObjectId) -> Option<&ObjectId> {
+        let namesakes =
+            || self.kept.iter().flatten().filter(|it| it.kind == id.kind && it.name == id.name);
+        let is_of_a_twin = |kept: &&ObjectId| self.rendered.iter().flatten().any(|it| it == *kept);
+        namesakes().find(|it| *it == id).or_else(|| namesakes().find(|it| !is_of_a_twin(it)))
+    }
+
+    fn missing(&self) -> impl Iterator<Item = &ObjectId> {
+        self.rendered.iter().flatten().filter(|id| self.counterpart(id).is_none())
+    }
+
+    fn present(&self) -> impl Iterator<Item = Relocation> {
+        self.rendered.iter().flatten().filter_map(|id| {
+            Some(Relocation {
+                from: self.path.to_owned(),
+                rendered: id.clone(),
+                to: self.kept_at.clone(),
+                kept: self.counterpart(id)?.clone(),
+                list: None,
+            })
+        })
+    }
+}
+
+/// The user's objects that no generated file accounts for.
+struct Search<'t> {
+    by_name: HashMap<String, Vec<Candidate<'t>>>,
+    /// The files that do not parse, each with its words.
+    broken: Vec<(&'t str, BTreeSet<&'t str>)>,
+}
+
+struct Candidate<'t> {
+    path: &'t str,
+    id: ObjectId,
+    list: Option<usize>,
+}
+
+impl<'t> Search<'t> {
+    fn new(paths: Vec<&'t String>, ours: &'t Tree, generated: &[Generated]) -> Self {
+        let present = generated.iter().flat_map(Generated::present);
+        let accounted: HashSet<(String, ObjectId)> = present.map(|it| (it.to, it.kept)).collect();
+        let read = |path: &'t String| (path, Manifest::read(&ours[path]).map(|it| it.objects()));
+        let mut search = Self { by_name: HashMap::new(), broken: Vec::new() };
+        for (path, objects) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
+            let Some(objects) = objects else {
+                search.broken.extend(words_if_broken(&ours[path]).map(|words| (&**path, words)));
+                continue;
+            };
+            for Object { id, list, .. } in objects {
+                let Some(id) = id else { continue };
+                if !accounted.contains(&(path.clone(), id.clone())) {
+                    let namesakes = search.by_name.entry(id.name.clone()).or_default();
+                    namesakes.push(Candidate { path, id, list });
+                }
+            }
+        }
+        search
+    }
+
+    fn run(&self, missing: &[(&str, &ObjectId)]) -> Vec<Relocation> {
+        let mut found: Vec<_> =
+            missing.iter().filter_map(|(from, id)| self.locate(from, id)).collect();
+        let mut claims: HashMap<(String, ObjectId), usize> = HashMap::new();
+        found
+            .iter()
+            .for_each(|it| *claims.entry((it.to.clone(), it.kept.clone())).or_default() += 1);
+        found.retain(|it| claims[&(it.to.clone(), it.kept.clone())] == 1);
+        found
+    }
+
+    fn locate(&self, from: &str, id: &ObjectId) -> Option<Relocation> {
+        let relocation = |to: &str, kept: &ObjectId, list| Relocation {
+            from: from.to_owned(),
+            rendered: id.clone(),
+            to: to.to_owned(),
+            kept: kept.clone(),
+            list,
+        };
+        let is_near = |path: &str| tree::parent(path) == tree::parent(from);
+        let rank = |it: &Candidate| (it.id == *id, is_near(it.path));
+        let candidates =
+            || self.by_name.get(&id.name).into_iter().flatten().filter(|it| it.id.may_be(id));
+        let Some(best) = candidates().max_by_key(|it| rank(it)) else {
+            // Taken for deleted, it would miss this change for good. So the merge has to stop at the file.
+            let names_it =
+                |words: &BTreeSet<&str>| words.contains(&*id.kind) && words.contains(&*id.name);
+            let (path, _) =
+                self.broken.iter().find(|(path, words)| is_near(path) && names_it(words))?;
+            return Some(relocation(path, id, None));
+        };
+        let is_clear = candidates().filter(|it| rank(it) == rank(best)).count() == 1;
+        is_clear.then(|| relocation(best.path, &best.id, best.list))
+    }
+}
+
+/// The words of a file that is not data, unless it is a Helm template and so never was.
+fn words_if_broken(content: &[u8]) -> Option<BTreeSet<&str>> {
+    let text = str::from_utf8(content).ok()?;
+    let is_template = [": {{", ": { {", "{{-"].iter().any(|sign| text.contains(sign));
+    (!is_template)
+        .then(|| text.split(|c: char| c.is_whitespace() || "\"',{}".contains(c)).collect())
+}
