@@ -1,5 +1,6 @@
 //! The one error type: what is wrong, where, and what to do next.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::io;
 use std::ops::Range;
@@ -106,9 +107,13 @@ impl Error {
     /// was typed in the wrong place.
     pub fn masked(&self) -> Self {
         let mut error = self.clone();
+        // The message may repeat a part of it, and in another case.
+        let mut masked_place = String::new();
         let is_about_secret = match error.place.as_deref_mut() {
             Some(Place::Flag(name) | Place::Key(name)) => {
-                *name = credential::mask_refused(name).into_owned();
+                if let Cow::Owned(masked) = credential::mask_refused(name) {
+                    masked_place = std::mem::replace(name, masked).to_lowercase();
+                }
                 credential::ends_with_sensitive_name(name)
             }
             Some(Place::Source(Location { source_line, marked, .. })) => {
@@ -125,7 +130,9 @@ impl Error {
         let doubtful = quoted(message, '`').chain(quoted(message, '"')).filter(|span| {
             let is_refused_value = is_about_secret && message[..span.start].ends_with('"');
             let text = &message[span.clone()];
-            is_refused_value || credential::mask_refused(text) != credential::mask(text)
+            is_refused_value
+                || masked_place.ends_with(&text.to_lowercase())
+                || credential::mask_refused(text) != credential::mask(text)
         });
         error.message = credential::mask(&credential::mask_spans(message, doubtful)).into_owned();
         error

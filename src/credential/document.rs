@@ -75,6 +75,10 @@ impl<'t> Search<'t> {
     }
 
     fn entry(&mut self, written: &str, node: &'t Node, within: Within) {
+        // A name speaks for each item of its list too, and for the `value` of its map.
+        for inner in node.items().iter().chain(node.get("value")) {
+            self.entry(written, inner, within);
+        }
         let Some(value) = node.text() else { return };
         // A JSON patch names its place as a path.
         let is_secret_path = ["/stringData/", "/data/"].iter().any(|it| written.starts_with(it));

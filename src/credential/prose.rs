@@ -120,19 +120,21 @@ fn within_quotes(text: &str, quote: &str) -> Range<usize> {
     0..text.char_indices().find(closes).map_or(text.len(), |(at, _)| at)
 }
 
-/// `--password value`, and the `Bearer value` or `Basic value` of an HTTP header.
+/// `--password value`, "the token is value", and the `Bearer value` of an HTTP header.
 fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
-    let words = || words(text, &['"', '\'', '`', ',', '[', ']', '{', '}']).filter(|it| *it != "-");
+    let separators = &['"', '\'', '`', ',', '[', ']', '{', '}'];
+    let words = || words(text, separators).filter(|word| !matches!(*word, "-" | "is" | "was"));
     words().zip(words().skip(1)).filter_map(|(before, word)| {
-        let is_flag = before.starts_with("--") && Name::new(before).is_secret();
-        let certainty = match before {
-            "Bearer" | "Basic" if value::looks_random(word) => value::judge(word),
-            _ if is_flag && !word.starts_with('-') && !is_plain_word(word) => {
-                let is_clear = value::looks_random(word);
-                value::judge(word).map(|it| if is_clear { it } else { Certainty::Possible })
-            }
-            _ => None,
-        }?;
+        let is_name = || before.chars().all(is_name_character) && Name::new(before).is_secret();
+        let is_value = || !word.starts_with('-') && !is_plain_word(word);
+        let is_scheme = matches!(before, "Bearer" | "Basic");
+        let certainty = if value::looks_random(word) && (is_scheme || is_name()) {
+            value::judge(word)?
+        } else if (before == "Bearer" || before.starts_with("--") && is_name()) && is_value() {
+            value::judge(word).and(Some(Certainty::Possible))?
+        } else {
+            return None;
+        };
         Some(Credential::new(Kind::Value(before.to_owned()), text, span_of(word, text), certainty))
     })
 }

@@ -77,7 +77,9 @@ fn password_without_scheme(word: &str) -> Option<&str> {
     let (user_info, rest) = word.rsplit_once('@')?;
     let user_info = user_info.rsplit("::").next()?;
     let (user, password) = user_info.split_once(':')?;
-    let (host, _) = rest.split_once([':', '/', '('])?;
+    // Without a path it may be `user:ann@acme.example`, as cloud policies name their members.
+    let host = rest.split_once([':', '/', '(']).map(|(host, _)| host);
+    let host = host.or(value::looks_random(password).then_some(rest))?;
     let is_host = host.starts_with(|c: char| c.is_ascii_alphabetic()) && !host.starts_with("sha");
     // `repoURL:git@host:path` is a key and a URL.
     let is_password = password != "git" && !password.contains([':', '/']);

@@ -23,16 +23,20 @@ fn is_reference(value: &str) -> bool {
         name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:%".contains(c))
             && (name.contains(['_', '.', ':']) || !looks_random(name))
     });
+    let in_brackets = value.split_once('<').and_then(|(_, rest)| rest.split_once('>'));
     is_variable
+        || in_brackets.is_some_and(|(inner, _)| inner.contains(':') || !looks_random(inner))
+        || lower.contains("...") && (lower.ends_with("...") || lower.contains(char::is_whitespace))
         || values.empty.has(&lower)
         || values.references.any_within(&lower)
         || values.expressions.any_starts(value)
-        || value.split_once('<').is_some_and(|(_, rest)| rest.contains('>'))
 }
 
 fn is_public(value: &str) -> bool {
     let values = &VOCABULARY.values;
-    let is_file = values.file_endings.any_ends(value) && !value.contains([' ', '\n', ':']);
+    let is_file = values.file_endings.any_ends(value)
+        && !value.contains([' ', '\n', ':'])
+        && !looks_random(value);
     let is_comment = value.lines().all(|line| line.trim() == "#" || line.trim().starts_with("# "));
     values.public.any_starts(value) && !value.contains("PRIVATE KEY") || is_file || is_comment
 }
@@ -50,14 +54,18 @@ fn is_stand_in(value: &str) -> bool {
 /// Whether it is a single word that no one would choose as a name.
 pub fn looks_random(value: &str) -> bool {
     let value = value.trim();
-    if value.contains(char::is_whitespace) || value.contains("sha256:") {
+    if value.len() < SHORTEST_RANDOM
+        || value.contains(char::is_whitespace)
+        || value.contains("sha256:")
+    {
         return false;
     }
     let follows_password_rules =
-        value.len() >= 8 && Classes::of(value).are_all_used() && value.contains(PASSWORD_SIGNS);
+        Classes::of(value).are_all_used() && value.contains(PASSWORD_SIGNS);
     follows_password_rules || value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random_run)
 }
 
+const SHORTEST_RANDOM: usize = 8;
 /// The signs that passwords have, and names, paths and URLs mostly lack.
 const PASSWORD_SIGNS: [char; 7] = ['!', '#', '$', '&', '+', '@', '^'];
 
@@ -86,7 +94,7 @@ impl Classes {
 fn is_random_run(run: &str) -> bool {
     let Classes { has_lower, has_upper, has_digit } = Classes::of(run);
     let shortest = match (has_lower, has_upper, has_digit) {
-        (true, true, true) => 8,
+        (true, true, true) => SHORTEST_RANDOM,
         (true, false, true) | (false, true, true) => 16,
         (true, true, false) => 32,
         _ => return false,

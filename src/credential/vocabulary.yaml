@@ -9,6 +9,7 @@ names:
     - accesskeysecret
     - accountkey
     - apikey
+    - apikeys
     - basicauth
     - clientcertkey
     - clientkeydata
@@ -21,6 +22,7 @@ names:
     - passphrase
     - passwd
     - password
+    - passwords
     - privatekey
     - privatekeypem
     - secretaccesskey
@@ -36,12 +38,17 @@ names:
     - customer_key
     - encryption_key
     - secret_key
+    - webhook_bitbucketserver_secret
+    - webhook_github_secret
+    - webhook_gitlab_secret
+    - webhook_gogs_secret
   # The value is as often the name of a Secret, a key or a file. It counts if it looks random.
   ambiguous:
     - accesskey
     - auth
     - authorization
     - client_certificate
+    - client_certificate_pem
     - clientkey
     - credential
     - credentials
@@ -54,6 +61,7 @@ names:
     - secretkey
     - sharedkey
     - signingkey
+    - tokens
   # In a Secret, these hold a credential too.
   inSecret: [cred, credentials, creds, key, kubeconfig, pass, secret]
   # In a URL's query, these do. They are whole names.
@@ -65,6 +73,7 @@ names:
   # The keys of Argo CD's Secrets that only describe a repository or a cluster. Whole names.
   describing:
     - clusterresources
+    - depth
     - enablelfs
     - enableoci
     - githubappenterprisebaseurl
@@ -73,7 +82,9 @@ names:
     - insecure
     - name
     - namespaces
+    - noproxy
     - project
+    - proxy
     - server
     - shard
     - type
@@ -85,7 +96,7 @@ values:
   empty: ["", "{}", "~", "…", "false", "no", "none", "null", "true", "yes",
           pass, password, secret, token, value]
   # What stands where a program fills the real value in, in lower case.
-  references: ["${", "$(", "{{", "***", "...", "enc[", "ref+", "vault:"]
+  references: ["${", "$(", "{{", "***", "enc[", "ref+", "vault:"]
   # How Terraform's expressions start.
   expressions: [data., each., local., module., var., file(, jsondecode(]
   # How values start that anyone may know: public keys, certificates and where things are.

@@ -169,6 +169,7 @@ fn refused_input_is_not_repeated() {
         "regenerate --token=§ §",
         "add app a --version 1.0.0 --chart-repo https://charts.example?token=hunter2",
         "add env §",
+        "add service aws:§",
         "remove app §",
         "upgrade §",
         "§",
