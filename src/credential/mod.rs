@@ -7,6 +7,7 @@
 //! Hiding too much costs little, and refusing too much stops someone's work. So whatever may be a
 //! credential is masked (`mask.rs`), and only what is certain to be one is refused (`gate.rs`).
 
+mod cue;
 mod document;
 mod gate;
 mod lines;
@@ -82,6 +83,9 @@ impl fmt::Display for Kind {
 
 /// Whatever may be a credential in a file of any type, in the order of the text.
 pub fn in_file(text: &str) -> Vec<Credential> {
+    if !cue::is_in(text) {
+        return Vec::new();
+    }
     in_parsed_file(text, &yaml::parse(text).unwrap_or_default())
 }
 

@@ -31,6 +31,10 @@ impl Name {
         self.is_secret() || self.ends_with(&VOCABULARY.names.ambiguous)
     }
 
+    pub fn is_ambiguous_in_query(&self) -> bool {
+        VOCABULARY.names.ambiguous_in_query.has(&self.joined)
+    }
+
     /// Whether its value is a credential, given that it is a key of a Secret.
     pub fn is_secret_in_secret(&self) -> bool {
         let names = &VOCABULARY.names;

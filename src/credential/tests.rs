@@ -12,6 +12,7 @@ const EXPOSED: &[&str] = &[
     "module: git::https://host.example/a.git?ref=v1&sshkey=hunter2",
     "module: https://host.example/m.zip?sv=2020&sig=hunter2",
     "module: s3::https://host.example/m?X-Amz-Signature=hunter2",
+    "url: https://host.example/api?code=hunter2SECRET",
     "hook: https://hooks.slack.com/services/T0/B0/hunter2",
     "password: hunter2",
     "password:\n  hunter2",
@@ -64,6 +65,7 @@ const HARMLESS: &[&str] = &[
     "url: git::git@host.example:acme/x.git?ref=v1.0.0",
     "url: https://a-very-long-organisation@dev.azure.com/a-very-long-organisation/p/_git/r",
     "url: https://social.example:8443/users/@me",
+    "url: https://host.example/a?key=state&auth=oidc",
     "url: https://USER:TOKEN@HOST",
     "image: registry.example:5000/a/b:1.2@sha256:0123456789abcdef0123456789abcdef",
     "image: nginx:1.27@sha256:0123456789abcdef0123456789abcdef",
@@ -148,4 +150,14 @@ fn nothing_that_is_generated_is_masked() {
             assert_eq!(masked, line, "{}", file.path().display());
         }
     }
+}
+
+#[test]
+fn the_quick_look_misses_nothing_that_the_search_finds() {
+    for_seeds(2000, |random| {
+        let sample = random.choice([EXPOSED, DOUBTFUL].concat()).unwrap();
+        let text = String::from_utf8_lossy(&garbled(sample, random)).into_owned();
+        let found = in_parsed_file(&text, &yaml::parse(&text).unwrap_or_default());
+        assert!(found.is_empty() || cue::is_in(&text), "{text:?}");
+    });
 }

@@ -92,7 +92,9 @@ fn query_secrets(word: &str) -> impl Iterator<Item = &str> {
         let (name, value) = parameter.split_once('=')?;
         let value = value.trim_end_matches([',', ')', ']', '}', ':']);
         let is_listed = VOCABULARY.names.in_query.has(&name.to_ascii_lowercase());
-        (is_listed || Name::new(name).is_sensitive()).then_some(value)
+        let name = Name::new(name);
+        let may_count = name.is_sensitive() || name.is_ambiguous_in_query();
+        (is_listed || name.is_secret() || may_count && value::looks_random(value)).then_some(value)
     })
 }
 

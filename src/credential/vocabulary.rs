@@ -27,6 +27,7 @@ pub struct Names {
     pub ambiguous: Words,
     pub in_secret: Words,
     pub in_query: Words,
+    pub ambiguous_in_query: Words,
     pub unrelated: Words,
     pub user_names: Words,
     pub describing: Words,

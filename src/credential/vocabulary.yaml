@@ -65,7 +65,9 @@ names:
   # In a Secret, these hold a credential too.
   inSecret: [cred, credentials, creds, key, kubeconfig, pass, secret]
   # In a URL's query, these do. They are whole names.
-  inQuery: [code, jwt, key, sig, signature, x-amz-signature, x-goog-signature]
+  inQuery: [jwt, pass, pwd, secret, sig, signature, x-amz-signature, x-goog-signature]
+  # These do if the value looks random.
+  ambiguousInQuery: [code, key]
   # A name that contains one of these is about something else.
   unrelated: [1password, kms_, onepassword, public]
   # An access key is a user name, and the secret key beside it is the credential. Whole names.
