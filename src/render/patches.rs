@@ -10,7 +10,11 @@ use crate::tree::{self, Bytes};
 use crate::yaml::edit::{self, Action, END, Edit, EditError, Fragment, Piece};
 use crate::yaml::{self, Entry, Node, Route, ScalarType, Value};
 
+/// What all patches together may add. One patch is copied into every object that it targets.
+const MAX_ADDED_BYTES: usize = 32 << 20;
+
 pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
+    let mut added = 0;
     for (index, patch) in spec.patches.iter().enumerate() {
         let key = format!("patches.{index}");
         let names = glob(patch.target.name.as_deref().unwrap_or("*"), false).ok_or_else(|| {
@@ -21,11 +25,19 @@ pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
         let mut has_matched = false;
         for (path, content) in rendered.files.iter_mut().chain(&mut rendered.resources) {
             if tree::is_yaml(path) {
+                let size = content.len();
                 has_matched |= patch_file(content, patch, &names).map_err(|cause| {
                     Error::input(format!("the patch does not fit {path}: {cause}"))
                         .at_key(format!("{key}.patch"))
                         .hint("give it the shape of the objects that it targets")
                 })?;
+                added += content.len().saturating_sub(size);
+            }
+            if added > MAX_ADDED_BYTES {
+                let limit = MAX_ADDED_BYTES >> 20;
+                return Err(Error::input(format!("the patches add more than {limit} MiB"))
+                    .at_key(key)
+                    .hint("make the patch smaller, or name fewer objects as its target"));
             }
         }
         if !has_matched {

@@ -64,7 +64,7 @@ fn route(key: &str) -> Option<Route> {
             steps.push(Step::Index(index.strip_suffix(']')?.parse().ok()?));
         }
     }
-    Some(Route(steps))
+    (steps.len() <= yaml::MAX_DEPTH).then_some(Route(steps))
 }
 
 /// A bare value is text, whatever it looks like, unless it is what a flag or a count would be.

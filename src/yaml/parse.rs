@@ -10,7 +10,7 @@ use super::node::{Entry, Node, Style, Value};
 use crate::error::{Error, Location, Result};
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
-const MAX_DEPTH: usize = 100;
+pub const MAX_DEPTH: usize = 100;
 /// Manifests of the largest size have a third of this. Only a list of tiny values comes near it.
 const MAX_NODES: usize = 2_000_000;
 /// How much memory the copies for a file's anchors and aliases may take.

@@ -178,6 +178,10 @@ fn a_bad_spec_has_its_line() {
 #[test]
 fn what_is_no_spec_or_past_a_limit_is_refused() {
     let laughs = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1));
+    let named = |count: usize, value: &str| {
+        format!("{{{}}}", (0..count).map(|n| format!("n{n}: {value},")).collect::<String>())
+    };
+    let apps = named(150, "{kind: manifests}");
     let sandbox = Sandbox::new();
     for (content, words) in [
         (Vec::new(), "is empty"),
@@ -186,6 +190,8 @@ fn what_is_no_spec_or_past_a_limit_is_refused() {
         (b"name: caf\xe9\n".into(), "not UTF-8"),
         (spec_with("").replace("format: 1", "format: 2").into(), "newer planewright"),
         (spec_with("").replace("format: 1\n", "").into(), "`format` is missing"),
+        (spec_with(&format!("environments: {}", named(1001, "{}"))).into(), "limit of 1000"),
+        (spec_with(&format!("environments: {}\napps: {apps}", named(150, "{}"))).into(), "20000"),
         (vec![b'#'; 17 << 20], "16 MiB"),
         (spec_with(&format!("a: {}{}", "[".repeat(200), "]".repeat(200))).into(), "100"),
         (format!("a0: &a0 [x]\n{}", laughs.collect::<String>()).into(), "alias"),

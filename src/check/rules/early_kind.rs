@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+const MAX_DEPTH: usize = 64;
 const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
 
 /// What brings the CRDs of some kinds, and the Application that syncs it.
@@ -215,8 +216,8 @@ fn lineage(subject: &Subject, app: usize, wave: i64) -> Vec<(usize, i64)> {
     while let [parent] = current.parents[..]
         && !subject.is_patched(&current.object)
     {
-        // A ring has no order.
-        if lineage.iter().any(|(seen, _)| *seen == parent) {
+        // A cycle has no order, and neither has a chain that is too long to be meant.
+        if lineage.len() > MAX_DEPTH || lineage.iter().any(|(seen, _)| *seen == parent) {
             return Vec::new();
         }
         lineage.push((parent, current.object.wave()));

@@ -10,6 +10,9 @@ use crate::spec::{Api, App, Environment, Spec};
 /// Helm's limit for a release's name, which is the app's.
 const MAX_APP_NAME: usize = 53;
 const MAX_LABEL: usize = 63;
+/// Apps, once for each environment that they run in. Each is a few files, all held in memory.
+const MAX_DEPLOYMENTS: usize = 20_000;
+const MAX_ENVIRONMENTS: usize = 1000;
 
 pub fn validate(spec: &Spec) -> Result<()> {
     unless(
@@ -18,6 +21,7 @@ pub fn validate(spec: &Spec) -> Result<()> {
         "there has to be an environment",
         "add one, such as `dev: {}`",
     )?;
+    validate_size(spec)?;
     for (name, environment) in &spec.environments {
         validate_environment(spec, name, environment)?;
     }
@@ -26,6 +30,27 @@ pub fn validate(spec: &Spec) -> Result<()> {
     }
     validate_namespaces(spec)?;
     spec.apis.iter().try_for_each(|(name, api)| validate_api(spec, name, api))
+}
+
+/// An app that names no environments runs in all, so a short spec can stand for millions of files.
+fn validate_size(spec: &Spec) -> Result<()> {
+    let hint = "split the platform; for a fleet, give one environment a `clusterSelector`";
+    if spec.environments.len() > MAX_ENVIRONMENTS {
+        let message = format!("there are more environments than the limit of {MAX_ENVIRONMENTS}");
+        return refuse("environments", message, hint);
+    }
+    let deployments = |app: &App| match &app.environments {
+        _ if app.platform => 1,
+        Some(listed) => listed.len(),
+        None => spec.environments.len(),
+    };
+    if spec.apps.values().map(deployments).sum::<usize>() > MAX_DEPLOYMENTS {
+        let message = format!(
+            "counted once for each environment, the apps pass the limit of {MAX_DEPLOYMENTS}"
+        );
+        return refuse("apps", message, hint);
+    }
+    Ok(())
 }
 
 /// An environment's name is also a namespace's, and a folder's in every app.

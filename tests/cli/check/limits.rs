@@ -159,3 +159,18 @@ fn a_pattern_in_the_spec_that_is_too_complex_is_refused() {
         .write(SPEC, sandbox.read(SPEC) + &format!("patches: [{{target: {target}, patch: {{}}}}]"));
     sandbox.run_idle("status", 2).says("too complex").says("planewright.yaml:");
 }
+
+#[test]
+fn patches_may_add_only_so_much() {
+    let sandbox = Sandbox::init("");
+    let apps: String = (0..40).map(|number| format!("a{number}: {{kind: manifests}},")).collect();
+    let patch = format!("{{target: {{kind: Application}}, patch: {{a: {}}}}}", "b".repeat(1 << 20));
+    sandbox.write(SPEC, sandbox.read(SPEC) + &format!("apps: {{{apps}}}\npatches: [{patch}]"));
+    sandbox.run_idle("status", 2).says("add more than 32 MiB");
+}
+
+#[test]
+fn a_key_may_be_no_deeper_than_a_file() {
+    let sandbox = Sandbox::init("");
+    sandbox.run_idle(&format!("regenerate --set {}a=1", "a.".repeat(10_000)), 2).says("--set");
+}
