@@ -168,23 +168,21 @@ impl Sides {
         if !render.contains_key(wanted) {
             paths.extend(self.regrouping.sources_of(wanted));
         }
-        let files: Vec<_> =
-            paths.into_iter().filter_map(|path| render.get_key_value(path)).collect();
-        let mut affected = Vec::new();
-        for (path, content) in files {
-            let moved = self.moves.remove(path).map(|moved| (moved, None));
-            for (file, content) in
-                self.regrouping.restore(path, content, &self.ours)?.into_iter().chain(moved)
-            {
-                // A file that other objects stay in may have uncommitted work that is not to go.
-                affected.extend((file == *path || content.is_none()).then(|| file.clone()));
-                self.change(file, content);
-            }
+        let rendered = |path: &str| Some((path.to_owned(), render.get(path)?.clone()));
+        let files: Tree = paths.into_iter().filter_map(rendered).collect();
+        let mut changes = self.regrouping.restore(&files, &self.ours)?;
+        for path in files.keys() {
+            changes.extend(self.moves.remove(path).map(|moved| (moved, None)));
             self.unknown_base.remove(path);
             self.priors.remove(path);
-            self.base.insert(path.clone(), content.clone());
-            self.theirs.insert(path.clone(), content.clone());
         }
+        // A file that other objects stay in may have uncommitted work that is not to go.
+        let replaced =
+            changes.iter().filter(|(path, content)| files.contains_key(*path) || content.is_none());
+        let affected: Vec<String> = replaced.map(|(path, _)| path.clone()).collect();
+        changes.into_iter().for_each(|(path, content)| self.change(path, content));
+        self.base.extend(files.clone());
+        self.theirs.extend(files);
         if affected.is_empty() {
             let nearest = text::nearest(wanted, render.keys().map(String::as_str));
             let hint = nearest.map_or("`planewright status` lists the edited files".into(), |it| {

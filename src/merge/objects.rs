@@ -1,5 +1,7 @@
 //! A manifest file as the Kubernetes objects in it, whether they are documents or items of a `List`.
 
+use std::collections::HashSet;
+
 use super::decode;
 use super::documents::{self, Document, is_separator};
 use super::identity::is_list;
@@ -82,8 +84,8 @@ impl Manifest {
     }
 
     /// The file's text without some objects.
-    pub fn without(&self, ids: &[&ObjectId]) -> Result<String, EditError> {
-        let goes = |root: &Node| ObjectId::of(root).is_some_and(|id| ids.contains(&&id));
+    pub fn without(&self, ids: &HashSet<ObjectId>) -> Result<String, EditError> {
+        let goes = |root: &Node| ObjectId::of(root).is_some_and(|id| ids.contains(&id));
         let mut text = String::new();
         for document in self.documents.iter().filter(|it| !it.root().is_some_and(goes)) {
             let items = items(document).map(Node::items).unwrap_or_default();

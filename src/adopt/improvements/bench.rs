@@ -1,6 +1,8 @@
 //! The user's generated files beside their render, and ways to move pieces from one to the other.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt::Display;
 
 use crate::error::{Error, Result};
@@ -17,7 +19,25 @@ pub struct Bench<'a> {
     pub plan: &'a Plan,
     pub spec: &'a Spec,
     pub layout: Layout<'a>,
-    pub edits: Tree,
+    edits: Tree,
+    /// Whether to note only which files would be edited. That is all that an offer needs.
+    pub is_dry_run: bool,
+    /// The user's files that have been parsed. One may hold the objects of many generated files.
+    parsed: RefCell<HashMap<String, ByIdentity>>,
+}
+
+/// A document's kind and name, as far as it has them.
+type Identity = [Option<String>; 2];
+
+type ByIdentity = HashMap<Identity, Vec<Found>>;
+
+/// A document of the user's, or an item of a `List`.
+#[derive(Clone)]
+struct Found {
+    document: usize,
+    /// The way to it within that document.
+    route: Route,
+    node: Node,
 }
 
 /// One document, as rendered and as the user has it.
@@ -25,7 +45,6 @@ pub struct Pair {
     /// The file that the user has it in: by its path in the base, unless it is a host.
     file: String,
     document: usize,
-    /// The way to it within that document, if it is an item of a `List`.
     route: Route,
     pub rendered: Node,
     pub held: Node,
@@ -33,7 +52,15 @@ pub struct Pair {
 
 impl<'a> Bench<'a> {
     pub fn new(project: &'a Project, plan: &'a Plan) -> Self {
-        Self { project, plan, spec: &plan.spec, layout: Layout::of(&plan.spec), edits: Tree::new() }
+        Self {
+            project,
+            plan,
+            spec: &plan.spec,
+            layout: Layout::of(&plan.spec),
+            edits: Tree::new(),
+            is_dry_run: false,
+            parsed: RefCell::default(),
+        }
     }
 
     fn content(&self, path: &str) -> Option<&Bytes> {
@@ -54,8 +81,19 @@ impl<'a> Bench<'a> {
             .get(path)
             .filter(|_| !self.has(path) && self.plan.base.contains_key(path))
         {
-            self.edits.insert(path.to_owned(), content.clone());
+            self.write(path, content.clone());
         }
+    }
+
+    /// The edits so far. The next one starts from the user's files again.
+    pub fn take_edits(&mut self) -> Tree {
+        self.parsed.get_mut().retain(|path, _| !self.edits.contains_key(path));
+        std::mem::take(&mut self.edits)
+    }
+
+    fn write(&mut self, path: &str, content: Bytes) {
+        self.parsed.get_mut().remove(path);
+        self.edits.insert(path.to_owned(), content);
     }
 
     /// The generated files that the user has in a form of their own.
@@ -71,18 +109,19 @@ impl<'a> Bench<'a> {
         let rendered = documents(self.plan.rendered.files.get(path));
         let mut files = self.plan.regrouping.hosts_of(path);
         files.insert(path);
-        let mut pairs = Vec::new();
+        let (mut parsed, mut pairs) = (self.parsed.borrow_mut(), Vec::new());
         for file in files {
-            for (document, root) in documents(self.content(file)).iter().enumerate() {
-                let items = root.items_at("items").iter().enumerate();
-                let items = items.map(|(index, item)| (Route::dotted("items").index(index), item));
-                for (route, held) in [(Route::default(), root)].into_iter().chain(items) {
-                    let Some(rendered) = rendered.iter().find(|it| is_same_object(it, held)) else {
-                        continue;
-                    };
-                    let (rendered, held) = (rendered.clone(), held.clone());
-                    pairs.push(Pair { file: file.to_owned(), document, route, rendered, held });
-                }
+            let held =
+                parsed.entry(file.to_owned()).or_insert_with(|| by_identity(self.content(file)));
+            for rendered in &rendered {
+                let found = held.get(&identity(rendered)).into_iter().flatten().cloned();
+                pairs.extend(found.map(|Found { document, route, node }| Pair {
+                    file: file.to_owned(),
+                    document,
+                    route,
+                    rendered: rendered.clone(),
+                    held: node,
+                }));
             }
         }
         pairs
@@ -115,10 +154,15 @@ impl<'a> Bench<'a> {
         route: &Route,
         change: impl FnOnce(&str, &Route) -> Result<String, EditError>,
     ) -> Result<()> {
+        if self.is_dry_run {
+            let content = self.content(&pair.file).cloned();
+            self.edits.extend(content.map(|content| (pair.file.clone(), content)));
+            return Ok(());
+        }
         let route = Route([&pair.route.0[..], &route.0].concat());
         let text = self.content(&pair.file).map(|it| text_of(it)).unwrap_or_default();
         let edited = change(&text, &route).map_err(|cause| self.failure(&pair.file, cause))?;
-        self.edits.insert(pair.file.clone(), edited.into_bytes().into());
+        self.write(&pair.file, edited.into_bytes().into());
         Ok(())
     }
 
@@ -139,7 +183,24 @@ fn documents(content: Option<&Bytes>) -> Vec<Node> {
     yaml::parse(&edit::normalize(&text)).unwrap_or_default()
 }
 
-fn is_same_object(rendered: &Node, held: &Node) -> bool {
-    !held.is_null()
-        && ["kind", "metadata.name"].iter().all(|path| rendered.text_at(path) == held.text_at(path))
+fn identity(node: &Node) -> Identity {
+    ["kind", "metadata.name"].map(|path| node.text_at(path).map(str::to_owned))
+}
+
+fn by_identity(content: Option<&Bytes>) -> ByIdentity {
+    let mut all = ByIdentity::new();
+    for (document, root) in
+        documents(content).iter().enumerate().filter(|(_, root)| !root.is_null())
+    {
+        let items = root.items_at("items").iter().enumerate();
+        let items = items.map(|(index, item)| (Route::dotted("items").index(index), item));
+        for (route, node) in [(Route::default(), root)].into_iter().chain(items) {
+            all.entry(identity(node)).or_default().push(Found {
+                document,
+                route,
+                node: node.clone(),
+            });
+        }
+    }
+    all
 }

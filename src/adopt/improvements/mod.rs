@@ -82,9 +82,13 @@ pub static ALL: [Improvement; 11] = [
 
 /// Those that would change something. One that would fail is among them: taking it tells why.
 pub fn available(project: &Project, plan: &Plan) -> Vec<&'static Improvement> {
-    let is_needless =
-        |it: &Improvement| edits(project, plan, &[it]).is_ok_and(|edits| edits.is_empty());
-    ALL.iter().filter(|improvement| !is_needless(improvement)).collect()
+    let mut bench = Bench::new(project, plan);
+    bench.is_dry_run = true;
+    let is_needed = |improvement: &&Improvement| {
+        let has_failed = (improvement.make)(&mut bench).is_err();
+        !bench.take_edits().is_empty() || has_failed
+    };
+    ALL.iter().filter(is_needed).collect()
 }
 
 /// The new contents of the generated files that these change, by the path in the base.
@@ -96,5 +100,5 @@ pub fn edits(project: &Project, plan: &Plan, improvements: &[&Improvement]) -> R
                 .hint("correct the file, or name only the other improvements")
         })?;
     }
-    Ok(bench.edits)
+    Ok(bench.take_edits())
 }

@@ -1,50 +1,63 @@
-//! Undoing a regrouping, for one generated file at a time.
+//! Undoing a regrouping, for `--restore`.
+
+use std::collections::{BTreeMap, HashSet};
 
 use super::Regrouping;
 use crate::error::{Error, Result};
-use crate::merge::objects::{self, Manifest};
+use crate::merge::objects::{self, Manifest, ObjectId};
 use crate::tree::{Bytes, Changes, Tree};
 use crate::yaml::edit;
 
 impl Regrouping {
-    /// The changes to `ours` that put `path` back as `rendered`, and no longer have its objects in
-    /// hosts. Objects of other generated files stay where they are, even in this one.
-    pub fn restore(&mut self, path: &str, rendered: &Bytes, ours: &Tree) -> Result<Changes> {
-        let unreadable = |host: &str, cause: &str| {
-            Error::input(format!(
-                "cannot restore {path}: {host} holds other objects too, and {cause}"
-            ))
-            .at_flag("--restore")
-            .hint(format!("correct {host} first"))
-        };
-        let read = |host: &str| {
-            let manifest = ours.get(host).and_then(|content| Manifest::read(content));
-            manifest.ok_or_else(|| unreadable(host, "it does not parse"))
-        };
-        let mut changes = Changes::new();
-        for host in self.hosts_of(path).into_iter().filter(|host| *host != path) {
-            let leaving = self.relocations[path].iter().filter(|it| it.to == host);
-            let text = read(host)?
-                .without(&Vec::from_iter(leaving.map(|it| &it.kept)))
-                .map_err(|cause| unreadable(host, &cause.to_string()))?;
-            let saved = edit::restore(str::from_utf8(&ours[host]).unwrap_or_default(), &text);
-            let content = Bytes::from(saved.into_bytes());
-            changes.insert(host.to_owned(), Some(content).filter(|it| !objects::is_blank(it)));
+    /// The changes to `ours` that put the `rendered` files back, and take their objects out of hosts.
+    /// The objects of other generated files stay where they are, even in one of these.
+    pub fn restore(&mut self, rendered: &Tree, ours: &Tree) -> Result<Changes> {
+        let mut leaving: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
+        for relocation in rendered.keys().filter_map(|path| self.relocations.remove(path)).flatten()
+        {
+            leaving.entry(relocation.to).or_default().insert(relocation.kept);
         }
-        self.relocations.remove(path);
-
-        let mut documents = vec![String::from_utf8_lossy(rendered).into_owned()];
-        for guest in self.relocations.values_mut().flatten().filter(|it| it.to == path) {
-            let mut objects = read(path)?.objects().into_iter();
-            documents
-                .extend(objects.find(|it| it.id.as_ref() == Some(&guest.kept)).map(|it| it.text));
+        let mut staying: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
+        for guest in
+            self.relocations.values_mut().flatten().filter(|it| rendered.contains_key(&it.to))
+        {
+            staying.entry(guest.to.clone()).or_default().insert(guest.kept.clone());
+            // It is written as a document of its own, after the render.
             guest.list = None;
         }
-        let content = match documents.len() {
-            1 => rendered.clone(),
-            _ => objects::joined(documents.iter().map(String::as_str)).into_bytes().into(),
-        };
-        changes.insert(path.to_owned(), Some(content));
+
+        let mut changes = Changes::new();
+        for (host, ids) in leaving.iter().filter(|(host, _)| !rendered.contains_key(*host)) {
+            let text = read(host, ours)?.without(ids).map_err(|cause| refusal(host, cause))?;
+            let saved = edit::restore(str::from_utf8(&ours[host]).unwrap_or_default(), &text);
+            let content = Bytes::from(saved.into_bytes());
+            changes.insert(host.clone(), Some(content).filter(|it| !objects::is_blank(it)));
+        }
+        for (path, content) in rendered {
+            let content = match staying.get(path) {
+                Some(ids) => with_guests(content, &read(path, ours)?, ids),
+                None => content.clone(),
+            };
+            changes.insert(path.clone(), Some(content));
+        }
         Ok(changes)
     }
+}
+
+/// A rendered file, followed by some of the objects of the user's version.
+fn with_guests(rendered: &[u8], host: &Manifest, ids: &HashSet<ObjectId>) -> Bytes {
+    let (rendered, all) = (String::from_utf8_lossy(rendered), host.objects());
+    let guests = all.iter().filter(|it| it.id.as_ref().is_some_and(|id| ids.contains(id)));
+    objects::joined([&*rendered].into_iter().chain(guests.map(|it| &*it.text))).into_bytes().into()
+}
+
+fn read(host: &str, ours: &Tree) -> Result<Manifest> {
+    let manifest = ours.get(host).and_then(|content| Manifest::read(content));
+    manifest.ok_or_else(|| refusal(host, "it does not parse"))
+}
+
+fn refusal(host: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("cannot tell apart the objects that are gathered in {host}: {cause}"))
+        .at_flag("--restore")
+        .hint(format!("correct {host} first"))
 }

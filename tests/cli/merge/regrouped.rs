@@ -204,3 +204,13 @@ fn a_value_set_by_hand_is_remembered_in_a_gathered_object() {
         assert_eq!(sandbox.read(APPS).lines().count(), edited.lines().count());
     }
 }
+
+#[test]
+fn markers_in_a_gathering_stop_the_next_run_too() {
+    let sandbox = two_apps();
+    gather(&sandbox, &[A, B], &[], APPS, as_documents);
+    sandbox.edit(APPS, "path: apps/a", "path: mine");
+    sandbox.run("regenerate --set layout.a.path=new --conflicts markers --allow-delete").exits(3);
+    sandbox.assert_holds(APPS, "path: mine\n=======\n    path: new\n");
+    sandbox.run_idle("regenerate --no-commit", 3).says(APPS).says("still holds conflict markers");
+}
