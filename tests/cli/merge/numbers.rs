@@ -74,3 +74,13 @@ fn a_conflict_shows_numbers_as_they_were_typed() {
     let sandbox = diverged("a.yaml", ["a: {v: 1.1}\nz: 0\n", "a: {v: 1.10}\nz: 0\n", "z: 0\n"]);
     sandbox.run_idle("regenerate", 3).says("mine: v: 1.10");
 }
+
+#[test]
+fn adopt_copies_a_label_as_it_was_typed() {
+    let sandbox = Sandbox::init("--set environments.dev.clusterSelector.release=1.10");
+    sandbox.run("add app a --kind manifests").success();
+    sandbox.git(&format!("rm -qr {SPEC} .planewright"));
+    sandbox.edit("argocd/applications/a-dev.yaml", "\"1.10\"", "1.10");
+    sandbox.run("adopt --yes").success();
+    sandbox.assert_holds(SPEC, "release: \"1.10\"");
+}
