@@ -49,6 +49,19 @@ pub fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..slash])
 }
 
+/// Whether `path` is `outer` or lies below it. Everything lies below the empty path.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    let is_boundary = |rest: &str| outer.is_empty() || rest.is_empty() || rest.starts_with('/');
+    path.strip_prefix(outer).is_some_and(is_boundary)
+}
+
+/// The path that leads from `folder` to `path`, both given from the same root.
+pub fn relative(folder: &str, path: &str) -> String {
+    let mut above = std::iter::once(folder).chain(folders_of(folder)).chain([""]).enumerate();
+    let (steps, shared) = above.find(|(_, above)| is_within(path, above)).unwrap_or_default();
+    "../".repeat(steps) + path[shared.len()..].trim_start_matches('/')
+}
+
 /// Puts two clean paths together. Either may be empty.
 pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() || path.is_empty() {
@@ -93,6 +106,18 @@ mod tests {
         let tree =
             BTreeMap::from(["a-b/x", "a/x", "a/y/z", "ab"].map(|path| (path.to_owned(), ())));
         assert_eq!(under(&tree, "a").map(|(path, ())| path).collect::<Vec<_>>(), ["a/x", "a/y/z"]);
+    }
+
+    #[test]
+    fn a_relative_path_climbs_only_as_far_as_it_must() {
+        for (folder, path, expected) in [
+            ("", "a/x", "a/x"),
+            ("a/b", "a/b/x", "x"),
+            ("a/b", "a/bc/x", "../bc/x"),
+            ("a/b", "x", "../../x"),
+        ] {
+            assert_eq!(relative(folder, path), expected);
+        }
     }
 
     #[test]

@@ -211,10 +211,11 @@ pub fn terraform(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
 }
 
 fn backend(config: &Object) -> Option<Value> {
-    let block = terraform::blocks(config.root.text_at("spec.configuration")?, "backend").next()?;
+    let block =
+        terraform::Configuration::parse(config.root.text_at("spec.configuration")?)?.backend()?;
     let kind = block.label;
     let settings: Map<_, _> =
-        block.settings().map(|(key, value)| (key.to_owned(), value.into())).collect();
+        block.settings.into_iter().map(|it| (it.name, it.value.into())).collect();
     let is_usual =
         kind == "kubernetes" && settings.get("secret_suffix") == Some(&json!("crossplane"));
     (!is_usual).then(|| json!({"kind": kind, "settings": settings}))

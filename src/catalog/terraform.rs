@@ -1,59 +1,111 @@
-//! As much of Terraform's language as it takes to find a backend or a provider in a ProviderConfig.
+//! What a Terraform configuration or module declares: its backend, providers and resources.
 
-use std::sync::LazyLock;
+use hcl_edit::structure::{self, Body};
 
-use regex_lite::Regex;
+pub struct Configuration(Body);
 
 /// Such as `backend "s3" { … }`.
-pub struct Block<'a> {
-    pub label: &'a str,
-    body: &'a str,
+pub struct Block {
+    pub label: String,
+    /// In the order written, those of inner blocks included.
+    pub settings: Vec<Setting>,
 }
 
-/// The blocks that start with `keyword` and one label.
-pub fn blocks<'a>(configuration: &'a str, keyword: &str) -> impl Iterator<Item = Block<'a>> {
-    static HEAD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"(\w+)\s+"([^"]+)"\s*\{"#).expect("the pattern is valid"));
-    HEAD.captures_iter(configuration).filter(move |head| &head[1] == keyword).filter_map(|head| {
-        let rest = &configuration[head.get(0)?.end()..];
-        let mut depth = 1_usize;
-        let end = rest.find(|c| {
-            depth = depth + usize::from(c == '{') - usize::from(c == '}');
-            depth == 0
-        })?;
-        Some(Block { label: head.get(2)?.as_str(), body: &rest[..end] })
-    })
+#[derive(PartialEq, Eq)]
+pub struct Setting {
+    /// With the names of the blocks around it: `assume_role.role_arn`.
+    pub name: String,
+    /// A string's content, or any other expression as it is written.
+    pub value: String,
+    is_string: bool,
 }
 
-impl<'a> Block<'a> {
-    fn assignments(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        let pairs = self.body.lines().filter_map(|line| line.split_once('='));
-        pairs.map(|(name, value)| (name.trim(), value.trim()))
+impl Configuration {
+    pub fn parse(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self)
     }
 
-    /// Each name and value, those of inner blocks included.
-    pub fn settings(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
-        self.assignments().map(|(name, value)| (name, value.trim_matches('"')))
+    /// Where the state is kept. HCP Terraform's `cloud` block counts as a backend of that name.
+    pub fn backend(&self) -> Option<Block> {
+        let mut inner = self.0.get_blocks("terraform").flat_map(|block| block.body.blocks());
+        inner.find(|block| block.has_ident("backend") || block.has_ident("cloud")).map(Block::read)
     }
 
-    /// The last value of this name, if it is written out and not computed.
-    pub fn text(&self, name: &str) -> Option<&'a str> {
-        let (_, value) = self.assignments().filter(|(found, _)| *found == name).last()?;
-        value.strip_prefix('"')?.strip_suffix('"')
+    /// Each provider's default block. Further ones have an alias, which only some resources name.
+    pub fn providers(&self) -> impl Iterator<Item = Block> {
+        let blocks = self.0.get_blocks("provider");
+        blocks.filter(|block| !block.body.has_attribute("alias")).map(Block::read)
     }
+
+    /// The address of each resource and module, such as `aws_vpc.main` or `module.network`.
+    pub fn addresses(&self) -> impl Iterator<Item = String> {
+        self.0.blocks().filter_map(|block| match (block.ident.as_str(), &block.labels[..]) {
+            ("resource", [kind, name]) => Some(format!("{}.{}", kind.as_str(), name.as_str())),
+            ("module", [name]) => Some(format!("module.{}", name.as_str())),
+            _ => None,
+        })
+    }
+}
+
+impl Block {
+    fn read(block: &structure::Block) -> Self {
+        let label = block.labels.first().map_or(block.ident.as_str(), |label| label.as_str());
+        Self { label: label.to_owned(), settings: settings_in(&block.body, "") }
+    }
+
+    /// The last value of this name at any depth, if it is written out and not computed.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        let setting = self.settings.iter().rfind(|it| it.name.rsplit('.').next() == Some(name))?;
+        setting.is_string.then_some(&setting.value)
+    }
+
+    /// The names of the settings that only one of two blocks has, or that differ between them.
+    pub fn differences<'b>(&'b self, other: &'b Self) -> Vec<&'b str> {
+        let only_in = |one: &'b Self, other: &'b Self| {
+            one.settings.iter().filter(|it| !other.settings.contains(it)).map(|it| &*it.name)
+        };
+        let mut names: Vec<&str> = only_in(self, other).chain(only_in(other, self)).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+fn settings_in(body: &Body, prefix: &str) -> Vec<Setting> {
+    let own = body.attributes().map(|attribute| {
+        let string = attribute.value.as_str();
+        Setting {
+            name: format!("{prefix}{}", attribute.key.as_str()),
+            value: string.map_or_else(|| attribute.value.to_string().trim().into(), str::to_owned),
+            is_string: string.is_some(),
+        }
+    });
+    let inner = |block: &structure::Block| {
+        settings_in(&block.body, &format!("{prefix}{}.", block.ident.as_str()))
+    };
+    own.chain(body.blocks().flat_map(inner)).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn provider(body: &str) -> Block {
+        let text = format!("# provider \"no\" {{\nprovider \"a\" {{\n{body}\n}}\n");
+        Configuration::parse(&text).unwrap().providers().next().unwrap()
+    }
+
     #[test]
-    fn a_block_ends_at_its_own_brace() {
-        let configuration = "provider  \"a\" {\n features {}\n x = \"1\"\n y = local.y\n}\n\
-                             z = \"2\"\nprovider \"unclosed\" {";
-        let found: Vec<_> = blocks(configuration, "provider")
-            .map(|block| (block.label, ["x", "y", "z"].map(|name| block.text(name))))
-            .collect();
-        assert_eq!(found, [("a", [Some("1"), None, None])]);
+    fn only_a_value_that_is_written_out_is_text() {
+        let block = provider("x = \"}\" # why\ny = local.y\nrole {\nx = \"inner\"\n}");
+        assert_eq!(block.label, "a");
+        assert_eq!(["x", "y", "z"].map(|name| block.text(name)), [Some("inner"), None, None]);
+    }
+
+    #[test]
+    fn layout_and_comments_are_no_difference() {
+        let old = provider("x = \"1\"\ny = true\nrole {\narn = \"a\"\n}");
+        let new = provider("y   = true # why\nx = \"1\"\nz = 3\nrole { arn = \"b\" }");
+        assert_eq!(old.differences(&new), ["role.arn", "z"]);
     }
 }

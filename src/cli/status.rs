@@ -9,7 +9,7 @@ use super::ui::{BOLD, Format, Ui};
 use super::{Outcome, conflicts, write};
 use crate::adopt::improvements::{self, Improvement};
 use crate::error::Result;
-use crate::generate::{FileChange, Plan, Project};
+use crate::generate::{FileChange, Intent, Review};
 use crate::guard::Hazard;
 use crate::merge::{Conflict, same_but_for_format};
 use crate::pins::Pin;
@@ -54,23 +54,26 @@ struct PinStatus<'p> {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let (project, plan) = write::preview(ui)?;
-    let status = Status::of(&project, &plan);
+    let review = plan.review(&project, Intent::default())?;
+    let status = Status::of(&review);
     if ui.format == Format::Json {
         ui.print_json(&status)?;
     } else {
         ui.print(status.text())?;
         plan.advice.iter().for_each(|line| ui.note(format_args!("{BOLD}note:{BOLD:#} {line}")));
+        review.warnings().iter().for_each(|warning| ui.warn(warning));
     }
     Ok(if args.check && status.drift { Outcome::Findings } else { Outcome::Done })
 }
 
 impl<'p> Status<'p> {
-    fn of(project: &Project, plan: &'p Plan) -> Self {
+    fn of(review: &'p Review) -> Self {
+        let (project, plan) = (review.project, review.plan);
         let mut status = Self {
             drift: plan.has_drift(),
             pending: plan.visible_files(project),
             conflicts: &plan.conflicts,
-            hazards: &plan.assessment.hazards,
+            hazards: &review.assessment.hazards,
             pins: plan.pins.iter().map(|pin| PinStatus { pin, behind: pin.is_behind() }).collect(),
             improvements: improvements::available(project, plan),
             ..Self::default()

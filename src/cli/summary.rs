@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::ui::{BOLD, Format, GREEN, RED, Ui, YELLOW};
 use crate::error::{Error, Result};
-use crate::generate::{Effect, FileChange, Plan, Project};
+use crate::generate::{Effect, FileChange, Review};
 use crate::guard::{Hazard, Leaving};
 use crate::merge::{Conflict, Note};
 use crate::pins::Pin;
@@ -25,21 +25,23 @@ pub struct Summary<'p> {
     pub files: Vec<FileChange<'p>>,
     pins: Vec<&'p Pin>,
     conflicts: &'p [Conflict],
-    hazards: Vec<&'p Hazard>,
-    leaving: &'p [Leaving],
+    hazards: Vec<Hazard>,
+    leaving: Vec<Leaving>,
     notes: &'p [Note],
+    /// What may be lost where the guard cannot see. `advice` has these too.
+    warnings: Vec<String>,
     pub advice: Vec<String>,
     #[serde(skip)]
     pub visible_files: Vec<FileChange<'p>>,
 }
 
 impl<'p> Summary<'p> {
-    pub fn new(plan: &'p Plan, project: &Project, subject: String, dry_run: bool) -> Self {
+    pub fn new(review: &Review<'p>, subject: String, dry_run: bool) -> Self {
+        let (plan, project, warnings) = (review.plan, review.project, review.warnings());
         let visible_files = plan.visible_files(project);
-        let mut advice = plan.advice.clone();
-
+        let mut advice = [plan.advice.clone(), warnings.clone()].concat();
         if project.is_generated() {
-            advice.extend(plan.consequences(project, &visible_files));
+            advice.extend(review.consequences(&visible_files));
         }
         Self {
             subject,
@@ -51,8 +53,9 @@ impl<'p> Summary<'p> {
             files: plan.all_files(project),
             pins: plan.changing_pins(),
             conflicts: &plan.conflicts,
-            hazards: plan.blockers.iter().chain(&plan.assessment.hazards).collect(),
-            leaving: &plan.assessment.leaving,
+            hazards: [review.blockers.clone(), review.assessment.hazards.clone()].concat(),
+            leaving: review.assessment.leaving.clone(),
+            warnings,
             notes: &plan.notes,
             advice,
             visible_files,
@@ -64,6 +67,8 @@ impl<'p> Summary<'p> {
         if ui.format == Format::Json {
             // The error at hand matters more than one about printing.
             let _ = ui.print_json(self);
+        } else if self.written {
+            self.warnings.iter().for_each(|warning| ui.warn(warning));
         }
         error
     }
@@ -80,9 +85,12 @@ impl<'p> Summary<'p> {
         if !ui.quiet || self.dry_run {
             ui.print(text)?;
         }
-        for line in self.notes.iter().map(ToString::to_string).chain(self.advice.iter().cloned()) {
+        let advice = self.advice.iter().filter(|line| !self.warnings.contains(line));
+        for line in self.notes.iter().map(ToString::to_string).chain(advice.cloned()) {
             ui.note(format_args!("{BOLD}note:{BOLD:#} {line}"));
         }
+        // Even with --quiet, since silence means safe.
+        self.warnings.iter().for_each(|warning| ui.warn(warning));
         Ok(())
     }
 
@@ -98,10 +106,10 @@ impl<'p> Summary<'p> {
         text += &listed(self.visible_files.iter().map(file_line));
         if !self.hazards.is_empty() {
             text += "Allowed with --allow-delete:\n";
-            text += &listed(self.hazards.iter().copied().map(hazard_line));
+            text += &listed(self.hazards.iter().map(hazard_line));
         }
         if !self.leaving.is_empty() {
-            text += "Argo CD will no longer hold:\n";
+            text += "Argo CD will no longer manage:\n";
             text += &listed(self.leaving.iter().map(|it| format!("{} ({})", it.object, it.file)));
         }
         let _ = writeln!(text, "{}", self.outcome());

@@ -10,10 +10,10 @@ use super::ui::Ui;
 use crate::catalog::Version;
 use crate::credential;
 use crate::error::{Error, Result};
-use crate::generate::{self, Commit, Plan, Project, Request};
-use crate::repo::{self, Workspace};
+use crate::generate::{self, Checkout, CommitIntent, Intent, Plan, Project, Refusal, Request};
+use crate::repo;
 use crate::spec::names::{Branch, VersionText};
-use crate::spec::{FILE_NAME as SPEC, Setting, SpecFile};
+use crate::spec::{Setting, SpecFile};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -62,7 +62,7 @@ pub struct ChangeArgs {
     #[arg(long, global = true, value_name = "SIDE", ignore_case = true)]
     pub conflicts: Option<Policy>,
 
-    /// Go ahead even if cloud resources would be deleted or stranded, or files of yours left behind
+    /// Go ahead even if cloud resources or volumes would be lost, or files of yours left behind
     #[arg(long, global = true)]
     pub allow_delete: bool,
 }
@@ -112,7 +112,7 @@ pub struct Writer<'a> {
     args: &'a ChangeArgs,
     ui: &'a Ui,
     /// A dry run has none.
-    workspace: Option<Workspace>,
+    checkout: Option<Checkout>,
 }
 
 impl<'a> Writer<'a> {
@@ -123,13 +123,13 @@ impl<'a> Writer<'a> {
 
     pub fn open(dir: &Path, args: &'a ChangeArgs, ui: &'a Ui) -> Result<Self> {
         args.write.check()?;
-        let workspace = if args.write.dry_run { None } else { Some(Workspace::open(dir)?) };
-        match &workspace {
-            Some(workspace) => workspace.recovered().iter().for_each(|recovery| ui.warn(recovery)),
+        let checkout = if args.write.dry_run { None } else { Some(Checkout::open(dir)?) };
+        match &checkout {
+            Some(checkout) => checkout.recovered().iter().for_each(|recovery| ui.warn(recovery)),
             None => warn_if_interrupted(dir, ui),
         }
         let asker = Asker::new(ui, args.write.yes);
-        Ok(Self { dir: dir.to_owned(), project: Project::read(dir)?, asker, args, ui, workspace })
+        Ok(Self { dir: dir.to_owned(), project: Project::read(dir)?, asker, args, ui, checkout })
     }
 
     /// Takes the whole road, and prints the result. Without a `subject`, the change describes itself.
@@ -147,67 +147,60 @@ impl<'a> Writer<'a> {
         self.args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
         request.pins.forced.extend(self.args.write.pins()?);
         request.follows_interruption =
-            self.workspace.as_ref().and_then(Workspace::recovered).is_some();
-        let asker = self.asker.as_ref().filter(|_| self.workspace.is_some());
+            self.checkout.as_ref().and_then(Checkout::recovered).is_some();
+        let asker = self.asker.as_ref().filter(|_| self.checkout.is_some());
         let mut referee = Referee::new(self.args.conflicts, asker, self.ui);
-        let plan = generate::plan(&self.project, spec_file, &request, &mut |conflict| {
+        let plan = generate::plan(&self.project, spec_file, request, &mut |conflict| {
             referee.decide(conflict)
         })?;
         referee.finish().map(|()| plan)
     }
 
-    /// Applies, commits and pushes a plan, as far as the flags and its conflicts allow.
+    /// Reviews a plan, and then writes, commits and pushes it as far as the flags say.
     pub fn finish<'p>(
-        &self,
+        &'p self,
         plan: &'p Plan,
         subject: Option<String>,
         may_create: bool,
     ) -> Result<Summary<'p>> {
         let args = &self.args.write;
+        let review = plan.review(&self.project, self.intent(may_create))?;
         let subject = subject.unwrap_or_else(|| plan.subject(&self.project));
-        let mut summary = Summary::new(plan, &self.project, subject, args.dry_run);
-        let has_markers = self.check(plan).map_err(|error| summary.failing(self.ui, error))?;
-        let Some(workspace) = &self.workspace else { return Ok(summary) };
+        let mut summary = Summary::new(&review, subject, args.dry_run);
+        let approved = review.approve().map_err(|refusal| match refusal {
+            Refusal::Conflicts => summary.failing(self.ui, conflicts::undecided(&plan.conflicts)),
+            Refusal::Other(error) => summary.failing(self.ui, error),
+        })?;
+        let Some(checkout) = &self.checkout else { return Ok(summary) };
 
         if !plan.changes.is_empty() {
-            let commit = (!args.no_commit && !has_markers).then(|| Commit {
-                message: args
-                    .message
-                    .clone()
-                    .unwrap_or_else(|| plan.message(&self.project, &summary.subject)),
-                new_branch: args.new_branch.clone(),
-                may_create,
-            });
-            let applied = plan
-                .carry_out(&self.project, workspace, commit)
+            let applied = approved
+                .write(checkout, &summary.subject, args.message.as_deref())
                 .map_err(|error| summary.failing(self.ui, error))?;
             (summary.written, summary.commit, summary.branch) =
                 (true, applied.commit, applied.branch);
         }
-        if has_markers {
+        if !plan.conflicts.is_empty() {
             return Err(summary.failing(self.ui, conflicts::marked(&plan.conflicts)));
         }
         // With nothing new, an earlier commit whose push failed still goes out.
         let current = self.project.git.branch.clone().filter(|_| args.new_branch.is_none());
-        if let Some(branch) = summary.branch.clone().or(current).filter(|_| args.push) {
-            workspace.push(&branch).map_err(|error| summary.failing(self.ui, error))?;
+        if let Some(branch) = summary.branch.clone().or(current)
+            && approved.push(checkout, &branch).map_err(|error| summary.failing(self.ui, error))?
+        {
             (summary.pushed, summary.branch) = (true, Some(branch));
         }
         Ok(summary)
     }
 
-    /// Stops what needs a decision. Otherwise tells whether the files will hold conflict markers.
-    fn check(&self, plan: &Plan) -> Result<bool> {
-        let can_mark = self.args.conflicts == Some(Policy::Markers)
-            && self.workspace.is_some()
-            && plan.conflicts.iter().all(|conflict| conflict.reason.is_decidable());
-        if !plan.conflicts.is_empty() && !can_mark {
-            return Err(conflicts::undecided(&plan.conflicts));
+    fn intent(&self, may_create: bool) -> Intent {
+        let WriteArgs { no_commit, new_branch, push, dry_run, .. } = self.args.write.clone();
+        Intent {
+            commit: (!no_commit).then_some(CommitIntent { new_branch, may_create, push }),
+            allow_delete: self.args.allow_delete,
+            allow_markers: self.args.conflicts == Some(Policy::Markers) && !dry_run,
+            is_dry_run: dry_run,
         }
-        let spec = plan.changes.get(SPEC).map_or(self.project.disk.get(SPEC), Option::as_ref);
-        credential::refuse_changes(&self.project.files, &plan.changes, spec.map_or(&[], |it| it))?;
-        plan.check_safety(self.args.allow_delete)?;
-        Ok(!plan.conflicts.is_empty())
     }
 }
 

@@ -1,12 +1,13 @@
 //! What to expect in the cluster once a change is pushed.
 
-use super::{Effect, FileChange, Plan, Project};
+use super::{Effect, FileChange, Review};
 use crate::spec::layout::Layout;
 use crate::tree;
 
-impl Plan {
-    pub fn consequences(&self, project: &Project, files: &[FileChange]) -> Vec<String> {
-        let layout = Layout::of(&self.spec);
+impl Review<'_> {
+    pub fn consequences(&self, files: &[FileChange]) -> Vec<String> {
+        let (plan, project) = (self.plan, self.project);
+        let layout = Layout::of(&plan.spec);
         let any = |effect: Effect, is_meant: &dyn Fn(&str) -> bool| {
             files.iter().any(|it| it.change == effect && is_meant(it.path))
         };
@@ -18,7 +19,7 @@ impl Plan {
                 path.starts_with(&format!("{}/", layout.infrastructure(environment).path))
             };
             tree::is_yaml(path)
-                && self.spec.environments.keys().any(|environment| is_in(environment))
+                && plan.spec.environments.keys().any(|environment| is_in(environment))
         };
         let install = layout.argocd();
         let is_install = |path: &str| {
@@ -26,15 +27,15 @@ impl Plan {
         };
         let drops_application = any(Effect::Removed, &|path| {
             self.assessment.leaving.iter().any(|it| it.file == path)
-                && holds(&self.base, path, "kind: Application")
-                && !holds(&self.base, path, "finalizers:")
+                && holds(&plan.base, path, "kind: Application")
+                && !holds(&plan.base, path, "finalizers:")
         });
         let unsynced =
-            self.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
+            plan.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
                 let is_there =
-                    project.files.contains_key(self.moves.get(&place.file).unwrap_or(&place.file))
-                        || !self.regrouping.hosts_of(&place.file).is_empty();
-                self.base.contains_key(&place.file)
+                    project.files.contains_key(plan.moves.get(&place.file).unwrap_or(&place.file))
+                        || !plan.regrouping.hosts_of(&place.file).is_empty();
+                plan.base.contains_key(&place.file)
                     && !is_there
                     && any(Effect::Added, &|path| tree::parent(path) == place.path)
             });
@@ -48,19 +49,15 @@ impl Plan {
             |rules: &tree::Tree, file: &str| holds(rules, ".gitignore", &format!("\n{file}\n"));
         let exposed = (project.files.keys())
             .filter(|file| tree::parent(file).is_empty())
-            .filter(|file| ignores(&self.base, file) && !ignores(&self.rendered.files, file))
+            .filter(|file| ignores(&plan.base, file) && !ignores(&plan.rendered.files, file))
             .map(|file| {
                 format!("Git no longer ignores {file}: delete it, so that it is never committed")
             });
         let consequences = [
             (
-                any(Effect::Added, &|path| holds(&self.rendered.files, path, "kind: Provider\n"))
+                any(Effect::Added, &|path| holds(&plan.rendered.files, path, "kind: Provider\n"))
                     && any(Effect::Added, &is_resource),
                 "a resource comes in the same commit as its provider: expect its sync to fail and retry until that is installed",
-            ),
-            (
-                self.assessment.has_unseen_charts,
-                "planewright cannot see inside charts: what a removed chart installed is not listed, its volumes included",
             ),
             (
                 drops_application,
@@ -72,7 +69,9 @@ impl Plan {
                  on a running cluster, delete its Deployments and StatefulSet, and install it again as the manual says",
             ),
             (
-                any(Effect::Changed, &|path| path == ".gitignore"),
+                plan.base
+                    .get(".gitignore")
+                    .is_some_and(|it| Some(it) != plan.rendered.files.get(".gitignore")),
                 "the Secrets that the platform needs have changed: `planewright bootstrap` creates the new ones, as does the manual",
             ),
         ];

@@ -1,10 +1,12 @@
 //! What a plan changes, in words: for the terminal and for the commit.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::{Plan, Project};
+use super::review::ALLOW_DELETE_TRAILER;
+use super::{Plan, Project, Review};
 use crate::pins::Pin;
 use crate::{spec, text, tree};
 
@@ -89,9 +91,25 @@ impl Plan {
             files => shortened("Regenerate: ", files),
         }
     }
+}
 
-    pub fn message(&self, project: &Project, subject: &str) -> String {
-        let files = self.visible_files(project);
+impl Review<'_> {
+    /// The commit's message: the user's own or else ours, and a trailer for each allowed hazard.
+    pub(super) fn message(&self, subject: &str, own: Option<&str>) -> String {
+        let mut message = own.map_or_else(|| self.description(subject), |own| format!("{own}\n"));
+        let allowed: BTreeSet<_> = self.assessment.hazards.iter().map(|it| &it.object).collect();
+        if !allowed.is_empty() {
+            message.push('\n');
+        }
+        for object in allowed {
+            let _ = writeln!(message, "{ALLOW_DELETE_TRAILER}: {object}");
+        }
+        message
+    }
+
+    fn description(&self, subject: &str) -> String {
+        let plan = self.plan;
+        let files = plan.visible_files(self.project);
         let paths = |effect| {
             files
                 .iter()
@@ -101,8 +119,8 @@ impl Plan {
         };
         let hazards =
             self.assessment.hazards.iter().map(|it| format!("{} {}", it.object, it.reason));
-        let sections: [(&str, Vec<String>); 7] = [
-            ("Versions", self.changing_pins().iter().map(|pin| pin.movement()).collect()),
+        let sections: [(&str, Vec<String>); 8] = [
+            ("Versions", plan.changing_pins().iter().map(|pin| pin.movement()).collect()),
             ("Added", paths(Effect::Added)),
             ("Changed", paths(Effect::Changed)),
             ("Removed", paths(Effect::Removed)),
@@ -111,12 +129,13 @@ impl Plan {
                 "No longer synced",
                 self.assessment.leaving.iter().map(|it| it.object.clone()).collect(),
             ),
+            ("Warnings", self.assessment.warnings.clone()),
             (
                 "Notes",
-                self.notes
+                plan.notes
                     .iter()
                     .map(ToString::to_string)
-                    .chain(self.pins.advice.iter().cloned())
+                    .chain(plan.pins.advice.iter().cloned())
                     .collect(),
             ),
         ];

@@ -1,38 +1,46 @@
 //! The one road that every change takes.
 //!
 //! ```text
-//! spec and pins ─► render ─► merge ─► guard ─► apply ─► commit
+//! spec and pins ─► render ─► merge ─► review ─► approve ─► write, commit, push
+//!                  └───── Plan ────┘  Review    Approved
 //! ```
 //!
-//! [`plan`] goes as far as the guard, in memory. [`Plan::carry_out`] goes the rest of the way.
+//! Each step's type is the only way to the next, so no command can write what was not judged.
 
-mod apply;
+mod approve;
+mod carry_out;
 mod consequences;
 mod draft;
 mod enlist;
 mod held_charts;
 mod message;
+mod new_errors;
+mod parent;
 mod priors;
 mod project;
+mod recipe;
 mod record;
+mod review;
 mod sides;
 
 use std::collections::BTreeSet;
 
-pub use apply::Commit;
+pub use approve::Refusal;
+pub use carry_out::Checkout;
 pub use message::{Effect, FileChange};
 pub use project::Project;
+pub use review::{CommitIntent, Intent, Review};
 
 use draft::Draft;
+use recipe::{Method, Recipe};
 
 use crate::error::{Error, Result};
-use crate::guard::{self, Assessment, Hazard};
 use crate::merge::{Conflict, Decision, Moves, Note, Regrouping};
-use crate::pins::{self, CROSSPLANE, Pins};
+use crate::pins::{self, Pins};
 use crate::render::{Rendered, Resource};
 use crate::repo::base;
 use crate::spec::{self, Spec, SpecFile};
-use crate::tree::{self, Changes, Tree};
+use crate::tree::{Changes, Tree};
 
 #[derive(Default)]
 pub struct Request {
@@ -61,19 +69,23 @@ pub struct Plan {
     pub conflicts: Vec<Conflict>,
     pub notes: Vec<Note>,
     pub advice: Vec<String>,
-    pub assessment: Assessment,
-    /// What would stop working, where the change takes Crossplane from version 1 to 2.
-    pub blockers: Vec<Hazard>,
     /// The user's files whose edits they asked to have thrown away.
     restored: BTreeSet<String>,
+    recipe: Recipe,
 }
 
 pub fn plan(
     project: &Project,
     spec_file: SpecFile,
-    request: &Request,
+    request: Request,
     decide: &mut dyn FnMut(&Conflict) -> Decision,
 ) -> Result<Plan> {
+    let mut decisions = Vec::new();
+    let mut decide = |conflict: &Conflict| {
+        let decision = decide(conflict);
+        decisions.push((conflict.clone(), decision));
+        decision
+    };
     let Draft {
         spec,
         pins,
@@ -84,15 +96,10 @@ pub fn plan(
         changes,
         conflicts,
         notes,
-        mut advice,
+        advice,
         restored,
-    } = draft::draft(project, spec_file, request, decide)?;
-    let mut after = tree::changed(&project.files, &changes);
-    after.retain(|path, _| path != spec::FILE_NAME && !base::is_own(path));
-    let assessment = guard::assess(&project.files, &after, &project.origin(&spec));
-    advice.extend(assessment.doubts.iter().cloned());
-    let blockers =
-        if reaches_crossplane_2(&pins) { guard::crossplane_2_blockers(&after) } else { Vec::new() };
+    } = draft::draft(project, spec_file.clone(), &request, &mut decide)?;
+    let recipe = Recipe { spec_file, method: Method::Merge { request, decisions } };
     Ok(Plan {
         spec,
         pins,
@@ -104,21 +111,20 @@ pub fn plan(
         conflicts,
         notes,
         advice,
-        assessment,
-        blockers,
         restored,
+        recipe,
     })
 }
 
 /// The plan for a spec alone, with every conflict left undecided.
 pub fn preview(project: &Project, spec_file: SpecFile) -> Result<Plan> {
-    plan(project, spec_file, &Request::default(), &mut |_| Decision::Undecided)
+    plan(project, spec_file, Request::default(), &mut |_| Decision::Undecided)
 }
 
 /// The plan that makes `render` the base of files that were written by hand, and changes none of them.
 pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Result<Plan> {
     let mut adopted = project.clone();
-    adopted.base.files = render;
+    adopted.base.files = render.clone();
     let mut plan = preview(&adopted, spec_file.clone())?;
     let changed =
         plan.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME);
@@ -134,6 +140,7 @@ pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Re
     }
     plan.changes = record::changes(project, &plan.spec, &plan.base, true);
     plan.changes.extend(project.spec_change(&spec_file));
+    plan.recipe.method = Method::Adoption { render };
     Ok(plan)
 }
 
@@ -153,10 +160,4 @@ impl Plan {
         };
         paths.any(|path| path != spec::FILE_NAME && is_read(path))
     }
-}
-
-fn reaches_crossplane_2(pins: &Pins) -> bool {
-    pins.get(CROSSPLANE).is_some_and(|pin| {
-        pin.version.major() >= 2 && pin.current.as_ref().is_some_and(|it| it.major() < 2)
-    })
 }

@@ -1,12 +1,13 @@
 //! A platform's folder, as it was read.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::record::Record;
 use crate::error::{Error, Result};
 use crate::inventory::Origin;
 use crate::merge::Moves;
-use crate::repo::{self, Base, GitFacts};
+use crate::repo::{self, Base, GitFacts, Snapshot};
 use crate::spec::{self, Spec, SpecFile};
 use crate::text;
 use crate::tree::{self, Bytes, Tree};
@@ -16,6 +17,7 @@ const MISNAMED_SPEC: &str = "planewright.yml";
 
 #[derive(Clone)]
 pub struct Project {
+    pub dir: PathBuf,
     /// Every file.
     pub disk: Tree,
     /// Every file but the spec and `.planewright/`.
@@ -23,6 +25,8 @@ pub struct Project {
     pub base: Base,
     pub git: GitFacts,
     pub(super) record: Option<Record>,
+    pub(super) links: BTreeMap<String, String>,
+    unread: BTreeSet<String>,
 }
 
 impl Project {
@@ -54,13 +58,30 @@ impl Project {
 
     /// Reads a folder, which need not exist or hold a spec.
     pub fn read(dir: &Path) -> Result<Self> {
-        let (disk, git) = rayon::join(|| repo::read_tree(dir), || GitFacts::of(dir));
-        let disk = disk?;
+        let (snapshot, git) = rayon::join(|| repo::read_folder(dir), || GitFacts::of(dir));
+        Self::new(dir, snapshot?, git)
+    }
+
+    /// The same folder with other files in it.
+    pub(super) fn with_files(&self, snapshot: Snapshot) -> Result<Self> {
+        Self::new(&self.dir, snapshot, self.git.clone())
+    }
+
+    fn new(dir: &Path, snapshot: Snapshot, git: GitFacts) -> Result<Self> {
+        let Snapshot { files: disk, links, unread } = snapshot;
         let record = Record::read(&disk)?;
         let mut files = disk.clone();
         let base = Base::take_from(&mut files)?;
         files.remove(spec::FILE_NAME);
-        Ok(Self { disk, files, base, git, record })
+        Ok(Self { dir: dir.to_owned(), disk, files, base, git, record, links, unread })
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            files: self.files.clone(),
+            links: self.links.clone(),
+            unread: self.unread.clone(),
+        }
     }
 
     pub fn spec_file(&self) -> Result<SpecFile> {
@@ -93,18 +114,35 @@ impl Project {
             .collect()
     }
 
-    /// How Applications spell this folder, before and after a change of the spec's URL.
+    /// How Applications spell this folder now.
     pub fn origin(&self, spec: &Spec) -> Origin {
+        self.origins(spec).0
+    }
+
+    /// How Applications spell this folder before the change, and how they will after it.
+    pub(super) fn origins(&self, spec: &Spec) -> (Origin, Origin) {
         let manifests = self.base.files.iter().filter(|(path, _)| tree::is_yaml(path));
         let texts = manifests.filter_map(|(_, content)| str::from_utf8(content).ok());
-        let earlier = (texts.filter(|text| text.contains("repoURL")))
+        let source = (texts.filter(|text| text.contains("repoURL")))
             .flat_map(|text| yaml::parse(text).unwrap_or_default())
-            .find_map(|document| Some(document.text_at("spec.source.repoURL")?.to_owned()));
-        let urls = [spec.repo.url.to_string()]
-            .into_iter()
-            .chain(earlier)
-            .chain(self.git.remotes.iter().cloned());
-        Origin { urls: urls.collect(), prefix: spec.repo.prefix().to_owned() }
+            .find_map(|document| document.at("spec.source").cloned());
+        let of_source = |key| source.as_ref().and_then(|source| source.text_at(key));
+        let urls = [spec.repo.url.as_str()].into_iter().chain(of_source("repoURL"));
+        let urls: Vec<_> = urls.map(str::to_owned).chain(self.git.remotes.clone()).collect();
+        let origin = |prefix: &str| Origin { urls: urls.clone(), prefix: prefix.to_owned() };
+
+        // The last render's `repo.path` is what its Applications put before a folder of that render.
+        let path = of_source("path").unwrap_or_default();
+        let fits = |prefix: &&str| {
+            let folder = origin(prefix).local_path(path).filter(|folder| !folder.is_empty());
+            folder.is_some_and(|folder| tree::under(&self.base.files, &folder).next().is_some())
+        };
+        let (stated, actual) = (spec.repo.prefix(), self.git.prefix.as_str());
+        let mut candidates = [stated, actual, ""].into_iter().chain(tree::folders_of(path).rev());
+        let old = candidates.find(fits).unwrap_or(stated);
+        // A new `repo.path` moves no file: it sends the Applications away from where they are.
+        let new = if self.git.is_repository && old == actual { actual } else { stated };
+        (origin(old), origin(new))
     }
 
     /// A word of warning where the folder is not where the Applications say that it is.

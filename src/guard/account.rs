@@ -1,82 +1,153 @@
 //! Where a ProviderConfig leads: an account, a subscription, a project or a Terraform state.
 
+use std::collections::BTreeSet;
+
+use super::facts::FACTS;
 use super::holdings::{Holding, Holdings};
+use super::terraform;
+use crate::catalog::Cloud;
 use crate::catalog::annotations::AWS_ROLE;
-use crate::catalog::{Cloud, terraform};
-use crate::inventory::Spot;
 use crate::inventory::crossplane::PACKAGE_GROUP;
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
+use crate::text;
+use crate::yaml::Node;
 
-type Side<'s, 'a> = (&'s Holding<'a>, &'s Holdings<'a>);
-
-/// Each holds words such as `another account`.
-pub enum Change {
-    /// Both sides name a target, and not the same.
-    Stated(String),
-    /// It signs in another way, and only the cloud knows where a Secret or a pod's identity leads.
-    Possible(String),
+/// A ProviderConfig among the objects of its time.
+#[derive(Clone, Copy)]
+pub struct Config<'s, 'a> {
+    pub holding: &'s Holding<'a>,
+    pub holdings: &'s Holdings<'a>,
 }
 
-/// One thing that a config leads to, as far as it says.
-struct Target {
+/// One way in which two configs lead to different places.
+pub struct Change {
+    /// Whether both sides say where they lead. Only the cloud knows that of a Secret or of a pod's
+    /// identity.
+    pub is_certain: bool,
+    /// Such as `another account (222 instead of 111)`.
+    pub target: String,
+    /// Set if only the Terraform modules that use this provider are affected.
+    pub only_for_provider: Option<String>,
+}
+
+impl Change {
+    pub fn certain(target: String) -> Self {
+        Self { is_certain: true, target, only_for_provider: None }
+    }
+
+    pub fn possible(target: String) -> Self {
+        Self { is_certain: false, target, only_for_provider: None }
+    }
+}
+
+/// How the targets of two ProviderConfigs differ, the certain changes first.
+pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
+    let group = old.holding.object.provider_group();
+    let cloud = group
+        .and_then(|it| Cloud::named(if it.provider == "tf" { "terraform" } else { it.provider }));
+    let mut changes = match cloud {
+        Some(Cloud::Terraform) => terraform::changes(old, new),
+        Some(cloud) => {
+            let of_account = Account::of(cloud, old).change_to(&Account::of(cloud, new));
+            let of_rest = other_fields(old, new, |name| FACTS.sign_in_fields.contains(name));
+            of_account.into_iter().chain(of_rest).collect()
+        }
+        None => Vec::from_iter(other_fields(old, new, |_| false)),
+    };
+    changes.sort_by_key(|change| !change.is_certain);
+    changes
+}
+
+/// A change to any field of the `spec` that is not known to be compared elsewhere.
+pub fn other_fields<'s, 'a>(
+    old: Config<'s, 'a>,
+    new: Config<'s, 'a>,
+    is_known: fn(&str) -> bool,
+) -> Option<Change> {
+    let [old, new] = [old, new].map(|config| config.holding.object.root.node.get("spec"));
+    let value = |spec: Option<&Node>, name| spec?.get(name).map(Node::to_json);
+    let names = old.into_iter().chain(new).flat_map(Node::entries).map(|entry| entry.name());
+    let changed: BTreeSet<&str> =
+        names.filter(|name| !is_known(name) && value(old, name) != value(new, name)).collect();
+    (!changed.is_empty()).then(|| Change::possible(another("place", &Vec::from_iter(changed))))
+}
+
+/// `another place (a and b differ)`. The values are left out, as one may be a credential.
+pub fn another(noun: &str, settings: &[&str]) -> String {
+    let ending = if settings.len() == 1 { "s" } else { "" };
+    format!("another {noun} ({} differ{ending})", text::join_and(settings))
+}
+
+/// An account, subscription or project, as far as a config says which.
+pub struct Account {
     noun: &'static str,
     id: Option<String>,
     secret: Option<String>,
+    /// What fills that Secret, where External Secrets does.
+    secret_source: Option<serde_json::Value>,
 }
 
-/// How the targets of two ProviderConfigs differ. A stated change goes before a possible one.
-pub fn change(old: Side, new: Side) -> Option<Change> {
-    let (old, new) = (targets(old), targets(new));
-    let compare = |was: &Target| was.change_to(new.iter().find(|is| is.noun == was.noun)?);
-    old.iter().filter_map(compare).min_by_key(|change| matches!(change, Change::Possible(_)))
-}
+impl Account {
+    fn of(cloud: Cloud, config: Config) -> Self {
+        let root = config.holding.object.root;
+        let id = match cloud {
+            Cloud::Aws => aws_role(root, config.holdings),
+            Cloud::Azure => root.text_at("spec.subscriptionID"),
+            Cloud::Gcp => root.text_at("spec.projectID"),
+            Cloud::Terraform => None,
+        };
+        Self::new(cloud, id, root.at("spec.credentials.secretRef"), config.holdings)
+    }
 
-impl Target {
-    fn in_cloud(cloud: Cloud, id: Option<&str>, secret: Option<Spot>) -> Self {
+    /// On AWS, `id` is the ARN of a role in the account.
+    pub fn new(cloud: Cloud, id: Option<&str>, secret: Option<Spot>, holdings: &Holdings) -> Self {
         let (noun, id) = match cloud {
             Cloud::Aws => ("account", id.and_then(|role| role.split(':').nth(4))),
             Cloud::Azure => ("subscription", id),
-            Cloud::Gcp | Cloud::Terraform => ("project", id),
+            Cloud::Gcp => ("project", id),
+            Cloud::Terraform => ("place", id),
         };
-        let secret = secret.map(|reference| {
-            let part = |key| reference.text_at(key).unwrap_or_default();
-            format!("{}/{}, key {}", part("namespace"), part("name"), part("key"))
-        });
-        Self { noun, id: id.map(str::to_lowercase), secret }
+        let part = |key| secret.and_then(|it| it.text_at(key)).unwrap_or_default();
+        let (namespace, name, key) = (part("namespace"), part("name"), part("key"));
+        Self {
+            noun,
+            id: id.map(str::to_lowercase),
+            secret: secret.map(|_| format!("{namespace}/{name}, key {key}")),
+            secret_source: secret.and_then(|_| secret_source(namespace, name, holdings)),
+        }
     }
 
-    fn change_to(&self, new: &Self) -> Option<Change> {
+    pub fn change_to(&self, new: &Self) -> Option<Change> {
         let stated = |noun: &str, was: &Option<String>, is: &Option<String>| {
             let (was, is) = (was.as_ref()?, is.as_ref()?);
-            (was != is).then(|| Change::Stated(format!("another {noun} ({is} instead of {was})")))
+            (was != is).then(|| Change::certain(format!("another {noun} ({is} instead of {was})")))
         };
         let is_open = match (&self.id, &new.id) {
             (Some(_), Some(_)) => false,
-            (None, None) => self.secret.is_some() != new.secret.is_some(),
+            (None, None) => self.secret != new.secret || self.secret_source != new.secret_source,
             _ => true,
         };
         stated(self.noun, &self.id, &new.id)
             .or_else(|| stated("credentials Secret", &self.secret, &new.secret))
-            .or_else(|| is_open.then(|| Change::Possible(format!("another {}", self.noun))))
+            .or_else(|| is_open.then(|| Change::possible(format!("another {}", self.noun))))
     }
 }
 
-fn targets((config, holdings): Side) -> Vec<Target> {
-    let root = config.object.root;
-    if let Some(configuration) = root.text_at("spec.configuration") {
-        let mut targets = of_modules(root, configuration, holdings);
-        targets.extend(state(configuration));
-        return targets;
-    }
-    let (subscription, project) =
-        (root.text_at("spec.subscriptionID"), root.text_at("spec.projectID"));
-    let (cloud, id) = if subscription.is_some() || config.object.group.starts_with("azure.") {
-        (Cloud::Azure, subscription)
-    } else if project.is_some() {
-        (Cloud::Gcp, project)
-    } else {
-        (Cloud::Aws, aws_role(root, holdings))
+/// The keys that an ExternalSecret fetches into a Secret, and the store that it asks.
+fn secret_source(namespace: &str, name: &str, holdings: &Holdings) -> Option<serde_json::Value> {
+    let objects = || holdings.iter().filter(|it| it.object.group == EXTERNAL_SECRETS_GROUP);
+    let fills_it = |it: &&Holding| {
+        let target = it.object.root.text_at("spec.target.name").unwrap_or(it.identity.name);
+        (it.object.kind, it.identity.namespace, target) == ("ExternalSecret", namespace, name)
     };
-    vec![Target::in_cloud(cloud, id, root.at("spec.credentials.secretRef"))]
+    let fetcher = objects().find(fills_it)?.object.root;
+    let store = objects().find(|it| {
+        it.object.kind.ends_with("SecretStore")
+            && fetcher.text_at("spec.secretStoreRef.name") == Some(it.identity.name)
+    });
+    let store = store.and_then(|store| store.object.root.at("spec.provider"));
+    let parts = [fetcher.at("spec.data"), fetcher.at("spec.dataFrom"), store];
+    Some(parts.into_iter().flatten().map(|part| part.node.to_json()).collect())
 }
 
 /// The role that the provider ends up in.
@@ -92,12 +163,11 @@ fn aws_role<'a>(config: Spot<'a>, holdings: &Holdings<'a>) -> Option<&'a str> {
 }
 
 /// The role on the ServiceAccount that a cloud's providers run as.
-fn service_account_role<'a>(cloud: Cloud, holdings: &Holdings<'a>) -> Option<&'a str> {
+pub fn service_account_role<'a>(cloud: Cloud, holdings: &Holdings<'a>) -> Option<&'a str> {
     let objects = || holdings.iter().map(|holding| holding.object);
-    let named = |group, kind, name| objects().find(|o| o.is(group, kind) && o.name == name);
-    let mut providers =
-        objects().filter(|o| o.package().is_some_and(|p| p.name.contains(cloud.name())));
-    providers.find_map(|provider| {
+    let named = |group, kind, name| objects().find(|it| it.is(group, kind) && it.name == name);
+    let is_of_cloud = |it: &Object| it.package().is_some_and(|it| it.name.contains(cloud.name()));
+    objects().filter(is_of_cloud).find_map(|provider| {
         let name = provider.root.text_at("spec.runtimeConfigRef.name").unwrap_or("default");
         let runtime = named(PACKAGE_GROUP, "DeploymentRuntimeConfig", name)?.root;
         let annotations = runtime.at("spec.serviceAccountTemplate.metadata.annotations");
@@ -107,56 +177,4 @@ fn service_account_role<'a>(cloud: Cloud, holdings: &Holdings<'a>) -> Option<&'a
         });
         role?.text()
     })
-}
-
-/// The clouds that a Terraform config signs its modules in to.
-fn of_modules<'a>(
-    config: Spot<'a>,
-    configuration: &'a str,
-    holdings: &Holdings<'a>,
-) -> Vec<Target> {
-    let secret = |cloud: Cloud| {
-        let name = format!("{cloud}-credentials");
-        let mut files = config.items_at("spec.credentials");
-        files.find(|file| file.text_at("filename") == Some(&name))?.get("secretRef")
-    };
-    let own_role = || match secret(Cloud::Aws) {
-        Some(_) => None,
-        None => service_account_role(Cloud::Terraform, holdings),
-    };
-    let target = |provider: terraform::Block<'a>| {
-        let (cloud, id) = match provider.label {
-            "aws" => (Cloud::Aws, provider.text("role_arn").or_else(own_role)),
-            "azurerm" => (Cloud::Azure, provider.text("subscription_id")),
-            "google" => (Cloud::Gcp, provider.text("project")),
-            _ => return None,
-        };
-        Some(Target::in_cloud(cloud, id, secret(cloud)))
-    };
-    // Further blocks of one provider are aliases, which only some resources use.
-    let defaults =
-        terraform::blocks(configuration, "provider").filter(|it| it.text("alias").is_none());
-    defaults.filter_map(target).collect()
-}
-
-/// The kind of a Terraform backend and its settings that locate the state. The others may hold
-/// credentials.
-fn state(configuration: &str) -> Option<Target> {
-    const LOCATING: &[&str] = &[
-        "bucket",
-        "container_name",
-        "key",
-        "namespace",
-        "prefix",
-        "secret_suffix",
-        "storage_account_name",
-        "workspace_key_prefix",
-    ];
-    let backend = terraform::blocks(configuration, "backend").next()?;
-    let locating = backend.settings().filter(|(name, _)| LOCATING.contains(name));
-    let mut settings: Vec<String> =
-        locating.map(|(name, value)| format!(" {name}={value}")).collect();
-    settings.sort();
-    let id = Some(format!("{}{}", backend.label, settings.concat()));
-    Some(Target { noun: "state backend", id, secret: None })
 }

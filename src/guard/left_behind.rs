@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Hazard;
+use super::assessment::{Cause, Hazard};
 use super::holdings::Holdings;
 use crate::inventory::{App, Content, File, Files, KUSTOMIZATION_NAMES, Source};
 use crate::tree::{self, Tree};
@@ -10,8 +10,9 @@ use crate::tree::{self, Tree};
 /// The folders of a chart from which Helm makes objects.
 const CHART_PARTS: [&str; 3] = ["templates", "crds", "charts"];
 
-/// One hazard for each such file of `files`, the tree after the change.
-pub fn find(before: &Holdings, after: &Holdings, files: &Files) -> Vec<Hazard> {
+/// One hazard for each such file.
+pub fn find(before: &Holdings, after: &Holdings) -> Vec<Hazard> {
+    let files = after.inventory.files;
     let synced: HashSet<&str> =
         after.apps().flat_map(|app| &app.sources).filter_map(|it| it.folder.as_deref()).collect();
     let mut hazards = BTreeMap::new();
@@ -29,6 +30,7 @@ pub fn find(before: &Holdings, after: &Holdings, files: &Files) -> Vec<Hazard> {
                     object: format!("{} {}", old.object.kind, old.object.name),
                     file: file.to_owned(),
                     reason: format!("would sync {target}, and leave {what} behind"),
+                    cause: Cause::LeftBehind,
                 });
             }
         }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::repo::Snapshot;
 
 const URL: &str = "https://git.example.com/acme/platform.git";
 const BUCKET: &str = "{apiVersion: s3.aws.m.upbound.io/v1beta1, kind: Bucket, \
@@ -82,7 +83,11 @@ impl Change {
     }
 
     fn assess(&self) -> Assessment {
-        assess(&self.before, &self.after, &Origin { urls: vec![URL.into()], prefix: String::new() })
+        let origin = &Origin { urls: vec![URL.into()], prefix: String::new() };
+        let [before, after] = [&self.before, &self.after]
+            .map(|files| Snapshot { files: files.clone(), ..Snapshot::default() });
+        let [before, after] = [&before, &after].map(|snapshot| State { snapshot, origin });
+        assess(before, after, Repository::new(None, Some("main"), "main"), None).unwrap()
     }
 
     /// Asserts that there is one hazard for each of these beginnings, in this order.
@@ -145,7 +150,10 @@ fn an_unused_provider_only_leaves() {
     let assessment = Change::new().remove("platform/ec2.yaml").assess();
     let (object, file) = ("Provider provider-aws-ec2".into(), "platform/ec2.yaml".into());
     assert_eq!((assessment.hazards, assessment.leaving), (vec![], vec![Leaving { object, file }]));
-    assert!(!assessment.has_unseen_charts);
+    // Its function has no input that would show what it composes.
+    let warning =
+        "Provider provider-aws-ec2 would be pruned, and may be in use by Composition store";
+    assert_eq!(assessment.warnings, [warning]);
 }
 
 #[test]
@@ -173,7 +181,6 @@ fn a_resource_may_not_move_to_another_account() {
 fn crossplane_stays_where_it_is_while_it_has_resources() {
     let removed = Change::new().remove("apps/crossplane.yaml");
     removed.endangers(&["Application crossplane would no longer install Crossplane"]);
-    assert!(removed.assess().has_unseen_charts);
     let moved = Change::new().replace("apps/crossplane.yaml", "crossplane-system", "xp");
     moved.endangers(&["Application crossplane would move Crossplane to the namespace xp"]);
 }

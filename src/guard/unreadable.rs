@@ -1,43 +1,31 @@
 //! A manifest that does not parse may be a resource that is running, from before its last edit.
 
-use super::Hazard;
-use super::account;
-use super::holdings::{Holding, Holdings};
-use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
+use std::collections::HashSet;
+
+use super::assessment::{Assessment, Cause, Risk};
+use super::comparison::Comparison;
 use crate::inventory::{File, Inventory};
 
-/// The synced files that cannot be read, if the change takes away what they may need.
-pub fn find(old: &Inventory, new: &Inventory, before: &Holdings, after: &Holdings) -> Vec<Hazard> {
-    let is_lost = |held: &&Holding| match after.get(&held.identity) {
-        None => resources_rest_on(held),
-        Some(next) => {
-            held.object.is_provider_config()
-                && account::change((held, before), (next, after)).is_some()
+impl Comparison<'_> {
+    /// Reports each synced file that cannot be read, if it leaves the sync or may need one of `lost`.
+    pub(super) fn judge_unreadable_files(&self, lost: &[String], found: &mut Assessment) {
+        let still_synced: HashSet<&str> =
+            synced_files(self.after.inventory).map(|file| file.path.as_str()).collect();
+        for file in synced_files(self.before.inventory) {
+            let Some(error) = &file.error else { continue };
+            let loss = match (still_synced.contains(file.path.as_str()), lost.first()) {
+                (true, None) => continue,
+                (true, Some(lost)) => format!("may need {lost}"),
+                (false, _) => "would no longer be synced".to_owned(),
+            };
+            let reason = format!("{loss}, and cannot be read: {}", error.message);
+            found.add("what it holds", &file.path, Risk::Certain(Cause::Removal, reason));
         }
-    };
-    let hazard = |file: &File| {
-        let loss = if synced_files(new).any(|kept| kept.path == file.path) {
-            format!("may need {}", before.iter().find(is_lost)?.identity)
-        } else {
-            "would no longer be synced".to_owned()
-        };
-        Some(Hazard {
-            object: "what it holds".to_owned(),
-            file: file.path.clone(),
-            reason: format!("{loss}, and cannot be read: {}", file.error.as_ref()?.message),
-        })
-    };
-    synced_files(old).filter(|file| file.error.is_some()).filter_map(hazard).collect()
+    }
 }
 
 fn synced_files<'a>(inventory: &'a Inventory) -> impl Iterator<Item = &'a File> {
     let sources = inventory.apps.iter().flat_map(|app| &app.sources);
     let kustomized = inventory.builds.values().flat_map(|build| &build.inputs);
     sources.flat_map(|source| &source.manifest_files).chain(kustomized).copied()
-}
-
-fn resources_rest_on(Holding { object, .. }: &Holding) -> bool {
-    [API_GROUP, PACKAGE_GROUP].contains(&object.group)
-        || object.is_provider_config()
-        || object.is("", "Namespace")
 }

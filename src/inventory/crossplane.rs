@@ -183,10 +183,16 @@ impl<'a> Object<'a> {
 
     /// The resources that a Composition spells out. Those inside a template string are not seen.
     pub fn composed(&self) -> impl Iterator<Item = Object<'a>> + use<'a> {
-        let (id, root) = (self.id, self.root);
-        let in_steps = root.items_at("spec.pipeline").flat_map(|s| s.items_at("input.resources"));
-        let resources = root.items_at("spec.resources").chain(in_steps);
-        resources.filter_map(move |resource| Object::read(id, resource.at("base")?))
+        let id = self.id;
+        self.composed_entries().filter_map(move |entry| Object::read(id, entry.at("base")?))
+    }
+
+    /// The entries of a Composition that each have a `name`, a `base` and `patches`.
+    pub fn composed_entries(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+        let steps = self.root.items_at("spec.pipeline");
+        self.root
+            .items_at("spec.resources")
+            .chain(steps.flat_map(|it| it.items_at("input.resources")))
     }
 
     /// The names of the Functions in a Composition's pipeline.

@@ -139,6 +139,11 @@ pub fn prior_path(path: &str) -> String {
     format!("{PRIORS}/{path}{PRIOR_SUFFIX}")
 }
 
+/// The file of which `stored` is the copy, if it is one.
+pub fn original_path(stored: &str) -> Option<&str> {
+    stored.strip_prefix(STORE)?.strip_prefix('/')?.strip_suffix(SUFFIX)
+}
+
 /// What to store for a rendered file.
 pub fn encode(content: &[u8]) -> Bytes {
     let text = normalised(content);

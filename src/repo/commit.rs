@@ -16,6 +16,8 @@ use crate::tree::Changes;
 #[derive(Clone, Debug, Default)]
 pub struct CommitRequest {
     pub message: String,
+    /// The commit that the change was judged on top of.
+    pub parent: Option<String>,
     /// Further paths to commit as they are on disk.
     pub also: Vec<String>,
     /// Commit on this new branch, and stay on it.
@@ -61,6 +63,12 @@ impl Setup {
         let head = git.map(Git::head).transpose()?.unwrap_or_default();
         let Some(request) = request else { return Ok(Self { head, ..Self::default() }) };
         check_request(git, request)?;
+        if head.commit != request.parent {
+            return Err(Error::environment(
+                "HEAD has moved since the files were read; nothing was written",
+            )
+            .hint("run the command again"));
+        }
         let create = request.create.as_ref();
         if git.is_none() && create.is_none() {
             return Ok(Self::default());

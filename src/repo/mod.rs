@@ -1,4 +1,4 @@
-//! The repository on disk: reading it, the base store, and changing it all or nothing.
+//! The repository: reading it from the disk or a commit, the base store, and changing it all or nothing.
 //!
 //! A change goes through four steps:
 //!
@@ -12,17 +12,21 @@ mod commit;
 mod disk;
 mod fault;
 mod git;
+mod history;
 mod ignored;
 mod journal;
 mod lock;
 mod preflight;
 mod read;
 mod recover;
+mod snapshot;
 mod total;
 mod workspace;
 
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
 pub use git::{GitFacts, blob_id, git_output, is_withheld};
-pub use read::{read_manifests, read_tree};
+pub use history::History;
+pub use read::{read_folder, read_manifests};
+pub use snapshot::Snapshot;
 pub use workspace::{Workspace, has_interrupted_change};

@@ -11,13 +11,25 @@ use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree, folders_of};
 
 /// Returns the folders that the change has to create, parents first.
-pub fn check(dir: &Path, before: &Tree, changes: &Changes) -> Result<Vec<String>> {
+///
+/// The files in `committed` have to be as they were read too, even those that are not written.
+pub fn check(
+    dir: &Path,
+    before: &Tree,
+    changes: &Changes,
+    committed: &[String],
+) -> Result<Vec<String>> {
     let mut survey = Survey { dir, listings: BTreeMap::new(), new_folders: Vec::new() };
     let mut obstacles = BTreeSet::new();
     for path in changes.keys() {
         check_confined(path)?;
         obstacles.extend(survey.obstacle(path, before.get(path))?);
     }
+    let is_edited = |path: &&String| {
+        let read = before.get(*path).filter(|_| !changes.contains_key(*path));
+        read.is_some_and(|read| fs::read(dir.join(path)).is_ok_and(|now| now != **read))
+    };
+    obstacles.extend(committed.iter().filter(is_edited).map(|path| changed_since(path)));
     if obstacles.is_empty() {
         return Ok(survey.new_folders);
     }
@@ -104,7 +116,7 @@ impl Survey<'_> {
             }
             (other, _) => return Ok(Some(describe(path, &other))),
         };
-        Ok((!is_as_read).then(|| format!("{path} has changed since it was read")))
+        Ok((!is_as_read).then(|| changed_since(path)))
     }
 
     fn claim(&mut self, path: &str, kind: Kind) -> Result<Claim> {
@@ -130,6 +142,10 @@ impl Survey<'_> {
         }
         Ok(listing)
     }
+}
+
+fn changed_since(path: &str) -> String {
+    format!("{path} has changed since it was read")
 }
 
 fn describe(path: &str, claim: &Claim) -> String {

@@ -1,5 +1,6 @@
 //! A folder on disk → a tree in memory.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,27 +11,28 @@ use rayon::prelude::*;
 use super::disk::{if_present, real_path};
 use super::ignored::IgnoredFolders;
 use super::total::ReadTotal;
-use super::{base, journal};
+use super::{Snapshot, base, journal};
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
 use crate::yaml::MAX_FILE_BYTES;
 
 /// Stands in for every file over the limit. It is itself over the limit, so no parser takes it.
-static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
+pub(super) static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
 
 const PICTURES: [&str; 6] = [".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"];
 
 /// Every file below `dir`, but for Git's own, nested repositories and ignored folders.
 ///
 /// A symlink counts only if it leads to a file inside `dir`. A missing `dir` is an empty tree.
-pub fn read_tree(dir: &Path) -> Result<Tree> {
-    read_files(list_files(&real_path(dir)?, |_| true)?)
+pub fn read_folder(dir: &Path) -> Result<Snapshot> {
+    let Listing { files, links, unread } = list(&real_path(dir)?, |_| true)?;
+    Ok(Snapshot { files: read_files(files)?, links, unread })
 }
 
 /// The same for a reader of manifests: without `.planewright/`, which is half of a platform's
 /// files, and with pictures left empty, which can be most of a repository's bytes.
 pub fn read_manifests(dir: &Path) -> Result<Tree> {
-    let files = list_files(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?;
+    let files = list(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?.files;
     let (pictures, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(path, _)| PICTURES.iter().any(|end| path.ends_with(end)));
     let mut tree = read_files(others)?;
@@ -47,24 +49,39 @@ fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {
     files.into_par_iter().filter_map(read).collect()
 }
 
-/// Each file's path in the tree, and where its content is.
-fn list_files(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<(String, PathBuf)>> {
+/// A [`Snapshot`] whose files have not been read yet.
+#[derive(Default)]
+struct Listing {
+    /// Each file's path in the tree, and where its content is.
+    files: Vec<(String, PathBuf)>,
+    links: BTreeMap<String, String>,
+    unread: BTreeSet<String>,
+}
+
+fn list(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Listing> {
     let ignored = IgnoredFolders::below(root);
     // A folder that holds generated files is read even if an ignore rule happens to match it.
     let is_generated =
         |folder: &str| base::is_own(folder) || root.join(base::STORE).join(folder).is_dir();
 
-    let mut files = Vec::new();
+    let mut listing = Listing::default();
     let mut folders = vec![String::new()];
     while !folders.is_empty() {
         let listings: Result<Vec<_>> =
             folders.par_drain(..).map(|folder| list_folder(root, &folder)).collect();
         for (path, kind) in listings?.into_iter().flatten() {
             let source = root.join(&path);
-            if kind.is_file() {
-                files.push((path, source));
+            if tree::file_name(&path) == ".git" {
+                listing.unread.insert(tree::parent(&path).to_owned());
+            } else if kind.is_file() {
+                listing.files.push((path, source));
             } else if kind.is_symlink() {
-                files.extend(target_inside(root, &source).map(|target| (path, target)));
+                let written = fs::read_link(&source).unwrap_or_default();
+                listing.links.insert(path.clone(), written.to_string_lossy().into_owned());
+                match target_inside(root, &source) {
+                    Some(target) => listing.files.push((path, target)),
+                    None => _ = listing.unread.insert(path),
+                }
             } else if kind.is_dir()
                 && is_wanted(&path)
                 && (!ignored.contains(&path) || is_generated(&path))
@@ -73,15 +90,14 @@ fn list_files(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Vec<(String, P
             }
         }
     }
-    Ok(files)
+    Ok(listing)
 }
 
+/// A folder's entries by their path. Of a nested repository, only its `.git`.
 fn list_folder(root: &Path, folder: &str) -> Result<Vec<(String, FileType)>> {
     let mut entries = entries_of(&root.join(folder))?;
-    if !folder.is_empty() && entries.iter().any(|(name, _)| name == ".git") {
-        return Ok(Vec::new());
-    }
-    entries.retain(|(name, _)| name != ".git" && name != journal::FOLDER);
+    let is_nested = !folder.is_empty() && entries.iter().any(|(name, _)| name == ".git");
+    entries.retain(|(name, _)| (name == ".git") == is_nested && name != journal::FOLDER);
     Ok(entries.into_iter().map(|(name, kind)| (tree::join(folder, &name), kind)).collect())
 }
 

@@ -111,7 +111,7 @@ impl Workspace {
         if git.creates_repository {
             preflight::check_no_repository(&self.dir)?;
         }
-        let new_folders = preflight::check(&self.dir, before, changes)?;
+        let new_folders = preflight::check(&self.dir, before, changes, &git.paths)?;
         let plan = Plan::new(before, changes, new_folders, git);
         let journal = Journal { dir: self.dir.clone(), plan };
         let run = || {

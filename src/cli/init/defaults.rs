@@ -56,12 +56,32 @@ pub fn origin(project: &Project) -> Option<RepoUrl> {
     project.git.origin.as_deref().and_then(RepoUrl::from_remote)
 }
 
+/// Whether a host is named like an entry of `~/.ssh/config`, such as `work` or `github.com-work`.
+pub fn is_ssh_alias(host: &str) -> bool {
+    host.rsplit_once('.').is_none_or(|(_, ending)| ending.contains(['-', '_']))
+}
+
+pub fn alias_warning(host: &str) -> String {
+    format!(
+        "`{host}` looks like an alias from your SSH configuration, which a cluster cannot resolve"
+    )
+}
+
+/// The host of an address such as `work:team/platform.git`. A single letter is a Windows drive.
+fn scp_host(address: &str) -> Option<&str> {
+    let (host, path) = address.split_once(':')?;
+    (host.len() > 1 && !host.contains(['/', '@']) && !path.starts_with("//")).then_some(host)
+}
+
 fn from_folder(file: &mut SpecFile, project: &Project) -> Result<()> {
     let git = &project.git;
     match origin(project) {
         Some(url) => file.fill("repo.url", url, IMPLIED)?,
         None if file.is_from_flags() && !file.has("repo.url") => {
-            return Err(ask::missing("--repo-url"));
+            let cause = git.origin.as_deref().and_then(scp_host).filter(|host| is_ssh_alias(host));
+            let cause =
+                cause.map(|host| format!("origin cannot stand in: {}", alias_warning(host)));
+            return Err(ask::missing("--repo-url").details(cause));
         }
         None => {}
     }

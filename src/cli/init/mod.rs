@@ -153,6 +153,12 @@ fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
             "the commit is on {branch}, and Argo CD follows {followed}: merge it there"
         ));
     }
+    if repo.url.is_ssh() && defaults::is_ssh_alias(repo.url.host()) {
+        advice.push(format!(
+            "{}: set repo.url to the server's real name",
+            defaults::alias_warning(repo.url.host())
+        ));
+    }
     if repo.lacks_host_key() {
         let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
         advice.push(format!(

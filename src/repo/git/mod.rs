@@ -3,6 +3,7 @@
 mod choice;
 mod index_lock;
 mod library;
+mod objects;
 mod pack;
 mod program;
 mod push;
@@ -16,6 +17,7 @@ use git2::{ErrorCode, ObjectType, Oid, Repository, RepositoryInitOptions, Reposi
 use serde::{Deserialize, Serialize};
 
 pub use self::index_lock::IndexLock;
+pub use self::objects::{Entry, EntryKind, Objects};
 use self::program::Program;
 pub use self::program::git_output;
 use super::disk::{flush, if_present, real_path, step};
@@ -164,6 +166,15 @@ impl Git {
     /// The backend for refs and remotes, which no setting changes the meaning of.
     fn reader(&self) -> &dyn Backend {
         self.library.as_ref().map_or(&self.program, |library| library as &dyn Backend)
+    }
+
+    pub fn objects(&self) -> &dyn Objects {
+        self.library.as_ref().map_or(&self.program, |library| library as &dyn Objects)
+    }
+
+    /// What `git log` prints, or nothing if it cannot be run. `paths` start at the top.
+    pub fn log(&self, options: &[&str], paths: &[String]) -> Vec<String> {
+        self.program.log(options, paths).unwrap_or_default()
     }
 
     /// Runs one step that changes the repository.

@@ -57,6 +57,13 @@ impl Program {
         Ok(records(&files).filter_map(|file| file.strip_prefix("S ")).map(str::to_owned).collect())
     }
 
+    /// The lines that `git log` prints for the commits that change these paths, or any.
+    pub fn log(&self, options: &[&str], paths: &[String]) -> Result<Vec<String>> {
+        let mut command = self.git(&["log", "--no-show-signature", "--no-follow"]);
+        command.args(options).arg("--").args(paths.iter().map(|path| literal(path)));
+        Ok(run(&mut command)?.lines().filter(|it| !it.is_empty()).map(str::to_owned).collect())
+    }
+
     /// By default Git flushes neither loose objects nor refs. Before 2.36 it ignores this setting.
     fn writing(&self, args: &[&str]) -> Command {
         self.git(&[&["-c", "core.fsync=added,reference"], args].concat())
@@ -213,7 +220,7 @@ fn write_scratch(index: &IndexLock, name: &str, content: &str) -> Result<PathBuf
     Ok(path)
 }
 
-fn records(output: &str) -> impl Iterator<Item = &str> {
+pub(super) fn records(output: &str) -> impl Iterator<Item = &str> {
     output.split_terminator('\0')
 }
 
@@ -223,25 +230,27 @@ pub fn git_output(dir: &Path, args: &[&str]) -> Result<Output> {
 }
 
 pub fn output(command: &mut Command) -> Result<Output> {
-    command.output().map_err(|cause| {
-        Error::environment(format!("cannot run `git`: {cause}"))
-            .hint("install Git: pushing needs it, as do hooks, signing and some other settings")
-    })
+    command.output().map_err(cannot_run)
+}
+
+pub(super) fn cannot_run(cause: io::Error) -> Error {
+    Error::environment(format!("cannot run `git`: {cause}"))
+        .hint("install Git: pushing needs it, as do hooks, signing and some other settings")
 }
 
 /// The standard output of a command that has to succeed.
-fn run(command: &mut Command) -> Result<String> {
+pub(super) fn run(command: &mut Command) -> Result<String> {
     let output = output(command)?;
     answer(command, &output)
 }
 
 /// The same, for a command that says "none" with exit code 1.
-fn query(command: &mut Command) -> Result<Option<String>> {
+pub(super) fn query(command: &mut Command) -> Result<Option<String>> {
     let output = output(command)?;
     if output.status.code() == Some(1) { Ok(None) } else { answer(command, &output).map(Some) }
 }
 
-fn answer(command: &Command, output: &Output) -> Result<String> {
+pub(super) fn answer(command: &Command, output: &Output) -> Result<String> {
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned());
     }

@@ -8,6 +8,7 @@ mod disk;
 #[cfg(all(debug_assertions, unix))]
 mod faults;
 mod push;
+mod uncommitted;
 
 use std::collections::BTreeSet;
 use std::fs;

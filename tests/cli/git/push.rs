@@ -85,3 +85,74 @@ fn a_new_branch_needs_a_free_and_valid_name() {
         sandbox.run(&format!("{CHANGE} --new-branch free")).success();
     });
 }
+
+const BUCKET: &str = "infrastructure/dev/aws-bucket-logs.yaml";
+const REMOVE_PROVIDER: &str = "remove service aws:s3";
+
+/// The remote has a bucket, which a local commit removes.
+fn with_unpushed_removal() -> Sandbox {
+    let sandbox = with_remote(Sandbox::init("--service aws:s3,aws:ec2"));
+    sandbox.run("add resource aws-bucket logs --push").success();
+    sandbox.git(&format!("rm -q {BUCKET}"));
+    sandbox.commit_all();
+    sandbox
+}
+
+#[test]
+fn a_push_is_judged_against_what_the_remote_has() {
+    let sandbox = with_unpushed_removal();
+    let pushed = remote_tip(&sandbox, "main");
+    sandbox
+        .refuses(&format!("{REMOVE_PROVIDER} --push --new-branch review"), 3)
+        .says("Bucket dev/logs");
+    // It is the remote that is asked, and not its copy here.
+    sandbox.git("update-ref refs/remotes/origin/main HEAD");
+    for line in [REMOVE_PROVIDER, "add service aws:rds", "regenerate", "regenerate --dry-run"] {
+        let run = sandbox.refuses(&format!("{line} --push"), 3);
+        run.says("Bucket dev/logs would be pruned").says("the commits that the remote lacks");
+    }
+    assert_eq!(remote_tip(&sandbox, "main"), pushed);
+
+    sandbox.git("push -q origin main");
+    sandbox.run(&format!("{REMOVE_PROVIDER} --push")).success().never_says("warning");
+}
+
+#[test]
+fn what_an_earlier_commit_allowed_is_not_asked_again() {
+    let sandbox = with_remote(Sandbox::init("--cloud aws --examples"));
+    sandbox.run("regenerate --push").success();
+    sandbox.run("regenerate --set examples=false --allow-delete -m 'No examples'").success();
+    sandbox.run("add service aws:rds --push").success();
+    sandbox.assert_sound();
+}
+
+#[test]
+fn without_a_push_a_change_that_needs_an_earlier_one_synced_gets_a_warning() {
+    let sandbox = with_unpushed_removal();
+    sandbox.run("remove service aws:ec2").success().never_says("warning");
+    let warning =
+        "together with this one, Provider crossplane-contrib-provider-aws-s3 would be pruned";
+    sandbox.run(&format!("{REMOVE_PROVIDER} --quiet")).success().says(warning);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_alias_from_the_ssh_configuration_is_pushed_to_but_not_written_into_manifests_unsaid() {
+    for (origin, code) in
+        [("git@work:acme/a.git", 0), ("git@github.com-work:acme/a.git", 0), ("work:acme/a.git", 2)]
+    {
+        let sandbox = repository("");
+        sandbox.git(&format!("remote add origin {origin}"));
+        sandbox.run("init --yes").exits(code).says("an alias from your SSH configuration");
+    }
+    let sandbox = with_remote(repository(""));
+    sandbox.script("../ssh", "exec git-receive-pack ../remote.git");
+    sandbox.git("config core.sshCommand ../ssh");
+    sandbox.git("config ssh.variant simple");
+    sandbox.git("remote add origin work:acme/a.git");
+    sandbox
+        .run("init --repo-url git@github.com:acme/a.git --yes --push")
+        .success()
+        .never_says("alias");
+    assert_eq!(remote_tip(&sandbox, "work"), sandbox.last_commit("%H"));
+}

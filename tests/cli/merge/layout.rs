@@ -50,10 +50,10 @@ fn holding_an_environment_back_does_not_cost_it_a_dependency() {
 #[test]
 fn a_held_back_pin_stays_wherever_its_folder_goes() {
     let sandbox = with_app(&format!("{CHART}, versions: {{prod: 0.9.0}}"));
-    sandbox
-        .run("regenerate --set layout.a-prod.path=old --pin a=1.5.0 --pin a-prod=0.9.5")
-        .success()
-        .says("values.yaml, which is not there");
+    let away = "regenerate --set layout.a-prod.path=old --pin a=1.5.0 --pin a-prod=0.9.5";
+    sandbox.run_idle(away, 3).says("the values file `values.yaml` does not exist");
+    sandbox.run(&format!("{away} --no-commit")).success().says("values.yaml, which is not there");
+    sandbox.commit_all();
     sandbox
         .run(&format!("regenerate --set {MOVE} --set layout.a-prod.path=charts/a/old"))
         .success();

@@ -1,5 +1,6 @@
 //! What has to hold for any spec and any edit, tried on seeded random ones.
 
+mod commits;
 mod edits;
 mod specs;
 

@@ -1,6 +1,13 @@
 //! No change deletes or strands a cloud resource unless the user says so.
 
-use crate::support::{SPEC, Sandbox};
+mod branches;
+mod pruning;
+mod rewrites;
+mod terraform;
+mod unseen;
+mod workloads;
+
+use crate::support::{SPEC, Sandbox, URL};
 
 const BUCKET: &str = "infrastructure/dev/aws-bucket-logs.yaml";
 const AWS_CONFIG: &str = "providers/aws/config/default.yaml";
@@ -16,6 +23,29 @@ fn with_bucket(flags: &str) -> Sandbox {
 #[track_caller]
 fn assert_stopped(sandbox: &Sandbox, line: &str, file: &str, object: &str) {
     sandbox.run_idle(line, 3).says(&format!("{file}: {object}")).says("--allow-delete");
+}
+
+/// Asserts that the command goes ahead, with a warning that even `--quiet` shows.
+#[track_caller]
+fn assert_warned(sandbox: &Sandbox, line: &str, words: &str) {
+    let run = sandbox.run_idle(&format!("{line} --dry-run --quiet"), 0);
+    let is_it = |line: &str| line.starts_with("warning: ") && line.contains(words);
+    assert!(run.stderr.lines().any(is_it), "no warning of {words:?}:\n{}", run.stderr);
+}
+
+#[track_caller]
+fn assert_silent(sandbox: &Sandbox, line: &str) {
+    assert_eq!(sandbox.run_idle(&format!("{line} --dry-run --quiet"), 0).stderr, "", "{line}");
+}
+
+/// Commits an Application beside the generated ones, which syncs `path` and prunes.
+fn add_application(sandbox: &Sandbox, folder: &str, name: &str, path: &str) {
+    let file = |name: &str| format!("{folder}argocd/applications/{name}.yaml");
+    let text = (sandbox.read(&file("infrastructure-dev")))
+        .replace("name: infrastructure-dev", &format!("name: {name}"))
+        .replace(&format!("path: {folder}infrastructure/dev"), &format!("path: {path}"));
+    sandbox.write(&file("by-hand"), text);
+    sandbox.commit_all();
 }
 
 #[test]
@@ -87,7 +117,7 @@ fn what_nothing_uses_goes_without_a_question() {
         "remove env prod",
         "regenerate --set clouds.aws.region=eu-west-1",
     ] {
-        sandbox.run(line).success();
+        sandbox.run(line).success().never_says("warning");
     }
     sandbox.git(&format!("rm -q {BUCKET}"));
     sandbox.commit_all();
@@ -132,36 +162,6 @@ fn a_change_of_sign_in_that_may_be_one_of_account_gets_a_note() {
     let back = "regenerate --set clouds.aws.auth=secret --set clouds.aws.roleArn=null";
     let result = sandbox.run(&format!("{back} --output json")).success().json();
     assert!(result["advice"].to_string().contains(NOTE), "{result}");
-}
-
-#[test]
-fn terraforms_config_keeps_its_state_and_the_accounts_of_its_modules() {
-    let sandbox = Sandbox::init(&format!(
-        "--cloud terraform,azure --set 'clouds.aws={{auth: irsa, roleArn: \"{ROLE}\"}}' \
-         --set clouds.gcp.project=acme-dev \
-         --set 'clouds.terraform.backend={{kind: s3, settings: {{bucket: a, key: b}}}}'"
-    ));
-    sandbox.run("add resource terraform-inline main").success();
-    let other_role = ROLE.replace("1111", "2222");
-    for (setting, what) in [
-        (&*format!("clouds.aws.roleArn={other_role}"), "account"),
-        (&format!("'clouds.aws.assumeRoles=[{{roleArn: \"{other_role}\"}}]'"), "account"),
-        ("clouds.azure.secretName=other", "credentials Secret"),
-        ("clouds.gcp.project=acme-prod", "project"),
-        ("clouds.terraform.backend.settings.bucket=c", "state backend"),
-        ("clouds.terraform.backend.settings.workspace_key_prefix=c", "state backend"),
-    ] {
-        let object = format!("ClusterProviderConfig default would point at another {what}");
-        let file = "providers/terraform/config/default.yaml";
-        assert_stopped(&sandbox, &format!("regenerate --set {setting}"), file, &object);
-    }
-    for line in [
-        "regenerate --set clouds.aws.auth=web-identity --set clouds.aws.region=eu-west-1",
-        "regenerate --set clouds.terraform.gitCredentials=false",
-        "remove cloud gcp",
-    ] {
-        sandbox.run(line).success().never_says("may point");
-    }
 }
 
 #[test]
@@ -211,4 +211,48 @@ fn an_app_cannot_take_resources_or_their_namespace_with_it() {
 fn argocd_cannot_move_away_from_the_resources_that_it_looks_after() {
     let sandbox = Sandbox::init("--cloud aws --examples");
     sandbox.run_idle("regenerate --set argocd.namespace=gitops", 3).says("Bucket dev/example");
+}
+
+#[test]
+fn a_conflict_between_markers_is_judged_by_its_two_sides() {
+    const APPLICATION: &str = "argocd/applications/infrastructure-dev.yaml";
+    let sandbox = with_bucket("");
+    sandbox.edit(APPLICATION, "path: infrastructure/dev", "path: infrastructure/dev/");
+    let patch = "{spec: {source: {path: infrastructure/prod}}}";
+    let patches =
+        format!("[{{target: {{kind: Application, name: infrastructure-dev}}, patch: {patch}}}]");
+    let run = sandbox.run(&format!("regenerate --conflicts markers --set 'patches={patches}'"));
+    run.exits(3)
+        .says("between markers")
+        .says("if you take the new side, Bucket dev/logs would be pruned");
+    sandbox.assert_holds(APPLICATION, "<<<<<<<");
+}
+
+#[test]
+fn a_new_repo_path_sends_the_applications_away_from_their_resources() {
+    assert_stopped(
+        &with_bucket(""),
+        "regenerate --set repo.path=elsewhere",
+        BUCKET,
+        "Bucket dev/logs",
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_a_symlink_leads_to_is_not_removed() {
+    for (link, target) in [
+        ("sub/values.yaml", "apps/web/configmap.yaml"),
+        ("sub/folder", "apps/web"),
+        ("beside.yaml", "sub/apps/web/configmap.yaml"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.git("init -q");
+        sandbox.run(&format!("init sub --repo-url {URL} --yes")).success();
+        sandbox.run("-C sub add app web --kind manifests").success();
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+        sandbox.commit_all();
+        let shown = link.strip_prefix("sub/").map_or(format!("../{link}"), str::to_owned);
+        assert_stopped(&sandbox, "-C sub remove app web", &shown, "the symlink leads to");
+    }
 }

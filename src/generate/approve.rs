@@ -1,0 +1,140 @@
+//! The reasons to stop. [`Review::approve`] is the only way to an [`Approved`] plan.
+
+use std::collections::BTreeSet;
+
+use super::carry_out::Approved;
+use super::{Plan, Project, Review};
+use crate::error::{Error, Result};
+use crate::guard::{Cause, Hazard};
+use crate::{text, tree};
+
+pub enum Refusal {
+    /// The plan has conflicts that are neither decided nor to be marked.
+    Conflicts,
+    Other(Error),
+}
+
+impl<'p> Review<'p> {
+    pub fn approve(&'p self) -> Result<Approved<'p>, Refusal> {
+        let conflicts = &self.plan.conflicts;
+        let can_mark =
+            self.intent.allow_markers && conflicts.iter().all(|it| it.reason.is_decidable());
+        if !conflicts.is_empty() && !can_mark {
+            return Err(Refusal::Conflicts);
+        }
+        match self.leak.clone().or_else(|| self.obstacle()) {
+            Some(error) => Err(Refusal::Other(error)),
+            None => Ok(Approved { review: self }),
+        }
+    }
+
+    /// A dry run commits nothing, so what is uncommitted is only worth a warning there.
+    pub fn warnings(&self) -> Vec<String> {
+        let files = Vec::from_iter(&self.uncommitted);
+        let uncommitted = (self.intent.is_dry_run && !files.is_empty()).then(|| {
+            format!(
+                "a real run would stop, since its result depends on uncommitted work in {}",
+                text::join_and(&files)
+            )
+        });
+        self.assessment.warnings.iter().cloned().chain(uncommitted).collect()
+    }
+
+    fn obstacle(&self) -> Option<Error> {
+        let hazards = &self.assessment.hazards;
+        if !self.uncommitted.is_empty() && !self.intent.is_dry_run {
+            Some(depends_on_uncommitted(self.uncommitted.iter().cloned()))
+        } else if !self.blockers.is_empty() {
+            Some(stopped_by(&self.blockers))
+        } else if !hazards.is_empty() {
+            // What is deleted on purpose may well leave errors behind.
+            (!self.intent.allow_delete).then(|| stopped_by(hazards))
+        } else if !self.new_errors.is_empty() && self.uncommitted.is_empty() {
+            let errors = self.new_errors.iter();
+            let error = Error::decision("`check` would find new errors in this commit; nothing was written")
+                .details(errors.map(|it| format!("{}: {} [{}]\n  {}", it.location.file, it.message, it.rule, it.help)))
+                .hint("correct the cause first; or pass --no-commit, correct the files and commit it all together");
+            Some(error)
+        } else {
+            None
+        }
+    }
+}
+
+pub(super) fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) -> Error {
+    Error::decision("this commit would depend on your uncommitted work; nothing was written")
+        .details(files)
+        .hint("pass --no-commit and commit it all together, or first commit or stash these files")
+}
+
+fn stopped_by(hazards: &[Hazard]) -> Error {
+    let causes: BTreeSet<Cause> = hazards.iter().map(|hazard| hazard.cause).collect();
+    let gravest = causes.first().copied().unwrap_or(Cause::Removal);
+    let danger = match gravest {
+        Cause::Removal
+        | Cause::Relocation
+        | Cause::MovedFolder
+        | Cause::OtherBranch
+        | Cause::Pruning => "this change could delete or strand what is in the cloud",
+        Cause::Unpushed => "this push could delete or strand what is in the cloud",
+        Cause::Volume => "this change would delete stored data",
+        Cause::Duplicate => "this change would overwrite something that is running",
+        Cause::LeftBehind => "Argo CD would stop deploying what you added",
+        Cause::BrokenLink => "this change would break a symlink",
+        Cause::Unsupported => "Crossplane 2 has removed what this repository still uses",
+    };
+    let remedy = match gravest {
+        Cause::Removal => "remove the resources first and let Argo CD delete them",
+        Cause::Relocation => {
+            "keep the setting as it is, or move the resources and their state first"
+        }
+        Cause::MovedFolder | Cause::LeftBehind => {
+            "put it into the new folder, run this again with --no-commit and commit both together"
+        }
+        Cause::OtherBranch => {
+            "merge the branch that Argo CD follows now into the new one, and push that"
+        }
+        Cause::Pruning => "put the manifests back, or delete the objects yourself",
+        Cause::Unpushed => "push your earlier commits yourself and wait for their sync",
+        Cause::Volume => {
+            "back the data up, or annotate the volume with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit"
+        }
+        Cause::Duplicate => "choose another name, or remove the existing manifest first",
+        Cause::BrokenLink => "replace the link with a copy of the file, or remove it",
+        Cause::Unsupported => {
+            "convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"
+        }
+    };
+    let way_past =
+        if gravest == Cause::Unsupported { "" } else { ", or go ahead with --allow-delete" };
+    Error::decision(format!("{danger}; nothing was written"))
+        .details(hazards.iter().map(|it| format!("{}: {} {}", it.file, it.object, it.reason)))
+        .hint(format!("{remedy}{way_past}"))
+}
+
+impl Plan {
+    /// Stops a first render that would land on somebody's files. Git's two lists are added to.
+    pub fn check_collisions<'p>(&'p self, project: &Project) -> Result<()> {
+        let is_taken = |path: &&String| {
+            project.files.contains_key(*path)
+                && !matches!(path.as_str(), ".gitignore" | ".gitattributes")
+        };
+        let taken =
+            self.rendered.files.keys().filter(is_taken).filter(|path| !path.ends_with(".gitkeep"));
+        // Where a file stands in the place of a folder, that file is the one to move.
+        let obstacle = |path: &'p str| {
+            tree::folders_of(path).find(|up| project.files.contains_key(*up)).unwrap_or(path)
+        };
+        let blocked = self.conflicts.iter().map(|conflict| obstacle(&conflict.file));
+        let collisions: BTreeSet<&str> = taken.map(String::as_str).chain(blocked).collect();
+        if collisions.is_empty() {
+            return Ok(());
+        }
+        Err(Error::decision(format!(
+            "{} would be overwritten; nothing was written",
+            text::count(collisions.len(), "file")
+        ))
+        .details(collisions.into_iter().map(str::to_owned))
+        .hint("move them away, choose another folder, or keep them with `planewright adopt`"))
+    }
+}

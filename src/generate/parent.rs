@@ -1,0 +1,124 @@
+//! The files that a commit is made on top of, and how the work tree differs from them.
+
+use std::collections::BTreeSet;
+
+use super::{Plan, Project};
+use crate::error::Result;
+use crate::inventory::Files;
+use crate::merge::{Decision, same_content};
+use crate::repo::{History, Snapshot, base};
+use crate::spec;
+use crate::tree::{self, Bytes, Changes, Tree};
+
+pub struct Parent<'p> {
+    project: &'p Project,
+    /// As HEAD has them, with its own spec.
+    pub files: Tree,
+    committed: Snapshot,
+    /// The files, but for the spec, that the work tree has otherwise than HEAD.
+    uncommitted: BTreeSet<String>,
+    /// Whether a sparse checkout hides some of HEAD's files.
+    is_sparse: bool,
+}
+
+impl<'p> Parent<'p> {
+    pub fn of(project: &'p Project, plan: &Plan, history: Option<&History>) -> Result<Self> {
+        let (mut committed, hidden) = match history {
+            Some(history) => {
+                (history.committed(&project.disk)?, history.outside_sparse_checkout()?)
+            }
+            None => Default::default(),
+        };
+        if !project.git.has_commits && !project.is_generated() {
+            // A first commit takes in the files that it adds to, and the templates that it renders.
+            let is_taken_in =
+                |path: &str| plan.changes.contains_key(path) || plan.is_own_template(path);
+            committed.files = project.disk.clone();
+            committed.files.retain(|path, _| is_taken_in(path));
+        }
+        let files = std::mem::take(&mut committed.files);
+        let paths = files.keys().chain(project.disk.keys());
+        let differs = |path: &&String| {
+            files.get(*path) != project.disk.get(*path)
+                && *path != spec::FILE_NAME
+                && !hidden.contains(*path)
+        };
+        let uncommitted = paths.filter(differs).cloned().collect();
+        Ok(Self { project, files, committed, uncommitted, is_sparse: !hidden.is_empty() })
+    }
+
+    pub fn is_work_tree(&self) -> bool {
+        self.uncommitted.is_empty() && !self.is_sparse && self.committed.links == self.project.links
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { files: self.files.clone(), ..self.committed.clone() }
+    }
+
+    /// The uncommitted files because of which the commit would not be the one that the same command
+    /// makes in a fresh clone.
+    pub fn files_that_change_the_result(&self, plan: &Plan) -> BTreeSet<String> {
+        if self.uncommitted.is_empty() {
+            return BTreeSet::new();
+        }
+        // The spec goes into every commit as it is on disk.
+        let mut in_clone = self.snapshot();
+        in_clone.files.remove(spec::FILE_NAME);
+        in_clone.files.extend(
+            self.project
+                .disk
+                .get(spec::FILE_NAME)
+                .map(|it| (spec::FILE_NAME.to_owned(), it.clone())),
+        );
+        let replay = self
+            .project
+            .with_files(in_clone)
+            .and_then(|it| plan.recipe.replay(&it, Decision::Undecided));
+        let Ok(replay) = replay else { return self.uncommitted_behind([]) };
+
+        let result = |changes: &Changes, path: &str| -> Option<Bytes> {
+            changes.get(path).map_or(self.files.get(path), Option::as_ref).cloned()
+        };
+        let differs =
+            |path: &&str| match (result(&plan.changes, path), result(&replay.changes, path)) {
+                (Some(ours), Some(clones)) => !same_content(&ours, &clones),
+                (ours, clones) => ours.is_some() != clones.is_some(),
+            };
+        let changed = plan.changes.keys().chain(replay.changes.keys()).map(String::as_str);
+        let differing: Vec<&str> =
+            changed.filter(differs).chain(replay.undecided.iter().map(String::as_str)).collect();
+        if differing.is_empty() { BTreeSet::new() } else { self.uncommitted_behind(differing) }
+    }
+
+    /// The uncommitted files that account for something about `paths`: those themselves, or else
+    /// every one that planewright or Argo CD reads.
+    pub fn uncommitted_behind<'a>(
+        &self,
+        paths: impl IntoIterator<Item = &'a str>,
+    ) -> BTreeSet<String> {
+        let paths: BTreeSet<&str> =
+            paths.into_iter().map(|it| base::original_path(it).unwrap_or(it)).collect();
+        let is_read = |path: &str| {
+            Files::reads(path)
+                || path.ends_with(".j2")
+                || self.project.base.files.contains_key(path)
+        };
+        let tests: [&dyn Fn(&str) -> bool; 3] = [&|path| paths.contains(path), &is_read, &|_| true];
+        let candidates = tests.iter().map(|test| {
+            let chosen =
+                self.uncommitted.iter().filter(|it| test(base::original_path(it).unwrap_or(it)));
+            chosen.map(
+                |path| if base::is_own(path) { format!("{}/", base::FOLDER) } else { path.clone() },
+            )
+        });
+        candidates.map(BTreeSet::from_iter).find(|files| !files.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Plan {
+    /// Whether a file lies in the spec's `templates` folder.
+    pub(super) fn is_own_template(&self, path: &str) -> bool {
+        let folder = self.spec.templates.as_deref();
+        folder.is_some_and(|folder| tree::is_within(path, folder) && path.ends_with(".j2"))
+    }
+}

@@ -1,0 +1,104 @@
+//! What the guard finds.
+
+use serde::Serialize;
+
+use crate::text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Assessment {
+    /// Harm that is certain. It stops the change.
+    pub hazards: Vec<Hazard>,
+    /// Sentences on harm that is possible, where Git does not show enough to tell.
+    pub warnings: Vec<String>,
+    /// The other objects that Argo CD would no longer manage.
+    pub leaving: Vec<Leaving>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Hazard {
+    /// Such as `Bucket dev/logs`.
+    pub object: String,
+    pub file: String,
+    /// Reads on from `object`: `would be pruned, …`.
+    pub reason: String,
+    #[serde(skip)]
+    pub cause: Cause,
+}
+
+/// What kind of harm a hazard is, which decides the way out. The gravest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    /// A cloud resource goes, or something that it rests on.
+    Removal,
+    /// A cloud resource would be looked for in another place, and made anew there.
+    Relocation,
+    /// A resource's file stays behind when its Application gets another folder.
+    MovedFolder,
+    /// Argo CD would read a branch that lacks a resource.
+    OtherBranch,
+    /// Pruning begins, and reaches what was left running without a manifest.
+    Pruning,
+    /// The harm comes from commits that the remote does not have yet.
+    Unpushed,
+    Volume,
+    Duplicate,
+    /// Any other file stays behind when its Application gets another folder.
+    LeftBehind,
+    BrokenLink,
+    /// Crossplane 2 has removed a feature. No flag gets past this.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Leaving {
+    pub object: String,
+    pub file: String,
+}
+
+/// What could happen to an object, in words that read on from its name.
+pub(super) enum Risk {
+    Certain(Cause, String),
+    Possible(String),
+}
+
+impl Assessment {
+    pub(super) fn add(&mut self, object: impl ToString, file: &str, risk: Risk) {
+        let (object, file) = (object.to_string(), file.to_owned());
+        match risk {
+            Risk::Certain(cause, reason) => {
+                self.hazards.push(Hazard { object, file, reason, cause })
+            }
+            Risk::Possible(reason) => self.warnings.push(format!("{object} {reason}")),
+        }
+    }
+
+    /// Takes in another's hazards and warnings.
+    pub fn extend(&mut self, other: Self) {
+        self.hazards.extend(other.hazards);
+        self.warnings.extend(other.warnings);
+        self.tidy();
+    }
+
+    /// Sorts the findings, and keeps one of each.
+    pub(super) fn tidy(&mut self) {
+        self.hazards.sort();
+        self.hazards.dedup();
+        self.warnings.sort();
+        self.warnings.dedup();
+        self.leaving.sort();
+        self.leaving.dedup();
+    }
+
+    pub fn endangers(&self, object: &str) -> bool {
+        self.hazards.binary_search_by(|hazard| hazard.object.as_str().cmp(object)).is_ok()
+    }
+}
+
+/// `A`, `A and B`, `A, B and 3 more`; nothing for none.
+pub(super) fn some_of(all: impl IntoIterator<Item = impl ToString>) -> Option<String> {
+    const NAMED: usize = 2;
+    let all: indexmap::IndexSet<String> = all.into_iter().map(|it| it.to_string()).collect();
+    let more = (all.len() > NAMED).then(|| format!("{} more", all.len() - NAMED));
+    let names: Vec<String> = all.into_iter().take(NAMED).chain(more).collect();
+    (!names.is_empty()).then(|| text::join_and(&names))
+}

@@ -1,0 +1,166 @@
+//! Two states of a repository, side by side.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
+use super::holdings::{Fate, Holding, Holdings};
+use super::left_behind;
+use super::removal::is_foundation;
+use crate::inventory::{App, Files, Inventory, Origin, Reference};
+use crate::repo::Snapshot;
+
+/// The files at one moment, and how Applications spell them.
+#[derive(Clone, Copy)]
+pub struct State<'s> {
+    pub snapshot: &'s Snapshot,
+    pub origin: &'s Origin,
+}
+
+pub struct Comparison<'a> {
+    pub(super) before: Holdings<'a>,
+    pub(super) after: Holdings<'a>,
+    /// Whether the harm to what an Application manages is asked for.
+    pub(super) is_judged: &'a dyn Fn(&App) -> bool,
+}
+
+/// Reads both states, and lends them to `judge`. `home` is the platform's folder in their trees.
+pub fn compare<T>(
+    before: State,
+    after: State,
+    home: &str,
+    is_judged: &dyn Fn(&App) -> bool,
+    judge: impl FnOnce(&Comparison) -> T,
+) -> T {
+    let old_files = Files::parse(&before.snapshot.files);
+    let new_files = old_files.reparse(&after.snapshot.files);
+    let (old, new) = rayon::join(
+        || Inventory::of(&old_files, before.origin),
+        || Inventory::of(&new_files, after.origin),
+    );
+    let before = Holdings::of(&old, before.snapshot, before.origin, home, None);
+    let after = Holdings::of(&new, after.snapshot, after.origin, home, Some(&before));
+    judge(&Comparison { before, after, is_judged })
+}
+
+impl<'a> Comparison<'a> {
+    /// All that the two states show by themselves.
+    pub fn assess(&self) -> Assessment {
+        let mut found = Assessment::default();
+        let mut lost_foundations = Vec::new();
+        for old in self.before.iter().filter(|it| (self.is_judged)(it.app)) {
+            let (fate, new) = (self.after.fate_of(old), self.successor(old));
+            let risk = match (fate, new) {
+                (Fate::Kept, Some(new)) => self.risk_of_rewriting(old, new),
+                _ => self.risk_of_losing(old, fate),
+            };
+            if new.is_none() && !matches!(risk, Some(Risk::Certain(..))) {
+                let (object, file) = (old.to_string(), old.object.path().to_owned());
+                found.leaving.push(Leaving { object, file });
+            }
+            if let Some(risk) = risk {
+                found.add(old, old.object.path(), risk);
+            }
+            if self.loses_foundation(old, fate, new) {
+                lost_foundations.push(old.to_string());
+            }
+        }
+        self.judge_applications(&mut found);
+        self.judge_unreadable_files(&lost_foundations, &mut found);
+        self.warn_of_unseen_users(&lost_foundations, &mut found);
+        self.judge_unseen_apps(&mut found);
+        self.find_duplicates(&mut found);
+        self.judge_moved_folders(&mut found);
+        self.judge_references(&mut found);
+        found.tidy();
+        found
+    }
+
+    /// The same object after the change, from the same Application if that still has it.
+    fn successor(&self, old: &Holding<'a>) -> Option<&Holding<'a>> {
+        let all = self.after.all(&old.identity);
+        let is_same_file = |new: &&Holding| new.object.path() == old.object.path();
+        let own = || all.iter().filter(|new| new.app.name == old.app.name);
+        own().find(is_same_file).or_else(|| own().next()).or(all.last())
+    }
+
+    /// Whether something on which resources rest goes, or comes to lead elsewhere.
+    fn loses_foundation(&self, old: &Holding<'a>, fate: Fate, new: Option<&Holding<'a>>) -> bool {
+        match new.filter(|_| fate == Fate::Kept) {
+            None => is_foundation(&old.object),
+            Some(new) => {
+                old.object.is_provider_config() && !self.account_changes(old, new).is_empty()
+            }
+        }
+    }
+
+    fn judge_applications(&self, found: &mut Assessment) {
+        let installers = self.before.crossplane_installers();
+        let moved_root =
+            self.before.roots().iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
+        let risks = installers.filter_map(|app| Some((app, self.risk_to_crossplane(app)?)));
+        let of_fleets = self.before.apps().filter_map(|app| Some((app, self.risk_to_fleet(app)?)));
+        for (app, risk) in
+            risks.chain(moved_root).chain(of_fleets).filter(|(app, _)| (self.is_judged)(app))
+        {
+            found.add(
+                format_args!("{} {}", app.object.kind, app.object.name),
+                app.object.path(),
+                risk,
+            );
+        }
+    }
+
+    /// An ApplicationSet whose generators change, where only the cluster knows what they yield.
+    fn risk_to_fleet(&self, old: &App) -> Option<Risk> {
+        let new = self.after.app_named(&old.name).filter(|_| old.is_generated() && !old.is_sure)?;
+        let generators =
+            |app: &App| app.object.root.at("spec.generators").map(|it| it.node.to_json());
+        let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
+        (generators(old) != generators(new)).then(|| {
+            Risk::Possible(format!(
+                "may choose other clusters, which planewright cannot see: on one that it drops, what it installed {fate}"
+            ))
+        })
+    }
+
+    /// Moving a file of the user's cures its own hazard, and makes the note on being left behind idle.
+    fn judge_moved_folders(&self, found: &mut Assessment) {
+        let mut left = left_behind::find(&self.before, &self.after);
+        let left_files: HashSet<&str> = left.iter().map(|it| it.file.as_str()).collect();
+        let mut graver = HashSet::new();
+        for hazard in found.hazards.iter_mut().filter(|it| left_files.contains(it.file.as_str())) {
+            hazard.cause = Cause::MovedFolder;
+            graver.insert(hazard.file.clone());
+        }
+        left.retain(|it| !graver.contains(&it.file));
+        found.hazards.extend(left);
+    }
+
+    /// What a symlink, a kustomization or a list of values files would look for in vain.
+    fn judge_references(&self, found: &mut Assessment) {
+        let (old, new) = (self.before.inventory, self.after.inventory);
+        let known: BTreeSet<_> = old.broken.iter().map(|it| &it.path).collect();
+        let broken = (new.broken.iter())
+            .filter(|it| it.reference != Reference::SourcePath && !known.contains(&it.path));
+        found.warnings.extend(
+            broken.map(|it| {
+                format!("{} refers to {}, which is not there", it.spot.file.path, it.path)
+            }),
+        );
+
+        let exists = |files: &Files, path: &str| files.has_file(path) || files.has_folder(path);
+        for link in self.after.snapshot.links.keys() {
+            let Some(target) = self.after.snapshot.target_of(link) else { continue };
+            if exists(old.files, &target) && !exists(new.files, &target) {
+                let reason = format!("leads to {target}, which would be removed");
+                found.add("the symlink", link, Risk::Certain(Cause::BrokenLink, reason));
+            }
+        }
+    }
+
+    /// What would hurt to lose among the objects of some Applications, in a few words.
+    pub(super) fn valuables(&self, is_meant: impl Fn(&App) -> bool) -> Option<String> {
+        let is_valuable = |it: &&Holding<'a>| self.before.is_resource(&it.object) || it.is_volume();
+        some_of(self.before.iter().filter(|it| is_meant(it.app)).filter(is_valuable))
+    }
+}

@@ -1,0 +1,47 @@
+//! The lists in `facts.yaml`, which says what each is for.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
+    serde_yaml::from_str(include_str!("facts.yaml")).expect("the embedded facts are valid")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Facts {
+    pub stateless_packages: Names,
+    pub functions_without_resources: Names,
+    pub volume_kinds: Names,
+    pub locating_fields: Names,
+    pub sign_in_fields: Names,
+    pub terraform: Terraform,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Terraform {
+    pub harmless_backend_settings: Names,
+    pub locating_settings: Names,
+    pub sign_in_settings: Names,
+}
+
+#[derive(Deserialize)]
+pub struct Names(Vec<String>);
+
+impl Names {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.iter().any(|known| known == name)
+    }
+}
+
+impl Facts {
+    pub fn is_volume(&self, group: &str, kind: &str) -> bool {
+        self.volume_kinds.iter().any(|it| it.split_once('.').unwrap_or((it, "")) == (kind, group))
+    }
+}

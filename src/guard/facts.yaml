@@ -1,0 +1,88 @@
+# What the guard knows about the world. Most lists name what is harmless, so that anything unknown counts as a risk.
+
+# Charts and remote bases that install neither cloud resources nor volumes, unless their values ask for it.
+statelessPackages: [argo-cd, cert-manager, crossplane, external-secrets, traefik, universal-crossplane]
+
+# Composition functions that compose nothing themselves, by the end of their name.
+functionsWithoutResources:
+  - function-auto-ready
+  - function-cel-filter
+  - function-environment-configs
+  - function-extra-resources
+  - function-sequencer
+  - function-status-transformer
+  - function-tag-manager
+
+# Kinds whose deletion deletes stored data, as KIND or KIND.GROUP.
+volumeKinds:
+  - PersistentVolume
+  - PersistentVolumeClaim
+  - VolumeSnapshot.snapshot.storage.k8s.io
+  - Cluster.postgresql.cnpg.io
+  - Elasticsearch.elasticsearch.k8s.elastic.co
+  - PostgresCluster.postgres-operator.crunchydata.com
+  - postgresql.acid.zalan.do
+
+# The fields by which a provider looks a resource up, beside its external name.
+locatingFields: [location, project, region, resourceGroupName, resourceGroupNameRef, zone]
+
+# The fields of a cloud's ProviderConfig that only say how it signs in. The account that they lead to is compared apart.
+signInFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projectID, subscriptionID, tenantID]
+
+terraform:
+  # Backend settings that cannot lead to another state: locking, encryption at rest, retries, and credentials.
+  harmlessBackendSettings:
+    - acl
+    - dynamodb_endpoint
+    - dynamodb_table
+    - encrypt
+    - gzip
+    - kms_encryption_key
+    - kms_key_id
+    - lock
+    - lock_address
+    - lock_method
+    - max_retries
+    - retry_max
+    - retry_mode
+    - retry_wait_max
+    - retry_wait_min
+    - skip_credentials_validation
+    - skip_metadata_api_check
+    - skip_region_validation
+    - snapshot
+    - unlock_address
+    - unlock_method
+    - use_lockfile
+    - access_key
+    - access_token
+    - client_certificate_password
+    - client_private_key_pem
+    - client_secret
+    - credentials
+    - http_auth
+    - oidc_token
+    - password
+    - sas_token
+    - secret_key
+    - token
+    - use_azuread_auth
+    - use_msi
+    - use_oidc
+  # The settings of a provider block that say where a resource without a region of its own is.
+  locatingSettings: [region, zone]
+  # Those that only say how it signs in. The account that they lead to is compared apart.
+  signInSettings:
+    - assume_role
+    - assume_role_with_web_identity
+    - client_id
+    - client_secret
+    - credentials
+    - impersonate_service_account
+    - oidc_token_file_path
+    - project
+    - shared_credentials_files
+    - subscription_id
+    - tenant_id
+    - use_msi
+    - use_oidc

@@ -1,0 +1,124 @@
+//! What it costs when an object goes.
+
+use super::assessment::{Cause, Risk, some_of};
+use super::comparison::Comparison;
+use super::holdings::{Fate, Holding};
+use super::users::Users;
+use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
+use crate::inventory::{App, Identity, Object};
+
+impl<'a> Comparison<'a> {
+    pub(super) fn risk_of_losing(&self, lost: &Holding<'a>, fate: Fate) -> Option<Risk> {
+        let object = lost.object;
+        let certain =
+            |cause, effect: String| Some(Risk::Certain(cause, format!("{fate}, {effect}")));
+        let possible = |effect: String| Some(Risk::Possible(format!("{fate}, {effect}")));
+        if self.before.is_resource(&object) {
+            let effect = match fate {
+                Fate::Stranded => "and what it made in the cloud with it",
+                _ if !deletes_in_cloud(&object) => {
+                    "which leaves what it made in the cloud unmanaged"
+                }
+                _ => "which deletes what it made in the cloud",
+            };
+            certain(Cause::Removal, effect.to_owned())
+        } else if lost.is_volume() && fate != Fate::Stranded {
+            certain(Cause::Volume, "which deletes its data".to_owned())
+        } else if lost.is_volume() || lost.claims_volumes() && fate != Fate::Raced {
+            possible("and its data left on a volume that nothing manages".to_owned())
+        } else if object.is(API_GROUP, XRD) {
+            certain(Cause::Removal, "and deleting an XRD deletes every resource of its kind".into())
+        } else if object.is("", "Namespace") && fate != Fate::Stranded {
+            let contents = self.contents_of(lost);
+            let has_resources = contents.iter().any(|it| self.before.is_resource(&it.object));
+            let cause = if has_resources { Cause::Removal } else { Cause::Volume };
+            match some_of(contents) {
+                Some(contents) => certain(cause, format!("taking {contents} with it")),
+                None => possible("taking with it whatever was created there outside Git".into()),
+            }
+        } else if object.is_composition() {
+            // Each composite keeps its Composition's name, so another of the same type is no help.
+            let composites = some_of(self.before.composed_by(&object))?;
+            let is_alternative = |it: &Holding| {
+                it.identity != lost.identity
+                    && it.object.composite_type() == object.composite_type()
+            };
+            match self.before.iter().any(is_alternative) {
+                true => possible(format!("while it may compose {composites}")),
+                false => certain(Cause::Removal, format!("while it composes {composites}")),
+            }
+        } else if object.is(PACKAGE_GROUP, "Configuration") {
+            certain(Cause::Removal, "and with it the XRDs that it installs".to_owned())
+        } else if object.group == PACKAGE_GROUP || object.is_provider_config() {
+            let users = Users::of(lost, &self.before, &self.after);
+            match some_of(users.certain) {
+                Some(users) => certain(Cause::Removal, format!("while in use by {users}")),
+                None => possible(format!("and may be in use by {}", some_of(users.possible)?)),
+            }
+        } else {
+            None
+        }
+    }
+
+    /// The resources and volumes that go with a Namespace. If Crossplane runs there, all resources do.
+    fn contents_of(&self, namespace: &Holding) -> Vec<&Holding<'a>> {
+        let Identity { cluster, name, .. } = namespace.identity;
+        let runs_crossplane = self.before.crossplane_installers().any(|app| {
+            app.destination.cluster() == cluster
+                && app.destination.namespace.as_deref() == Some(name)
+        });
+        let goes = |it: &&Holding<'a>| match self.before.is_resource(&it.object) {
+            true => runs_crossplane || it.identity.namespace == name,
+            false => it.identity.namespace == name && (it.is_volume() || it.claims_volumes()),
+        };
+        self.before.iter().filter(|it| it.identity.cluster == cluster).filter(goes).collect()
+    }
+
+    /// Crossplane itself going or moving while it has resources to look after.
+    pub(super) fn risk_to_crossplane(&self, installer: &App) -> Option<Risk> {
+        let (cluster, namespace) =
+            (installer.destination.cluster(), &installer.destination.namespace);
+        let successor =
+            self.after.crossplane_installers().find(|new| new.destination.cluster() == cluster);
+        let change = match successor.map(|new| new.destination.namespace.as_deref()) {
+            None => "would no longer install Crossplane".to_owned(),
+            Some(new) if new == namespace.as_deref() => return None,
+            Some(new) => {
+                format!("would move Crossplane to the namespace {}", new.unwrap_or("default"))
+            }
+        };
+        let resources =
+            some_of(self.before.resources().filter(|it| it.identity.cluster == cluster))?;
+        Some(Risk::Certain(Cause::Removal, format!("{change}, while it looks after {resources}")))
+    }
+
+    /// An Argo CD in another namespace is another Argo CD, which knows nothing of this one's objects.
+    pub(super) fn risk_to_argocd(&self, root: &App) -> Option<Risk> {
+        let (old, new) =
+            (root.object.namespace?, self.after.app_named(&root.name)?.object.namespace?);
+        let resources = (old != new).then(|| some_of(self.before.resources()))??;
+        let reason = format!(
+            "would move to an Argo CD in the namespace {new}, while this one looks after {resources}"
+        );
+        Some(Risk::Certain(Cause::Removal, reason))
+    }
+}
+
+/// Whether deleting a resource's object deletes what it made.
+pub fn deletes_in_cloud(resource: &Object) -> bool {
+    let policies: Vec<&str> = resource.root.texts_at("spec.managementPolicies").collect();
+    let orphans = resource.root.text_at("spec.deletionPolicy") == Some("Orphan");
+    match policies[..] {
+        [] | ["*"] => !orphans,
+        _ => policies.contains(&"Delete"),
+    }
+}
+
+/// Whether cloud resources rest on an object, wherever they are declared.
+pub fn is_foundation(object: &Object) -> bool {
+    object.is_provider_config()
+        || object.is("", "Namespace")
+        || object.is_composition()
+        || object.is(API_GROUP, XRD)
+        || object.package().is_some()
+}

@@ -1,0 +1,139 @@
+//! Applications that would read another branch or another repository than this tree stands for.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::assessment::{Assessment, Cause};
+use super::comparison::{Comparison, State, compare};
+use super::repository::Repository;
+use crate::error::Result;
+use crate::inventory::{App, Source, repository_identity};
+use crate::repo::Snapshot;
+
+/// From one `targetRevision` to another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Switch<'a> {
+    from: &'a str,
+    to: &'a str,
+}
+
+impl<'a> Comparison<'a> {
+    /// The sources in this repository of each Application that stays, before and after.
+    fn kept_sources(&self) -> impl Iterator<Item = (&'a App<'a>, &'a Source<'a>, &'a Source<'a>)> {
+        let is_here = |it: &Source| {
+            it.url.as_deref().is_some_and(|url| self.before.origin.is_this_repository(url))
+        };
+        self.before.apps().flat_map(move |old| {
+            let new_sources =
+                self.after.app_named(&old.name).into_iter().flat_map(|it| &it.sources);
+            let pairs = old.sources.iter().zip(new_sources);
+            pairs
+                .filter(move |(was, is)| is_here(was) && is_here(is))
+                .map(move |(was, is)| (old, was, is))
+        })
+    }
+
+    pub(super) fn warn_of_other_repository(&self, found: &mut Assessment) {
+        let moved = self.kept_sources().find_map(|(_, was, is)| {
+            let (was, is) = (was.url.as_deref()?, is.url.as_deref()?);
+            (repository_identity(was) != repository_identity(is)).then_some(is)
+        });
+        found.warnings.extend(moved.map(|url| {
+            let at_stake = self.valuables(|_| true).map(|it| format!(", such as {it}"));
+            format!(
+                "Argo CD would read {url}, which planewright cannot see. Push this commit there \
+                 first: Argo CD prunes whatever it lacks{}",
+                at_stake.unwrap_or_default()
+            )
+        }));
+    }
+
+    /// Compares what each Application reads at its old revision with what it finds at its new one.
+    pub(super) fn judge_revisions(
+        &self,
+        repository: &Repository,
+        found: &mut Assessment,
+    ) -> Result<()> {
+        let mut switches: BTreeMap<Switch, HashSet<&str>> = BTreeMap::new();
+        for (app, was, is) in self.kept_sources() {
+            let [from, to] = [was, is].map(|source| {
+                let revision = source.revision.as_deref().filter(|it| *it != "HEAD");
+                revision.map_or(repository.followed, |it| it.trim_start_matches("refs/heads/"))
+            });
+            if from != to {
+                switches.entry(Switch { from, to }).or_default().insert(&app.name);
+            }
+        }
+        switches
+            .iter()
+            .try_for_each(|(switch, apps)| self.judge_switch(switch, apps, repository, found))
+    }
+
+    fn judge_switch(
+        &self,
+        &Switch { from, to }: &Switch,
+        apps: &HashSet<&str>,
+        repository: &Repository,
+        found: &mut Assessment,
+    ) -> Result<()> {
+        let is_switched = |app: &App| apps.contains(app.name.as_str());
+        let mut judge = |before: &Snapshot, after: &Snapshot| {
+            let before = State { snapshot: before, origin: self.before.origin };
+            let after = State { snapshot: after, origin: self.after.origin };
+            let hazards =
+                compare(before, after, repository.home, &is_switched, |it| it.assess()).hazards;
+            for mut hazard in hazards {
+                hazard.reason += &format!(", once Argo CD reads {to} instead of {from}");
+                hazard.cause = Cause::OtherBranch;
+                found.hazards.push(hazard);
+            }
+        };
+        if repository.branch == Some(to) {
+            // The commit is what they will read, but not on top of what they read now.
+            if let Some(old) = repository.at_revision(from)?.first() {
+                judge(old, self.after.snapshot);
+            }
+            return Ok(());
+        }
+        let targets = repository.at_revision(to)?;
+        for mut target in targets.iter().cloned() {
+            // These come from this commit. Their children come from what they read.
+            for path in self.topmost_files(&is_switched) {
+                target.files.extend(
+                    self.after
+                        .snapshot
+                        .files
+                        .get_key_value(path)
+                        .map(|(it, content)| (it.clone(), content.clone())),
+                );
+            }
+            judge(self.before.snapshot, &target);
+        }
+        let unknown = if targets.is_empty() { ", which is not known here" } else { "" };
+        let at_stake = self.valuables(is_switched).map(|it| format!(", such as {it}"));
+        found.warnings.push(format!(
+            "Argo CD would read {to}{unknown}. See that it has this commit before you push {from}: \
+             Argo CD prunes whatever it lacks{}",
+            at_stake.unwrap_or_default()
+        ));
+        Ok(())
+    }
+
+    /// The files of the Applications that are not below a switched one.
+    fn topmost_files(&self, is_switched: &dyn Fn(&App) -> bool) -> Vec<&'a str> {
+        let (inventory, mut files) = (self.after.inventory, Vec::new());
+        let mut open: Vec<&App> = self.after.roots().to_vec();
+        let mut seen = HashSet::new();
+        while let Some(app) = open.pop() {
+            if seen.insert(&app.name) {
+                files.push(app.object.path());
+                open.extend(
+                    app.children
+                        .iter()
+                        .filter(|_| !is_switched(app))
+                        .map(|&it| &inventory.apps[it]),
+                );
+            }
+        }
+        files
+    }
+}

@@ -1,0 +1,254 @@
+//! What it costs when an object stays, but comes to mean something else.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::account::{self, Config};
+use super::assessment::{Cause, Risk, some_of};
+use super::comparison::Comparison;
+use super::demands::{self, Demand};
+use super::facts::FACTS;
+use super::holdings::Holding;
+use super::removal::deletes_in_cloud;
+use super::terraform;
+use super::users::Users;
+use crate::inventory::crossplane::{API_GROUP, XRD};
+use crate::inventory::{Object, Spot};
+
+const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+const MAKE_SURE: &str = "Git does not show where it leads. \
+    See that it is the same place, or what is there is left behind and created anew";
+
+impl<'a> Comparison<'a> {
+    pub(super) fn risk_of_rewriting(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+        let (was, is) = (old.object, new.object);
+        // A config can lead elsewhere without changing itself: through its provider's pod, or its Secret.
+        if was.is_provider_config() {
+            return self.risk_to_config(old, new);
+        }
+        if std::ptr::eq(was.root.node, is.root.node) {
+            None
+        } else if let Some((was, is)) = was.package().zip(is.package()) {
+            let (was, is) = (was.name, is.name);
+            let users = (was != is).then(|| Users::of(old, &self.before, &self.after))?;
+            let reason = format!(
+                "would install {is} instead of {was}, while in use by {}",
+                some_of(users.certain)?
+            );
+            Some(Risk::Certain(Cause::Removal, reason))
+        } else if self.before.is_resource(&was) {
+            let risks =
+                [relocation(&was, &is), self.change_of_config(old, new), new_policy(&was, &is)];
+            risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
+        } else if differ(was.root.at("spec"), is.root.at("spec")) {
+            self.risk_to_api(&was, &is)
+        } else {
+            None
+        }
+    }
+
+    fn risk_to_config(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+        let risks = self.account_changes(old, new).into_iter().filter_map(|change| {
+            let is_affected = |demand: &Demand| {
+                let provider = change.only_for_provider.as_deref();
+                provider.is_none_or(|it| terraform::may_use_provider(demand.manifest.as_ref(), it))
+            };
+            let users = Users::among(old, &self.before, &self.after, &is_affected);
+            let target = &change.target;
+            Some(match (change.is_certain, some_of(users.certain)) {
+                (true, Some(users)) => Risk::Certain(
+                    Cause::Relocation,
+                    format!("would point at {target}, while in use by {users}"),
+                ),
+                (false, Some(users)) => Risk::Possible(format!(
+                    "may point at {target}, while in use by {users}: {MAKE_SURE}"
+                )),
+                (is_certain, None) => Risk::Possible(format!(
+                    "{} point at {target}, and may be in use by {}",
+                    if is_certain { "would" } else { "may" },
+                    some_of(users.possible)?
+                )),
+            })
+        });
+        risks.min_by_key(|risk| matches!(risk, Risk::Possible(_)))
+    }
+
+    pub(super) fn account_changes(
+        &self,
+        old: &Holding<'a>,
+        new: &Holding<'a>,
+    ) -> Vec<account::Change> {
+        account::changes(
+            Config { holding: old, holdings: &self.before },
+            Config { holding: new, holdings: &self.after },
+        )
+    }
+
+    /// A managed resource naming another ProviderConfig.
+    fn change_of_config(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+        let wanted = new.object.config_ref().filter(|it| Some(*it) != old.object.config_ref())?;
+        let name = format!("{} {}", wanted.kind, wanted.name);
+        let Some((was, is)) = self.before.config_of(old).zip(self.after.config_of(new)) else {
+            return Some(Risk::Possible(format!("would move to {name}: {MAKE_SURE}")));
+        };
+        let account::Change { is_certain, target, .. } =
+            self.account_changes(was, is).into_iter().next()?;
+        Some(match is_certain {
+            true => Risk::Certain(
+                Cause::Relocation,
+                format!("would move to {name}, which points at {target}"),
+            ),
+            false => {
+                Risk::Possible(format!("moves to {name}, which may point at {target}: {MAKE_SURE}"))
+            }
+        })
+    }
+
+    /// A Composition or an XRD whose `spec` changes.
+    fn risk_to_api(&self, old: &Object<'a>, new: &Object<'a>) -> Option<Risk> {
+        let (composites, harm) = if old.is_composition() {
+            (self.before.composed_by(old), recomposition(old, new))
+        } else if old.is(API_GROUP, XRD) {
+            let defined =
+                old.root.text_at("spec.group").zip(old.root.text_at("spec.names.kind"))?;
+            (self.before.composites_of(defined), redefinition(old, new))
+        } else {
+            return None;
+        };
+        Some(match (harm, some_of(composites)) {
+            (Some(harm), Some(composites)) => {
+                Risk::Certain(Cause::Relocation, format!("{harm}, while in use by {composites}"))
+            }
+            (Some(harm), None) => {
+                Risk::Possible(format!("{harm}, which hits any composite created outside Git"))
+            }
+            (None, composites) => Risk::Possible(format!(
+                "would be rewritten while in use by {}, and planewright cannot see what that does in the cloud",
+                composites?
+            )),
+        })
+    }
+}
+
+fn differ(old: Option<Spot>, new: Option<Spot>) -> bool {
+    old.map(|it| it.node.to_json()) != new.map(|it| it.node.to_json())
+}
+
+/// A resource that its provider would look for in another place, or a module that would lose resources.
+fn relocation(old: &Object, new: &Object) -> Option<Risk> {
+    const ANEW: &str = "which leaves what it made in the cloud behind and creates it anew";
+    let certain = |reason| Some(Risk::Certain(Cause::Relocation, reason));
+    let parents = ["spec.forProvider", "spec.parameters", "spec"];
+    for field in FACTS.locating_fields.iter() {
+        let [was, is] =
+            [old, new].map(|it| parents.iter().find_map(|up| it.root.at(up)?.get(field)));
+        if was.is_some() && differ(was, is) {
+            return certain(format!("would get another {field}, {ANEW}"));
+        }
+    }
+    match [old, new].map(|it| it.annotation(EXTERNAL_NAME).and_then(Spot::text)) {
+        [Some(was), Some(is)] if was != is => {
+            certain(format!("would get the external name {is} instead of {was}, {ANEW}"))
+        }
+        [Some(was), None] => certain(format!("would lose the external name {was}, {ANEW}")),
+        [None, Some(is)] => change_of_module(old, new).or_else(|| {
+            Some(Risk::Possible(format!(
+                "would get the external name {is}: see that it has that one now"
+            )))
+        }),
+        _ => change_of_module(old, new),
+    }
+}
+
+/// Terraform destroys what a Workspace's new module lacks.
+fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
+    let [was, is] = [old, new].map(|it| it.root.text_at("spec.forProvider.module"));
+    // A remote module's query holds its version.
+    let address =
+        |module: Option<&'_ str>| module.and_then(|it| it.split('?').next()).map(str::to_owned);
+    let lost = match [old, new].map(terraform::inline_addresses) {
+        [Some(had), Some(has)] => some_of(had.iter().filter(|it| !has.contains(it)))?,
+        [Some(had), None] => some_of(had)?,
+        _ if address(was) == address(is) => return None,
+        _ => "whatever the new one lacks".to_owned(),
+    };
+    Some(Risk::Certain(Cause::Removal, format!("would get another module, which destroys {lost}")))
+}
+
+fn new_policy(old: &Object, new: &Object) -> Option<Risk> {
+    let reason =
+        "would lose its protection: deleting it would then delete what it made in the cloud";
+    (!deletes_in_cloud(old) && deletes_in_cloud(new)).then(|| Risk::Possible(reason.to_owned()))
+}
+
+/// What a new version of a Composition is sure to delete or to create anew.
+fn recomposition(old: &Object, new: &Object) -> Option<String> {
+    let (had, has) = (composed_names(old), composed_names(new));
+    if let Some(lost) = some_of(had.difference(&has)) {
+        return Some(format!("would stop composing {lost}, which deletes it"));
+    }
+    let (had, has) = (composed_groups(old), composed_groups(new));
+    if let Some(lost) = some_of(had.difference(&has)) {
+        return Some(format!("would stop composing resources of {lost}, which deletes them"));
+    }
+    old.composed_entries().find_map(|was| {
+        let name = was.text_at("name")?;
+        let is = new.composed_entries().find(|it| it.text_at("name") == Some(name))?;
+        let [old_base, new_base] = [was, is].map(|it| Object::read(0, it.at("base")?));
+        let (old_base, new_base) = old_base.zip(new_base)?;
+        let is_relocated = !old_base.is(new_base.group, new_base.kind)
+            || matches!(relocation(&old_base, &new_base), Some(Risk::Certain(..)))
+            || locating_patches(was) != locating_patches(is);
+        is_relocated.then(|| format!("would compose {name} in another place or under another name"))
+    })
+}
+
+/// The names under which Crossplane tracks what a Composition makes.
+fn composed_names<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
+    static IN_TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
+        let marker = "composition-resource-name|setResourceNameAnnotation";
+        Regex::new(&format!(r#"(?:{marker})["':= ]+([\w.-]+)"#)).expect("the pattern is valid")
+    });
+    let templated = demands::programs_in(composition).flat_map(|it| IN_TEMPLATE.captures_iter(it));
+    let listed = composition.composed_entries().filter_map(|entry| entry.text_at("name"));
+    listed.chain(templated.filter_map(|found| Some(found.get(1)?.as_str()))).collect()
+}
+
+fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
+    let templated = demands::programs_in(composition).flat_map(demands::groups_in);
+    let mut groups: BTreeSet<_> =
+        composition.composed().map(|it| it.group).chain(templated).collect();
+    groups.retain(|group| crate::inventory::crossplane::ProviderGroup::parse(group).is_some());
+    groups
+}
+
+/// The patches of a composed resource that decide where it is and what it is called.
+fn locating_patches(entry: Spot) -> Vec<serde_json::Value> {
+    let is_locating = |patch: &Spot| {
+        let field = patch.text_at("toFieldPath").or(patch.text_at("fromFieldPath"));
+        let field = field.unwrap_or_default();
+        !field.starts_with("status.")
+            && (field.contains(EXTERNAL_NAME)
+                || field == "metadata.name"
+                || FACTS.locating_fields.iter().any(|it| field.rsplit('.').next() == Some(it)))
+    };
+    entry.items_at("patches").filter(is_locating).map(|patch| patch.node.to_json()).collect()
+}
+
+/// What a new version of an XRD takes away from its composites.
+fn redefinition(old: &Object, new: &Object) -> Option<String> {
+    let versions = |it: &Object| -> BTreeSet<String> {
+        let names = it.root.items_at("spec.versions").filter_map(|entry| entry.text_at("name"));
+        names.map(str::to_owned).collect()
+    };
+    let dropped = some_of(versions(old).difference(&versions(new)));
+    dropped.map(|it| format!("would stop serving {it}")).or_else(|| {
+        let mut fields =
+            ["spec.group", "spec.names.kind", "spec.claimNames.kind", "spec.scope"].into_iter();
+        let field = fields
+            .find(|it| old.root.at(it).is_some() && differ(old.root.at(it), new.root.at(it)))?;
+        Some(format!("would change {field}, which cannot be done in place"))
+    })
+}

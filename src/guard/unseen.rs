@@ -1,0 +1,170 @@
+//! What the guard cannot see, and when it has to say so.
+
+use std::collections::BTreeMap;
+
+use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::comparison::Comparison;
+use super::demands::{groups_in, templates_of};
+use super::facts::FACTS;
+use super::holdings::Holdings;
+use crate::inventory::crossplane::ProviderGroup;
+use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
+
+impl<'a> Comparison<'a> {
+    /// Says who else may need the objects in `lost`, for which Git shows no user.
+    pub(super) fn warn_of_unseen_users(&self, lost: &[String], found: &mut Assessment) {
+        let Some(lost) = some_of(lost) else { return };
+        let apps = self.before.apps().filter(|app| self.after.app_named(&app.name).is_some());
+        let mut unseen: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for (app, obstacle) in apps.filter_map(|app| Some((app, self.before.obstacle(app)?))) {
+            unseen.entry(obstacle).or_default().push(&app.name);
+        }
+        let unfollowed = self.before.inventory.unfollowed.iter();
+        for cut_short in unfollowed.filter(|it| it.obstacle == Obstacle::TooLarge) {
+            unseen.entry("more than it can read").or_default().push(&cut_short.spot.file.path);
+        }
+        found.warnings.extend(unseen.into_iter().filter_map(|(obstacle, apps)| {
+            let apps = some_of(apps)?;
+            Some(format!("planewright cannot see inside {obstacle}: make sure that nothing in {apps} needs {lost}"))
+        }));
+    }
+
+    /// Speaks of each Application that is deleted or replaced, and has contents that cannot be listed.
+    pub(super) fn judge_unseen_apps(&self, found: &mut Assessment) {
+        let mut groups: BTreeMap<(Change, &str), Vec<&str>> = BTreeMap::new();
+        for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
+            let Some(change) = self.change_to(app) else { continue };
+            let Some(obstacle) = self.before.obstacle(app) else { continue };
+            groups.entry((change, obstacle)).or_default().push(&app.name);
+            for template in templates_of(app, self.before.inventory) {
+                let Some((cause, kind)) = valuable_in(template) else { continue };
+                if change == Change::Deleted || change == Change::Redirected && app.prunes() {
+                    let reason = format!("{}, and this template makes a {kind}", change.words());
+                    let risk = Risk::Certain(cause, reason);
+                    found.add(format_args!("Application {}", app.name), &template.path, risk);
+                }
+            }
+        }
+        found.warnings.extend(groups.into_iter().filter_map(|((change, obstacle), apps)| {
+            Some(format!(
+                "{} {}. planewright cannot see inside {obstacle}: what that installed is not listed, \
+                 its volumes included",
+                some_of(apps)?,
+                change.words(),
+            ))
+        }));
+    }
+
+    fn change_to(&self, old: &App<'a>) -> Option<Change> {
+        let Some(new) = self.after.app_named(&old.name) else {
+            return Some(if old.cascades() { Change::Deleted } else { Change::Abandoned });
+        };
+        let place = |app: &App| {
+            let releases = app.sources.iter().map(|it| it.spot.text_at("helm.releaseName"));
+            let texts = [Some(app.destination.cluster()), app.destination.namespace.as_deref()];
+            texts.into_iter().chain(releases).map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
+        };
+        if place(old) != place(new) {
+            return Some(Change::Redirected);
+        }
+        let installs = self.after.inventory.pins_of(new);
+        let is_dropped = |name| !installs.iter().any(|pin| pin.name == name);
+        // A chart that moves to another folder is still the same chart.
+        let is_replaced = |(was, is): (&Source, &Source)| {
+            was.content != is.content
+                || was.content != Content::Helm && was.path.as_deref() != is.path.as_deref()
+        };
+        (self.before.inventory.pins_of(old).iter().any(|pin| is_dropped(pin.name))
+            || old.sources.len() > new.sources.len()
+            || old.sources.iter().zip(&new.sources).any(is_replaced))
+        .then_some(Change::Replaced)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Change {
+    Deleted,
+    Abandoned,
+    Redirected,
+    Replaced,
+}
+
+impl Change {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Deleted => "would be deleted, with all that was installed",
+            Self::Abandoned => "would be removed, leaving all that was installed unmanaged",
+            Self::Redirected => "would be installed anew, in another place or under another name",
+            Self::Replaced => "would sync something else",
+        }
+    }
+}
+
+/// The first kind in a template that is a cloud resource or a volume.
+fn valuable_in(template: &File) -> Option<(Cause, &str)> {
+    template.text.split("\n---").find_map(|document| {
+        let field = |name| document.lines().find_map(|line| line.strip_prefix(name));
+        let kind = field("kind:")?.split_whitespace().next()?.trim_matches(['"', '\'']);
+        let group = groups_in(field("apiVersion:")?).pop_first().unwrap_or_default();
+        match ProviderGroup::parse(group) {
+            Some(_) => Some((Cause::Removal, kind)),
+            None => FACTS.is_volume(group, kind).then_some((Cause::Volume, kind)),
+        }
+    })
+}
+
+impl<'a> Holdings<'a> {
+    /// What keeps some of an Application's objects out of sight, in words such as `charts`.
+    pub fn obstacle(&self, app: &App<'a>) -> Option<&'static str> {
+        let mut obstacles = app.sources.iter().filter_map(|it| self.obstacle_in(app, it));
+        obstacles.next()
+    }
+
+    fn obstacle_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {
+        const UNREAD: &str = "submodules, links and files that were not fetched";
+        let inventory = self.inventory;
+        let url = source.url.as_deref().unwrap_or_default();
+        let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
+        let is_stateless = || {
+            let pins = inventory.pins_of(app);
+            !pins.is_empty() && pins.iter().all(|pin| FACTS.stateless_packages.contains(pin.name))
+        };
+        let lists_unread = || {
+            let mut broken = inventory.broken.iter();
+            broken.any(|it| {
+                is_kustomization(&it.spot.file.path) && self.snapshot.has_unread(&it.path)
+            })
+        };
+        match source.content {
+            Content::Reference => None,
+            Content::Plugin => Some("plugins"),
+            Content::Helm => {
+                (!is_stateless() || !templates_of(app, inventory).is_empty()).then_some("charts")
+            }
+            _ if source.path.is_none() => None,
+            _ if !self.origin.is_this_repository(url) => Some("other repositories"),
+            _ if !self.is_followed(source) => Some("other revisions"),
+            _ if folder.as_ref().is_some_and(|it| self.snapshot.has_unread(it)) => Some(UNREAD),
+            Content::Unknown if folder.is_none() => Some("folders outside the platform's"),
+            Content::Unknown => {
+                source.path.as_ref()?.known().is_none().then_some("templated paths")
+            }
+            Content::Kustomize if lists_unread() => Some(UNREAD),
+            Content::Kustomize => {
+                (!app.is_complete && !is_stateless()).then_some("remote bases and generators")
+            }
+            Content::Directory => {
+                let has_templates = source.manifest_files.iter().any(|file| file.is_template);
+                (has_templates || !app.is_complete)
+                    .then_some("templates, Jsonnet and patterns that it cannot read")
+            }
+        }
+    }
+
+    /// Whether a source reads the revision that a root does, for which this tree stands.
+    fn is_followed(&self, source: &Source) -> bool {
+        let mut followed = self.roots().iter().flat_map(|root| &root.sources);
+        let revision = source.revision.as_deref().unwrap_or("HEAD");
+        revision == "HEAD" || followed.any(|it| it.revision.as_deref() == Some(revision))
+    }
+}

@@ -1,0 +1,114 @@
+//! What needs a package or a ProviderConfig.
+
+use super::demands::{Config, Consumer, Demand, texts_in};
+use super::holdings::{Holding, Holdings};
+
+/// By name.
+#[derive(Default)]
+pub struct Users {
+    pub certain: Vec<String>,
+    /// Those that may need it, as far as Git shows.
+    pub possible: Vec<String>,
+}
+
+impl Users {
+    /// What needs `needed` before the change.
+    ///
+    /// A resource counts even if the same change removes it: deleting it takes its Provider and its
+    /// config too. A Composition counts if it needs them before and after, or has composites in Git.
+    /// Others may have been created outside Git.
+    pub fn of<'a>(needed: &Holding<'a>, before: &Holdings<'a>, after: &Holdings<'a>) -> Self {
+        Self::among(needed, before, after, &|_| true)
+    }
+
+    /// The same, counting only the demands that are `relevant`.
+    pub fn among<'a>(
+        needed: &Holding<'a>,
+        before: &Holdings<'a>,
+        after: &Holdings<'a>,
+        relevant: &dyn Fn(&Demand) -> bool,
+    ) -> Self {
+        let mut users = Self::default();
+        let use_by = |consumer: &Consumer<'a>| use_of(needed, consumer, relevant);
+        for consumer in before.consumers() {
+            let Some(found) = use_by(consumer) else { continue };
+            let mut composites = Vec::new();
+            if let Some((identity, composition)) = consumer.composition {
+                composites = before.composed_by(&composition);
+                let is_successor =
+                    |it: &&Consumer| it.composition.is_some_and(|(new, _)| new == identity);
+                let successor = after.consumers().iter().find(is_successor);
+                if successor.and_then(use_by).is_none() && composites.is_empty() {
+                    continue;
+                }
+            }
+            composites.retain(|it| found == Use::Computed && chooses(it, needed.identity.name));
+            match found {
+                Use::Certain => users.certain.push(consumer.name.clone()),
+                _ if composites.is_empty() => users.possible.push(consumer.name.clone()),
+                _ => users.certain.extend(composites.iter().map(ToString::to_string)),
+            }
+        }
+        users
+    }
+}
+
+/// The surest comes last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    /// It makes resources that cannot be seen.
+    Unseen,
+    /// It works out the name of its config, which may be this one.
+    Computed,
+    Certain,
+}
+
+fn use_of(
+    needed: &Holding,
+    consumer: &Consumer,
+    relevant: &dyn Fn(&Demand) -> bool,
+) -> Option<Use> {
+    if consumer.cluster != needed.identity.cluster {
+        return None;
+    }
+    if needed.object.kind == "Function" {
+        let mut functions = consumer.composition?.1.function_refs();
+        return functions.any(|it| it.text() == Some(needed.identity.name)).then_some(Use::Certain);
+    }
+    let demands = consumer.demands.iter().filter(|demand| relevant(demand));
+    let shown = demands.filter_map(|demand| match needed.object.is_provider_config() {
+        true => use_of_config(needed, demand),
+        false => demand.needs_package(&needed.object).then_some(Use::Certain),
+    });
+    shown.chain(consumer.is_opaque.then_some(Use::Unseen)).max()
+}
+
+fn use_of_config(config: &Holding, demand: &Demand) -> Option<Use> {
+    let config = config.identity;
+    match demand.config {
+        _ if !demand.can_use(config.group) => None,
+        Config::Named { kind, name, namespace } => {
+            let is_in_reach =
+                config.namespace.is_empty() || namespace.is_none_or(|it| it == config.namespace);
+            (name == config.name && kind.is_none_or(|it| it == config.kind) && is_in_reach)
+                .then_some(Use::Certain)
+        }
+        Config::Computed { text } if names_config(text, config.name) => Some(Use::Certain),
+        Config::Computed { .. } => Some(Use::Computed),
+    }
+}
+
+/// Whether a template has `name` as the value of the first `name` after a `providerConfigRef`.
+fn names_config(template: &str, name: &str) -> bool {
+    template.split("providerConfigRef").skip(1).any(|rest| {
+        let value = rest.split_once("name").map_or("", |(_, value)| value);
+        let mut words = value.split(|c: char| c.is_whitespace() || "\"':=,}".contains(c));
+        words.find(|word| !word.is_empty()) == Some(name)
+    })
+}
+
+/// Whether a composite offers its Composition this name for a config: as its namespace or in a field.
+fn chooses(composite: &Holding, name: &str) -> bool {
+    let fields = composite.object.root.node.get("spec").map(texts_in).unwrap_or_default();
+    composite.identity.namespace == name || fields.contains(&name)
+}

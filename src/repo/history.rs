@@ -1,0 +1,152 @@
+//! What Git has of a folder: at HEAD, in earlier commits, on other branches and on the remote.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::Snapshot;
+use super::disk::real_path;
+use super::git::{Entry, EntryKind, Git, Head, blob_id};
+use crate::error::Result;
+use crate::tree::{self, Bytes, Tree};
+
+/// Paths that go in or come out start at the top of the repository, but for a snapshot's own.
+pub struct History {
+    git: Git,
+    head: Head,
+}
+
+impl History {
+    /// `None` outside a repository. `dir` need not exist.
+    pub fn of(dir: &Path) -> Result<Option<Self>> {
+        let Some(git) = Git::find(&real_path(dir)?)? else { return Ok(None) };
+        Ok(Some(Self { head: git.head()?, git }))
+    }
+
+    /// The folder's path in the repository, empty at the top.
+    pub fn folder(&self) -> &str {
+        &self.git.prefix
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<&str> {
+        self.head.commit.as_deref()
+    }
+
+    /// The folder as HEAD has it.
+    ///
+    /// A file without uncommitted changes is taken from `work_tree`. That is quicker, and gives it
+    /// the line endings and filters with which a change to it would be written.
+    pub fn committed(&self, work_tree: &Tree) -> Result<Snapshot> {
+        let Some(head) = self.head() else { return Ok(Snapshot::default()) };
+        let entries = self.git.objects().entries(head, self.folder())?;
+        let on_disk =
+            |entry: &Entry| work_tree.get(&entry.path).filter(|_| entry.kind == EntryKind::File);
+        let differing: Vec<&str> = (entries.par_iter())
+            .filter(|entry| on_disk(entry).is_some_and(|it| blob_id(it).to_string() != entry.id))
+            .map(|entry| entry.path.as_str())
+            .collect();
+        let edited = BTreeSet::from_iter(self.git.uncommitted(differing)?);
+        self.load(&entries, |it| on_disk(it).filter(|_| !edited.contains(&it.path)).cloned())
+    }
+
+    /// `folder` as a commit has it. A file that is not `is_wanted` is left empty.
+    pub fn read(
+        &self,
+        commit: &str,
+        folder: &str,
+        is_wanted: fn(&str) -> bool,
+    ) -> Result<Snapshot> {
+        let entries = self.git.objects().entries(commit, folder)?;
+        let is_skipped = |entry: &Entry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
+        self.load(&entries, |entry| is_skipped(entry).then(Bytes::default))
+    }
+
+    /// The files of a commit that are, or lie below, one of `paths`.
+    pub fn read_paths(&self, commit: &str, paths: &[String]) -> Result<Tree> {
+        let mut entries = Vec::new();
+        for path in paths {
+            let folder = tree::parent(path);
+            let siblings = self.git.objects().entries(commit, folder)?.into_iter();
+            let from_top = siblings.map(|it| Entry { path: tree::join(folder, &it.path), ..it });
+            entries.extend(from_top.filter(|it| tree::is_within(&it.path, path)));
+        }
+        Ok(self.load(&entries, |_| None)?.files)
+    }
+
+    /// Reads from Git each entry whose content is not `known`.
+    fn load(&self, entries: &[Entry], known: impl Fn(&Entry) -> Option<Bytes>) -> Result<Snapshot> {
+        let (mut snapshot, mut to_read) = (Snapshot::default(), Vec::new());
+        for entry in entries {
+            match (entry.kind, known(entry)) {
+                (EntryKind::Submodule, _) => _ = snapshot.unread.insert(entry.path.clone()),
+                (_, Some(content)) => _ = snapshot.files.insert(entry.path.clone(), content),
+                (_, None) => to_read.push(entry),
+            }
+        }
+        for (entry, content) in to_read.iter().zip(self.git.objects().contents(&to_read)?) {
+            let path = entry.path.clone();
+            match (entry.kind, content) {
+                (_, None) => _ = snapshot.unread.insert(path),
+                (EntryKind::Symlink, Some(target)) => {
+                    snapshot.links.insert(path, String::from_utf8_lossy(&target).into_owned());
+                }
+                (_, Some(content)) => _ = snapshot.files.insert(path, content),
+            }
+        }
+        snapshot.follow_links();
+        Ok(snapshot)
+    }
+
+    /// The folder's submodules at HEAD, by their path in the folder. On disk, one may be just an empty folder.
+    pub fn submodules(&self) -> Result<Vec<String>> {
+        let Some(head) = self.head() else { return Ok(Vec::new()) };
+        let entries = self.git.objects().entries(head, self.folder())?.into_iter();
+        Ok(entries.filter(|it| it.kind == EntryKind::Submodule).map(|it| it.path).collect())
+    }
+
+    /// The folder's files that a sparse checkout keeps off the disk, by their path in the folder.
+    pub fn outside_sparse_checkout(&self) -> Result<BTreeSet<String>> {
+        self.git.hidden()
+    }
+
+    /// The commits that Argo CD may find at a `targetRevision`: the remote's, and then the local one.
+    pub fn commits_at(&self, revision: &str) -> Vec<String> {
+        let local = self.git.objects().commit_named(revision);
+        let mut commits: Vec<_> = self.last_fetched(revision).into_iter().chain(local).collect();
+        commits.dedup();
+        commits
+    }
+
+    /// The last commit that HEAD shares with the remote's `branch`, as that was last fetched.
+    pub fn last_pushed(&self, branch: &str) -> Option<String> {
+        self.git.objects().common_ancestor(self.head()?, &self.last_fetched(branch)?)
+    }
+
+    fn last_fetched(&self, branch: &str) -> Option<String> {
+        self.git.objects().commit_named(&format!("refs/remotes/origin/{branch}"))
+    }
+
+    /// Asks the remote which commit a push of HEAD to `branch` would move it from. `None` if it has
+    /// no such branch, or would refuse the push.
+    pub fn ask_remote(&self, branch: &str) -> Result<Option<String>> {
+        if self.head().is_none() || self.git.origin()?.is_none() {
+            return Ok(None);
+        }
+        let start = self.git.start_of_push(branch)?;
+        Ok(start.and_then(|start| self.git.objects().commit_named(&start)))
+    }
+
+    /// The newest commits up to HEAD that change one of `paths`. Without `git`, there are none.
+    pub fn commits_changing(&self, paths: &[String], limit: usize) -> Vec<String> {
+        let limit = format!("--max-count={limit}");
+        self.git.log(&["--first-parent", "--format=%H", &limit, "HEAD"], paths)
+    }
+
+    /// The values of a trailer in the messages of the commits after `commit`, up to HEAD.
+    pub fn trailers_since(&self, commit: &str, key: &str) -> Vec<String> {
+        let format = format!("--format=%(trailers:key={key},valueonly,unfold)");
+        self.git.log(&[&format, &format!("{commit}..HEAD")], &[])
+    }
+}

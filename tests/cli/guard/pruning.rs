@@ -1,0 +1,44 @@
+//! An Application that begins to prune.
+
+use super::*;
+
+const UNPROTECT: &str = "regenerate --set environments.dev.protect=false";
+const WARNING: &str = "infrastructure-dev would begin to prune";
+
+fn remove(sandbox: &Sandbox, file: &str) {
+    sandbox.git(&format!("rm -q {file}"));
+    sandbox.commit_all();
+}
+
+#[test]
+fn what_left_git_while_it_was_protected_stops_the_end_of_protection() {
+    let sandbox = with_bucket("");
+    sandbox.run("regenerate --set environments.dev.protect=true").success().never_says("warning");
+    assert_warned(&sandbox, UNPROTECT, WARNING);
+    remove(&sandbox, BUCKET);
+    sandbox.run("add resource aws-bucket later --env dev").success();
+    assert_stopped(&sandbox, UNPROTECT, BUCKET, "Bucket dev/logs has left Git");
+}
+
+#[test]
+fn what_was_pruned_before_or_is_orphaned_by_its_policy_does_not() {
+    let sandbox = with_bucket("");
+    remove(&sandbox, BUCKET);
+    sandbox.run("regenerate --set environments.dev.protect=true").success();
+    sandbox.run("add resource aws-bucket logs --env dev").success();
+    sandbox.assert_holds(BUCKET, "managementPolicies");
+    remove(&sandbox, BUCKET);
+    assert_warned(&sandbox, UNPROTECT, WARNING);
+}
+
+#[test]
+fn an_app_that_begins_to_prune_is_judged_the_same_way() {
+    for sync in ["no-prune", "manual"] {
+        let sandbox = Sandbox::init(&format!("--set 'apps.db={{kind: manifests, sync: {sync}}}'"));
+        sandbox.write("apps/db/claim.yaml", super::workloads::CLAIM);
+        sandbox.commit_all();
+        remove(&sandbox, "apps/db/claim.yaml");
+        let object = "PersistentVolumeClaim db-dev/data has left Git";
+        assert_stopped(&sandbox, "add app db --sync auto", "apps/db/claim.yaml", object);
+    }
+}

@@ -1,0 +1,88 @@
+//! A Workspace keeps its state, its accounts and its region.
+
+use super::*;
+
+const CONFIG: &str = "providers/terraform/config/default.yaml";
+const WORKSPACE: &str = "infrastructure/dev/terraform-inline-main.yaml";
+
+#[test]
+fn terraforms_config_keeps_its_state_and_the_accounts_of_its_modules() {
+    let sandbox = Sandbox::init(&format!(
+        "--cloud terraform,azure --set 'clouds.aws={{auth: irsa, roleArn: \"{ROLE}\"}}' \
+         --set clouds.gcp.project=acme-dev \
+         --set 'clouds.terraform.backend={{kind: s3, settings: {{bucket: a, key: b}}}}'"
+    ));
+    sandbox.run("add resource terraform-inline main").success();
+    let other_role = ROLE.replace("1111", "2222");
+    for (setting, what) in [
+        (&*format!("clouds.aws.roleArn={other_role}"), "account"),
+        (&format!("'clouds.aws.assumeRoles=[{{roleArn: \"{other_role}\"}}]'"), "account"),
+        ("clouds.azure.secretName=other", "credentials Secret"),
+        ("clouds.gcp.project=acme-prod", "project"),
+        ("clouds.terraform.backend.settings.bucket=c", "state backend"),
+        ("clouds.terraform.backend.settings.workspace_key_prefix=c", "state backend"),
+    ] {
+        let object = format!("ClusterProviderConfig default would point at another {what}");
+        let file = "providers/terraform/config/default.yaml";
+        assert_stopped(&sandbox, &format!("regenerate --set {setting}"), file, &object);
+    }
+    for line in [
+        "regenerate --set clouds.aws.auth=web-identity --set clouds.aws.region=eu-west-1",
+        "regenerate --set clouds.terraform.gitCredentials=false",
+        "remove cloud gcp",
+    ] {
+        sandbox.run(line).success().never_says("may point");
+    }
+}
+
+#[test]
+fn only_backend_settings_that_are_known_to_be_harmless_may_change() {
+    let backend = "{kind: s3, settings: {bucket: a, key: b, region: eu-west-1}}";
+    let sandbox = Sandbox::init(&format!("--set 'clouds.terraform.backend={backend}'"));
+    sandbox.run("add resource terraform-inline main").success();
+    let set = |setting: &str| format!("regenerate --set clouds.terraform.backend{setting}");
+    for (setting, difference) in [
+        (".settings.region=us-east-1", "region differs"),
+        (".settings.region=null", "region differs"),
+        (".settings.endpoint=https://s3.acme.example", "endpoint differs"),
+        (".settings.never_heard_of=x", "never_heard_of differs"),
+        (".kind=oss", "oss instead of s3"),
+        ("=null", "kubernetes instead of s3"),
+    ] {
+        let reason = format!(
+            "ClusterProviderConfig default would point at another state backend ({difference})"
+        );
+        assert_stopped(&sandbox, &set(setting), CONFIG, &reason);
+    }
+    assert_silent(&sandbox, &set(".settings.dynamodb_table=locks"));
+    assert_silent(&sandbox, &set(".settings.encrypt=true"));
+}
+
+#[test]
+fn a_region_stays_while_a_module_may_have_resources_of_that_cloud() {
+    const AWS: &str = "regenerate --set clouds.aws.region=us-east-1";
+    const GCP: &str = "regenerate --set clouds.gcp.region=us-east1";
+    let object = "ClusterProviderConfig default would point at another region";
+    let sandbox = Sandbox::init("--cloud aws,terraform --set clouds.gcp.project=acme-dev");
+    sandbox.run("add resource terraform-inline main").success();
+    assert_silent(&sandbox, AWS);
+
+    sandbox.edit(WORKSPACE, "output \"", "resource \"aws_vpc\" \"main\" {}\n      output \"");
+    assert_stopped(&sandbox, AWS, CONFIG, object);
+    assert_warned(&sandbox, "remove cloud aws", "no account for the provider aws");
+    assert_silent(&sandbox, GCP);
+
+    sandbox
+        .run("add resource terraform-remote far --module git::https://git.example/a/b.git")
+        .success();
+    assert_stopped(&sandbox, GCP, CONFIG, object);
+}
+
+#[test]
+fn a_module_is_not_restored_over_the_resources_that_it_has() {
+    let example = "infrastructure/dev/terraform-inline-example.yaml";
+    let sandbox = Sandbox::init("--cloud terraform --examples");
+    sandbox.edit(example, "output \"", "resource \"aws_vpc\" \"main\" {}\n      output \"");
+    let reason = "Workspace dev/example would get another module, which destroys aws_vpc.main";
+    assert_stopped(&sandbox, &format!("regenerate --restore {example}"), example, reason);
+}

@@ -1,0 +1,91 @@
+//! Applications that would be replaced or duplicated, and the volumes that they have.
+
+use super::*;
+
+pub const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n";
+const FILE: &str = "apps/db/own.yaml";
+
+/// Each takes `db-prod`, or where it deploys to, away.
+const REPLACEMENTS: [&str; 5] = [
+    "regenerate --set layout.db-prod.name=database-prod",
+    "add env prod --cluster-selector tier=prod",
+    "add env prod --cluster elsewhere",
+    "add app db --platform",
+    "add app db --env dev",
+];
+
+fn with_manifest(manifest: &str) -> Sandbox {
+    let sandbox = Sandbox::init("--env dev,prod --set apps.db.kind=manifests");
+    sandbox.write(FILE, manifest);
+    sandbox.commit_all();
+    sandbox
+}
+
+#[test]
+fn a_volume_goes_with_no_application_unasked() {
+    let sandbox = with_manifest(CLAIM);
+    for line in REPLACEMENTS.into_iter().chain(["remove app db", "remove env prod"]) {
+        assert_stopped(&sandbox, line, FILE, "PersistentVolumeClaim db-prod/data");
+    }
+    sandbox.run("remove env prod --allow-delete").success();
+    let trailers = sandbox.git("log -1 '--format=%(trailers:key=Allow-Delete,valueonly)'");
+    assert_eq!(trailers, "PersistentVolumeClaim db-prod/data");
+}
+
+#[test]
+fn a_volume_that_is_kept_is_worth_a_warning() {
+    let kept =
+        "name: data, annotations: {argocd.argoproj.io/sync-options: 'Prune=false,Delete=false'}";
+    let sandbox = with_manifest(&CLAIM.replace("name: data", kept));
+    assert_silent(&sandbox, REPLACEMENTS[0]);
+    assert_warned(&sandbox, "remove app db", "db-prod/data would be stranded");
+}
+
+#[test]
+fn a_stateful_set_is_a_volume_if_it_deletes_its_claims() {
+    let set = "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec:\n  volumeClaimTemplates: [{}]\n";
+    assert_warned(&with_manifest(set), "remove app db", "its data left on a volume");
+    let deleting =
+        format!("{set}  persistentVolumeClaimRetentionPolicy: {{whenDeleted: Delete}}\n");
+    assert_stopped(&with_manifest(&deleting), "remove app db", FILE, "StatefulSet db-dev/db");
+}
+
+#[test]
+fn a_chart_that_is_installed_anew_may_have_volumes() {
+    let chart = "{repo: \"https://charts.example\", name: postgres, version: 1.0.0}";
+    let sandbox = Sandbox::init(&format!("--env dev,prod --set 'apps.db.chart={chart}'"));
+    for line in REPLACEMENTS.into_iter().chain(["remove app db", "add app db --chart mysql"]) {
+        assert_warned(&sandbox, line, "its volumes included");
+    }
+    assert_silent(&sandbox, "regenerate --pin db=2.0.0");
+    assert_silent(&sandbox, "regenerate --set layout.db.path=charts/db");
+
+    sandbox.run("add env prod --cluster-selector tier=prod").success();
+    assert_warned(
+        &sandbox,
+        "add env prod --cluster-selector tier=live",
+        "may choose other clusters",
+    );
+}
+
+#[test]
+fn an_application_or_a_config_of_the_users_gets_no_namesake() {
+    let sandbox = with_bucket("");
+    sandbox.write("team/.gitkeep", "");
+    add_application(&sandbox, "", "data-dev", "team");
+    for flags in ["", "--no-commit"] {
+        let line = format!("add app data --kind manifests {flags}");
+        assert_stopped(
+            &sandbox,
+            &line,
+            "argocd/applications/by-hand.yaml",
+            "Application data-dev would be overwritten",
+        );
+    }
+
+    let own = "providers/aws/config/by-hand.yaml";
+    sandbox.write(own, sandbox.read(AWS_CONFIG).replace("name: default", "name: prod"));
+    sandbox.commit_all();
+    let line = "regenerate --set environments.prod.clouds.aws={}";
+    assert_stopped(&sandbox, line, own, "ClusterProviderConfig prod would be overwritten");
+}
