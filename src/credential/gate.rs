@@ -17,6 +17,11 @@ pub fn exposed_in(text: &str) -> Vec<Credential> {
     unwaived
 }
 
+/// The values that a file says are no secrets. What the spec waives is waived wherever it is rendered.
+pub fn waived_in(text: &str) -> HashSet<String> {
+    Exposed::in_file(text).waived.into_iter().map(|credential| credential.value).collect()
+}
+
 /// The credentials that the `new` version of a file has and the `old` one had not.
 pub fn introduced(path: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<Introduced> {
     let new = decoded(new);
@@ -44,8 +49,7 @@ pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Resul
     if !found.is_empty() {
         let in_git = committed.par_iter().flat_map_iter(|(_, content)| in_file(&decoded(content)));
         let mut known: HashSet<String> = in_git.map(|credential| credential.value).collect();
-        let waived = Exposed::in_file(&decoded(spec)).waived;
-        known.extend(waived.into_iter().map(|credential| credential.value));
+        known.extend(waived_in(&decoded(spec)));
         found.retain(|it| !known.contains(&it.credential.value));
     }
     // The copy of a file under `.planewright/` is not the one to correct.

@@ -156,7 +156,7 @@ impl<'a> Holdings<'a> {
             Content::Directory => {
                 let has_templates = source.manifest_files.iter().any(|file| file.is_template);
                 (has_templates || !app.is_complete)
-                    .then_some("templates, Jsonnet and patterns that it cannot read")
+                    .then_some("templates, Jsonnet and unreadable patterns")
             }
         }
     }

@@ -17,8 +17,10 @@ const HELP: &str =
 
 fn check(subject: &Subject, findings: &mut Findings) {
     spec(subject, findings);
-    secrets(subject, findings);
-    urls(subject, findings);
+    let spec = subject.files.get(spec::FILE_NAME);
+    let waived = spec.map(|file| credential::waived_in(&file.text)).unwrap_or_default();
+    secrets(subject, &waived, findings);
+    urls(subject, &waived, findings);
 }
 
 fn spec(subject: &Subject, findings: &mut Findings) {
@@ -30,7 +32,7 @@ fn spec(subject: &Subject, findings: &mut Findings) {
 }
 
 /// Copies of one Secret, as in an overlay for each cluster, are one credential to revoke.
-fn secrets(subject: &Subject, findings: &mut Findings) {
+fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
     let mut secrets: Vec<&Object> = (subject.objects.iter().chain(&subject.patches))
         .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none())
         .collect();
@@ -45,6 +47,7 @@ fn secrets(subject: &Subject, findings: &mut Findings) {
         });
         let worst = exposed
             .filter(|(entry, _)| !is_waived(&secret.root.file.text, entry.key.span.start))
+            .filter(|(entry, _)| !entry.value.text().is_some_and(|value| waived.contains(value)))
             .min_by_key(|(_, exposure)| *exposure);
         if let Some((entry, exposure)) = worst
             && seen.insert((secret.name, entry.name(), entry.value.text()))
@@ -56,7 +59,7 @@ fn secrets(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn urls(subject: &Subject, findings: &mut Findings) {
+fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
     let mut files: Vec<&File> = subject.files.iter().collect();
     files.sort_by_cached_key(|file| is_example(file));
     let mut seen = HashSet::new();
@@ -65,6 +68,7 @@ fn urls(subject: &Subject, findings: &mut Findings) {
         let mut start = 0;
         for line in file.text.split_inclusive('\n') {
             let first = line.contains("://").then(|| credential::in_urls(line).next()).flatten();
+            let first = first.filter(|span| !waived.contains(&line[span.clone()]));
             if let Some(span) = first.filter(|span| !is_waived(line, span.start)) {
                 let is_repository = is_argocd_secret || names_repository(line);
                 if seen.insert((&line[span.clone()], is_repository)) {

@@ -34,7 +34,7 @@ fn a_source_that_cannot_be_followed_may_need_what_goes() {
         assert_unseen(&sandbox, obstacle);
     }
     for (file, text, obstacle) in [
-        ("infrastructure/dev/all.jsonnet", "[]", "templates and Jsonnet"),
+        ("infrastructure/dev/all.jsonnet", "[]", "templates, Jsonnet"),
         ("apps/web/templates/own.yaml", "{{ include \"own\" . }}", "charts"),
     ] {
         let sandbox = platform();

@@ -80,7 +80,7 @@ fn a_file_that_does_not_parse_is_not_merged_into() {
 #[test]
 fn values_are_hidden_for_a_secret_but_not_for_a_mention_of_that_kind() {
     let secret =
-        ["a", "hunter2", "c"].map(|it| format!("kind: Secret\nstringData:\n  key: {it}\n"));
+        ["changeme", "hunter2", "c"].map(|it| format!("kind: Secret\nstringData:\n  key: {it}\n"));
     let sandbox = diverged("a.yaml", secret.each_ref().map(String::as_str));
     sandbox.edit("argocd/root.yaml", "targetRevision: main", "targetRevision: ours");
     for output in ["text", "json"] {
