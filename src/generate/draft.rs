@@ -1,42 +1,25 @@
 //! The first half of the road: the spec is rendered, and merged with the user's files.
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::held_charts::HeldCharts;
+use super::recipe::{Decisions, Recipe};
 use super::sides::{Sides, Whereabouts};
-use super::{Project, Request, enlist, record};
+use super::{Plan, Project, enlist, record};
 use crate::error::Result;
 use crate::inventory::is_kustomization;
-use crate::merge::{self, Conflict, Decision, Merged, Moves, Note, Reason, Regrouping};
+use crate::merge::{self, Conflict, Decision, Merged, Reason};
 use crate::pins::{self, Manifests, Pins};
-use crate::render::{self, Rendered};
-use crate::spec::{Setting, Spec, SpecFile};
+use crate::render;
+use crate::spec::{Setting, SpecFile};
 use crate::tree::{Changes, Tree};
-
-/// A change that has not been judged yet.
-pub struct Draft {
-    pub spec: Spec,
-    pub pins: Pins,
-    pub rendered: Rendered,
-    /// The last render, with the pins that this run leaves.
-    pub base: Tree,
-    pub moves: Moves,
-    pub regrouping: Regrouping,
-    /// Everything to write, the spec and `.planewright/` included.
-    pub changes: Changes,
-    pub conflicts: Vec<Conflict>,
-    pub notes: Vec<Note>,
-    pub advice: Vec<String>,
-    /// The user's files whose edits they asked to have thrown away.
-    pub restored: BTreeSet<String>,
-}
 
 pub fn draft(
     project: &Project,
-    mut spec_file: SpecFile,
-    request: &Request,
+    recipe: Rc<Recipe>,
     decide: &mut dyn FnMut(&Conflict) -> Decision,
-) -> Result<Draft> {
+) -> Result<Plan> {
+    let (mut spec_file, request) = (recipe.spec_file.clone(), &recipe.request);
     let spec = spec_file.parse()?;
     let found = Whereabouts::find(&project.base.files, &project.files);
     let mut generated = project.generated_files(&found.moves);
@@ -61,13 +44,14 @@ pub fn draft(
     let restored = sides.restore(&request.restore, &rendered.files)?;
     let recalled = sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
     let held_charts = HeldCharts::new(&sides);
+    let mut decisions = Decisions::default();
     let Merged { mut changes, mut conflicts, mut notes } =
         sides.merge(&recalled.base, &mut |conflict| {
             if held_charts.loses_nothing(conflict) {
                 return Decision::New;
             }
             let Some(omission) = lasting_omission(project, conflict) else {
-                return decide(conflict);
+                return decisions.record(conflict, decide(conflict));
             };
             advice.push(omission);
             Decision::Mine
@@ -93,7 +77,7 @@ pub fn draft(
         changes.extend(record::prior_changes(project, &priors, &sides.theirs));
     }
     let Sides { base, moves, regrouping, .. } = sides;
-    Ok(Draft {
+    Ok(Plan {
         spec,
         pins,
         rendered,
@@ -105,6 +89,8 @@ pub fn draft(
         notes,
         advice,
         restored,
+        recipe,
+        decisions,
     })
 }
 

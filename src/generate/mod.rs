@@ -24,6 +24,7 @@ mod review;
 mod sides;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 pub use approve::Refusal;
 pub use carry_out::Checkout;
@@ -31,10 +32,9 @@ pub use message::{Effect, FileChange};
 pub use project::Project;
 pub use review::{CommitIntent, Intent, Review};
 
-use draft::Draft;
-use recipe::{Method, Recipe};
+use recipe::{Decisions, Recipe};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::merge::{Conflict, Decision, Moves, Note, Regrouping};
 use crate::pins::{self, Pins};
 use crate::render::{Rendered, Resource};
@@ -71,7 +71,9 @@ pub struct Plan {
     pub advice: Vec<String>,
     /// The user's files whose edits they asked to have thrown away.
     restored: BTreeSet<String>,
-    recipe: Recipe,
+    recipe: Rc<Recipe>,
+    /// What was decided about each conflict that came up.
+    decisions: Decisions,
 }
 
 pub fn plan(
@@ -80,40 +82,7 @@ pub fn plan(
     request: Request,
     decide: &mut dyn FnMut(&Conflict) -> Decision,
 ) -> Result<Plan> {
-    let mut decisions = Vec::new();
-    let mut decide = |conflict: &Conflict| {
-        let decision = decide(conflict);
-        decisions.push((conflict.clone(), decision));
-        decision
-    };
-    let Draft {
-        spec,
-        pins,
-        rendered,
-        base,
-        moves,
-        regrouping,
-        changes,
-        conflicts,
-        notes,
-        advice,
-        restored,
-    } = draft::draft(project, spec_file.clone(), &request, &mut decide)?;
-    let recipe = Recipe { spec_file, method: Method::Merge { request, decisions } };
-    Ok(Plan {
-        spec,
-        pins,
-        rendered,
-        base,
-        moves,
-        regrouping,
-        changes,
-        conflicts,
-        notes,
-        advice,
-        restored,
-        recipe,
-    })
+    Rc::new(Recipe { spec_file, request, adopted_render: None }).follow(project, decide)
 }
 
 /// The plan for a spec alone, with every conflict left undecided.
@@ -123,25 +92,8 @@ pub fn preview(project: &Project, spec_file: SpecFile) -> Result<Plan> {
 
 /// The plan that makes `render` the base of files that were written by hand, and changes none of them.
 pub fn plan_adoption(project: &Project, spec_file: SpecFile, render: Tree) -> Result<Plan> {
-    let mut adopted = project.clone();
-    adopted.base.files = render.clone();
-    let mut plan = preview(&adopted, spec_file.clone())?;
-    let changed =
-        plan.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME);
-    let conflicts = plan.conflicts.iter().map(|it| format!("{}: {}", it.file, it.reason));
-    let obstacles: Vec<String> =
-        changed.map(|path| format!("{path} would change")).chain(conflicts).collect();
-    if !obstacles.is_empty() {
-        return Err(Error::decision(
-            "these files cannot be taken over as they are; nothing was written",
-        )
-        .details(obstacles)
-        .hint("run `planewright check`, and correct what it finds in them"));
-    }
-    plan.changes = record::changes(project, &plan.spec, &plan.base, true);
-    plan.changes.extend(project.spec_change(&spec_file));
-    plan.recipe.method = Method::Adoption { render };
-    Ok(plan)
+    let recipe = Recipe { spec_file, request: Request::default(), adopted_render: Some(render) };
+    Rc::new(recipe).follow(project, &mut |_| Decision::Undecided)
 }
 
 impl Plan {

@@ -70,10 +70,8 @@ impl<'p> Parent<'p> {
                 .get(spec::FILE_NAME)
                 .map(|it| (spec::FILE_NAME.to_owned(), it.clone())),
         );
-        let replay = self
-            .project
-            .with_files(in_clone)
-            .and_then(|it| plan.recipe.replay(&it, Decision::Undecided));
+        let replay =
+            self.project.with_files(in_clone).and_then(|it| plan.replay(&it, Decision::Undecided));
         let Ok(replay) = replay else { return self.uncommitted_behind([]) };
 
         let result = |changes: &Changes, path: &str| -> Option<Bytes> {
@@ -85,8 +83,10 @@ impl<'p> Parent<'p> {
                 (ours, clones) => ours.is_some() != clones.is_some(),
             };
         let changed = plan.changes.keys().chain(replay.changes.keys()).map(String::as_str);
-        let differing: Vec<&str> =
-            changed.filter(differs).chain(replay.undecided.iter().map(String::as_str)).collect();
+        let differing: Vec<&str> = changed
+            .filter(differs)
+            .chain(replay.conflicts.iter().map(|conflict| conflict.file.as_str()))
+            .collect();
         if differing.is_empty() { BTreeSet::new() } else { self.uncommitted_behind(differing) }
     }
 

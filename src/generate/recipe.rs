@@ -1,50 +1,80 @@
-//! How a plan was made, so that it can be made again from other files.
+//! What a plan was made from, so that it can be made again from other files.
 
-use super::{Project, Request, draft};
-use crate::error::Result;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::draft::draft;
+use super::{Plan, Project, Request, record};
+use crate::error::{Error, Result};
 use crate::merge::{Conflict, Decision};
-use crate::spec::SpecFile;
-use crate::tree::{Changes, Tree};
+use crate::spec::{self, SpecFile};
+use crate::tree::Tree;
 
 pub struct Recipe {
     pub spec_file: SpecFile,
-    pub method: Method,
+    pub request: Request,
+    /// For an adoption: the render that is to become the base.
+    pub adopted_render: Option<Tree>,
 }
 
-pub enum Method {
-    Merge { request: Request, decisions: Vec<(Conflict, Decision)> },
-    Adoption { render: Tree },
-}
+/// By a conflict's file and key.
+#[derive(Default)]
+pub struct Decisions(HashMap<(String, Option<String>), Decision>);
 
-/// What a recipe gives.
-pub struct Replay {
-    pub changes: Changes,
-    /// The files with a conflict that was not decided when the plan was made.
-    pub undecided: Vec<String>,
+impl Decisions {
+    pub fn record(&mut self, conflict: &Conflict, decision: Decision) -> Decision {
+        self.0.insert((conflict.file.clone(), conflict.key.clone()), decision);
+        decision
+    }
+
+    fn on(&self, conflict: &Conflict) -> Decision {
+        let place = (conflict.file.clone(), conflict.key.clone());
+        self.0.get(&place).copied().unwrap_or(Decision::Undecided)
+    }
+
+    pub fn has_markers(&self) -> bool {
+        self.0.values().any(|decision| matches!(decision, Decision::Markers))
+    }
 }
 
 impl Recipe {
-    /// Makes the plan for `project`. A conflict that was marked takes the side `for_markers`.
-    pub fn replay(&self, project: &Project, for_markers: Decision) -> Result<Replay> {
-        let spec_file = self.spec_file.clone();
-        let (changes, conflicts) = match &self.method {
-            Method::Merge { request, decisions } => {
-                let mut decide = |conflict: &Conflict| {
-                    let is_same =
-                        |it: &Conflict| (&it.file, &it.key) == (&conflict.file, &conflict.key);
-                    match decisions.iter().find(|(earlier, _)| is_same(earlier)) {
-                        Some((_, Decision::Markers)) => for_markers,
-                        Some((_, decision)) => *decision,
-                        None => Decision::Undecided,
-                    }
-                };
-                let draft = draft::draft(project, spec_file, request, &mut decide)?;
-                (draft.changes, draft.conflicts)
-            }
-            Method::Adoption { render } => {
-                (super::plan_adoption(project, spec_file, render.clone())?.changes, Vec::new())
-            }
-        };
-        Ok(Replay { changes, undecided: conflicts.into_iter().map(|it| it.file).collect() })
+    pub fn follow(
+        self: Rc<Self>,
+        project: &Project,
+        decide: &mut dyn FnMut(&Conflict) -> Decision,
+    ) -> Result<Plan> {
+        let Some(render) = &self.adopted_render else { return draft(project, self, decide) };
+        let mut adopted = project.clone();
+        adopted.base.files = render.clone();
+        let mut plan = draft(&adopted, self.clone(), decide)?;
+        check_is_untouched(&plan)?;
+        plan.changes = record::changes(project, &plan.spec, &plan.base, true);
+        plan.changes.extend(project.spec_change(&self.spec_file));
+        Ok(plan)
     }
+}
+
+impl Plan {
+    /// The same plan for other files. A conflict that was marked takes the side `for_markers`.
+    pub(super) fn replay(&self, project: &Project, for_markers: Decision) -> Result<Self> {
+        self.recipe.clone().follow(project, &mut |conflict| match self.decisions.on(conflict) {
+            Decision::Markers => for_markers,
+            decision => decision,
+        })
+    }
+}
+
+/// An adoption changes none of the user's files.
+fn check_is_untouched(plan: &Plan) -> Result<()> {
+    let changed =
+        plan.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME);
+    let conflicts = plan.conflicts.iter().map(|it| format!("{}: {}", it.file, it.reason));
+    let obstacles: Vec<String> =
+        changed.map(|path| format!("{path} would change")).chain(conflicts).collect();
+    if obstacles.is_empty() {
+        return Ok(());
+    }
+    Err(Error::decision("these files cannot be taken over as they are; nothing was written")
+        .details(obstacles)
+        .hint("run `planewright check`, and correct what it finds in them"))
 }

@@ -148,10 +148,10 @@ impl Plan {
         before: &Snapshot,
         judge: &Judge,
     ) -> Result<Assessment> {
-        if self.conflicts.is_empty() {
+        if !self.decisions.has_markers() {
             return judge.change(before, &self.changes);
         }
-        let with = |side| judge.change(before, &self.recipe.replay(project, side)?.changes);
+        let with = |side| judge.change(before, &self.replay(project, side)?.changes);
         let (mut mine, new) = (with(Decision::Mine)?, with(Decision::New)?);
         let only_new = new.hazards.iter().filter(|it| !mine.endangers(&it.object));
         let warnings: Vec<_> = only_new

@@ -19,6 +19,13 @@ pub struct Config<'s, 'a> {
     pub holdings: &'s Holdings<'a>,
 }
 
+impl<'s, 'a> Config<'s, 'a> {
+    /// The objects of an API group in the config's own cluster.
+    fn in_group(self, group: &'a str) -> impl Iterator<Item = &'s Holding<'a>> {
+        self.holdings.in_group(self.holding.identity.cluster, group)
+    }
+}
+
 /// One way in which two configs lead to different places.
 pub struct Change {
     /// Whether both sides say where they lead. Only the cloud knows that of a Secret or of a pod's
@@ -91,16 +98,16 @@ impl Account {
     fn of(cloud: Cloud, config: Config) -> Self {
         let root = config.holding.object.root;
         let id = match cloud {
-            Cloud::Aws => aws_role(root, config.holdings),
+            Cloud::Aws => aws_role(config),
             Cloud::Azure => root.text_at("spec.subscriptionID"),
             Cloud::Gcp => root.text_at("spec.projectID"),
             Cloud::Terraform => None,
         };
-        Self::new(cloud, id, root.at("spec.credentials.secretRef"), config.holdings)
+        Self::new(cloud, id, root.at("spec.credentials.secretRef"), config)
     }
 
     /// On AWS, `id` is the ARN of a role in the account.
-    pub fn new(cloud: Cloud, id: Option<&str>, secret: Option<Spot>, holdings: &Holdings) -> Self {
+    pub fn new(cloud: Cloud, id: Option<&str>, secret: Option<Spot>, config: Config) -> Self {
         let (noun, id) = match cloud {
             Cloud::Aws => ("account", id.and_then(|role| role.split(':').nth(4))),
             Cloud::Azure => ("subscription", id),
@@ -113,7 +120,7 @@ impl Account {
             noun,
             id: id.map(str::to_lowercase),
             secret: secret.map(|_| format!("{namespace}/{name}, key {key}")),
-            secret_source: secret.and_then(|_| secret_source(namespace, name, holdings)),
+            secret_source: secret.and_then(|_| secret_source(namespace, name, config)),
         }
     }
 
@@ -134,8 +141,8 @@ impl Account {
 }
 
 /// The keys that an ExternalSecret fetches into a Secret, and the store that it asks.
-fn secret_source(namespace: &str, name: &str, holdings: &Holdings) -> Option<serde_json::Value> {
-    let objects = || holdings.iter().filter(|it| it.object.group == EXTERNAL_SECRETS_GROUP);
+fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_json::Value> {
+    let objects = || config.in_group(EXTERNAL_SECRETS_GROUP);
     let fills_it = |it: &&Holding| {
         let target = it.object.root.text_at("spec.target.name").unwrap_or(it.identity.name);
         (it.object.kind, it.identity.namespace, target) == ("ExternalSecret", namespace, name)
@@ -151,23 +158,24 @@ fn secret_source(namespace: &str, name: &str, holdings: &Holdings) -> Option<ser
 }
 
 /// The role that the provider ends up in.
-fn aws_role<'a>(config: Spot<'a>, holdings: &Holdings<'a>) -> Option<&'a str> {
-    let chained = config.items_at("spec.assumeRoleChain").last();
+fn aws_role<'a>(config: Config<'_, 'a>) -> Option<&'a str> {
+    let root = config.holding.object.root;
+    let chained = root.items_at("spec.assumeRoleChain").last();
     chained.and_then(|role| role.text_at("roleARN")).or_else(|| {
-        match config.text_at("spec.credentials.source")? {
-            "WebIdentity" => config.text_at("spec.credentials.webIdentity.roleARN"),
-            "IRSA" => service_account_role(Cloud::Aws, holdings),
+        match root.text_at("spec.credentials.source")? {
+            "WebIdentity" => root.text_at("spec.credentials.webIdentity.roleARN"),
+            "IRSA" => service_account_role(Cloud::Aws, config),
             _ => None,
         }
     })
 }
 
 /// The role on the ServiceAccount that a cloud's providers run as.
-pub fn service_account_role<'a>(cloud: Cloud, holdings: &Holdings<'a>) -> Option<&'a str> {
-    let objects = || holdings.iter().map(|holding| holding.object);
-    let named = |group, kind, name| objects().find(|it| it.is(group, kind) && it.name == name);
+pub fn service_account_role<'a>(cloud: Cloud, config: Config<'_, 'a>) -> Option<&'a str> {
+    let objects = |group| config.in_group(group).map(|holding| holding.object);
+    let named = |group, kind, name| objects(group).find(|it| it.kind == kind && it.name == name);
     let is_of_cloud = |it: &Object| it.package().is_some_and(|it| it.name.contains(cloud.name()));
-    objects().filter(is_of_cloud).find_map(|provider| {
+    objects(PACKAGE_GROUP).filter(is_of_cloud).find_map(|provider| {
         let name = provider.root.text_at("spec.runtimeConfigRef.name").unwrap_or("default");
         let runtime = named(PACKAGE_GROUP, "DeploymentRuntimeConfig", name)?.root;
         let annotations = runtime.at("spec.serviceAccountTemplate.metadata.annotations");

@@ -6,7 +6,7 @@ use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
 use super::holdings::{Fate, Holding, Holdings};
 use super::left_behind;
 use super::removal::is_foundation;
-use crate::inventory::{App, Files, Inventory, Origin, Reference};
+use crate::inventory::{ARGO_GROUP, App, Files, Inventory, Origin, Reference};
 use crate::repo::Snapshot;
 
 /// The files at one moment, and how Applications spell them.
@@ -46,7 +46,7 @@ impl<'a> Comparison<'a> {
     /// All that the two states show by themselves.
     pub fn assess(&self) -> Assessment {
         let mut found = Assessment::default();
-        let mut lost_foundations = Vec::new();
+        let (mut lost_foundations, mut interrupted) = (Vec::new(), Vec::new());
         for old in self.before.iter().filter(|it| (self.is_judged)(it.app)) {
             let (fate, new) = (self.after.fate_of(old), self.successor(old));
             let risk = match (fate, new) {
@@ -57,13 +57,18 @@ impl<'a> Comparison<'a> {
                 let (object, file) = (old.to_string(), old.object.path().to_owned());
                 found.leaving.push(Leaving { object, file });
             }
-            if let Some(risk) = risk {
-                found.add(old, old.object.path(), risk);
+            match risk {
+                Some(risk) => found.add(old, old.object.path(), risk),
+                None if fate == Fate::Raced => interrupted.push(old),
+                None => {}
             }
             if self.loses_foundation(old, fate, new) {
                 lost_foundations.push(old.to_string());
             }
         }
+        // Argo CD's own objects come back with no harm done.
+        interrupted.retain(|it| it.object.group != ARGO_GROUP);
+        found.warnings.extend(some_of(interrupted).map(|it| format!("{it} {}", Fate::Raced)));
         self.judge_applications(&mut found);
         self.judge_unreadable_files(&lost_foundations, &mut found);
         self.warn_of_unseen_users(&lost_foundations, &mut found);

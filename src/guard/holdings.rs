@@ -1,6 +1,6 @@
 //! The objects that Argo CD manages at one moment.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -29,6 +29,9 @@ pub struct Holdings<'a> {
     apps: BTreeMap<&'a str, Vec<&'a App<'a>>>,
     objects: BTreeMap<Identity<'a>, Vec<Holding<'a>>>,
     consumers: OnceLock<Vec<Consumer<'a>>>,
+    installers: OnceLock<Vec<&'a App<'a>>>,
+    /// By cluster and namespace.
+    valuables: OnceLock<HashMap<(&'a str, &'a str), Vec<Identity<'a>>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +111,8 @@ impl<'a> Holdings<'a> {
             apps: BTreeMap::new(),
             objects: BTreeMap::new(),
             consumers: OnceLock::new(),
+            installers: OnceLock::new(),
+            valuables: OnceLock::new(),
         };
         for app in inventory.reach(roots).into_iter().map(|index| &apps[index]) {
             holdings.apps.entry(&app.name).or_default().push(app);
@@ -122,6 +127,13 @@ impl<'a> Holdings<'a> {
 
     pub fn iter(&self) -> impl Iterator<Item = &Holding<'a>> {
         self.objects.values().flatten()
+    }
+
+    /// The objects of one API group in one cluster.
+    pub fn in_group(&self, cluster: &'a str, group: &'a str) -> impl Iterator<Item = &Holding<'a>> {
+        let first = Identity { cluster, group, kind: "", namespace: "", name: "" };
+        let onwards = self.objects.range(first..).flat_map(|(_, holdings)| holdings);
+        onwards.take_while(move |it| (it.identity.cluster, it.identity.group) == (cluster, group))
     }
 
     /// Every manifest of one object.
@@ -153,7 +165,26 @@ impl<'a> Holdings<'a> {
     pub fn crossplane_installers(&self) -> impl Iterator<Item = &'a App<'a>> {
         let installs =
             |app: &&App<'a>| self.inventory.pins_of(app).iter().any(|it| CHARTS.contains(&it.name));
-        self.apps().filter(installs)
+        self.installers.get_or_init(|| self.apps().filter(installs).collect()).iter().copied()
+    }
+
+    /// The resources and volumes in one namespace of a cluster.
+    pub fn valuables_in(
+        &self,
+        cluster: &'a str,
+        namespace: &'a str,
+    ) -> impl Iterator<Item = &Holding<'a>> {
+        let by_namespace = self.valuables.get_or_init(|| {
+            let mut found: HashMap<_, Vec<_>> = HashMap::new();
+            let is_valuable = |it: &&Holding<'a>| {
+                self.is_resource(&it.object) || it.is_volume() || it.claims_volumes()
+            };
+            for Holding { identity, .. } in self.iter().filter(is_valuable) {
+                found.entry((identity.cluster, identity.namespace)).or_default().push(*identity);
+            }
+            found
+        });
+        by_namespace.get(&(cluster, namespace)).into_iter().flatten().filter_map(|it| self.get(it))
     }
 
     /// What becomes of an earlier holding once these are the holdings.
@@ -186,22 +217,25 @@ impl<'a> Holdings<'a> {
         self.iter().filter(|holding| self.is_resource(&holding.object))
     }
 
-    /// The composites and claims of a type, given as its group and kind.
-    pub fn composites_of(&self, (group, kind): (&'a str, &'a str)) -> Vec<&Holding<'a>> {
+    /// The composites and claims in a cluster whose type has this group and kind.
+    pub fn composites_of(
+        &self,
+        cluster: &'a str,
+        (group, kind): (&'a str, &'a str),
+    ) -> Vec<&Holding<'a>> {
         let definition_of =
-            |group, kind| Some(self.inventory.apis.defining(group, kind).first()?.definition.id);
-        let definition = definition_of(group, kind);
-        let is_of_type = |holding: &&Holding<'a>| {
-            let object = holding.object;
-            object.is(group, kind)
-                || definition.is_some() && definition == definition_of(object.group, object.kind)
+            |kind| Some(self.inventory.apis.defining(group, kind).first()?.definition.id);
+        let definition = definition_of(kind);
+        let is_of_type = |it: &&Holding<'a>| {
+            it.object.kind == kind
+                || definition.is_some() && definition == definition_of(it.object.kind)
         };
-        self.iter().filter(is_of_type).collect()
+        self.in_group(cluster, group).filter(is_of_type).collect()
     }
 
-    /// The composites and claims that a Composition can compose.
-    pub fn composed_by(&self, composition: &Object<'a>) -> Vec<&Holding<'a>> {
-        composition.composite_type().map(|it| self.composites_of(it)).unwrap_or_default()
+    /// The composites and claims in a cluster that a Composition can compose.
+    pub fn composed_by(&self, cluster: &'a str, composition: &Object<'a>) -> Vec<&Holding<'a>> {
+        composition.composite_type().map(|it| self.composites_of(cluster, it)).unwrap_or_default()
     }
 
     /// The ProviderConfig that a managed resource uses.

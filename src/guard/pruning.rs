@@ -10,7 +10,7 @@ use super::facts::FACTS;
 use super::removal::deletes_in_cloud;
 use super::repository::Repository;
 use crate::error::Result;
-use crate::inventory::{App, Content, Files, Inventory, Object};
+use crate::inventory::{App, Content, Files, Held, Inventory, Object};
 use crate::tree;
 
 /// How many of the commits that changed an Application's files are looked at.
@@ -51,20 +51,14 @@ impl<'a> Comparison<'a> {
         });
         let watched: Vec<&str> = folders.chain([app.object.path()]).collect();
 
-        let mut known: HashSet<_> = (self.before.iter().filter(|it| it.app.name == app.name))
-            .map(|it| {
-                (it.object.group.to_owned(), it.object.kind.to_owned(), it.identity.name.to_owned())
-            })
-            .collect();
+        let identify = |it: &Held| [it.object.group, it.object.kind, &it.name].map(str::to_owned);
+        let mut known: HashSet<_> = app.holds.iter().map(identify).collect();
         for commit in repository.commits_changing(&watched, MAX_COMMITS) {
             let files = Files::parse(&repository.read_paths(&commit, &watched)?);
             let inventory = Inventory::of(&files, self.before.origin);
             let Some(earlier) = inventory.apps.iter().find(|it| it.name == app.name) else { break };
             for held in &earlier.holds {
-                let Object { group, kind, .. } = held.object;
-                let is_new =
-                    known.insert((group.to_owned(), kind.to_owned(), held.name.to_string()));
-                if is_new && self.is_lost_by_pruning(&held.object) {
+                if known.insert(identify(held)) && self.is_lost_by_pruning(&held.object) {
                     let reason = format!(
                         "has left Git since {commit:.7} and may still run: {} would now prune it",
                         app.name

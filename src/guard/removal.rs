@@ -38,12 +38,12 @@ impl<'a> Comparison<'a> {
             }
         } else if object.is_composition() {
             // Each composite keeps its Composition's name, so another of the same type is no help.
-            let composites = some_of(self.before.composed_by(&object))?;
+            let composites = some_of(self.before.composed_by(lost.identity.cluster, &object))?;
             let is_alternative = |it: &Holding| {
                 it.identity != lost.identity
                     && it.object.composite_type() == object.composite_type()
             };
-            match self.before.iter().any(is_alternative) {
+            match self.before.in_group(lost.identity.cluster, API_GROUP).any(is_alternative) {
                 true => possible(format!("while it may compose {composites}")),
                 false => certain(Cause::Removal, format!("while it composes {composites}")),
             }
@@ -61,17 +61,15 @@ impl<'a> Comparison<'a> {
     }
 
     /// The resources and volumes that go with a Namespace. If Crossplane runs there, all resources do.
-    fn contents_of(&self, namespace: &Holding) -> Vec<&Holding<'a>> {
+    fn contents_of(&self, namespace: &Holding<'a>) -> Vec<&Holding<'a>> {
         let Identity { cluster, name, .. } = namespace.identity;
         let runs_crossplane = self.before.crossplane_installers().any(|app| {
             app.destination.cluster() == cluster
                 && app.destination.namespace.as_deref() == Some(name)
         });
-        let goes = |it: &&Holding<'a>| match self.before.is_resource(&it.object) {
-            true => runs_crossplane || it.identity.namespace == name,
-            false => it.identity.namespace == name && (it.is_volume() || it.claims_volumes()),
-        };
-        self.before.iter().filter(|it| it.identity.cluster == cluster).filter(goes).collect()
+        let everywhere = runs_crossplane.then(|| self.before.resources()).into_iter().flatten();
+        let everywhere = everywhere.filter(|it| it.identity.cluster == cluster);
+        self.before.valuables_in(cluster, name).chain(everywhere).collect()
     }
 
     /// Crossplane itself going or moving while it has resources to look after.

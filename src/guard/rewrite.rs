@@ -14,7 +14,7 @@ use super::holdings::Holding;
 use super::removal::deletes_in_cloud;
 use super::terraform;
 use super::users::Users;
-use crate::inventory::crossplane::{API_GROUP, XRD};
+use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{Object, Spot};
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
@@ -43,7 +43,7 @@ impl<'a> Comparison<'a> {
                 [relocation(&was, &is), self.change_of_config(old, new), new_policy(&was, &is)];
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
         } else if differ(was.root.at("spec"), is.root.at("spec")) {
-            self.risk_to_api(&was, &is)
+            self.risk_to_api(old.identity.cluster, &was, &is)
         } else {
             None
         }
@@ -107,13 +107,13 @@ impl<'a> Comparison<'a> {
     }
 
     /// A Composition or an XRD whose `spec` changes.
-    fn risk_to_api(&self, old: &Object<'a>, new: &Object<'a>) -> Option<Risk> {
+    fn risk_to_api(&self, cluster: &'a str, old: &Object<'a>, new: &Object<'a>) -> Option<Risk> {
         let (composites, harm) = if old.is_composition() {
-            (self.before.composed_by(old), recomposition(old, new))
+            (self.before.composed_by(cluster, old), recomposition(old, new))
         } else if old.is(API_GROUP, XRD) {
             let defined =
                 old.root.text_at("spec.group").zip(old.root.text_at("spec.names.kind"))?;
-            (self.before.composites_of(defined), redefinition(old, new))
+            (self.before.composites_of(cluster, defined), redefinition(old, new))
         } else {
             return None;
         };
@@ -220,7 +220,7 @@ fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
     let templated = demands::programs_in(composition).flat_map(demands::groups_in);
     let mut groups: BTreeSet<_> =
         composition.composed().map(|it| it.group).chain(templated).collect();
-    groups.retain(|group| crate::inventory::crossplane::ProviderGroup::parse(group).is_some());
+    groups.retain(|group| ProviderGroup::parse(group).is_some());
     groups
 }
 

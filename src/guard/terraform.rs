@@ -79,7 +79,7 @@ fn account_of(provider: &Block, config: Config) -> Option<Account> {
     let mut files = config.holding.object.root.items_at("spec.credentials");
     let secret =
         files.find(|it| it.text_at("filename") == Some(&file)).and_then(|it| it.get("secretRef"));
-    let pods_role = || account::service_account_role(Cloud::Terraform, config.holdings);
+    let pods_role = || account::service_account_role(Cloud::Terraform, config);
     let id = match cloud {
         Cloud::Aws => {
             provider.text("role_arn").or_else(|| pods_role().filter(|_| secret.is_none()))
@@ -88,7 +88,7 @@ fn account_of(provider: &Block, config: Config) -> Option<Account> {
         Cloud::Gcp => provider.text("project"),
         Cloud::Terraform => None,
     };
-    Some(Account::new(cloud, id, secret, config.holdings))
+    Some(Account::new(cloud, id, secret, config))
 }
 
 /// The addresses of a Workspace's resources and modules, if its module is written in its manifest.

@@ -34,7 +34,7 @@ impl Users {
             let Some(found) = use_by(consumer) else { continue };
             let mut composites = Vec::new();
             if let Some((identity, composition)) = consumer.composition {
-                composites = before.composed_by(&composition);
+                composites = before.composed_by(identity.cluster, &composition);
                 let is_successor =
                     |it: &&Consumer| it.composition.is_some_and(|(new, _)| new == identity);
                 let successor = after.consumers().iter().find(is_successor);

@@ -37,7 +37,8 @@ fn a_volume_that_is_kept_is_worth_a_warning() {
     let kept =
         "name: data, annotations: {argocd.argoproj.io/sync-options: 'Prune=false,Delete=false'}";
     let sandbox = with_manifest(&CLAIM.replace("name: data", kept));
-    assert_silent(&sandbox, REPLACEMENTS[0]);
+    let race = "warning: ConfigMap db-prod/db would move to another Application";
+    sandbox.run(&format!("{} --dry-run", REPLACEMENTS[0])).success().says(race).never_says("/data");
     assert_warned(&sandbox, "remove app db", "db-prod/data would be stranded");
 }
 
