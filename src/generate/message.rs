@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::review::ALLOW_DELETE_TRAILER;
+use super::unpushed::ALLOW_DELETE_TRAILER;
 use super::{Plan, Project, Review};
 use crate::pins::Pin;
 use crate::{spec, text, tree};

@@ -13,6 +13,7 @@ mod consequences;
 mod draft;
 mod enlist;
 mod held_charts;
+mod leak;
 mod message;
 mod new_errors;
 mod parent;
@@ -22,6 +23,7 @@ mod recipe;
 mod record;
 mod review;
 mod sides;
+mod unpushed;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

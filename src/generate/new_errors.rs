@@ -20,9 +20,7 @@ pub fn find(project: &Project, plan: &Plan, parent: &Tree) -> Vec<Finding> {
         findings.retain(|finding| finding.severity == Severity::Error);
         findings
     };
-    let mut with_spec = parent.clone();
-    with_spec
-        .extend(project.disk.get(spec::FILE_NAME).map(|it| (spec::FILE_NAME.into(), it.clone())));
+    let with_spec = tree::changed(parent, &project.spec_on_disk());
     let mut errors = errors_in(&tree::changed(&with_spec, &plan.changes));
     if errors.is_empty() {
         return errors;

@@ -61,15 +61,7 @@ impl<'p> Parent<'p> {
         if self.uncommitted.is_empty() {
             return BTreeSet::new();
         }
-        // The spec goes into every commit as it is on disk.
-        let mut in_clone = self.snapshot();
-        in_clone.files.remove(spec::FILE_NAME);
-        in_clone.files.extend(
-            self.project
-                .disk
-                .get(spec::FILE_NAME)
-                .map(|it| (spec::FILE_NAME.to_owned(), it.clone())),
-        );
+        let in_clone = self.snapshot().changed(&self.project.spec_on_disk());
         let replay =
             self.project.with_files(in_clone).and_then(|it| plan.replay(&it, Decision::Undecided));
         let Ok(replay) = replay else { return self.uncommitted_behind([]) };

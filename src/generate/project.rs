@@ -10,7 +10,7 @@ use crate::merge::Moves;
 use crate::repo::{self, Base, GitFacts, Snapshot};
 use crate::spec::{self, Spec, SpecFile};
 use crate::text;
-use crate::tree::{self, Bytes, Tree};
+use crate::tree::{self, Bytes, Changes, Tree};
 use crate::yaml::{self, edit};
 
 const MISNAMED_SPEC: &str = "planewright.yml";
@@ -90,6 +90,11 @@ impl Project {
                 .hint("replace the link or folder of that name with the spec itself")
         })?;
         SpecFile::new(spec::FILE_NAME, content)
+    }
+
+    /// The spec as a change to HEAD. It goes into every commit as it is on disk.
+    pub(super) fn spec_on_disk(&self) -> Changes {
+        Changes::from([(spec::FILE_NAME.to_owned(), self.disk.get(spec::FILE_NAME).cloned())])
     }
 
     pub fn is_generated(&self) -> bool {

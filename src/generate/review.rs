@@ -6,20 +6,15 @@
 use std::collections::BTreeSet;
 
 use super::parent::Parent;
-use super::{Plan, Project, new_errors};
+use super::{Plan, Project, leak, new_errors};
 use crate::check::Finding;
-use crate::credential;
 use crate::error::{Error, Result};
-use crate::guard::{self, Assessment, Cause, Hazard, Repository, State};
-use crate::inventory::{Files, Origin};
+use crate::guard::{self, Assessment, Hazard, Repository, State};
+use crate::inventory::Origin;
 use crate::merge::Decision;
 use crate::pins::CROSSPLANE;
 use crate::repo::{History, Snapshot};
-use crate::spec::FILE_NAME as SPEC;
-use crate::tree::{Changes, Tree};
-
-/// In a commit's message, names an object whose loss was allowed.
-pub(super) const ALLOW_DELETE_TRAILER: &str = "Allow-Delete";
+use crate::tree::Changes;
 
 /// How far a change is to go, and what the user has allowed.
 #[derive(Clone, Default)]
@@ -60,15 +55,15 @@ pub struct Review<'p> {
 }
 
 /// The guard, set up for one plan.
-struct Judge<'j> {
-    repository: Repository<'j>,
+pub(super) struct Judge<'j> {
+    pub repository: Repository<'j>,
     old_origin: Origin,
     new_origin: Origin,
 }
 
 impl Judge<'_> {
     /// `old_commit` is where `before` comes from, unless that is HEAD or the work tree.
-    fn step(
+    pub fn step(
         &self,
         before: &Snapshot,
         after: &Snapshot,
@@ -118,7 +113,7 @@ impl Plan {
             intent,
             uncommitted: BTreeSet::new(),
             new_errors: Vec::new(),
-            leak: self.leak(project, history.as_ref())?,
+            leak: leak::find(self, project, history.as_ref())?,
             unreachable_remote: None,
         };
         if review.intent.commit.is_none() {
@@ -162,27 +157,6 @@ impl Plan {
         Ok(mine)
     }
 
-    /// A credential that is committed already is no news, but one that only lies on the disk is.
-    fn leak(&self, project: &Project, history: Option<&History>) -> Result<Option<Error>> {
-        let mut written = self.changes.clone();
-        let spec =
-            written.entry(SPEC.to_owned()).or_insert_with(|| project.disk.get(SPEC).cloned());
-        let spec = spec.clone().unwrap_or_default();
-        let leak = |known: &Tree| credential::refuse_changes(known, &written, &spec).err();
-        if self.changes.is_empty() || leak(&Tree::new()).is_none() {
-            return Ok(None);
-        }
-        Ok(match history.filter(|history| history.head().is_some()) {
-            Some(history) => leak(&history.committed(&project.disk)?.files),
-            // Without a commit, the files that are rewritten are all there is to go by.
-            None => {
-                let mut rewritten = project.files.clone();
-                rewritten.retain(|path, _| written.contains_key(path));
-                leak(&rewritten)
-            }
-        })
-    }
-
     fn blockers(&self, before: &Snapshot) -> Vec<Hazard> {
         let reaches_crossplane_2 = self.pins.get(CROSSPLANE).is_some_and(|pin| {
             pin.version.major() >= 2 && pin.current.as_ref().is_some_and(|it| it.major() < 2)
@@ -223,73 +197,6 @@ impl Review<'_> {
         if self.blockers.is_empty() {
             self.blockers = blockers;
         }
-        Ok(())
-    }
-
-    /// Argo CD sees all the commits of a push as one change.
-    fn judge_push(&mut self, history: &History, parent: &Snapshot, judge: &Judge) -> Result<()> {
-        let is_wanted = self.intent.commit.as_ref().is_some_and(|commit| {
-            // With nothing to commit, no new branch is made.
-            commit.push && (commit.new_branch.is_none() || !self.plan.changes.is_empty())
-        });
-        let Some(branch) = judge.repository.branch.filter(|_| is_wanted) else { return Ok(()) };
-        let asked = history.ask_remote(branch).unwrap_or_else(|error| {
-            self.unreachable_remote = Some(error);
-            None
-        });
-        let start = (asked.or_else(|| history.last_pushed(branch)))
-            .or_else(|| history.last_pushed(judge.repository.followed));
-        let Some(start) = start.filter(|start| Some(&**start) != history.head()) else {
-            return Ok(());
-        };
-        let remote = history.read(&start, history.folder(), Files::reads)?;
-        let mut found = judge.step(&remote, &parent.changed(&self.plan.changes), Some(&start))?;
-        let allowed = history.trailers_since(&start, ALLOW_DELETE_TRAILER);
-        found.hazards.retain(|it| {
-            !matches!(it.cause, Cause::LeftBehind | Cause::BrokenLink)
-                && !self.assessment.endangers(&it.object)
-                && !allowed.contains(&it.object)
-        });
-        for hazard in &mut found.hazards {
-            hazard.reason += ", counting the commits that the remote lacks";
-            hazard.cause = Cause::Unpushed;
-        }
-        self.assessment.extend(found);
-        Ok(())
-    }
-
-    /// Warns of a change that is only safe once an earlier one has been synced, where that has not
-    /// even been pushed: a Provider that goes after its last resource, say.
-    fn warn_of_earlier_removals(
-        &mut self,
-        history: &History,
-        before: &Snapshot,
-        judge: &Judge,
-    ) -> Result<()> {
-        let pushed = history.last_pushed(judge.repository.followed);
-        let Some(start) = pushed.as_deref().or(history.head()) else { return Ok(()) };
-        let is_up_to_date = self.intent.commit.is_some() && Some(start) == history.head();
-        let only_adds = self.plan.visible_changes().all(|(path, _)| {
-            path == SPEC || !Files::reads(path) || !before.files.contains_key(path)
-        });
-        if is_up_to_date || only_adds {
-            return Ok(());
-        }
-        let synced = history.read(start, history.folder(), Files::reads)?;
-        let mut hazards =
-            judge.step(&synced, &before.changed(&self.plan.changes), Some(start))?.hazards;
-        hazards.retain(|it| !self.assessment.endangers(&it.object));
-        if hazards.is_empty() {
-            return Ok(());
-        }
-        let without_this_change = judge.step(&synced, before, Some(start))?;
-        hazards.retain(|it| !without_this_change.endangers(&it.object));
-        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, .. }| {
-            format!(
-                "Argo CD has not seen your earlier changes. If it gets them together with this one, \
-                 {object} {reason}. Push those first, and wait for their sync"
-            )
-        }));
         Ok(())
     }
 }
