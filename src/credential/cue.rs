@@ -4,15 +4,17 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::vocabulary::VOCABULARY;
+use super::vocabulary::{VOCABULARY, Words};
 
 /// What the searches start from, besides the vocabulary. An escape may spell anything.
-const SIGNS: [&str; 9] =
-    ["@", "?", "\\", "/data/", "Basic", "Bearer", "PRIVATE", "Secret", "stringData"];
+const SIGNS: [&str; 10] =
+    ["@", "?", "\\", "/data/", "Basic", "Bearer", "curl", "PRIVATE", "Secret", "stringData"];
 
 static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let (names, tokens) = (&VOCABULARY.names, VOCABULARY.tokens.keys().map(String::as_str));
-    let words = names.secret.iter().chain(names.ambiguous.iter()).chain(VOCABULARY.webhooks.iter());
+    let lists =
+        [&names.secret, &names.ambiguous, &names.stems, &names.groups, &VOCABULARY.webhooks];
+    let words = lists.into_iter().flat_map(Words::iter);
     // The other kinds search faster, but take longer to build than most commands take to run.
     AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::ContiguousNFA))

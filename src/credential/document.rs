@@ -79,7 +79,7 @@ impl<'t> Search<'t> {
         for inner in node.items().iter().chain(node.get("value")) {
             self.entry(written, inner, within);
         }
-        let Some(value) = node.text() else { return };
+        let Some(value) = node.text() else { return self.group(written, node) };
         // A JSON patch names its place as a path.
         let is_secret_path = ["/stringData/", "/data/"].iter().any(|it| written.starts_with(it));
         let name = Name::new(written);
@@ -93,10 +93,21 @@ impl<'t> Search<'t> {
             _ if is_secret_path && name.is_secret_in_secret() => value::judge(value),
             _ => name.judge(value),
         };
-        match certainty {
-            Some(_) if node.is_alias => drop(self.aliased.insert(value)),
-            Some(certainty) => self.add(node, Kind::Value(written.to_owned()), certainty),
-            None => {}
+        if let Some(certainty) = certainty {
+            self.add_value(node, written, certainty);
+        }
+    }
+
+    /// The entries of a map such as `passwords: {admin: …}`.
+    fn group(&mut self, written: &str, map: &'t Node) {
+        if map.entries().is_empty() || !Name::new(written).is_group() {
+            return;
+        }
+        for entry in map.entries().iter().filter(|it| !Name::new(it.name()).is_attribute()) {
+            let random = entry.value.text().filter(|text| value::looks_random(text));
+            if let Some(certainty) = random.and_then(value::judge) {
+                self.add_value(&entry.value, entry.name(), certainty);
+            }
         }
     }
 
@@ -145,6 +156,14 @@ impl<'t> Search<'t> {
             _ => None,
         };
         span_of(content.unwrap_or(written), self.text)
+    }
+
+    /// What an alias stands for is written at its anchor.
+    fn add_value(&mut self, node: &'t Node, name: &str, certainty: Certainty) {
+        match node.is_alias {
+            true => self.aliased.extend(node.text()),
+            false => self.add(node, Kind::Value(name.to_owned()), certainty),
+        }
     }
 
     fn add(&mut self, node: &Node, kind: Kind, certainty: Certainty) {

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::{Certainty, Credential, in_file, is_waived, prose};
+use super::{Certainty, Credential, cue, in_file, in_parsed_file, is_waived, prose};
 use crate::error::{Error, Location, Result};
-use crate::text;
 use crate::tree::{Changes, Tree};
+use crate::{text, yaml};
 
 /// The credentials that are certain to be some, less those on a line with a waiver.
 pub fn exposed_in(text: &str) -> Vec<Credential> {
@@ -47,7 +47,7 @@ pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Resul
         .flat_map_iter(|(path, new)| introduced(path, committed.get(path).map(|it| &**it), new))
         .collect();
     if !found.is_empty() {
-        let in_git = committed.par_iter().flat_map_iter(|(_, content)| in_file(&decoded(content)));
+        let in_git = committed.par_iter().flat_map_iter(|(_, content)| in_committed(content));
         let mut known: HashSet<String> = in_git.map(|credential| credential.value).collect();
         known.extend(waived_in(&decoded(spec)));
         found.retain(|it| !known.contains(&it.credential.value));
@@ -60,6 +60,15 @@ pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Resul
     };
     let text = decoded(changes[path].as_deref().unwrap_or_default());
     Err(credential.refusal().at(Location::new(path, &text, credential.span.clone())))
+}
+
+/// A repository may have any number of files, so the aliases of each may cost only in proportion.
+fn in_committed(content: &[u8]) -> Vec<Credential> {
+    let text = decoded(content);
+    if !cue::is_in(&text) {
+        return Vec::new();
+    }
+    in_parsed_file(&text, &yaml::parse_embedded(&text).unwrap_or_default())
 }
 
 /// Refuses text other than a file's that is to go into Git, such as a commit's message.

@@ -1,8 +1,11 @@
 //! Text with its credentials replaced by stars: one a byte, so that spans into it stay right.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::{Credential, in_file, prose, span_of, value, words};
 
@@ -57,6 +60,8 @@ pub fn mask_spans(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<
 #[derive(Default)]
 pub struct Known {
     lines: BTreeSet<String>,
+    /// Finds all of the lines in one pass. Without it, which takes gigabytes of them, all is masked.
+    search: OnceCell<Option<AhoCorasick>>,
 }
 
 impl Known {
@@ -74,6 +79,7 @@ impl Known {
     pub fn add(&mut self, value: &str) {
         let lines = value.lines().map(str::trim).filter(|line| !line.is_empty());
         self.lines.extend(lines.map(str::to_owned));
+        self.search.take();
     }
 
     pub fn mask<'t>(&self, piece: &'t str) -> Cow<'t, str> {
@@ -82,8 +88,19 @@ impl Known {
             !piece[..span.start].ends_with(char::is_alphanumeric)
                 && !piece[span.end..].starts_with(char::is_alphanumeric)
         };
-        let matches = self.lines.iter().flat_map(|line| piece.matches(line.as_str()));
-        let spans = matches.map(|found| span_of(found, piece)).filter(stands_alone);
+        let spans = self.find(piece).into_iter().filter(stands_alone);
         mask_spans(piece, spans.chain(prose::find(piece).into_iter().map(|found| found.span)))
+    }
+
+    fn find(&self, piece: &str) -> Vec<Range<usize>> {
+        if self.lines.is_empty() {
+            return Vec::new();
+        }
+        let kind = Some(AhoCorasickKind::NoncontiguousNFA);
+        match self.search.get_or_init(|| AhoCorasick::builder().kind(kind).build(&self.lines).ok())
+        {
+            Some(search) => search.find_overlapping_iter(piece).map(|it| it.range()).collect(),
+            None => vec![span_of(piece, piece)],
+        }
     }
 }

@@ -28,7 +28,23 @@ impl Name {
 
     /// Whether its value is either a credential or the name of one.
     pub fn is_sensitive(&self) -> bool {
-        self.is_secret() || self.ends_with(&VOCABULARY.names.ambiguous)
+        let names = &VOCABULARY.names;
+        let has_stem = || {
+            names.stems.any_within(&self.separated)
+                && !names.unrelated.any_within(&self.separated)
+                && !self.is_attribute()
+        };
+        self.is_secret() || self.ends_with(&names.ambiguous) || has_stem()
+    }
+
+    /// Whether the entries of a map of this name may be credentials, whatever their keys.
+    pub fn is_group(&self) -> bool {
+        self.is_secret() || self.ends_with(&VOCABULARY.names.groups)
+    }
+
+    /// Whether it says where a credential is, or whose.
+    pub fn is_attribute(&self) -> bool {
+        VOCABULARY.names.attributes.any_ends(&self.joined)
     }
 
     pub fn is_ambiguous_in_query(&self) -> bool {

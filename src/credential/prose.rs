@@ -14,7 +14,9 @@ pub fn find(text: &str) -> Vec<Credential> {
     found.extend(tokens(text));
     found.extend(private_keys(text));
     found.extend(assignments(text));
+    found.extend(elements(text));
     found.extend(introduced_by_word(text));
+    found.extend(curl_passwords(text));
     found
 }
 
@@ -51,7 +53,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
     })
 }
 
-/// `name=value`, `name = "value"`, `"name": "value"` and `name: value`.
+/// `name=value`, `name = "value"`, `"name": "value"`, `name: value`, and those with `:=` or `=>`.
 fn assignments(text: &str) -> Vec<Credential> {
     let mut found = Vec::new();
     let mut read_up_to = 0;
@@ -61,6 +63,10 @@ fn assignments(text: &str) -> Vec<Credential> {
             continue;
         }
         let after = &text[at + 1..];
+        let (sign, after) = match after.strip_prefix(if sign == ":" { '=' } else { '>' }) {
+            Some(rest) => ("=", rest),
+            None => (sign, after),
+        };
         // `secret:key` is one word.
         if sign == ":" && !after.starts_with([' ', '\t', '"', '\'', '\\']) {
             continue;
@@ -98,8 +104,12 @@ struct Assigned<'t> {
     is_quoted: bool,
 }
 
-/// The single value that `text` starts with. A list, a map, an alias or a tag is none.
-fn assigned(text: &str) -> Option<Assigned<'_>> {
+/// The single value that `text` starts with. A list, a map, an alias or a tag is none, but a
+/// generated password may start like any of them.
+fn assigned<'t>(text: &'t str) -> Option<Assigned<'t>> {
+    const SYNTAX: [char; 12] = ['{', '[', '(', '|', '>', '<', '*', '&', '!', '=', '#', '/'];
+    /// Keeps one long word from being read again for each name in it.
+    const PASSWORD_SAMPLE: usize = 64;
     let text = text.trim_start_matches([' ', '\t']);
     for quote in ["\\\"", "\"", "'"] {
         if let Some(rest) = text.strip_prefix(quote) {
@@ -107,9 +117,29 @@ fn assigned(text: &str) -> Option<Assigned<'_>> {
         }
     }
     let ends = |c: char| c.is_whitespace() || c.is_control() || "\"'`\\,;&".contains(c);
-    let is_single = !text.starts_with(['{', '[', '(', '|', '>', '<', '*', '&', '!', '=', '#', '/']);
-    let value = is_single.then(|| text.split(ends).next())??.trim_end_matches(['}', ']', ')']);
-    Some(Assigned { value, is_quoted: false })
+    let word = |text: &'t str| {
+        text.split(ends).next().unwrap_or_default().trim_end_matches(['}', ']', ')'])
+    };
+    let sign = text.len() - text.strip_prefix(SYNTAX).unwrap_or(text).len();
+    if sign > 0 {
+        let start = word(&text[sign..text.floor_char_boundary(PASSWORD_SAMPLE)]);
+        // In a query, `&` starts the next parameter. After a `{`, a key ends with its colon.
+        let is_entry = text.starts_with(['&', '{', '[']) && start.contains([':', '=']);
+        if is_entry || !value::looks_random(start) {
+            return None;
+        }
+    }
+    Some(Assigned { value: &text[..sign + word(&text[sign..]).len()], is_quoted: false })
+}
+
+/// `<name>value</name>`, as in Maven's settings.
+fn elements(text: &str) -> impl Iterator<Item = Credential> {
+    text.split('<').zip(text.split('<').skip(1)).filter_map(|(element, next)| {
+        let (name, content) = element.split_once('>')?;
+        next.strip_prefix('/')?.strip_prefix(name)?;
+        let (kind, span) = (Kind::Value(name.to_owned()), span_of(content.trim(), text));
+        Some(Credential::new(kind, text, span, Name::new(name).judge(content)?))
+    })
 }
 
 /// The start of `text`, up to the closing `quote` or the end of the line.
@@ -122,9 +152,7 @@ fn within_quotes(text: &str, quote: &str) -> Range<usize> {
 
 /// `--password value`, "the token is value", and the `Bearer value` of an HTTP header.
 fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
-    let separators = &['"', '\'', '`', ',', '[', ']', '{', '}'];
-    let words = || words(text, separators).filter(|word| !matches!(*word, "-" | "is" | "was"));
-    words().zip(words().skip(1)).filter_map(|(before, word)| {
+    word_pairs(text).filter_map(|(before, word)| {
         let is_name = || before.chars().all(is_name_character) && Name::new(before).is_secret();
         let is_value = || !word.starts_with('-') && !is_plain_word(word);
         let is_scheme = matches!(before, "Bearer" | "Basic");
@@ -137,4 +165,21 @@ fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
         };
         Some(Credential::new(Kind::Value(before.to_owned()), text, span_of(word, text), certainty))
     })
+}
+
+/// The password of `curl -u user:password`. To other programs, that is a user and a group.
+fn curl_passwords(text: &str) -> impl Iterator<Item = Credential> {
+    let pairs = text.contains("curl").then(|| word_pairs(text)).into_iter().flatten();
+    pairs.filter(|(flag, _)| matches!(*flag, "-u" | "--user")).filter_map(|(flag, word)| {
+        let (_, password) = word.split_once(':').filter(|(_, it)| value::looks_random(it))?;
+        let kind = Kind::Value(flag.to_owned());
+        Some(Credential::new(kind, text, span_of(password, text), value::judge(password)?))
+    })
+}
+
+/// Each word with the next, be they in a sentence, a command or a list.
+fn word_pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let separators = &['"', '\'', '`', ',', '[', ']', '{', '}'];
+    let words = || words(text, separators).filter(|word| !matches!(*word, "-" | "is" | "was"));
+    words().zip(words().skip(1))
 }

@@ -47,6 +47,26 @@ const EXPOSED: &[&str] = &[
     "{target: {kind: Secret}, patch: {data: {tls.key: hunter2}}}",
     "[default]\naws_secret_access_key = hunter2\n",
     "admin.password: $2a$10$hunter2",
+    "PASSWORD_PROD: hunter2SECRET",
+    "GITHUB_TOKEN_CI: hunter2SECRET",
+    "secret_key_base: hunter2SECRET",
+    "routingKey: hunter2SECRET",
+    "passwords: {admin: hunter2SECRET}",
+    "{shared: &it hunter2SECRET, tokens: {ci: *it}}",
+    "password: hunter2SECRET<a>b",
+    "password: x<a>hunter2SECRET",
+    "password: hunter2SECRET$(x",
+    "password: #hunter2SECRET",
+    "password: &hunter2SECRET",
+    "password: {hunter2SECRET}",
+    "dsn: AccountName=a;AccountKey=/hunter2SECRET==",
+    "[default]\naws_secret_access_key = /hunter2SECRET/x\n",
+    "a: password => 'hunter2'",
+    "a: password := 'hunter2'",
+    "a: <server><password>hunter2</password></server>",
+    "a: curl -u me:hunter2SECRET https://host.example",
+    "a: LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQohunter2hunter2",
+    "a: https://api.telegram.org/bot123:hunter2/sendMessage",
 ];
 
 /// Files in which `hunter2` or `hunter` is masked, but which may be committed.
@@ -85,6 +105,22 @@ const HARMLESS: &[&str] = &[
     "client_secret = local.azure.clientSecret",
     "kind: Secret\nstringData: {type: helm, url: 'https://charts.example', name: charts}",
     "description: 'An invalid token: expired or revoked'",
+    "url: https://a-very-long-account-name@bitbucket.org/acme/x.git",
+    "versions: {api-token: 1.2.3, function-github-token: v1.0.0-rc.1}",
+    "{basicAuth: disabled, usePassword: off, id-token: write, sendToken: 0}",
+    "{privateKey: /certs/tls, token: 'file:///run/t', encryption_key: alias/terraform}",
+    "password: op://platform/db/password",
+    "password: projects/acme/secrets/db/versions/1",
+    "password: '%(DB_PASSWORD)s'",
+    "password: prefix-${PASSWORD}",
+    "password: !vault ''",
+    "{existingSecretPassword: db-2, proxy_pass: 'http://backend:8080'}",
+    "{passwordSecretName: db-7d9f8b6c5d4f3a2b1, token_url: 'https://id.example/aB3dE6gH9/token'}",
+    "credentials: {source: Secret, clientId: aB3dE6gH9}",
+    "token: {secretName: ci-7d9f8b6c5d4f3a2b1, key: token}",
+    "url: https://host.example/a?token=&state=aB3dE6gH9",
+    "a: docker run -u 1000:1000 curlimages/curl",
+    "a: <password>${env.PASSWORD}</password>",
 ];
 
 #[test]
@@ -123,6 +159,26 @@ fn a_credential_that_was_there_before_is_not_introduced() {
     assert_eq!(count("token: hunter2", "a: b\ntoken: \"hunter2\""), 0);
     assert_eq!(count("token: hunter2", "token: hunter3"), 1);
     assert_eq!(count("name: hunter2", "token: hunter2"), 1);
+}
+
+#[test]
+fn a_credential_in_git_is_known_though_its_file_has_runaway_aliases() {
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
+    let old = format!("token: hunter2\na0: &a0 x\n{}", (1..6).map(level).collect::<String>());
+    let committed = [("old.yaml".to_owned(), old.as_bytes().into())].into();
+    let is_refused = |new: &str| {
+        let changes = [("new.yaml".to_owned(), Some(new.as_bytes().into()))].into();
+        refuse_changes(&committed, &changes, b"").is_err()
+    };
+    assert_eq!((is_refused("token: hunter2"), is_refused("token: hunter3")), (false, true));
+}
+
+#[test]
+fn known_credentials_are_masked_where_they_stand_alone() {
+    let mut known = Known::in_files(["{token: ab, password: ab-cd}"]);
+    assert_eq!(known.mask("ab-cd, ab, abc, ef"), "*****, **, abc, ef");
+    known.add("ef");
+    assert_eq!(known.mask("ef"), "**");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::{Certainty, Credential, Kind, span_of, value, words};
 
 /// A user name of this length in an https URL is a token.
 const TOKEN_LENGTH: usize = 20;
+const LONGEST_WORD: usize = 15;
 
 pub fn find(text: &str) -> Vec<Credential> {
     let mut found = Vec::new();
@@ -24,8 +25,12 @@ pub fn find(text: &str) -> Vec<Credential> {
 
 /// Whether the `user` of an https URL is really a token. `rest` is what follows the `@`.
 pub fn is_token_user(user: &str, rest: &str) -> bool {
+    // Bitbucket puts the account there, which may have a long name.
+    let is_word =
+        |part: &str| part.len() <= LONGEST_WORD && part.bytes().all(|it| it.is_ascii_lowercase());
+    let is_name = user.split(['-', '_', '.']).all(is_word);
     // Azure DevOps puts the organisation there, and again in the path.
-    user.len() >= TOKEN_LENGTH && !rest.contains(&format!("/{user}/"))
+    user.len() >= TOKEN_LENGTH && !is_name && !rest.contains(&format!("/{user}/"))
 }
 
 /// What stands before the `@` of each URL in `word`, but for plain user names.

@@ -17,28 +17,44 @@ pub fn judge(value: &str) -> Option<Certainty> {
 
 /// Whether it is empty, or stands where a program fills the real value in.
 fn is_reference(value: &str) -> bool {
-    let (values, lower) = (&VOCABULARY.values, value.to_lowercase());
+    let (values, lower) = (&VOCABULARY.values, value.to_ascii_lowercase());
     // `$TOKEN`, `%s` and Argo CD's `$secret:key`, but not `$3cr3tW0rd` or a bcrypt hash.
     let is_variable = value.strip_prefix(['$', '%']).is_some_and(|name| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:%".contains(c))
             && (name.contains(['_', '.', ':']) || !looks_random(name))
     });
-    let in_brackets = value.split_once('<').and_then(|(_, rest)| rest.split_once('>'));
+    // A generated password may have any signs, but it looks random around them too.
+    let has_brackets = value.split_once('<').is_some_and(|(before, rest)| {
+        rest.split_once('>').is_some_and(|(inner, after)| {
+            (inner.contains(':') || !looks_random(inner))
+                && !looks_random(&[before, after].concat())
+        })
+    });
     is_variable
-        || in_brackets.is_some_and(|(inner, _)| inner.contains(':') || !looks_random(inner))
+        || has_brackets
         || lower.contains("...") && (lower.ends_with("...") || lower.contains(char::is_whitespace))
         || values.empty.has(&lower)
-        || values.references.any_within(&lower)
+        || values.references.first_within(&lower).is_some_and(|at| !looks_random(&value[..at]))
         || values.expressions.any_starts(value)
 }
 
 fn is_public(value: &str) -> bool {
     let values = &VOCABULARY.values;
-    let is_file = values.file_endings.any_ends(value)
+    let is_path = value.strip_prefix('/').is_some_and(|rest| rest.contains('/'));
+    let is_file = (is_path || values.file_endings.any_ends(value))
         && !value.contains([' ', '\n', ':'])
         && !looks_random(value);
     let is_comment = value.lines().all(|line| line.trim() == "#" || line.trim().starts_with("# "));
-    values.public.any_starts(value) && !value.contains("PRIVATE KEY") || is_file || is_comment
+    values.public.any_starts(value) && !value.contains("PRIVATE KEY")
+        || is_file
+        || is_comment
+        || is_version(value)
+}
+
+/// `1.2.3`, `v1.2.3-rc.1`. A pin is named after its app, which may be `api-token`.
+fn is_version(value: &str) -> bool {
+    let numbers = value.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default();
+    numbers.split('.').count() == 3 && numbers.split('.').all(|it| it.parse::<u32>().is_ok())
 }
 
 /// Whether it reads like what a person is to replace: `change-me`, `YOUR_TOKEN`.

@@ -25,6 +25,9 @@ pub struct Vocabulary {
 pub struct Names {
     pub secret: Words,
     pub ambiguous: Words,
+    pub stems: Words,
+    pub groups: Words,
+    pub attributes: Words,
     pub in_secret: Words,
     pub in_query: Words,
     pub ambiguous_in_query: Words,
@@ -65,6 +68,11 @@ impl Words {
 
     pub fn any_ends(&self, text: &str) -> bool {
         self.iter().any(|word| text.ends_with(word))
+    }
+
+    /// Where the first of them starts in `text`.
+    pub fn first_within(&self, text: &str) -> Option<usize> {
+        self.iter().filter_map(|word| text.find(word)).min()
     }
 
     pub fn any_within(&self, text: &str) -> bool {

@@ -45,8 +45,11 @@ names:
   # The value is as often the name of a Secret, a key or a file. It counts if it looks random.
   ambiguous:
     - accesskey
+    - appkey
+    - applicationkey
     - auth
     - authorization
+    - bindpw
     - client_certificate
     - client_certificate_pem
     - clientkey
@@ -54,14 +57,24 @@ names:
     - credentials
     - creds
     - encryptionkey
+    - integrationkey
     - pass
     - pwd
+    - routingkey
     - secret
     - secretid
     - secretkey
+    - servicekey
     - sharedkey
     - signingkey
     - tokens
+  # So does the value of a name that has one of these anywhere: PASSWORD_PROD, secret_key_base.
+  stems: [apikey, api_key, passphrase, passwd, password, secretkey, secret_key, token_]
+  # So does each entry of a map that is named like a credential, or like one of these.
+  groups: [credentials, tokens]
+  # Neither holds for a name that says where a credential is, or whose: passwordSecretName.
+  attributes: [arn, audience, endpoint, file, host, id, issuer, name, namespace, path, ref, uri,
+               url, user, version]
   # In a Secret, these hold a credential too.
   inSecret: [cred, credentials, creds, key, kubeconfig, pass, secret]
   # In a URL's query, these do. They are whole names.
@@ -69,7 +82,8 @@ names:
   # These do if the value looks random.
   ambiguousInQuery: [code, key]
   # A name that contains one of these is about something else.
-  unrelated: [1password, kms_, onepassword, public]
+  unrelated: [1password, existingsecret, existing_secret, fastcgi_pass, grpc_pass, kms_, onepassword,
+              proxy_pass, public, uwsgi_pass]
   # An access key is a user name, and the secret key beside it is the credential. Whole names.
   userNames: [accesskey, s3accesskey]
   # The keys of Argo CD's Secrets that only describe a repository or a cluster. Whole names.
@@ -96,9 +110,10 @@ names:
 values:
   # Whole values that say nothing, in lower case.
   empty: ["", "{}", "~", "…", "false", "no", "none", "null", "true", "yes",
+          "0", "1", "off", "on", auto, disabled, enabled, optional, read, required, write,
           pass, password, secret, token, value]
   # What stands where a program fills the real value in, in lower case.
-  references: ["${", "$(", "{{", "***", "enc[", "ref+", "vault:"]
+  references: ["${", "$(", "#{", "%(", "{{", "***", "enc[", "ref+", "vault:"]
   # How Terraform's expressions start.
   expressions: [data., each., local., module., var., file(, jsondecode(]
   # How values start that anyone may know: public keys, certificates and where things are.
@@ -111,8 +126,14 @@ values:
     - /mnt/
     - /run/
     - /var/
+    - "@Microsoft.KeyVault("
+    - alias/ # AWS KMS
     - "arn:"
     - ecdsa-sha2-
+    - "env:"
+    - file://
+    - op:// # 1Password
+    - projects/ # Google Cloud
     - "sha256:"
     - "ssh-ed25519 "
     - "ssh-rsa "
@@ -141,6 +162,7 @@ tokens:
   dp.sa.: 20
   dp.st.: 20
   eyJhbGciOi: 30 # JSON Web Token
+  eyJhdXRocyI6: 30 # Docker's config.json, in base64
   gho_: 12 # GitHub
   ghp_: 12
   ghr_: 12
@@ -151,19 +173,34 @@ tokens:
   glpat-: 12
   glptt-: 12
   glrt-: 12
+  glsa_: 32 # Grafana
   GOCSPX-: 20 # Google OAuth client
   hvb.: 20 # Vault
   hvs.: 20
+  LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtF: 16 # BEGIN EC PRIVATE KEY, in base64
+  LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZ: 16 # BEGIN OPENSSH PRIVATE KEY, in base64
+  LS0tLS1CRUdJTiBQUklWQVRFIEtF: 16 # BEGIN PRIVATE KEY, in base64
+  LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBL: 16 # BEGIN RSA PRIVATE KEY, in base64
   npm_: 36
-  sk_live_: 20 # Stripe
-  xoxb-: 20 # Slack
+  pypi-AgE: 40
+  rk_live_: 20 # Stripe
+  sk_live_: 20
+  sk-ant-: 32 # Anthropic
+  sk-proj-: 32 # OpenAI
+  tskey-: 24 # Tailscale
+  xapp-1-: 20 # Slack
+  xoxb-: 20
   xoxp-: 20
   ya29.: 20 # Google access token
 
 # URLs in which whatever follows this part is the credential.
 webhooks:
+  - api.telegram.org/bot
   - discord.com/api/webhooks/
   - hooks.slack.com/services/
+  - hooks.slack.com/triggers/
+  - hooks.slack.com/workflows/
+  - outlook.office.com/webhook/
   - webhook.office.com/webhookb2/
 
 # Hosts whose URLs carry a key that is made to be sent to browsers.
