@@ -16,7 +16,9 @@ pub enum Limit {
     Objects,
     /// The memory for generators' parameters, and for the fields and names that are made of others.
     Bytes,
-    /// Files looked at for sources and generators, and objects compared with patches.
+    /// The memory for naming each Application's objects and the charts that it depends on.
+    Names,
+    /// Files looked at for sources and generators, objects compared with patches, and templates' nodes.
     Steps,
     /// How deep kustomizations include each other. This one is no total.
     Nesting,
@@ -28,7 +30,7 @@ impl Limit {
             Self::Applications => 50_000,
             Self::Links => 200_000,
             Self::Objects => 500_000,
-            Self::Bytes => 128 << 20,
+            Self::Bytes | Self::Names => 128 << 20,
             Self::Steps => 50_000_000,
             Self::Nesting => 64,
         }
@@ -42,6 +44,7 @@ impl Limit {
             Self::Links => format!("{size} Applications under other Applications"),
             Self::Objects => format!("{size} objects in Applications and kustomizations"),
             Self::Bytes => format!("{} MiB of parameters and generated text", size >> 20),
+            Self::Names => format!("{} MiB of names of objects and charts", size >> 20),
             Self::Steps => format!("{size} comparisons of files and objects"),
             Self::Nesting => format!("{size} levels of kustomizations"),
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::app::Destination;
 use super::budget::Limit;
 use super::parameters::Parameters;
 use super::walk::{Obstacle, Walk};
@@ -44,6 +45,8 @@ impl<'a, 'w> Walk<'a, 'w> {
         };
         let apps = self.generate(generator, outer).and_then(|sets| {
             budget.spend(Limit::Applications, sets.len())?;
+            // Every reader of an Application looks its fields up in the template.
+            budget.spend(Limit::Steps, sets.len().saturating_mul(count_nodes(template.node)))?;
             sets.iter().map(read).collect()
         });
         apps.unwrap_or_else(|limit| {
@@ -187,12 +190,26 @@ fn list_elements<'a, 'b>(list: Spot, outer: &Parameters<'b>) -> Result<Sets<'b>,
     list.items_at("elements").map(element).collect()
 }
 
+/// The keys and values in which Argo CD's own fields are looked up: not those of Helm's values.
+fn count_nodes(node: &Node) -> usize {
+    let entries = node.entries().iter().map(|entry| match entry.name() {
+        "valuesObject" => 1 + entry.value.entries().len(),
+        _ => 1 + count_nodes(&entry.value),
+    });
+    1 + entries.chain(node.items().iter().map(count_nodes)).sum::<usize>()
+}
+
 /// The memory of the fields that a template can make as large as it likes, for each Application.
 fn bytes_of_fields(app: &App) -> usize {
     let of_source = |source: &Source| {
-        let texts = [&source.url, &source.path, &source.revision].into_iter().flatten();
+        let texts =
+            [&source.url, &source.path, &source.revision, &source.chart].into_iter().flatten();
         let texts = texts.chain(&source.value_paths).map(|text| size_of::<Text>() + text.len());
         size_of::<Source>() + texts.sum::<usize>()
     };
-    app.name.len() + app.sources.iter().map(of_source).sum::<usize>()
+    let Destination { server, name, namespace } = &app.destination;
+    let texts = [&app.project, server, name, namespace].into_iter().flatten();
+    let names = [app.name.as_str(), app.object.name, app.object.path()];
+    texts.map(|text| text.len()).chain(names.map(str::len)).sum::<usize>()
+        + app.sources.iter().map(of_source).sum::<usize>()
 }

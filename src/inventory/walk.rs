@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::budget::{Budget, Limit};
 use super::parameters::Parameters;
 use super::{
-    ARGO_GROUP, App, Build, Content, File, Files, Glob, Held, Object, Origin, Source, Spot, Text,
-    glob, is_literal,
+    ARGO_GROUP, App, Build, Content, File, Files, Glob, Held, Object, Origin, Pin, Source, Spot,
+    Text, glob, is_literal,
 };
 use crate::tree;
 
@@ -211,6 +211,10 @@ impl<'a, 'w> Walk<'a, 'w> {
                 self.cut_short(source.spot, limit);
             }
         }
+        if let Err(limit) = self.budget.spend(Limit::Names, bytes_of_names(app)) {
+            self.cut_short(app.manifest, limit);
+            app.holds = Vec::new();
+        }
         app.is_complete &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
         // A path that is filled in from parameters may belong to a set that a selector drops.
@@ -341,6 +345,8 @@ impl<'a, 'w> Walk<'a, 'w> {
     ) -> Result<(), Limit> {
         let in_chart = |name| tree::join(chart.file.folder(), name);
         source.value_files.extend(self.files.get(&in_chart("values.yaml")));
+        let dependencies = chart.node.items_at("dependencies").len();
+        self.budget.spend(Limit::Names, dependencies * size_of::<Pin>())?;
         let paths = self.paths_under(&in_chart("crds"))?;
         let paths = paths.chain(self.paths_under(&in_chart("templates"))?);
         let files: Vec<&File> = paths.filter_map(|path| self.files.get(path)).collect();
@@ -410,4 +416,15 @@ impl<'a, 'w> Walk<'a, 'w> {
         let from = if written.starts_with('/') { "" } else { &self.origin.repository_path(chart) };
         Some((source, self.locate(source, written, &format!("{from}/{}", &**written))?))
     }
+}
+
+/// What it takes to name each of an Application's objects and its file, as findings and plans do.
+fn bytes_of_names(app: &App) -> usize {
+    let of_object = |held: &Held| {
+        let namespace = held.namespace.as_deref().or(app.destination.namespace.as_deref());
+        let Object { group, kind, .. } = held.object;
+        let place = [app.destination.cluster(), namespace.unwrap_or_default(), held.object.path()];
+        place.into_iter().chain([group, kind, &held.name]).map(str::len).sum::<usize>()
+    };
+    app.holds.iter().map(of_object).sum()
 }

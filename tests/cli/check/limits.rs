@@ -99,6 +99,29 @@ fn objects_count_once_for_each_kustomization_and_application() {
 }
 
 #[test]
+fn a_long_field_counts_for_each_generated_application() {
+    let project = format!("project: {}", "a".repeat(100_000));
+    let set = application_set("set", &matrix(40), "nowhere").replace("project: default", &project);
+    let platform = platform().with(SET, set);
+    assert_cut_short(&platform, "128 MiB of parameters");
+    platform.run("graph").exits(2).says("128 MiB of parameters");
+}
+
+#[test]
+fn a_long_name_counts_for_each_application_that_syncs_it() {
+    let object = config_maps(1).replace("c0", &"a".repeat(100_000));
+    let platform = platform().with(SET, application_set("set", &matrix(40), "shared"));
+    assert_cut_short(&platform.with("shared/a.yaml", object), "128 MiB of names");
+}
+
+#[test]
+fn a_templates_keys_count_for_each_generated_application() {
+    let keys: String = (0..20_000).map(|key| format!("    k{key}: v\n")).collect();
+    let set = application_set("set", &matrix(40), "nowhere") + &keys;
+    assert_cut_short(&platform().with(SET, set), "50000000 comparisons");
+}
+
+#[test]
 fn aliases_count_over_all_files_and_in_the_order_of_their_paths() {
     let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
     let aliases = format!("a0: &a0 x\n{}b: [*a5, *a5, *a5]", (1..6).map(level).collect::<String>());
