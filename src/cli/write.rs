@@ -164,6 +164,7 @@ impl<'a> Writer<'a> {
         may_create: bool,
     ) -> Result<Summary<'p>> {
         let args = &self.args.write;
+        self.check_branch_to_push(may_create)?;
         let review = plan.review(&self.project, self.intent(may_create))?;
         let subject = subject.unwrap_or_else(|| plan.subject(&self.project));
         let mut summary = Summary::new(&review, subject, args.dry_run);
@@ -191,6 +192,25 @@ impl<'a> Writer<'a> {
             (summary.pushed, summary.branch) = (true, Some(branch));
         }
         Ok(summary)
+    }
+
+    fn check_branch_to_push(&self, may_create: bool) -> Result<()> {
+        let (args, git) = (&self.args.write, &self.project.git);
+        let gets_branch =
+            git.branch.is_some() || args.new_branch.is_some() || may_create && !git.is_repository;
+        if !args.push || gets_branch {
+            return Ok(());
+        }
+        let (cause, remedy) = match git.is_repository {
+            true => ("HEAD is detached", "switch to a branch, or pass --new-branch NAME"),
+            false => (
+                "this is no Git repository",
+                "run `git init` and commit the files, or leave the flag out",
+            ),
+        };
+        Err(Error::input(format!("there is no branch to push, as {cause}"))
+            .at_flag("--push")
+            .hint(remedy))
     }
 
     fn intent(&self, may_create: bool) -> Intent {

@@ -64,7 +64,7 @@ impl<'p> Review<'p> {
 pub(super) fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) -> Error {
     Error::decision("this commit would depend on your uncommitted work; nothing was written")
         .details(files)
-        .hint("pass --no-commit and commit it all together, or first commit or stash these files")
+        .hint("pass --no-commit and commit it all together, or first commit or undo these changes")
 }
 
 fn stopped_by(hazards: &[Hazard]) -> Error {
@@ -74,6 +74,9 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::Removal
         | Cause::Relocation
         | Cause::MovedFolder
+        | Cause::OldSource
+        | Cause::Recreation
+        | Cause::UnusedApi
         | Cause::OtherBranch
         | Cause::Pruning => "this change could delete or strand what is in the cloud",
         Cause::Unpushed => "this push could delete or strand what is in the cloud",
@@ -89,11 +92,16 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
             "keep the setting as it is, or move the resources and their state first"
         }
         Cause::MovedFolder | Cause::LeftBehind => {
-            "put it into the new folder, run this again with --no-commit and commit both together"
+            "put it into the new folder and any kustomization there, run this again with --no-commit and commit both together"
         }
         Cause::OtherBranch => {
             "merge the branch that Argo CD follows now into the new one, and push that"
         }
+        Cause::OldSource => {
+            "see that nothing is left in the old folder, or switch off that Application's `prune` in an earlier push"
+        }
+        Cause::Recreation => "leave out `Force=true`",
+        Cause::UnusedApi => "Git has no resource of its kind: keep it if `kubectl get` shows one",
         Cause::Pruning => "put the manifests back, or delete the objects yourself",
         Cause::Unpushed => "push your earlier commits yourself and wait for their sync",
         Cause::Volume => {

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Plan, Project};
 use crate::check::{self, Finding, Settings, Severity};
-use crate::spec;
 use crate::tree::{self, Tree};
 
 /// The errors that come with committing the plan, and the spec as it is on disk, on top of `parent`.
 pub fn find(project: &Project, plan: &Plan, parent: &Tree) -> Vec<Finding> {
-    if plan.visible_changes().all(|(path, _)| path == spec::FILE_NAME) {
+    // An adoption changes no manifest, and has to work on a repository as it is.
+    if plan.recipe.adopted_render.is_some() {
         return Vec::new();
     }
     // A first spec tells `check` the repository's URL, and so shows it errors that were there before.

@@ -61,6 +61,12 @@ impl<'p> Parent<'p> {
         if self.uncommitted.is_empty() {
             return BTreeSet::new();
         }
+        // A spec that is a symlink goes into the commit as that link, without its content.
+        if self.project.links.contains_key(spec::FILE_NAME)
+            && self.files.get(spec::FILE_NAME) != self.project.disk.get(spec::FILE_NAME)
+        {
+            return self.uncommitted_behind(self.committed.target_of(spec::FILE_NAME).as_deref());
+        }
         let in_clone = self.snapshot().changed(&self.project.spec_on_disk());
         let replay =
             self.project.with_files(in_clone).and_then(|it| plan.replay(&it, Decision::Undecided));

@@ -40,7 +40,8 @@ impl Review<'_> {
                 && !self.assessment.endangers(&it.object)
                 && !allowed.contains(&it.object)
         });
-        for hazard in &mut found.hazards {
+        // Pushing those commits alone would be no way out of a race.
+        for hazard in found.hazards.iter_mut().filter(|it| it.cause != Cause::OldSource) {
             hazard.reason += ", counting the commits that the remote lacks";
             hazard.cause = Cause::Unpushed;
         }
@@ -73,12 +74,17 @@ impl Review<'_> {
             return Ok(());
         }
         let without_this_change = judge.step(&synced, before, Some(start))?;
-        hazards.retain(|it| !without_this_change.endangers(&it.object));
-        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, .. }| {
-            format!(
-                "Argo CD has not seen your earlier changes. If it gets them together with this one, \
-                 {object} {reason}. Push those first, and wait for their sync"
-            )
+        let is_older =
+            |it: &Hazard| it.cause != Cause::OldSource && without_this_change.endangers(&it.object);
+        hazards.retain(|it| !is_older(it));
+        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, cause, .. }| {
+            match cause {
+                Cause::OldSource => format!("{object} {reason}. See that nothing is left there"),
+                _ => format!(
+                    "Argo CD has not seen your earlier changes. If it gets them together with this one, \
+                     {object} {reason}. Push those first, and wait for their sync"
+                ),
+            }
         }));
         Ok(())
     }

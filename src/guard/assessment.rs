@@ -34,6 +34,12 @@ pub enum Cause {
     Relocation,
     /// A resource's file stays behind when its Application gets another folder.
     MovedFolder,
+    /// An Application may sync the change with its old source, which no longer has the object.
+    OldSource,
+    /// Each sync would delete objects and create them again.
+    Recreation,
+    /// An XRD goes, of which Git has no composite.
+    UnusedApi,
     /// Argo CD would read a branch that lacks a resource.
     OtherBranch,
     /// Pruning begins, and reaches what was left running without a manifest.

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
 use super::holdings::{Fate, Holding, Holdings};
 use super::left_behind;
-use super::removal::is_foundation;
-use crate::inventory::{ARGO_GROUP, App, Files, Inventory, Origin, Reference};
+use super::removal::{is_foundation, is_known};
+use crate::inventory::{App, Files, Inventory, Origin, Reference};
 use crate::repo::Snapshot;
 
 /// The files at one moment, and how Applications spell them.
@@ -46,11 +46,12 @@ impl<'a> Comparison<'a> {
     /// All that the two states show by themselves.
     pub fn assess(&self) -> Assessment {
         let mut found = Assessment::default();
-        let (mut lost_foundations, mut interrupted) = (Vec::new(), Vec::new());
+        let (mut lost_foundations, mut unknown) = (Vec::new(), Vec::new());
         for old in self.before.iter().filter(|it| (self.is_judged)(it.app)) {
             let (fate, new) = (self.after.fate_of(old), self.successor(old));
             let risk = match (fate, new) {
                 (Fate::Kept, Some(new)) => self.risk_of_rewriting(old, new),
+                (Fate::Raced, _) => None,
                 _ => self.risk_of_losing(old, fate),
             };
             if new.is_none() && !matches!(risk, Some(Risk::Certain(..))) {
@@ -59,16 +60,20 @@ impl<'a> Comparison<'a> {
             }
             match risk {
                 Some(risk) => found.add(old, old.object.path(), risk),
-                None if fate == Fate::Raced => interrupted.push(old),
+                None if matches!(fate, Fate::Pruned | Fate::Cascaded) && !is_known(&old.object) => {
+                    unknown.push(old)
+                }
                 None => {}
             }
             if self.loses_foundation(old, fate, new) {
                 lost_foundations.push(old.to_string());
             }
         }
-        // Argo CD's own objects come back with no harm done.
-        interrupted.retain(|it| it.object.group != ARGO_GROUP);
-        found.warnings.extend(some_of(interrupted).map(|it| format!("{it} {}", Fate::Raced)));
+        found.warnings.extend(some_of(unknown).map(|it| {
+            format!("{it} would be deleted, and planewright does not know what its operator deletes with it")
+        }));
+        self.judge_races(&mut found);
+        self.judge_inputs(&mut found);
         self.judge_applications(&mut found);
         self.judge_unreadable_files(&lost_foundations, &mut found);
         self.warn_of_unseen_users(&lost_foundations, &mut found);
@@ -82,10 +87,9 @@ impl<'a> Comparison<'a> {
 
     /// The same object after the change, from the same Application if that still has it.
     fn successor(&self, old: &Holding<'a>) -> Option<&Holding<'a>> {
-        let all = self.after.all(&old.identity);
-        let is_same_file = |new: &&Holding| new.object.path() == old.object.path();
-        let own = || all.iter().filter(|new| new.app.name == old.app.name);
-        own().find(is_same_file).or_else(|| own().next()).or(all.last())
+        let own = self.after.managed_by(&old.app.name, &old.identity);
+        let from_same_file = own.iter().find(|new| new.object.path() == old.object.path());
+        from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
     }
 
     /// Whether something on which resources rest goes, or comes to lead elsewhere.
@@ -165,7 +169,11 @@ impl<'a> Comparison<'a> {
 
     /// What would hurt to lose among the objects of some Applications, in a few words.
     pub(super) fn valuables(&self, is_meant: impl Fn(&App) -> bool) -> Option<String> {
-        let is_valuable = |it: &&Holding<'a>| self.before.is_resource(&it.object) || it.is_volume();
-        some_of(self.before.iter().filter(|it| is_meant(it.app)).filter(is_valuable))
+        some_of(
+            self.before
+                .iter()
+                .filter(|it| is_meant(it.app))
+                .filter(|it| self.before.is_valuable(it)),
+        )
     }
 }

@@ -10,7 +10,7 @@ use regex_lite::Regex;
 
 use super::facts::FACTS;
 use super::holdings::{Holding, Holdings};
-use crate::inventory::crossplane::ProviderGroup;
+use crate::inventory::crossplane::{PACKAGE_GROUP, ProviderGroup};
 use crate::inventory::{App, File, Identity, Inventory, Object};
 use crate::yaml::Node;
 
@@ -18,7 +18,7 @@ const CONFIG_REF: &str = "providerConfigRef";
 
 /// Something that is, or makes, managed resources.
 pub struct Consumer<'a> {
-    /// The managed resource or Composition; for a template, its file.
+    /// The managed resource, Composition or Configuration; for a template, its file.
     pub name: String,
     pub cluster: &'a str,
     /// Set for a Composition.
@@ -48,6 +48,13 @@ pub fn consumers<'a>(holdings: &Holdings<'a>) -> Vec<Consumer<'a>> {
     let manifests = holdings.iter().filter_map(|holding| match holding.object {
         object if object.is_composition() => Some(of_composition(holding)),
         object if object.is_managed_resource() => Some(of_resource(holding)),
+        object if object.is(PACKAGE_GROUP, "Configuration") => Some(Consumer {
+            name: holding.to_string(),
+            cluster: holding.identity.cluster,
+            composition: None,
+            demands: Vec::new(),
+            is_opaque: true,
+        }),
         _ => None,
     });
     let templates = holdings.apps().flat_map(|app| {

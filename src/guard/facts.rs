@@ -14,6 +14,9 @@ pub struct Facts {
     pub stateless_packages: Names,
     pub functions_without_resources: Names,
     pub volume_kinds: Names,
+    pub cloud_groups: Names,
+    pub stateless_groups: Names,
+    pub descriptive_fields: Names,
     pub locating_fields: Names,
     pub sign_in_fields: Names,
     pub terraform: Terraform,
@@ -33,6 +36,14 @@ pub struct Names(Vec<String>);
 impl Names {
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(String::as_str)
+    }
+
+    /// Whether an API group is one of these, or lies below one.
+    pub fn covers(&self, group: &str) -> bool {
+        let is_above = |known| {
+            group.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        };
+        self.iter().any(is_above)
     }
 
     pub fn contains(&self, name: &str) -> bool {

@@ -23,8 +23,34 @@ volumeKinds:
   - PostgresCluster.postgres-operator.crunchydata.com
   - postgresql.acid.zalan.do
 
+# API groups, with those below them, in which other operators declare cloud resources.
+cloudGroups: [azure.com, cluster.x-k8s.io, cnrm.cloud.google.com, services.k8s.aws]
+
+# API groups, with those below them, whose objects can be deleted and applied again with nothing lost.
+statelessGroups:
+  - argoproj.io
+  - autoscaling
+  - apps
+  - batch
+  - bitnami.com
+  - cert-manager.io
+  - cilium.io
+  - crossplane.io
+  - external-secrets.io
+  - istio.io
+  - k8s.io
+  - keda.sh
+  - kyverno.io
+  - monitoring.coreos.com
+  - policy
+  - traefik.containo.us
+  - traefik.io
+
+# The fields of a resource whose change neither moves it nor replaces it.
+descriptiveFields: [deletionPolicy, description, forProvider, labels, managementPolicies, providerConfigRef, tags]
+
 # The fields by which a provider looks a resource up, beside its external name.
-locatingFields: [location, project, region, resourceGroupName, resourceGroupNameRef, zone]
+locatingFields: [entrypoint, identifier, location, project, region, resourceGroupName, resourceGroupNameRef, zone]
 
 # The fields of a cloud's ProviderConfig that only say how it signs in. The account that they lead to is compared apart.
 signInFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projectID, subscriptionID, tenantID]

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 
 use super::demands::{self, Consumer};
 use super::facts::FACTS;
-use crate::inventory::crossplane::CHARTS;
-use crate::inventory::{App, Identity, Inventory, Object, Origin};
+use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
+use crate::inventory::{App, Identity, Inventory, Object, Origin, Spot};
 use crate::repo::Snapshot;
 use crate::tree;
 
@@ -27,14 +27,17 @@ pub struct Holdings<'a> {
     roots: Vec<&'a App<'a>>,
     /// Several share a name, or an identity, only by mistake.
     apps: BTreeMap<&'a str, Vec<&'a App<'a>>>,
+    /// Each list is sorted by the Application's name.
     objects: BTreeMap<Identity<'a>, Vec<Holding<'a>>>,
+    /// Whether a package may define APIs that Git does not show.
+    has_configurations: bool,
     consumers: OnceLock<Vec<Consumer<'a>>>,
     installers: OnceLock<Vec<&'a App<'a>>>,
     /// By cluster and namespace.
     valuables: OnceLock<HashMap<(&'a str, &'a str), Vec<Identity<'a>>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
     Kept,
     Pruned,
@@ -42,6 +45,8 @@ pub enum Fate {
     Cascaded,
     /// Another Application takes it over, but the old one may delete it first.
     Raced,
+    /// It moves to another folder, but its Application may look in the old one first.
+    Overtaken,
     /// It stays in the cluster, with no manifest behind it.
     Stranded,
 }
@@ -53,6 +58,7 @@ impl fmt::Display for Fate {
             Self::Pruned => "would be pruned",
             Self::Cascaded => "would be deleted with its Application",
             Self::Raced => "would move to another Application, and may be deleted on the way",
+            Self::Overtaken => "may be deleted by a sync that still reads the old folder",
             Self::Stranded => "would be stranded outside Git",
         })
     }
@@ -72,6 +78,14 @@ impl Holding<'_> {
         };
         FACTS.is_volume(self.object.group, self.object.kind)
             || self.claims_volumes() && deletes_claims()
+    }
+
+    /// Whether the finalizer of its Application, if that has one, deletes it.
+    pub fn is_deleted_with_its_application(&self) -> bool {
+        let policy = self.object.annotation("helm.sh/resource-policy").and_then(Spot::text);
+        !self.object.has_sync_option("Delete=false")
+            && self.object.defined_kind().is_none()
+            && policy != Some("keep")
     }
 
     /// Whether it is a StatefulSet whose pods have volumes of their own.
@@ -110,6 +124,7 @@ impl<'a> Holdings<'a> {
             roots: roots.iter().map(|&root| &apps[root]).collect(),
             apps: BTreeMap::new(),
             objects: BTreeMap::new(),
+            has_configurations: inventory.of_kind(PACKAGE_GROUP, "Configuration").next().is_some(),
             consumers: OnceLock::new(),
             installers: OnceLock::new(),
             valuables: OnceLock::new(),
@@ -122,6 +137,7 @@ impl<'a> Holdings<'a> {
                 holdings.objects.entry(identity).or_default().push(holding);
             }
         }
+        holdings.objects.values_mut().for_each(|all| all.sort_by_key(|it| &it.app.name));
         holdings
     }
 
@@ -143,6 +159,19 @@ impl<'a> Holdings<'a> {
 
     pub fn get(&self, identity: &Identity<'a>) -> Option<&Holding<'a>> {
         self.all(identity).last()
+    }
+
+    /// What one of these Applications manages.
+    pub fn of_app<'s>(&'s self, app: &'a App<'a>) -> impl Iterator<Item = &'s Holding<'a>> {
+        let identities = app.holds.iter().map(|held| self.inventory.identity(app, held));
+        identities.filter_map(|identity| self.managed_by(&app.name, &identity).first())
+    }
+
+    /// The manifests of one object that the Applications of one name have.
+    pub fn managed_by(&self, app: &str, identity: &Identity<'a>) -> &[Holding<'a>] {
+        let all = self.all(identity);
+        let rest = &all[all.partition_point(|it| *it.app.name < *app)..];
+        &rest[..rest.partition_point(|it| it.app.name == app)]
     }
 
     pub fn roots(&self) -> &[&'a App<'a>] {
@@ -176,10 +205,7 @@ impl<'a> Holdings<'a> {
     ) -> impl Iterator<Item = &Holding<'a>> {
         let by_namespace = self.valuables.get_or_init(|| {
             let mut found: HashMap<_, Vec<_>> = HashMap::new();
-            let is_valuable = |it: &&Holding<'a>| {
-                self.is_resource(&it.object) || it.is_volume() || it.claims_volumes()
-            };
-            for Holding { identity, .. } in self.iter().filter(is_valuable) {
+            for Holding { identity, .. } in self.iter().filter(|it| self.is_valuable(it)) {
                 found.entry((identity.cluster, identity.namespace)).or_default().push(*identity);
             }
             found
@@ -190,7 +216,7 @@ impl<'a> Holdings<'a> {
     /// What becomes of an earlier holding once these are the holdings.
     pub fn fate_of(&self, old: &Holding<'a>) -> Fate {
         let successors = self.all(&old.identity);
-        if successors.iter().any(|new| new.app.name == old.app.name) {
+        if !self.managed_by(&old.app.name, &old.identity).is_empty() {
             return Fate::Kept;
         }
         // An Application may sync a commit before its parent has given it that commit's policy.
@@ -199,18 +225,29 @@ impl<'a> Holdings<'a> {
         };
         let deletion = match self.app_named(&old.app.name) {
             Some(app) if prunes(app) => Fate::Pruned,
-            None if old.app.cascades() && !old.object.has_sync_option("Delete=false") => {
-                Fate::Cascaded
-            }
+            None if old.app.cascades() && old.is_deleted_with_its_application() => Fate::Cascaded,
             _ if successors.is_empty() => return Fate::Stranded,
             _ => return Fate::Kept,
         };
         if successors.is_empty() { deletion } else { Fate::Raced }
     }
 
-    /// Whether it is a managed resource, a composite resource or a claim.
+    /// Whether it stands for something in the cloud: a managed resource, a composite resource or a
+    /// claim, or the like of another operator.
     pub fn is_resource(&self, object: &Object<'a>) -> bool {
-        object.is_managed_resource() || self.inventory.apis.is_composite(object)
+        // By convention, that is where the composites of a Configuration have their settings.
+        let is_packaged = object.root.at("spec.parameters").is_some()
+            && (object.group.ends_with(".upbound.io") || self.has_configurations)
+            && !FACTS.stateless_groups.covers(object.group);
+        object.is_managed_resource()
+            || self.inventory.apis.is_composite(object)
+            || is_packaged
+            || FACTS.cloud_groups.covers(object.group)
+    }
+
+    /// Whether it is a resource or has data.
+    pub fn is_valuable(&self, holding: &Holding<'a>) -> bool {
+        self.is_resource(&holding.object) || holding.is_volume() || holding.claims_volumes()
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &Holding<'a>> {

@@ -7,6 +7,8 @@
 //! | --- | --- |
 //! | `removal` | an object that goes |
 //! | `rewrite`, `account`, `terraform` | an object that stays, and comes to mean something else |
+//! | `races` | an object that stays, and may be deleted on the way |
+//! | `inputs` | other values, templates or patches for an Application |
 //! | `duplicates` | a second manifest for an object that is running |
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
@@ -20,8 +22,10 @@ mod demands;
 mod duplicates;
 mod facts;
 mod holdings;
+mod inputs;
 mod left_behind;
 mod pruning;
+mod races;
 mod removal;
 mod repository;
 mod revisions;

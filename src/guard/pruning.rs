@@ -28,6 +28,13 @@ impl<'a> Comparison<'a> {
         for app in &apps {
             self.find_outlived(app, repository, found)?;
         }
+        // The finalizer deletes all that an Application tracks, in Git or not.
+        let is_deleted = |old: &&App| {
+            !old.prunes() && old.cascades() && self.after.app_named(&old.name).is_none()
+        };
+        for app in self.before.apps().filter(is_deleted) {
+            self.find_outlived(app, repository, found)?;
+        }
         found.warnings.extend(some_of(apps.iter().map(|app| &app.name)).map(|apps| {
             format!(
                 "{apps} would begin to prune, which deletes whatever has outlived its manifest. \
@@ -51,6 +58,8 @@ impl<'a> Comparison<'a> {
         });
         let watched: Vec<&str> = folders.chain([app.object.path()]).collect();
 
+        let stays = self.after.app_named(&app.name).is_some();
+        let protection = if stays { "Prune=false" } else { "Delete=false" };
         let identify = |it: &Held| [it.object.group, it.object.kind, &it.name].map(str::to_owned);
         let mut known: HashSet<_> = app.holds.iter().map(identify).collect();
         for commit in repository.commits_changing(&watched, MAX_COMMITS) {
@@ -58,9 +67,9 @@ impl<'a> Comparison<'a> {
             let inventory = Inventory::of(&files, self.before.origin);
             let Some(earlier) = inventory.apps.iter().find(|it| it.name == app.name) else { break };
             for held in &earlier.holds {
-                if known.insert(identify(held)) && self.is_lost_by_pruning(&held.object) {
+                if known.insert(identify(held)) && self.is_lost(&held.object, protection) {
                     let reason = format!(
-                        "has left Git since {commit:.7} and may still run: {} would now prune it",
+                        "has left Git since {commit:.7} and may still run: {} would now delete it",
                         app.name
                     );
                     let risk = Risk::Certain(Cause::Pruning, reason);
@@ -74,12 +83,15 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    fn is_lost_by_pruning(&self, object: &Object) -> bool {
+    /// `protection` is the sync option that would keep it.
+    fn is_lost(&self, object: &Object, protection: &str) -> bool {
         let is_api = self.before.inventory.apis.iter().any(|api| object.is(api.group, api.kind));
-        let is_resource = object.is_managed_resource() && deletes_in_cloud(object) || is_api;
+        let is_resource = object.is_managed_resource() && deletes_in_cloud(object)
+            || is_api
+            || FACTS.cloud_groups.covers(object.group);
         let has_contents =
             matches!(object.kind, "Namespace" | "CompositeResourceDefinition" | "Provider");
         (is_resource || has_contents || FACTS.is_volume(object.group, object.kind))
-            && !object.has_sync_option("Prune=false")
+            && !object.has_sync_option(protection)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
+use super::facts::FACTS;
 use super::holdings::{Fate, Holding};
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
@@ -27,7 +28,24 @@ impl<'a> Comparison<'a> {
         } else if lost.is_volume() || lost.claims_volumes() && fate != Fate::Raced {
             possible("and its data left on a volume that nothing manages".to_owned())
         } else if object.is(API_GROUP, XRD) {
-            certain(Cause::Removal, "and deleting an XRD deletes every resource of its kind".into())
+            let defined =
+                object.root.text_at("spec.group").zip(object.root.text_at("spec.names.kind"));
+            let is_used = defined
+                .is_some_and(|it| !self.before.composites_of(lost.identity.cluster, it).is_empty());
+            let effect = match fate {
+                Fate::Stranded => "with every resource of its kind",
+                _ => "and deleting an XRD deletes every resource of its kind",
+            };
+            certain(if is_used { Cause::Removal } else { Cause::UnusedApi }, effect.to_owned())
+        } else if let Some((group, kind)) = object.defined_kind().filter(|_| fate != Fate::Stranded)
+        {
+            let instances = self.before.in_group(lost.identity.cluster, group);
+            match some_of(
+                instances.filter(|it| it.object.kind == kind && self.before.is_valuable(it)),
+            ) {
+                Some(instances) => certain(Cause::Removal, format!("taking {instances} with it")),
+                None => possible("which deletes every object of its kind".to_owned()),
+            }
         } else if object.is("", "Namespace") && fate != Fate::Stranded {
             let contents = self.contents_of(lost);
             let has_resources = contents.iter().any(|it| self.before.is_resource(&it.object));
@@ -78,7 +96,10 @@ impl<'a> Comparison<'a> {
             (installer.destination.cluster(), &installer.destination.namespace);
         let successor =
             self.after.crossplane_installers().find(|new| new.destination.cluster() == cluster);
+        let is_uninstalled =
+            installer.cascades() && self.after.app_named(&installer.name).is_none();
         let change = match successor.map(|new| new.destination.namespace.as_deref()) {
+            _ if is_uninstalled => "would be deleted, which uninstalls Crossplane".to_owned(),
             None => "would no longer install Crossplane".to_owned(),
             Some(new) if new == namespace.as_deref() => return None,
             Some(new) => {
@@ -119,4 +140,9 @@ pub fn is_foundation(object: &Object) -> bool {
         || object.is_composition()
         || object.is(API_GROUP, XRD)
         || object.package().is_some()
+}
+
+/// Whether the guard knows what deleting an object of this kind does.
+pub fn is_known(object: &Object) -> bool {
+    object.group.is_empty() || FACTS.stateless_groups.covers(object.group) || is_foundation(object)
 }

@@ -39,8 +39,12 @@ impl<'a> Comparison<'a> {
             );
             Some(Risk::Certain(Cause::Removal, reason))
         } else if self.before.is_resource(&was) {
-            let risks =
-                [relocation(&was, &is), self.change_of_config(old, new), new_policy(&was, &is)];
+            let risks = [
+                relocation(&was, &is),
+                self.change_of_config(old, new),
+                new_policy(&was, &is),
+                other_settings(&was, &is),
+            ];
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
         } else if differ(was.root.at("spec"), is.root.at("spec")) {
             self.risk_to_api(old.identity.cluster, &was, &is)
@@ -175,6 +179,24 @@ fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
         _ => "whatever the new one lacks".to_owned(),
     };
     Some(Risk::Certain(Cause::Removal, format!("would get another module, which destroys {lost}")))
+}
+
+/// Only the provider knows which settings it can change in place, and what a change does.
+fn other_settings(old: &Object, new: &Object) -> Option<Risk> {
+    let mut changed = BTreeSet::new();
+    for parent in ["spec", "spec.forProvider"] {
+        let [was, is] = [old, new].map(|it| it.root.at(parent));
+        let names = was.into_iter().chain(is).flat_map(|it| it.node.entries()).map(|it| it.name());
+        let value = |map: Option<Spot>, name| map?.get(name).map(|it| it.node.to_json());
+        changed.extend(names.filter(|name| {
+            !FACTS.descriptive_fields.contains(name) && value(was, name) != value(is, name)
+        }));
+    }
+    let reason = format!(
+        "would change {}, and planewright cannot see what that does in the cloud",
+        some_of(changed)?
+    );
+    Some(Risk::Possible(reason))
 }
 
 fn new_policy(old: &Object, new: &Object) -> Option<Risk> {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::assessment::{Assessment, Risk, some_of};
 use super::comparison::Comparison;
-use super::demands::{groups_in, templates_of};
+use super::demands::templates_of;
 use super::facts::FACTS;
 use super::holdings::Holdings;
-use crate::inventory::crossplane::ProviderGroup;
-use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
+use super::inputs::valuable_kinds;
+use crate::inventory::{App, Content, Obstacle, Source, is_kustomization};
 
 impl<'a> Comparison<'a> {
     /// Says who else may need the objects in `lost`, for which Git shows no user.
@@ -37,7 +37,7 @@ impl<'a> Comparison<'a> {
             let Some(obstacle) = self.before.obstacle(app) else { continue };
             groups.entry((change, obstacle)).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
-                let Some((cause, kind)) = valuable_in(template) else { continue };
+                let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
                 if change == Change::Deleted || change == Change::Redirected && app.prunes() {
                     let reason = format!("{}, and this template makes a {kind}", change.words());
                     let risk = Risk::Certain(cause, reason);
@@ -98,19 +98,6 @@ impl Change {
             Self::Replaced => "would sync something else",
         }
     }
-}
-
-/// The first kind in a template that is a cloud resource or a volume.
-fn valuable_in(template: &File) -> Option<(Cause, &str)> {
-    template.text.split("\n---").find_map(|document| {
-        let field = |name| document.lines().find_map(|line| line.strip_prefix(name));
-        let kind = field("kind:")?.split_whitespace().next()?.trim_matches(['"', '\'']);
-        let group = groups_in(field("apiVersion:")?).pop_first().unwrap_or_default();
-        match ProviderGroup::parse(group) {
-            Some(_) => Some((Cause::Removal, kind)),
-            None => FACTS.is_volume(group, kind).then_some((Cause::Volume, kind)),
-        }
-    })
 }
 
 impl<'a> Holdings<'a> {

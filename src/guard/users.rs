@@ -72,7 +72,10 @@ fn use_of(
         return None;
     }
     if needed.object.kind == "Function" {
-        let mut functions = consumer.composition?.1.function_refs();
+        let Some((_, composition)) = consumer.composition else {
+            return consumer.is_opaque.then_some(Use::Unseen);
+        };
+        let mut functions = composition.function_refs();
         return functions.any(|it| it.text() == Some(needed.identity.name)).then_some(Use::Certain);
     }
     let demands = consumer.demands.iter().filter(|demand| relevant(demand));

@@ -12,6 +12,7 @@ use super::{
     Backend, Commit, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, REMOTE_URLS, branch_ref,
 };
 use crate::error::{Error, Result};
+use crate::inventory::Files;
 use crate::repo::disk::step;
 use crate::text;
 
@@ -89,6 +90,26 @@ impl Program {
         let staged = run(&mut self.on_draft(commit.index, &diff))?;
         let staged: BTreeSet<&str> = records(&staged).collect();
         Ok(commit.paths.iter().filter(|path| staged.contains(path.as_str())).cloned().collect())
+    }
+
+    /// A hook that ends with `git add -u` takes the user's uncommitted work along, which nothing has judged.
+    fn undo_if_hook_added_manifests(&self, parent: Option<&str>, ours: &[String]) -> Result<()> {
+        let mut list =
+            self.git(&["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only"]);
+        let changed = run(list.args(parent).arg("HEAD"))?;
+        let ours: BTreeSet<&str> = ours.iter().map(String::as_str).collect();
+        let added: Vec<&str> =
+            records(&changed).filter(|path| Files::reads(path) && !ours.contains(path)).collect();
+        if added.is_empty() {
+            return Ok(());
+        }
+        run(&mut match parent {
+            Some(parent) => self.writing(&["update-ref", "HEAD", parent]),
+            None => self.writing(&["update-ref", "-d", "HEAD"]),
+        })?;
+        Err(Error::decision("a Git hook added other manifests to the commit, so it was undone")
+            .details(added.into_iter().map(str::to_owned))
+            .hint("pass --no-commit and commit it all together, or first commit or undo these changes"))
     }
 
     /// Names planewright where Git would refuse to commit, or make up an address.
@@ -173,6 +194,7 @@ impl Backend for Program {
         if paths.is_empty() {
             return Ok(());
         }
+        let parent = self.tip("HEAD")?;
         let args = ["commit", "--quiet", "--only", "--cleanup=whitespace", "--file"];
         let mut command = self.on_draft(commit.index, &args);
         command.arg(write_scratch(commit.index, "message", commit.message)?);
@@ -183,6 +205,7 @@ impl Backend for Program {
         run(&mut command).map_err(|error| {
             error.hint("nothing was changed: fix the cause and run again, or pass --no-commit")
         })?;
+        self.undo_if_hook_added_manifests(parent.as_deref(), commit.paths)?;
         // A hook may have committed other content than was staged.
         self.reset(commit.index, &paths)
     }

@@ -156,3 +156,11 @@ fn an_alias_from_the_ssh_configuration_is_pushed_to_but_not_written_into_manifes
         .never_says("alias");
     assert_eq!(remote_tip(&sandbox, "work"), sandbox.last_commit("%H"));
 }
+
+#[test]
+fn a_push_needs_a_branch() {
+    let sandbox = with_remote(platform());
+    sandbox.git("switch -q --detach");
+    sandbox.refuses(&format!("{CHANGE} --push"), 2).says("HEAD is detached");
+    sandbox.run(&format!("{CHANGE} --push --new-branch review")).success();
+}

@@ -146,3 +146,35 @@ fn a_credential_is_not_in_git_just_because_it_is_on_the_disk() {
     sandbox.append(SPEC, &format!("# https://bot:{KEY}@git.example/a.git\n"));
     sandbox.refuses("regenerate --restore argocd --pin crossplane=2.3.1", 2).never_says(KEY);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_hook_does_not_bring_uncommitted_manifests_into_the_commit() {
+    let sandbox = with_bucket();
+    sandbox.script(".git/hooks/pre-commit", "git add -u");
+    fs::remove_file(sandbox.path(BUCKET)).unwrap();
+    sandbox.refuses(ADD_APP, 3).says("a Git hook added").says(BUCKET);
+    sandbox.refuses(&format!("{ADD_APP} --new-branch review"), 3);
+
+    sandbox.git(&format!("checkout -q {BUCKET}"));
+    sandbox.script(".git/hooks/pre-commit", "date > built.txt; git add -A");
+    sandbox.run(ADD_APP).success();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_spec_behind_a_symlink_is_committed_first() {
+    let sandbox = platform();
+    sandbox.git(&format!("mv {SPEC} spec.yaml"));
+    std::os::unix::fs::symlink("spec.yaml", sandbox.path(SPEC)).unwrap();
+    sandbox.commit_all();
+    sandbox.replace("spec.yaml", "s3", "rds");
+    assert_depends_on(&sandbox, "regenerate", "spec.yaml");
+}
+
+#[test]
+fn a_rule_is_not_switched_on_over_an_error_of_its_own() {
+    let sandbox = Sandbox::init("--set 'check.ignore=[{rule: undefined-project}]'");
+    sandbox.edit("argocd/applications/infrastructure-dev.yaml", "project: ", "project: no-");
+    sandbox.refuses("regenerate --set check=null", 3).says("undefined-project");
+}

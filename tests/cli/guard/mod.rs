@@ -1,7 +1,10 @@
 //! No change deletes or strands a cloud resource unless the user says so.
 
 mod branches;
+mod inputs;
+mod operators;
 mod pruning;
+mod races;
 mod rewrites;
 mod terraform;
 mod unseen;

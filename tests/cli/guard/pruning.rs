@@ -40,5 +40,8 @@ fn an_app_that_begins_to_prune_is_judged_the_same_way() {
         remove(&sandbox, "apps/db/claim.yaml");
         let object = "PersistentVolumeClaim db-dev/data has left Git";
         assert_stopped(&sandbox, "add app db --sync auto", "apps/db/claim.yaml", object);
+        // Of the two, only an app on manual sync has the finalizer.
+        let code = if sync == "manual" { 3 } else { 0 };
+        sandbox.run_idle("remove app db --dry-run", code);
     }
 }

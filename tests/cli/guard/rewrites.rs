@@ -147,3 +147,13 @@ fn another_secret_store_may_open_another_account() {
         "default may point at another account, while in use by Bucket dev/logs",
     );
 }
+
+#[test]
+fn a_setting_that_may_not_be_changed_in_place_gets_a_warning() {
+    let restore = format!("regenerate --restore {EXAMPLE}");
+    let sandbox = Sandbox::init("--cloud aws --examples");
+    sandbox.edit(EXAMPLE, "forProvider:\n", "forProvider:\n    tags: {team: a}\n");
+    assert_silent(&sandbox, &restore);
+    sandbox.edit(EXAMPLE, "forProvider:\n", "forProvider:\n    objectLockEnabled: true\n");
+    assert_warned(&sandbox, &restore, "Bucket dev/example would change objectLockEnabled");
+}

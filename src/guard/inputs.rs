@@ -1,0 +1,156 @@
+//! An Application that stays, while Helm or kustomize gets something else to work with.
+//!
+//! Neither is run, so only a template that plainly makes a volume or a cloud resource can be followed.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::comparison::Comparison;
+use super::demands::{groups_in, templates_of};
+use super::facts::FACTS;
+use super::holdings::Holdings;
+use crate::inventory::crossplane::ProviderGroup;
+use crate::inventory::{App, Content, File, Source};
+
+/// The fields of a kustomization that change its objects in ways that the inventory does not follow.
+const PATCH_FIELDS: [&str; 7] = [
+    "components",
+    "patches",
+    "patchesJson6902",
+    "patchesStrategicMerge",
+    "replacements",
+    "transformers",
+    "vars",
+];
+
+impl<'a> Comparison<'a> {
+    pub(super) fn judge_inputs(&self, found: &mut Assessment) {
+        let mut charts = Vec::new();
+        for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
+            let Some(new) = self.after.app_named(&old.name) else { continue };
+            let name = format!("Application {}", old.name);
+            let risks = [self.risk_of_patches(old, new), self.risk_of_replacing(old, new)];
+            risks.into_iter().flatten().for_each(|risk| found.add(&name, old.object.path(), risk));
+            if self.before.obstacle(old).is_none() {
+                continue;
+            }
+            if self.before.chart_inputs(old) != self.after.chart_inputs(new) {
+                charts.push(&old.name);
+                self.find_lost_templates(old, new, found);
+            }
+        }
+        found.warnings.extend(some_of(charts).map(|apps| {
+            format!(
+                "{apps} would get other values or templates, or another chart repository. planewright \
+                 cannot see inside charts: make sure that no volume is dropped or renamed"
+            )
+        }));
+    }
+
+    fn risk_of_patches(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
+        let patched =
+            self.before.of_app(old).chain(self.after.of_app(new)).filter(|it| it.is_patched);
+        let valuables = some_of(patched.filter(|it| self.before.is_valuable(it)))?;
+        (self.before.patches(old) != self.after.patches(new)).then(|| {
+            Risk::Possible(format!(
+                "would patch {valuables} otherwise. planewright does not run kustomize: make sure \
+                 that no name, region or account changes"
+            ))
+        })
+    }
+
+    /// With both options, each sync deletes an object and creates it again.
+    fn risk_of_replacing(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
+        let recreates =
+            |app: &App| app.has_sync_option("Replace=true") && app.has_sync_option("Force=true");
+        if recreates(old) || !recreates(new) {
+            return None;
+        }
+        let reason = |what: &str| {
+            format!("would delete and recreate {what} when it syncs, for Replace and Force")
+        };
+        Some(match some_of(self.before.of_app(old).filter(|it| self.before.is_valuable(it))) {
+            Some(valuables) => Risk::Certain(Cause::Recreation, reason(&valuables)),
+            None => Risk::Possible(reason("its objects")),
+        })
+    }
+
+    fn find_lost_templates(&self, old: &App<'a>, new: &App<'a>, found: &mut Assessment) {
+        let templates = templates_of(new, self.after.inventory).into_iter();
+        let templated = templates.flat_map(valuable_kinds).map(|(_, kind)| kind);
+        let mut kept: Vec<&str> =
+            templated.chain(new.holds.iter().map(|it| it.object.kind)).collect();
+        for template in templates_of(old, self.before.inventory) {
+            for (cause, kind) in valuable_kinds(template) {
+                if let Some(place) = kept.iter().position(|it| *it == kind) {
+                    kept.swap_remove(place);
+                } else if old.prunes() {
+                    let risk =
+                        Risk::Certain(cause, format!("would prune the {kind} of this template"));
+                    found.add(format_args!("Application {}", old.name), &template.path, risk);
+                }
+            }
+        }
+    }
+}
+
+/// The kind of each cloud resource and volume that a template plainly makes.
+pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
+    template.text.split("\n---").filter_map(|document| {
+        let field = |name| document.lines().find_map(|line| line.strip_prefix(name));
+        let kind = field("kind:")?.split_whitespace().next()?.trim_matches(['"', '\'']);
+        let group = groups_in(field("apiVersion:")?).pop_first().unwrap_or_default();
+        if ProviderGroup::parse(group).is_some() || FACTS.cloud_groups.covers(group) {
+            return Some((Cause::Removal, kind));
+        }
+        FACTS.is_volume(group, kind).then_some((Cause::Volume, kind))
+    })
+}
+
+impl<'a> Holdings<'a> {
+    /// All that decides what an Application's charts make, but for their versions and their folders.
+    fn chart_inputs(&self, app: &App<'a>) -> Vec<Value> {
+        let of_source = |source: &Source<'a>| {
+            let chart =
+                source.folder.as_deref().and_then(|folder| self.inventory.files.chart(folder));
+            let dependencies = chart.into_iter().flat_map(|chart| chart.items_at("dependencies"));
+            let repositories = dependencies.filter_map(|it| it.at("repository"));
+            let inline = ["helm.values", "helm.valuesObject", "helm.parameters"]
+                .into_iter()
+                .filter_map(|it| source.spot.at(it));
+            let values = source.value_files.iter().flat_map(|file| file.roots());
+            repositories.chain(values).chain(inline).map(|it| it.node.to_json()).collect::<Vec<_>>()
+        };
+        let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
+        let templates = templates_of(app, self.inventory).into_iter();
+        charts.flat_map(of_source).chain(templates.map(|file| file.text.as_str().into())).collect()
+    }
+
+    /// The patches of an Application's kustomizations, at any depth, and its own.
+    fn patches(&self, app: &App<'a>) -> Vec<Value> {
+        let mut options: Vec<_> =
+            app.sources.iter().filter_map(|it| it.spot.at("kustomize")).collect();
+        let mut open: Vec<&str> =
+            app.sources.iter().filter_map(|it| it.folder.as_deref()).collect();
+        let (mut seen, mut patches) = (HashSet::new(), Vec::new());
+        while let Some(folder) = open.pop() {
+            let Some(build) = self.inventory.builds.get(folder).filter(|_| seen.insert(folder))
+            else {
+                continue;
+            };
+            let Some((kustomization, inputs)) = build.inputs.split_first() else { continue };
+            options.extend(kustomization.root());
+            let resources: HashSet<&str> =
+                build.objects.iter().map(|it| it.object.path()).collect();
+            let is_patch = |file: &&&File| !resources.contains(file.path.as_str());
+            patches.extend(inputs.iter().filter(is_patch).flat_map(|file| file.roots()));
+            open.extend(&build.bases);
+        }
+        let inline = options
+            .into_iter()
+            .flat_map(|it| PATCH_FIELDS.into_iter().filter_map(move |field| it.at(field)));
+        inline.chain(patches).map(|it| it.node.to_json()).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! Objects that are in Git before and after a change, and may be deleted in between.
+//!
+//! Applications sync on their own. So one may read a commit with its old source, before its parent has
+//! given it that commit's new one. For a root, which is its own parent, that is certain.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::comparison::Comparison;
+use super::holdings::{Fate, Holding};
+use crate::inventory::{ARGO_GROUP, App, Inventory, Source};
+use crate::tree;
+
+/// Where the old manifests of Applications are put into the new tree, to see what they find there.
+const PREVIOUS: &str = ".previous";
+
+impl<'a> Comparison<'a> {
+    pub(super) fn judge_races(&self, found: &mut Assessment) {
+        let raced = self.before.iter().filter(|it| self.after.fate_of(it) == Fate::Raced);
+        let mut open: Vec<_> = raced.map(|it| (it, Fate::Raced)).collect();
+        open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::Overtaken)));
+        open.retain(|(it, _)| (self.is_judged)(it.app));
+
+        // By the id of their manifest, which an ApplicationSet's Applications share.
+        let mut cascading: HashMap<usize, Vec<&App>> = HashMap::new();
+        for app in self.before.apps().filter(|app| app.cascades()) {
+            cascading.entry(app.object.id).or_default().push(app);
+        }
+        let mut seen = HashSet::new();
+        let mut interrupted: BTreeMap<Fate, Vec<String>> = BTreeMap::new();
+        while let Some((holding, fate)) = open.pop() {
+            if !seen.insert(holding.identity) {
+                continue;
+            }
+            let (name, file) = (holding.to_string(), holding.object.path());
+            match self.risk_of_losing(holding, fate) {
+                Some(Risk::Certain(_, reason)) if fate == Fate::Overtaken => {
+                    found.add(name, file, Risk::Certain(Cause::OldSource, reason));
+                }
+                Some(risk) => found.add(name, file, risk),
+                None if holding.object.group != ARGO_GROUP => {
+                    interrupted.entry(fate).or_default().push(name)
+                }
+                // An Application comes back with no harm done, unless it takes its objects along.
+                None => {
+                    for &app in cascading.get(&holding.object.id).into_iter().flatten() {
+                        let goes = |it: &&Holding| it.is_deleted_with_its_application();
+                        open.extend(self.before.of_app(app).filter(goes).map(|it| (it, fate)));
+                        let unseen = self
+                            .before
+                            .obstacle(app)
+                            .map(|it| format!("what {} has from {it}", app.name));
+                        interrupted.entry(fate).or_default().extend(unseen);
+                    }
+                }
+            }
+        }
+        let warnings = interrupted.into_iter().filter_map(|(fate, mut names)| {
+            names.sort();
+            Some(format!("{} {fate}", some_of(names)?))
+        });
+        found.warnings.extend(warnings);
+    }
+
+    /// What stays with its Application, but is not where that Application's old source looks.
+    fn pruned_by_old_sources(&self) -> Vec<&Holding<'a>> {
+        let is_redirected = |old: &&App| {
+            let new = self.after.app_named(&old.name);
+            old.prunes()
+                && new.is_some_and(|new| {
+                    !old.sources.iter().map(place).eq(new.sources.iter().map(place))
+                })
+        };
+        let apps: HashMap<&str, &App> =
+            self.before.apps().filter(is_redirected).map(|it| (&*it.name, it)).collect();
+        if apps.is_empty() {
+            return Vec::new();
+        }
+        let mut tree = self.after.snapshot.files.clone();
+        let manifests: HashSet<&str> = apps.values().map(|app| app.object.path()).collect();
+        tree.extend(manifests.into_iter().filter_map(|path| {
+            Some((tree::join(PREVIOUS, path), self.before.snapshot.files.get(path)?.clone()))
+        }));
+        let files = self.after.inventory.files.reparse(&tree);
+        let inventory = Inventory::of(&files, self.after.origin);
+
+        let mut pruned = Vec::new();
+        for stale in
+            inventory.apps.iter().filter(|app| tree::is_within(app.object.path(), PREVIOUS))
+        {
+            let Some(&old) = apps.get(stale.name.as_str()).filter(|_| would_sync(stale)) else {
+                continue;
+            };
+            let finds: HashSet<_> =
+                stale.holds.iter().map(|it| inventory.identity(stale, it)).collect();
+            pruned.extend(self.before.of_app(old).filter(|it| {
+                !finds.contains(&it.identity)
+                    && !it.object.has_sync_option("Prune=false")
+                    && self.after.fate_of(it) == Fate::Kept
+            }));
+        }
+        pruned
+    }
+}
+
+/// Which files a source reads.
+fn place(source: &Source) -> (Option<String>, Option<serde_json::Value>) {
+    (source.folder.clone(), source.spot.at("directory").map(|it| it.node.to_json()))
+}
+
+/// Argo CD does not sync a source that is gone or does not build, nor an empty one unless it may.
+fn would_sync(app: &App) -> bool {
+    let builds = |it: &Source| it.misread_kustomizations().next().is_none();
+    app.is_complete
+        && app.sources.iter().all(builds)
+        && (!app.holds.is_empty()
+            || app.manifest.is_true_at("spec.syncPolicy.automated.allowEmpty"))
+}

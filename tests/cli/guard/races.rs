@@ -1,0 +1,51 @@
+//! An Application may sync a commit before it has that commit's source.
+
+use super::workloads::CLAIM;
+use super::*;
+
+#[test]
+fn a_root_prunes_the_children_that_leave_its_old_folder() {
+    const MOVE: &str = "regenerate --set layout.root.path=argocd/apps";
+    let sandbox = with_bucket("--set apps.db.kind=manifests");
+    assert_warned(&sandbox, MOVE, "ConfigMap db-dev/db and ConfigMap db-prod/db may be deleted");
+    sandbox.write("apps/db/claim.yaml", CLAIM);
+    sandbox.commit_all();
+    let object = "PersistentVolumeClaim db-dev/data may be deleted by a sync that still reads the old folder";
+    assert_stopped(&sandbox, MOVE, "apps/db/claim.yaml", object);
+
+    sandbox.edit("argocd/root.yaml", "prune: true", "prune: false");
+    assert_silent(&sandbox, MOVE);
+}
+
+#[test]
+fn a_folder_that_is_left_empty_is_pruned_but_one_that_is_gone_is_not() {
+    const MOVE: &str = "regenerate --set layout.infrastructure-dev.path=cloud --no-commit";
+    let sandbox = with_bucket("");
+    sandbox.write("cloud/bucket.yaml", sandbox.read(BUCKET));
+    sandbox.git(&format!("rm -q {BUCKET}"));
+    assert_silent(&sandbox, MOVE);
+    sandbox.write("infrastructure/dev/README.md", "Ours.\n");
+    assert_warned(
+        &sandbox,
+        MOVE,
+        "Bucket dev/logs may be deleted by a sync that still reads the old folder",
+    );
+}
+
+#[test]
+fn crossplane_is_not_uninstalled_by_the_finalizer_of_its_old_name() {
+    const RENAME: &str = "regenerate --set layout.crossplane.name=core";
+    let (sandbox, file) = (with_bucket(""), "argocd/crossplane-bootstrap/crossplane.yaml");
+    assert_silent(&sandbox, RENAME);
+    sandbox.edit(
+        file,
+        "metadata:\n",
+        "metadata:\n  finalizers: [resources-finalizer.argocd.argoproj.io]\n",
+    );
+    assert_stopped(
+        &sandbox,
+        RENAME,
+        file,
+        "Application crossplane would be deleted, which uninstalls",
+    );
+}
