@@ -8,12 +8,18 @@ pub struct Name {
     separated: String,
     /// In lower case, without separators.
     joined: String,
+    /// Whether it is spelt as apps and objects are named, such as `token-service`.
+    has_hyphen: bool,
 }
 
 impl Name {
     pub fn new(written: &str) -> Self {
         let separated = written.to_ascii_lowercase().replace(['-', '.'], "_");
-        Self { joined: separated.replace('_', ""), separated }
+        Self {
+            joined: separated.replace('_', ""),
+            separated,
+            has_hyphen: written.trim_start_matches('-').contains('-'),
+        }
     }
 
     fn ends_with(&self, endings: &Words) -> bool {
@@ -30,7 +36,8 @@ impl Name {
     pub fn is_sensitive(&self) -> bool {
         let names = &VOCABULARY.names;
         let has_stem = || {
-            names.stems.any_within(&self.separated)
+            !self.has_hyphen
+                && names.stems.any_within(&self.separated)
                 && !names.unrelated.any_within(&self.separated)
                 && !self.is_attribute()
         };

@@ -53,7 +53,7 @@ const EXPOSED: &[&str] = &[
     "routingKey: hunter2SECRET",
     "passwords: {admin: hunter2SECRET}",
     "{shared: &it hunter2SECRET, tokens: {ci: *it}}",
-    "password: hunter2SECRET<a>b",
+    "password: hunter2Xk9Lm4Pw8Zq<a>b",
     "password: x<a>hunter2SECRET",
     "password: hunter2SECRET$(x",
     "password: #hunter2SECRET",
@@ -119,6 +119,7 @@ const HARMLESS: &[&str] = &[
     "credentials: {source: Secret, clientId: aB3dE6gH9}",
     "token: {secretName: ci-7d9f8b6c5d4f3a2b1, key: token}",
     "url: https://host.example/a?token=&state=aB3dE6gH9",
+    "tags: {token-service: 3f9a1b2c4d5e6f7a8b9c0d1e2f3a4b5c6d7e8f90}",
     "a: docker run -u 1000:1000 curlimages/curl",
     "a: <password>${env.PASSWORD}</password>",
 ];

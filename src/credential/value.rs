@@ -27,7 +27,8 @@ fn is_reference(value: &str) -> bool {
     let has_brackets = value.split_once('<').is_some_and(|(before, rest)| {
         rest.split_once('>').is_some_and(|(inner, after)| {
             (inner.contains(':') || !looks_random(inner))
-                && !looks_random(&[before, after].concat())
+                && !looks_random(before)
+                && !looks_random(after)
         })
     });
     is_variable

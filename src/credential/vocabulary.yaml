@@ -68,7 +68,7 @@ names:
     - sharedkey
     - signingkey
     - tokens
-  # So does the value of a name that has one of these anywhere: PASSWORD_PROD, secret_key_base.
+  # So does the value of a name that has one of these anywhere, and no hyphen: PASSWORD_PROD.
   stems: [apikey, api_key, passphrase, passwd, password, secretkey, secret_key, token_]
   # So does each entry of a map that is named like a credential, or like one of these.
   groups: [credentials, tokens]
