@@ -9,6 +9,7 @@ use crate::merge::{Conflict, Decision, Reason};
 use crate::text;
 
 const MAX_LINES: usize = 12;
+const CONTEXT_LINES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Policy {
@@ -64,15 +65,16 @@ pub fn describe(conflict: &Conflict) -> String {
     let key = conflict.key.as_ref().map(|key| format!(" at {key}")).unwrap_or_default();
     let mut text = format!("{BOLD}{}{BOLD:#}{key}: {}", conflict.file, conflict.reason);
     if conflict.reason.is_decidable() {
-        for (side, value) in
-            [("base", &conflict.base), ("mine", &conflict.mine), ("new ", &conflict.new)]
-        {
-            let lines: Vec<&str> = value.as_deref().unwrap_or("(absent)").lines().collect();
-            let more = if lines.len() > MAX_LINES { "\n        …" } else { "" };
-            text += &format!(
-                "\n  {side}: {}{more}",
-                lines[..lines.len().min(MAX_LINES)].join("\n        ")
-            );
+        let Conflict { base, mine, new, .. } = conflict;
+        let start = match (base, mine, new) {
+            (Some(a), Some(b), _) | (Some(a), None, Some(b)) | (None, Some(a), Some(b)) => {
+                start_of_excerpt(a, b)
+            }
+            _ => 0,
+        };
+        for (side, value) in [("base", base), ("mine", mine), ("new ", new)] {
+            let lines = value.as_deref().map_or(vec!["(absent)"], |it| excerpt(it, start));
+            text += &format!("\n  {side}: {}", lines.join("\n        "));
         }
     } else if let (Reason::Invalid, Some(detail), _) | (Reason::EditFailed, _, Some(detail)) =
         (conflict.reason, &conflict.mine, &conflict.new)
@@ -80,6 +82,23 @@ pub fn describe(conflict: &Conflict) -> String {
         text += &format!("\n  {}", detail.replace('\n', "\n  "));
     }
     text
+}
+
+/// The line to show two long values from, so that their first difference is in sight.
+fn start_of_excerpt(a: &str, b: &str) -> usize {
+    let [a, b] = [a, b].map(|value| value.strip_prefix("---\n").unwrap_or(value).lines());
+    let same = a.zip(b).take_while(|(a, b)| a.trim() == b.trim()).count();
+    if same + CONTEXT_LINES < MAX_LINES { 0 } else { same - CONTEXT_LINES }
+}
+
+/// As many lines as are shown, from `start` or else the last ones, with a sign for what is left out.
+fn excerpt(value: &str, start: usize) -> Vec<&str> {
+    let lines: Vec<&str> = value.lines().collect();
+    let start = start.min(lines.len().saturating_sub(CONTEXT_LINES));
+    let start = if lines.len() <= MAX_LINES { 0 } else { start };
+    let end = lines.len().min(start + MAX_LINES);
+    let (before, after) = ((start > 0).then_some("…"), (end < lines.len()).then_some("…"));
+    before.into_iter().chain(lines[start..end].iter().copied()).chain(after).collect()
 }
 
 pub fn undecided(conflicts: &[Conflict]) -> Error {

@@ -89,3 +89,13 @@ fn values_are_hidden_for_a_secret_but_not_for_a_mention_of_that_kind() {
         run.says("stringData.key").never_says("hunter2").says("mine: ours");
     }
 }
+
+#[test]
+fn a_long_value_is_shown_where_the_user_has_edited_it() {
+    let base: String = (0..40).map(|line| format!("key{line}: rendered\n")).collect();
+    let sandbox = super::rendering(&[("a.yaml", &base)]);
+    sandbox.write("a.yaml", format!("---\n{}", base.replace("key30: rendered", "key30: edited")));
+    super::render_next(&sandbox, &[]);
+    sandbox.commit_all();
+    sandbox.run_idle("regenerate", 3).says("key30: rendered").says("key30: edited");
+}
