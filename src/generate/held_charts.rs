@@ -23,6 +23,13 @@ pub struct HeldCharts<'s> {
     app_charts: OnceLock<HashMap<String, &'s str>>,
 }
 
+/// An app's own Chart.yaml.
+struct AppChart<'c> {
+    path: &'c str,
+    rendered: &'c Bytes,
+    ours: &'c Bytes,
+}
+
 impl<'s> HeldCharts<'s> {
     pub fn new(sides: &'s Sides) -> Self {
         Self { sides, app_charts: OnceLock::new() }
@@ -36,14 +43,16 @@ impl<'s> HeldCharts<'s> {
                     .get(&held_back_pin(name, environment))
                     .is_some_and(|pin| pin.current.is_none());
                 let path = Layout::of(spec).chart_file(name, Some(environment));
-                let Some(Some(chart)) = changes.get_mut(&path).filter(|_| is_new) else { continue };
+                let Some(Some(chart)) = changes.get(&path).filter(|_| is_new) else { continue };
                 if self.sides.theirs.get(&path) == Some(chart) {
-                    *chart = self.with_apps_edits(&path, chart).map_err(|cause| {
+                    let app = self.after_merge(name, changes).or_else(|| self.before_merge(name));
+                    let chart = with_edits_of(app, &path, chart).map_err(|cause| {
                         Error::input(format!(
                             "cannot copy your edits of {name}'s dependency to {path}: {cause}"
                         ))
                         .hint(format!("correct the {CHART_FILE} of {name} first"))
                     })?;
+                    changes.insert(path, Some(chart));
                 }
             }
         }
@@ -59,8 +68,8 @@ impl<'s> HeldCharts<'s> {
             && !self.has_values(path);
         let versions = self.sides.base.get(path).zip(self.sides.ours.get(path));
         versions.filter(|_| is_dropped_hold).is_some_and(|(base, ours)| {
-            self.with_apps_edits(path, base)
-                .is_ok_and(|copy| same_but_for_format(path, &copy, ours))
+            let app = read(base).ok().and_then(|chart| self.before_merge(name_of(&chart)?));
+            with_edits_of(app, path, base).is_ok_and(|copy| same_but_for_format(path, &copy, ours))
         })
     }
 
@@ -80,45 +89,64 @@ impl<'s> HeldCharts<'s> {
         self.app_charts.get_or_init(index).get(app).copied()
     }
 
-    /// The `held` chart at `path`, with the user's edits of its app's dependency but for the version.
-    fn with_apps_edits(&self, path: &str, held: &Bytes) -> Result<Bytes, EditError> {
-        let chart = read(held)?;
-        let app_chart = name_of(&chart).and_then(|app| self.app_chart(app));
-        let Some((app_path, ours)) =
-            app_chart.and_then(|it| Some((it, self.sides.users_version(it)?)))
-        else {
-            return Ok(held.clone());
-        };
-        let (base, ours) = (read(&self.sides.base[app_path])?, read(ours)?);
-        let Some(rendered) = dependencies(&base).first() else { return Ok(held.clone()) };
-        // Of two uses of the chart, the one without an alias has the pin.
-        let uses =
-            dependencies(&ours).iter().filter(|it| it.text_at("name") == rendered.text_at("name"));
-        let Some(edited) = uses.min_by_key(|it| it.get("alias").is_some()) else {
-            return Ok(held.clone());
-        };
+    fn before_merge(&self, app: &str) -> Option<AppChart<'_>> {
+        let path = self.app_chart(app)?;
+        Some(AppChart {
+            path,
+            rendered: &self.sides.base[path],
+            ours: self.sides.users_version(path)?,
+        })
+    }
 
-        let route = Route::dotted("dependencies").index(0);
-        let mut edits = Vec::new();
-        for member in ours.members(edited) {
-            let piece = Piece::of(&ours, &member);
-            let key = route.key(piece.name());
-            match rendered.get(piece.name()) {
-                None => edits.push(Edit::new(route.clone(), Action::Insert(END, piece))),
-                Some(old) if piece.name() == "version" || old.text() == member.value.text() => {}
-                Some(_) => {
-                    let local = member.value.text().and_then(|url| relinked(url, app_path, path));
-                    let value = local.map_or(Fragment::of(&ours, member.value), |url| {
-                        Fragment::of_data(&url.into())
-                    });
-                    edits.push(Edit::new(key, Action::Replace(value)));
-                }
+    /// `None` unless the merge changes it where it is, and leaves no markers in it.
+    fn after_merge<'c>(&'c self, app: &str, changes: &'c Changes) -> Option<AppChart<'c>> {
+        let path = self.app_chart(app)?;
+        let kept_at = self.sides.moves.get(path).map_or(path, String::as_str);
+        let ours = changes.get(kept_at)?.as_ref().filter(|it| read(it).is_ok())?;
+        Some(AppChart { path, rendered: self.sides.theirs.get(path)?, ours })
+    }
+}
+
+/// The `held` chart at `path`, with the user's edits of its app's dependency but for the version.
+fn with_edits_of(app: Option<AppChart>, path: &str, held: &Bytes) -> Result<Bytes, EditError> {
+    let Some(app) = app else { return Ok(held.clone()) };
+    let (chart, base, ours) = (read(held)?, read(app.rendered)?, read(app.ours)?);
+    let Some(rendered) = dependencies(&base).first() else { return Ok(held.clone()) };
+    let Some(edited) = counterpart(rendered, dependencies(&ours)) else {
+        return Ok(held.clone());
+    };
+
+    let route = Route::dotted("dependencies").index(0);
+    let mut edits = Vec::new();
+    for member in ours.members(edited) {
+        let piece = Piece::of(&ours, &member);
+        let key = route.key(piece.name());
+        match rendered.get(piece.name()) {
+            None => edits.push(Edit::new(route.clone(), Action::Insert(END, piece))),
+            Some(old) if piece.name() == "version" || old.text() == member.value.text() => {}
+            Some(_) => {
+                let local = member.value.text().and_then(|url| relinked(url, app.path, path));
+                let value = local.map_or(Fragment::of(&ours, member.value), |url| {
+                    Fragment::of_data(&url.into())
+                });
+                edits.push(Edit::new(key, Action::Replace(value)));
             }
         }
-        let removed = rendered.entries().iter().filter(|entry| edited.get(entry.name()).is_none());
-        edits.extend(removed.map(|entry| Edit::new(route.key(entry.name()), Action::Remove)));
-        Ok(chart.apply_all(0, &edits)?.text.into_bytes().into())
     }
+    let removed = rendered.entries().iter().filter(|entry| edited.get(entry.name()).is_none());
+    edits.extend(removed.map(|entry| Edit::new(route.key(entry.name()), Action::Remove)));
+    Ok(chart.apply_all(0, &edits)?.text.into_bytes().into())
+}
+
+/// The user's version of the `rendered` dependency.
+fn counterpart<'n>(rendered: &Node, ours: &'n [Node]) -> Option<&'n Node> {
+    let name = rendered.text_at("name");
+    // Of two uses of the chart, the one without an alias has the pin.
+    let uses = ours.iter().filter(|it| it.text_at("name") == name);
+    // A fork may stand in for it: under its name as an alias, or as the only dependency.
+    (uses.min_by_key(|it| it.get("alias").is_some()))
+        .or_else(|| ours.iter().find(|it| it.text_at("alias") == name))
+        .or(ours.first().filter(|_| ours.len() == 1))
 }
 
 fn read(chart: &[u8]) -> Result<Source, EditError> {

@@ -47,3 +47,28 @@ fn a_repository_on_disk_is_still_found() {
     sandbox.run(HOLD).success();
     sandbox.assert_holds(HELD, "repository: file://../../../vendor/nginx\n");
 }
+
+#[test]
+fn a_fork_that_stands_in_for_the_chart_is_what_is_held() {
+    for fork in ["name: fork", "name: fork\n    alias: nginx"] {
+        let sandbox = with_edited_dependency();
+        sandbox.edit(CHART, "name: nginx", fork);
+        sandbox.run(HOLD).success();
+        sandbox.assert_holds(HELD, "name: fork\n");
+        sandbox.assert_holds(HELD, "version: 1.0.0\n");
+        sandbox.assert_holds(HELD, "condition: nginx.enabled\n");
+        sandbox.run(RELEASE).success();
+    }
+}
+
+#[test]
+fn a_conflict_in_the_apps_chart_is_decided_for_a_new_hold_too() {
+    for (side, host) in [("mine", "mirror.example"), ("new", "other.example")] {
+        let sandbox = with_edited_dependency();
+        sandbox.edit(CHART, "charts.example", "mirror.example");
+        let set = "--set apps.web.chart.repo=https://other.example";
+        sandbox.run(&format!("{HOLD} {set} --conflicts {side}")).success();
+        sandbox.assert_holds(CHART, host);
+        assert_eq!(sandbox.read(HELD), sandbox.read(CHART).replace("1.2.0", "1.0.0"));
+    }
+}
