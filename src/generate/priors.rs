@@ -28,8 +28,8 @@ impl Sides {
         for (path, prior) in changing {
             let (file, theirs) = (path.clone(), self.theirs.get(path));
             let base = match (prior, users.get(path), theirs) {
-                (Prior::Text(prior), Some(ours), _) => {
-                    self.recall_text(path, prior, ours, &mut recalled.notes)
+                (Prior::Text(_), Some(ours), _) => {
+                    self.recall_text(path, ours, &mut recalled.notes)
                 }
                 // Against an empty base, all of the file is the user's edit.
                 (Prior::Created, Some(_), None) => Some(Bytes::default()),
@@ -48,17 +48,14 @@ impl Sides {
         recalled
     }
 
-    fn recall_text(
-        &self,
-        path: &str,
-        prior: &[u8],
-        ours: &[u8],
-        notes: &mut Vec<Note>,
-    ) -> Option<Bytes> {
+    fn recall_text(&self, path: &str, ours: &[u8], notes: &mut Vec<Note>) -> Option<Bytes> {
         let (base, theirs) = (self.base.get(path)?, self.theirs.get(path));
         let file = prior::File { path, base, ours, theirs: theirs.unwrap_or(base) };
-        let recalled = file.recalled_base(self.stored.get(path)?, prior)?;
-        let kept_at = self.moves.get(path).map_or(path, String::as_str);
+        let recalled = file.recalled_base(self.prior_texts.get(path)?)?;
+        let kept_at = match Vec::from_iter(self.regrouping.hosts_of(path))[..] {
+            [host] => host,
+            _ => self.moves.get(path).map_or(path, String::as_str),
+        };
         let keys = file.keys_kept_by(&recalled).into_iter();
         notes.extend(keys.map(|key| Note::KeptHandSet { file: kept_at.to_owned(), key }));
         Some(recalled)

@@ -7,6 +7,7 @@ use super::priors::Priors;
 use crate::error::{Error, Result};
 use crate::merge::{self, Conflict, Decision, Merged, Moves, Regrouping};
 use crate::pins::{self, Manifests, Pins};
+use crate::repo::base::Prior;
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
 
@@ -20,6 +21,8 @@ pub struct Sides {
     /// The sound copies that the base had to begin with.
     pub stored: Tree,
     pub priors: Priors,
+    /// The texts among the priors, with the same pins as the base.
+    pub prior_texts: Tree,
     /// What has been done to the user's files ahead of the merge.
     changes: Changes,
 }
@@ -48,6 +51,7 @@ impl Sides {
         }
         Self {
             priors: base.priors(),
+            prior_texts: Tree::new(),
             stored: base.files.clone(),
             base: base.files,
             theirs: render.clone(),
@@ -75,11 +79,16 @@ impl Sides {
         self.base.keys().filter_map(whole).chain(self.regrouping.reassembled(&self.ours)).collect()
     }
 
-    /// Sets the pins in the base and in the user's files, as the render has them.
+    /// Sets the pins in the base, its priors and the user's files, as the render has them.
     pub fn repin(&mut self, manifests: &Manifests, pins: &Pins) {
         let (base, ours) = manifests.repinned(pins, &self.theirs);
         self.base.extend(base);
         self.edit(ours);
+        let texts = self.priors.iter().filter_map(|(path, prior)| match prior {
+            Prior::Text(text) => Some((path.clone(), text.clone())),
+            Prior::Created | Prior::Deleted => None,
+        });
+        self.prior_texts = manifests.repinned_like_base(texts.collect(), pins, &self.theirs);
     }
 
     /// Changes the user's versions of generated files, wherever they keep them.

@@ -26,6 +26,28 @@ const NATURAL_KEYS: &[(&str, &[&str])] = &[
     ("port", &["protocol"]),
 ];
 
+/// The keys of maps and lists that are no more than their members.
+const INDEPENDENT: [&str; 12] = [
+    "annotations",
+    "labels",
+    "podAnnotations",
+    "podLabels",
+    "nodeSelector",
+    "tolerations",
+    "data",
+    "env",
+    "finalizers",
+    "ignoreDifferences",
+    "syncOptions",
+    "tags",
+];
+
+/// Whether any member under `key` makes sense without the others. Most do not: what is left of
+/// `automated` still turns automatic sync on.
+pub fn has_independent_members(key: &str) -> bool {
+    INDEPENDENT.contains(&key)
+}
+
 /// An entry, an item or a document, as it is matched with those of another version.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Item {

@@ -2,7 +2,7 @@
 
 use super::align::{Row, align, interleave, reorder, whose_order};
 use super::conflict::{Decision, Dispute, Reason, Versions, summary};
-use super::identity::{Collection, Item, is_edited_item};
+use super::identity::{Collection, Item, has_independent_members, is_edited_item};
 use super::three::{Mode, Three, Verdict};
 use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
@@ -217,6 +217,11 @@ impl Planner<'_> {
                             self.propose(&child, nodes, Verdict::TakeTheirs, edit);
                         }
                     }
+                    (Verdict::Conflict(Reason::EditedButDropped), Some(ours))
+                        if outlives_the_render(&child.route, nodes) =>
+                    {
+                        self.collection(&child, ours, nodes);
+                    }
                     (verdict, _) => self.propose(&child, nodes, verdict, edit),
                 }
             }
@@ -245,6 +250,18 @@ impl Planner<'_> {
             self.propose(spot, members.map(|_| None), Verdict::TakeTheirs, edit);
         }
     }
+}
+
+/// Whether a map or a list that the render drops can stay, with only what the user has added to it.
+fn outlives_the_render(route: &Route, nodes: Three<Option<&Node>>) -> bool {
+    let (Some(Step::Key(key)), Some(base), Some(ours)) = (route.0.last(), nodes.base, nodes.ours)
+    else {
+        return false;
+    };
+    let is_new_item = |item: &Node| base.items().iter().all(|it| it.to_json() != item.to_json());
+    let has_additions = ours.entries().iter().any(|entry| base.get(entry.name()).is_none())
+        || ours.items().iter().any(is_new_item);
+    has_independent_members(key) && is_same_shape(base, ours) && has_additions
 }
 
 fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node>> {

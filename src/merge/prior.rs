@@ -29,12 +29,13 @@ impl File<'_> {
         (!same_but_for_format(self.path, &prior, self.theirs)).then_some(prior)
     }
 
-    /// The base to merge from, given the `prior` of the base as it was `stored`.
+    /// The base to merge from, given its `prior`. All versions must have the same pins, or one
+    /// that shares a scalar with an edit would hide it.
     ///
     /// An earlier value counts only where the user's file still has the agreed one. Where they have
     /// changed it since, even back to the earlier value, that is an edit like any other.
-    pub fn recalled_base(self, stored: &[u8], prior: &[u8]) -> Option<Bytes> {
-        let undone = self.carry(stored, prior, self.ours)?;
+    pub fn recalled_base(self, prior: &[u8]) -> Option<Bytes> {
+        let undone = self.carry(self.base, prior, self.ours)?;
         self.carry(self.ours, &undone, self.base)
     }
 

@@ -137,11 +137,9 @@ impl Manifests {
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
     pub fn repinned(&self, pins: &Pins, render: &Tree) -> (Tree, Tree) {
-        let (mut base, mut ours) = (Vec::new(), Vec::new());
+        let mut ours = Vec::new();
         for Place { subject, file, version, is_changing } in &pins.places {
             let within = pins.within(file.as_deref());
-            let stale = self.base.find(subject, within).filter(|it| it.version != *version);
-            base.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
             if *is_changing {
                 // A further use at another version is the user's own choice.
                 let old = self.find(subject, within).ours;
@@ -150,18 +148,40 @@ impl Manifests {
                 ours.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
             }
         }
-        base.extend(self.dropped(render, &base));
-        (self.base.edited(base), self.ours.edited(ours))
+        (self.repinned_base(&self.base, pins, render), self.ours.edited(ours))
+    }
+
+    /// Other versions of some of the base's files, all with the pins that [`Self::repinned`] gives it.
+    pub fn repinned_like_base(&self, mut files: Tree, pins: &Pins, render: &Tree) -> Tree {
+        let side = Side::of(self.base.files.reparse(&with_pins(&files)));
+        files.extend(self.repinned_base(&side, pins, render));
+        files
+    }
+
+    fn repinned_base(&self, base: &Side, pins: &Pins, render: &Tree) -> Tree {
+        let mut edits = Vec::new();
+        for Place { subject, file, version, .. } in &pins.places {
+            let within = pins.within(file.as_deref());
+            let stale = base.find(subject, within).filter(|it| it.version != *version);
+            edits.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
+        }
+        edits.extend(self.dropped(base, render, &edits));
+        base.edited(edits)
     }
 
     /// The base's pins that `render` drops, each as the user has typed it, so that a bump is no edit.
     ///
     /// One that may live on in another file stays an edit, or the version could go down unasked.
-    fn dropped(&self, render: &Tree, placed: &[(&Written, String)]) -> Vec<(&Written, String)> {
+    fn dropped<'b>(
+        &self,
+        base: &'b Side,
+        render: &Tree,
+        placed: &[(&Written, String)],
+    ) -> Vec<(&'b Written, String)> {
         let placed: HashSet<_> = placed.iter().map(|(it, _)| (&it.file, it.span.start)).collect();
         let render = LazyCell::new(|| Side::of(self.base.files.reparse(&with_pins(render))));
         let mut dropped = Vec::new();
-        for (subject, all) in &self.base.by_subject {
+        for (subject, all) in &base.by_subject {
             for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
                 // A package has one manifest, which the user may keep in a file with others.
                 let elsewhere = || {
@@ -294,7 +314,7 @@ fn with_pins(tree: &Tree) -> Tree {
         let has_key = |text: &str| text.contains("package") || text.contains("chart");
         tree::file_name(path) == "Chart.yaml"
             || is_kustomization(path)
-            || tree::is_yaml(path)
+            || (tree::is_yaml(path) || path.ends_with(".json"))
                 && crate::text::decode(path, content)
                     .is_ok_and(|text| text.contains("kind") && has_key(&text))
     };

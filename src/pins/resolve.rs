@@ -88,6 +88,12 @@ impl Resolver<'_> {
             latest: slot.releases.newest().filter(|_| is_held || !is_known.contains(&true)),
             wanted: slot.wanted.clone(),
         };
+        if pin.is_changing && !is_held {
+            self.pins.advice.push(format!(
+                "no file of yours has the pin {} as it was generated, so none gets {}: set the version by hand",
+                pin.name, pin.version
+            ));
+        }
         fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
         for (((subject, version), was), is_known) in
             slot.subjects.iter().zip(decided).zip(&found).zip(is_known)

@@ -130,3 +130,43 @@ fn a_file_that_the_user_had_first_does_not_go_unasked() {
     regenerate(&sandbox, &[("a.yaml", "a: 1\nb: 1\n")]).success();
     regenerate(&sandbox, &[]).exits(3).says("a.yaml: you edited it");
 }
+
+#[test]
+fn it_survives_a_new_pin_in_the_same_scalar() {
+    let file = "argocd/install/kustomization.yaml";
+    for is_by_renovate in [true, false] {
+        let sandbox = Sandbox::init("--argocd-version v3.4.0");
+        sandbox.edit(file, "manifests/cluster-install", "manifests/ha/cluster-install");
+        sandbox.run("regenerate --set argocd.ha=true").success();
+        match is_by_renovate {
+            true => sandbox.edit(file, "v3.4.0", "v3.4.3"),
+            false => drop(sandbox.run("regenerate --pin argocd=v3.4.3").success()),
+        }
+        sandbox.run("regenerate --set argocd.ha=false").success().says("you had set by hand");
+        sandbox.assert_holds(file, "manifests/ha/cluster-install?ref=v3.4.3");
+    }
+}
+
+#[test]
+fn of_labels_and_the_like_the_render_takes_back_only_its_own() {
+    for (own, rendered, note) in [
+        ("labels:\n  a: 1\n", "labels:\n  b: 1\n", None),
+        ("labels:\n  a: 1\n", "labels:\n  a: 1\n  b: 1\n", Some("you had set by hand")),
+        ("podAnnotations: {a: 1}\n", "podAnnotations: {b: 1}\n", None),
+        ("syncOptions:\n  - A=true\n", "syncOptions:\n  - B=true\n", None),
+    ] {
+        let [mine, new] = [own, rendered].map(|it| format!("z: 0\n{it}"));
+        let sandbox = diverged("a.yaml", ["z: 0\n", &mine, &new]);
+        sandbox.run("regenerate").success();
+        regenerate(&sandbox, &[("a.yaml", "z: 0\n")]).success().says(note.unwrap_or("a.yaml"));
+        assert_eq!(sandbox.read("a.yaml"), mine);
+    }
+}
+
+#[test]
+fn a_map_that_means_something_by_being_there_is_not_left_half() {
+    let (sandbox, file) =
+        (Sandbox::init("--set apps.a.kind=manifests"), "argocd/applications/a-dev.yaml");
+    sandbox.edit(file, "prune: true", "prune: true\n      allowEmpty: true");
+    sandbox.run_idle("regenerate --set apps.a.sync=manual", 3).says("spec.syncPolicy.automated");
+}

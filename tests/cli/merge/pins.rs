@@ -58,3 +58,13 @@ fn a_pin_in_a_block_scalar_keeps_its_header() {
     sandbox.run("regenerate --pin provider-aws=v2.7.0").success();
     assert_eq!(sandbox.read(RDS), expected);
 }
+
+#[test]
+fn a_new_version_that_reaches_no_file_says_so() {
+    for flag in ["--pin a=1.1.0", "--set apps.a.chart.version=1.1.0"] {
+        let sandbox = Sandbox::init(APP);
+        sandbox.edit("apps/a/Chart.yaml", "name: web", "name: fork");
+        sandbox.run(&format!("regenerate {flag}")).success().says("none gets 1.1.0");
+        sandbox.assert_holds("apps/a/Chart.yaml", "version: 1.0.0");
+    }
+}
