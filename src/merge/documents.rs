@@ -34,6 +34,11 @@ impl Document {
         self.root().map(|root| self.source.meaning(root))
     }
 
+    fn has_comment_beyond(&self, base: Option<&Self>) -> bool {
+        let rendered = base.map(|base| base.source.all_comments()).unwrap_or_default();
+        self.source.all_comments().iter().any(|comment| !rendered.contains(comment))
+    }
+
     fn item(&self) -> Item {
         Item { identity: self.name(), data: self.root().map(Node::to_json).unwrap_or_default() }
     }
@@ -68,6 +73,8 @@ fn is_content(line: &str) -> bool {
 
 /// Cuts a text into documents that add up to it. One that has only comments has none.
 pub fn split(text: &str, is_json: bool) -> Result<Vec<Document>, EditError> {
+    // The renders of objects that the user has gathered in a JSON file are YAML all the same.
+    let is_json = is_json && text.trim_start().starts_with(['{', '[', '/']);
     let mut starts = Vec::new();
     let (mut at, mut pending) = (0, Some(0));
     for line in text.split_inclusive('\n') {
@@ -118,6 +125,20 @@ pub fn merge(documents: Three<&[Document]>, mode: Mode, ask: &mut Ask) -> Versio
     merged
 }
 
+/// The user's version of a file that the render drops, less the documents that they left as they
+/// were. `None` unless there are such.
+pub fn without_unedited(base: &str, ours: &str) -> Option<String> {
+    let (base, ours) = (split_data(base, false)?, split_data(ours, false)?);
+    let is_unedited = |document: &Document| {
+        base.iter()
+            .any(|it| it.meaning() == document.meaning() && !document.has_comment_beyond(Some(it)))
+    };
+    let edited: Vec<&Document> = ours.iter().filter(|it| !is_unedited(it)).collect();
+    let mut text = String::new();
+    edited.iter().for_each(|document| append(&mut text, &document.source.text, &ours));
+    (edited.len() < ours.len()).then_some(text)
+}
+
 fn rows(documents: Three<&[Document]>) -> Vec<Row> {
     if let Three { base: [] | [_], ours: [ours], theirs: [theirs] } = documents {
         // Alone in their files, they are one document whatever their names, if any link shows it.
@@ -154,15 +175,11 @@ pub fn append(file: &mut String, document: &str, ours: &[Document]) {
 
 fn add_or_remove(row: Three<Option<&Document>>, mode: Mode, ask: &mut Ask) -> Versions {
     let texts = row.map(|document| document.map(|it| it.source.text.as_str()));
-    let has_new_comment = |ours: &Document| {
-        let rendered = row.base.map(|base| base.source.all_comments()).unwrap_or_default();
-        ours.source.all_comments().iter().any(|comment| !rendered.contains(comment))
-    };
     let verdict = match row.map(|it| it.map(Document::meaning)).verdict(mode.knows_base()) {
         Verdict::TakeTheirs | Verdict::Conflict(Reason::EditedButDropped) if mode == Mode::Undo => {
             Verdict::TakeTheirs
         }
-        Verdict::TakeTheirs if row.ours.is_some_and(has_new_comment) => {
+        Verdict::TakeTheirs if row.ours.is_some_and(|ours| ours.has_comment_beyond(row.base)) => {
             Verdict::Conflict(Reason::EditedButDropped)
         }
         verdict => verdict,

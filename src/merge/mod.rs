@@ -172,6 +172,13 @@ impl Merger<'_> {
                 file::merge(lineage.rendered, base, mine, theirs, ask)
             }
             (None, base) => {
+                // Keeping one object is no reason to keep the others of its file.
+                let edited = (texts.base.filter(|_| tree::is_yaml(lineage.rendered)))
+                    .and_then(|base| documents::without_unedited(base, mine));
+                if edited.as_deref() == Some("") {
+                    return None;
+                }
+                let texts = Three { ours: edited.as_deref().or(texts.ours), ..texts };
                 let mut is_dropped = true;
                 let versions =
                     Versions::of_whole(texts.verdict(base.is_known()), texts, &mut |it| {

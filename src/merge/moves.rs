@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::identity::object_name;
+use super::objects::may_hold_objects;
 use crate::tree::{self, Bytes, Tree};
 use crate::{text, yaml};
 
@@ -56,7 +57,7 @@ fn lines_of(content: &[u8]) -> HashSet<&[u8]> {
 }
 
 fn objects_of(path: &str, content: &[u8]) -> Option<BTreeSet<String>> {
-    let text = tree::is_yaml(path).then(|| text::decode(path, content).ok())??;
+    let text = may_hold_objects(path, content).then(|| text::decode(path, content).ok())??;
     let name = |root: &yaml::Node| {
         let chart =
             || root.text_at("apiVersion").and(root.text_at("name")).map(|it| format!("chart {it}"));

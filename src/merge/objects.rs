@@ -5,8 +5,15 @@ use std::collections::HashSet;
 use super::decode;
 use super::documents::{self, Document, is_separator};
 use super::identity::is_list;
+use crate::tree;
 use crate::yaml::edit::{Action, Edit, EditError, Member, Source, normalize};
 use crate::yaml::{Node, Route};
+
+/// Whether a file may be a manifest. Argo CD and kustomize take JSON too, but most JSON is none.
+pub fn may_hold_objects(path: &str, content: &[u8]) -> bool {
+    let has_kind = || decode(content).is_some_and(|text| text.contains("\"kind\""));
+    tree::is_yaml(path) || path.ends_with(".json") && has_kind()
+}
 
 /// What Kubernetes tells objects apart by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,15 +6,17 @@ use rayon::prelude::*;
 
 use super::{Regrouping, Relocation};
 use crate::merge::Moves;
-use crate::merge::objects::{Manifest, Object, ObjectId};
-use crate::tree::{self, Tree};
+use crate::merge::objects::{Manifest, Object, ObjectId, may_hold_objects};
+use crate::tree::{self, Bytes, Tree};
 
 impl Regrouping {
     /// Looks for the objects of `base` in `ours`. A move that turns out to be no move of a whole
     /// file to a file of its own is taken out of `moves`.
     pub fn find(base: &Tree, ours: &Tree, moves: &mut Moves) -> Self {
-        let is_touched = |path: &String| tree::is_yaml(path) && base.get(path) != ours.get(path);
-        let touched = base.par_iter().filter(|(path, _)| is_touched(path));
+        let is_touched = |(path, content): &(&String, &Bytes)| {
+            base.get(*path) != ours.get(*path) && may_hold_objects(path, content)
+        };
+        let touched = base.par_iter().filter(is_touched);
         let files: Vec<Generated> = touched
             .filter_map(|(path, content)| {
                 Generated::read(path, content, moves.get(path).unwrap_or(path), ours)
@@ -27,7 +29,7 @@ impl Regrouping {
         let missing: Vec<_> =
             files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
         if !missing.is_empty() {
-            let candidates = ours.keys().filter(|path| is_touched(path)).collect();
+            let candidates = ours.iter().filter(is_touched).map(|(path, _)| path).collect();
             relocations = Search::new(candidates, ours, &files).run(&missing);
         }
 

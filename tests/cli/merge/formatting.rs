@@ -65,6 +65,7 @@ fn a_dropped_file_goes_if_it_was_only_reformatted() {
     const YAML: &str = "# Note.\na: {b: 'x y', c: 1.10}\n";
     for (path, base, mine, is_edit) in [
         ("a.yaml", YAML, "---\n# Note.\na:\n    c: 1.10\n    b: \"x y\"\n", false),
+        ("a.yaml", YAML, "a: {b: 'x y', c: 1.10}\n", false),
         ("a.yaml", YAML, "# Note.\na: {b: 'x  y', c: 1.10}\n", true),
         ("a.yaml", YAML, "# Note.\na: {b: 'x y', c: 1.1}\n", true),
         ("a.yaml", YAML, "# Note.\na: {b: 'x y', c: 1.10} # Mine.\n", true),
@@ -81,4 +82,10 @@ fn a_dropped_file_goes_if_it_was_only_reformatted() {
         sandbox.run("regenerate").exits(if is_edit { 3 } else { 0 });
         assert_eq!(sandbox.exists(path), is_edit, "{mine}");
     }
+}
+
+#[test]
+fn the_starter_helm_template_has_no_braces_that_a_formatter_takes_for_a_map() {
+    let sandbox = Sandbox::init("--set apps.a.kind=local-chart");
+    sandbox.assert_holds("apps/a/templates/configmap.yaml", ": \"{{ .Values.greeting }}\"\n");
 }

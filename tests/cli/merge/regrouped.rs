@@ -214,3 +214,43 @@ fn markers_in_a_gathering_stop_the_next_run_too() {
     sandbox.assert_holds(APPS, "path: mine\n=======\n    path: new\n");
     sandbox.run_idle("regenerate --no-commit", 3).says(APPS).says("still holds conflict markers");
 }
+
+#[test]
+fn objects_are_followed_into_json() {
+    let as_json = |sandbox: &Sandbox, file: &str| {
+        let document: serde_json::Value = serde_yaml::from_str(&sandbox.read(file)).unwrap();
+        sandbox.git(&format!("rm -q {file}"));
+        document
+    };
+    for is_list in [false, true] {
+        let (sandbox, host) = (two_apps(), "argocd/applications/apps.json");
+        let mut data = as_json(&sandbox, A);
+        if is_list {
+            let items = [data, as_json(&sandbox, B)];
+            data = serde_json::json!({"apiVersion": "v1", "kind": "List", "items": items});
+        }
+        let before = format!("{data:#}\n");
+        sandbox.write(host, &before);
+        sandbox.commit_all();
+        sandbox.run("regenerate --set repo.branch=next --allow-delete").success().says("went to");
+        assert_eq!(sandbox.read(host), before.replace("\"main\"", "\"next\""));
+        sandbox.run("regenerate --set apps.a.sync=no-prune").success();
+        let text = sandbox.read(host);
+        assert!(serde_json::from_str::<serde_json::Value>(&text).is_ok(), "{text}");
+        sandbox.assert_holds(host, "\"ServerSideApply=true\"");
+        sandbox.run("remove app a").success();
+        sandbox.run("remove app b").success();
+        assert!(!sandbox.exists(host));
+    }
+}
+
+#[test]
+fn keeping_an_object_of_ones_own_does_not_keep_the_dropped_one_beside_it() {
+    let sandbox = rendering(&[("a.yaml", &quota("a", 1))]);
+    sandbox.write("a.yaml", as_documents(&[quota("a", 1), OWN.to_owned()]));
+    render_next(&sandbox, &[]);
+    sandbox.commit_all();
+    sandbox.run_idle("regenerate", 3).says("name: own");
+    sandbox.run("regenerate --conflicts mine").success();
+    assert_eq!(sandbox.read("a.yaml"), OWN);
+}

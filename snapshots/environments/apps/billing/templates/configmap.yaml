@@ -4,4 +4,4 @@ kind: ConfigMap
 metadata:
   name: billing
 data:
-  greeting: {{ .Values.greeting | quote }}
+  greeting: "{{ .Values.greeting }}"
