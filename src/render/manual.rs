@@ -1,6 +1,7 @@
 //! The generated repository's own manual, with only what applies to its spec.
 //!
-//! It names no app and no version, so that adding the one or raising the other leaves it alone.
+//! It names no app and no version, and an environment or an API only where that has something
+//! special. So most changes leave it alone, and two branches do not conflict in it.
 
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -15,7 +16,7 @@ use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::annotations::GCP_ACCOUNT;
 use crate::error::Result;
-use crate::spec::{Account, Install, RepoAuth, spelling};
+use crate::spec::{Account, Install, RepoAuth, Spec, spelling};
 use crate::{text, tree};
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
@@ -41,7 +42,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     let context = json!({
         "name": spec.name,
         "slug": spec.name.replace('.', "-"),
-        "graph": graph(&out.branches),
+        "graph": graph(spec, &out.branches),
         "folders": folders(platform),
         "ha": spec.argocd.ha,
         "eks_region": spec.clouds.region(Cloud::Aws),
@@ -72,18 +73,31 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     out.file(layout.manual(), "README.md", context)
 }
 
-fn graph(branches: &[Branch]) -> Vec<Value> {
+/// One line for each Application, or for all that differ only in their environment or API.
+fn graph(spec: &Spec, branches: &[Branch]) -> IndexSet<Value> {
+    let place_of = |name: &str| branches.iter().position(|branch| branch.name == name);
+    let parent_of = |branch: &Branch| branch.parent.as_deref().and_then(place_of);
     let mut sorted: Vec<&Branch> = branches.iter().collect();
-    sorted.sort_by_key(|branch| (branch.parent.is_some(), branch.wave));
-    let index_of = |name: &str| sorted.iter().position(|branch| branch.name == name);
+    sorted.sort_by_cached_key(|branch| (parent_of(branch), branch.wave));
+    // The prefix keeps a name such as `end` from being one of Mermaid's words.
+    let id = |name: &str| format!("n_{}", name.replace(['-', '.'], "_"));
     let node = |branch: &&Branch| {
-        let parent = branch.parent.as_deref().and_then(index_of);
-        json!({"name": branch.name, "index": index_of(&branch.name), "parent": parent, "wave": branch.wave})
+        let parent = parent_of(branch).map(|parent| id(&branches[parent].name));
+        let name = match branch.name.split_once('-') {
+            Some((part @ ("infrastructure" | "developers"), name))
+                if spec.environments.contains_key(name) =>
+            {
+                format!("{part}-ENV")
+            }
+            Some(("api", name)) if spec.apis.contains_key(name) => "api-NAME".to_owned(),
+            _ => branch.name.clone(),
+        };
+        json!({"name": name, "id": id(&name), "parent": parent, "wave": branch.wave})
     };
     sorted.iter().map(node).collect()
 }
 
-fn folders(platform: &Platform) -> Vec<(String, String)> {
+fn folders(platform: &Platform) -> IndexSet<(String, String)> {
     let (spec, layout) = (platform.spec, platform.layout);
     let mut rows = vec![
         (layout.root().file, "The root Application".to_owned()),
@@ -101,19 +115,31 @@ fn folders(platform: &Platform) -> Vec<(String, String)> {
             "The secret store, and what is fetched from it".to_owned(),
         ));
     }
-    rows.extend(
-        spec.apis
-            .keys()
-            .map(|name| (layout.api(name).path, "An API, with an example to copy".to_owned())),
-    );
-    let infrastructure =
-        |name| (layout.infrastructure(name).path, format!("The cloud resources of `{name}`"));
+    let api = |name: &str| {
+        (
+            with_placeholder(&layout.api(name).path, name, "NAME"),
+            "An API, with an example to copy".to_owned(),
+        )
+    };
+    rows.extend(spec.apis.keys().map(|name| api(name)));
+    let infrastructure = |name: &str| {
+        let path = with_placeholder(&layout.infrastructure(name).path, name, "ENV");
+        (path, "An environment's cloud resources".to_owned())
+    };
     rows.extend(spec.environments.keys().map(|name| infrastructure(name)));
     rows.push((
         ".planewright".to_owned(),
         "What was last generated, for merging. Commit it; never edit it".to_owned(),
     ));
-    rows
+    rows.into_iter().collect()
+}
+
+/// A path whose last part is `name`, with a placeholder for that. Any other stays as it is.
+fn with_placeholder(path: &str, name: &str, placeholder: &str) -> String {
+    match tree::file_name(path) == name {
+        true => tree::join(tree::parent(path), placeholder),
+        false => path.to_owned(),
+    }
 }
 
 fn tasks(platform: &Platform) -> Vec<(&'static str, String)> {

@@ -115,20 +115,27 @@ impl SpecFile {
             }),
         };
         self.accept(edited, setting.path(), &setting.flag)?;
-        if self.root()?.entries().len() > sections {
-            self.head_last_section()?;
+        if let Some(Step::Key(section)) = setting.route.0.first()
+            && self.root()?.entries().len() > sections
+        {
+            self.head_section(section)?;
         }
         Ok(())
     }
 
-    /// Sets a section that now ends the file apart, as `init` would have.
-    fn head_last_section(&mut self) -> Result<()> {
+    /// Sets a new section apart, as `init` would have, unless the next one follows without a gap.
+    fn head_section(&mut self, name: &str) -> Result<()> {
         let mut plain = edit::normalize(&self.text);
         let root = read::root(self.name(), &plain)?;
-        let Some(last) = root.entries().last() else { return Ok(()) };
-        let (before, after) = (&plain[..last.key.span.start], &plain[last.value.span.end..]);
-        if before.ends_with('\n') && after.trim().is_empty() {
-            plain.insert_str(last.key.span.start, &heading(last.name()));
+        let Some(section) = root.entries().iter().find(|it| it.name() == name) else {
+            return Ok(());
+        };
+        let start = section.key.span.start;
+        let (before, after) = (&plain[..start], &plain[section.value.span.end..]);
+        if before.ends_with('\n') && (after.trim().is_empty() || after.starts_with("\n\n")) {
+            let heading = heading(name);
+            let has_gap = before.ends_with("\n\n");
+            plain.insert_str(start, if has_gap { heading.trim_start() } else { &heading });
             self.replace_text(edit::restore(&self.text, &plain));
         }
         Ok(())

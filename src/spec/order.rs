@@ -1,7 +1,7 @@
 //! Where a new entry goes in the spec.
 //!
-//! Git cannot merge two branches that both add lines at the end of one map. In alphabetical order,
-//! their entries mostly land apart.
+//! Git cannot merge two branches that both add lines at the end of one map. In a fixed order, their
+//! entries mostly land apart.
 
 use crate::yaml::edit::{Action, END, Edit};
 use crate::yaml::{Entry, Node, Step, Style};
@@ -10,8 +10,38 @@ use crate::yaml::{Entry, Node, Step, Style};
 /// the first gets the examples.
 const SORTED_SECTIONS: [&str; 5] = ["apis", "apps", "clouds", "layout", "versions"];
 
-/// Moves the insertion of a key to its place in the alphabet, if its section is sorted.
+/// The order of sections. It is that of `init`, but for `apis`: after `clouds`, which often ends
+/// the file, it would land on the same line as a first app, another cloud or another environment.
+const SECTIONS: [&str; 19] = [
+    "format",
+    "name",
+    "repo",
+    "argocd",
+    "crossplane",
+    "apis",
+    "clouds",
+    "examples",
+    "secrets",
+    "environments",
+    "apps",
+    "addons",
+    "ci",
+    "versions",
+    "patches",
+    "templates",
+    "readme",
+    "layout",
+    "check",
+];
+
+/// Moves the insertion of a section to its place among the others, and that of a key to its place in
+/// the alphabet, if its section is sorted.
 pub fn sorted_in(root: &Node, mut edit: Edit) -> Edit {
+    if edit.route.0.is_empty()
+        && let Action::Insert(position, section) = &mut edit.action
+    {
+        *position = position_of_section(root, section.name());
+    }
     if let [Step::Key(section)] = edit.route.0.as_slice()
         && SORTED_SECTIONS.contains(&section.as_str())
         && let Some(map) = root.get(section)
@@ -20,6 +50,13 @@ pub fn sorted_in(root: &Node, mut edit: Edit) -> Edit {
         *position = position_among(map.entries().iter().map(Entry::name), entry.name());
     }
     edit
+}
+
+/// After the last section that comes before `new`, whether or not the others are in order.
+fn position_of_section(root: &Node, new: &str) -> usize {
+    let earlier = &SECTIONS[..SECTIONS.iter().position(|it| *it == new).unwrap_or(0)];
+    let last = root.entries().iter().rposition(|section| earlier.contains(&section.name()));
+    last.map_or(END, |last| last + 1)
 }
 
 /// Where a word goes in a list. On one line, no order would help Git, so it goes last.
@@ -35,4 +72,19 @@ pub fn position_in_list(list: Option<&Node>, word: &str) -> usize {
 /// Before the first name that sorts after `new`, whether or not the others are in order.
 fn position_among<'n>(mut names: impl Iterator<Item = &'n str>, new: &str) -> usize {
     names.position(|name| name > new).unwrap_or(END)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::SECTIONS;
+    use crate::spec::Spec;
+
+    #[test]
+    fn every_section_has_its_place() {
+        let schema: serde_json::Value = serde_json::from_str(&Spec::json_schema()).unwrap();
+        let sections = schema["properties"].as_object().unwrap().keys().map(String::as_str);
+        assert_eq!(BTreeSet::from_iter(sections), BTreeSet::from(SECTIONS));
+    }
 }

@@ -2,6 +2,9 @@
 
 use crate::support::{SPEC, Sandbox};
 
+const API: &str = "add api store --cloud aws --group platform.acme.example";
+const APP: &str = "add app web --kind manifests";
+
 /// Whether Git merges the branches on which the two commands ran.
 fn merges(sandbox: &Sandbox, one: &str, other: &str) -> bool {
     sandbox.git("checkout -q -b colleague");
@@ -45,5 +48,36 @@ fn the_hint_on_a_conflicted_spec_keeps_the_colleagues_app() {
     assert!(!merges(&sandbox, "add app b --kind manifests", "add app a --kind kustomize"));
     for (command, code) in [("status", 2), ("check", 1)] {
         sandbox.run_idle(command, code).says("keep what both sides add").never_says("one side");
+    }
+}
+
+#[test]
+fn additions_of_different_kinds_merge_and_leave_nothing_to_regenerate() {
+    for (one, other) in [
+        ("add env qa", "add cloud azure"),
+        ("add env qa", "add service aws:ec2"),
+        (APP, "add cloud azure"),
+        (API, "add service aws:ec2"),
+    ] {
+        let sandbox = Sandbox::init("--cloud aws --env dev,prod");
+        assert!(merges(&sandbox, one, other), "{one}, and {other}");
+        sandbox.run_idle("status --check", 0);
+    }
+}
+
+#[test]
+fn additions_that_bear_on_each_other_merge_and_regenerate_joins_them() {
+    const PROJECT: &str = "argocd/applications/project-apps-dev.yaml";
+    for environments in ["dev", "dev,prod"] {
+        for (other, file, text) in [
+            (APP, PROJECT, "platform.acme.example"),
+            ("add env qa", "providers/aws/config/qa.yaml", "ProviderConfig"),
+        ] {
+            let sandbox = Sandbox::init(&format!("--cloud aws --env {environments}"));
+            assert!(merges(&sandbox, API, other), "{other}, with {environments}");
+            sandbox.run_idle("status --check", 1);
+            sandbox.run("regenerate").success();
+            sandbox.assert_holds(file, text);
+        }
     }
 }
