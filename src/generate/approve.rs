@@ -78,7 +78,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         | Cause::Recreation
         | Cause::UnusedApi
         | Cause::OtherBranch
-        | Cause::Pruning => "this change could delete or strand what is in the cloud",
+        | Cause::Outlived => "this change could delete or strand what is in the cloud",
         Cause::Unpushed => "this push could delete or strand what is in the cloud",
         Cause::Volume => "this change would delete stored data",
         Cause::Duplicate => "this change would overwrite something that is running",
@@ -87,7 +87,9 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::Unsupported => "Crossplane 2 has removed what this repository still uses",
     };
     let remedy = match gravest {
-        Cause::Removal => "remove the resources first and let Argo CD delete them",
+        Cause::Removal => {
+            "remove the resources first and wait until they are gone from the cluster"
+        }
         Cause::Relocation => {
             "keep the setting as it is, or move the resources and their state first"
         }
@@ -100,9 +102,9 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::OldSource => {
             "see that nothing is left in the old folder, or switch off that Application's `prune` in an earlier push"
         }
-        Cause::Recreation => "leave out `Force=true`",
+        Cause::Recreation => "leave out `Force=true`, or the hook annotation",
         Cause::UnusedApi => "Git has no resource of its kind: keep it if `kubectl get` shows one",
-        Cause::Pruning => "put the manifests back, or delete the objects yourself",
+        Cause::Outlived => "keep things as they are while `kubectl get` still shows these objects",
         Cause::Unpushed => "push your earlier commits yourself and wait for their sync",
         Cause::Volume => {
             "back the data up, or annotate the volume with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit"

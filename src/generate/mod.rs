@@ -13,6 +13,7 @@ mod consequences;
 mod draft;
 mod enlist;
 mod held_charts;
+mod judge;
 mod leak;
 mod message;
 mod new_errors;

@@ -5,16 +5,15 @@
 
 use std::collections::BTreeSet;
 
+use super::judge::Judge;
 use super::parent::Parent;
 use super::{Plan, Project, leak, new_errors};
 use crate::check::Finding;
 use crate::error::{Error, Result};
-use crate::guard::{self, Assessment, Hazard, Repository, State};
-use crate::inventory::Origin;
+use crate::guard::{self, Assessment, Hazard, Repository};
 use crate::merge::Decision;
 use crate::pins::CROSSPLANE;
 use crate::repo::{History, Snapshot};
-use crate::tree::Changes;
 
 /// How far a change is to go, and what the user has allowed.
 #[derive(Clone, Default)]
@@ -52,34 +51,6 @@ pub struct Review<'p> {
     pub(super) leak: Option<Error>,
     /// Why the remote could not be asked what it has.
     pub(super) unreachable_remote: Option<Error>,
-}
-
-/// The guard, set up for one plan.
-pub(super) struct Judge<'j> {
-    pub repository: Repository<'j>,
-    old_origin: Origin,
-    new_origin: Origin,
-}
-
-impl Judge<'_> {
-    /// `old_commit` is where `before` comes from, unless that is HEAD or the work tree.
-    pub fn step(
-        &self,
-        before: &Snapshot,
-        after: &Snapshot,
-        old_commit: Option<&str>,
-    ) -> Result<Assessment> {
-        let before = State { snapshot: before, origin: &self.old_origin };
-        let after = State { snapshot: after, origin: &self.new_origin };
-        guard::assess(before, after, self.repository, old_commit)
-    }
-
-    fn change(&self, before: &Snapshot, changes: &Changes) -> Result<Assessment> {
-        if before.files.is_empty() || changes.is_empty() {
-            return Ok(Assessment::default());
-        }
-        self.step(before, &before.changed(changes), None)
-    }
 }
 
 impl Plan {
@@ -132,6 +103,7 @@ impl Plan {
             let before = parent.snapshot();
             review.judge_push(history, &before, &judge)?;
             review.warn_of_earlier_removals(history, &before, &judge)?;
+            review.warn_of_commits_to_pull(history, &before, &judge)?;
         }
         Ok(review)
     }
@@ -148,7 +120,7 @@ impl Plan {
         }
         let with = |side| judge.change(before, &self.replay(project, side)?.changes);
         let (mut mine, new) = (with(Decision::Mine)?, with(Decision::New)?);
-        let only_new = new.hazards.iter().filter(|it| !mine.endangers(&it.object));
+        let only_new = new.hazards.iter().filter(|it| !mine.endangers(it));
         let warnings: Vec<_> = only_new
             .map(|it| format!("if you take the new side, {} {}", it.object, it.reason))
             .chain(new.warnings.iter().cloned())
@@ -183,7 +155,7 @@ impl Review<'_> {
         let before = parent.snapshot();
         let of_commit = judge.change(&before, &plan.changes)?;
         let blockers = plan.blockers(&before);
-        let hazards = of_commit.hazards.iter().filter(|it| !self.assessment.endangers(&it.object));
+        let hazards = of_commit.hazards.iter().filter(|it| !self.assessment.endangers(it));
         let unexpected = hazards.chain(blockers.iter().filter(|it| !self.blockers.contains(it)));
         let mut files: Vec<&str> = unexpected.map(|it| it.file.as_str()).collect();
         if !self.new_errors.is_empty() && new_errors::find(project, plan, &project.disk).is_empty()

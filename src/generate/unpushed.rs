@@ -1,6 +1,7 @@
-//! Judging a change together with the earlier ones that the remote does not have yet.
+//! Judging a change together with the commits that only HEAD has, or only the remote.
 
-use super::review::{Judge, Review};
+use super::Review;
+use super::judge::Judge;
 use crate::error::Result;
 use crate::guard::{Cause, Hazard};
 use crate::inventory::Files;
@@ -32,13 +33,12 @@ impl Review<'_> {
         let Some(start) = start.filter(|start| Some(&**start) != history.head()) else {
             return Ok(());
         };
-        let remote = history.read(&start, history.folder(), Files::reads)?;
-        let mut found = judge.step(&remote, &parent.changed(&self.plan.changes), Some(&start))?;
-        let allowed = history.trailers_since(&start, ALLOW_DELETE_TRAILER);
+        let mut found = judge.since(history, &start, &parent.changed(&self.plan.changes))?;
+        let allowances = allowances_since(&start, history, judge)?;
         found.hazards.retain(|it| {
             !matches!(it.cause, Cause::LeftBehind | Cause::BrokenLink)
-                && !self.assessment.endangers(&it.object)
-                && !allowed.contains(&it.object)
+                && !self.assessment.endangers(it)
+                && !allowances.iter().any(|allowance| allowance.covers(it))
         });
         // Pushing those commits alone would be no way out of a race.
         for hazard in found.hazards.iter_mut().filter(|it| it.cause != Cause::OldSource) {
@@ -60,22 +60,17 @@ impl Review<'_> {
         let pushed = history.last_pushed(judge.repository.followed);
         let Some(start) = pushed.as_deref().or(history.head()) else { return Ok(()) };
         let is_up_to_date = self.intent.commit.is_some() && Some(start) == history.head();
-        let only_adds = self.plan.visible_changes().all(|(path, _)| {
-            path == SPEC || !Files::reads(path) || !before.files.contains_key(path)
-        });
-        if is_up_to_date || only_adds {
+        if is_up_to_date || self.only_adds_to(before) {
             return Ok(());
         }
-        let synced = history.read(start, history.folder(), Files::reads)?;
-        let mut hazards =
-            judge.step(&synced, &before.changed(&self.plan.changes), Some(start))?.hazards;
-        hazards.retain(|it| !self.assessment.endangers(&it.object));
+        let mut hazards = judge.since(history, start, &before.changed(&self.plan.changes))?.hazards;
+        hazards.retain(|it| !self.assessment.endangers(it));
         if hazards.is_empty() {
             return Ok(());
         }
-        let without_this_change = judge.step(&synced, before, Some(start))?;
+        let without_this_change = judge.since(history, start, before)?;
         let is_older =
-            |it: &Hazard| it.cause != Cause::OldSource && without_this_change.endangers(&it.object);
+            |it: &Hazard| it.cause != Cause::OldSource && without_this_change.endangers(it);
         hazards.retain(|it| !is_older(it));
         self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, cause, .. }| {
             match cause {
@@ -88,4 +83,67 @@ impl Review<'_> {
         }));
         Ok(())
     }
+
+    /// Warns of what the change does to commits that have been fetched, but not pulled.
+    pub(super) fn warn_of_commits_to_pull(
+        &mut self,
+        history: &History,
+        before: &Snapshot,
+        judge: &Judge,
+    ) -> Result<()> {
+        let followed = judge.repository.followed;
+        let tip = history
+            .last_fetched(followed)
+            .filter(|tip| Some(tip) != history.last_pushed(followed).as_ref());
+        let Some(tip) = tip.filter(|_| !self.only_adds_to(before)) else { return Ok(()) };
+        let remote = history.read(&tip, history.folder(), Files::reads)?;
+        let mut hazards = judge.change(&remote, &self.plan.changes)?.hazards;
+        hazards.retain(|it| !self.assessment.endangers(it));
+        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, .. }| {
+            format!("the remote's {followed} has commits that HEAD lacks. On top of those, {object} {reason}")
+        }));
+        Ok(())
+    }
+
+    fn only_adds_to(&self, before: &Snapshot) -> bool {
+        let is_manifest =
+            |path: &str| path != SPEC && Files::reads(path) && before.files.contains_key(path);
+        !self.plan.visible_changes().any(|(path, _)| is_manifest(path))
+    }
+}
+
+/// What one `Allow-Delete` trailer allows.
+enum Allowance {
+    /// The harm that its commit does to the object that it names.
+    Harm(Hazard),
+    /// Any harm to objects of this name, where its commit does none: it was written for another commit.
+    Name(String),
+}
+
+impl Allowance {
+    fn covers(&self, hazard: &Hazard) -> bool {
+        // What follows the first comma is who is hit, which later commits may change.
+        let harm = |it: &Hazard| it.reason.split(',').next().map(str::to_owned);
+        match self {
+            Self::Harm(allowed) => {
+                (&allowed.object, &allowed.file) == (&hazard.object, &hazard.file)
+                    && harm(allowed) == harm(hazard)
+            }
+            Self::Name(name) => *name == hazard.object,
+        }
+    }
+}
+
+fn allowances_since(start: &str, history: &History, judge: &Judge) -> Result<Vec<Allowance>> {
+    let mut allowances = Vec::new();
+    for trailers in history.trailers_since(start, ALLOW_DELETE_TRAILER) {
+        let after = history.read(&trailers.commit, history.folder(), Files::reads)?;
+        let mut hazards = judge.since(history, &trailers.parent, &after)?.hazards;
+        hazards.retain(|it| trailers.values.contains(&it.object));
+        let others =
+            trailers.values.into_iter().filter(|name| hazards.iter().all(|it| it.object != *name));
+        allowances.extend(others.map(Allowance::Name));
+        allowances.extend(hazards.into_iter().map(Allowance::Harm));
+    }
+    Ok(allowances)
 }

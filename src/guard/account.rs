@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::demands::texts_in;
 use super::facts::FACTS;
 use super::holdings::{Holding, Holdings};
 use super::terraform;
@@ -153,8 +154,14 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
             && fetcher.text_at("spec.secretStoreRef.name") == Some(it.identity.name)
     });
     let store = store.and_then(|store| store.object.root.at("spec.provider"));
+    // Its annotations say whom the store signs in as, and so whose store it is.
+    let named = store.map(|store| texts_in(store.node)).unwrap_or_default();
+    let is_named =
+        |it: &&Holding| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
+    let identities =
+        config.in_group("").filter(is_named).map(|it| it.object.root.at("metadata.annotations"));
     let parts = [fetcher.at("spec.data"), fetcher.at("spec.dataFrom"), store];
-    Some(parts.into_iter().flatten().map(|part| part.node.to_json()).collect())
+    Some(parts.into_iter().chain(identities).flatten().map(|part| part.node.to_json()).collect())
 }
 
 /// The role that the provider ends up in.

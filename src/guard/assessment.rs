@@ -42,8 +42,8 @@ pub enum Cause {
     UnusedApi,
     /// Argo CD would read a branch that lacks a resource.
     OtherBranch,
-    /// Pruning begins, and reaches what was left running without a manifest.
-    Pruning,
+    /// It hits what was left running without a manifest.
+    Outlived,
     /// The harm comes from commits that the remote does not have yet.
     Unpushed,
     Volume,
@@ -95,8 +95,10 @@ impl Assessment {
         self.leaving.dedup();
     }
 
-    pub fn endangers(&self, object: &str) -> bool {
-        self.hazards.binary_search_by(|hazard| hazard.object.as_str().cmp(object)).is_ok()
+    /// Whether there is a hazard to the same object. Two API groups can each have one of a name.
+    pub fn endangers(&self, other: &Hazard) -> bool {
+        let wanted = (&other.object, &other.file);
+        self.hazards.binary_search_by(|it| (&it.object, &it.file).cmp(&wanted)).is_ok()
     }
 }
 

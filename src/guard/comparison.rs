@@ -46,7 +46,7 @@ impl<'a> Comparison<'a> {
     /// All that the two states show by themselves.
     pub fn assess(&self) -> Assessment {
         let mut found = Assessment::default();
-        let (mut lost_foundations, mut unknown) = (Vec::new(), Vec::new());
+        let mut unknown = Vec::new();
         for old in self.before.iter().filter(|it| (self.is_judged)(it.app)) {
             let (fate, new) = (self.after.fate_of(old), self.successor(old));
             let risk = match (fate, new) {
@@ -65,9 +65,6 @@ impl<'a> Comparison<'a> {
                 }
                 None => {}
             }
-            if self.loses_foundation(old, fate, new) {
-                lost_foundations.push(old.to_string());
-            }
         }
         found.warnings.extend(some_of(unknown).map(|it| {
             format!("{it} would be deleted, and planewright does not know what its operator deletes with it")
@@ -75,6 +72,8 @@ impl<'a> Comparison<'a> {
         self.judge_races(&mut found);
         self.judge_inputs(&mut found);
         self.judge_applications(&mut found);
+        let lost_foundations: Vec<_> =
+            self.lost_foundations().iter().map(ToString::to_string).collect();
         self.judge_unreadable_files(&lost_foundations, &mut found);
         self.warn_of_unseen_users(&lost_foundations, &mut found);
         self.judge_unseen_apps(&mut found);
@@ -86,20 +85,28 @@ impl<'a> Comparison<'a> {
     }
 
     /// The same object after the change, from the same Application if that still has it.
-    fn successor(&self, old: &Holding<'a>) -> Option<&Holding<'a>> {
+    pub(super) fn successor(&self, old: &Holding<'a>) -> Option<&Holding<'a>> {
         let own = self.after.managed_by(&old.app.name, &old.identity);
         let from_same_file = own.iter().find(|new| new.object.path() == old.object.path());
         from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
     }
 
-    /// Whether something on which resources rest goes, or comes to lead elsewhere.
-    fn loses_foundation(&self, old: &Holding<'a>, fate: Fate, new: Option<&Holding<'a>>) -> bool {
-        match new.filter(|_| fate == Fate::Kept) {
-            None => is_foundation(&old.object),
+    /// The objects on which resources rest that go, or come to lead elsewhere.
+    pub(super) fn lost_foundations(&self) -> Vec<&Holding<'a>> {
+        let is_lost = |old: &&Holding<'a>| match self
+            .successor(old)
+            .filter(|_| self.after.fate_of(old) == Fate::Kept)
+        {
+            None => true,
             Some(new) => {
                 old.object.is_provider_config() && !self.account_changes(old, new).is_empty()
             }
-        }
+        };
+        self.before
+            .iter()
+            .filter(|it| is_foundation(&it.object) && (self.is_judged)(it.app))
+            .filter(is_lost)
+            .collect()
     }
 
     fn judge_applications(&self, found: &mut Assessment) {

@@ -118,7 +118,8 @@ fn of_composition<'a>(holding: &Holding<'a>) -> Consumer<'a> {
     }
 }
 
-fn spelt_out<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Demand<'a> {
+/// `namespace` is the resource's, where that is known.
+pub fn spelt_out<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Demand<'a> {
     let config = Config::Named {
         kind: resource.config_ref().map(|it| it.kind),
         name: resource.root.text_at("spec.providerConfigRef.name").unwrap_or("default"),

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 use std::sync::OnceLock;
 
+use indexmap::IndexSet;
+
 use super::demands::{self, Consumer};
 use super::facts::FACTS;
-use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
+use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
 use crate::inventory::{App, Identity, Inventory, Object, Origin, Spot};
 use crate::repo::Snapshot;
 use crate::tree;
@@ -47,6 +49,8 @@ pub enum Fate {
     Raced,
     /// It moves to another folder, but its Application may look in the old one first.
     Overtaken,
+    /// A sync deletes it, and then applies it.
+    Recreated,
     /// It stays in the cluster, with no manifest behind it.
     Stranded,
 }
@@ -59,6 +63,7 @@ impl fmt::Display for Fate {
             Self::Cascaded => "would be deleted with its Application",
             Self::Raced => "would move to another Application, and may be deleted on the way",
             Self::Overtaken => "may be deleted by a sync that still reads the old folder",
+            Self::Recreated => "would be deleted and created again by a sync",
             Self::Stranded => "would be stranded outside Git",
         })
     }
@@ -270,9 +275,24 @@ impl<'a> Holdings<'a> {
         self.in_group(cluster, group).filter(is_of_type).collect()
     }
 
-    /// The composites and claims in a cluster that a Composition can compose.
+    /// The composites and claims in a cluster that a Composition can compose, itself or as a part.
     pub fn composed_by(&self, cluster: &'a str, composition: &Object<'a>) -> Vec<&Holding<'a>> {
-        composition.composite_type().map(|it| self.composites_of(cluster, it)).unwrap_or_default()
+        let mut types = IndexSet::<_>::from_iter(composition.composite_type());
+        let mut next = 0;
+        while let Some(&(group, kind)) = types.get_index(next) {
+            let composes_it = |outer: &&Holding<'a>| {
+                outer.object.composed().any(|part| part.is(group, kind))
+                    || demands::programs_in(&outer.object)
+                        .any(|it| it.contains(group) && it.contains(kind))
+            };
+            let compositions =
+                self.in_group(cluster, API_GROUP).filter(|it| it.object.is_composition());
+            types.extend(
+                compositions.filter(composes_it).filter_map(|it| it.object.composite_type()),
+            );
+            next += 1;
+        }
+        types.into_iter().flat_map(|it| self.composites_of(cluster, it)).collect()
     }
 
     /// The ProviderConfig that a managed resource uses.

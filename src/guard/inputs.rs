@@ -30,9 +30,9 @@ impl<'a> Comparison<'a> {
         let mut charts = Vec::new();
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(new) = self.after.app_named(&old.name) else { continue };
-            let name = format!("Application {}", old.name);
-            let risks = [self.risk_of_patches(old, new), self.risk_of_replacing(old, new)];
-            risks.into_iter().flatten().for_each(|risk| found.add(&name, old.object.path(), risk));
+            if let Some(risk) = self.risk_of_patches(old, new) {
+                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
+            }
             if self.before.obstacle(old).is_none() {
                 continue;
             }
@@ -58,22 +58,6 @@ impl<'a> Comparison<'a> {
                 "would patch {valuables} otherwise. planewright does not run kustomize: make sure \
                  that no name, region or account changes"
             ))
-        })
-    }
-
-    /// With both options, each sync deletes an object and creates it again.
-    fn risk_of_replacing(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
-        let recreates =
-            |app: &App| app.has_sync_option("Replace=true") && app.has_sync_option("Force=true");
-        if recreates(old) || !recreates(new) {
-            return None;
-        }
-        let reason = |what: &str| {
-            format!("would delete and recreate {what} when it syncs, for Replace and Force")
-        };
-        Some(match some_of(self.before.of_app(old).filter(|it| self.before.is_valuable(it))) {
-            Some(valuables) => Risk::Certain(Cause::Recreation, reason(&valuables)),
-            None => Risk::Possible(reason("its objects")),
         })
     }
 

@@ -12,7 +12,7 @@
 //! | `duplicates` | a second manifest for an object that is running |
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
-//! | `pruning` | an Application that begins to prune |
+//! | `outlived` | an object that has left Git, and was not pruned |
 //! | `unseen`, `unreadable` | charts, submodules and whatever else hides objects |
 
 mod account;
@@ -24,7 +24,7 @@ mod facts;
 mod holdings;
 mod inputs;
 mod left_behind;
-mod pruning;
+mod outlived;
 mod races;
 mod removal;
 mod repository;
@@ -95,7 +95,7 @@ impl Comparison<'_> {
         let mut found = self.assess();
         self.warn_of_other_repository(&mut found);
         self.judge_revisions(repository, &mut found)?;
-        self.judge_pruning(repository, &mut found)?;
+        self.judge_outlived(repository, &mut found)?;
         found.tidy();
         Ok(found)
     }

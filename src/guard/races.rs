@@ -2,6 +2,7 @@
 //!
 //! Applications sync on their own. So one may read a commit with its old source, before its parent has
 //! given it that commit's new one. For a root, which is its own parent, that is certain.
+//! And some options make every sync delete an object before it applies it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -19,6 +20,12 @@ impl<'a> Comparison<'a> {
         let raced = self.before.iter().filter(|it| self.after.fate_of(it) == Fate::Raced);
         let mut open: Vec<_> = raced.map(|it| (it, Fate::Raced)).collect();
         open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::Overtaken)));
+        let is_recreated_from_now = |old: &&Holding<'a>| {
+            !is_recreated(old) && self.successor(old).is_some_and(is_recreated)
+        };
+        open.extend(
+            self.before.iter().filter(is_recreated_from_now).map(|it| (it, Fate::Recreated)),
+        );
         open.retain(|(it, _)| (self.is_judged)(it.app));
 
         // By the id of their manifest, which an ApplicationSet's Applications share.
@@ -36,6 +43,9 @@ impl<'a> Comparison<'a> {
             match self.risk_of_losing(holding, fate) {
                 Some(Risk::Certain(_, reason)) if fate == Fate::Overtaken => {
                     found.add(name, file, Risk::Certain(Cause::OldSource, reason));
+                }
+                Some(Risk::Certain(_, reason)) if fate == Fate::Recreated => {
+                    found.add(name, file, Risk::Certain(Cause::Recreation, reason));
                 }
                 Some(risk) => found.add(name, file, risk),
                 None if holding.object.group != ARGO_GROUP => {
@@ -101,6 +111,14 @@ impl<'a> Comparison<'a> {
         }
         pruned
     }
+}
+
+/// Whether a sync deletes the object and creates it again: as a hook, or by force.
+fn is_recreated(holding: &Holding) -> bool {
+    let has =
+        |option| holding.object.has_sync_option(option) || holding.app.has_sync_option(option);
+    let hook = holding.object.annotation("argocd.argoproj.io/hook").and_then(|it| it.text());
+    has("Replace=true") && has("Force=true") || hook.is_some_and(|phase| phase != "Skip")
 }
 
 /// Which files a source reads.

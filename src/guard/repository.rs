@@ -1,5 +1,7 @@
 //! Git's history, read with the same paths as the two states that are being compared.
 
+use std::collections::HashSet;
+
 use crate::error::Result;
 use crate::inventory::Files;
 use crate::repo::{History, Snapshot};
@@ -41,6 +43,15 @@ impl<'r> Repository<'r> {
     pub(super) fn commits_changing(&self, paths: &[&str], limit: usize) -> Vec<String> {
         let paths = self.paths_from_top(paths);
         self.history.map(|history| history.commits_changing(&paths, limit)).unwrap_or_default()
+    }
+
+    /// The files below `folders` that one of the last `limit` deletions there took away.
+    pub(super) fn deleted_files(&self, folders: &[&str], limit: usize) -> HashSet<String> {
+        let Some(history) = self.history.filter(|_| !folders.is_empty()) else {
+            return HashSet::new();
+        };
+        let files = history.deleted_files(&self.paths_from_top(folders), limit);
+        files.iter().map(|path| tree::relative(self.top(), path)).collect()
     }
 
     /// The files of a commit that are, or lie below, one of `paths`.

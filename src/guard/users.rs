@@ -79,11 +79,20 @@ fn use_of(
         return functions.any(|it| it.text() == Some(needed.identity.name)).then_some(Use::Certain);
     }
     let demands = consumer.demands.iter().filter(|demand| relevant(demand));
-    let shown = demands.filter_map(|demand| match needed.object.is_provider_config() {
+    let shown = demands.filter_map(|demand| use_by_demand(needed, demand));
+    shown.chain(consumer.is_opaque.then_some(Use::Unseen)).max()
+}
+
+/// Whether one resource is sure to need a Provider or a ProviderConfig.
+pub fn is_needed_by(needed: &Holding, demand: &Demand) -> bool {
+    use_by_demand(needed, demand) == Some(Use::Certain)
+}
+
+fn use_by_demand(needed: &Holding, demand: &Demand) -> Option<Use> {
+    match needed.object.is_provider_config() {
         true => use_of_config(needed, demand),
         false => demand.needs_package(&needed.object).then_some(Use::Certain),
-    });
-    shown.chain(consumer.is_opaque.then_some(Use::Unseen)).max()
+    }
 }
 
 fn use_of_config(config: &Holding, demand: &Demand) -> Option<Use> {

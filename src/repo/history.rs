@@ -124,7 +124,8 @@ impl History {
         self.git.objects().common_ancestor(self.head()?, &self.last_fetched(branch)?)
     }
 
-    fn last_fetched(&self, branch: &str) -> Option<String> {
+    /// The remote's `branch`, as it was last fetched.
+    pub fn last_fetched(&self, branch: &str) -> Option<String> {
         self.git.objects().commit_named(&format!("refs/remotes/origin/{branch}"))
     }
 
@@ -144,9 +145,43 @@ impl History {
         self.git.log(&["--first-parent", "--format=%H", &limit, "HEAD"], paths)
     }
 
-    /// The values of a trailer in the messages of the commits after `commit`, up to HEAD.
-    pub fn trailers_since(&self, commit: &str, key: &str) -> Vec<String> {
-        let format = format!("--format=%(trailers:key={key},valueonly,unfold)");
-        self.git.log(&[&format, &format!("{commit}..HEAD")], &[])
+    /// The files below `folders` that the newest commits with a deletion there have deleted.
+    pub fn deleted_files(&self, folders: &[String], limit: usize) -> Vec<String> {
+        let limit = format!("--max-count={limit}");
+        let options = [
+            "--first-parent",
+            "-m",
+            "--no-renames",
+            "--diff-filter=D",
+            "--name-only",
+            "--format=",
+            &limit,
+            "HEAD",
+        ];
+        self.git.log(&options, folders)
     }
+
+    /// The trailers with this key in the messages of the commits after `start`, up to HEAD.
+    pub fn trailers_since(&self, start: &str, key: &str) -> Vec<Trailers> {
+        let format =
+            format!("--format=%H%x09%(trailers:key={key},valueonly,unfold,separator=%x09)");
+        let lines = self.git.log(&[&format, &format!("{start}..HEAD")], &[]);
+        let trailers = lines.iter().filter_map(|line| {
+            let (commit, values) =
+                line.split_once('\t').filter(|(_, values)| !values.is_empty())?;
+            Some(Trailers {
+                commit: commit.to_owned(),
+                parent: self.git.objects().commit_named(&format!("{commit}^"))?,
+                values: values.split('\t').map(str::to_owned).collect(),
+            })
+        });
+        trailers.collect()
+    }
+}
+
+/// The values of one trailer in one commit's message.
+pub struct Trailers {
+    pub commit: String,
+    pub parent: String,
+    pub values: Vec<String>,
 }

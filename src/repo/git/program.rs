@@ -60,7 +60,8 @@ impl Program {
 
     /// The lines that `git log` prints for the commits that change these paths, or any.
     pub fn log(&self, options: &[&str], paths: &[String]) -> Result<Vec<String>> {
-        let mut command = self.git(&["log", "--no-show-signature", "--no-follow"]);
+        let mut command =
+            self.git(&["-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow"]);
         command.args(options).arg("--").args(paths.iter().map(|path| literal(path)));
         Ok(run(&mut command)?.lines().filter(|it| !it.is_empty()).map(str::to_owned).collect())
     }

@@ -46,7 +46,12 @@ fn failure(branch: &str, output: &Output) -> Error {
     } else {
         ("failed", "check the remote's URL and your access to it".to_owned())
     };
+    // Through planewright, so that the guard sees what the pull has brought.
+    let push = match said("\t[rejected]") {
+        true => "planewright regenerate --push".to_owned(),
+        false => format!("git push --set-upstream origin {word}"),
+    };
     Error::environment(format!("the push of {branch} {what}; the commit is kept"))
         .details(printed)
-        .hint(format!("{remedy}, then `git push --set-upstream origin {word}`"))
+        .hint(format!("{remedy}, then `{push}`"))
 }

@@ -164,3 +164,43 @@ fn a_push_needs_a_branch() {
     sandbox.refuses(&format!("{CHANGE} --push"), 2).says("HEAD is detached");
     sandbox.run(&format!("{CHANGE} --push --new-branch review")).success();
 }
+
+#[test]
+fn a_trailer_allows_only_the_harm_that_its_commit_does() {
+    let sandbox =
+        with_remote(Sandbox::init("--cloud aws --examples --set clouds.gcp.project=acme-one"));
+    sandbox.run("regenerate --push").success();
+    sandbox.run("regenerate --set clouds.aws.secretName=other --allow-delete").success();
+    sandbox.edit("providers/gcp/config/default.yaml", "acme-one", "acme-two");
+    let run = sandbox.refuses("add env qa --push", 3);
+    run.says("providers/gcp/config/default.yaml").never_says("providers/aws");
+
+    sandbox
+        .git("commit -q --allow-empty -m Meant -m 'Allow-Delete: ClusterProviderConfig default'");
+    sandbox.run("add env qa --push").success();
+}
+
+#[test]
+fn commits_that_are_still_to_be_pulled_are_not_passed_over() {
+    let sandbox = with_remote(Sandbox::init("--service aws:s3,aws:ec2"));
+    sandbox.run("add resource aws-bucket logs --push").success();
+    sandbox.git("reset -q --hard HEAD~");
+    let run = sandbox.run(&format!("{REMOVE_PROVIDER} --push")).exits(4);
+    run.says("has commits that HEAD lacks").says("then `planewright regenerate --push`");
+    sandbox.git("pull -q --rebase origin main");
+    sandbox.refuses("regenerate --push", 3).says("in use by Bucket dev/logs");
+}
+
+#[test]
+fn a_push_is_judged_across_a_move_of_the_platforms_folder() {
+    let sandbox = with_remote(repository(""));
+    sandbox.run(&init_line("old")).success();
+    sandbox.run("-C old add resource aws-bucket logs --push").success();
+    sandbox.git("mv old new");
+    sandbox.run("-C new regenerate --set repo.path=new --no-commit").success();
+    sandbox.commit_all();
+    sandbox.run("-C new regenerate --push --dry-run").success();
+    sandbox.git(&format!("rm -q new/{BUCKET}"));
+    sandbox.commit_all();
+    sandbox.refuses("-C new add env qa --push", 3).says("Bucket dev/logs would be pruned");
+}

@@ -45,11 +45,22 @@ fn another_patch_may_rename_a_volume() {
 }
 
 #[test]
-fn no_sync_option_recreates_a_resource() {
-    let patch = "{spec: {syncPolicy: {syncOptions: [Replace=true, Force=true]}}}";
-    let line = format!(
-        "regenerate --set 'patches=[{{target: {{kind: Application, name: infrastructure-dev}}, patch: {patch}}}]'"
-    );
-    let reason = "Application infrastructure-dev would delete and recreate Bucket dev/logs";
-    assert_stopped(&with_bucket(""), &line, "argocd/applications/infrastructure-dev.yaml", reason);
+fn no_option_or_annotation_recreates_a_resource_or_a_volume() {
+    let sandbox = with_bucket("--set apps.db.kind=manifests");
+    sandbox.write("apps/db/claim.yaml", CLAIM);
+    sandbox.commit_all();
+    let options = "{spec: {syncPolicy: {syncOptions: [Replace=true, Force=true]}}}";
+    let annotation = |pair| format!("{{metadata: {{annotations: {{argocd.argoproj.io/{pair}}}}}}}");
+    let volume = ("apps/db/claim.yaml", "PersistentVolumeClaim db-dev/data");
+    for (application, patch, (file, object)) in [
+        ("infrastructure-dev", options, (BUCKET, "Bucket dev/logs")),
+        ("root", options, volume),
+        ("db-dev", &annotation("sync-options: \"Force=true,Replace=true\""), volume),
+        ("db-dev", &annotation("hook: PostSync"), volume),
+    ] {
+        let patches =
+            format!("[{{target: {{kind: Application, name: {application}}}, patch: {patch}}}]");
+        let reason = format!("{object} would be deleted and created again");
+        assert_stopped(&sandbox, &format!("regenerate --set 'patches={patches}'"), file, &reason);
+    }
 }

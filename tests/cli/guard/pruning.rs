@@ -45,3 +45,36 @@ fn an_app_that_begins_to_prune_is_judged_the_same_way() {
         sandbox.run_idle("remove app db --dry-run", code);
     }
 }
+
+/// A bucket has left Git, and its environment is protected.
+fn with_outlived_bucket() -> Sandbox {
+    let sandbox = with_bucket("--service aws:s3,aws:ec2");
+    sandbox.run("regenerate --set environments.dev.protect=true").success();
+    remove(&sandbox, BUCKET);
+    sandbox
+}
+
+#[test]
+fn what_has_outlived_its_manifest_still_needs_its_provider_and_config() {
+    let sandbox = with_outlived_bucket();
+    for line in ["remove service aws:s3", "regenerate --set clouds.aws.secretName=other"] {
+        assert_stopped(&sandbox, line, BUCKET, "Bucket dev/logs has left Git");
+    }
+    assert_silent(&sandbox, "remove service aws:ec2");
+}
+
+#[test]
+fn a_new_application_of_an_old_name_does_not_prune_what_that_left() {
+    let sandbox = with_outlived_bucket();
+    sandbox.run("remove env dev").success().says("no Application would track it any more");
+    assert_stopped(&sandbox, "add env dev", BUCKET, "Bucket dev/logs has left Git");
+    assert_silent(&sandbox, "add env dev --protect");
+
+    // One that had the finalizer left nothing.
+    sandbox.run("add app db --kind manifests").success();
+    sandbox.write("apps/db/claim.yaml", super::workloads::CLAIM);
+    sandbox.commit_all();
+    sandbox.run("remove app db --allow-delete").success();
+    remove(&sandbox, "apps/db/claim.yaml");
+    assert_silent(&sandbox, "add app db --kind manifests");
+}

@@ -157,3 +157,27 @@ fn a_setting_that_may_not_be_changed_in_place_gets_a_warning() {
     sandbox.edit(EXAMPLE, "forProvider:\n", "forProvider:\n    objectLockEnabled: true\n");
     assert_warned(&sandbox, &restore, "Bucket dev/example would change objectLockEnabled");
 }
+
+#[test]
+fn the_store_of_another_account_may_hold_other_credentials() {
+    let sandbox = with_bucket(&format!(
+        "--set 'secrets={{store: aws-secrets-manager, auth: irsa, roleArn: \"{ROLE}\"}}'"
+    ));
+    let line = format!("regenerate --set secrets.roleArn={}", ROLE.replace("1111", "2222"));
+    assert_warned(&sandbox, &line, "default may point at another account");
+}
+
+#[test]
+fn a_composition_is_in_use_through_another() {
+    let sandbox = with_api("");
+    sandbox.run("add api outer --cloud aws --group acme.example").success();
+    sandbox.replace(
+        "apis/outer/composition.yaml",
+        "s3.aws.m.upbound.io/v1beta1",
+        "acme.example/v1alpha1",
+    );
+    sandbox.replace("apis/outer/composition.yaml", "kind: Bucket", "kind: Store");
+    sandbox.write("infrastructure/dev/store.yaml", sandbox.read("apis/outer/example.yaml"));
+    sandbox.edit(COMPOSITION, "- name: bucket", "- name: data");
+    sandbox.run_idle("regenerate --restore apis/store", 3).says("in use by Outer dev/example");
+}
