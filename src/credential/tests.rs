@@ -48,6 +48,7 @@ const EXPOSED: &[&str] = &[
     "[default]\naws_secret_access_key = hunter2\n",
     "admin.password: $2a$10$hunter2",
     "PASSWORD_PROD: hunter2SECRET",
+    "public_api_password: hunter2SECRET",
     "GITHUB_TOKEN_CI: hunter2SECRET",
     "secret_key_base: hunter2SECRET",
     "routingKey: hunter2SECRET",

@@ -83,7 +83,7 @@ names:
   ambiguousInQuery: [code, key]
   # A name that contains one of these is about something else.
   unrelated: [1password, existingsecret, existing_secret, fastcgi_pass, grpc_pass, kms_, onepassword,
-              proxy_pass, public, uwsgi_pass]
+              proxy_pass, publickey, public_key, publictoken, public_token, uwsgi_pass]
   # An access key is a user name, and the secret key beside it is the credential. Whole names.
   userNames: [accesskey, s3accesskey]
   # The keys of Argo CD's Secrets that only describe a repository or a cluster. Whole names.
@@ -184,7 +184,8 @@ tokens:
   npm_: 36
   pypi-AgE: 40
   rk_live_: 20 # Stripe
-  sk_live_: 20
+  SG.: 60 # SendGrid
+  sk_live_: 20 # Stripe
   sk-ant-: 32 # Anthropic
   sk-proj-: 32 # OpenAI
   tskey-: 24 # Tailscale

@@ -197,7 +197,7 @@ impl Sides {
             let hint = nearest.map_or("`planewright status` lists the edited files".into(), |it| {
                 format!("did you mean {it}?")
             });
-            return Err(Error::input(format!("{wanted} is not a generated file"))
+            return Err(Error::input(format!("`{wanted}` is not a generated file"))
                 .at_flag("--restore")
                 .hint(hint));
         }

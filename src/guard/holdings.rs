@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 
-use super::demands::{self, Consumer};
+use super::demands;
 use super::facts::FACTS;
+use super::users::Consumers;
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
 use crate::inventory::{App, Identity, Inventory, Object, Origin, Spot};
 use crate::repo::Snapshot;
@@ -33,7 +34,7 @@ pub struct Holdings<'a> {
     objects: BTreeMap<Identity<'a>, Vec<Holding<'a>>>,
     /// Whether a package may define APIs that Git does not show.
     has_configurations: bool,
-    consumers: OnceLock<Vec<Consumer<'a>>>,
+    consumers: OnceLock<Consumers<'a>>,
     installers: OnceLock<Vec<&'a App<'a>>>,
     /// By cluster and namespace.
     valuables: OnceLock<HashMap<(&'a str, &'a str), Vec<Identity<'a>>>>,
@@ -139,7 +140,12 @@ impl<'a> Holdings<'a> {
             for held in &app.holds {
                 let (identity, is_patched) = (inventory.identity(app, held), held.is_patched);
                 let holding = Holding { identity, object: held.object, app, is_patched };
-                holdings.objects.entry(identity).or_default().push(holding);
+                // Nearly every object has one manifest, and a first push would reserve room for four.
+                holdings
+                    .objects
+                    .entry(identity)
+                    .or_insert_with(|| Vec::with_capacity(1))
+                    .push(holding);
             }
         }
         holdings.objects.values_mut().for_each(|all| all.sort_by_key(|it| &it.app.name));
@@ -304,7 +310,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// Everything that needs a Provider.
-    pub fn consumers(&self) -> &[Consumer<'a>] {
-        self.consumers.get_or_init(|| demands::consumers(self))
+    pub fn consumers(&self) -> &Consumers<'a> {
+        self.consumers.get_or_init(|| Consumers::new(demands::consumers(self)))
     }
 }

@@ -1,7 +1,67 @@
 //! What needs a package or a ProviderConfig.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::demands::{Config, Consumer, Demand, texts_in};
 use super::holdings::{Holding, Holdings};
+use crate::inventory::Identity;
+
+/// Everything that needs a Provider, arranged so that a config's users are found without a search.
+pub struct Consumers<'a> {
+    all: Vec<Consumer<'a>>,
+    /// A config's name → the namespace from which it is asked for → positions in `all`.
+    by_config: HashMap<&'a str, HashMap<Option<&'a str>, Vec<usize>>>,
+    /// The positions of those that may use any config.
+    undetermined: Vec<usize>,
+    by_composition: HashMap<Identity<'a>, usize>,
+}
+
+impl<'a> Consumers<'a> {
+    pub fn new(all: Vec<Consumer<'a>>) -> Self {
+        let mut by_config: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
+        let (mut undetermined, mut by_composition) = (Vec::new(), HashMap::new());
+        for (position, consumer) in all.iter().enumerate() {
+            by_composition.extend(consumer.composition.map(|(identity, _)| (identity, position)));
+            undetermined.extend(consumer.is_opaque.then_some(position));
+            for demand in &consumer.demands {
+                match demand.config {
+                    Config::Named { name, namespace, .. } => {
+                        by_config
+                            .entry(name)
+                            .or_default()
+                            .entry(namespace)
+                            .or_default()
+                            .push(position);
+                    }
+                    Config::Computed { .. } => undetermined.push(position),
+                }
+            }
+        }
+        Self { all, by_config, undetermined, by_composition }
+    }
+
+    /// At least all that could need an object.
+    fn candidates_for(&self, needed: &Holding<'a>) -> Vec<&Consumer<'a>> {
+        if !needed.object.is_provider_config() {
+            return self.all.iter().collect();
+        }
+        let Identity { name, namespace, .. } = needed.identity;
+        let lists: Vec<&Vec<usize>> = match self.by_config.get(name) {
+            None => Vec::new(),
+            Some(askers) if namespace.is_empty() => askers.values().collect(),
+            Some(askers) => {
+                [None, Some(namespace)].iter().filter_map(|it| askers.get(it)).collect()
+            }
+        };
+        let positions: BTreeSet<_> =
+            lists.into_iter().flatten().chain(&self.undetermined).collect();
+        positions.into_iter().map(|&position| &self.all[position]).collect()
+    }
+
+    fn composition(&self, identity: &Identity<'a>) -> Option<&Consumer<'a>> {
+        self.by_composition.get(identity).map(|&position| &self.all[position])
+    }
+}
 
 /// By name.
 #[derive(Default)]
@@ -30,14 +90,12 @@ impl Users {
     ) -> Self {
         let mut users = Self::default();
         let use_by = |consumer: &Consumer<'a>| use_of(needed, consumer, relevant);
-        for consumer in before.consumers() {
+        for consumer in before.consumers().candidates_for(needed) {
             let Some(found) = use_by(consumer) else { continue };
             let mut composites = Vec::new();
             if let Some((identity, composition)) = consumer.composition {
                 composites = before.composed_by(identity.cluster, &composition);
-                let is_successor =
-                    |it: &&Consumer| it.composition.is_some_and(|(new, _)| new == identity);
-                let successor = after.consumers().iter().find(is_successor);
+                let successor = after.consumers().composition(&identity);
                 if successor.and_then(use_by).is_none() && composites.is_empty() {
                     continue;
                 }

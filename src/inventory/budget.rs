@@ -29,7 +29,7 @@ impl Limit {
         match self {
             Self::Applications => 50_000,
             Self::Links => 200_000,
-            Self::Objects => 500_000,
+            Self::Objects => 250_000,
             Self::Bytes | Self::Names => 128 << 20,
             Self::Steps => 50_000_000,
             Self::Nesting => 64,

@@ -253,11 +253,17 @@ fn by_key(
     let mut mine = sources.ours.clone();
     let mut marked: Option<Source> = None;
     for Proposal { edit, dispute, is_disputed } in proposals {
+        let is_comment = matches!(edit.action, Action::Comment(_));
+        // Trying an edit costs a parse, which a conflict that keeps the user's side does not need.
+        let asked = (is_disputed && !is_comment).then(|| ask(dispute.clone()));
+        if matches!(asked, Some(Decision::Mine | Decision::Undecided)) {
+            continue;
+        }
         let edited = mine.apply_keeping(index, &edit, &is_users);
         let decision = match edited {
-            Err(_) if matches!(edit.action, Action::Comment(_)) => continue,
+            Err(_) if is_comment => continue,
             Ok(_) if !is_disputed => Decision::New,
-            _ => ask(dispute.clone()),
+            _ => asked.unwrap_or_else(|| ask(dispute.clone())),
         };
         let mut force = |source: &Source| {
             source.apply_by_force(index, &edit, &is_users).unwrap_or_else(|_| {

@@ -52,7 +52,7 @@ fn check_generation(slot: &Slot, pin: &Pin, pins: &Pins) -> Result<()> {
 fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
     let (name, version) = (&*pin.name, &pin.version);
     let refuse =
-        |why: &str, hint: String| Err(Error::input(format!("{name} {version} {why}")).hint(hint));
+        |why: &str, hint: String| Err(Error::input(format!("{name} `{version}` {why}")).hint(hint));
     let (true, Some(oldest), Some(newest)) = (
         [ARGOCD, ARGOCD_CHART, CROSSPLANE].contains(&name),
         slot.releases.oldest(),

@@ -34,9 +34,11 @@ pub fn render(spec: &Spec, user_files: &Tree, out: &mut Output) -> Result<()> {
         names.push(name);
     }
     if names.is_empty() {
-        return Err(Error::input(format!("{folder} holds no template"))
+        return Err(Error::input(format!("`{folder}` holds no template"))
             .at_key("templates")
-            .hint(format!("a template's name is its output's path and `{SUFFIX}`, as in {folder}/CODEOWNERS{SUFFIX}")));
+            .hint(format!(
+                "a template's name is its output's path and `{SUFFIX}`, as in CODEOWNERS{SUFFIX}"
+            )));
     }
     let context = minijinja::Value::from(Serde(context(spec)));
     // Writing fails at the end of the buffer. Its pages take no memory until they are written to.

@@ -94,7 +94,7 @@ fn objects_count_once_for_each_kustomization_and_application() {
         let path = format!("layers/{layer}/kustomization.yaml");
         platform = platform.with(&path, format!("resources: [{bases}]"));
     }
-    let report = assert_cut_short(&platform, "500000 objects");
+    let report = assert_cut_short(&platform, "250000 objects");
     assert!(report["notChecked"].as_array().unwrap().iter().any(|it| it["reason"] == "too-large"));
 }
 
