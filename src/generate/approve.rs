@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 use crate::guard::{Cause, Hazard};
 use crate::{text, tree};
 
+/// Nobody reads more hazards than this in a terminal.
+const MAX_LISTED: usize = 100;
+
 pub enum Refusal {
     /// The plan has conflicts that are neither decided nor to be marked.
     Conflicts,
@@ -115,10 +118,13 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
             "convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"
         }
     };
+    let lines = hazards.iter().map(|it| format!("{}: {} {}", it.file, it.object, it.reason));
+    let hidden = hazards.len().saturating_sub(MAX_LISTED);
+    let more = (hidden > 0).then(|| format!("and {hidden} more; --output json lists them all"));
     let way_past =
         if gravest == Cause::Unsupported { "" } else { ", or go ahead with --allow-delete" };
     Error::decision(format!("{danger}; nothing was written"))
-        .details(hazards.iter().map(|it| format!("{}: {} {}", it.file, it.object, it.reason)))
+        .details(lines.take(MAX_LISTED).chain(more))
         .hint(format!("{remedy}{way_past}"))
 }
 

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::demands;
 use super::facts::FACTS;
 use super::users::Consumers;
-use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
+use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
 use crate::inventory::{App, Identity, Inventory, Object, Origin, Spot};
 use crate::repo::Snapshot;
 use crate::tree;
@@ -158,7 +158,17 @@ impl<'a> Holdings<'a> {
 
     /// The objects of one API group in one cluster.
     pub fn in_group(&self, cluster: &'a str, group: &'a str) -> impl Iterator<Item = &Holding<'a>> {
-        let first = Identity { cluster, group, kind: "", namespace: "", name: "" };
+        self.starting_at(cluster, group, "")
+    }
+
+    /// The same, from one kind on in the order of the alphabet.
+    fn starting_at(
+        &self,
+        cluster: &'a str,
+        group: &'a str,
+        kind: &'a str,
+    ) -> impl Iterator<Item = &Holding<'a>> {
+        let first = Identity { cluster, group, kind, namespace: "", name: "" };
         let onwards = self.objects.range(first..).flat_map(|(_, holdings)| holdings);
         onwards.take_while(move |it| (it.identity.cluster, it.identity.group) == (cluster, group))
     }
@@ -271,14 +281,13 @@ impl<'a> Holdings<'a> {
         cluster: &'a str,
         (group, kind): (&'a str, &'a str),
     ) -> Vec<&Holding<'a>> {
-        let definition_of =
-            |kind| Some(self.inventory.apis.defining(group, kind).first()?.definition.id);
-        let definition = definition_of(kind);
-        let is_of_type = |it: &&Holding<'a>| {
-            it.object.kind == kind
-                || definition.is_some() && definition == definition_of(it.object.kind)
+        let definition =
+            self.inventory.apis.defining(group, kind).first().map(|api| api.definition);
+        let claim = definition.and_then(|it| it.root.text_at("spec.claimNames.kind"));
+        let of_kind = |kind| {
+            self.starting_at(cluster, group, kind).take_while(move |it| it.identity.kind == kind)
         };
-        self.in_group(cluster, group).filter(is_of_type).collect()
+        [kind].into_iter().chain(claim).flat_map(of_kind).collect()
     }
 
     /// The composites and claims in a cluster that a Composition can compose, itself or as a part.
@@ -286,16 +295,12 @@ impl<'a> Holdings<'a> {
         let mut types = IndexSet::<_>::from_iter(composition.composite_type());
         let mut next = 0;
         while let Some(&(group, kind)) = types.get_index(next) {
-            let composes_it = |outer: &&Holding<'a>| {
-                outer.object.composed().any(|part| part.is(group, kind))
-                    || demands::programs_in(&outer.object)
-                        .any(|it| it.contains(group) && it.contains(kind))
+            let composes_it = |outer: &&Object<'a>| {
+                outer.composed().any(|part| part.is(group, kind))
+                    || demands::programs_in(outer).any(|program| program.contains(kind))
             };
-            let compositions =
-                self.in_group(cluster, API_GROUP).filter(|it| it.object.is_composition());
-            types.extend(
-                compositions.filter(composes_it).filter_map(|it| it.object.composite_type()),
-            );
+            let outer = self.consumers().compositions_naming(group).iter().filter(composes_it);
+            types.extend(outer.filter_map(Object::composite_type));
             next += 1;
         }
         types.into_iter().flat_map(|it| self.composites_of(cluster, it)).collect()

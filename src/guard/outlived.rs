@@ -2,7 +2,7 @@
 //!
 //! Only the cluster knows whether they do. But Git's history shows which they are.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
@@ -33,6 +33,36 @@ impl Outlived<'_> {
     }
 }
 
+/// How far the search through one Application's history has come.
+struct Search<'a> {
+    app: &'a App<'a>,
+    /// The objects that it has now, or that have been found.
+    known: HashSet<String>,
+    /// Whether the next newer commit lacks the Application.
+    is_removed_next: bool,
+}
+
+fn name_of(held: &Held) -> String {
+    format!("{}/{}/{}", held.object.group, held.object.kind, held.name)
+}
+
+fn folders_read_by<'a>(app: &'a App) -> impl Iterator<Item = &'a str> {
+    app.sources.iter().filter_map(|source| {
+        let folder = source.folder.as_deref()?;
+        // An overlay's base usually lies beside it.
+        Some(if source.content == Content::Kustomize { tree::parent(folder) } else { folder })
+    })
+}
+
+/// Folders that cover these, and are few enough for one command line.
+fn few_folders(mut folders: BTreeSet<&str>) -> Vec<&str> {
+    const MAX_FOLDERS: usize = 20;
+    while folders.len() > MAX_FOLDERS {
+        folders = folders.into_iter().map(tree::parent).collect();
+    }
+    folders.into_iter().collect()
+}
+
 fn certain(reason: String) -> Risk {
     Risk::Certain(Cause::Outlived, reason)
 }
@@ -44,32 +74,28 @@ impl<'a> Comparison<'a> {
         found: &mut Assessment,
     ) -> Result<()> {
         let lost = self.lost_foundations();
-        let mut beginning = Vec::new();
-        for app in self.before.apps().filter(|app| !app.prunes()) {
-            let successor = self.after.app_named(&app.name);
-            // The sync option that would spare an object. The finalizer deletes all that is tracked.
-            let protection = match successor {
-                Some(new) => new.prunes().then_some("Prune=false"),
-                None => app.cascades().then_some("Delete=false"),
+        let successor = |app: &App| self.after.app_named(&app.name);
+        let begins_to_prune = |app: &&App| successor(app).is_some_and(App::prunes);
+        let unpruned = || self.before.apps().filter(|app| !app.prunes());
+        let is_concerned =
+            |app: &&App| begins_to_prune(app) || successor(app).is_none() || !lost.is_empty();
+        self.for_each_outlived(unpruned().filter(is_concerned), repository, &mut |app, it| {
+            let is_deleted = match successor(app) {
+                Some(new) => new.prunes() && !it.object.has_sync_option("Prune=false"),
+                // The finalizer deletes all that is tracked, in Git or not.
+                None => app.cascades() && !it.object.has_sync_option("Delete=false"),
             };
-            beginning.extend(successor.filter(|new| new.prunes()).map(|new| &new.name));
-            if protection.is_none() && successor.is_some() && lost.is_empty() {
-                continue;
+            if is_deleted && self.is_lost(&it.object) {
+                it.report(certain, &format!("{} would now delete it", app.name), found);
+            } else if let Some(needed) = lost.iter().find(|lost| needs(&it, lost)) {
+                it.report(certain, &format!("it needs {needed}"), found);
+            } else if let Some(needed) = lost.first().filter(|_| self.is_composite(&it.object)) {
+                it.report(Risk::Possible, &format!("it may need {needed}"), found);
+            } else if successor(app).is_none() && self.is_lost(&it.object) {
+                it.report(Risk::Possible, "no Application would track it any more", found);
             }
-            self.for_each_outlived(app, repository, &mut |it| {
-                if protection.is_some_and(|option| !it.object.has_sync_option(option))
-                    && self.is_lost(&it.object)
-                {
-                    it.report(certain, &format!("{} would now delete it", app.name), found);
-                } else if let Some(needed) = lost.iter().find(|lost| needs(&it, lost)) {
-                    it.report(certain, &format!("it needs {needed}"), found);
-                } else if self.is_composite(&it.object) && !lost.is_empty() {
-                    it.report(Risk::Possible, &format!("it may need {}", lost[0]), found);
-                } else if successor.is_none() && self.is_lost(&it.object) {
-                    it.report(Risk::Possible, "no Application would track it any more", found);
-                }
-            })?;
-        }
+        })?;
+        let beginning = unpruned().filter(begins_to_prune).map(|app| &app.name);
         found.warnings.extend(some_of(beginning).map(|apps| {
             format!(
                 "{apps} would begin to prune, which deletes whatever has outlived its manifest. \
@@ -82,56 +108,57 @@ impl<'a> Comparison<'a> {
     /// Objects are tracked by their Application's name, so a new one of an old name prunes what that left.
     fn judge_returning_apps(&self, repository: &Repository, found: &mut Assessment) -> Result<()> {
         let is_new = |app: &&App| app.prunes() && self.before.app_named(&app.name).is_none();
-        let apps: Vec<&App> = self.after.apps().filter(is_new).collect();
-        let folders: HashSet<&str> =
-            apps.iter().map(|app| tree::parent(app.object.path())).collect();
-        let deleted = repository.deleted_files(&Vec::from_iter(folders), MAX_COMMITS);
-        for app in apps.into_iter().filter(|app| deleted.contains(app.object.path())) {
-            self.for_each_outlived(app, repository, &mut |it| {
-                if self.is_lost(&it.object) && !it.object.has_sync_option("Prune=false") {
-                    it.report(certain, &format!("a new {} would delete it", app.name), found);
-                }
-            })?;
-        }
-        Ok(())
+        let apps = || self.after.apps().filter(is_new);
+        let folders = few_folders(apps().map(|app| tree::parent(app.object.path())).collect());
+        let deleted = repository.deleted_files(&folders, MAX_COMMITS);
+        let returning = apps().filter(|app| deleted.contains(app.object.path()));
+        self.for_each_outlived(returning, repository, &mut |app, it| {
+            if self.is_lost(&it.object) && !it.object.has_sync_option("Prune=false") {
+                it.report(certain, &format!("a new {} would delete it", app.name), found);
+            }
+        })
     }
 
-    /// Goes back through the commits for as long as the Application of `app`'s name deleted nothing.
+    /// Goes back through the commits, for each Application for as long as it deleted nothing.
     fn for_each_outlived(
         &self,
-        app: &App<'a>,
+        apps: impl Iterator<Item = &'a App<'a>>,
         repository: &Repository,
-        visit: &mut dyn FnMut(Outlived),
+        visit: &mut dyn FnMut(&App<'a>, Outlived),
     ) -> Result<()> {
-        let folders = app.sources.iter().filter_map(|source| {
-            let folder = source.folder.as_deref()?;
-            // An overlay's base usually lies beside it.
-            Some(if source.content == Content::Kustomize { tree::parent(folder) } else { folder })
-        });
-        let watched: Vec<&str> = folders.chain([app.object.path()]).collect();
-
-        let identify = |it: &Held| [it.object.group, it.object.kind, &it.name].map(str::to_owned);
-        let mut known: HashSet<_> = app.holds.iter().map(identify).collect();
-        let mut is_removed_next = false;
-        for commit in &repository.commits_changing(&watched, MAX_COMMITS) {
-            let files = Files::parse(&repository.read_paths(commit, &watched)?);
-            let inventory = Inventory::of(&files, self.before.origin);
-            let Some(earlier) = inventory.apps.iter().find(|it| it.name == app.name) else {
-                is_removed_next = true;
-                continue;
+        let mut by_file: BTreeMap<&str, Vec<Search>> = BTreeMap::new();
+        for app in apps {
+            let search = Search {
+                app,
+                known: app.holds.iter().map(name_of).collect(),
+                is_removed_next: false,
             };
-            if std::mem::take(&mut is_removed_next) && earlier.cascades() {
-                break;
-            }
-            for held in earlier.holds.iter().filter(|held| known.insert(identify(held))) {
-                visit(Outlived {
-                    identity: inventory.identity(earlier, held),
-                    object: held.object,
-                    commit,
+            by_file.entry(app.object.path()).or_default().push(search);
+        }
+        for (file, mut searches) in by_file {
+            let mut watched =
+                few_folders(searches.iter().flat_map(|it| folders_read_by(it.app)).collect());
+            watched.push(file);
+            for commit in &repository.commits_changing(&watched, MAX_COMMITS) {
+                if searches.is_empty() {
+                    break;
+                }
+                let files = Files::parse(&repository.read_paths(commit, &watched)?);
+                let inventory = Inventory::of(&files, self.before.origin);
+                let then: HashMap<_, _> = inventory.apps.iter().map(|it| (&it.name, it)).collect();
+                searches.retain_mut(|Search { app, known, is_removed_next }| {
+                    let earlier = then.get(&app.name);
+                    let was_removed = std::mem::replace(is_removed_next, earlier.is_none());
+                    let Some(earlier) = earlier else { return true };
+                    if was_removed && earlier.cascades() {
+                        return false;
+                    }
+                    for held in earlier.holds.iter().filter(|held| known.insert(name_of(held))) {
+                        let identity = inventory.identity(earlier, held);
+                        visit(app, Outlived { identity, object: held.object, commit });
+                    }
+                    !earlier.prunes()
                 });
-            }
-            if earlier.prunes() {
-                break;
             }
         }
         Ok(())

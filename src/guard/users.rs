@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::demands::{Config, Consumer, Demand, texts_in};
 use super::holdings::{Holding, Holdings};
-use crate::inventory::Identity;
+use crate::inventory::{Identity, Object};
 
 /// Everything that needs a Provider, arranged so that a config's users are found without a search.
 pub struct Consumers<'a> {
@@ -14,14 +14,21 @@ pub struct Consumers<'a> {
     /// The positions of those that may use any config.
     undetermined: Vec<usize>,
     by_composition: HashMap<Identity<'a>, usize>,
+    /// An API group → the Compositions that make resources of it.
+    by_group: HashMap<&'a str, Vec<Object<'a>>>,
 }
 
 impl<'a> Consumers<'a> {
     pub fn new(all: Vec<Consumer<'a>>) -> Self {
         let mut by_config: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
         let (mut undetermined, mut by_composition) = (Vec::new(), HashMap::new());
+        let mut by_group: HashMap<_, Vec<_>> = HashMap::new();
         for (position, consumer) in all.iter().enumerate() {
-            by_composition.extend(consumer.composition.map(|(identity, _)| (identity, position)));
+            if let Some((identity, composition)) = consumer.composition {
+                by_composition.insert(identity, position);
+                let groups: BTreeSet<_> = consumer.demands.iter().map(|it| it.group).collect();
+                groups.into_iter().for_each(|it| by_group.entry(it).or_default().push(composition));
+            }
             undetermined.extend(consumer.is_opaque.then_some(position));
             for demand in &consumer.demands {
                 match demand.config {
@@ -37,7 +44,7 @@ impl<'a> Consumers<'a> {
                 }
             }
         }
-        Self { all, by_config, undetermined, by_composition }
+        Self { all, by_config, undetermined, by_composition, by_group }
     }
 
     /// At least all that could need an object.
@@ -56,6 +63,10 @@ impl<'a> Consumers<'a> {
         let positions: BTreeSet<_> =
             lists.into_iter().flatten().chain(&self.undetermined).collect();
         positions.into_iter().map(|&position| &self.all[position]).collect()
+    }
+
+    pub fn compositions_naming(&self, group: &str) -> &[Object<'a>] {
+        self.by_group.get(group).map_or(&[], Vec::as_slice)
     }
 
     fn composition(&self, identity: &Identity<'a>) -> Option<&Consumer<'a>> {
