@@ -24,7 +24,12 @@ impl Name {
 
     fn ends_with(&self, endings: &Words) -> bool {
         (endings.any_ends(&self.separated) || endings.any_ends(&self.joined))
-            && !VOCABULARY.names.unrelated.any_within(&self.separated)
+            && !self.is_unrelated()
+    }
+
+    /// Whether it is about something else, however it ends.
+    pub fn is_unrelated(&self) -> bool {
+        VOCABULARY.names.unrelated.any_within(&self.separated)
     }
 
     /// Whether its value is a credential wherever it stands.
@@ -38,7 +43,7 @@ impl Name {
         let has_stem = || {
             !self.has_hyphen
                 && names.stems.any_within(&self.separated)
-                && !names.unrelated.any_within(&self.separated)
+                && !self.is_unrelated()
                 && !self.is_attribute()
         };
         self.is_secret() || self.ends_with(&names.ambiguous) || has_stem()

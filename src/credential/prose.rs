@@ -62,6 +62,11 @@ fn assignments(text: &str) -> Vec<Credential> {
         if written.is_empty() || !Name::new(written).is_sensitive() {
             continue;
         }
+        // An annotation's prefix can say that it is about something else: `checksum/secret`.
+        let prefix = text[..span_of(written, text).start].strip_suffix('/').map(name_before);
+        if prefix.is_some_and(|prefix| Name::new(prefix).is_unrelated()) {
+            continue;
+        }
         let after = &text[at + 1..];
         let (sign, after) = match after.strip_prefix(if sign == ":" { '=' } else { '>' }) {
             Some(rest) => ("=", rest),

@@ -20,6 +20,12 @@ pub fn find(text: &str) -> Vec<Credential> {
             Some(Credential::new(Kind::Url, text, span_of(secret, text), value::judge(secret)?))
         }));
     }
+    // An apostrophe mostly ends a URL, but it is legal in a password.
+    let with_apostrophes = words(text, &['"', '`', '\\', ',']).filter(|word| word.contains("://"));
+    let passwords = with_apostrophes.filter(|word| word.contains('\'')).flat_map(user_secrets);
+    found.extend(passwords.filter(|it| it.contains('\'') && value::looks_random(it)).filter_map(
+        |it| Some(Credential::new(Kind::Url, text, span_of(it, text), value::judge(it)?)),
+    ));
     found
 }
 
@@ -74,7 +80,9 @@ fn user_secret<'t>(before: &str, address: &'t str) -> Option<&'t str> {
 }
 
 fn is_port_and_path(text: &str) -> bool {
-    text.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok())
+    text.split_once('/').is_some_and(|(port, path)| {
+        port.parse::<u16>().is_ok() && (path.ends_with('/') || !value::looks_random(path))
+    })
 }
 
 /// The password of `user:password@host:path`, or of Go's `user:password@tcp(host)`.

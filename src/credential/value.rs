@@ -21,7 +21,7 @@ fn is_reference(value: &str) -> bool {
     // `$TOKEN`, `%s` and Argo CD's `$secret:key`, but not `$3cr3tW0rd` or a bcrypt hash.
     let is_variable = value.strip_prefix(['$', '%']).is_some_and(|name| {
         name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.:%".contains(c))
-            && (name.contains(['_', '.', ':']) || !looks_random(name))
+            && (name.contains(':') || !looks_random(name))
     });
     // A generated password may have any signs, but it looks random around them too.
     let has_brackets = value.split_once('<').is_some_and(|(before, rest)| {
@@ -31,11 +31,16 @@ fn is_reference(value: &str) -> bool {
                 && !looks_random(after)
         })
     });
+    let opens_reference = |at: usize| {
+        let (before, rest) = value.split_at(at);
+        let is_left_open = rest.starts_with(['$', '#', '%', '{']) && !rest.contains([')', '}']);
+        !(looks_random(before) || is_left_open && looks_random(rest))
+    };
     is_variable
         || has_brackets
         || lower.contains("...") && (lower.ends_with("...") || lower.contains(char::is_whitespace))
         || values.empty.has(&lower)
-        || values.references.first_within(&lower).is_some_and(|at| !looks_random(&value[..at]))
+        || values.references.first_within(&lower).is_some_and(opens_reference)
         || values.expressions.any_starts(value)
 }
 

@@ -82,7 +82,8 @@ names:
   # These do if the value looks random.
   ambiguousInQuery: [code, key]
   # A name that contains one of these is about something else.
-  unrelated: [1password, existingsecret, existing_secret, fastcgi_pass, grpc_pass, kms_, onepassword,
+  unrelated: [1password, agent_inject, checksum, existingsecret, existing_secret, fastcgi_pass,
+              grpc_pass, imagepullsecret, kms_, max_token, onepassword,
               proxy_pass, publickey, public_key, publictoken, public_token, uwsgi_pass]
   # An access key is a user name, and the secret key beside it is the credential. Whole names.
   userNames: [accesskey, s3accesskey]
@@ -110,7 +111,7 @@ names:
 values:
   # Whole values that say nothing, in lower case.
   empty: ["", "{}", "~", "…", "false", "no", "none", "null", "true", "yes",
-          "0", "1", "off", "on", auto, disabled, enabled, optional, read, required, write,
+          "0", "1", "off", "on", always, auto, disabled, enabled, never, optional, read, required, write,
           pass, password, secret, token, value]
   # What stands where a program fills the real value in, in lower case.
   references: ["${", "$(", "#{", "%(", "{{", "***", "enc[", "ref+", "vault:"]
