@@ -21,7 +21,7 @@ pub fn draft(
 ) -> Result<Plan> {
     let (mut spec_file, request) = (recipe.spec_file.clone(), &recipe.request);
     let spec = spec_file.parse()?;
-    let found = Whereabouts::find(&project.base.files, &project.files);
+    let found = Whereabouts::find(&project.base.files, &project.files, &Tree::new());
     let mut generated = project.generated_files(&found.moves);
     let hosts = found.regrouping.hosts().into_iter();
     generated.extend(hosts.map(|host| (host.to_owned(), project.files[host].clone())));

@@ -34,9 +34,10 @@ pub struct Whereabouts {
 }
 
 impl Whereabouts {
-    pub fn find(base: &Tree, ours: &Tree) -> Self {
+    /// `render` is the new one, or empty while that is not known.
+    pub fn find(base: &Tree, ours: &Tree, render: &Tree) -> Self {
         let mut moves = merge::find_moves(base, ours);
-        let regrouping = Regrouping::find(base, ours, &mut moves);
+        let regrouping = Regrouping::find(base, ours, render, &mut moves);
         Self { moves, regrouping }
     }
 }
@@ -45,9 +46,10 @@ impl Sides {
     /// `found` is for the base as it is stored, which `render` may yet repair.
     pub fn new(project: &Project, render: &Tree, mut found: Whereabouts) -> Self {
         let mut base = project.base.clone();
-        if !base.damaged.is_empty() {
+        let wants_a_moved_files_path = found.moves.values().any(|path| render.contains_key(path));
+        if !base.damaged.is_empty() || wants_a_moved_files_path {
             base.repair(render);
-            found = Whereabouts::find(&base.files, &project.files);
+            found = Whereabouts::find(&base.files, &project.files, render);
         }
         Self {
             priors: base.priors(),

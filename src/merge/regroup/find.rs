@@ -12,7 +12,10 @@ use crate::tree::{self, Bytes, Tree};
 impl Regrouping {
     /// Looks for the objects of `base` in `ours`. A move that turns out to be no move of a whole
     /// file to a file of its own is taken out of `moves`.
-    pub fn find(base: &Tree, ours: &Tree, moves: &mut Moves) -> Self {
+    ///
+    /// `render` is the new one, where that is known already: it may want a path that a file moved to.
+    pub fn find(base: &Tree, ours: &Tree, render: &Tree, moves: &mut Moves) -> Self {
+        drop_moves_to_copies(base, ours, moves);
         let is_touched = |(path, content): &(&String, &Bytes)| {
             base.get(*path) != ours.get(*path) && may_hold_objects(path, content)
         };
@@ -23,8 +26,14 @@ impl Regrouping {
             })
             .collect();
 
-        let shared: HashSet<&str> =
-            files.iter().filter(|it| it.shares_its_new_file()).map(|it| it.path).collect();
+        let is_wanted_too = |it: &Generated| {
+            it.is_moved() && render.contains_key(it.path) && render.contains_key(&it.kept_at)
+        };
+        let shared: HashSet<&str> = files
+            .iter()
+            .filter(|it| it.shares_its_new_file() || is_wanted_too(it))
+            .map(|it| it.path)
+            .collect();
         let mut relocations = Vec::new();
         let missing: Vec<_> =
             files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
@@ -46,6 +55,32 @@ impl Regrouping {
         }
         Self::new(relocations)
     }
+}
+
+/// A file in another folder is only a copy if the objects are still in their own folder as well.
+fn drop_moves_to_copies(base: &Tree, ours: &Tree, moves: &mut Moves) {
+    let ids_in = |content: &Bytes| {
+        let objects = Manifest::read(content).map(|manifest| manifest.objects());
+        objects.into_iter().flatten().filter_map(|object| object.id)
+    };
+    let mut by_folder: HashMap<String, HashSet<ObjectId>> = HashMap::new();
+    moves.retain(|from, to| {
+        let folder = tree::parent(from);
+        if folder == tree::parent(to) {
+            return true;
+        }
+        let nearby = by_folder.entry(folder.to_owned()).or_insert_with(|| {
+            let files = tree::under(ours, folder).filter(|(path, content)| {
+                tree::parent(path) == folder
+                    && base.get(*path) != Some(content)
+                    && may_hold_objects(path, content)
+            });
+            files.flat_map(|(_, content)| ids_in(content)).collect()
+        });
+        let ids: Vec<ObjectId> =
+            base.get(from).filter(|_| !nearby.is_empty()).into_iter().flat_map(ids_in).collect();
+        ids.is_empty() || !ids.iter().all(|id| nearby.contains(id))
+    });
 }
 
 /// A generated file that the user has changed, moved or deleted.

@@ -84,3 +84,11 @@ fn adopt_copies_a_label_as_it_was_typed() {
     sandbox.run("adopt --yes").success();
     sandbox.assert_holds(SPEC, "release: \"1.10\"");
 }
+
+#[test]
+fn a_json_file_keeps_every_number_that_json_can_spell() {
+    let new = "{\"a\": 1, \"b\": [1.10, 1e3, 123456789012345678901234]}\n";
+    let sandbox = diverged("a.json", ["{\"a\": 1}\n", "{\"a\": 2}\n", new]);
+    sandbox.run("regenerate").success();
+    sandbox.assert_holds("a.json", "1.10, 1e3, 123456789012345678901234");
+}

@@ -254,3 +254,26 @@ fn keeping_an_object_of_ones_own_does_not_keep_the_dropped_one_beside_it() {
     sandbox.run("regenerate --conflicts mine").success();
     assert_eq!(sandbox.read("a.yaml"), OWN);
 }
+
+#[test]
+fn a_copy_in_another_folder_is_not_taken_for_the_gathered_object() {
+    let sandbox = two_apps();
+    let copy = sandbox.read(A);
+    sandbox.write("old/a-dev.yaml", &copy);
+    gather(&sandbox, &[A, B], &[], APPS, as_documents);
+    sandbox.run("add app a --sync no-prune").success();
+    sandbox.assert_holds(APPS, "prune: false");
+    assert_eq!(sandbox.read("old/a-dev.yaml"), copy);
+}
+
+#[test]
+fn a_file_that_comes_back_joins_the_object_that_has_its_path() {
+    let sandbox = two_apps();
+    gather(&sandbox, &[A, B], &[], A, as_documents);
+    sandbox.run("remove app a").success();
+    sandbox.run("add app a --kind manifests").success();
+    for name in ["name: a-dev", "name: b-dev"] {
+        sandbox.assert_holds(A, name);
+    }
+    sandbox.run_idle("regenerate", 0);
+}
