@@ -55,6 +55,21 @@ pub fn assess(
     repository: Repository,
     old_commit: Option<&str>,
 ) -> Result<Assessment> {
+    let history = Some(repository).filter(|_| old_commit.is_none());
+    let (running, warnings) = unreadable::as_last_synced(before.snapshot, after.snapshot, history)?;
+    let before = State { snapshot: &running, ..before };
+    let mut found = assess_folders(before, after, repository, old_commit)?;
+    found.extend(Assessment { warnings, ..Assessment::default() });
+    Ok(found)
+}
+
+/// Judges the platform's folder, and the rest of the repository where that bears on it.
+fn assess_folders(
+    before: State,
+    after: State,
+    repository: Repository,
+    old_commit: Option<&str>,
+) -> Result<Assessment> {
     let (found, looks_outside) = compare(before, after, "", &|_| true, |comparison| {
         (comparison.assess_in(&repository), comparison.looks_outside())
     });

@@ -1,10 +1,57 @@
 //! A manifest that does not parse may be a resource that is running, from before its last edit.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
-use crate::inventory::{File, Inventory};
+use super::repository::Repository;
+use crate::error::Result;
+use crate::inventory::{File, Files, Inventory};
+use crate::repo::Snapshot;
+use crate::tree::{self, Changes, Tree};
+
+/// How many of the commits that changed a file are searched for a version that parses.
+const MAX_COMMITS: usize = 20;
+
+/// `before`, with each unreadable manifest that the change rewrites as it last parsed: Argo CD has not
+/// synced it since. Also a warning for each that has no such version in `history`.
+pub fn as_last_synced<'s>(
+    before: &'s Snapshot,
+    after: &Snapshot,
+    history: Option<Repository>,
+) -> Result<(Cow<'s, Snapshot>, Vec<String>)> {
+    let is_rewritten = |path: &str, old| {
+        tree::is_yaml(path) && after.files.get(path).is_some_and(|new| new != old)
+    };
+    let rewritten = before.files.iter().filter(|(path, old)| is_rewritten(path, *old));
+    let rewritten: Tree = rewritten.map(|(path, old)| (path.clone(), old.clone())).collect();
+    let (mut earlier, mut warnings) = (Changes::new(), Vec::new());
+    for File { path, .. } in Files::parse(&rewritten).iter().filter(|file| file.error.is_some()) {
+        match history.map(|it| last_readable(path, it)).transpose()?.flatten() {
+            Some(content) => _ = earlier.insert(path.clone(), Some(content)),
+            None => warnings.push(format!(
+                "{path} could not be read, so planewright cannot see what its new version replaces"
+            )),
+        }
+    }
+    let running = if earlier.is_empty() {
+        Cow::Borrowed(before)
+    } else {
+        Cow::Owned(before.changed(&earlier))
+    };
+    Ok((running, warnings))
+}
+
+fn last_readable(path: &str, history: Repository) -> Result<Option<tree::Bytes>> {
+    for commit in history.commits_changing(&[path], MAX_COMMITS) {
+        let mut version = history.read_paths(&commit, &[path])?;
+        if Files::parse(&version).get(path).is_some_and(|file| file.error.is_none()) {
+            return Ok(version.remove(path));
+        }
+    }
+    Ok(None)
+}
 
 impl Comparison<'_> {
     /// Reports each synced file that cannot be read, if it leaves the sync or may need one of `lost`.

@@ -10,6 +10,9 @@ use super::holdings::Holdings;
 use super::inputs::valuable_kinds;
 use crate::inventory::{App, Content, Obstacle, Source, is_kustomization};
 
+/// What hides an Application's final source and destination.
+const ADJUSTED: &str = "templatePatch, generators' templates and patched Applications";
+
 impl<'a> Comparison<'a> {
     /// Says who else may need the objects in `lost`, for which Git shows no user.
     pub(super) fn warn_of_unseen_users(&self, lost: &[String], found: &mut Assessment) {
@@ -34,7 +37,10 @@ impl<'a> Comparison<'a> {
         let mut groups: BTreeMap<(Change, &str), Vec<&str>> = BTreeMap::new();
         for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(change) = self.change_to(app) else { continue };
-            let Some(obstacle) = self.before.obstacle(app) else { continue };
+            let in_successor = || {
+                self.after.obstacle(self.after.app_named(&app.name)?).filter(|it| *it == ADJUSTED)
+            };
+            let Some(obstacle) = self.before.obstacle(app).or_else(in_successor) else { continue };
             groups.entry((change, obstacle)).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
                 let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
@@ -66,6 +72,13 @@ impl<'a> Comparison<'a> {
         };
         if place(old) != place(new) {
             return Some(Change::Redirected);
+        }
+        let adjustments = |app: &App| {
+            ["spec.templatePatch", "spec.generators"]
+                .map(|it| app.object.root.at(it).map(|it| it.node.to_json()))
+        };
+        if !(old.is_exact && new.is_exact) && adjustments(old) != adjustments(new) {
+            return Some(Change::Replaced);
         }
         let installs = self.after.inventory.pins_of(new);
         let is_dropped = |name| !installs.iter().any(|pin| pin.name == name);
@@ -104,7 +117,7 @@ impl<'a> Holdings<'a> {
     /// What keeps some of an Application's objects out of sight, in words such as `charts`.
     pub fn obstacle(&self, app: &App<'a>) -> Option<&'static str> {
         let mut obstacles = app.sources.iter().filter_map(|it| self.obstacle_in(app, it));
-        obstacles.next()
+        obstacles.next().or((!app.is_exact).then_some(ADJUSTED))
     }
 
     fn obstacle_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {

@@ -124,9 +124,12 @@ impl History {
         self.git.objects().common_ancestor(self.head()?, &self.last_fetched(branch)?)
     }
 
-    /// The remote's `branch`, as it was last fetched.
+    /// The remote's `branch`, as it was last fetched: from `origin`, or else any remote that has it.
     pub fn last_fetched(&self, branch: &str) -> Option<String> {
-        self.git.objects().commit_named(&format!("refs/remotes/origin/{branch}"))
+        let tip = |remote: &str| {
+            self.git.objects().commit_named(&format!("refs/remotes/{remote}/{branch}"))
+        };
+        tip("origin").or_else(|| self.git.remote_names().iter().find_map(|remote| tip(remote)))
     }
 
     /// Asks the remote which commit a push of HEAD to `branch` would move it from. `None` if it has

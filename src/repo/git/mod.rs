@@ -209,6 +209,16 @@ impl Git {
         Ok(remotes.find(|(key, _)| key == "remote.origin.url").map(|(_, url)| url))
     }
 
+    pub fn remote_names(&self) -> Vec<String> {
+        let name = |key: &str| Some(key.strip_prefix("remote.")?.strip_suffix(".url")?.to_owned());
+        self.reader()
+            .remotes()
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|(key, _)| name(key))
+            .collect()
+    }
+
     /// Every tracked file, by its path from the top.
     pub fn tracked(&self) -> Result<Vec<String>> {
         self.reader().tracked().or_else(|_| self.program.tracked())

@@ -204,3 +204,10 @@ fn a_push_is_judged_across_a_move_of_the_platforms_folder() {
     sandbox.commit_all();
     sandbox.refuses("-C new add env qa --push", 3).says("Bucket dev/logs would be pruned");
 }
+
+#[test]
+fn the_remote_need_not_be_named_origin() {
+    let sandbox = with_unpushed_removal();
+    sandbox.git("remote rename origin upstream");
+    sandbox.run(REMOVE_PROVIDER).success().says("has not seen your earlier changes");
+}

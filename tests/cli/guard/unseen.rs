@@ -94,3 +94,14 @@ fn a_folder_beside_the_platforms_is_read_from_git() {
     sandbox.commit_all();
     assert_silent(&sandbox, &format!("-C ops/platform {REMOVE}"));
 }
+
+#[test]
+fn a_template_patch_may_send_an_application_anywhere() {
+    let sandbox = platform();
+    sandbox.run("add env dev --cluster-selector tier=edge --set apps.db.kind=manifests").success();
+    let patch = "{target: {kind: ApplicationSet}, patch: {spec: {templatePatch: \"spec: {}\"}}}";
+    let line = format!("regenerate --set 'patches=[{patch}]'");
+    assert_warned(&sandbox, &line, "would sync something else");
+    sandbox.run(&line).success();
+    assert_unseen(&sandbox, "templatePatch");
+}

@@ -90,3 +90,14 @@ fn an_application_or_a_config_of_the_users_gets_no_namesake() {
     let line = "regenerate --set environments.prod.clouds.aws={}";
     assert_stopped(&sandbox, line, own, "ClusterProviderConfig prod would be overwritten");
 }
+
+#[test]
+fn an_application_that_does_not_parse_is_judged_as_it_last_did() {
+    const APPLICATION: &str = "argocd/applications/db-prod.yaml";
+    let (sandbox, restore) = (with_manifest(CLAIM), format!("regenerate --restore {APPLICATION}"));
+    sandbox.edit(APPLICATION, "namespace: db-prod", "namespace: legacy");
+    sandbox.edit(APPLICATION, "limit: -1", "limit: [1");
+    assert_stopped(&sandbox, &restore, FILE, "PersistentVolumeClaim legacy/data would be pruned");
+    std::fs::remove_dir_all(sandbox.path(".git")).unwrap();
+    assert_warned(&sandbox, &restore, "cannot see what its new version replaces");
+}
