@@ -1,13 +1,17 @@
 //! A second manifest for something that is running. Whichever is applied last replaces the other.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 
 use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
+use super::facts::FACTS;
+use super::holdings::Holding;
 use super::removal::is_foundation;
+use super::rewrite::EXTERNAL_NAME;
 use crate::inventory::Object;
 
-impl Comparison<'_> {
+impl<'a> Comparison<'a> {
     pub(super) fn find_duplicates(&self, found: &mut Assessment) {
         for old in self.before.apps().filter(|it| self.before.apps_named(&it.name).len() == 1) {
             let is_namesake =
@@ -32,7 +36,39 @@ impl Comparison<'_> {
                 );
             }
         }
+        self.find_second_owners(found);
     }
+
+    /// Two managed resources of one external name share a cloud resource, and either can delete it.
+    fn find_second_owners(&self, found: &mut Assessment) {
+        let is_new = |it: &&Holding<'a>| self.before.get(&it.identity).is_none();
+        let (new, old): (Vec<_>, Vec<_>) = self.after.resources().partition(is_new);
+        if new.is_empty() {
+            return;
+        }
+        let owners: HashMap<_, _> =
+            old.into_iter().filter_map(|it| Some((cloud_address(&it.object)?, it))).collect();
+        for added in new.into_iter().filter(|it| !only_observes(&it.object)) {
+            let Some(owner) = cloud_address(&added.object).and_then(|it| owners.get(&it)) else {
+                continue;
+            };
+            let reason = format!(
+                "would share its cloud resource with {added}, which has the same external name"
+            );
+            found.add(owner, owner.object.path(), Risk::Certain(Cause::Duplicate, reason));
+        }
+    }
+}
+
+/// All that tells which cloud resource a managed resource stands for, if its manifest names one.
+fn cloud_address(resource: &Object) -> Option<String> {
+    let name = resource.annotation(EXTERNAL_NAME)?.text()?;
+    // One name can recur in other regions and under other parents, which any setting may name.
+    let settings = resource.root.at("spec.forProvider")?.node.entries().iter();
+    let settings = settings.filter(|it| !FACTS.descriptive_fields.contains(it.name()));
+    let settings: BTreeMap<_, _> = settings.map(|it| (it.name(), it.value.to_json())).collect();
+    let config = resource.config_ref().filter(|it| !it.is_namespaced)?.name;
+    Some(serde_json::json!([resource.group, resource.kind, name, config, settings]).to_string())
 }
 
 /// `old` was an object's only manifest, and `manifests` are all that it has after the change.
@@ -51,4 +87,8 @@ fn report<'a>(
     let (kept, added) = if second.path() == old.path() { (second, first) } else { (first, second) };
     let reason = format!("would be overwritten by another of that name, from {}", added.path());
     found.add(name, kept.path(), Risk::Certain(Cause::Duplicate, reason));
+}
+
+fn only_observes(resource: &Object) -> bool {
+    resource.root.texts_at("spec.managementPolicies").eq(["Observe"])
 }

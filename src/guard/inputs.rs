@@ -25,6 +25,9 @@ const PATCH_FIELDS: [&str; 7] = [
     "vars",
 ];
 
+/// The `helm` options that count by the files that they name, or as a new installation.
+const COMPARED_ELSEWHERE: [&str; 3] = ["ignoreMissingValueFiles", "releaseName", "valueFiles"];
+
 impl<'a> Comparison<'a> {
     pub(super) fn judge_inputs(&self, found: &mut Assessment) {
         let mut charts = Vec::new();
@@ -43,7 +46,7 @@ impl<'a> Comparison<'a> {
         }
         found.warnings.extend(some_of(charts).map(|apps| {
             format!(
-                "{apps} would get other values or templates, or another chart repository. planewright \
+                "{apps} would get other values, options or templates, or another chart repository. planewright \
                  cannot see inside charts: make sure that no volume is dropped or renamed"
             )
         }));
@@ -101,9 +104,9 @@ impl<'a> Holdings<'a> {
                 source.folder.as_deref().and_then(|folder| self.inventory.files.chart(folder));
             let dependencies = chart.into_iter().flat_map(|chart| chart.items_at("dependencies"));
             let repositories = dependencies.filter_map(|it| it.at("repository"));
-            let inline = ["helm.values", "helm.valuesObject", "helm.parameters"]
-                .into_iter()
-                .filter_map(|it| source.spot.at(it));
+            let options = source.spot.node.get("helm").map_or(&[][..], |helm| helm.entries());
+            let options = options.iter().filter(|it| !COMPARED_ELSEWHERE.contains(&it.name()));
+            let inline = options.map(|it| source.spot.to(&it.value));
             let values = source.value_files.iter().flat_map(|file| file.roots());
             repositories.chain(values).chain(inline).map(|it| it.node.to_json()).collect::<Vec<_>>()
         };

@@ -26,6 +26,16 @@ impl<'a> Comparison<'a> {
         open.extend(
             self.before.iter().filter(is_recreated_from_now).map(|it| (it, Fate::Recreated)),
         );
+        // In another namespace it is another Application, and the old one is pruned.
+        let is_rehomed = |old: &&Holding<'a>| {
+            old.object.group == ARGO_GROUP
+                && self.after.fate_of(old) == Fate::Pruned
+                && self
+                    .after
+                    .app_named(old.identity.name)
+                    .is_some_and(|new| new.object.kind == old.object.kind)
+        };
+        open.extend(self.before.iter().filter(is_rehomed).map(|it| (it, Fate::Raced)));
         open.retain(|(it, _)| (self.is_judged)(it.app));
 
         // By the id of their manifest, which an ApplicationSet's Applications share.

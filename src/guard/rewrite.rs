@@ -17,7 +17,7 @@ use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{Object, Spot};
 
-const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 const MAKE_SURE: &str = "Git does not show where it leads. \
     See that it is the same place, or what is there is left behind and created anew";
 

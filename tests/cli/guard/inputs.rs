@@ -24,6 +24,10 @@ fn other_values_or_another_repository_may_drop_a_charts_volume() {
         "regenerate --restore apps/db/values-prod.yaml",
         "add app db --chart-repo https://other.example",
         &format!("regenerate --set 'patches=[{patch}]'"),
+        &format!(
+            "regenerate --set 'patches=[{}]'",
+            patch.replace("valuesObject: {a: b}", "skipCrds: true")
+        ),
     ] {
         assert_warned(&sandbox, line, "db-prod would get other values");
     }

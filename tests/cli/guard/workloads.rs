@@ -24,7 +24,11 @@ fn with_manifest(manifest: &str) -> Sandbox {
 #[test]
 fn a_volume_goes_with_no_application_unasked() {
     let sandbox = with_manifest(CLAIM);
-    for line in REPLACEMENTS.into_iter().chain(["remove app db", "remove env prod"]) {
+    for line in REPLACEMENTS.into_iter().chain([
+        "remove app db",
+        "remove env prod",
+        "regenerate --set argocd.namespace=cd",
+    ]) {
         assert_stopped(&sandbox, line, FILE, "PersistentVolumeClaim db-prod/data");
     }
     sandbox.run("remove env prod --allow-delete").success();
@@ -100,4 +104,16 @@ fn an_application_that_does_not_parse_is_judged_as_it_last_did() {
     assert_stopped(&sandbox, &restore, FILE, "PersistentVolumeClaim legacy/data would be pruned");
     std::fs::remove_dir_all(sandbox.path(".git")).unwrap();
     assert_warned(&sandbox, &restore, "cannot see what its new version replaces");
+}
+
+#[test]
+fn two_resources_do_not_get_one_name_in_the_cloud() {
+    let sandbox = Sandbox::init("--cloud aws --env prod,prod-eu");
+    sandbox.run("add resource aws-bucket eu-logs --env prod").success();
+    let (file, reason) = (
+        "infrastructure/prod/aws-bucket-eu-logs.yaml",
+        "Bucket prod/eu-logs would share its cloud resource",
+    );
+    assert_stopped(&sandbox, "add resource aws-bucket logs --env prod-eu", file, reason);
+    assert_silent(&sandbox, "add resource aws-bucket eu-logs --env prod-eu");
 }
