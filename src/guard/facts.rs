@@ -12,6 +12,7 @@ pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Facts {
     pub stateless_packages: Names,
+    pub volume_values: Names,
     pub functions_without_resources: Names,
     pub volume_kinds: Names,
     pub cloud_groups: Names,

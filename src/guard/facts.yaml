@@ -2,6 +2,8 @@
 
 # Charts and remote bases that install neither cloud resources nor volumes, unless their values ask for it.
 statelessPackages: [argo-cd, cert-manager, crossplane, external-secrets, traefik, universal-crossplane]
+# The keys by which their values do.
+volumeValues: [persistence, persistentVolume, pvc]
 
 # Composition functions that compose nothing themselves, by the end of their name.
 functionsWithoutResources:

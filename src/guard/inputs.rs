@@ -12,7 +12,7 @@ use super::demands::{groups_in, templates_of};
 use super::facts::FACTS;
 use super::holdings::Holdings;
 use crate::inventory::crossplane::ProviderGroup;
-use crate::inventory::{App, Content, File, Source};
+use crate::inventory::{App, Content, File, Source, Spot};
 
 /// The fields of a kustomization that change its objects in ways that the inventory does not follow.
 const PATCH_FIELDS: [&str; 7] = [
@@ -103,12 +103,16 @@ impl<'a> Holdings<'a> {
             let chart =
                 source.folder.as_deref().and_then(|folder| self.inventory.files.chart(folder));
             let dependencies = chart.into_iter().flat_map(|chart| chart.items_at("dependencies"));
-            let repositories = dependencies.filter_map(|it| it.at("repository"));
+            let without_version = |dependency: Spot| {
+                let settings = dependency.node.entries().iter().filter(|it| it.name() != "version");
+                settings.map(|it| (it.name(), it.value.to_json())).collect::<Value>()
+            };
             let options = source.spot.node.get("helm").map_or(&[][..], |helm| helm.entries());
             let options = options.iter().filter(|it| !COMPARED_ELSEWHERE.contains(&it.name()));
             let inline = options.map(|it| source.spot.to(&it.value));
             let values = source.value_files.iter().flat_map(|file| file.roots());
-            repositories.chain(values).chain(inline).map(|it| it.node.to_json()).collect::<Vec<_>>()
+            let settings = values.chain(inline).map(|it| it.node.to_json());
+            dependencies.map(without_version).chain(settings).collect::<Vec<_>>()
         };
         let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
         let templates = templates_of(app, self.inventory).into_iter();

@@ -82,14 +82,15 @@ impl<'a> Comparison<'a> {
         found.warnings.extend(warnings);
     }
 
-    /// What stays with its Application, but is not where that Application's old source looks.
+    /// What stays in Git, but is not where its Application's old source looks.
     fn pruned_by_old_sources(&self) -> Vec<&Holding<'a>> {
         let is_redirected = |old: &&App| {
-            let new = self.after.app_named(&old.name);
             old.prunes()
-                && new.is_some_and(|new| {
-                    !old.sources.iter().map(place).eq(new.sources.iter().map(place))
-                })
+                && match self.after.app_named(&old.name) {
+                    Some(new) => !old.sources.iter().map(place).eq(new.sources.iter().map(place)),
+                    // One that nothing prunes goes on syncing its old source for good.
+                    None => old.parents.is_empty() || old.object.has_sync_option("Prune=false"),
+                }
         };
         let apps: HashMap<&str, &App> =
             self.before.apps().filter(is_redirected).map(|it| (&*it.name, it)).collect();

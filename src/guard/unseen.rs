@@ -8,7 +8,7 @@ use super::demands::templates_of;
 use super::facts::FACTS;
 use super::holdings::Holdings;
 use super::inputs::valuable_kinds;
-use crate::inventory::{App, Content, Obstacle, Source, is_kustomization};
+use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
 
 /// What hides an Application's final source and destination.
 const ADJUSTED: &str = "templatePatch, generators' templates and patched Applications";
@@ -127,7 +127,12 @@ impl<'a> Holdings<'a> {
         let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
         let is_stateless = || {
             let pins = inventory.pins_of(app);
-            !pins.is_empty() && pins.iter().all(|pin| FACTS.stateless_packages.contains(pin.name))
+            let asks_for_volume = |file: &&File| {
+                FACTS.volume_values.iter().any(|key| file.text.contains(&format!("{key}:")))
+            };
+            !source.value_files.iter().any(asks_for_volume)
+                && !pins.is_empty()
+                && pins.iter().all(|pin| FACTS.stateless_packages.contains(pin.name))
         };
         let lists_unread = || {
             let mut broken = inventory.broken.iter();

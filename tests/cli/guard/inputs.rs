@@ -68,3 +68,16 @@ fn no_option_or_annotation_recreates_a_resource_or_a_volume() {
         assert_stopped(&sandbox, &format!("regenerate --set 'patches={patches}'"), file, &reason);
     }
 }
+
+#[test]
+fn an_alias_or_an_addons_own_volume_is_not_restored_away_unsaid() {
+    let sandbox = Sandbox::init("--set addons=[traefik]");
+    sandbox.run("add app db --chart-repo https://charts.example --version 1.0.0").success();
+    sandbox.edit("apps/db/Chart.yaml", "- name: db\n", "- name: db\n    alias: orders\n");
+    assert_warned(&sandbox, "regenerate --restore apps/db", "db-dev would get other values");
+
+    let values = "apps/traefik/values.yaml";
+    sandbox.write(values, sandbox.read(values) + "  persistence: {enabled: true}\n");
+    sandbox.commit_all();
+    assert_warned(&sandbox, "regenerate --restore apps/traefik", "traefik would get other values");
+}

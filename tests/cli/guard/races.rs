@@ -12,6 +12,13 @@ fn a_root_prunes_the_children_that_leave_its_old_folder() {
     sandbox.commit_all();
     let object = "PersistentVolumeClaim db-dev/data may be deleted by a sync that still reads the old folder";
     assert_stopped(&sandbox, MOVE, "apps/db/claim.yaml", object);
+    assert_stopped(
+        &sandbox,
+        &format!("{MOVE} --set layout.root.name=top"),
+        "apps/db/claim.yaml",
+        object,
+    );
+    assert_silent(&sandbox, "regenerate --set layout.root.name=top");
 
     sandbox.edit("argocd/root.yaml", "prune: true", "prune: false");
     assert_silent(&sandbox, MOVE);
