@@ -47,28 +47,43 @@ impl<'a> Comparison<'a> {
             return;
         }
         let owners: HashMap<_, _> =
-            old.into_iter().filter_map(|it| Some((cloud_address(&it.object)?, it))).collect();
+            old.iter().filter_map(|it| Some((cloud_address(&it.object)?, it))).collect();
+        let namesakes: HashMap<_, _> =
+            old.iter().filter_map(|it| Some((cloud_name(&it.object)?, it))).collect();
         for added in new.into_iter().filter(|it| !only_observes(&it.object)) {
-            let Some(owner) = cloud_address(&added.object).and_then(|it| owners.get(&it)) else {
-                continue;
+            let sharing = || {
+                format!("share its cloud resource with {added}, which has the same external name")
             };
-            let reason = format!(
-                "would share its cloud resource with {added}, which has the same external name"
-            );
-            found.add(owner, owner.object.path(), Risk::Certain(Cause::Duplicate, reason));
+            if let Some(owner) = cloud_address(&added.object).and_then(|it| owners.get(&it)) {
+                let risk = Risk::Certain(Cause::Duplicate, format!("would {}", sharing()));
+                found.add(owner, owner.object.path(), risk);
+            } else if let Some(other) = cloud_name(&added.object).and_then(|it| namesakes.get(&it))
+            {
+                // Some names are the same in all regions, and two configs may open one account.
+                found.add(other, other.object.path(), Risk::Possible(format!("may {}", sharing())));
+            }
         }
     }
 }
 
+/// A managed resource's kind and external name, if its manifest has one.
+fn cloud_name(resource: &Object) -> Option<String> {
+    let name = resource.annotation(EXTERNAL_NAME)?.text()?;
+    Some(serde_json::json!([resource.group, resource.kind, name]).to_string())
+}
+
 /// All that tells which cloud resource a managed resource stands for, if its manifest names one.
 fn cloud_address(resource: &Object) -> Option<String> {
-    let name = resource.annotation(EXTERNAL_NAME)?.text()?;
+    let name = cloud_name(resource)?;
     // One name can recur in other regions and under other parents, which any setting may name.
     let settings = resource.root.at("spec.forProvider")?.node.entries().iter();
-    let settings = settings.filter(|it| !FACTS.descriptive_fields.contains(it.name()));
+    // A Workspace's name alone picks its state in the config's backend, whichever module it runs.
+    let is_workspace = resource.root.at("spec.forProvider.module").is_some();
+    let settings =
+        settings.filter(|it| !is_workspace && !FACTS.descriptive_fields.contains(it.name()));
     let settings: BTreeMap<_, _> = settings.map(|it| (it.name(), it.value.to_json())).collect();
     let config = resource.config_ref().filter(|it| !it.is_namespaced)?.name;
-    Some(serde_json::json!([resource.group, resource.kind, name, config, settings]).to_string())
+    Some(serde_json::json!([name, config, settings]).to_string())
 }
 
 /// `old` was an object's only manifest, and `manifests` are all that it has after the change.

@@ -15,6 +15,7 @@ pub struct Facts {
     pub volume_values: Names,
     pub functions_without_resources: Names,
     pub volume_kinds: Names,
+    pub claim_template_fields: Names,
     pub cloud_groups: Names,
     pub stateless_groups: Names,
     pub descriptive_fields: Names,

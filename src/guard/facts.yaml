@@ -20,10 +20,14 @@ volumeKinds:
   - PersistentVolume
   - PersistentVolumeClaim
   - VolumeSnapshot.snapshot.storage.k8s.io
+  - VolumeSnapshotContent.snapshot.storage.k8s.io
   - Cluster.postgresql.cnpg.io
   - Elasticsearch.elasticsearch.k8s.elastic.co
   - PostgresCluster.postgres-operator.crunchydata.com
   - postgresql.acid.zalan.do
+
+# Where a workload asks for a volume for each pod: a StatefulSet, and the kinds of the Prometheus operator.
+claimTemplateFields: [spec.volumeClaimTemplates, spec.storage.volumeClaimTemplate]
 
 # API groups, with those below them, in which other operators declare cloud resources.
 cloudGroups: [azure.com, cluster.x-k8s.io, cnrm.cloud.google.com, services.k8s.aws]

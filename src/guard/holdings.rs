@@ -94,9 +94,19 @@ impl Holding<'_> {
             && policy != Some("keep")
     }
 
-    /// Whether it is a StatefulSet whose pods have volumes of their own.
+    /// Whether its pods have volumes of their own, as a StatefulSet's may.
     pub fn claims_volumes(&self) -> bool {
-        self.object.root.items_at("spec.volumeClaimTemplates").next().is_some()
+        let root = self.object.root;
+        FACTS.claim_template_fields.iter().any(|field| {
+            root.items_at(field).next().is_some()
+                || root.at(field).is_some_and(|it| !it.node.entries().is_empty())
+        })
+    }
+
+    /// Whether a pod's volumes are deleted when there are fewer replicas.
+    pub fn loses_volumes_when_scaled(&self) -> bool {
+        let policy = "spec.persistentVolumeClaimRetentionPolicy.whenScaled";
+        self.claims_volumes() && self.object.root.text_at(policy) == Some("Delete")
     }
 }
 

@@ -10,9 +10,10 @@ use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::{groups_in, templates_of};
 use super::facts::FACTS;
-use super::holdings::Holdings;
+use super::holdings::{Holding, Holdings};
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source, Spot};
+use crate::tree;
 
 /// The fields of a kustomization that change its objects in ways that the inventory does not follow.
 const PATCH_FIELDS: [&str; 7] = [
@@ -34,6 +35,9 @@ impl<'a> Comparison<'a> {
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(new) = self.after.app_named(&old.name) else { continue };
             if let Some(risk) = self.risk_of_patches(old, new) {
+                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
+            }
+            if let Some(risk) = self.risk_of_options(old, new) {
                 found.add(format_args!("Application {}", old.name), old.object.path(), risk);
             }
             if self.before.obstacle(old).is_none() {
@@ -62,6 +66,23 @@ impl<'a> Comparison<'a> {
                  that no name, region or account changes"
             ))
         })
+    }
+
+    /// Kustomize's options that patch without a patch. An annotation can name a resource in the
+    /// cloud, or have Argo CD recreate an object.
+    fn risk_of_options(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
+        let risk_of = |option: &str, is_at_risk: &dyn Fn(&Holding<'a>) -> bool| {
+            let at_risk = some_of(self.before.of_app(old).filter(|it| is_at_risk(it)))?;
+            let had = self.before.kustomize_inputs(old).values_of(&[option]);
+            (had != self.after.kustomize_inputs(new).values_of(&[option])).then(|| {
+                Risk::Possible(format!(
+                    "would apply other {option} to {at_risk}. planewright does not run kustomize: \
+                     make sure that nothing is deleted or created anew"
+                ))
+            })
+        };
+        risk_of("commonAnnotations", &|it| self.before.is_valuable(it))
+            .or_else(|| risk_of("replicas", &Holding::loses_volumes_when_scaled))
     }
 
     fn find_lost_templates(&self, old: &App<'a>, new: &App<'a>, found: &mut Assessment) {
@@ -111,16 +132,28 @@ impl<'a> Holdings<'a> {
             let options = options.iter().filter(|it| !COMPARED_ELSEWHERE.contains(&it.name()));
             let inline = options.map(|it| source.spot.to(&it.value));
             let values = source.value_files.iter().flat_map(|file| file.roots());
-            let settings = values.chain(inline).map(|it| it.node.to_json());
-            dependencies.map(without_version).chain(settings).collect::<Vec<_>>()
+            // Templates often name their objects after the chart.
+            let name = chart.and_then(|chart| chart.at("name"));
+            let settings = values.chain(inline).chain(name).map(|it| it.node.to_json());
+            let ignored = source
+                .folder
+                .as_deref()
+                .and_then(|folder| self.snapshot.files.get(&tree::join(folder, ".helmignore")));
+            let ignored = ignored.map(|rules| Value::from(String::from_utf8_lossy(rules)));
+            dependencies.map(without_version).chain(settings).chain(ignored).collect::<Vec<_>>()
         };
         let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
         let templates = templates_of(app, self.inventory).into_iter();
         charts.flat_map(of_source).chain(templates.map(|file| file.text.as_str().into())).collect()
     }
 
-    /// The patches of an Application's kustomizations, at any depth, and its own.
     fn patches(&self, app: &App<'a>) -> Vec<Value> {
+        let inputs = self.kustomize_inputs(app);
+        let from_files = inputs.patches.iter().map(|it| it.node.to_json());
+        inputs.values_of(&PATCH_FIELDS).into_iter().chain(from_files).collect()
+    }
+
+    fn kustomize_inputs(&self, app: &App<'a>) -> KustomizeInputs<'a> {
         let mut options: Vec<_> =
             app.sources.iter().filter_map(|it| it.spot.at("kustomize")).collect();
         let mut open: Vec<&str> =
@@ -139,9 +172,22 @@ impl<'a> Holdings<'a> {
             patches.extend(inputs.iter().filter(is_patch).flat_map(|file| file.roots()));
             open.extend(&build.bases);
         }
-        let inline = options
-            .into_iter()
-            .flat_map(|it| PATCH_FIELDS.into_iter().filter_map(move |field| it.at(field)));
-        inline.chain(patches).map(|it| it.node.to_json()).collect()
+        KustomizeInputs { options, patches }
+    }
+}
+
+/// What an Application gives to kustomize, beside the resources.
+struct KustomizeInputs<'a> {
+    /// Its own `kustomize` blocks, and its kustomizations at any depth.
+    options: Vec<Spot<'a>>,
+    /// The documents of the patch files that these list.
+    patches: Vec<Spot<'a>>,
+}
+
+impl KustomizeInputs<'_> {
+    fn values_of(&self, fields: &[&str]) -> Vec<Value> {
+        let values =
+            self.options.iter().flat_map(|it| fields.iter().filter_map(|field| it.at(field)));
+        values.map(|it| it.node.to_json()).collect()
     }
 }

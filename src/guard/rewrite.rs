@@ -46,6 +46,8 @@ impl<'a> Comparison<'a> {
                 other_settings(&was, &is),
             ];
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
+        } else if new.loses_volumes_when_scaled() {
+            scaling_down(&was, &is)
         } else if differ(was.root.at("spec"), is.root.at("spec")) {
             self.risk_to_api(old.identity.cluster, &was, &is)
         } else {
@@ -138,6 +140,16 @@ impl<'a> Comparison<'a> {
 
 fn differ(old: Option<Spot>, new: Option<Spot>) -> bool {
     old.map(|it| it.node.to_json()) != new.map(|it| it.node.to_json())
+}
+
+fn scaling_down(old: &Object, new: &Object) -> Option<Risk> {
+    let [had, has] = [old, new].map(|it| {
+        it.root.at("spec.replicas").and_then(|count| count.node.to_json().as_u64()).unwrap_or(1)
+    });
+    let reason = format!(
+        "would go from {had} replicas to {has}, which deletes the others' data until `whenScaled` is `Retain`"
+    );
+    (has < had).then_some(Risk::Certain(Cause::Volume, reason))
 }
 
 /// A resource that its provider would look for in another place, or a module that would lose resources.

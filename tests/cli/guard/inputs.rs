@@ -1,6 +1,6 @@
 //! Other values, templates, patches and sync options for an Application that stays.
 
-use super::workloads::CLAIM;
+use super::workloads::{CLAIM, SHRINKING_SET};
 use super::*;
 
 #[test]
@@ -80,4 +80,32 @@ fn an_alias_or_an_addons_own_volume_is_not_restored_away_unsaid() {
     sandbox.write(values, sandbox.read(values) + "  persistence: {enabled: true}\n");
     sandbox.commit_all();
     assert_warned(&sandbox, "regenerate --restore apps/traefik", "traefik would get other values");
+}
+
+#[test]
+fn a_charts_name_and_what_it_ignores_may_decide_on_a_volume() {
+    let sandbox = Sandbox::init("--set apps.db.kind=local-chart");
+    sandbox.write("house/apps/db/.helmignore.j2", "templates/claim.yaml\n");
+    sandbox.edit("apps/db/Chart.yaml", "name: db", "name: postgres");
+    for line in ["regenerate --restore apps/db/Chart.yaml", "regenerate --set templates=house"] {
+        assert_warned(&sandbox, line, "db-dev would get other values");
+    }
+}
+
+#[test]
+fn kustomize_does_not_annotate_or_scale_a_volume_away_unsaid() {
+    let (sandbox, overlay) =
+        (Sandbox::init("--set apps.db.kind=kustomize"), "apps/db/dev/kustomization.yaml");
+    sandbox.write("apps/db/base/configmap.yaml", SHRINKING_SET);
+    sandbox.write(overlay, sandbox.read(overlay) + "replicas: [{name: db, count: 5}]\n");
+    sandbox.commit_all();
+    let restore = format!("regenerate --restore {overlay}");
+    assert_warned(&sandbox, &restore, "would apply other replicas to StatefulSet db-dev/db");
+
+    let patch =
+        "{spec: {source: {kustomize: {commonAnnotations: {argocd.argoproj.io/hook: Sync}}}}}";
+    let line = format!(
+        "regenerate --set 'patches=[{{target: {{kind: Application, name: db-dev}}, patch: {patch}}}]'"
+    );
+    assert_warned(&sandbox, &line, "would apply other commonAnnotations to StatefulSet db-dev/db");
 }

@@ -3,6 +3,14 @@
 use super::*;
 
 pub const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n";
+pub const SHRINKING_SET: &str = "apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  replicas: 3
+  volumeClaimTemplates: [{}]
+  persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}
+";
 const FILE: &str = "apps/db/own.yaml";
 
 /// Each takes `db-prod`, or where it deploys to, away.
@@ -116,4 +124,57 @@ fn two_resources_do_not_get_one_name_in_the_cloud() {
     );
     assert_stopped(&sandbox, "add resource aws-bucket logs --env prod-eu", file, reason);
     assert_silent(&sandbox, "add resource aws-bucket eu-logs --env prod-eu");
+
+    sandbox.run("regenerate --set environments.prod-us.clouds.aws.region=us-west-2").success();
+    sandbox.run("add resource aws-bucket us-logs --env prod").success();
+    assert_warned(&sandbox, "add resource aws-bucket logs --env prod-us", "us-logs may share");
+}
+
+#[test]
+fn two_workspaces_do_not_get_one_state() {
+    let sandbox = Sandbox::init("--cloud terraform --env prod,prod-eu");
+    let add = |name, env| {
+        format!(
+            "add resource terraform-remote {name} --env {env} --module git::https://git.example/{name}"
+        )
+    };
+    sandbox.run(&add("eu-network", "prod")).success();
+    let file = "infrastructure/prod/terraform-remote-eu-network.yaml";
+    assert_stopped(
+        &sandbox,
+        &add("network", "prod-eu"),
+        file,
+        "Workspace prod/eu-network would share",
+    );
+    assert_silent(&sandbox, &add("network", "prod"));
+}
+
+#[test]
+fn a_snapshot_and_an_operators_claims_are_data_too() {
+    let prometheus = "apiVersion: monitoring.coreos.com/v1\nkind: Prometheus\nmetadata: {name: db}\n\
+                      spec: {storage: {volumeClaimTemplate: {spec: {}}}}\n";
+    assert_warned(&with_manifest(prometheus), "remove app db", "its data left on a volume");
+    let snapshot = "apiVersion: snapshot.storage.k8s.io/v1\nkind: VolumeSnapshotContent\nmetadata: {name: db}\n";
+    assert_stopped(&with_manifest(snapshot), "remove app db", FILE, "VolumeSnapshotContent");
+}
+
+#[test]
+fn fewer_replicas_delete_volumes_where_the_set_says_so() {
+    const TEMPLATE: &str = "house/apps/db/set.yaml.j2";
+    let sandbox = Sandbox::init("--set apps.db.kind=manifests");
+    let set_replicas = |count: &str| {
+        sandbox.write(TEMPLATE, SHRINKING_SET.replace('3', count));
+        sandbox.commit_all();
+    };
+    set_replicas("3");
+    sandbox.run("regenerate --set templates=house").success();
+    set_replicas("2");
+    assert_stopped(
+        &sandbox,
+        "regenerate",
+        "apps/db/set.yaml",
+        "StatefulSet db-dev/db would go from 3 replicas to 2",
+    );
+    set_replicas("4");
+    assert_silent(&sandbox, "regenerate");
 }
