@@ -54,6 +54,7 @@ impl<'a> Comparison<'a> {
                 (Fate::Raced, _) => None,
                 _ => self.risk_of_losing(old, fate),
             };
+            let risk = risk.or_else(|| self.risk_to_readers(old, new));
             if new.is_none() && !matches!(risk, Some(Risk::Certain(..))) {
                 let (object, file) = (old.to_string(), old.object.path().to_owned());
                 found.leaving.push(Leaving { object, file });

@@ -16,6 +16,7 @@ pub struct Facts {
     pub functions_without_resources: Names,
     pub volume_kinds: Names,
     pub claim_template_fields: Names,
+    pub runtime_fields: Names,
     pub cloud_groups: Names,
     pub stateless_groups: Names,
     pub descriptive_fields: Names,

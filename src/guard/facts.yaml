@@ -2,8 +2,8 @@
 
 # Charts and remote bases that install neither cloud resources nor volumes, unless their values ask for it.
 statelessPackages: [argo-cd, cert-manager, crossplane, external-secrets, traefik, universal-crossplane]
-# The keys by which their values do.
-volumeValues: [persistence, persistentVolume, pvc]
+# The keys by which their values do, or can.
+volumeValues: [extraManifests, extraObjects, persistence, persistentVolume, pvc]
 
 # Composition functions that compose nothing themselves, by the end of their name.
 functionsWithoutResources:
@@ -28,6 +28,9 @@ volumeKinds:
 
 # Where a workload asks for a volume for each pod: a StatefulSet, and the kinds of the Prometheus operator.
 claimTemplateFields: [spec.volumeClaimTemplates, spec.storage.volumeClaimTemplate]
+
+# The fields of a volume or of such a workload whose change deletes no data. Fewer `replicas` are judged apart.
+runtimeFields: [image, imageName, minReadySeconds, replicas, resources, template, updateStrategy]
 
 # API groups, with those below them, in which other operators declare cloud resources.
 cloudGroups: [azure.com, cluster.x-k8s.io, cnrm.cloud.google.com, services.k8s.aws]

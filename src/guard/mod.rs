@@ -26,6 +26,7 @@ mod inputs;
 mod left_behind;
 mod outlived;
 mod races;
+mod references;
 mod removal;
 mod repository;
 mod revisions;

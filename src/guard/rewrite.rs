@@ -9,7 +9,7 @@ use super::account::{self, Config};
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::{self, Demand};
-use super::facts::FACTS;
+use super::facts::{FACTS, Names};
 use super::holdings::Holding;
 use super::removal::deletes_in_cloud;
 use super::terraform;
@@ -43,11 +43,12 @@ impl<'a> Comparison<'a> {
                 relocation(&was, &is),
                 self.change_of_config(old, new),
                 new_policy(&was, &is),
-                other_settings(&was, &is),
+                other_settings(&was, &is, &FACTS.descriptive_fields, "in the cloud"),
             ];
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
-        } else if new.loses_volumes_when_scaled() {
-            scaling_down(&was, &is)
+        } else if old.is_volume() || old.claims_volumes() {
+            let scaled = scaling_down(&was, &is).filter(|_| new.loses_volumes_when_scaled());
+            scaled.or_else(|| other_settings(&was, &is, &FACTS.runtime_fields, "to its data"))
         } else if differ(was.root.at("spec"), is.root.at("spec")) {
             self.risk_to_api(old.identity.cluster, &was, &is)
         } else {
@@ -193,19 +194,19 @@ fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
     Some(Risk::Certain(Cause::Removal, format!("would get another module, which destroys {lost}")))
 }
 
-/// Only the provider knows which settings it can change in place, and what a change does.
-fn other_settings(old: &Object, new: &Object) -> Option<Risk> {
+/// Only its provider or operator knows which settings it can change in place, and what a change does.
+fn other_settings(old: &Object, new: &Object, harmless: &Names, place: &str) -> Option<Risk> {
     let mut changed = BTreeSet::new();
     for parent in ["spec", "spec.forProvider"] {
         let [was, is] = [old, new].map(|it| it.root.at(parent));
         let names = was.into_iter().chain(is).flat_map(|it| it.node.entries()).map(|it| it.name());
         let value = |map: Option<Spot>, name| map?.get(name).map(|it| it.node.to_json());
-        changed.extend(names.filter(|name| {
-            !FACTS.descriptive_fields.contains(name) && value(was, name) != value(is, name)
-        }));
+        changed.extend(
+            names.filter(|name| !harmless.contains(name) && value(was, name) != value(is, name)),
+        );
     }
     let reason = format!(
-        "would change {}, and planewright cannot see what that does in the cloud",
+        "would change {}, and planewright cannot see what that does {place}",
         some_of(changed)?
     );
     Some(Risk::Possible(reason))

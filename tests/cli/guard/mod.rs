@@ -5,6 +5,7 @@ mod inputs;
 mod operators;
 mod pruning;
 mod races;
+mod references;
 mod rewrites;
 mod terraform;
 mod unseen;
