@@ -40,6 +40,12 @@ impl<'a> Comparison<'a> {
             if let Some(risk) = self.risk_of_options(old, new) {
                 found.add(format_args!("Application {}", old.name), old.object.path(), risk);
             }
+            if self.before.source_overrides(old) != self.after.source_overrides(new) {
+                let reason = "would get other overrides from its folder's .argocd-source files. \
+                              planewright does not apply them: make sure that nothing is dropped or renamed";
+                let risk = Risk::Possible(reason.to_owned());
+                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
+            }
             if self.before.obstacle(old).is_none() {
                 continue;
             }
@@ -145,6 +151,16 @@ impl<'a> Holdings<'a> {
         let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
         let templates = templates_of(app, self.inventory).into_iter();
         charts.flat_map(of_source).chain(templates.map(|file| file.text.as_str().into())).collect()
+    }
+
+    /// Argo CD merges these files of a source's folder into the source: the one for all
+    /// Applications, and then the one for this.
+    fn source_overrides(&self, app: &App<'a>) -> Vec<Value> {
+        let names = [".argocd-source.yaml".to_owned(), format!(".argocd-source-{}.yaml", app.name)];
+        let folders = app.sources.iter().filter_map(|source| source.folder.as_deref());
+        let paths = folders.flat_map(|folder| names.iter().map(|name| tree::join(folder, name)));
+        let overrides = paths.filter_map(|path| self.inventory.files.get(&path)?.root());
+        overrides.map(|it| it.node.to_json()).collect()
     }
 
     fn patches(&self, app: &App<'a>) -> Vec<Value> {

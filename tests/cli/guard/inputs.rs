@@ -109,3 +109,16 @@ fn kustomize_does_not_annotate_or_scale_a_volume_away_unsaid() {
     );
     assert_warned(&sandbox, &line, "would apply other commonAnnotations to StatefulSet db-dev/db");
 }
+
+#[test]
+fn an_override_file_is_not_left_behind_or_added_unsaid() {
+    const OVERRIDE: &str = "helm: {releaseName: legacy}\n";
+    let sandbox = Sandbox::init("--env dev,prod");
+    sandbox.run("add app db --chart-repo https://charts.example --version 1.0.0").success();
+    sandbox.write("apps/db/.argocd-source-db-prod.yaml", OVERRIDE);
+    sandbox.write("house/apps/db/.argocd-source.yaml.j2", OVERRIDE);
+    sandbox.commit_all();
+    assert_warned(&sandbox, "add app db --hold prod=0.9.0", "db-prod would get other overrides");
+    assert_silent(&sandbox, "add app db --hold dev=0.9.0");
+    assert_warned(&sandbox, "regenerate --set templates=house", "db-dev would get other overrides");
+}
