@@ -19,6 +19,7 @@ pub struct Facts {
     pub runtime_fields: Names,
     pub cloud_groups: Names,
     pub stateless_groups: Names,
+    pub stateful_kinds: Names,
     pub descriptive_fields: Names,
     pub locating_fields: Names,
     pub sign_in_fields: Names,
@@ -49,6 +50,11 @@ impl Names {
         self.iter().any(is_above)
     }
 
+    /// Whether a kind is among these, which are written KIND or KIND.GROUP.
+    fn has_kind(&self, group: &str, kind: &str) -> bool {
+        self.iter().any(|it| it.split_once('.').unwrap_or((it, "")) == (kind, group))
+    }
+
     pub fn contains(&self, name: &str) -> bool {
         self.iter().any(|known| known == name)
     }
@@ -56,6 +62,11 @@ impl Names {
 
 impl Facts {
     pub fn is_volume(&self, group: &str, kind: &str) -> bool {
-        self.volume_kinds.iter().any(|it| it.split_once('.').unwrap_or((it, "")) == (kind, group))
+        self.volume_kinds.has_kind(group, kind)
+    }
+
+    pub fn is_stateless(&self, group: &str, kind: &str) -> bool {
+        (group.is_empty() || self.stateless_groups.covers(group))
+            && !self.stateful_kinds.has_kind(group, kind)
     }
 }

@@ -21,6 +21,10 @@ volumeKinds:
   - PersistentVolumeClaim
   - VolumeSnapshot.snapshot.storage.k8s.io
   - VolumeSnapshotContent.snapshot.storage.k8s.io
+  - VolumeGroupSnapshot.groupsnapshot.storage.k8s.io
+  - VolumeGroupSnapshotContent.groupsnapshot.storage.k8s.io
+  - Bucket.objectstorage.k8s.io
+  - BucketClaim.objectstorage.k8s.io
   - Cluster.postgresql.cnpg.io
   - Elasticsearch.elasticsearch.k8s.elastic.co
   - PostgresCluster.postgres-operator.crunchydata.com
@@ -54,6 +58,11 @@ statelessGroups:
   - policy
   - traefik.containo.us
   - traefik.io
+# The kinds of those groups whose deletion may lose something all the same, depending on their settings.
+statefulKinds:
+  - ClusterPushSecret.external-secrets.io
+  - EventBus.argoproj.io
+  - PushSecret.external-secrets.io
 
 # The fields of a resource whose change neither moves it nor replaces it.
 descriptiveFields: [deletionPolicy, description, forProvider, labels, managementPolicies, providerConfigRef, tags]

@@ -144,5 +144,5 @@ pub fn is_foundation(object: &Object) -> bool {
 
 /// Whether the guard knows what deleting an object of this kind does.
 pub fn is_known(object: &Object) -> bool {
-    object.group.is_empty() || FACTS.stateless_groups.covers(object.group) || is_foundation(object)
+    FACTS.is_stateless(object.group, object.kind) || is_foundation(object)
 }

@@ -178,3 +178,15 @@ fn fewer_replicas_delete_volumes_where_the_set_says_so() {
     set_replicas("4");
     assert_silent(&sandbox, "regenerate");
 }
+
+#[test]
+fn a_harmless_api_group_may_have_a_kind_that_is_not() {
+    let of_kind = |version, kind| {
+        with_manifest(&format!("apiVersion: {version}\nkind: {kind}\nmetadata: {{name: db}}\n"))
+    };
+    let pushed = of_kind("external-secrets.io/v1alpha1", "PushSecret");
+    assert_warned(&pushed, "remove app db", "PushSecret db-dev/db");
+    assert_silent(&of_kind("external-secrets.io/v1", "ExternalSecret"), "remove app db");
+    let claim = of_kind("objectstorage.k8s.io/v1alpha1", "BucketClaim");
+    assert_stopped(&claim, "remove app db", FILE, "BucketClaim db-dev/db");
+}
