@@ -18,6 +18,7 @@ mod repo;
 mod spec;
 mod text;
 mod tree;
+mod words;
 mod yaml;
 
 /// Parsing is mostly small allocations on several threads, at which the system's is slow.

@@ -16,6 +16,11 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
     }
 }
 
+/// A file's text. A byte order mark stays if it is UTF-8's, so that an edit keeps it.
+pub fn editable(content: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(content).map_or_else(|_| encoding_rs::UTF_8.decode(content).0, Cow::Borrowed)
+}
+
 /// The candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();

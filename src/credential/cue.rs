@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::vocabulary::{VOCABULARY, Words};
+use super::vocabulary::VOCABULARY;
+use crate::words::Words;
 
 /// What the searches start from, besides the vocabulary. An escape may spell anything.
 const SIGNS: [&str; 10] =

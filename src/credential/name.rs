@@ -1,7 +1,8 @@
 //! What the name of a key, a variable or a parameter says about its value.
 
-use super::vocabulary::{VOCABULARY, Words};
+use super::vocabulary::VOCABULARY;
 use super::{Certainty, value};
+use crate::words::Words;
 
 pub struct Name {
     /// In lower case, with `_` for every separator.

@@ -71,8 +71,7 @@ pub(super) fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) ->
 }
 
 fn stopped_by(hazards: &[Hazard]) -> Error {
-    let causes: BTreeSet<Cause> = hazards.iter().map(|hazard| hazard.cause).collect();
-    let gravest = causes.first().copied().unwrap_or(Cause::Removal);
+    let gravest = hazards.iter().map(|hazard| hazard.cause).min().unwrap_or(Cause::Removal);
     let danger = match gravest {
         Cause::Removal
         | Cause::Relocation

@@ -113,8 +113,7 @@ struct Listing<'n> {
 impl Kustomization<'_> {
     /// Its new content, if it needs any.
     fn edited(&self, content: &[u8], news: &News) -> Result<Option<Bytes>, EditError> {
-        let decoded = encoding_rs::UTF_8.decode(content).0;
-        let saved = str::from_utf8(content).unwrap_or(&decoded);
+        let saved = &*text::editable(content);
         // The merge lists the files of one that we render. It knows nothing of a restored one.
         let added: Vec<&String> = news
             .added

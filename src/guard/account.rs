@@ -57,7 +57,7 @@ pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> 
         Some(Cloud::Terraform) => terraform::changes(old, new),
         Some(cloud) => {
             let of_account = Account::of(cloud, old).change_to(&Account::of(cloud, new));
-            let of_rest = other_fields(old, new, |name| FACTS.sign_in_fields.contains(name));
+            let of_rest = other_fields(old, new, |name| FACTS.sign_in_fields.has(name));
             of_account.into_iter().chain(of_rest).collect()
         }
         None => Vec::from_iter(other_fields(old, new, |_| false)),
@@ -73,11 +73,19 @@ pub fn other_fields<'s, 'a>(
     is_known: fn(&str) -> bool,
 ) -> Option<Change> {
     let [old, new] = [old, new].map(|config| config.holding.object.root.node.get("spec"));
-    let value = |spec: Option<&Node>, name| spec?.get(name).map(Node::to_json);
-    let names = old.into_iter().chain(new).flat_map(Node::entries).map(|entry| entry.name());
-    let changed: BTreeSet<&str> =
-        names.filter(|name| !is_known(name) && value(old, name) != value(new, name)).collect();
+    let changed = changed_keys(old, new, is_known);
     (!changed.is_empty()).then(|| Change::possible(another("place", &Vec::from_iter(changed))))
+}
+
+/// The keys at which two maps differ, but for those that are exempt.
+pub fn changed_keys<'n>(
+    old: Option<&'n Node>,
+    new: Option<&'n Node>,
+    is_exempt: impl Fn(&str) -> bool,
+) -> BTreeSet<&'n str> {
+    let value = |map: Option<&Node>, name| map?.get(name).map(Node::to_json);
+    let names = old.into_iter().chain(new).flat_map(Node::entries).map(|entry| entry.name());
+    names.filter(|name| !is_exempt(name) && value(old, name) != value(new, name)).collect()
 }
 
 /// `another place (a and b differ)`. The values are left out, as one may be a credential.

@@ -79,8 +79,7 @@ fn cloud_address(resource: &Object) -> Option<String> {
     let settings = resource.root.at("spec.forProvider")?.node.entries().iter();
     // A Workspace's name alone picks its state in the config's backend, whichever module it runs.
     let is_workspace = resource.root.at("spec.forProvider.module").is_some();
-    let settings =
-        settings.filter(|it| !is_workspace && !FACTS.descriptive_fields.contains(it.name()));
+    let settings = settings.filter(|it| !is_workspace && !FACTS.descriptive_fields.has(it.name()));
     let settings: BTreeMap<_, _> = settings.map(|it| (it.name(), it.value.to_json())).collect();
     let config = resource.config_ref().filter(|it| !it.is_namespaced)?.name;
     Some(serde_json::json!([name, config, settings]).to_string())

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::words::Words;
+
 pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
     serde_yaml::from_str(include_str!("facts.yaml")).expect("the embedded facts are valid")
 });
@@ -11,62 +13,57 @@ pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Facts {
-    pub stateless_packages: Names,
-    pub volume_values: Names,
-    pub functions_without_resources: Names,
-    pub volume_kinds: Names,
-    pub claim_template_fields: Names,
-    pub runtime_fields: Names,
-    pub cloud_groups: Names,
-    pub stateless_groups: Names,
-    pub stateful_kinds: Names,
-    pub descriptive_fields: Names,
-    pub locating_fields: Names,
-    pub sign_in_fields: Names,
+    pub stateless_packages: Words,
+    pub volume_values: Words,
+    pub functions_without_resources: Words,
+    pub volume_kinds: Words,
+    pub claim_template_fields: Words,
+    pub runtime_fields: Words,
+    pub cloud_groups: Words,
+    pub stateless_groups: Words,
+    pub stateful_kinds: Words,
+    pub descriptive_fields: Words,
+    pub locating_fields: Words,
+    pub sign_in_fields: Words,
     pub terraform: Terraform,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Terraform {
-    pub harmless_backend_settings: Names,
-    pub locating_settings: Names,
-    pub sign_in_settings: Names,
-}
-
-#[derive(Deserialize)]
-pub struct Names(Vec<String>);
-
-impl Names {
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(String::as_str)
-    }
-
-    /// Whether an API group is one of these, or lies below one.
-    pub fn covers(&self, group: &str) -> bool {
-        let is_above = |known| {
-            group.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        };
-        self.iter().any(is_above)
-    }
-
-    /// Whether a kind is among these, which are written KIND or KIND.GROUP.
-    fn has_kind(&self, group: &str, kind: &str) -> bool {
-        self.iter().any(|it| it.split_once('.').unwrap_or((it, "")) == (kind, group))
-    }
-
-    pub fn contains(&self, name: &str) -> bool {
-        self.iter().any(|known| known == name)
-    }
+    pub harmless_backend_settings: Words,
+    pub locating_settings: Words,
+    pub sign_in_settings: Words,
 }
 
 impl Facts {
     pub fn is_volume(&self, group: &str, kind: &str) -> bool {
-        self.volume_kinds.has_kind(group, kind)
+        has_kind(&self.volume_kinds, group, kind)
     }
 
     pub fn is_stateless(&self, group: &str, kind: &str) -> bool {
-        (group.is_empty() || self.stateless_groups.covers(group))
-            && !self.stateful_kinds.has_kind(group, kind)
+        (group.is_empty() || self.is_stateless_group(group))
+            && !has_kind(&self.stateful_kinds, group, kind)
     }
+
+    pub fn is_stateless_group(&self, group: &str) -> bool {
+        covers(&self.stateless_groups, group)
+    }
+
+    pub fn is_cloud_group(&self, group: &str) -> bool {
+        covers(&self.cloud_groups, group)
+    }
+}
+
+/// Whether an API group is one of `groups`, or lies below one.
+fn covers(groups: &Words, group: &str) -> bool {
+    let is_above = |known| {
+        group.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
+    groups.iter().any(is_above)
+}
+
+/// Whether a kind is among `kinds`, which are written KIND or KIND.GROUP.
+fn has_kind(kinds: &Words, group: &str, kind: &str) -> bool {
+    kinds.iter().any(|it| it.split_once('.').unwrap_or((it, "")) == (kind, group))
 }

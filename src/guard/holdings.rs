@@ -269,11 +269,11 @@ impl<'a> Holdings<'a> {
         // By convention, that is where the composites of a Configuration have their settings.
         let is_packaged = object.root.at("spec.parameters").is_some()
             && (object.group.ends_with(".upbound.io") || self.has_configurations)
-            && !FACTS.stateless_groups.covers(object.group);
+            && !FACTS.is_stateless_group(object.group);
         object.is_managed_resource()
             || self.inventory.apis.is_composite(object)
             || is_packaged
-            || FACTS.cloud_groups.covers(object.group)
+            || FACTS.is_cloud_group(object.group)
     }
 
     /// Whether it is a resource or has data.

@@ -34,16 +34,12 @@ impl<'a> Comparison<'a> {
         let mut charts = Vec::new();
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(new) = self.after.app_named(&old.name) else { continue };
-            if let Some(risk) = self.risk_of_patches(old, new) {
-                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
-            }
-            if let Some(risk) = self.risk_of_options(old, new) {
-                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
-            }
-            if self.before.source_overrides(old) != self.after.source_overrides(new) {
-                let reason = "would get other overrides from its folder's .argocd-source files. \
-                              planewright does not apply them: make sure that nothing is dropped or renamed";
-                let risk = Risk::Possible(reason.to_owned());
+            let risks = [
+                self.risk_of_patches(old, new),
+                self.risk_of_options(old, new),
+                self.risk_of_overrides(old, new),
+            ];
+            for risk in risks.into_iter().flatten() {
                 found.add(format_args!("Application {}", old.name), old.object.path(), risk);
             }
             if self.before.obstacle(old).is_none() {
@@ -91,6 +87,13 @@ impl<'a> Comparison<'a> {
             .or_else(|| risk_of("replicas", &Holding::loses_volumes_when_scaled))
     }
 
+    fn risk_of_overrides(&self, old: &App<'a>, new: &App<'a>) -> Option<Risk> {
+        let reason = "would get other overrides from its folder's .argocd-source files. \
+                      planewright does not apply them: make sure that nothing is dropped or renamed";
+        (self.before.source_overrides(old) != self.after.source_overrides(new))
+            .then(|| Risk::Possible(reason.to_owned()))
+    }
+
     fn find_lost_templates(&self, old: &App<'a>, new: &App<'a>, found: &mut Assessment) {
         let templates = templates_of(new, self.after.inventory).into_iter();
         let templated = templates.flat_map(valuable_kinds).map(|(_, kind)| kind);
@@ -116,7 +119,7 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
         let field = |name| document.lines().find_map(|line| line.strip_prefix(name));
         let kind = field("kind:")?.split_whitespace().next()?.trim_matches(['"', '\'']);
         let group = groups_in(field("apiVersion:")?).pop_first().unwrap_or_default();
-        if ProviderGroup::parse(group).is_some() || FACTS.cloud_groups.covers(group) {
+        if ProviderGroup::parse(group).is_some() || FACTS.is_cloud_group(group) {
             return Some((Cause::Removal, kind));
         }
         FACTS.is_volume(group, kind).then_some((Cause::Volume, kind))

@@ -168,7 +168,7 @@ impl<'a> Comparison<'a> {
     fn is_lost(&self, object: &Object) -> bool {
         let is_resource = object.is_managed_resource() && deletes_in_cloud(object)
             || self.is_composite(object)
-            || FACTS.cloud_groups.covers(object.group);
+            || FACTS.is_cloud_group(object.group);
         let has_contents =
             matches!(object.kind, "Namespace" | "CompositeResourceDefinition" | "Provider");
         is_resource || has_contents || FACTS.is_volume(object.group, object.kind)

@@ -19,7 +19,12 @@ impl<'a> Comparison<'a> {
         let object = old.object;
         let is_environment = object.is(API_GROUP, "EnvironmentConfig");
         let is_data = is_environment || object.is("", "ConfigMap") || object.is("", "Secret");
-        if !is_data || new.is_some_and(|new| content(&new.object) == content(&object)) {
+        // The two states share the nodes of each file that has not changed.
+        let is_same = |new: &Holding| {
+            std::ptr::eq(new.object.root.node, object.root.node)
+                || content(&new.object) == content(&object)
+        };
+        if !is_data || new.is_some_and(is_same) {
             return None;
         }
         let change = if new.is_some() { "would change" } else { "would go" };

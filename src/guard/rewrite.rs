@@ -9,13 +9,14 @@ use super::account::{self, Config};
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::{self, Demand};
-use super::facts::{FACTS, Names};
+use super::facts::FACTS;
 use super::holdings::Holding;
 use super::removal::deletes_in_cloud;
 use super::terraform;
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{Object, Spot};
+use crate::words::Words;
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 const MAKE_SURE: &str = "Git does not show where it leads. \
@@ -195,15 +196,11 @@ fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
 }
 
 /// Only its provider or operator knows which settings it can change in place, and what a change does.
-fn other_settings(old: &Object, new: &Object, harmless: &Names, place: &str) -> Option<Risk> {
+fn other_settings(old: &Object, new: &Object, harmless: &Words, place: &str) -> Option<Risk> {
     let mut changed = BTreeSet::new();
     for parent in ["spec", "spec.forProvider"] {
-        let [was, is] = [old, new].map(|it| it.root.at(parent));
-        let names = was.into_iter().chain(is).flat_map(|it| it.node.entries()).map(|it| it.name());
-        let value = |map: Option<Spot>, name| map?.get(name).map(|it| it.node.to_json());
-        changed.extend(
-            names.filter(|name| !harmless.contains(name) && value(was, name) != value(is, name)),
-        );
+        let [was, is] = [old, new].map(|it| it.root.node.at(parent));
+        changed.extend(account::changed_keys(was, is, |name| harmless.has(name)));
     }
     let reason = format!(
         "would change {}, and planewright cannot see what that does {place}",

@@ -38,7 +38,7 @@ fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
         (None, None) => return None,
         (Some(old), Some(new)) if old.label == new.label => {
             let mut settings = old.differences(new);
-            settings.retain(|name| !FACTS.terraform.harmless_backend_settings.contains(name));
+            settings.retain(|name| !FACTS.terraform.harmless_backend_settings.has(name));
             (!settings.is_empty()).then(|| another("state backend", &settings))?
         }
         _ => {
@@ -53,13 +53,12 @@ fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
 fn place_change(old: &Block, new: &Block) -> Option<Change> {
     let facts = &FACTS.terraform;
     let mut settings = old.differences(new);
-    if let Some(name) = settings.iter().find(|name| facts.locating_settings.contains(name)) {
+    if let Some(name) = settings.iter().find(|name| facts.locating_settings.has(name)) {
         let [was, is] = [old, new].map(|block| block.text(name).unwrap_or("the default"));
         return Some(Change::certain(format!("another {name} ({is} instead of {was})")));
     }
     let is_understood = cloud_of(old).is_some();
-    let signs_in =
-        |name: &str| facts.sign_in_settings.contains(name.split('.').next().unwrap_or(name));
+    let signs_in = |name: &str| facts.sign_in_settings.has(name.split('.').next().unwrap_or(name));
     settings.retain(|name| !(is_understood && signs_in(name)));
     (!settings.is_empty()).then(|| Change::possible(another("place", &settings)))
 }

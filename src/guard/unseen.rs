@@ -132,7 +132,7 @@ impl<'a> Holdings<'a> {
             };
             !source.value_files.iter().any(asks_for_volume)
                 && !pins.is_empty()
-                && pins.iter().all(|pin| FACTS.stateless_packages.contains(pin.name))
+                && pins.iter().all(|pin| FACTS.stateless_packages.has(pin.name))
         };
         let lists_unread = || {
             let mut broken = inventory.broken.iter();

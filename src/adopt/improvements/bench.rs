@@ -1,6 +1,5 @@
 //! The user's generated files beside their render, and ways to move pieces from one to the other.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -10,6 +9,7 @@ use crate::generate::{Plan, Project};
 use crate::merge::same_content;
 use crate::spec::Spec;
 use crate::spec::layout::Layout;
+use crate::text;
 use crate::tree::{Bytes, Tree};
 use crate::yaml::edit::{self, EditError, Fragment};
 use crate::yaml::{self, Node, Route};
@@ -160,7 +160,7 @@ impl<'a> Bench<'a> {
             return Ok(());
         }
         let route = Route([&pair.route.0[..], &route.0].concat());
-        let text = self.content(&pair.file).map(|it| text_of(it)).unwrap_or_default();
+        let text = self.content(&pair.file).map(|it| text::editable(it)).unwrap_or_default();
         let edited = change(&text, &route).map_err(|cause| self.failure(&pair.file, cause))?;
         self.write(&pair.file, edited.into_bytes().into());
         Ok(())
@@ -173,13 +173,8 @@ impl<'a> Bench<'a> {
     }
 }
 
-/// A file's text. A byte order mark stays if it is UTF-8's, so that an edit keeps it.
-fn text_of(content: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(content).map_or_else(|_| encoding_rs::UTF_8.decode(content).0, Cow::Borrowed)
-}
-
 fn documents(content: Option<&Bytes>) -> Vec<Node> {
-    let text = content.map(|it| text_of(it)).unwrap_or_default();
+    let text = content.map(|it| text::editable(it)).unwrap_or_default();
     yaml::parse(&edit::normalize(&text)).unwrap_or_default()
 }
 
