@@ -1,5 +1,6 @@
 //! The lists in `facts.yaml`, which says what each is for.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -20,8 +21,7 @@ pub struct Facts {
     pub claim_template_fields: Words,
     pub runtime_fields: Words,
     pub cloud_groups: Words,
-    pub stateless_groups: Words,
-    pub stateful_kinds: Words,
+    pub stateless_kinds: BTreeMap<String, Words>,
     pub descriptive_fields: Words,
     pub locating_fields: Words,
     pub sign_in_fields: Words,
@@ -42,12 +42,7 @@ impl Facts {
     }
 
     pub fn is_stateless(&self, group: &str, kind: &str) -> bool {
-        (group.is_empty() || self.is_stateless_group(group))
-            && !has_kind(&self.stateful_kinds, group, kind)
-    }
-
-    pub fn is_stateless_group(&self, group: &str) -> bool {
-        covers(&self.stateless_groups, group)
+        self.stateless_kinds.get(group).is_some_and(|kinds| kinds.has(kind))
     }
 
     pub fn is_cloud_group(&self, group: &str) -> bool {

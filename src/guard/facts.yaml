@@ -39,30 +39,38 @@ runtimeFields: [image, imageName, minReadySeconds, replicas, resources, template
 # API groups, with those below them, in which other operators declare cloud resources.
 cloudGroups: [azure.com, cluster.x-k8s.io, cnrm.cloud.google.com, services.k8s.aws]
 
-# API groups, with those below them, whose objects can be deleted and applied again with nothing lost.
-statelessGroups:
-  - argoproj.io
-  - autoscaling
-  - apps
-  - batch
-  - bitnami.com
-  - cert-manager.io
-  - cilium.io
-  - crossplane.io
-  - external-secrets.io
-  - istio.io
-  - k8s.io
-  - keda.sh
-  - kyverno.io
-  - monitoring.coreos.com
-  - policy
-  - traefik.containo.us
-  - traefik.io
-# The kinds of those groups whose deletion may lose something all the same, depending on their settings.
-statefulKinds:
-  - ClusterPushSecret.external-secrets.io
-  - EventBus.argoproj.io
-  - PushSecret.external-secrets.io
+# The kinds, by API group, whose objects can be deleted and applied again with nothing lost.
+statelessKinds:
+  "": [ConfigMap, Endpoints, LimitRange, Pod, ReplicationController, ResourceQuota, Secret, Service, ServiceAccount]
+  admissionregistration.k8s.io:
+    - MutatingWebhookConfiguration
+    - ValidatingAdmissionPolicy
+    - ValidatingAdmissionPolicyBinding
+    - ValidatingWebhookConfiguration
+  apiextensions.crossplane.io: [EnvironmentConfig]
+  apiextensions.k8s.io: [CustomResourceDefinition] # Its objects are judged apart.
+  apiregistration.k8s.io: [APIService]
+  apps: [DaemonSet, Deployment, ReplicaSet, StatefulSet]
+  argoproj.io: [AnalysisTemplate, AppProject, Application, ApplicationSet, CronWorkflow, Rollout, WorkflowTemplate]
+  autoscaling: [HorizontalPodAutoscaler]
+  autoscaling.k8s.io: [VerticalPodAutoscaler]
+  batch: [CronJob, Job]
+  bitnami.com: [SealedSecret]
+  cert-manager.io: [Certificate, ClusterIssuer, Issuer]
+  cilium.io: [CiliumClusterwideNetworkPolicy, CiliumNetworkPolicy]
+  external-secrets.io: [ClusterExternalSecret, ClusterSecretStore, ExternalSecret, SecretStore]
+  gateway.networking.k8s.io: [GRPCRoute, HTTPRoute, ReferenceGrant, TCPRoute, TLSRoute, UDPRoute]
+  keda.sh: [ScaledJob, ScaledObject, TriggerAuthentication]
+  monitoring.coreos.com: [AlertmanagerConfig, PodMonitor, Probe, PrometheusRule, ServiceMonitor]
+  networking.istio.io: [DestinationRule, Gateway, ServiceEntry, Sidecar, VirtualService]
+  networking.k8s.io: [Ingress, IngressClass, NetworkPolicy]
+  pkg.crossplane.io: [ControllerConfig, DeploymentRuntimeConfig, ImageConfig]
+  policy: [PodDisruptionBudget]
+  rbac.authorization.k8s.io: [ClusterRole, ClusterRoleBinding, Role, RoleBinding]
+  scheduling.k8s.io: [PriorityClass]
+  security.istio.io: [AuthorizationPolicy, PeerAuthentication, RequestAuthentication]
+  storage.k8s.io: [StorageClass]
+  traefik.io: [IngressRoute, IngressRouteTCP, Middleware, ServersTransport, TLSOption, TLSStore]
 
 # The fields of a resource whose change neither moves it nor replaces it.
 descriptiveFields: [deletionPolicy, description, forProvider, labels, managementPolicies, providerConfigRef, tags]

@@ -269,7 +269,7 @@ impl<'a> Holdings<'a> {
         // By convention, that is where the composites of a Configuration have their settings.
         let is_packaged = object.root.at("spec.parameters").is_some()
             && (object.group.ends_with(".upbound.io") || self.has_configurations)
-            && !FACTS.is_stateless_group(object.group);
+            && !FACTS.stateless_kinds.contains_key(object.group);
         object.is_managed_resource()
             || self.inventory.apis.is_composite(object)
             || is_packaged

@@ -31,7 +31,7 @@ const COMPARED_ELSEWHERE: [&str; 3] = ["ignoreMissingValueFiles", "releaseName",
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_inputs(&self, found: &mut Assessment) {
-        let mut charts = Vec::new();
+        let (mut charts, mut upgraded) = (Vec::new(), Vec::new());
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(new) = self.after.app_named(&old.name) else { continue };
             let risks = [
@@ -48,8 +48,16 @@ impl<'a> Comparison<'a> {
             if self.before.chart_inputs(old) != self.after.chart_inputs(new) {
                 charts.push(&old.name);
                 self.find_lost_templates(old, new, found);
+            } else if self.before.versions(old) != self.after.versions(new) {
+                upgraded.push(&old.name);
             }
         }
+        found.warnings.extend(some_of(upgraded).map(|apps| {
+            format!(
+                "{apps} would get another version of a chart or base, which planewright cannot see \
+                 inside: check its release notes for volumes that are dropped or renamed"
+            )
+        }));
         found.warnings.extend(some_of(charts).map(|apps| {
             format!(
                 "{apps} would get other values, options or templates, or another chart repository. planewright \
@@ -154,6 +162,10 @@ impl<'a> Holdings<'a> {
         let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
         let templates = templates_of(app, self.inventory).into_iter();
         charts.flat_map(of_source).chain(templates.map(|file| file.text.as_str().into())).collect()
+    }
+
+    fn versions(&self, app: &App<'a>) -> Vec<&'a str> {
+        self.inventory.pins_of(app).iter().map(|pin| pin.version).collect()
     }
 
     /// Argo CD merges these files of a source's folder into the source: the one for all

@@ -31,7 +31,10 @@ fn other_values_or_another_repository_may_drop_a_charts_volume() {
     ] {
         assert_warned(&sandbox, line, "db-prod would get other values");
     }
-    assert_silent(&sandbox, "add app db --hold prod=0.9.0");
+    assert_silent(&sandbox, "add app db --hold prod=1.0.0");
+    for line in ["add app db --hold prod=0.9.0", "regenerate --pin db=2.0.0"] {
+        assert_warned(&sandbox, line, "db-prod would get another version");
+    }
 }
 
 #[test]
@@ -119,6 +122,6 @@ fn an_override_file_is_not_left_behind_or_added_unsaid() {
     sandbox.write("house/apps/db/.argocd-source.yaml.j2", OVERRIDE);
     sandbox.commit_all();
     assert_warned(&sandbox, "add app db --hold prod=0.9.0", "db-prod would get other overrides");
-    assert_silent(&sandbox, "add app db --hold dev=0.9.0");
+    assert_silent(&sandbox, "add app db --hold dev=1.0.0");
     assert_warned(&sandbox, "regenerate --set templates=house", "db-dev would get other overrides");
 }

@@ -37,11 +37,17 @@ fn only_a_kind_that_is_known_to_be_harmless_goes_unsaid() {
         &sandbox
     };
     assert_silent(with("networking.k8s.io/v1", "Ingress"), "remove app db");
-    assert_warned(
-        with("rabbitmq.com/v1beta1", "RabbitmqCluster"),
-        "remove app db",
-        "what its operator deletes",
-    );
+    // The last four are in API groups that have harmless kinds too.
+    for (api_version, kind) in [
+        ("rabbitmq.com/v1beta1", "RabbitmqCluster"),
+        ("kyverno.io/v1", "Policy"),
+        ("argoproj.io/v1alpha1", "Workflow"),
+        ("monitoring.coreos.com/v1", "ThanosRuler"),
+        ("gateway.networking.k8s.io/v1", "Gateway"),
+        ("apiextensions.crossplane.io/v1beta1", "Usage"),
+    ] {
+        assert_warned(with(api_version, kind), "remove app db", "what its operator deletes");
+    }
     assert_stopped(
         with("s3.services.k8s.aws/v1alpha1", "Bucket"),
         "remove app db",

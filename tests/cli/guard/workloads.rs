@@ -70,7 +70,6 @@ fn a_chart_that_is_installed_anew_may_have_volumes() {
     for line in REPLACEMENTS.into_iter().chain(["remove app db", "add app db --chart mysql"]) {
         assert_warned(&sandbox, line, "its volumes included");
     }
-    assert_silent(&sandbox, "regenerate --pin db=2.0.0");
     assert_silent(&sandbox, "regenerate --set layout.db.path=charts/db");
 
     sandbox.run("add env prod --cluster-selector tier=prod").success();
