@@ -17,9 +17,10 @@ const HOPELESS: [&str; 5] = [
     "knownhosts: key",
     "app path does not exist",
 ];
+/// For a destination by name, and by URL in Argo CD 2. Later ones repeat the URL in their words.
 const UNKNOWN_CLUSTER: [&str; 2] = ["no clusters with this name", "has not been configured"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     /// Its parent has yet to create it.
@@ -52,6 +53,9 @@ pub struct App {
     pub message: Option<String>,
     #[serde(skip)]
     pub depth: usize,
+    /// Whether a sync has just been started in place of one that failed.
+    #[serde(skip)]
+    pub is_resumed: bool,
     #[serde(skip)]
     pub(super) object: Value,
 }
@@ -97,6 +101,7 @@ impl<'v> Walk<'v> {
             health: status("/status/health/status"),
             message: message.map(one_line).filter(|message| !message.is_empty()),
             depth,
+            is_resumed: false,
             object: object.clone(),
         };
         rows.insert(0, app);
@@ -134,34 +139,52 @@ pub(super) fn error_of(app: &Value) -> Option<&str> {
     conditions.find(|it| text_at(it, "/type").ends_with("Error")).map(|it| text_at(it, "/message"))
 }
 
+/// Whether its status is about to be replaced.
+pub(super) fn is_refreshing(app: &Value) -> bool {
+    app.pointer("/metadata/annotations/argocd.argoproj.io~1refresh").is_some()
+}
+
+pub(super) fn is_busy(app: &Value) -> bool {
+    app["operation"].is_object()
+        || matches!(text_at(app, "/status/operationState/phase"), "Running" | "Terminating")
+}
+
+pub(super) fn last_sync_failed(app: &Value) -> bool {
+    matches!(text_at(app, "/status/operationState/phase"), "Failed" | "Error")
+}
+
+pub(super) fn is_automated(app: &Value) -> bool {
+    let automated = &app["spec"]["syncPolicy"]["automated"];
+    automated.is_object() && automated["enabled"] != false
+}
+
 fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
     let says = |message: &str, phrases: &[&str]| {
         phrases.iter().any(|phrase| message.to_lowercase().contains(phrase))
     };
-    // Its status is about to be replaced.
-    if app.pointer("/metadata/annotations/argocd.argoproj.io~1refresh").is_some() {
+    if is_refreshing(app) {
         return (State::Progressing, None);
     }
     let error = error_of(app);
-    let phase = text_at(app, "/status/operationState/phase");
-    let is_busy = app["operation"].is_object() || matches!(phase, "Running" | "Terminating");
+    let is_busy = is_busy(app);
+    let no_such_server =
+        format!("cluster \"{}\" not found", text_at(app, "/spec/destination/server"));
     let is_synced = text_at(app, "/status/sync/status") == "Synced" && error.is_none();
     let health = text_at(app, "/status/health/status");
     // A parent's health waits for children that only a person can move on.
     let is_held_open = health == "Progressing"
         && below.iter().all(|app| app.state.is_settled())
         && below.iter().any(|app| app.state != State::Ready);
-    let automated = &app["spec"]["syncPolicy"]["automated"];
     let doing = app["status"]["operationState"]["message"].as_str().unwrap_or("syncing");
 
     match error {
         _ if is_synced && (health == "Healthy" && !is_busy || is_held_open) => (State::Ready, None),
-        Some(error) if says(error, &UNKNOWN_CLUSTER) => (State::NoCluster, Some(error)),
-        _ if !automated.is_object() || automated["enabled"] == false => (State::Manual, error),
-        Some(error) if says(error, &HOPELESS) => (State::Failed, Some(error)),
-        _ if !is_synced && !is_busy && matches!(phase, "Failed" | "Error") => {
-            (State::Failed, Some(doing))
+        Some(error) if says(error, &UNKNOWN_CLUSTER) || error.contains(&no_such_server) => {
+            (State::NoCluster, Some(error))
         }
+        _ if !is_automated(app) => (State::Manual, error),
+        Some(error) if says(error, &HOPELESS) => (State::Failed, Some(error)),
+        _ if !is_synced && !is_busy && last_sync_failed(app) => (State::Failed, Some(doing)),
         _ => (State::Progressing, error.or(is_busy.then_some(doing))),
     }
 }

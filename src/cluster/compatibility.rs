@@ -4,14 +4,34 @@ use crate::catalog::argocd::TESTED_KUBERNETES;
 use crate::catalog::{Series, Version};
 use crate::error::{Error, Result};
 
-/// A Kubernetes that is too old is an error. One that is too new mostly works, and gets a warning.
-pub fn check(argocd: Series, kubernetes: &Version) -> Result<Option<String>> {
+/// From this Kubernetes on, each Deployment's status has `terminatingReplicas`. Argo CD 2 compares
+/// what it applies on the server by a compiled-in schema, which lacks that field.
+const TOO_NEW_FOR_ARGOCD_2: Series = (1, 35);
+
+/// A Kubernetes that is too old is an error. One that is too new gets a warning, unless it is known
+/// not to work.
+pub fn check(
+    argocd: Series,
+    applies_itself_server_side: bool,
+    kubernetes: &Version,
+) -> Result<Option<String>> {
+    let (1, minor) = kubernetes.series() else { return Ok(None) };
+    if argocd.0 < 3 && applies_itself_server_side && kubernetes.series() >= TOO_NEW_FOR_ARGOCD_2 {
+        return Err(Error::environment(format!(
+            "Kubernetes 1.{minor} is too new: Argo CD {}.{} could not sync its own install",
+            argocd.0, argocd.1
+        ))
+        .details([
+            "with ServerSideApply=true it fails on a Deployment's status.terminatingReplicas"
+                .to_owned(),
+        ])
+        .hint("raise Argo CD with `planewright upgrade --major`, or use an older cluster"));
+    }
     // A series that is not listed needs at least what the one before it did.
     let Some((listed, tested)) = TESTED_KUBERNETES.iter().rfind(|(series, _)| *series <= argocd)
     else {
         return Ok(None);
     };
-    let (1, minor) = kubernetes.series() else { return Ok(None) };
     let (oldest, newest) = (tested.start(), tested.end());
     let name = format!("Argo CD {}.{}", listed.0, listed.1);
     if minor < *oldest {
@@ -31,8 +51,8 @@ mod tests {
 
     #[test]
     fn an_unlisted_series_has_a_floor_and_no_ceiling() {
-        assert!(check((3, 9), &Version::new("v1.32.4-eks-4096722")).is_err());
-        assert_eq!(check((3, 9), &Version::new("v1.40.0+k3s1")).unwrap(), None);
-        assert_eq!(check((2, 8), &Version::new("v1.24.0")).unwrap(), None);
+        assert!(check((3, 9), true, &Version::new("v1.32.4-eks-4096722")).is_err());
+        assert_eq!(check((3, 9), true, &Version::new("v1.40.0+k3s1")).unwrap(), None);
+        assert_eq!(check((2, 8), true, &Version::new("v1.24.0")).unwrap(), None);
     }
 }

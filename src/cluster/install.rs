@@ -15,6 +15,8 @@ pub struct Install {
     pub folder: String,
     /// The pinned series of Argo CD, where the folder shows it.
     pub series: Option<Series>,
+    /// Whether its Application applies it on the server, and leaves the comparing to Argo CD.
+    pub is_applied_server_side: bool,
     tool: Tool,
 }
 
@@ -48,7 +50,12 @@ impl Install {
                 .reduce(|all, next| all + "---\n" + &next)?;
             Tool::Plain { stream }
         };
-        Some(Self { folder: folder.to_owned(), series: series(inventory, folder), tool })
+        Some(Self {
+            folder: folder.to_owned(),
+            series: series(inventory, folder),
+            is_applied_server_side: is_applied_server_side(inventory, folder),
+            tool,
+        })
     }
 
     /// The commands that make the manifests. The last one prints them.
@@ -97,6 +104,17 @@ fn helm(inventory: &Inventory, folder: &str) -> Tool {
     };
     let usual = Tool::Helm { release: "argocd".to_owned(), value_files: Vec::new() };
     inventory.apps.iter().find_map(release_of).unwrap_or(usual)
+}
+
+fn is_applied_server_side(inventory: &Inventory, folder: &str) -> bool {
+    let syncs_it = |app: &&App| app.sources.iter().any(|it| it.folder.as_deref() == Some(folder));
+    inventory.apps.iter().filter(syncs_it).any(|app| {
+        let comparing = app.object.annotation("argocd.argoproj.io/compare-options");
+        app.has_sync_option("ServerSideApply=true")
+            && !comparing
+                .and_then(|it| it.text())
+                .is_some_and(|it| it.contains("ServerSideDiff=true"))
+    })
 }
 
 fn series(inventory: &Inventory, folder: &str) -> Option<Series> {

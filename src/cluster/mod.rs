@@ -4,6 +4,7 @@
 //! 2. `preflight` finds everything that stands in the way, and changes nothing.
 //! 3. `steps` lists the commands. Each can be repeated, so a second run goes on where one stopped.
 //! 4. `wait` follows Argo CD and then its `apps`, and `stuck` says what holds them up.
+//! 5. Meanwhile, `resume` starts the syncs that Argo CD has given up.
 
 mod apps;
 mod compatibility;
@@ -14,6 +15,7 @@ mod platform;
 mod preflight;
 mod program;
 mod remote;
+mod resume;
 pub mod secrets;
 mod steps;
 mod stuck;
@@ -24,4 +26,5 @@ pub use kubectl::{Kubectl, Target};
 pub use platform::Platform;
 pub use preflight::{Cluster, Preflight};
 pub use steps::{Action, Step, steps};
+pub use stuck::causes;
 pub use wait::{Convergence, Deadline, wait_for_apps, wait_for_argocd};

@@ -1,12 +1,16 @@
 //! Everything that can be found out before a cluster is changed.
 
 use super::install::Manifests;
+use super::kubectl::text_at;
 use super::ownership::{self, Owner};
 use super::secrets::Need;
 use super::{Kubectl, Platform, Target, compatibility, remote};
 use crate::catalog::Version;
+use crate::catalog::addons::TRAEFIK;
 use crate::error::{Error, Result};
 use crate::render::credentials;
+use crate::spec::AddonName;
+use crate::spec::layout::Layout;
 use crate::text::shell_word;
 
 /// Checks go on after a problem, so that the user hears of all at once.
@@ -75,7 +79,11 @@ impl Preflight {
     pub fn check_argocd(&mut self, platform: &Platform, cluster: &mut Cluster, take_over: bool) {
         if let Some(install) = &platform.install {
             if let Some(series) = install.series {
-                self.judge(compatibility::check(series, &cluster.kubernetes));
+                self.judge(compatibility::check(
+                    series,
+                    install.is_applied_server_side,
+                    &cluster.kubernetes,
+                ));
             }
             cluster.manifests = self.note(install.build(platform, &cluster.kubernetes));
         }
@@ -97,6 +105,10 @@ impl Preflight {
         }
     }
 
+    pub fn check_addons(&mut self, platform: &Platform, cluster: &Cluster) {
+        self.judge(rival_traefik(platform, &cluster.kubectl));
+    }
+
     /// Looks for the Secrets that the cluster has already. Returns whether that could be done.
     pub fn find_secrets(
         &mut self,
@@ -108,6 +120,26 @@ impl Preflight {
         self.judge(missing_certificate(platform, kubectl));
         self.note(needs.iter_mut().try_for_each(|need| need.look_up(kubectl))).is_some()
     }
+}
+
+/// k3s comes with a Traefik, which holds the ports that the add-on waits for.
+fn rival_traefik(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String>> {
+    if !platform.spec.addons.contains(&AddonName::Traefik) {
+        return Ok(None);
+    }
+    let layout = Layout::of(&platform.spec);
+    let ours = layout.app(&layout.root(), TRAEFIK.name).name;
+    let is_ours = |class| {
+        let tracked = text_at(class, "/metadata/annotations/argocd.argoproj.io~1tracking-id");
+        tracked.split(':').next() == Some(&ours)
+            || text_at(class, "/metadata/labels/app.kubernetes.io~1instance") == ours
+    };
+    let found = kubectl.get(["ingressclasses", TRAEFIK.name])?;
+    Ok(found.first().filter(|class| !is_ours(class)).map(|_| {
+        "something else installed the IngressClass `traefik`, and may hold ports 80 and 443: \
+         remove that Traefik (start k3s with --disable=traefik), or take `traefik` out of `addons`"
+            .to_owned()
+    }))
 }
 
 /// Only a warning: everything converges without the user's own certificate.

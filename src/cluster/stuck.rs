@@ -49,18 +49,19 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// The causes among `apps`, leaving out a parent that only waits for its children.
-pub fn among_apps(kubectl: &Kubectl, apps: &[App]) -> Vec<Stuck> {
+/// The apps that hold things up, leaving out a parent that only waits for its children.
+pub fn causes(apps: &[App]) -> impl Iterator<Item = &App> {
     let is_open = |app: &App| matches!(app.state, State::Progressing | State::Failed);
-    let is_cause = |(index, app): &(usize, &App)| {
+    let is_cause = move |(index, app): &(usize, &App)| {
         let mut below = apps[index + 1..].iter().take_while(|other| other.depth > app.depth);
         app.state == State::Failed || is_open(app) && !below.any(is_open)
     };
-    let causes = apps.iter().enumerate().filter(is_cause).map(|(_, app)| app);
-    causes
-        .enumerate()
-        .flat_map(|(count, app)| explain(kubectl, app, count < MAX_INSPECTED))
-        .collect()
+    apps.iter().enumerate().filter(is_cause).map(|(_, app)| app)
+}
+
+pub fn among_apps(kubectl: &Kubectl, apps: &[App]) -> Vec<Stuck> {
+    let causes = causes(apps).enumerate();
+    causes.flat_map(|(count, app)| explain(kubectl, app, count < MAX_INSPECTED)).collect()
 }
 
 fn explain(kubectl: &Kubectl, app: &App, may_inspect: bool) -> Vec<Stuck> {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use super::kubectl::name_of;
+use super::resume::Resumed;
 use super::stuck::{self, Stuck};
 use super::{App, Kubectl, Platform, State, apps};
 use crate::error::{Error, Result};
@@ -99,14 +100,20 @@ pub fn wait_for_apps(
     mut show: impl FnMut(&[App]),
 ) -> Result<Convergence> {
     let root = &platform.root;
-    let look = || {
+    let look = || -> Result<Vec<App>> {
         let objects = kubectl.get([APP_KINDS, "--namespace", &root.namespace])?;
         Ok(apps::tree(&objects, &root.name))
     };
     refresh(kubectl, &root.namespace, &deadline.poll(look, |_| true)?)?;
 
+    let mut resumed = Resumed::default();
+    let look_and_resume = || {
+        let mut apps = look()?;
+        resumed.resume(kubectl, &root.namespace, &mut apps);
+        Ok(apps)
+    };
     let mut failures = 0;
-    let apps = deadline.poll(look, |apps| {
+    let apps = deadline.poll(look_and_resume, |apps| {
         show(apps);
         failures = if apps.iter().any(|app| app.state == State::Failed) { failures + 1 } else { 0 };
         failures == LOOKS_AT_FAILURE || apps.iter().all(|app| app.state.is_settled())

@@ -62,3 +62,47 @@ fn goes_on_from_the_manuals_own_steps() {
         .says("manages its own install")
         .says("has converged");
 }
+
+/// Stands for any cause outside Git, such as a role that does not trust the cluster yet.
+const NO_CROSSPLANE: &str = "
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: no-crossplane}
+spec:
+  matchConstraints:
+    resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments]}]
+  validations: [{expression: \"request.namespace != 'crossplane-system'\"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: no-crossplane}
+spec: {policyName: no-crossplane, validationActions: [Deny]}
+";
+
+#[test]
+#[ignore = "second tier"]
+fn resumes_syncs_that_timed_out_once_the_cause_is_mended_outside_git() {
+    let repo = Sandbox::init("--cloud aws --set clouds.aws.auth=pod-identity");
+    let (settings, _) = (repo.files().into_iter())
+        .find(|(path, text)| {
+            path.starts_with("argocd/") && text.windows(6).any(|it| it == b"\"1800\"")
+        })
+        .expect("the install limits a sync");
+    repo.edit(&settings, "\"1800\"", "\"45\"");
+    let policy = repo.home().join("policy.yaml");
+    fs::write(&policy, NO_CROSSPLANE).unwrap();
+
+    let lab = Lab::new("bootstrap-resume", &repo);
+    lab.run(&["up", repo.dir().to_str().unwrap()]).success();
+    lab.kubectl(&format!("apply -f {}", policy.display())).success();
+    lab.inside(repo.command("bootstrap --yes --timeout 90s")).exits(4);
+    for application in ["crossplane", "crossplane-bootstrap", "root"] {
+        lab.wait_for(application, &["operationState.phase=Failed"]);
+    }
+
+    lab.kubectl(&format!("delete -f {}", policy.display())).success();
+    lab.inside(repo.command("bootstrap --yes --timeout 10m"))
+        .success()
+        .says("crossplane: its last sync failed; starting another")
+        .says("has converged");
+}

@@ -1,10 +1,10 @@
-//! The tree of Applications as it turns green: redrawn on a terminal, a line a change elsewhere.
+//! The tree of Applications as it turns green: redrawn on a terminal, and logged elsewhere.
 
-use std::collections::HashMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use dialoguer::console::{self, Term};
 
+use super::log::Log;
 use crate::cli::ui::{DIM, GREEN, RED, Ui, YELLOW};
 use crate::cluster::secrets::{self, Need};
 use crate::cluster::{App, State};
@@ -16,31 +16,28 @@ pub struct Live<'a> {
     start: Instant,
     /// How many lines are on the screen.
     drawn: usize,
-    /// What was last said of each app, by kind and name.
-    told: HashMap<(String, String), String>,
+    log: Log,
 }
 
 impl<'a> Live<'a> {
     pub fn new(ui: &'a Ui, needs: &'a [Need]) -> Self {
         let terminal = Some(Term::stderr()).filter(|it| it.is_term() && !console::is_dumb());
-        Self { ui, needs, terminal, start: Instant::now(), drawn: 0, told: HashMap::new() }
+        Self { ui, needs, terminal, start: Instant::now(), drawn: 0, log: Log::default() }
     }
 
     pub fn show(&mut self, apps: &[App]) {
         match self.terminal.as_ref().map(Term::size) {
             _ if self.ui.quiet => {}
             Some((height, width)) => self.redraw(apps, height.into(), width.into()),
-            None => self.tell_changes(apps),
+            None => self.tell_news(apps),
         }
     }
 
-    fn tell_changes(&mut self, apps: &[App]) {
-        for app in apps.iter().filter(|app| app.state != State::Waiting) {
-            let status = secrets::conceal(self.needs, &status(app));
-            let before = self.told.insert((app.kind.clone(), app.name.clone()), status.clone());
-            if before.as_ref() != Some(&status) {
-                self.ui.note(format_args!("  {}: {status}", app.name));
-            }
+    fn tell_news(&mut self, apps: &[App]) {
+        let elapsed = self.start.elapsed();
+        for line in self.log.news(apps, elapsed) {
+            let line = secrets::conceal(self.needs, &line);
+            self.ui.note(format_args!("  {:>5}  {line}", clock(elapsed)));
         }
     }
 
@@ -51,9 +48,8 @@ impl<'a> Live<'a> {
         let rows = rows.filter(|(app, _)| apps.len() <= room || !app.state.is_settled());
         let mut lines: Vec<String> = rows.map(|(_, line)| line).take(room).collect();
         let settled = apps.iter().filter(|app| app.state.is_settled()).count();
-        let seconds = self.start.elapsed().as_secs();
-        let (total, minutes, seconds) = (apps.len(), seconds / 60, seconds % 60);
-        lines.push(format!("{DIM}{settled} of {total} after {minutes}:{seconds:02}{DIM:#}"));
+        let (total, time) = (apps.len(), clock(self.start.elapsed()));
+        lines.push(format!("{DIM}{settled} of {total} after {time}{DIM:#}"));
         self.erase();
         for line in &lines {
             let line = secrets::conceal(self.needs, line);
@@ -76,6 +72,11 @@ impl Drop for Live<'_> {
     }
 }
 
+/// `12:05`
+fn clock(elapsed: Duration) -> String {
+    format!("{}:{:02}", elapsed.as_secs() / 60, elapsed.as_secs() % 60)
+}
+
 /// A line for each app.
 pub fn tree(apps: &[App]) -> Vec<String> {
     let label = |app: &App| format!("{}{}", "  ".repeat(app.depth), app.name);
@@ -93,7 +94,7 @@ pub fn tree(apps: &[App]) -> Vec<String> {
     apps.iter().map(line).collect()
 }
 
-fn status(app: &App) -> String {
+pub fn status(app: &App) -> String {
     let reported = [&app.sync, &app.health].into_iter().flatten().cloned();
     let reported = reported.collect::<Vec<_>>().join(", ");
     let summary = match app.state {

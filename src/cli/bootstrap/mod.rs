@@ -2,6 +2,7 @@
 
 mod hidden;
 mod live;
+mod log;
 mod prepare;
 mod report;
 

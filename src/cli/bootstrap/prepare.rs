@@ -31,6 +31,7 @@ pub fn online(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> 
         say(format!("  context  {BOLD}{}{BOLD:#}", cluster.target.context));
         say(format!("  server   {} (Kubernetes {})", cluster.target.server, cluster.kubernetes));
         preflight.check_argocd(platform, cluster, args.take_over);
+        preflight.check_addons(platform, cluster);
         if cluster.argocd_manages_itself {
             ui.note("  argocd   runs, and manages its own install");
         }

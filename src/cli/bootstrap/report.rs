@@ -89,7 +89,7 @@ fn failure(end: &Convergence) -> Error {
     let says = |phrase| end.stuck.iter().any(|stuck| stuck.message.contains(phrase));
     let (message, hint) = if failed.is_empty() {
         let what = if end.apps.is_empty() { "Argo CD" } else { "the platform" };
-        let hint = "fix the cause, or allow a longer --timeout; a new run goes on from here";
+        let hint = "fix the cause if there is one, and run this again: it restarts each sync that has stopped";
         (format!("{what} did not become ready in time"), hint)
     } else if says("knownhosts") {
         let hint = "list what `ssh-keyscan` prints for it under repo.knownHosts in the spec, \
@@ -100,7 +100,9 @@ fn failure(end: &Convergence) -> Error {
             "see that repo.auth in the spec is right, and pass --secret repo-credentials=FILE";
         ("Argo CD has no access to a repository".to_owned(), hint)
     } else {
-        (format!("{} failed to sync", text::join_and(&failed)), RUN_AGAIN)
+        let hint =
+            "fix the cause and run this again: Argo CD does not retry the same commit by itself";
+        (format!("{} failed to sync", text::join_and(&failed)), hint)
     };
     Error::environment(message).details(end.stuck.iter().map(ToString::to_string)).hint(hint)
 }

@@ -39,7 +39,7 @@ case "$1 $2" in
     get*) answer "$2" ;;
     version*) answer version ;;
     kustomize* | template* | "patch --local") answer install ;;
-    apply* | annotate*) printf '%s\t%s\n' "$call" "$(printf %s "$input" | tr '\n' ' ')" >> "$CLUSTER/changes" ;;
+    apply* | annotate* | patch*) printf '%s\t%s\n' "$call" "$(printf %s "$input" | tr '\n' ' ')" >> "$CLUSTER/changes" ;;
     "auth can-i" | "dependency update" | wait*) ;;
     *) echo "unexpected: $call" >&2; exit 1 ;;
 esac

@@ -135,6 +135,36 @@ fn a_newer_kubernetes_and_a_missing_certificate_are_warnings() {
         .never_says("port-forward");
 }
 
+#[test]
+fn argocd_2_cannot_apply_itself_server_side_on_kubernetes_1_35() {
+    let scene = Scene::keyless("--argocd-version v2.12.3");
+    scene.kubernetes("v1.35.0");
+    scene.refused("", 4).says("Kubernetes 1.35 is too new").says("upgrade --major");
+
+    scene.repo.edit("argocd/applications/argocd.yaml", "ServerSideApply=true", "PruneLast=true");
+    scene.push();
+    scene.run("").success().says("and this is 1.35");
+}
+
+#[test]
+fn a_traefik_that_is_not_the_addon_is_a_warning() {
+    let class = |metadata: Value| [json!({"kind": "IngressClass", "metadata": metadata})];
+    let of_k3s = class(json!({"labels": {"app.kubernetes.io/instance": "traefik-kube-system"}}));
+    let scene = Scene::keyless("");
+    scene.list("ingressclasses", &of_k3s);
+    scene.run("").success().never_says("IngressClass");
+
+    scene.repo.run("regenerate --set 'addons=[traefik]'").success();
+    scene.push();
+    scene.run("").success().says("--disable=traefik");
+    let id = "traefik:networking.k8s.io/IngressClass:traefik/traefik";
+    scene.list(
+        "ingressclasses",
+        &class(json!({"annotations": {"argocd.argoproj.io/tracking-id": id}})),
+    );
+    scene.run("").success().never_says("IngressClass");
+}
+
 fn settings(namespace: &str, data: Value) -> Value {
     json!({"metadata": {"name": "argocd-cm", "namespace": namespace}, "data": data})
 }
