@@ -83,6 +83,7 @@ signInFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projec
 
 terraform:
   # Backend settings that cannot lead to another state: locking, encryption at rest, retries, and credentials.
+  # The name of a bucket or of a storage account means the same to whoever signs in.
   harmlessBackendSettings:
     - acl
     - dynamodb_endpoint
@@ -109,14 +110,21 @@ terraform:
     - access_key
     - access_token
     - client_certificate_password
+    - client_id
     - client_private_key_pem
     - client_secret
     - credentials
     - http_auth
     - oidc_token
+    - oidc_token_file_path
     - password
+    - profile
     - sas_token
     - secret_key
+    - shared_credentials_file
+    - shared_credentials_files
+    - subscription_id
+    - tenant_id
     - token
     - use_azuread_auth
     - use_msi
@@ -132,6 +140,7 @@ terraform:
     - credentials
     - impersonate_service_account
     - oidc_token_file_path
+    - profile
     - project
     - shared_credentials_files
     - subscription_id

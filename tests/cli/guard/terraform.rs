@@ -56,6 +56,7 @@ fn only_backend_settings_that_are_known_to_be_harmless_may_change() {
     }
     assert_silent(&sandbox, &set(".settings.dynamodb_table=locks"));
     assert_silent(&sandbox, &set(".settings.encrypt=true"));
+    assert_silent(&sandbox, &set(".settings.profile=state"));
 }
 
 #[test]
