@@ -173,11 +173,48 @@ fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
     if shared.contains_key("controllerConfigRef") {
         shared.entry("runtimeConfigRef").or_insert(Value::Null);
     }
+    patch_members(proposal, cloud, members, shared);
+}
+
+fn patch_members(
+    proposal: &mut Proposal,
+    cloud: Cloud,
+    members: &[Member],
+    shared: Map<String, Value>,
+) {
     if !shared.is_empty() && members.iter().all(|it| it.synced.object.name.contains(cloud.name())) {
         let target = json!({"kind": "Provider", "name": format!("*{cloud}*")});
         let patch = json!({"target": target, "patch": {"spec": shared}});
         proposal.set("patches", [patch], members[0].synced.object.path());
     }
+}
+
+/// Where the render gives a family a runtime config that the repository lacks, new members take the
+/// one that most of the others have, or none.
+pub fn runtime_configs(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let keyless = spec.clouds.iter().filter(|it| it.cloud().is_family() && it.secret().is_none());
+    let follow_members = |cloud: Cloud| {
+        let (mut proposal, members) = (Proposal::default(), members(survey, cloud));
+        let named = |key| {
+            let services = members.iter().filter(|member| member.service.is_some());
+            commonest(services.map(|member| member.synced.object.root.text_at(key))).flatten()
+        };
+        let runtime = named("spec.runtimeConfigRef.name");
+        let is_settled = runtime == Some(&cloud.pin())
+            || spec.patches.iter().any(|patch| {
+                patch.target.name.as_deref() == Some(&format!("*{cloud}*"))
+                    && (patch.entries.iter()).any(|it| it.value.get("runtimeConfigRef").is_some())
+            });
+        if !is_settled && !members.is_empty() {
+            let reference = |name: Option<&str>| json!(name.map(|name| json!({"name": name})));
+            let mut shared = Map::from_iter([("runtimeConfigRef".to_owned(), reference(runtime))]);
+            let legacy = named("spec.controllerConfigRef.name");
+            shared.extend(legacy.map(|_| ("controllerConfigRef".to_owned(), reference(legacy))));
+            patch_members(&mut proposal, cloud, &members, shared);
+        }
+        proposal
+    };
+    keyless.map(|account| follow_members(account.cloud())).collect()
 }
 
 /// A cloud's configs in the repository's scope.

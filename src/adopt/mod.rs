@@ -80,6 +80,7 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
         clouds::providers,
         environments::environments,
         accounts::accounts,
+        clouds::runtime_configs,
         clouds::terraform,
         environments::apis,
         access::access,

@@ -15,6 +15,9 @@ use crate::spec::names::Branch;
 use crate::spec::{RepoUrl, Spec};
 use crate::tree;
 
+/// Stands in place of a file, beside a version that is only assumed.
+const NO_INSTALL: &str = "(no install found: set the real one with --pin)";
+
 /// What no spec can do without.
 pub fn essentials(survey: &Survey) -> Proposal {
     let mut proposal = Proposal::default();
@@ -80,7 +83,7 @@ fn crossplane_release(survey: &Survey, proposal: &mut Proposal) {
         _ => proposal.set(
             "versions.crossplane",
             releases::CROSSPLANE.complete(&Version::new("1")),
-            file,
+            NO_INSTALL,
         ),
     }
 }
@@ -125,6 +128,11 @@ pub fn root(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     }
     own_project(&mut tree, "root", top);
     own_project(&mut tree, "crossplane", member);
+    // A project of ours would overwrite the user's of that name.
+    let in_platform = survey.apps.iter().find(|app| app.project.as_deref() == Some("platform"));
+    if let Some(app) = in_platform.filter(|_| survey.own_manual().is_none()) {
+        tree.set("layout.project-platform.name", "platform", app.object.path());
+    }
     let mut namespace = Proposal::default();
     namespace.set(
         "argocd.namespace",
@@ -145,11 +153,7 @@ pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let (layout, mut proposal) = (Layout::of(spec), Proposal::default());
     let Some((app, pin)) = survey.argocd_install() else {
         // What an unknown version might not understand is better left out.
-        proposal.set(
-            "versions.argocd",
-            releases::ARGOCD.oldest(),
-            "(no install found: set the real one with --pin)",
-        );
+        proposal.set("versions.argocd", releases::ARGOCD.oldest(), NO_INSTALL);
         return vec![proposal];
     };
     let file = &pin.spot.file.path;

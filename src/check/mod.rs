@@ -22,6 +22,7 @@ use crate::inventory::{Files, Inventory, Obstacle};
 use crate::repo;
 use crate::tree::Tree;
 use dormant::Dormancy;
+pub use dormant::is_example;
 pub use finding::{Finding, Severity};
 use finding::{Findings, Place};
 pub use rules::RULES;

@@ -31,6 +31,8 @@ struct Status<'p> {
     drift: bool,
     edited: BTreeSet<&'p str>,
     deleted: Vec<&'p str>,
+    /// Generated files that an adopted repository has never had.
+    absent: Vec<&'p str>,
     moved: Vec<Move<'p>>,
     pending: Vec<FileChange<'p>>,
     conflicts: &'p [Conflict],
@@ -88,6 +90,7 @@ impl<'p> Status<'p> {
                 places.insert(path);
             }
             match reassembled.get(path).or_else(|| project.files.get(*places.first()?)) {
+                _ if plan.absent.contains(path) => status.absent.push(path),
                 Some(content) if !same_but_for_format(path, content, generated) => {
                     status.edited.extend(places)
                 }

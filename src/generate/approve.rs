@@ -49,6 +49,8 @@ impl<'p> Review<'p> {
             Some(depends_on_uncommitted(self.uncommitted.iter().cloned()))
         } else if !self.blockers.is_empty() {
             Some(stopped_by(&self.blockers))
+        } else if self.misfit.is_some() && self.uncommitted.is_empty() {
+            self.misfit.clone()
         } else if !hazards.is_empty() {
             // What is deleted on purpose may well leave errors behind.
             (!self.intent.allow_delete).then(|| stopped_by(hazards))

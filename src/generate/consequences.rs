@@ -32,14 +32,17 @@ impl Review<'_> {
         });
         let unsynced =
             plan.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
-                let is_there =
-                    project.files.contains_key(plan.moves.get(&place.file).unwrap_or(&place.file))
-                        || !plan.regrouping.hosts_of(&place.file).is_empty();
+                let is_there = plan.changes.contains_key(&place.file)
+                    || project
+                        .files
+                        .contains_key(plan.moves.get(&place.file).unwrap_or(&place.file))
+                    || !plan.regrouping.hosts_of(&place.file).is_empty();
                 plan.base.contains_key(&place.file)
                     && !is_there
                     && any(Effect::Added, &|path| tree::parent(path) == place.path)
             });
-        let unsynced = unsynced.map(|place| {
+        // Of a commit, the review has seen for itself.
+        let unsynced = unsynced.filter(|_| self.intent.commit.is_none()).map(|place| {
             format!(
                 "no Application syncs {} yet: `planewright improve infrastructure` adds one",
                 place.path
@@ -48,7 +51,7 @@ impl Review<'_> {
         let ignores =
             |rules: &tree::Tree, file: &str| holds(rules, ".gitignore", &format!("\n{file}\n"));
         let exposed = (project.files.keys())
-            .filter(|file| tree::parent(file).is_empty())
+            .filter(|file| tree::parent(file).is_empty() && !plan.absent.contains(".gitignore"))
             .filter(|file| ignores(&plan.base, file) && !ignores(&plan.rendered.files, file))
             .map(|file| {
                 format!("Git no longer ignores {file}: delete it, so that it is never committed")

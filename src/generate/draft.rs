@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::absent::Absent;
 use super::held_charts::HeldCharts;
 use super::recipe::{Decisions, Recipe};
 use super::sides::{Sides, Whereabouts};
@@ -42,7 +43,10 @@ pub fn draft(
     sides.repin(&manifests, &pins);
     sides.freeze(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
     let restored = sides.restore(&request.restore, &rendered.files)?;
-    let recalled = sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
+    let absent = Absent::find(project, &sides);
+    let mut recalled =
+        sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
+    advice.extend(absent.spare_gitignore(&sides, &mut recalled.base));
     let held_charts = HeldCharts::new(&sides);
     let mut decisions = Decisions::default();
     let Merged { mut changes, mut conflicts, mut notes } =
@@ -57,14 +61,17 @@ pub fn draft(
             Decision::Mine
         });
     notes.extend(recalled.notes);
+    advice.extend(absent.reword(&mut notes));
     held_charts.begin(&spec, &pins, &mut changes)?;
     advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
+    absent.supply_infrastructure(project, &spec, &rendered, &mut changes);
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
     let mut failures = enlist::follow(&project.files, &rendered.files, &restored, &mut changes);
     // A kustomization that has just been given markers does not parse, and is for the user to finish.
     failures.retain(|failure| conflicts.iter().all(|conflict| conflict.file != failure.file));
     conflicts.extend(failures);
 
+    let absent = absent.after(&sides.theirs, &changes);
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
     let has_news = !changes.is_empty()
@@ -72,7 +79,8 @@ pub fn draft(
         || sides.renews_base()
         || pins.iter().any(|pin| pin.is_changing);
     if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
-        changes.extend(record::changes(project, &spec, &sides.theirs, project.is_adopted()));
+        let absent = project.is_adopted().then_some(&absent);
+        changes.extend(record::changes(project, &spec, &sides.theirs, absent));
         let priors = sides.new_priors(&recalled.base, request.follows_interruption);
         changes.extend(record::prior_changes(project, &priors, &sides.theirs));
     }
@@ -82,6 +90,7 @@ pub fn draft(
         pins,
         rendered,
         base,
+        absent,
         moves,
         regrouping,
         changes,

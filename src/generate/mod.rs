@@ -7,11 +7,13 @@
 //!
 //! Each step's type is the only way to the next, so no command can write what was not judged.
 
+mod absent;
 mod approve;
 mod carry_out;
 mod consequences;
 mod draft;
 mod enlist;
+mod fit;
 mod held_charts;
 mod judge;
 mod leak;
@@ -65,6 +67,8 @@ pub struct Plan {
     pub rendered: Rendered,
     /// The last render, with the pins that this run leaves.
     pub base: Tree,
+    /// The files of the base that an adopted repository has never had, and does not get now.
+    pub absent: BTreeSet<String>,
     pub moves: Moves,
     pub regrouping: Regrouping,
     /// Everything to write, the spec and `.planewright/` included.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Plan, Project};
+use super::{Plan, Project, record};
 use crate::error::Result;
 use crate::inventory::Files;
 use crate::merge::{Decision, same_content};
@@ -82,6 +82,8 @@ impl<'p> Parent<'p> {
             };
         let changed = plan.changes.keys().chain(replay.changes.keys()).map(String::as_str);
         let differing: Vec<&str> = changed
+            // It lists the files that are absent, which is no matter for the commit.
+            .filter(|path| *path != record::STATE)
             .filter(differs)
             .chain(replay.conflicts.iter().map(|conflict| conflict.file.as_str()))
             .collect();

@@ -102,11 +102,13 @@ impl Project {
     }
 
     pub(super) fn is_adopted(&self) -> bool {
-        self.record.is_some_and(|record| record.is_adopted)
+        self.record.as_ref().is_some_and(|record| record.is_adopted)
     }
 
     pub(super) fn changes_scope(&self, spec: &Spec) -> bool {
-        self.record.is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced())
+        self.record
+            .as_ref()
+            .is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced())
     }
 
     /// The user's version of each generated file, under the path that it was generated at.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::draft::draft;
+use super::record::Record;
 use super::{Plan, Project, Request, record};
 use crate::error::{Error, Result};
 use crate::merge::{Conflict, Decision};
@@ -46,9 +47,11 @@ impl Recipe {
         let Some(render) = &self.adopted_render else { return draft(project, self, decide) };
         let mut adopted = project.clone();
         adopted.base.files = render.clone();
+        let is_namespaced = self.spec_file.parse()?.crossplane.is_namespaced();
+        adopted.record = Some(Record { is_namespaced, is_adopted: true, absent: None });
         let mut plan = draft(&adopted, self.clone(), decide)?;
         check_is_untouched(&plan)?;
-        plan.changes = record::changes(project, &plan.spec, &plan.base, true);
+        plan.changes = record::changes(project, &plan.spec, &plan.base, Some(&plan.absent));
         plan.changes.extend(project.spec_change(&self.spec_file));
         Ok(plan)
     }

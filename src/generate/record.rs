@@ -1,6 +1,9 @@
 //! `.planewright/`: the base, the schema for editors, and who wrote them.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
+use serde_json::json;
 
 use super::Project;
 use super::priors::Priors;
@@ -12,16 +15,18 @@ use crate::spec::Spec;
 use crate::tree::{self, Bytes, Changes, Tree};
 use crate::{text, yaml};
 
-const STATE: &str = ".planewright/state.yaml";
+pub const STATE: &str = ".planewright/state.yaml";
 const SCHEMA: &str = ".planewright/schema.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What the last render knew, beyond its files.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Record {
     pub is_namespaced: bool,
     /// Whether the files were written by hand before there was a render.
     pub is_adopted: bool,
+    /// The generated files that it has not had since then, where that was recorded.
+    pub absent: Option<BTreeSet<String>>,
 }
 
 impl Record {
@@ -41,12 +46,25 @@ impl Record {
             )));
         }
         let is_adopted = field("adopted") == Some("true");
-        Ok(field("scope").map(|scope| Self { is_namespaced: scope != "cluster", is_adopted }))
+        let absent = documents.first().and_then(|state| state.get("absent"));
+        let absent = absent
+            .map(|list| list.items().iter().filter_map(|it| Some(it.text()?.into())).collect());
+        Ok(field("scope").map(|scope| Self {
+            is_namespaced: scope != "cluster",
+            is_adopted,
+            absent,
+        }))
     }
 }
 
-/// What has to change under `.planewright/` for it to record `render`.
-pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) -> Changes {
+/// What has to change under `.planewright/` for it to record `render`. An adopted repository
+/// gives the files that are `absent`.
+pub fn changes(
+    project: &Project,
+    spec: &Spec,
+    render: &Tree,
+    absent: Option<&BTreeSet<String>>,
+) -> Changes {
     let stored = &project.base;
     let gone =
         stored.files.keys().chain(stored.damaged.keys()).filter(|path| !render.contains_key(*path));
@@ -55,7 +73,9 @@ pub fn changes(project: &Project, spec: &Spec, render: &Tree, is_adopted: bool) 
     let copies = new.map(|(path, content)| (base::stored_path(path), Some(base::encode(content))));
     let (schema, ()) = rayon::join(Spec::json_schema, || changes.par_extend(copies));
     let scope = if spec.crossplane.is_namespaced() { "namespaced" } else { "cluster" };
-    let adopted = if is_adopted { "adopted: true\n" } else { "" };
+    let adopted =
+        absent.map(|absent| yaml::block(&json!({"adopted": true, "absent": absent})) + "\n");
+    let adopted = adopted.unwrap_or_default();
     for (path, text) in
         [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")), (SCHEMA, schema)]
     {

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::judge::Judge;
 use super::parent::Parent;
-use super::{Plan, Project, leak, new_errors};
+use super::{Plan, Project, fit, leak, new_errors};
 use crate::check::Finding;
 use crate::error::{Error, Result};
 use crate::guard::{self, Assessment, Hazard, Repository};
@@ -47,6 +47,8 @@ pub struct Review<'p> {
     pub(super) uncommitted: BTreeSet<String>,
     /// The errors that `check` would find in the commit, and does not in its parent.
     pub(super) new_errors: Vec<Finding>,
+    /// Says what is in the way of an object that the commit adds.
+    pub(super) misfit: Option<Error>,
     /// Says which credential the change would bring into Git.
     pub(super) leak: Option<Error>,
     /// Why the remote could not be asked what it has.
@@ -84,6 +86,7 @@ impl Plan {
             intent,
             uncommitted: BTreeSet::new(),
             new_errors: Vec::new(),
+            misfit: None,
             leak: leak::find(self, project, history.as_ref())?,
             unreachable_remote: None,
         };
@@ -149,6 +152,9 @@ impl Review<'_> {
         }
         self.uncommitted = parent.files_that_change_the_result(plan);
         self.new_errors = new_errors::find(project, plan, &parent.files);
+        let fit = fit::judge(project, plan, &parent.files);
+        self.misfit = fit.obstacle;
+        self.assessment.extend(Assessment { warnings: fit.warnings, ..Assessment::default() });
         if parent.is_work_tree() {
             return Ok(());
         }
@@ -162,7 +168,8 @@ impl Review<'_> {
         {
             files.extend(self.new_errors.iter().map(|it| it.location.file.as_str()));
         }
-        if !files.is_empty() {
+        let fits_work_tree = || fit::judge(project, plan, &project.disk).obstacle.is_none();
+        if !files.is_empty() || self.misfit.is_some() && fits_work_tree() {
             self.uncommitted.extend(parent.uncommitted_behind(files));
         }
         self.assessment.extend(of_commit);

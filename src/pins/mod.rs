@@ -116,6 +116,10 @@ impl Pins {
         &self.pins[name].lowest
     }
 
+    pub fn has_package(&self, name: &str) -> bool {
+        self.packages.contains_key(name)
+    }
+
     /// The whole reference of a package that the spec has.
     pub fn package(&self, registry: &str, name: &str) -> String {
         let version = &self.packages[name];

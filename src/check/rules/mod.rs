@@ -21,6 +21,7 @@ mod missing_function;
 mod missing_path;
 mod missing_provider;
 mod missing_provider_config;
+mod missing_runtime_config;
 mod missing_secret_store;
 mod missing_xrd;
 mod not_a_manifest;
@@ -61,6 +62,7 @@ pub static RULES: &[super::Rule] = &[
     missing_path::RULE,
     missing_provider::RULE,
     missing_provider_config::RULE,
+    missing_runtime_config::RULE,
     missing_secret_store::RULE,
     missing_xrd::RULE,
     not_a_manifest::RULE,

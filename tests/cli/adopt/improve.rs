@@ -61,8 +61,17 @@ fn one_can_be_taken_alone() {
 
 #[test]
 fn a_resource_that_nothing_syncs_is_pointed_out() {
-    let repo = adopted(handwritten());
-    repo.run("add resource aws-bucket logs").success().says("planewright improve infrastructure");
+    let repo = handwritten();
+    repo.write(
+        "infrastructure/dev/old.yaml",
+        repo.read("cloud/storage/invoices.yaml").replace("invoices", "old"),
+    );
+    let repo = adopted(repo);
+    repo.run_idle("add resource aws-bucket logs", 3).says("in a folder that no Application syncs");
+    repo.run("add resource aws-bucket logs --no-commit")
+        .success()
+        .says("planewright improve infrastructure");
+    repo.commit_all();
     repo.run("improve infrastructure").success();
     repo.run("graph").success().says("infrastructure-dev");
 }

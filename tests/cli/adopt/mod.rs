@@ -1,9 +1,12 @@
 //! `adopt`, and working in what it has taken over.
 
+mod additions;
 mod improve;
 mod layouts;
 
 use std::fs;
+
+use serde_json::json;
 
 use crate::support::{Files, Sandbox, assert_same_files, snapshot_names};
 
@@ -88,6 +91,55 @@ fn each_inference_names_its_file_and_the_rest_is_left_alone() {
     let left: Vec<_> =
         report["leftAlone"].as_array().unwrap().iter().map(|it| &it["file"]).collect();
     assert_eq!(left, ["cloud/storage/invoices.yaml", "gitops/platform/40-storage.yaml"]);
+}
+
+#[test]
+fn a_version_that_no_file_has_is_not_said_to_come_from_one() {
+    let repo = handwritten();
+    repo.git("rm -qr charts/crossplane gitops/platform/10-crossplane.yaml gitops/setup");
+    let report = repo.run("adopt --dry-run --output json").success().json();
+    let mut assumed = Vec::new();
+    for inference in report["inferences"].as_array().unwrap() {
+        let text = |key: &str| inference[key].as_str().unwrap_or_default();
+        match text("key").strip_prefix("versions.") {
+            Some(pin) if text("file").starts_with("(no install found") => assumed.push(pin),
+            Some(_) => repo.assert_holds(text("file"), text("value")),
+            None => {}
+        }
+    }
+    assert_eq!(assumed, ["crossplane", "argocd"]);
+}
+
+#[test]
+fn only_a_file_that_was_there_is_called_deleted() {
+    let repo = adopted(handwritten());
+    repo.run("status").success().never_says("Deleted");
+    repo.run("add cloud azure").success().never_says("deleted").says("does without: PLATFORM.md");
+
+    repo.run("improve manual").success();
+    repo.git("rm -q PLATFORM.md renovate.json");
+    let status = repo.run("status --output json").success().json();
+    assert_eq!(status["deleted"], json!(["PLATFORM.md", "renovate.json"]));
+    assert!(status["absent"].as_array().unwrap().contains(&json!(".gitattributes")));
+}
+
+#[test]
+fn the_users_own_gitignore_stays_as_it_is_and_ours_is_kept_current() {
+    // Unlike ours altogether, and so like it that a merge would go through.
+    for own in ["*.pem\n", "# Mine\naws-creds.ini\nkubeconfig\n\n*.pem\n"] {
+        let repo = handwritten();
+        repo.write(".gitignore", own);
+        let repo = adopted(repo);
+        repo.run("status").success().never_says(".gitignore");
+        repo.run("add cloud azure").success().says("keep azure-credentials.json out of Git");
+        repo.run("remove cloud azure").success();
+        assert_eq!(repo.read(".gitignore"), own);
+    }
+    let repo = adopted(handwritten());
+    repo.run("improve manual").success();
+    repo.edit(".gitignore", "Chart.lock\n", "Chart.lock\n*.pem\n");
+    repo.run("add cloud azure").success().never_says("out of Git");
+    repo.assert_holds(".gitignore", "azure-credentials.json");
 }
 
 #[test]

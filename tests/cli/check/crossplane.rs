@@ -56,6 +56,21 @@ fn a_configuration_may_bring_what_is_missing() {
 }
 
 #[test]
+fn missing_runtime_config() {
+    let naming = |name| platform().append(S3, &format!("  runtimeConfigRef: {{name: {name}}}\n"));
+    let config = "apiVersion: pkg.crossplane.io/v1beta1\nkind: DeploymentRuntimeConfig\nmetadata: {name: irsa}\n";
+    let place = format!("missing-runtime-config {S3}:{}", naming("").0.read(S3).lines().count());
+    naming("default").passes();
+    naming("irsa")
+        .finds(&format!("warning {place}"), "")
+        .with("providers/irsa.yaml", config)
+        .passes();
+    naming("isra")
+        .with("providers/irsa.yaml", config)
+        .finds(&format!("error {place}"), "mean `irsa`?");
+}
+
+#[test]
 fn missing_provider_config() {
     let error = format!("error missing-provider-config {BUCKET}:8");
     platform().edit(BUCKET, "default", "defualt").finds(&error, "did you mean `default`?");

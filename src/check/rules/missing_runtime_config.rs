@@ -1,0 +1,45 @@
+use std::collections::HashSet;
+
+use crate::check::dormant::idleness;
+use crate::check::finding::nearest_or;
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::crossplane::PACKAGE_GROUP;
+use crate::inventory::has_placeholder;
+
+pub const RULE: Rule = Rule {
+    id: "missing-runtime-config",
+    summary: "A package names a runtime config that is not in the repository",
+    check,
+};
+
+/// Each kind, the key that refers to it, and the one that Crossplane makes by itself.
+const CONFIGS: [(&str, &str, Option<&str>); 2] = [
+    ("DeploymentRuntimeConfig", "spec.runtimeConfigRef.name", Some("default")),
+    ("ControllerConfig", "spec.controllerConfigRef.name", None),
+];
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    let mut packages: Vec<_> = (subject.objects.iter())
+        .filter(|object| object.package().is_some() && !subject.is_patched(object))
+        .collect();
+    packages.sort_by_cached_key(|package| idleness(subject, package));
+    for (kind, key, built_in) in CONFIGS {
+        let configs = || subject.of_kind(PACKAGE_GROUP, kind);
+        if subject.may_hide(PACKAGE_GROUP, kind) || configs().any(|it| subject.is_patched(it)) {
+            continue;
+        }
+        let names: Vec<&str> = configs().map(|config| config.name).collect();
+        let mut known: HashSet<&str> = names.iter().copied().chain(built_in).collect();
+        for package in &packages {
+            let Some((spot, name)) = package.root.text_spot(key) else { continue };
+            if !has_placeholder(name) && known.insert(name) {
+                findings.add(
+                    subject.severity_of_absence(package, !names.is_empty()),
+                    spot,
+                    format!("no {kind} `{name}` is in the repository"),
+                    nearest_or(name, names.iter().copied(), "add it, or the package never starts"),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! New objects that the render has an Application for, and the repository has not.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{Commit, Fit, WAY_PAST, key};
+use crate::error::Error;
+use crate::inventory::{ARGO_GROUP, Files, Inventory, Object, Obstacle};
+use crate::spec::layout::Layout;
+use crate::{text, tree};
+
+pub fn judge(commit: &Commit) -> Fit {
+    let mut strays = commit.added.clone();
+    strays.retain(|object| !commit.is_synced(object));
+    if strays.is_empty() {
+        return Fit::default();
+    }
+    // An organisation's own templates may well write what is not for the cluster.
+    let rendered = &commit.plan.rendered;
+    let files = rendered.files.clone().into_iter().chain(rendered.resources.clone());
+    let files = Files::parse(&files.collect());
+    let render = Inventory::of(&files, commit.origin);
+    let held = render.apps.iter().flat_map(|app| &app.holds);
+    let meant: HashSet<_> = held.map(|held| key(&held.object)).collect();
+    strays.retain(|object| meant.contains(&key(object)));
+
+    let (mut by_hand, mut lost) = (BTreeSet::new(), Vec::new());
+    let ways = Ways::of(commit);
+    for object in strays {
+        match ways.may_reach(object) {
+            true => drop(by_hand.insert(object.path())),
+            false => lost.push(format!("{}: {object} {}", object.path(), why(commit, object))),
+        }
+    }
+    let warning = (!by_hand.is_empty()).then(|| {
+        let files = text::join_and(&Vec::from_iter(by_hand));
+        format!("no Application is seen to sync {files}: unless one does, apply that by hand")
+    });
+    let obstacle = (!lost.is_empty()).then(|| {
+        Error::decision("nothing would sync what this commit adds; nothing was written")
+            .details(lost)
+            .hint(format!(
+                "have an Application sync it (`planewright status` may offer one), \
+                 or name a synced folder under `layout` in the spec; {WAY_PAST}"
+            ))
+    });
+    Fit { obstacle, warnings: warning.into_iter().collect() }
+}
+
+/// How a repository gets objects into its cluster, other than by the Applications that can be read.
+struct Ways<'a> {
+    /// The folders in which an Application syncs something.
+    synced: HashSet<&'a str>,
+    /// The folders of the Applications and of the install that people apply themselves.
+    by_hand: HashSet<&'a str>,
+    /// Whether there are Applications whose folders cannot be told.
+    has_hidden_applications: bool,
+}
+
+impl<'a> Ways<'a> {
+    fn of(commit: &Commit<'a>) -> Self {
+        let inventory = commit.inventory;
+        let folder = |object: &Object<'a>| object.root.file.folder();
+        let install = Layout::of(&commit.plan.spec).argocd().path;
+        let install = inventory.files.under(&install).filter(|file| {
+            !commit.plan.changes.contains_key(&file.path)
+                || inventory.builds.contains_key(&*install)
+        });
+        let applications = commit.kept().filter(|object| object.group == ARGO_GROUP);
+        let hides_paths = |obstacle| {
+            matches!(obstacle, Obstacle::Placeholder | Obstacle::Program | Obstacle::TooLarge)
+        };
+        Self {
+            synced: commit.kept().filter(|object| commit.is_synced(object)).map(folder).collect(),
+            by_hand: applications.map(folder).chain(install.map(|file| file.folder())).collect(),
+            has_hidden_applications: inventory.unfollowed.iter().any(|it| hides_paths(it.obstacle))
+                || (inventory.files.iter())
+                    .any(|file| file.is_template && file.text.contains("kind: Application")),
+        }
+    }
+
+    fn may_reach(&self, object: &Object) -> bool {
+        let folder = object.root.file.folder();
+        !self.synced.contains(folder)
+            && (self.by_hand.contains(folder) || self.has_hidden_applications)
+    }
+}
+
+/// Reads on from the object's name.
+fn why(commit: &Commit, object: &Object) -> String {
+    let inventory = commit.inventory;
+    let syncing = |folder: &str| {
+        let mut apps = inventory.apps.iter();
+        apps.find(|app| app.sources.iter().any(|source| source.folder.as_deref() == Some(folder)))
+    };
+    let nearest = tree::folders_of(object.path()).chain([""]).find_map(|folder| {
+        let kustomization = inventory.builds.get(folder).and_then(|build| build.inputs.first());
+        let name = &syncing(folder)?.name;
+        Some(match kustomization {
+            Some(file) => format!("is not listed in {}, which `{name}` syncs", file.path),
+            None => format!("is not among the files that `{name}` reads"),
+        })
+    });
+    nearest.unwrap_or_else(|| "lies in a folder that no Application syncs".to_owned())
+}
