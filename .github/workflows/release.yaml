@@ -18,14 +18,15 @@ jobs:
   build:
     strategy:
       matrix:
-        # The older Ubuntu, because a binary needs the glibc that it was linked with or a newer one.
+        # In an older Debian, because a binary needs the glibc that it was linked with or a newer one.
         include:
-          - {os: ubuntu-22.04, target: x86_64-unknown-linux-gnu}
-          - {os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu}
+          - {os: ubuntu-24.04, container: "rust:1-bookworm", target: x86_64-unknown-linux-gnu}
+          - {os: ubuntu-24.04-arm, container: "rust:1-bookworm", target: aarch64-unknown-linux-gnu}
           - {os: macos-15-intel, target: x86_64-apple-darwin}
           - {os: macos-15, target: aarch64-apple-darwin}
           - {os: windows-2025, target: x86_64-pc-windows-msvc}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
       PACKAGE: planewright-${{ github.ref_name }}-${{ matrix.target }}
@@ -56,7 +57,7 @@ jobs:
           else
             tar -czf "dist/$PACKAGE.tar.gz" "$PACKAGE"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -68,7 +69,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum planewright-* > SHA256SUMS
