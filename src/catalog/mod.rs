@@ -4,6 +4,8 @@ pub mod addons;
 pub mod annotations;
 pub mod argocd;
 mod cloud;
+pub mod crossplane;
+pub mod dropped;
 pub mod releases;
 mod services;
 pub mod terraform;

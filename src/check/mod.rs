@@ -58,7 +58,7 @@ impl Report {
 /// Checks a folder on disk. `urls` are further spellings of "this repository".
 pub fn folder(dir: &Path, urls: &[String]) -> Result<Report> {
     let tree = repo::read_manifests(dir)?;
-    Ok(run(&tree, &Settings::discover(dir, &tree, urls)))
+    Ok(run(&tree, &Settings::discover(dir, &tree, urls).with_history()))
 }
 
 pub fn run(tree: &Tree, settings: &Settings) -> Report {

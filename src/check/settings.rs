@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::inventory::Origin;
-use crate::repo::{self, GitFacts};
+use crate::repo::{self, GitFacts, History};
 use crate::spec::{self, Spec, SpecFile};
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
 
 pub struct Settings {
     pub origin: Origin,
@@ -15,6 +15,8 @@ pub struct Settings {
     /// The branches that the tree may stand for, besides the usual default ones.
     branches: Vec<String>,
     dir: PathBuf,
+    /// Whether the tree is the work tree, and so follows on from Git's history.
+    has_history: bool,
 }
 
 impl Settings {
@@ -34,7 +36,31 @@ impl Settings {
             spec: file.map(|file| file?.parse()),
             branches,
             dir: dir.to_owned(),
+            has_history: false,
         }
+    }
+
+    pub(super) fn with_history(self) -> Self {
+        Self { has_history: true, ..self }
+    }
+
+    /// A file as the cluster may have it now, the likeliest version first, each in a tree of its own.
+    ///
+    /// That is where HEAD left the branch that Argo CD follows. On that branch it is HEAD, and then
+    /// its parent, for a pipeline that checks what was just pushed.
+    pub(super) fn earlier_versions(&self, path: &str) -> Vec<Tree> {
+        let history = self.has_history.then(|| History::of(&self.dir).ok()).flatten().flatten();
+        let Some((history, head)) = history.as_ref().and_then(|it| Some((it, it.head()?))) else {
+            return Vec::new();
+        };
+        let stated = self.spec.iter().flatten().map(|spec| &*spec.repo.branch);
+        let fork = stated.chain(["main", "master"]).find_map(|branch| history.fork_point(branch));
+        let commits = match fork.filter(|fork| fork != head) {
+            Some(fork) => vec![fork],
+            None => [head.to_owned()].into_iter().chain(history.parent_of_head()).collect(),
+        };
+        let path = [tree::join(history.folder(), path)];
+        commits.iter().map_while(|commit| history.read_paths(commit, &path).ok()).collect()
     }
 
     /// Whether the tree is what an Application sees at `revision`, or will be once it is merged.

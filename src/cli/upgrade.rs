@@ -16,7 +16,7 @@ use crate::pins::Upgrade;
   planewright upgrade crossplane --major
   planewright upgrade --pin argocd=v3.4.3 --new-branch upgrade")]
 pub struct Args {
-    /// The pins to raise [default: all]
+    /// The pins to raise; a cloud's name stands for its providers [default: all]
     #[arg(value_name = "PIN")]
     only: Vec<String>,
 

@@ -50,6 +50,7 @@ impl Preflight {
         }));
         self.warnings.extend(credentials::clashes(&platform.spec));
         let repo = &platform.spec.repo;
+        self.warnings.extend(repo.url.redirect_warning());
         if repo.lacks_host_key() && platform.install.is_some() && !platform.trusts_host {
             let host = repo.url.host();
             let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();

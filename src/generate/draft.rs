@@ -6,7 +6,7 @@ use super::absent::Absent;
 use super::held_charts::HeldCharts;
 use super::recipe::{Decisions, Recipe};
 use super::sides::{Sides, Whereabouts};
-use super::{Plan, Project, enlist, record};
+use super::{Plan, Project, enlist, record, urls};
 use crate::error::Result;
 use crate::inventory::is_kustomization;
 use crate::merge::{self, Conflict, Decision, Merged, Reason};
@@ -33,6 +33,7 @@ pub fn draft(
     let rendered =
         render::render(&spec, &pins, &request.resources, &project.files).map_err(located)?;
     let mut advice = pins.advice.clone();
+    advice.extend(urls::judge(&spec_file, &spec).map_err(located)?);
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
     advice.extend(crate::spec::credential_warnings(spec_file.text()));

@@ -27,6 +27,7 @@ mod record;
 mod review;
 mod sides;
 mod unpushed;
+mod urls;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -26,6 +26,20 @@ pub fn is_literal(pattern: &str) -> bool {
     !pattern.contains(['*', '?', '[', '{', '}', '\\'])
 }
 
+/// Where `*` crosses `/`, Argo CD and Git take `**` for no more than that. So `**/a` needs a slash,
+/// which our library would let it do without.
+pub fn with_single_stars(pattern: &str) -> String {
+    let (mut plain, mut follows_star, mut is_escaped) = (String::new(), false, false);
+    for sign in pattern.chars() {
+        let is_star = sign == '*' && !is_escaped;
+        if !(is_star && follows_star) {
+            plain.push(sign);
+        }
+        (follows_star, is_escaped) = (is_star, sign == '\\' && !is_escaped);
+    }
+    plain
+}
+
 /// A glob in which `*` crosses `/`, as in most of Argo CD, unless it `stops_at_slash`. `None` if it
 /// is malformed or too complex.
 pub fn glob(pattern: &str, stops_at_slash: bool) -> Option<Glob> {

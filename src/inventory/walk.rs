@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::budget::{Budget, Limit};
 use super::parameters::Parameters;
+use super::pattern::with_single_stars;
 use super::{
     ARGO_GROUP, App, Build, Content, File, Files, Glob, Held, Object, Origin, Pin, Source, Spot,
     Text, glob, is_literal,
@@ -132,7 +133,8 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
         let compiled = if is_literal(pattern) { 0 } else { GLOB_BYTES };
         self.budget.spend(Limit::Bytes, compiled + pattern.len())?;
-        Ok(self.globs.entry(key).or_insert(glob(pattern, stops_at_slash).map(Rc::new)).clone())
+        let pattern = if stops_at_slash { pattern.to_owned() } else { with_single_stars(pattern) };
+        Ok(self.globs.entry(key).or_insert(glob(&pattern, stops_at_slash).map(Rc::new)).clone())
     }
 
     /// The paths at any depth under `folder`, for a caller that goes through all of them.

@@ -4,7 +4,7 @@
 
 use super::slots::Slot;
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Pin, Pins};
-use crate::catalog::{Cloud, Version, argocd};
+use crate::catalog::{Cloud, Version, argocd, crossplane};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use crate::text;
@@ -81,11 +81,11 @@ fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
     {
         return refuse(&format!("is to be avoided: {why}"), "use a later patch of it".to_owned());
     }
-    let skips = |from: &Version| {
-        slot.releases.iter().any(|it| from.series() < it.series() && it.series() < version.series())
-    };
-    if name == CROSSPLANE && pin.current.as_ref().is_some_and(skips) {
-        pins.advice.push(format!("crossplane {version} skips a minor version, which a running Crossplane does not support"));
+    let from = pin.current.as_ref().filter(|_| name == CROSSPLANE);
+    if let Some((major, minor)) = from.and_then(|from| crossplane::skipped_series(from, version)) {
+        pins.advice.push(format!(
+            "crossplane {version} skips a minor version, which a running Crossplane does not support: go to {major}.{minor} first"
+        ));
     }
     Ok(())
 }

@@ -20,14 +20,16 @@ pub struct Request {
 pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<Pins> {
     let slots = slots::of(spec, manifests)?;
     let names = || slots.iter().map(|slot| &*slot.pin);
-    let chosen =
-        request.upgrade.iter().flat_map(|upgrade| &upgrade.only).map(|name| (name, "upgrade"));
-    for (name, flag) in request.forced.keys().map(|name| (name, "--pin")).chain(chosen) {
-        if !names().any(|pin| pin == name) {
-            return Err(Error::input(format!("this platform has no pin `{name}`"))
-                .at_flag(flag)
-                .hint(text::suggest(name, names())));
-        }
+    let unknown = |name: &str, flag| {
+        let error = Error::input(format!("this platform has no pin `{name}`"));
+        Err(error.at_flag(flag).hint(text::suggest(name, names())))
+    };
+    if let Some(name) = request.forced.keys().find(|name| !names().any(|pin| pin == *name)) {
+        return unknown(name, "--pin");
+    }
+    let mut chosen = request.upgrade.iter().flat_map(|upgrade| &upgrade.only);
+    if let Some(name) = chosen.find(|name| !slots.iter().any(|slot| slot.answers_to(name))) {
+        return unknown(name, "upgrade");
     }
     let pins = Pins { claimed_files: slots::claimed_files(spec, &slots), ..Pins::default() };
     let mut resolver = Resolver { spec, manifests, request, pins };

@@ -33,6 +33,11 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// Whether `upgrade NAME` means it.
+    pub fn answers_to(&self, name: &str) -> bool {
+        self.pin == name || self.cloud.is_some_and(|cloud| cloud.name() == name)
+    }
+
     fn platform(spec: &Spec, pin: &str, subject: Subject, releases: Releases) -> Self {
         let wanted = spec
             .versions

@@ -7,13 +7,13 @@ use crate::catalog::{Cloud, Version};
 #[derive(Clone, Default)]
 pub struct Upgrade {
     pub may_cross_major: bool,
-    /// The pins to raise. With none named, all.
+    /// The pins to raise, or their clouds. With none named, all.
     pub only: Vec<String>,
 }
 
 impl Upgrade {
     fn covers(&self, slot: &Slot) -> bool {
-        self.only.is_empty() || self.only.contains(&slot.pin)
+        self.only.is_empty() || self.only.iter().any(|name| slot.answers_to(name))
     }
 
     /// The version to go to, if there is a higher one within reach.
@@ -51,7 +51,11 @@ impl Upgrade {
             && version.major() == 3
             && pin.current.as_ref().is_some_and(|it| it.major() < 3)
         {
-            advice.push(format!("{name} 3 drops deprecated API versions: run its storage-version migration before you push"));
+            advice.push(format!(
+                "if this cluster ever ran {name} 1, it stores objects in versions that 3 drops: in the same push, \
+                 give each service's Provider the init container and the role of \
+                 examples/deploymentruntimeconfig-sv-migration.yaml in crossplane-contrib/provider-upjet-gcp"
+            ));
         }
         let next = |may_cross_major| {
             Upgrade { may_cross_major, only: Vec::new() }.step(slot, version, false)

@@ -124,6 +124,15 @@ impl History {
         self.git.objects().common_ancestor(self.head()?, &self.last_fetched(branch)?)
     }
 
+    /// The last commit that HEAD shares with `branch`: the remote's, or else the local one.
+    pub fn fork_point(&self, branch: &str) -> Option<String> {
+        self.git.objects().common_ancestor(self.head()?, self.commits_at(branch).first()?)
+    }
+
+    pub fn parent_of_head(&self) -> Option<String> {
+        self.git.objects().commit_named(&format!("{}^", self.head()?))
+    }
+
     /// The remote's `branch`, as it was last fetched: from `origin`, or else any remote that has it.
     pub fn last_fetched(&self, branch: &str) -> Option<String> {
         let tip = |remote: &str| {

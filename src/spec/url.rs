@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::names::deserialize_text;
+use super::names::{ChartRepo, deserialize_text};
 use crate::credential;
 use crate::error::{Error, Result};
 
@@ -69,6 +69,14 @@ impl RepoUrl {
         if name.is_empty() { "platform".to_owned() } else { name.trim_end_matches('-').to_owned() }
     }
 
+    /// GitLab answers a URL without `.git` with a redirect, which Git follows and Argo CD does not.
+    pub fn redirect_warning(&self) -> Option<String> {
+        let is_gitlab = self.host.split(['.', '-']).any(|word| word == "gitlab");
+        (is_gitlab && !self.is_ssh && !self.path.ends_with(".git")).then(|| {
+            format!("GitLab may redirect {self}, which Argo CD does not follow: end repo.url with `.git`")
+        })
+    }
+
     /// A remote's URL, less the credentials that pipelines put into theirs.
     pub fn from_remote(remote: &str) -> Option<Self> {
         let is_clean = credential::mask(remote) == remote;
@@ -77,6 +85,25 @@ impl RepoUrl {
             let (server, path) = rest.split_once('/')?;
             format!("{scheme}://{}/{path}", server.rsplit_once('@')?.1).parse().ok()
         })
+    }
+}
+
+impl ChartRepo {
+    /// Whether it is a Git repository, or a page of one. Those hosts serve charts too, by other paths.
+    pub fn is_git(&self) -> bool {
+        let Some(("https" | "http", rest)) = self.split_once("://") else { return false };
+        let (host, path) = rest.trim_end_matches('/').split_once('/').unwrap_or_default();
+        let steps: Vec<&str> = path.split('/').collect();
+        let is_on_forge = match (&*host.to_ascii_lowercase(), &steps[..]) {
+            (_, ["api", ..]) => false,
+            (
+                "github.com" | "bitbucket.org" | "codeberg.org",
+                [_, _] | [_, _, "tree" | "blob" | "src", ..],
+            ) => true,
+            ("gitlab.com", [_, _, ..]) => !steps.contains(&"raw") && !steps.contains(&"jobs"),
+            _ => false,
+        };
+        is_on_forge || path.ends_with(".git") || steps.contains(&"_git")
     }
 }
 
@@ -226,6 +253,25 @@ mod tests {
         ] {
             let url: RepoUrl = text.parse().unwrap();
             assert_eq!((url.known_host().as_str(), url.name().as_str()), (known_host, name));
+        }
+    }
+
+    #[test]
+    fn a_chart_repository_is_told_from_a_git_repository() {
+        for (url, is_git) in [
+            ("https://git.acme.example/team/charts.git/", true),
+            ("https://GitHub.com/acme/charts", true),
+            ("https://github.com/acme/charts/tree/main/web", true),
+            ("https://gitlab.com/acme/team/charts", true),
+            ("https://dev.azure.com/acme/p/_git/charts", true),
+            ("https://acme.github.io/charts", false),
+            ("https://github.com/acme/charts/raw/gh-pages", false),
+            ("https://github.com/acme/charts/releases/download/v1", false),
+            ("https://gitlab.com/api/v4/projects/1/packages/helm/stable", false),
+            ("https://gitlab.com/acme/charts/-/raw/main", false),
+            ("oci://gitlab.com/acme/charts", false),
+        ] {
+            assert_eq!(url.parse::<ChartRepo>().unwrap().is_git(), is_git, "{url}");
         }
     }
 

@@ -238,3 +238,28 @@ fn a_later_command_refuses_bad_input_too() {
     sandbox.git("mv planewright.yaml planewright.yml");
     refused(&sandbox, "regenerate").says("rename it");
 }
+
+#[test]
+fn a_git_repository_is_refused_as_a_charts_and_warned_of_in_a_spec() {
+    let (sandbox, git) = (Sandbox::init(""), "https://github.com/acme/charts.git");
+    let add = |url| format!("add app web --chart-repo {url} --version 1.0.0");
+    sandbox.run_idle(&add(git), 2).says("--chart-repo").says("is a Git repository");
+    sandbox.run(&add("https://charts.acme.example")).success();
+    sandbox.run_idle(&format!("regenerate --set apps.web.chart.repo={git}"), 2);
+
+    sandbox.replace("planewright.yaml", "https://charts.acme.example", git);
+    sandbox.run("add app web --sync manual").success().says("apps.web.chart.repo is a Git");
+}
+
+#[test]
+fn a_gitlab_url_that_would_be_redirected_is_warned_of() {
+    for (url, is_redirected) in [
+        ("https://gitlab.acme.example/team/platform", true),
+        ("https://gitlab.com/team/platform.git", false),
+        ("git@gitlab.com:team/platform", false),
+        ("https://github.com/gitlab/platform", false),
+    ] {
+        let run = Sandbox::new().run(&format!("init --repo-url {url} --yes")).success();
+        assert_eq!(run.stderr.contains("end repo.url with `.git`"), is_redirected, "{url}");
+    }
+}

@@ -205,6 +205,32 @@ fn upgrade_goes_by_safe_steps_and_keeps_the_scope() {
 }
 
 #[test]
+fn a_skipped_minor_is_pointed_out_beyond_the_catalog() {
+    let sandbox = Sandbox::init("--crossplane-version 2.70.0");
+    sandbox.run("upgrade --pin crossplane=2.71.3").success().never_says("skips");
+    sandbox.run("upgrade --pin crossplane=2.73.0").success().says("go to 2.72 first");
+}
+
+#[test]
+fn a_major_upgrade_by_the_clouds_name_waits_for_what_it_would_drop() {
+    let sandbox = Sandbox::init(
+        "--cloud aws,azure --set crossplane.scope=cluster --pin provider-aws=v1.23.0 \
+         --pin provider-azure=v1.13.0 --set 'clouds.azure.services=[dbformysql]'",
+    );
+    sandbox.write(
+        "infrastructure/dev/mysql.yaml",
+        "apiVersion: dbformysql.azure.upbound.io/v1beta2\nkind: Server\nmetadata: {name: shop}\n\
+         spec: {forProvider: {location: westeurope}}\n",
+    );
+    sandbox.commit_all();
+    sandbox.run_idle("upgrade azure --major", 3).says("mysql.yaml").says("no longer serves Server");
+    sandbox.run_idle("upgrade gcp --major", 2).says("no pin `gcp`");
+    sandbox.run("upgrade aws --major").success();
+    sandbox.assert_holds(&provider("aws-s3"), ":v2.");
+    assert_eq!(pin(&sandbox, "provider-azure")["version"], "v1.13.0");
+}
+
+#[test]
 fn crossplane_2_waits_until_nothing_would_stop_working() {
     let sandbox = Sandbox::init("--cloud aws --crossplane-version 1.20");
     let blockers = [

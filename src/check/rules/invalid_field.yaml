@@ -30,6 +30,7 @@ shared:
   - &source
     chart: string
     directory:
+      disableExtensionFilter: boolean
       exclude: string
       include: string
       jsonnet: {extVars: *variables, libs: *texts, tlas: *variables}

@@ -3,6 +3,7 @@
 mod application_cycle;
 mod conflict_marker;
 mod crossplane_version;
+mod dropped_kind;
 mod duplicate_key;
 mod duplicate_name;
 mod early_kind;
@@ -30,6 +31,7 @@ mod provider_family;
 mod retyped_value;
 mod server_side_apply;
 mod shared_object;
+mod skipped_minor;
 pub(super) mod too_large;
 mod unawaited_wave;
 mod undefined_project;
@@ -44,6 +46,7 @@ pub static RULES: &[super::Rule] = &[
     application_cycle::RULE,
     conflict_marker::RULE,
     crossplane_version::RULE,
+    dropped_kind::RULE,
     duplicate_key::RULE,
     duplicate_name::RULE,
     early_kind::RULE,
@@ -71,6 +74,7 @@ pub static RULES: &[super::Rule] = &[
     retyped_value::RULE,
     server_side_apply::RULE,
     shared_object::RULE,
+    skipped_minor::RULE,
     too_large::RULE,
     unawaited_wave::RULE,
     undefined_project::RULE,

@@ -34,6 +34,8 @@ fn invalid_field() {
     platform()
         .append(DEV, "  zzz: 1\n")
         .finds(&format!("warning invalid-field {DEV}:18"), "no effect");
+    let unfiltered = "infrastructure/dev\n    directory: {disableExtensionFilter: true}";
+    platform().edit(DEV, "infrastructure/dev", unfiltered).passes();
     platform().edit(PROJECT, "sourceRepos", "description: x\n  sourceRepos").passes();
 }
 

@@ -1,6 +1,7 @@
 //! The rules about Crossplane and External Secrets.
 
 use super::platform::{BUCKET, DEV, PROJECT, platform};
+use crate::support::Sandbox;
 
 const COMPOSITION: &str = "config/composition.yaml";
 const CONFIG: &str = "config/aws.yaml";
@@ -68,6 +69,96 @@ fn missing_runtime_config() {
     naming("isra")
         .with("providers/irsa.yaml", config)
         .finds(&format!("error {place}"), "mean `irsa`?");
+}
+
+#[test]
+fn dropped_kind() {
+    let (provider, resource) = ("providers/own.yaml", "config/own.yaml");
+    for (package, api_version, kind, finding, words) in [
+        (
+            "azure-dbformysql:v2.7.0",
+            "dbformysql.azure.upbound.io/v1beta2",
+            "Server",
+            Some(("error", 2)),
+            "another kind",
+        ),
+        (
+            "azure-dbformysql:v2.90.0",
+            "dbformysql.azure.upbound.io/v1beta2",
+            "Server",
+            Some(("error", 2)),
+            "at v1.13.0",
+        ),
+        (
+            "azure-dbformysql:v2.0.0",
+            "dbformysql.azure.upbound.io/v1beta2",
+            "Server",
+            Some(("warning", 2)),
+            "may no longer",
+        ),
+        ("azure-dbformysql:v1.13.0", "dbformysql.azure.upbound.io/v1beta2", "Server", None, ""),
+        (
+            "azure-dbformysql:v2.7.0",
+            "dbformysql.azure.upbound.io/v1beta2",
+            "FlexibleServer",
+            None,
+            "",
+        ),
+        (
+            "gcp-storage:v3.0.0",
+            "storage.gcp.upbound.io/v1beta1",
+            "Bucket",
+            Some(("error", 1)),
+            "v1beta1 of Bucket",
+        ),
+        ("gcp-storage:v3.0.0", "storage.gcp.upbound.io/v1beta2", "Bucket", None, ""),
+        ("gcp-storage:v2.6.0", "storage.gcp.upbound.io/v1beta1", "Bucket", None, ""),
+    ] {
+        let config_group = api_version.split_once('.').unwrap().1;
+        let platform = platform()
+            .copy(S3, provider)
+            .edit(provider, "name: provider-aws-s3", "name: own")
+            .edit(provider, "aws-s3:v2.6.0", package)
+            .with(resource, format!(
+                "apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: own}}\nspec: {{forProvider: {{}}}}\n---\n\
+                 apiVersion: {config_group}\nkind: ProviderConfig\nmetadata: {{name: default}}\n"
+            ));
+        match finding {
+            Some((severity, line)) => {
+                platform.finds(&format!("{severity} dropped-kind {resource}:{line}"), words)
+            }
+            None => platform.passes(),
+        };
+    }
+}
+
+#[test]
+fn skipped_minor() {
+    let repo = Sandbox::init("--crossplane-version 2.70.0");
+    let raise = |from: &str, to: &str| repo.replace("crossplane/Chart.yaml", from, to);
+    let warns = |from: &str| {
+        repo.run("check --strict")
+            .exits(1)
+            .says(&format!("[skipped-minor]: Crossplane goes from {from}"));
+    };
+    let push = || repo.git("update-ref refs/remotes/origin/main HEAD");
+    raise("2.70.0", "2.72.0");
+    warns("2.70.0");
+    repo.commit_all();
+    push();
+    warns("2.70.0");
+
+    // Step by step, though the base in .planewright/ stays where it was.
+    raise("2.72.0", "2.73.0");
+    repo.run("check --strict").success();
+    repo.commit_all();
+    repo.run("check --strict").success();
+    // Two steps in one push are one.
+    raise("2.73.0", "2.74.0");
+    repo.commit_all();
+    warns("2.72.0");
+    push();
+    repo.run("check --strict").success();
 }
 
 #[test]

@@ -149,6 +149,18 @@ fn no_finding_shows_a_credential() {
 }
 
 #[test]
+fn two_stars_before_a_slash_need_that_slash() {
+    let stray = "infrastructure/dev/renovate.json";
+    let reading = |setting: &str| {
+        let source = format!("infrastructure/dev\n    directory: {{recurse: true, {setting}}}");
+        platform().copy("renovate.json", stray).edit(DEV, "infrastructure/dev", &source)
+    };
+    reading("exclude: '**/renovate.json'").finds(&format!("error not-a-manifest {stray}:1"), "");
+    reading("exclude: '**renovate.json'").passes();
+    reading("include: '{*.yaml,**/*.json}'").passes();
+}
+
+#[test]
 fn not_a_manifest() {
     let stray = "config/renovate.json";
     platform()

@@ -4,6 +4,7 @@
 //! It never takes a line away: that would break somebody's script.
 
 mod commands;
+mod docs;
 mod examples;
 mod help;
 mod json;
