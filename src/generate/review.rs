@@ -152,7 +152,7 @@ impl Review<'_> {
         }
         self.uncommitted = parent.files_that_change_the_result(plan);
         self.new_errors = new_errors::find(project, plan, &parent.files);
-        let fit = fit::judge(project, plan, &parent.files);
+        let fit = fit::judge(project, plan, &parent.files, &self.assessment.hazards);
         self.misfit = fit.obstacle;
         self.assessment.extend(Assessment { warnings: fit.warnings, ..Assessment::default() });
         if parent.is_work_tree() {
@@ -168,7 +168,9 @@ impl Review<'_> {
         {
             files.extend(self.new_errors.iter().map(|it| it.location.file.as_str()));
         }
-        let fits_work_tree = || fit::judge(project, plan, &project.disk).obstacle.is_none();
+        let fits_work_tree = || {
+            fit::judge(project, plan, &project.disk, &self.assessment.hazards).obstacle.is_none()
+        };
         if !files.is_empty() || self.misfit.is_some() && fits_work_tree() {
             self.uncommitted.extend(parent.uncommitted_behind(files));
         }

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 
 use super::{Plan, Project};
 use crate::error::Error;
+use crate::guard::Hazard;
 use crate::inventory::{Files, Inventory, Object, Origin};
 use crate::tree::{self, Tree};
 
@@ -47,8 +48,8 @@ fn key<'a>(object: &Object<'a>) -> (&'a str, &'a str, Option<&'a str>, &'a str) 
     (object.group, object.kind, object.namespace, object.name)
 }
 
-/// Judges the plan as a commit on top of `parent`.
-pub fn judge(project: &Project, plan: &Plan, parent: &Tree) -> Fit {
+/// Judges the plan as a commit on top of `parent`. What the guard has among its `hazards` is left to it.
+pub fn judge(project: &Project, plan: &Plan, parent: &Tree, hazards: &[Hazard]) -> Fit {
     let changed = || plan.visible_changes().map(|(path, _)| path);
     if plan.recipe.adopted_render.is_some() || !changed().any(Files::reads) {
         return Fit::default();
@@ -69,5 +70,5 @@ pub fn judge(project: &Project, plan: &Plan, parent: &Tree) -> Fit {
     let commit = Commit { plan, origin, inventory, added, added_ids };
 
     let fit = unsynced::judge(&commit);
-    Fit { obstacle: rivals::find(&commit).or(fit.obstacle), ..fit }
+    Fit { obstacle: rivals::find(&commit, hazards).or(fit.obstacle), ..fit }
 }

@@ -8,11 +8,12 @@ use std::collections::{BTreeSet, HashSet};
 use super::{Commit, WAY_PAST};
 use crate::check::is_example;
 use crate::error::Error;
+use crate::guard::{Cause, Hazard};
 use crate::inventory::crossplane::{CHARTS, Package};
 use crate::inventory::{ARGO_GROUP, Content, File, Object};
 use crate::spec::layout::Layout;
 
-pub fn find(commit: &Commit) -> Option<Error> {
+pub fn find(commit: &Commit, hazards: &[Hazard]) -> Option<Error> {
     let is_unique = |object: &&Object| {
         object.package().is_some()
             || object.is_provider_config() && object.namespace.is_none()
@@ -22,8 +23,12 @@ pub fn find(commit: &Commit) -> Option<Error> {
     if added.is_empty() {
         return None;
     }
-    let files = files_in_use(commit);
+    let mut files = files_in_use(commit);
     let mut lines = rival_packages(commit, &added, &files);
+    let is_guarded = |file: &&File| {
+        hazards.iter().any(|hazard| hazard.cause == Cause::Duplicate && hazard.file == file.path)
+    };
+    files.retain(|file| !is_guarded(file));
     lines.extend(added.iter().filter_map(|object| namesake(commit, object, &files)));
     (!lines.is_empty()).then(|| {
         Error::decision("this repository has its own of what would be added; nothing was written")
