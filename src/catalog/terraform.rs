@@ -1,6 +1,11 @@
 //! What a Terraform configuration or module declares: its backend, providers and resources.
 
+use std::collections::BTreeSet;
+
 use hcl_edit::structure::{self, Body};
+
+/// HCP Terraform's `cloud` block counts as a backend of that name.
+const BACKENDS: [&str; 2] = ["backend", "cloud"];
 
 pub struct Configuration(Body);
 
@@ -11,7 +16,7 @@ pub struct Block {
     pub settings: Vec<Setting>,
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Setting {
     /// With the names of the blocks around it: `assume_role.role_arn`.
     pub name: String,
@@ -25,16 +30,25 @@ impl Configuration {
         text.parse().ok().map(Self)
     }
 
-    /// Where the state is kept. HCP Terraform's `cloud` block counts as a backend of that name.
+    /// Where the state is kept.
     pub fn backend(&self) -> Option<Block> {
         let mut inner = self.0.get_blocks("terraform").flat_map(|block| block.body.blocks());
-        inner.find(|block| block.has_ident("backend") || block.has_ident("cloud")).map(Block::read)
+        inner.find(|block| BACKENDS.contains(&block.ident.as_str())).map(Block::read)
     }
 
-    /// Each provider's default block. Further ones have an alias, which only some resources name.
+    /// Each provider's blocks. All but its default one have an `alias`.
     pub fn providers(&self) -> impl Iterator<Item = Block> {
-        let blocks = self.0.get_blocks("provider");
-        blocks.filter(|block| !block.body.has_attribute("alias")).map(Block::read)
+        self.0.get_blocks("provider").map(Block::read)
+    }
+
+    /// All that is neither the backend nor a provider, with settings such as `locals.region`.
+    pub fn rest(&self) -> Block {
+        let mut rest = self.0.clone();
+        rest.remove_blocks("provider");
+        for block in rest.get_blocks_mut("terraform") {
+            BACKENDS.iter().for_each(|name| drop(block.body.remove_blocks(name)));
+        }
+        Block { label: String::new(), settings: settings_in(&rest, "") }
     }
 
     /// The address of each resource and module, such as `aws_vpc.main` or `module.network`.
@@ -61,11 +75,8 @@ impl Block {
 
     /// The names of the settings that only one of two blocks has, or that differ between them.
     pub fn differences<'b>(&'b self, other: &'b Self) -> Vec<&'b str> {
-        let only_in = |one: &'b Self, other: &'b Self| {
-            one.settings.iter().filter(|it| !other.settings.contains(it)).map(|it| &*it.name)
-        };
-        let mut names: Vec<&str> = only_in(self, other).chain(only_in(other, self)).collect();
-        names.sort_unstable();
+        let [own, others] = [self, other].map(|block| BTreeSet::from_iter(&block.settings));
+        let mut names: Vec<&str> = own.symmetric_difference(&others).map(|it| &*it.name).collect();
         names.dedup();
         names
     }
@@ -81,7 +92,14 @@ fn settings_in(body: &Body, prefix: &str) -> Vec<Setting> {
         }
     });
     let inner = |block: &structure::Block| {
-        settings_in(&block.body, &format!("{prefix}{}.", block.ident.as_str()))
+        let words =
+            [block.ident.as_str()].into_iter().chain(block.labels.iter().map(|it| it.as_str()));
+        let name = format!("{prefix}{}", words.collect::<Vec<_>>().join("."));
+        let mut settings = settings_in(&block.body, &format!("{name}."));
+        // A resource without settings is a resource all the same.
+        let is_bare = settings.is_empty() && !block.labels.is_empty();
+        settings.extend(is_bare.then(|| Setting { name, value: String::new(), is_string: false }));
+        settings
     };
     own.chain(body.blocks().flat_map(inner)).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::guard::{self, Assessment, Repository, State};
-use crate::inventory::{Files, Origin};
+use crate::inventory::Origin;
 use crate::repo::{History, Snapshot};
 use crate::spec::FILE_NAME as SPEC;
 use crate::tree::{self, Changes};
@@ -29,11 +29,11 @@ impl Judge<'_> {
 
     /// Like [`Self::step`], from the platform as a commit has it, in whichever folder it lay then.
     pub fn since(&self, history: &History, commit: &str, after: &Snapshot) -> Result<Assessment> {
-        let before = history.read(commit, history.folder(), Files::reads)?;
+        let before = history.read(commit, history.folder(), guard::can_matter)?;
         let moved_from =
             if before.files.is_empty() { earlier_folder(history, commit)? } else { None };
         let Some(prefix) = moved_from else { return self.step(&before, after, Some(commit)) };
-        let before = history.read(commit, &prefix, Files::reads)?;
+        let before = history.read(commit, &prefix, guard::can_matter)?;
         let old_origin = Origin { prefix, ..self.old_origin.clone() };
         let new_origin = self.new_origin.clone();
         Self { old_origin, new_origin, ..*self }.step(&before, after, Some(commit))

@@ -3,7 +3,7 @@
 use super::Review;
 use super::judge::Judge;
 use crate::error::Result;
-use crate::guard::{Cause, Hazard};
+use crate::guard::{self, Cause, Hazard};
 use crate::inventory::Files;
 use crate::repo::{History, Snapshot};
 use crate::spec::FILE_NAME as SPEC;
@@ -137,7 +137,7 @@ impl Allowance {
 fn allowances_since(start: &str, history: &History, judge: &Judge) -> Result<Vec<Allowance>> {
     let mut allowances = Vec::new();
     for trailers in history.trailers_since(start, ALLOW_DELETE_TRAILER) {
-        let after = history.read(&trailers.commit, history.folder(), Files::reads)?;
+        let after = history.read(&trailers.commit, history.folder(), guard::can_matter)?;
         let mut hazards = judge.since(history, &trailers.parent, &after)?.hazards;
         hazards.retain(|it| trailers.values.contains(&it.object));
         let others =

@@ -78,7 +78,7 @@ pub fn other_fields<'s, 'a>(
 }
 
 /// The keys at which two maps differ, but for those that are exempt.
-pub fn changed_keys<'n>(
+fn changed_keys<'n>(
     old: Option<&'n Node>,
     new: Option<&'n Node>,
     is_exempt: impl Fn(&str) -> bool,
@@ -101,6 +101,8 @@ pub struct Account {
     secret: Option<String>,
     /// What fills that Secret, where External Secrets does.
     secret_source: Option<serde_json::Value>,
+    /// All that it says on signing in.
+    sign_in: serde_json::Value,
 }
 
 impl Account {
@@ -112,11 +114,19 @@ impl Account {
             Cloud::Gcp => root.text_at("spec.projectID"),
             Cloud::Terraform => None,
         };
-        Self::new(cloud, id, root.at("spec.credentials.secretRef"), config)
+        let field = |name| Some((name, root.at("spec")?.get(name)?.node.to_json()));
+        let sign_in = FACTS.sign_in_fields.iter().filter_map(field).collect();
+        Self::new(cloud, id, root.at("spec.credentials.secretRef"), sign_in, config)
     }
 
     /// On AWS, `id` is the ARN of a role in the account.
-    pub fn new(cloud: Cloud, id: Option<&str>, secret: Option<Spot>, config: Config) -> Self {
+    pub fn new(
+        cloud: Cloud,
+        id: Option<&str>,
+        secret: Option<Spot>,
+        sign_in: serde_json::Value,
+        config: Config,
+    ) -> Self {
         let (noun, id) = match cloud {
             Cloud::Aws => ("account", id.and_then(|role| role.split(':').nth(4))),
             Cloud::Azure => ("subscription", id),
@@ -130,6 +140,7 @@ impl Account {
             id: id.map(str::to_lowercase),
             secret: secret.map(|_| format!("{namespace}/{name}, key {key}")),
             secret_source: secret.and_then(|_| secret_source(namespace, name, config)),
+            sign_in,
         }
     }
 
@@ -140,7 +151,10 @@ impl Account {
         };
         let is_open = match (&self.id, &new.id) {
             (Some(_), Some(_)) => false,
-            (None, None) => self.secret != new.secret || self.secret_source != new.secret_source,
+            (None, None) => {
+                (&self.secret, &self.secret_source, &self.sign_in)
+                    != (&new.secret, &new.secret_source, &new.sign_in)
+            }
             _ => true,
         };
         stated(self.noun, &self.id, &new.id)
@@ -185,12 +199,12 @@ fn aws_role<'a>(config: Config<'_, 'a>) -> Option<&'a str> {
     })
 }
 
-/// The role on the ServiceAccount that a cloud's providers run as.
+/// The role on the ServiceAccount that a cloud's providers run as, if they agree on it.
 pub fn service_account_role<'a>(cloud: Cloud, config: Config<'_, 'a>) -> Option<&'a str> {
     let objects = |group| config.in_group(group).map(|holding| holding.object);
     let named = |group, kind, name| objects(group).find(|it| it.kind == kind && it.name == name);
     let is_of_cloud = |it: &Object| it.package().is_some_and(|it| it.name.contains(cloud.name()));
-    objects(PACKAGE_GROUP).filter(is_of_cloud).find_map(|provider| {
+    let mut roles = objects(PACKAGE_GROUP).filter(is_of_cloud).filter_map(|provider| {
         let name = provider.root.text_at("spec.runtimeConfigRef.name").unwrap_or("default");
         let runtime = named(PACKAGE_GROUP, "DeploymentRuntimeConfig", name)?.root;
         let annotations = runtime.at("spec.serviceAccountTemplate.metadata.annotations");
@@ -199,5 +213,7 @@ pub fn service_account_role<'a>(cloud: Cloud, config: Config<'_, 'a>) -> Option<
             named("", "ServiceAccount", pod.text_at("serviceAccountName")?)?.annotation(AWS_ROLE)
         });
         role?.text()
-    })
+    });
+    let first = roles.next()?;
+    roles.all(|role| role == first).then_some(first)
 }

@@ -1,6 +1,7 @@
 //! Two states of a repository, side by side.
 
 use std::collections::{BTreeSet, HashSet};
+use std::sync::OnceLock;
 
 use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
 use super::holdings::{Fate, Holding, Holdings};
@@ -21,6 +22,14 @@ pub struct Comparison<'a> {
     pub(super) after: Holdings<'a>,
     /// Whether the harm to what an Application manages is asked for.
     pub(super) is_judged: &'a dyn Fn(&App) -> bool,
+    lost_foundations: OnceLock<Vec<Lost<'a>>>,
+}
+
+/// An object on which resources rest that goes, or comes to lead elsewhere.
+pub(super) struct Lost<'a> {
+    pub holding: Holding<'a>,
+    /// Whether that is sure. A config may still lead to the same place.
+    pub is_certain: bool,
 }
 
 /// Reads both states, and lends them to `judge`. `home` is the platform's folder in their trees.
@@ -39,7 +48,7 @@ pub fn compare<T>(
     );
     let before = Holdings::of(&old, before.snapshot, before.origin, home, None);
     let after = Holdings::of(&new, after.snapshot, after.origin, home, Some(&before));
-    judge(&Comparison { before, after, is_judged })
+    judge(&Comparison { before, after, is_judged, lost_foundations: OnceLock::new() })
 }
 
 impl<'a> Comparison<'a> {
@@ -54,7 +63,7 @@ impl<'a> Comparison<'a> {
                 (Fate::Raced, _) => None,
                 _ => self.risk_of_losing(old, fate),
             };
-            let risk = risk.or_else(|| self.risk_to_readers(old, new));
+            let risk = risk.or_else(|| self.risk_to_dependents(old, new));
             if new.is_none() && !matches!(risk, Some(Risk::Certain(..))) {
                 let (object, file) = (old.to_string(), old.object.path().to_owned());
                 found.leaving.push(Leaving { object, file });
@@ -73,10 +82,9 @@ impl<'a> Comparison<'a> {
         self.judge_races(&mut found);
         self.judge_inputs(&mut found);
         self.judge_applications(&mut found);
-        let lost_foundations: Vec<_> =
-            self.lost_foundations().iter().map(ToString::to_string).collect();
-        self.judge_unreadable_files(&lost_foundations, &mut found);
-        self.warn_of_unseen_users(&lost_foundations, &mut found);
+        self.judge_arrivals(&mut found);
+        self.judge_unreadable_files(&mut found);
+        self.warn_of_unseen_users(&mut found);
         self.judge_unseen_apps(&mut found);
         self.find_duplicates(&mut found);
         self.judge_moved_folders(&mut found);
@@ -92,51 +100,26 @@ impl<'a> Comparison<'a> {
         from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
     }
 
-    /// The objects on which resources rest that go, or come to lead elsewhere.
-    pub(super) fn lost_foundations(&self) -> Vec<&Holding<'a>> {
-        let is_lost = |old: &&Holding<'a>| match self
-            .successor(old)
-            .filter(|_| self.after.fate_of(old) == Fate::Kept)
-        {
-            None => true,
-            Some(new) => {
-                old.object.is_provider_config() && !self.account_changes(old, new).is_empty()
-            }
+    /// The certain ones come first.
+    pub(super) fn lost_foundations(&self) -> &[Lost<'a>] {
+        let as_lost = |old: &Holding<'a>| {
+            let is_certain = match self.successor(old) {
+                Some(new) if self.after.fate_of(old) == Fate::Kept => {
+                    let is_config = old.object.is_provider_config();
+                    is_config.then(|| self.account_changes(old, new))?.first()?.is_certain
+                }
+                _ => true,
+            };
+            Some(Lost { holding: *old, is_certain })
         };
-        self.before
-            .iter()
-            .filter(|it| is_foundation(&it.object) && (self.is_judged)(it.app))
-            .filter(is_lost)
-            .collect()
-    }
-
-    fn judge_applications(&self, found: &mut Assessment) {
-        let installers = self.before.crossplane_installers();
-        let moved_root =
-            self.before.roots().iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
-        let risks = installers.filter_map(|app| Some((app, self.risk_to_crossplane(app)?)));
-        let of_fleets = self.before.apps().filter_map(|app| Some((app, self.risk_to_fleet(app)?)));
-        for (app, risk) in
-            risks.chain(moved_root).chain(of_fleets).filter(|(app, _)| (self.is_judged)(app))
-        {
-            found.add(
-                format_args!("{} {}", app.object.kind, app.object.name),
-                app.object.path(),
-                risk,
-            );
-        }
-    }
-
-    /// An ApplicationSet whose generators change, where only the cluster knows what they yield.
-    fn risk_to_fleet(&self, old: &App) -> Option<Risk> {
-        let new = self.after.app_named(&old.name).filter(|_| old.is_generated() && !old.is_sure)?;
-        let generators =
-            |app: &App| app.object.root.at("spec.generators").map(|it| it.node.to_json());
-        let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
-        (generators(old) != generators(new)).then(|| {
-            Risk::Possible(format!(
-                "may choose other clusters, which planewright cannot see: on one that it drops, what it installed {fate}"
-            ))
+        self.lost_foundations.get_or_init(|| {
+            let foundations = self
+                .before
+                .iter()
+                .filter(|it| is_foundation(&it.object) && (self.is_judged)(it.app));
+            let mut lost: Vec<_> = foundations.filter_map(as_lost).collect();
+            lost.sort_by_key(|it| !it.is_certain);
+            lost
         })
     }
 

@@ -71,12 +71,11 @@ pub fn consumers<'a>(holdings: &Holdings<'a>) -> Vec<Consumer<'a>> {
 
 /// The files of an Application that only become manifests once they are filled in.
 pub fn templates_of<'a>(app: &App<'a>, inventory: &Inventory<'a>) -> Vec<&'a File> {
-    let in_chart = |folder: &String| {
-        let is_chart = inventory.files.chart(folder).is_some();
-        is_chart.then(|| inventory.files.under(&crate::tree::join(folder, "templates")))
-    };
     let files = app.sources.iter().flat_map(|source| {
-        let chart_files = source.folder.as_ref().and_then(in_chart).into_iter().flatten();
+        let chart = source.folder.iter().filter(|folder| inventory.files.chart(folder).is_some());
+        let parts =
+            chart.flat_map(|it| ["templates", "charts"].map(|part| crate::tree::join(it, part)));
+        let chart_files = parts.flat_map(|part| inventory.files.under(&part));
         chart_files.chain(source.manifest_files.iter().copied())
     });
     files.filter(|file| file.is_template).collect()

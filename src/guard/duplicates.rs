@@ -46,42 +46,55 @@ impl<'a> Comparison<'a> {
         if new.is_empty() {
             return;
         }
-        let owners: HashMap<_, _> =
-            old.iter().filter_map(|it| Some((cloud_address(&it.object)?, it))).collect();
-        let namesakes: HashMap<_, _> =
-            old.iter().filter_map(|it| Some((cloud_name(&it.object)?, it))).collect();
+        let mut owners: HashMap<_, _> =
+            old.iter().filter_map(|&it| Some((cloud_address(it)?, it))).collect();
+        let mut namesakes: HashMap<_, _> =
+            old.iter().filter_map(|&it| Some((cloud_name(it)?, it))).collect();
         for added in new.into_iter().filter(|it| !only_observes(&it.object)) {
-            let sharing = || {
-                format!("share its cloud resource with {added}, which has the same external name")
+            let first_of = |known: &mut HashMap<_, _>, key: Option<String>| {
+                let first: Holding = **known.entry(key?).or_insert(added);
+                (first.identity != added.identity).then_some(first)
             };
-            if let Some(owner) = cloud_address(&added.object).and_then(|it| owners.get(&it)) {
-                let risk = Risk::Certain(Cause::Duplicate, format!("would {}", sharing()));
+            let owner = first_of(&mut owners, cloud_address(added));
+            let namesake = first_of(&mut namesakes, cloud_name(added));
+            let sharing =
+                format!("share its cloud resource with {added}, which has the same external name");
+            if let Some(owner) = owner {
+                let risk = Risk::Certain(Cause::Duplicate, format!("would {sharing}"));
                 found.add(owner, owner.object.path(), risk);
-            } else if let Some(other) = cloud_name(&added.object).and_then(|it| namesakes.get(&it))
-            {
+            } else if let Some(other) = namesake {
                 // Some names are the same in all regions, and two configs may open one account.
-                found.add(other, other.object.path(), Risk::Possible(format!("may {}", sharing())));
+                found.add(other, other.object.path(), Risk::Possible(format!("may {sharing}")));
             }
         }
     }
 }
 
-/// A managed resource's kind and external name, if its manifest has one.
-fn cloud_name(resource: &Object) -> Option<String> {
-    let name = resource.annotation(EXTERNAL_NAME)?.text()?;
-    Some(serde_json::json!([resource.group, resource.kind, name]).to_string())
+/// A managed resource's kind and external name, which is its own name unless its manifest has one.
+fn cloud_name(resource: &Holding) -> Option<String> {
+    let object = &resource.object;
+    let takes_own =
+        object.is_managed_resource() && !FACTS.kinds_named_by_the_cloud.has(object.kind);
+    let written = object.annotation(EXTERNAL_NAME).and_then(|it| it.text());
+    let name = written.or(takes_own.then_some(resource.identity.name))?;
+    // The namespaced and the cluster-scoped kind stand for the same thing.
+    Some(serde_json::json!([object.group.replace(".m.", "."), object.kind, name]).to_string())
 }
 
-/// All that tells which cloud resource a managed resource stands for, if its manifest names one.
-fn cloud_address(resource: &Object) -> Option<String> {
-    let name = cloud_name(resource)?;
-    // One name can recur in other regions and under other parents, which any setting may name.
-    let settings = resource.root.at("spec.forProvider")?.node.entries().iter();
+/// All that tells which cloud resource a managed resource stands for, if that is sure.
+fn cloud_address(resource: &Holding) -> Option<String> {
+    let (name, object) = (cloud_name(resource)?, &resource.object);
     // A Workspace's name alone picks its state in the config's backend, whichever module it runs.
-    let is_workspace = resource.root.at("spec.forProvider.module").is_some();
+    let is_workspace = object.root.at("spec.forProvider.module").is_some();
+    if !is_workspace && object.annotation(EXTERNAL_NAME).is_none() {
+        return None;
+    }
+    // One name can recur in other regions and under other parents, which any setting may name.
+    let settings = object.root.at("spec.forProvider")?.node.entries().iter();
     let settings = settings.filter(|it| !is_workspace && !FACTS.descriptive_fields.has(it.name()));
     let settings: BTreeMap<_, _> = settings.map(|it| (it.name(), it.value.to_json())).collect();
-    let config = resource.config_ref().filter(|it| !it.is_namespaced)?.name;
+    let config = object.config_ref().filter(|it| !it.is_namespaced)?;
+    let config = [resource.identity.cluster, config.group, config.name];
     Some(serde_json::json!([name, config, settings]).to_string())
 }
 

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::fields::Fields;
+use crate::inventory::Object;
 use crate::words::Words;
 
 pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
@@ -16,16 +18,35 @@ pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
 pub struct Facts {
     pub stateless_packages: Words,
     pub volume_values: Words,
+    pub chart_parts: Words,
+    pub inert_files: Words,
     pub functions_without_resources: Words,
     pub volume_kinds: Words,
     pub claim_template_fields: Words,
-    pub runtime_fields: Words,
     pub cloud_groups: Words,
     pub stateless_kinds: BTreeMap<String, Words>,
+    pub referenced_kinds: Words,
+    pub reference_fields: Words,
+    pub argocd_settings: Words,
+    pub kinds_named_by_the_cloud: Words,
     pub descriptive_fields: Words,
     pub locating_fields: Words,
     pub sign_in_fields: Words,
     pub terraform: Terraform,
+    pub harmless_fields: HarmlessFields,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct HarmlessFields {
+    pub every_object: Fields,
+    pub labels: Fields,
+    pub resource: Fields,
+    pub managed_resource: Fields,
+    pub volume: Fields,
+    pub kinds: Fields,
+    pub inputs: Fields,
+    pub listed_inputs: Fields,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +55,8 @@ pub struct Terraform {
     pub harmless_backend_settings: Words,
     pub locating_settings: Words,
     pub sign_in_settings: Words,
+    pub default_settings: BTreeMap<String, String>,
+    pub harmless_files: Words,
 }
 
 impl Facts {
@@ -43,6 +66,10 @@ impl Facts {
 
     pub fn is_stateless(&self, group: &str, kind: &str) -> bool {
         self.stateless_kinds.get(group).is_some_and(|kinds| kinds.has(kind))
+    }
+
+    pub fn is_read_by_others(&self, object: &Object) -> bool {
+        has_kind(&self.referenced_kinds, object.group, object.kind)
     }
 
     pub fn is_cloud_group(&self, group: &str) -> bool {

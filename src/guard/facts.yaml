@@ -3,7 +3,22 @@
 # Charts and remote bases that install neither cloud resources nor volumes, unless their values ask for it.
 statelessPackages: [argo-cd, cert-manager, crossplane, external-secrets, traefik, universal-crossplane]
 # The keys by which their values do, or can.
-volumeValues: [extraManifests, extraObjects, persistence, persistentVolume, pvc]
+volumeValues:
+  - extraDeploy
+  - extraManifests
+  - extraObjects
+  - persistence
+  - persistentVolume
+  - persistentVolumeClaim
+  - pvc
+  - volumeClaimTemplate
+  - volumeClaimTemplates
+
+# What Helm reads of a chart beside its values, unless a template uses `.Files`.
+chartParts: [.helmignore, Chart.lock, Chart.yaml, charts, crds, requirements.lock, requirements.yaml, templates]
+
+# The endings of files whose content makes no object.
+inertFiles: [.gif, .gitkeep, .ico, .jpeg, .jpg, .md, .pdf, .png, .svg, .webp, NOTES.txt]
 
 # Composition functions that compose nothing themselves, by the end of their name.
 functionsWithoutResources:
@@ -32,9 +47,6 @@ volumeKinds:
 
 # Where a workload asks for a volume for each pod: a StatefulSet, and the kinds of the Prometheus operator.
 claimTemplateFields: [spec.volumeClaimTemplates, spec.storage.volumeClaimTemplate]
-
-# The fields of a volume or of such a workload whose change deletes no data. Fewer `replicas` are judged apart.
-runtimeFields: [image, imageName, minReadySeconds, replicas, resources, template, updateStrategy]
 
 # API groups, with those below them, in which other operators declare cloud resources.
 cloudGroups: [azure.com, cluster.x-k8s.io, cnrm.cloud.google.com, services.k8s.aws]
@@ -72,8 +84,47 @@ statelessKinds:
   storage.k8s.io: [StorageClass]
   traefik.io: [IngressRoute, IngressRouteTCP, Middleware, ServersTransport, TLSOption, TLSStore]
 
-# The fields of a resource whose change neither moves it nor replaces it.
-descriptiveFields: [deletionPolicy, description, forProvider, labels, managementPolicies, providerConfigRef, tags]
+# The stateless kinds that a resource can rest on all the same, if it or what it needs names them.
+referencedKinds:
+  - ConfigMap
+  - Secret
+  - ServiceAccount
+  - ClusterSecretStore.external-secrets.io
+  - ControllerConfig.pkg.crossplane.io
+  - DeploymentRuntimeConfig.pkg.crossplane.io
+  - EnvironmentConfig.apiextensions.crossplane.io
+  - ExternalSecret.external-secrets.io
+  - ImageConfig.pkg.crossplane.io
+  - SealedSecret.bitnami.com
+  - SecretStore.external-secrets.io
+# The endings of the fields that name them.
+referenceFields: [Ref, Refs, configMap, secret, secretName, serviceAccountName]
+
+# The objects that say how Argo CD tracks, builds and prunes all others.
+argocdSettings: [ConfigMap/argocd-cm, ConfigMap/argocd-cmd-params-cm]
+
+# The kinds whose external name the cloud makes up. Any other may take it from the object's name.
+kindsNamedByTheCloud:
+  - BucketACL
+  - BucketCorsConfiguration
+  - BucketLifecycleConfiguration
+  - BucketOwnershipControls
+  - BucketPolicy
+  - BucketPublicAccessBlock
+  - BucketServerSideEncryptionConfiguration
+  - BucketVersioning
+  - EIP
+  - InternetGateway
+  - NATGateway
+  - RolePolicyAttachment
+  - RouteTable
+  - RouteTableAssociation
+  - SecurityGroup
+  - SecurityGroupRule
+  - VPC
+
+# The settings of a resource whose change neither moves it nor replaces it.
+descriptiveFields: &descriptive [description, labels, tags]
 
 # The fields by which a provider looks a resource up, beside its external name.
 locatingFields: [entrypoint, identifier, location, project, region, resourceGroupName, resourceGroupNameRef, zone]
@@ -147,3 +198,128 @@ terraform:
     - tenant_id
     - use_msi
     - use_oidc
+  # Those that say what goes without saying.
+  defaultSettings: {profile: default}
+  # The files of a config's `credentials` that lead to no account and set no variable.
+  harmlessFiles: [.git-credentials]
+
+# The fields whose change is harmless, or is judged by a rule of its own. Any other change gets a warning.
+#
+#   - key            the field and all below it
+#   - +key           the same, but only where it is new
+#   - key: [...]     some of the fields below it, or some items of a list by their `name`
+#
+# A key may end in `*`. Each sync option counts as a field, and so does each part of a package's name.
+harmlessFields:
+  everyObject:
+    - apiVersion
+    - status
+    - metadata: &metadata
+        - name
+        - namespace
+        - annotations:
+            - argocd.argoproj.io/compare-options
+            - argocd.argoproj.io/manifest-generate-paths
+            - argocd.argoproj.io/sync-wave
+            - kubernetes.io/description
+            - link.argocd.argoproj.io/*
+            - notifications.argoproj.io/*
+            - argocd.argoproj.io/sync-options: &sync-options
+                - +Delete=confirm
+                - +Delete=false
+                - +Prune=confirm
+                - +Prune=false
+                - ApplyOutOfSyncOnly=*
+                - CreateNamespace=*
+                - FailOnSharedResource=*
+                - PruneLast=*
+                - ServerSideApply=*
+                - SkipDryRunOnMissingResource=*
+                - Validate=*
+  # Of every object but a composite, an EnvironmentConfig and a cluster's Secret.
+  labels:
+    - metadata: [labels]
+  resource:
+    - spec: [description, tags, forProvider: *descriptive]
+  managedResource:
+    - spec: [deletionPolicy, managementPolicies, providerConfigRef]
+  # Also of a workload that claims volumes.
+  volume:
+    - spec: [image, imageName, minReadySeconds, replicas, resources, template, updateStrategy]
+
+  # By KIND/NAME.
+  kinds:
+    - Application/*: &application
+        - metadata: [finalizers, labels]
+        - metadata: *metadata
+        - spec:
+            - destination
+            - info
+            - project
+            - revisionHistoryLimit
+            - source
+            - sources
+            - syncPolicy: [automated, retry, syncOptions: *sync-options]
+    - ApplicationSet/*:
+        - metadata: [labels]
+        - spec: [generators, goTemplateOptions, templatePatch, syncPolicy: [+preserveResourcesOnDeletion], template: *application]
+    - ProviderConfig/*: [spec]
+    - ClusterProviderConfig/*: [spec]
+    - Provider/*: &package
+        - spec: [packagePullPolicy, packagePullSecrets, revisionHistoryLimit, skipDependencyResolution, package: [version]]
+    - Function/*: *package
+    - DeploymentRuntimeConfig/*:
+        - spec:
+            - deploymentTemplate:
+                - spec:
+                    - replicas
+                    - template:
+                        # These say who a pod is only on its ServiceAccount.
+                        - metadata: [annotations: [azure.workload.identity/*, eks.amazonaws.com/*, iam.gke.io/*, prometheus.io/*]]
+                        - spec: [affinity, nodeSelector, priorityClassName, tolerations, containers: ["*": [resources]]]
+    - ExternalSecret/*: [spec: [refreshInterval]]
+    - ClusterSecretStore/*: [spec: [conditions, refreshInterval, retrySettings]]
+    - ConfigMap/argocd-cm:
+        - data: &argocd-cm
+            - accounts.*
+            - admin.enabled
+            - dex.config
+            - help.*
+            - oidc.*
+            - resource.customizations
+            - resource.customizations.actions.*
+            - resource.customizations.health.*
+            - resource.customizations.useOpenLibs.*
+            - statusbadge.*
+            - timeout.*
+            - ui.*
+            - url
+            - users.*
+    - ConfigMap/argocd-cmd-params-cm:
+        - data: &argocd-params [controller.k8s.client.*, controller.log.*, controller.sync.timeout.seconds, server.*]
+
+  # What a source gives to its tool: its own fields, Helm's `values`, `files`, `kustomizations` and their `patches`.
+  inputs:
+    - files: [Chart.yaml: [description, home, icon, keywords, maintainers, sources]]
+    - values:
+        - argo-cd:
+            - redis-ha: [enabled]
+            - global: [domain]
+            - configs: [rbac, ssh, cm: *argocd-cm, params: *argocd-params]
+            - controller: [env: &argocd-env [ARGOCD_CONTROLLER_REPLICAS, ARGOCD_K8S_CLIENT_QPS]]
+            - "*": &sizing [affinity, nodeSelector, priorityClassName, replicas, resources, tolerations]
+        - crossplane: [resourcesCrossplane, resourcesRBACManager]
+        - crossplane: *sizing
+    - patches:
+        - "*": [apiVersion, kind, metadata: [name]]
+        - ConfigMap/argocd-cm: [data: *argocd-cm]
+        - ConfigMap/argocd-cmd-params-cm: [data: *argocd-params]
+        - ConfigMap/argocd-rbac-cm
+        - ConfigMap/argocd-ssh-known-hosts-cm
+        - Deployment/argocd-server
+        - StatefulSet/argocd-application-controller:
+            - spec: [replicas, template: [spec: [containers: ["*": [name, resources, env: *argocd-env]]]]]
+  # Also, where the guard lists every object of the Application and has followed these to their effect.
+  listedInputs:
+    - source: [directory, kustomize: &followed [images, namePrefix, nameSuffix, namespace]]
+    - kustomizations: ["*": *followed]

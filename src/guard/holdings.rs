@@ -6,15 +6,20 @@ use std::sync::OnceLock;
 
 use indexmap::IndexSet;
 
+use super::assessment::some_of;
 use super::demands;
 use super::facts::FACTS;
+use super::references::References;
 use super::users::Consumers;
-use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
-use crate::inventory::{App, Identity, Inventory, Object, Origin, Spot};
+use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
+use crate::inventory::{ARGO_GROUP, App, Identity, Inventory, Object, Origin, Spot};
 use crate::repo::Snapshot;
 use crate::tree;
 
+pub const UNSEEN_COMPOSITES: &str = "composites in charts or outside Git";
+
 /// An object, and one Application that manages it.
+#[derive(Clone, Copy)]
 pub struct Holding<'a> {
     pub identity: Identity<'a>,
     pub object: Object<'a>,
@@ -35,6 +40,9 @@ pub struct Holdings<'a> {
     /// Whether a package may define APIs that Git does not show.
     has_configurations: bool,
     consumers: OnceLock<Consumers<'a>>,
+    references: OnceLock<References<'a>>,
+    unseen_contents: OnceLock<Option<String>>,
+    composites: OnceLock<Option<String>>,
     installers: OnceLock<Vec<&'a App<'a>>>,
     /// By cluster and namespace.
     valuables: OnceLock<HashMap<(&'a str, &'a str), Vec<Identity<'a>>>>,
@@ -142,6 +150,9 @@ impl<'a> Holdings<'a> {
             objects: BTreeMap::new(),
             has_configurations: inventory.of_kind(PACKAGE_GROUP, "Configuration").next().is_some(),
             consumers: OnceLock::new(),
+            references: OnceLock::new(),
+            unseen_contents: OnceLock::new(),
+            composites: OnceLock::new(),
             installers: OnceLock::new(),
             valuables: OnceLock::new(),
         };
@@ -279,6 +290,41 @@ impl<'a> Holdings<'a> {
     /// Whether it is a resource or has data.
     pub fn is_valuable(&self, holding: &Holding<'a>) -> bool {
         self.is_resource(&holding.object) || holding.is_volume() || holding.claims_volumes()
+    }
+
+    /// Whether an Application has more than objects that can be applied again with nothing lost.
+    pub fn has_much_to_lose(&self, app: &'a App<'a>) -> bool {
+        let matters = |it: &Holding<'a>| {
+            let object = &it.object;
+            !FACTS.is_stateless(object.group, object.kind)
+                || [ARGO_GROUP, PACKAGE_GROUP, API_GROUP].contains(&object.group)
+                || self.is_valuable(it)
+                || FACTS.is_read_by_others(object) && self.references().to(it).next().is_some()
+        };
+        !app.is_complete || self.obstacle(app).is_some() || self.of_app(app).any(matters)
+    }
+
+    /// What Applications sync that cannot be listed, in a few words.
+    pub fn unseen_contents(&self) -> Option<String> {
+        let apps = || self.apps().filter(|app| self.obstacle(app).is_some()).map(|app| &app.name);
+        let words = || some_of(apps()).map(|apps| format!("the contents of {apps}"));
+        self.unseen_contents.get_or_init(words).clone()
+    }
+
+    /// The composites in Git, in a few words.
+    pub fn any_composites(&self) -> Option<String> {
+        let composites = || self.iter().filter(|it| self.inventory.apis.is_composite(&it.object));
+        self.composites.get_or_init(|| some_of(composites())).clone()
+    }
+
+    /// The same for those that may be anywhere else, if there is an API.
+    pub fn unseen_composites(&self) -> Option<String> {
+        let has_apis = self.has_configurations || self.inventory.apis.iter().next().is_some();
+        has_apis.then(|| UNSEEN_COMPOSITES.to_owned())
+    }
+
+    pub fn references(&self) -> &References<'a> {
+        self.references.get_or_init(|| References::among(self))
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &Holding<'a>> {

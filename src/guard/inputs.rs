@@ -1,55 +1,94 @@
-//! An Application that stays, while Helm or kustomize gets something else to work with.
+//! An Application that stays, while Helm, kustomize or a plugin gets something else to work with.
 //!
-//! Neither is run, so only a template that plainly makes a volume or a cloud resource can be followed.
+//! None of them is run. So any difference in a source, or in a file that it can read, gets a warning,
+//! unless `facts.yaml` lists it as harmless.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::{groups_in, templates_of};
 use super::facts::FACTS;
-use super::holdings::{Holding, Holdings};
+use super::fields;
+use super::holdings::Holdings;
+use super::itemised::drop_default_exclusions;
+use super::reach::{self, Pins, Start};
 use crate::inventory::crossplane::ProviderGroup;
-use crate::inventory::{App, Content, File, Source, Spot};
-use crate::tree;
+use crate::inventory::{App, Content, File, Source};
+use crate::{tree, yaml};
 
-/// The fields of a kustomization that change its objects in ways that the inventory does not follow.
-const PATCH_FIELDS: [&str; 7] = [
-    "components",
-    "patches",
-    "patchesJson6902",
-    "patchesStrategicMerge",
-    "replacements",
-    "transformers",
-    "vars",
-];
+/// Finds what differs between the inputs of Applications before and after a change.
+struct Inputs<'c, 'a> {
+    states: [(&'c Holdings<'a>, Pins<'a>); 2],
+    /// What differs in the files that two sources read, and whether all that they make is listed.
+    known: HashMap<([Option<Start>; 2], bool), Vec<String>>,
+}
 
-/// The `helm` options that count by the files that they name, or as a new installation.
-const COMPARED_ELSEWHERE: [&str; 3] = ["ignoreMissingValueFiles", "releaseName", "valueFiles"];
+impl<'a> Inputs<'_, 'a> {
+    fn changes(&mut self, apps: [&App<'a>; 2]) -> Vec<String> {
+        let is_listed = apps.iter().all(|app| app.is_complete && app.is_exact);
+        let lists = &FACTS.harmless_fields;
+        let mut harmless = vec![&lists.inputs];
+        harmless.extend(is_listed.then_some(&lists.listed_inputs));
+
+        let mut changes = Vec::new();
+        for place in 0..apps[0].sources.len().max(apps[1].sources.len()) {
+            let [(old, old_start), (new, new_start)] = [0, 1].map(|side| {
+                let ((holdings, pins), app) = (&self.states[side], apps[side]);
+                let source = app.sources.get(place);
+                let settings = source.map_or(json!({}), |it| holdings.settings(app, it, pins));
+                (settings, source.map(|it| Start::of(it, holdings)))
+            });
+            changes.extend(fields::changes(&old, &new, &harmless));
+            let in_files = self.known.entry(([old_start, new_start], is_listed));
+            let in_files = in_files.or_insert_with_key(|(starts, _)| {
+                let [old, new] = [0, 1].map(|side| {
+                    let (holdings, pins) = &self.states[side];
+                    starts[side]
+                        .as_ref()
+                        .map_or(json!({}), |it| reach::contents(it, holdings, pins))
+                });
+                fields::changes(&old, &new, &harmless)
+            });
+            changes.extend_from_slice(in_files);
+        }
+        changes
+    }
+}
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_inputs(&self, found: &mut Assessment) {
-        let (mut charts, mut upgraded) = (Vec::new(), Vec::new());
+        let states = [&self.before, &self.after].map(|it| (it, Pins::of(it.inventory)));
+        let mut inputs = Inputs { states, known: HashMap::new() };
+        let (mut unseen, mut upgraded) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(new) = self.after.app_named(&old.name) else { continue };
-            let risks = [
-                self.risk_of_patches(old, new),
-                self.risk_of_options(old, new),
-                self.risk_of_overrides(old, new),
-            ];
-            for risk in risks.into_iter().flatten() {
+            let mut report = |risk| {
                 found.add(format_args!("Application {}", old.name), old.object.path(), risk);
-            }
-            if self.before.obstacle(old).is_none() {
+            };
+            self.risk_of_overrides(old, new).into_iter().for_each(&mut report);
+
+            let obstacle = self.before.obstacle(old).or_else(|| self.after.obstacle(new));
+            let is_built = |it: &Source| matches!(it.content, Content::Helm | Content::Kustomize);
+            let is_built = old.sources.iter().chain(&new.sources).any(is_built);
+            if obstacle.is_none() && !(is_built && self.before.has_much_to_lose(old)) {
                 continue;
             }
-            if self.before.chart_inputs(old) != self.after.chart_inputs(new) {
-                charts.push(&old.name);
-                self.find_lost_templates(old, new, found);
-            } else if self.before.versions(old) != self.after.versions(new) {
-                upgraded.push(&old.name);
+            match (some_of(inputs.changes([old, new])), obstacle) {
+                (Some(_), Some(obstacle)) => {
+                    unseen.entry(obstacle).or_default().push(&old.name);
+                    self.find_lost_templates(old, new, found);
+                }
+                (Some(changes), None) => report(Risk::Possible(format!(
+                    "would get other values, options or patches ({changes}). planewright runs neither \
+                     Helm nor kustomize: make sure that nothing is dropped, renamed or sent elsewhere"
+                ))),
+                (None, Some(_)) if self.before.versions(old) != self.after.versions(new) => {
+                    upgraded.push(&old.name);
+                }
+                (None, _) => {}
             }
         }
         found.warnings.extend(some_of(upgraded).map(|apps| {
@@ -58,41 +97,13 @@ impl<'a> Comparison<'a> {
                  inside: check its release notes for volumes that are dropped or renamed"
             )
         }));
-        found.warnings.extend(some_of(charts).map(|apps| {
-            format!(
-                "{apps} would get other values, options or templates, or another chart repository. planewright \
-                 cannot see inside charts: make sure that no volume is dropped or renamed"
-            )
-        }));
-    }
-
-    fn risk_of_patches(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
-        let patched =
-            self.before.of_app(old).chain(self.after.of_app(new)).filter(|it| it.is_patched);
-        let valuables = some_of(patched.filter(|it| self.before.is_valuable(it)))?;
-        (self.before.patches(old) != self.after.patches(new)).then(|| {
-            Risk::Possible(format!(
-                "would patch {valuables} otherwise. planewright does not run kustomize: make sure \
-                 that no name, region or account changes"
+        found.warnings.extend(unseen.into_iter().filter_map(|(obstacle, apps)| {
+            Some(format!(
+                "{} would get other values, options, files or sources. planewright cannot see inside \
+                 {obstacle}: make sure that no resource or volume is dropped or renamed",
+                some_of(apps)?
             ))
-        })
-    }
-
-    /// Kustomize's options that patch without a patch. An annotation can name a resource in the
-    /// cloud, or have Argo CD recreate an object.
-    fn risk_of_options(&self, old: &'a App<'a>, new: &'a App<'a>) -> Option<Risk> {
-        let risk_of = |option: &str, is_at_risk: &dyn Fn(&Holding<'a>) -> bool| {
-            let at_risk = some_of(self.before.of_app(old).filter(|it| is_at_risk(it)))?;
-            let had = self.before.kustomize_inputs(old).values_of(&[option]);
-            (had != self.after.kustomize_inputs(new).values_of(&[option])).then(|| {
-                Risk::Possible(format!(
-                    "would apply other {option} to {at_risk}. planewright does not run kustomize: \
-                     make sure that nothing is deleted or created anew"
-                ))
-            })
-        };
-        risk_of("commonAnnotations", &|it| self.before.is_valuable(it))
-            .or_else(|| risk_of("replicas", &Holding::loses_volumes_when_scaled))
+        }));
     }
 
     fn risk_of_overrides(&self, old: &App<'a>, new: &App<'a>) -> Option<Risk> {
@@ -135,33 +146,40 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
 }
 
 impl<'a> Holdings<'a> {
-    /// All that decides what an Application's charts make, but for their versions and their folders.
-    fn chart_inputs(&self, app: &App<'a>) -> Vec<Value> {
-        let of_source = |source: &Source<'a>| {
-            let chart =
-                source.folder.as_deref().and_then(|folder| self.inventory.files.chart(folder));
-            let dependencies = chart.into_iter().flat_map(|chart| chart.items_at("dependencies"));
-            let without_version = |dependency: Spot| {
-                let settings = dependency.node.entries().iter().filter(|it| it.name() != "version");
-                settings.map(|it| (it.name(), it.value.to_json())).collect::<Value>()
-            };
-            let options = source.spot.node.get("helm").map_or(&[][..], |helm| helm.entries());
-            let options = options.iter().filter(|it| !COMPARED_ELSEWHERE.contains(&it.name()));
-            let inline = options.map(|it| source.spot.to(&it.value));
-            let values = source.value_files.iter().flat_map(|file| file.roots());
-            // Templates often name their objects after the chart.
-            let name = chart.and_then(|chart| chart.at("name"));
-            let settings = values.chain(inline).chain(name).map(|it| it.node.to_json());
-            let ignored = source
-                .folder
-                .as_deref()
-                .and_then(|folder| self.snapshot.files.get(&tree::join(folder, ".helmignore")));
-            let ignored = ignored.map(|rules| Value::from(String::from_utf8_lossy(rules)));
-            dependencies.map(without_version).chain(settings).chain(ignored).collect::<Vec<_>>()
+    /// What an Application says of a source, without the ways to files whose content is compared.
+    fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &Pins) -> Value {
+        let Value::Object(mut options) = pins.left_out_of(source.spot.node) else {
+            return source.spot.node.to_json();
         };
-        let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
-        let templates = templates_of(app, self.inventory).into_iter();
-        charts.flat_map(of_source).chain(templates.map(|file| file.text.as_str().into())).collect()
+        // Another branch or address of this repository is judged apart.
+        if source.url.as_deref().is_some_and(|url| self.origin.is_this_repository(url)) {
+            options.retain(|key, _| key != "repoURL" && key != "targetRevision");
+        }
+        if source.folder.as_ref().is_some_and(|folder| !self.snapshot.has_unread(folder)) {
+            options.remove("path");
+        }
+        if let Some(Value::Object(helm)) = options.get_mut("helm") {
+            helm.remove("values");
+            helm.remove("valuesObject");
+            let is_here = |path: &str| source.folder.is_some() && !path.contains(['$', ':']);
+            if source.value_paths.iter().all(|path| is_here(path)) {
+                helm.retain(|key, _| key != "valueFiles" && key != "ignoreMissingValueFiles");
+            }
+        }
+        options.retain(|key, value| key != "helm" || *value != json!({}));
+
+        let (options, values) = (Value::from(options), values_of(source));
+        let has_placeholder = |value: &Value| value.to_string().contains("{{");
+        let is_filled_in =
+            app.is_generated() && [&options, &values].into_iter().any(has_placeholder);
+        let mut settings = json!({"source": options, "values": values});
+        if is_filled_in || !app.is_exact {
+            for field in ["generators", "templatePatch"] {
+                let written = app.object.root.at("spec").and_then(|spec| spec.get(field));
+                settings[field] = written.map(|it| it.node.to_json()).into();
+            }
+        }
+        settings
     }
 
     fn versions(&self, app: &App<'a>) -> Vec<&'a str> {
@@ -177,48 +195,40 @@ impl<'a> Holdings<'a> {
         let overrides = paths.filter_map(|path| self.inventory.files.get(&path)?.root());
         overrides.map(|it| it.node.to_json()).collect()
     }
+}
 
-    fn patches(&self, app: &App<'a>) -> Vec<Value> {
-        let inputs = self.kustomize_inputs(app);
-        let from_files = inputs.patches.iter().map(|it| it.node.to_json());
-        inputs.values_of(&PATCH_FIELDS).into_iter().chain(from_files).collect()
-    }
-
-    fn kustomize_inputs(&self, app: &App<'a>) -> KustomizeInputs<'a> {
-        let mut options: Vec<_> =
-            app.sources.iter().filter_map(|it| it.spot.at("kustomize")).collect();
-        let mut open: Vec<&str> =
-            app.sources.iter().filter_map(|it| it.folder.as_deref()).collect();
-        let (mut seen, mut patches) = (HashSet::new(), Vec::new());
-        while let Some(folder) = open.pop() {
-            let Some(build) = self.inventory.builds.get(folder).filter(|_| seen.insert(folder))
-            else {
-                continue;
-            };
-            let Some((kustomization, inputs)) = build.inputs.split_first() else { continue };
-            options.extend(kustomization.root());
-            let resources: HashSet<&str> =
-                build.objects.iter().map(|it| it.object.path()).collect();
-            let is_patch = |file: &&&File| !resources.contains(file.path.as_str());
-            patches.extend(inputs.iter().filter(is_patch).flat_map(|file| file.roots()));
-            open.extend(&build.bases);
+/// The values that Helm lays over one another, below the name of the chart that they are for.
+fn values_of(source: &Source) -> Value {
+    let in_files = source.value_files.iter().flat_map(|file| match reach::is_data(file) {
+        true => file.roots().map(|root| root.node.to_json()).collect(),
+        false => vec![json!({file.name(): file.text})],
+    });
+    let in_text = source.spot.text_at("helm.values").map(|text| match yaml::parse_embedded(text) {
+        Ok(documents) if !text.contains("{{") => {
+            documents.iter().map(yaml::Node::to_json).collect()
         }
-        KustomizeInputs { options, patches }
+        _ => vec![json!({"values": text})],
+    });
+    // Argo CD takes `valuesObject` in place of `values`.
+    let inline = source.spot.at("helm.valuesObject").map(|it| vec![it.node.to_json()]).or(in_text);
+    let mut values = json!({});
+    for layer in in_files.chain(inline.into_iter().flatten()).filter(|it| !it.is_null()) {
+        lay_over(&mut values, layer);
     }
+    if let Some(chart) = source.chart.as_deref() {
+        values = json!({chart: values});
+    }
+    drop_default_exclusions(values.pointer_mut("/argo-cd/configs/cm"));
+    values
 }
 
-/// What an Application gives to kustomize, beside the resources.
-struct KustomizeInputs<'a> {
-    /// Its own `kustomize` blocks, and its kustomizations at any depth.
-    options: Vec<Spot<'a>>,
-    /// The documents of the patch files that these list.
-    patches: Vec<Spot<'a>>,
-}
-
-impl KustomizeInputs<'_> {
-    fn values_of(&self, fields: &[&str]) -> Vec<Value> {
-        let values =
-            self.options.iter().flat_map(|it| fields.iter().filter_map(|field| it.at(field)));
-        values.map(|it| it.node.to_json()).collect()
+fn lay_over(below: &mut Value, above: Value) {
+    match (below, above) {
+        (Value::Object(below), Value::Object(above)) => {
+            for (key, value) in above {
+                lay_over(below.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (below, above) => *below = above,
     }
 }

@@ -2,13 +2,17 @@
 //!
 //! The guard's silence means safe. Harm that is certain is a hazard, which stops the change. Where
 //! Git does not show enough to tell, there is a warning that says what cannot be seen.
+//! Whatever no rule for a certain harm has spoken of is left to `inputs` and `settings`, which warn
+//! of every difference that `facts.yaml` does not list as harmless.
 //!
 //! | Module | Judges |
 //! | --- | --- |
 //! | `removal` | an object that goes |
 //! | `rewrite`, `account`, `terraform` | an object that stays, and comes to mean something else |
 //! | `races` | an object that stays, and may be deleted on the way |
-//! | `inputs` | other values, templates or patches for an Application |
+//! | `settings`, `references` | any other change to an object, and what rests on it |
+//! | `inputs`, `reach` | any other source, or file that it reads, for Helm, kustomize or a plugin |
+//! | `applications` | an Application that moves, or syncs in another way |
 //! | `duplicates` | a second manifest for an object that is running |
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
@@ -16,21 +20,26 @@
 //! | `unseen`, `unreadable` | charts, submodules and whatever else hides objects |
 
 mod account;
+mod applications;
 mod assessment;
 mod comparison;
 mod demands;
 mod duplicates;
 mod facts;
+mod fields;
 mod holdings;
 mod inputs;
+mod itemised;
 mod left_behind;
 mod outlived;
 mod races;
+mod reach;
 mod references;
 mod removal;
 mod repository;
 mod revisions;
 mod rewrite;
+mod settings;
 mod terraform;
 #[cfg(test)]
 mod tests;
@@ -40,6 +49,7 @@ mod users;
 
 pub use assessment::{Assessment, Cause, Hazard, Leaving};
 pub use comparison::State;
+pub use reach::can_matter;
 pub use repository::Repository;
 
 use crate::error::{Kind, Result};

@@ -9,7 +9,7 @@ use super::comparison::Comparison;
 use super::demands::spelt_out;
 use super::facts::FACTS;
 use super::holdings::Holding;
-use super::removal::deletes_in_cloud;
+use super::removal::{deletes_in_cloud, is_known};
 use super::repository::Repository;
 use super::users;
 use crate::error::Result;
@@ -85,12 +85,14 @@ impl<'a> Comparison<'a> {
                 // The finalizer deletes all that is tracked, in Git or not.
                 None => app.cascades() && !it.object.has_sync_option("Delete=false"),
             };
+            let is_composite = || self.before.inventory.apis.is_composite(&it.object);
             if is_deleted && self.is_lost(&it.object) {
                 it.report(certain, &format!("{} would now delete it", app.name), found);
-            } else if let Some(needed) = lost.iter().find(|lost| needs(&it, lost)) {
-                it.report(certain, &format!("it needs {needed}"), found);
-            } else if let Some(needed) = lost.first().filter(|_| self.is_composite(&it.object)) {
-                it.report(Risk::Possible, &format!("it may need {needed}"), found);
+            } else if let Some(needed) = lost.iter().find(|lost| needs(&it, &lost.holding)) {
+                let risk = if needed.is_certain { certain } else { Risk::Possible };
+                it.report(risk, &format!("it needs {}", needed.holding), found);
+            } else if let Some(needed) = lost.first().filter(|_| is_composite()) {
+                it.report(Risk::Possible, &format!("it may need {}", needed.holding), found);
             } else if successor(app).is_none() && self.is_lost(&it.object) {
                 it.report(Risk::Possible, "no Application would track it any more", found);
             }
@@ -113,9 +115,15 @@ impl<'a> Comparison<'a> {
         let deleted = repository.deleted_files(&folders, MAX_COMMITS);
         let returning = apps().filter(|app| deleted.contains(app.object.path()));
         self.for_each_outlived(returning, repository, &mut |app, it| {
-            if self.is_lost(&it.object) && !it.object.has_sync_option("Prune=false") {
-                it.report(certain, &format!("a new {} would delete it", app.name), found);
-            }
+            let object = &it.object;
+            let risk = match self.is_lost(object) {
+                _ if object.has_sync_option("Prune=false") => return,
+                true => certain,
+                // Only the cluster knows whether anything still needs a package.
+                false if !is_known(object) || object.package().is_some() => Risk::Possible,
+                false => return,
+            };
+            it.report(risk, &format!("a new {} would delete it", app.name), found);
         })
     }
 
@@ -167,15 +175,10 @@ impl<'a> Comparison<'a> {
     /// Whether deleting it loses something.
     fn is_lost(&self, object: &Object) -> bool {
         let is_resource = object.is_managed_resource() && deletes_in_cloud(object)
-            || self.is_composite(object)
+            || self.before.inventory.apis.is_composite(object)
             || FACTS.is_cloud_group(object.group);
-        let has_contents =
-            matches!(object.kind, "Namespace" | "CompositeResourceDefinition" | "Provider");
+        let has_contents = matches!(object.kind, "Namespace" | "CompositeResourceDefinition");
         is_resource || has_contents || FACTS.is_volume(object.group, object.kind)
-    }
-
-    fn is_composite(&self, object: &Object) -> bool {
-        self.before.inventory.apis.iter().any(|api| object.is(api.group, api.kind))
     }
 }
 

@@ -1,75 +1,110 @@
-//! Objects that are worth nothing themselves, but that others read to know where and what they are.
+//! What rests on an object that is worth nothing itself.
+//!
+//! A resource needs its Provider and its config. Those name a runtime config or a Secret, which in
+//! turn name a ServiceAccount or come from a store.
 
-use super::assessment::{Risk, some_of};
-use super::comparison::Comparison;
-use super::holdings::Holding;
-use crate::inventory::Object;
-use crate::inventory::crossplane::API_GROUP;
+use std::collections::{HashMap, HashSet};
+
+use super::assessment::some_of;
+use super::facts::FACTS;
+use super::holdings::{Holding, Holdings};
+use super::removal::is_foundation;
+use super::users::Users;
+use crate::inventory::Identity;
+use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::yaml::Node;
 
-const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+/// Who names whom.
+pub struct References<'a>(HashMap<Target<'a>, Vec<Holding<'a>>>);
 
-impl<'a> Comparison<'a> {
-    /// `new` is what takes the place of `old`, if anything does.
-    pub(super) fn risk_to_readers(
-        &self,
-        old: &Holding<'a>,
-        new: Option<&Holding<'a>>,
-    ) -> Option<Risk> {
-        let object = old.object;
-        let is_environment = object.is(API_GROUP, "EnvironmentConfig");
-        let is_data = is_environment || object.is("", "ConfigMap") || object.is("", "Secret");
-        // The two states share the nodes of each file that has not changed.
-        let is_same = |new: &Holding| {
-            std::ptr::eq(new.object.root.node, object.root.node)
-                || content(&new.object) == content(&object)
+#[derive(PartialEq, Eq, Hash)]
+struct Target<'a> {
+    cluster: &'a str,
+    /// Empty if the reference leaves it open. `None` stands for all of them.
+    namespace: Option<&'a str>,
+    name: &'a str,
+}
+
+impl<'a> References<'a> {
+    pub fn among(holdings: &Holdings<'a>) -> Self {
+        let mut referrers: HashMap<_, Vec<_>> = HashMap::new();
+        let passes_on = |it: &&Holding<'a>| {
+            holdings.is_resource(&it.object)
+                || is_foundation(&it.object)
+                || FACTS.is_read_by_others(&it.object)
         };
-        if !is_data || new.is_some_and(is_same) {
-            return None;
+        for holding in holdings.iter().filter(passes_on) {
+            let mut named = Vec::new();
+            find_names(holding.object.root.node, &mut named);
+            let Identity { cluster, namespace: own, .. } = holding.identity;
+            for (namespace, name) in named {
+                for namespace in [Some(namespace.unwrap_or(own)), None] {
+                    referrers
+                        .entry(Target { cluster, namespace, name })
+                        .or_default()
+                        .push(*holding);
+                }
+            }
         }
-        let change = if new.is_some() { "would change" } else { "would go" };
-        if registers_cluster(&object) {
-            return Some(Risk::Possible(format!(
-                "{change}, and tells Argo CD where a cluster is: apps that follow it to another leave their volumes behind"
-            )));
-        }
-        let (cluster, namespace, name) =
-            (old.identity.cluster, old.identity.namespace, old.identity.name);
-        let readers = if is_environment {
-            // A Composition may select one by its labels, or in a script.
-            let is_composite =
-                |it: &&Holding<'a>| self.before.inventory.apis.is_composite(&it.object);
-            some_of(self.before.resources().filter(is_composite))
-        } else {
-            // A resource without a namespace can read from any.
-            let near =
-                [namespace, ""].into_iter().flat_map(|it| self.before.valuables_in(cluster, it));
-            some_of(near.filter(|it| {
-                self.before.is_resource(&it.object) && refers_to(it.object.root.node, name)
-            }))
-        };
-        Some(Risk::Possible(format!(
-            "{change}, while {} may read it: planewright cannot see what that does in the cloud",
-            readers?
-        )))
+        Self(referrers)
+    }
+
+    /// What names an object, or the Secret that it fills.
+    pub fn to(&self, holding: &Holding<'a>) -> impl Iterator<Item = &Holding<'a>> {
+        let Identity { cluster, namespace, name, .. } = holding.identity;
+        let name = holding.object.root.text_at("spec.target.name").unwrap_or(name);
+        let namespaces =
+            if namespace.is_empty() { vec![None] } else { vec![Some(namespace), Some("")] };
+        let targets =
+            namespaces.into_iter().map(move |namespace| Target { cluster, namespace, name });
+        targets.filter_map(|target| self.0.get(&target)).flatten()
     }
 }
 
-/// Labels count, since they are what a fleet or a Composition selects by.
-fn content(object: &Object) -> [Option<serde_json::Value>; 4] {
-    ["data", "stringData", "binaryData", "metadata.labels"]
-        .map(|field| object.root.at(field).map(|it| it.node.to_json()))
+/// Adds the namespace and the name in each field such as `secretRef` or `serviceAccountName`.
+fn find_names<'a>(node: &'a Node, named: &mut Vec<(Option<&'a str>, &'a str)>) {
+    node.items().iter().for_each(|item| find_names(item, named));
+    // A config's users are found by other rules.
+    for entry in node.effective_entries().filter(|it| it.name() != "providerConfigRef") {
+        if FACTS.reference_fields.any_ends(entry.name()) {
+            for target in std::iter::once(&entry.value).chain(entry.value.items()) {
+                let name = target.text().or(target.text_at("name"));
+                named.extend(name.map(|name| (target.text_at("namespace"), name)));
+            }
+        }
+        find_names(&entry.value, named);
+    }
 }
 
-fn registers_cluster(secret: &Object) -> bool {
-    secret.root.at("metadata.labels").and_then(|it| it.get(SECRET_TYPE)?.text()) == Some("cluster")
+/// Whether packages take an object up without naming it.
+fn applies_to_all_packages(holding: &Holding) -> bool {
+    let Identity { group, kind, name, .. } = holding.identity;
+    group == PACKAGE_GROUP
+        && (kind == "ImageConfig" || (kind, name) == ("DeploymentRuntimeConfig", "default"))
 }
 
-/// Whether a field such as `configMapKeyRef`, at any depth, has this name.
-fn refers_to(node: &Node, name: &str) -> bool {
-    node.items().iter().any(|item| refers_to(item, name))
-        || node.entries().iter().any(|entry| {
-            entry.name().ends_with("Ref") && entry.value.text_at("name") == Some(name)
-                || refers_to(&entry.value, name)
-        })
+impl<'a> Holdings<'a> {
+    /// The resources that may rest on an object, at any remove, in a few words.
+    pub fn dependents(&self, needed: &Holding<'a>) -> Option<String> {
+        let (mut open, mut seen) = (vec![*needed], HashSet::new());
+        let (mut names, mut is_open_to_all) = (Vec::new(), false);
+        while let Some(holding) = open.pop() {
+            let object = &holding.object;
+            if !seen.insert(holding.identity) {
+                continue;
+            }
+            if self.is_resource(object) || object.is_composition() {
+                names.push(holding.to_string());
+            } else if object.package().is_some() || object.is_provider_config() {
+                let users = Users::of(&holding, self, self);
+                names.extend(users.certain.into_iter().chain(users.possible));
+                is_open_to_all = true;
+            } else if applies_to_all_packages(&holding) {
+                open.extend(self.in_group(holding.identity.cluster, PACKAGE_GROUP));
+            } else {
+                open.extend(self.references().to(&holding));
+            }
+        }
+        some_of(names).or_else(|| self.unseen_contents().filter(|_| is_open_to_all))
+    }
 }

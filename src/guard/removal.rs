@@ -3,7 +3,7 @@
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::facts::FACTS;
-use super::holdings::{Fate, Holding};
+use super::holdings::{Fate, Holding, UNSEEN_COMPOSITES};
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
 use crate::inventory::{App, Identity, Object};
@@ -56,7 +56,10 @@ impl<'a> Comparison<'a> {
             }
         } else if object.is_composition() {
             // Each composite keeps its Composition's name, so another of the same type is no help.
-            let composites = some_of(self.before.composed_by(lost.identity.cluster, &object))?;
+            let Some(composites) = some_of(self.before.composed_by(lost.identity.cluster, &object))
+            else {
+                return possible(format!("while it may compose {UNSEEN_COMPOSITES}"));
+            };
             let is_alternative = |it: &Holding| {
                 it.identity != lost.identity
                     && it.object.composite_type() == object.composite_type()
@@ -67,7 +70,7 @@ impl<'a> Comparison<'a> {
             }
         } else if object.is(PACKAGE_GROUP, "Configuration") {
             certain(Cause::Removal, "and with it the XRDs that it installs".to_owned())
-        } else if object.group == PACKAGE_GROUP || object.is_provider_config() {
+        } else if object.package().is_some() || object.is_provider_config() {
             let users = Users::of(lost, &self.before, &self.after);
             match some_of(users.certain) {
                 Some(users) => certain(Cause::Removal, format!("while in use by {users}")),

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::reach::can_matter;
 use crate::error::Result;
-use crate::inventory::Files;
 use crate::repo::{History, Snapshot};
 use crate::tree::{self, Tree};
 
@@ -37,7 +37,7 @@ impl<'r> Repository<'r> {
     pub(super) fn at_revision(&self, revision: &str) -> Result<Vec<Snapshot>> {
         let Some(history) = self.history else { return Ok(Vec::new()) };
         let commits = history.commits_at(revision);
-        commits.iter().map(|commit| history.read(commit, self.top(), Files::reads)).collect()
+        commits.iter().map(|commit| history.read(commit, self.top(), can_matter)).collect()
     }
 
     pub(super) fn commits_changing(&self, paths: &[&str], limit: usize) -> Vec<String> {

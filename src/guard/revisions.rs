@@ -79,9 +79,10 @@ impl<'a> Comparison<'a> {
         let mut judge = |before: &Snapshot, after: &Snapshot| {
             let before = State { snapshot: before, origin: self.before.origin };
             let after = State { snapshot: after, origin: self.after.origin };
-            let hazards =
-                compare(before, after, repository.home, &is_switched, |it| it.assess()).hazards;
-            for mut hazard in hazards {
+            let switched = compare(before, after, repository.home, &is_switched, |it| it.assess());
+            let on_switch = |it| format!("once Argo CD reads {to} instead of {from}, {it}");
+            found.warnings.extend(switched.warnings.iter().map(on_switch));
+            for mut hazard in switched.hazards {
                 hazard.reason += &format!(", once Argo CD reads {to} instead of {from}");
                 hazard.cause = Cause::OtherBranch;
                 found.hazards.push(hazard);
@@ -89,8 +90,12 @@ impl<'a> Comparison<'a> {
         };
         if repository.branch == Some(to) {
             // The commit is what they will read, but not on top of what they read now.
-            if let Some(old) = repository.at_revision(from)?.first() {
-                judge(old, self.after.snapshot);
+            match repository.at_revision(from)?.first() {
+                Some(old) => judge(old, self.after.snapshot),
+                None => found.warnings.push(format!(
+                    "Argo CD would read {to} instead of {from}, which is not known here: \
+                     it prunes whatever only {from} has"
+                )),
             }
             return Ok(());
         }

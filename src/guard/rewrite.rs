@@ -10,13 +10,13 @@ use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::{self, Demand};
 use super::facts::FACTS;
-use super::holdings::Holding;
+use super::holdings::{Holding, UNSEEN_COMPOSITES};
 use super::removal::deletes_in_cloud;
+use super::settings::is_same;
 use super::terraform;
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{Object, Spot};
-use crate::words::Words;
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 const MAKE_SURE: &str = "Git does not show where it leads. \
@@ -29,7 +29,7 @@ impl<'a> Comparison<'a> {
         if was.is_provider_config() {
             return self.risk_to_config(old, new);
         }
-        if std::ptr::eq(was.root.node, is.root.node) {
+        if is_same(&was, &is) {
             None
         } else if let Some((was, is)) = was.package().zip(is.package()) {
             let (was, is) = (was.name, is.name);
@@ -40,16 +40,11 @@ impl<'a> Comparison<'a> {
             );
             Some(Risk::Certain(Cause::Removal, reason))
         } else if self.before.is_resource(&was) {
-            let risks = [
-                relocation(&was, &is),
-                self.change_of_config(old, new),
-                new_policy(&was, &is),
-                other_settings(&was, &is, &FACTS.descriptive_fields, "in the cloud"),
-            ];
+            let risks =
+                [relocation(&was, &is), self.change_of_config(old, new), new_policy(&was, &is)];
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
         } else if old.is_volume() || old.claims_volumes() {
-            let scaled = scaling_down(&was, &is).filter(|_| new.loses_volumes_when_scaled());
-            scaled.or_else(|| other_settings(&was, &is, &FACTS.runtime_fields, "to its data"))
+            scaling_down(&was, &is).filter(|_| new.loses_volumes_when_scaled())
         } else if differ(was.root.at("spec"), is.root.at("spec")) {
             self.risk_to_api(old.identity.cluster, &was, &is)
         } else {
@@ -129,12 +124,12 @@ impl<'a> Comparison<'a> {
             (Some(harm), Some(composites)) => {
                 Risk::Certain(Cause::Relocation, format!("{harm}, while in use by {composites}"))
             }
-            (Some(harm), None) => {
-                Risk::Possible(format!("{harm}, which hits any composite created outside Git"))
-            }
-            (None, composites) => Risk::Possible(format!(
-                "would be rewritten while in use by {}, and planewright cannot see what that does in the cloud",
-                composites?
+            (Some(harm), None) => Risk::Possible(format!("{harm}, which hits {UNSEEN_COMPOSITES}")),
+            (None, Some(composites)) => Risk::Possible(format!(
+                "would be rewritten while in use by {composites}, and planewright cannot see what that does in the cloud"
+            )),
+            (None, None) => Risk::Possible(format!(
+                "would be rewritten, and planewright cannot see what that does to {UNSEEN_COMPOSITES}"
             )),
         })
     }
@@ -195,24 +190,20 @@ fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
     Some(Risk::Certain(Cause::Removal, format!("would get another module, which destroys {lost}")))
 }
 
-/// Only its provider or operator knows which settings it can change in place, and what a change does.
-fn other_settings(old: &Object, new: &Object, harmless: &Words, place: &str) -> Option<Risk> {
-    let mut changed = BTreeSet::new();
-    for parent in ["spec", "spec.forProvider"] {
-        let [was, is] = [old, new].map(|it| it.root.node.at(parent));
-        changed.extend(account::changed_keys(was, is, |name| harmless.has(name)));
-    }
-    let reason = format!(
-        "would change {}, and planewright cannot see what that does {place}",
-        some_of(changed)?
-    );
-    Some(Risk::Possible(reason))
-}
-
 fn new_policy(old: &Object, new: &Object) -> Option<Risk> {
-    let reason =
-        "would lose its protection: deleting it would then delete what it made in the cloud";
-    (!deletes_in_cloud(old) && deletes_in_cloud(new)).then(|| Risk::Possible(reason.to_owned()))
+    let policies = |it: &Object<'_>| -> BTreeSet<String> {
+        it.root.texts_at("spec.managementPolicies").map(str::to_owned).collect()
+    };
+    let (had, has) = (policies(old), policies(new));
+    let was_limited = !had.is_empty() && !had.contains("*");
+    let effect = if !deletes_in_cloud(old) && deletes_in_cloud(new) {
+        "deleting it would then delete what it made in the cloud"
+    } else if was_limited && (has.is_empty() || !has.is_subset(&had)) {
+        "its provider could then change or create what it may not now"
+    } else {
+        return None;
+    };
+    Some(Risk::Possible(format!("would lose its protection: {effect}")))
 }
 
 /// What a new version of a Composition is sure to delete or to create anew.

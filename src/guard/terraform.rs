@@ -1,5 +1,9 @@
 //! What sends a Terraform module to another state, account or region.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
 use super::account::{self, Account, Change, Config, another};
 use super::facts::FACTS;
 use crate::catalog::Cloud;
@@ -18,19 +22,86 @@ pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> 
         return changes;
     };
     changes.extend(state_change(old_text.backend(), new_text.backend()));
-    for before in old_text.providers() {
-        let only_for_provider = Some(before.label.clone());
-        let Some(after) = new_text.providers().find(|it| it.label == before.label) else {
-            let lack = format!("no account for the provider {}", before.label);
-            changes.push(Change { only_for_provider, ..Change::possible(lack) });
-            continue;
-        };
-        // A module's data sources and its backend sign in with these too, so every module counts.
-        let accounts = account_of(&before, old).zip(account_of(&after, new));
-        changes.extend(accounts.and_then(|(before, after)| before.change_to(&after)));
-        changes.extend(place_change(&before, &after).map(|it| Change { only_for_provider, ..it }));
+    let [had, has] = [&old_text, &new_text].map(providers_of);
+    let mut settled_files = BTreeSet::new();
+    for name @ (label, alias) in had.keys().chain(has.keys()).collect::<BTreeSet<_>>() {
+        let blocks = [&had, &has].map(|it| it.get(name));
+        let found = provider_changes(blocks, old, new);
+        match alias {
+            None => {
+                settled_files.extend(cloud_of(label).map(credentials_file));
+                changes.extend(found);
+            }
+            // Only the modules that name it use it.
+            Some(alias) => changes.extend(found.into_iter().map(|it| Change {
+                is_certain: false,
+                target: format!("{}, under the alias {alias}", it.target),
+                only_for_provider: Some(label.clone()),
+            })),
+        }
     }
+    // Each joins every module, as does whatever else the configuration has.
+    let files = |config| other_files(config, &settled_files);
+    let (was_rest, is_rest) = (old_text.rest(), new_text.rest());
+    let mut others = was_rest.differences(&is_rest);
+    // A local value that comes or goes changes nothing by itself. What reads it does, or fails.
+    let [had, has] = [&was_rest, &is_rest]
+        .map(|rest| rest.settings.iter().map(|it| &*it.name).collect::<BTreeSet<_>>());
+    others.retain(|name| !name.starts_with("locals.") || had.contains(name) && has.contains(name));
+    others.extend((files(old) != files(new)).then_some("credentials"));
+    changes.extend((!others.is_empty()).then(|| Change::possible(another("place", &others))));
     changes
+}
+
+/// By label and alias.
+type Providers = BTreeMap<(String, Option<String>), Block>;
+
+fn providers_of(configuration: &Configuration) -> Providers {
+    let defaults = &FACTS.terraform.default_settings;
+    let named = |mut block: Block| {
+        block.settings.retain(|it| defaults.get(&it.name) != Some(&it.value));
+        ((block.label.clone(), block.text("alias").map(str::to_owned)), block)
+    };
+    configuration.providers().map(named).collect()
+}
+
+/// How one provider's block differs. Either configuration may lack it.
+fn provider_changes<'s, 'a>(
+    blocks: [Option<&Block>; 2],
+    old: Config<'s, 'a>,
+    new: Config<'s, 'a>,
+) -> Vec<Change> {
+    let for_its_modules =
+        |block: &Block, change| Change { only_for_provider: Some(block.label.clone()), ..change };
+    let (block, target) = match blocks {
+        [Some(before), Some(after)] => {
+            // A module's data sources and its backend sign in with these too, so every module counts.
+            let accounts = account_of(before, old).zip(account_of(after, new));
+            let of_account = accounts.and_then(|(before, after)| before.change_to(&after));
+            let of_place = place_change(before, after).map(|it| for_its_modules(before, it));
+            return of_account.into_iter().chain(of_place).collect();
+        }
+        [Some(dropped), None] => (dropped, "no account"),
+        // It overrides whatever a module has had from its environment.
+        [None, Some(added)] => (added, "another account or region"),
+        [None, None] => return Vec::new(),
+    };
+    let change = Change::possible(format!("{target} for the provider {}", block.label));
+    vec![for_its_modules(block, change)]
+}
+
+fn credentials_file(cloud: Cloud) -> String {
+    format!("{cloud}-credentials")
+}
+
+/// A config's `credentials`, but for those that are `settled` or harmless.
+fn other_files(config: Config, settled: &BTreeSet<String>) -> Vec<Value> {
+    let is_known = |name: &str| settled.contains(name) || FACTS.terraform.harmless_files.has(name);
+    let files = config.holding.object.root.items_at("spec.credentials");
+    files
+        .filter(|it| !it.text_at("filename").is_some_and(is_known))
+        .map(|it| it.node.to_json())
+        .collect()
 }
 
 fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
@@ -57,14 +128,17 @@ fn place_change(old: &Block, new: &Block) -> Option<Change> {
         let [was, is] = [old, new].map(|block| block.text(name).unwrap_or("the default"));
         return Some(Change::certain(format!("another {name} ({is} instead of {was})")));
     }
-    let is_understood = cloud_of(old).is_some();
-    let signs_in = |name: &str| facts.sign_in_settings.has(name.split('.').next().unwrap_or(name));
+    let is_understood = cloud_of(&old.label).is_some();
     settings.retain(|name| !(is_understood && signs_in(name)));
     (!settings.is_empty()).then(|| Change::possible(another("place", &settings)))
 }
 
-fn cloud_of(provider: &Block) -> Option<Cloud> {
-    match provider.label.as_str() {
+fn signs_in(setting: &str) -> bool {
+    FACTS.terraform.sign_in_settings.has(setting.split('.').next().unwrap_or(setting))
+}
+
+fn cloud_of(provider: &str) -> Option<Cloud> {
+    match provider {
         "aws" => Some(Cloud::Aws),
         "azurerm" => Some(Cloud::Azure),
         "google" => Some(Cloud::Gcp),
@@ -73,21 +147,22 @@ fn cloud_of(provider: &Block) -> Option<Cloud> {
 }
 
 fn account_of(provider: &Block, config: Config) -> Option<Account> {
-    let cloud = cloud_of(provider)?;
-    let file = format!("{cloud}-credentials");
+    let cloud = cloud_of(&provider.label)?;
+    let file = credentials_file(cloud);
     let mut files = config.holding.object.root.items_at("spec.credentials");
     let secret =
         files.find(|it| it.text_at("filename") == Some(&file)).and_then(|it| it.get("secretRef"));
-    let pods_role = || account::service_account_role(Cloud::Terraform, config);
+    let sign_in = provider.settings.iter().filter(|it| signs_in(&it.name));
+    let is_as_pod = secret.is_none() && sign_in.clone().next().is_none();
     let id = match cloud {
-        Cloud::Aws => {
-            provider.text("role_arn").or_else(|| pods_role().filter(|_| secret.is_none()))
-        }
+        Cloud::Aws if is_as_pod => account::service_account_role(Cloud::Terraform, config),
+        Cloud::Aws => provider.text("role_arn"),
         Cloud::Azure => provider.text("subscription_id"),
         Cloud::Gcp => provider.text("project"),
         Cloud::Terraform => None,
     };
-    Some(Account::new(cloud, id, secret, config))
+    let sign_in = sign_in.map(|it| (&*it.name, &*it.value)).collect();
+    Some(Account::new(cloud, id, secret, sign_in, config))
 }
 
 /// The addresses of a Workspace's resources and modules, if its module is written in its manifest.
@@ -100,6 +175,8 @@ pub fn inline_addresses(workspace: &Object) -> Option<Vec<String>> {
 
 /// Whether a Workspace has, or for all that can be seen may have, resources of a provider.
 pub fn may_use_provider(workspace: Option<&Object>, provider: &str) -> bool {
-    let is_its = |it: &String| it.starts_with("module.") || it.split('_').next() == Some(provider);
+    // The resources of `google-beta` are those of `google`.
+    let prefix = provider.split('-').next();
+    let is_its = |it: &String| it.starts_with("module.") || it.split('_').next() == prefix;
     workspace.and_then(inline_addresses).is_none_or(|addresses| addresses.iter().any(is_its))
 }

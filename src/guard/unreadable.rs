@@ -54,19 +54,27 @@ fn last_readable(path: &str, history: Repository) -> Result<Option<tree::Bytes>>
 }
 
 impl Comparison<'_> {
-    /// Reports each synced file that cannot be read, if it leaves the sync or may need one of `lost`.
-    pub(super) fn judge_unreadable_files(&self, lost: &[String], found: &mut Assessment) {
+    /// Reports each synced file that cannot be read, if it leaves the sync or may need a foundation that is lost.
+    pub(super) fn judge_unreadable_files(&self, found: &mut Assessment) {
         let still_synced: HashSet<&str> =
             synced_files(self.after.inventory).map(|file| file.path.as_str()).collect();
         for file in synced_files(self.before.inventory) {
             let Some(error) = &file.error else { continue };
-            let loss = match (still_synced.contains(file.path.as_str()), lost.first()) {
+            let (loss, is_certain) = match (
+                still_synced.contains(file.path.as_str()),
+                self.lost_foundations().first(),
+            ) {
                 (true, None) => continue,
-                (true, Some(lost)) => format!("may need {lost}"),
-                (false, _) => "would no longer be synced".to_owned(),
+                (true, Some(lost)) => (format!("may need {}", lost.holding), lost.is_certain),
+                (false, _) => ("would no longer be synced".to_owned(), true),
             };
             let reason = format!("{loss}, and cannot be read: {}", error.message);
-            found.add("what it holds", &file.path, Risk::Certain(Cause::Removal, reason));
+            match is_certain {
+                true => {
+                    found.add("what it holds", &file.path, Risk::Certain(Cause::Removal, reason))
+                }
+                false => found.add(&file.path, &file.path, Risk::Possible(reason)),
+            }
         }
     }
 }

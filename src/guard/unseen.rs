@@ -9,14 +9,17 @@ use super::facts::FACTS;
 use super::holdings::Holdings;
 use super::inputs::valuable_kinds;
 use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
+use crate::tree;
 
 /// What hides an Application's final source and destination.
 const ADJUSTED: &str = "templatePatch, generators' templates and patched Applications";
 
 impl<'a> Comparison<'a> {
-    /// Says who else may need the objects in `lost`, for which Git shows no user.
-    pub(super) fn warn_of_unseen_users(&self, lost: &[String], found: &mut Assessment) {
-        let Some(lost) = some_of(lost) else { return };
+    /// Says who else may need the foundations that are lost.
+    pub(super) fn warn_of_unseen_users(&self, found: &mut Assessment) {
+        let Some(lost) = some_of(self.lost_foundations().iter().map(|it| it.holding)) else {
+            return;
+        };
         let apps = self.before.apps().filter(|app| self.after.app_named(&app.name).is_some());
         let mut unseen: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for (app, obstacle) in apps.filter_map(|app| Some((app, self.before.obstacle(app)?))) {
@@ -32,15 +35,12 @@ impl<'a> Comparison<'a> {
         }));
     }
 
-    /// Speaks of each Application that is deleted or replaced, and has contents that cannot be listed.
+    /// Speaks of each Application that is deleted or installed anew, and has contents that cannot be listed.
     pub(super) fn judge_unseen_apps(&self, found: &mut Assessment) {
         let mut groups: BTreeMap<(Change, &str), Vec<&str>> = BTreeMap::new();
         for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(change) = self.change_to(app) else { continue };
-            let in_successor = || {
-                self.after.obstacle(self.after.app_named(&app.name)?).filter(|it| *it == ADJUSTED)
-            };
-            let Some(obstacle) = self.before.obstacle(app).or_else(in_successor) else { continue };
+            let Some(obstacle) = self.before.obstacle(app) else { continue };
             groups.entry((change, obstacle)).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
                 let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
@@ -70,27 +70,7 @@ impl<'a> Comparison<'a> {
             let texts = [Some(app.destination.cluster()), app.destination.namespace.as_deref()];
             texts.into_iter().chain(releases).map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
         };
-        if place(old) != place(new) {
-            return Some(Change::Redirected);
-        }
-        let adjustments = |app: &App| {
-            ["spec.templatePatch", "spec.generators"]
-                .map(|it| app.object.root.at(it).map(|it| it.node.to_json()))
-        };
-        if !(old.is_exact && new.is_exact) && adjustments(old) != adjustments(new) {
-            return Some(Change::Replaced);
-        }
-        let installs = self.after.inventory.pins_of(new);
-        let is_dropped = |name| !installs.iter().any(|pin| pin.name == name);
-        // A chart that moves to another folder is still the same chart.
-        let is_replaced = |(was, is): (&Source, &Source)| {
-            was.content != is.content
-                || was.content != Content::Helm && was.path.as_deref() != is.path.as_deref()
-        };
-        (self.before.inventory.pins_of(old).iter().any(|pin| is_dropped(pin.name))
-            || old.sources.len() > new.sources.len()
-            || old.sources.iter().zip(&new.sources).any(is_replaced))
-        .then_some(Change::Replaced)
+        (place(old) != place(new)).then_some(Change::Redirected)
     }
 }
 
@@ -99,7 +79,6 @@ enum Change {
     Deleted,
     Abandoned,
     Redirected,
-    Replaced,
 }
 
 impl Change {
@@ -108,7 +87,6 @@ impl Change {
             Self::Deleted => "would be deleted, with all that was installed",
             Self::Abandoned => "would be removed, leaving all that was installed unmanaged",
             Self::Redirected => "would be installed anew, in another place or under another name",
-            Self::Replaced => "would sync something else",
         }
     }
 }
@@ -125,15 +103,6 @@ impl<'a> Holdings<'a> {
         let inventory = self.inventory;
         let url = source.url.as_deref().unwrap_or_default();
         let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
-        let is_stateless = || {
-            let pins = inventory.pins_of(app);
-            let asks_for_volume = |file: &&File| {
-                FACTS.volume_values.iter().any(|key| file.text.contains(&format!("{key}:")))
-            };
-            !source.value_files.iter().any(asks_for_volume)
-                && !pins.is_empty()
-                && pins.iter().all(|pin| FACTS.stateless_packages.has(pin.name))
-        };
         let lists_unread = || {
             let mut broken = inventory.broken.iter();
             broken.any(|it| {
@@ -143,9 +112,7 @@ impl<'a> Holdings<'a> {
         match source.content {
             Content::Reference => None,
             Content::Plugin => Some("plugins"),
-            Content::Helm => {
-                (!is_stateless() || !templates_of(app, inventory).is_empty()).then_some("charts")
-            }
+            Content::Helm => (!self.is_stateless(app, source)).then_some("charts"),
             _ if source.path.is_none() => None,
             _ if !self.origin.is_this_repository(url) => Some("other repositories"),
             _ if !self.is_followed(source) => Some("other revisions"),
@@ -155,15 +122,43 @@ impl<'a> Holdings<'a> {
                 source.path.as_ref()?.known().is_none().then_some("templated paths")
             }
             Content::Kustomize if lists_unread() => Some(UNREAD),
-            Content::Kustomize => {
-                (!app.is_complete && !is_stateless()).then_some("remote bases and generators")
-            }
+            Content::Kustomize => (!app.is_complete && !self.is_stateless(app, source))
+                .then_some("remote bases and generators"),
             Content::Directory => {
                 let has_templates = source.manifest_files.iter().any(|file| file.is_template);
                 (has_templates || !app.is_complete)
                     .then_some("templates, Jsonnet and unreadable patterns")
             }
         }
+    }
+
+    /// Whether all that is hidden in a source are packages without resources or volumes.
+    fn is_stateless(&self, app: &App<'a>, source: &Source<'a>) -> bool {
+        let (inventory, files) = (self.inventory, self.inventory.files);
+        let pins = inventory.pins_of(app);
+        if pins.is_empty() || !pins.iter().all(|pin| FACTS.stateless_packages.has(pin.name)) {
+            return false;
+        }
+        let folder = source.folder.as_deref();
+        let build = folder.and_then(|it| inventory.builds.get(it));
+        let hidden = match (source.content, folder) {
+            (Content::Kustomize, _) => build.map_or(0, |it| it.unseen.len()),
+            (_, Some(folder)) if files.has_folder(&tree::join(folder, "charts")) => return false,
+            (_, Some(folder)) => {
+                files.chart(folder).map_or(0, |it| it.items_at("dependencies").count())
+            }
+            (_, None) => 1,
+        };
+        let asks_for_volume = |file: &&File| {
+            FACTS.volume_values.iter().any(|key| file.text.contains(&format!("{key}:")))
+        };
+        let mut settings =
+            source.value_files.iter().chain(build.into_iter().flat_map(|it| &it.inputs));
+        let inline = source.spot.at("helm").map(|it| it.node.to_json().to_string());
+        hidden <= pins.len()
+            && templates_of(app, inventory).is_empty()
+            && !settings.any(asks_for_volume)
+            && !inline.is_some_and(|it| FACTS.volume_values.any_within(&it))
     }
 
     /// Whether a source reads the revision that a root does, for which this tree stands.

@@ -64,7 +64,7 @@ pub struct Source<'a> {
 }
 
 /// How Argo CD turns a source into manifests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     Directory,
     Kustomize,

@@ -225,11 +225,12 @@ impl<'a> Api<'a> {
     }
 }
 
-pub struct Apis<'a>(BTreeMap<(&'a str, &'a str), Vec<Api<'a>>>);
+/// By group, and then by kind.
+pub struct Apis<'a>(BTreeMap<&'a str, BTreeMap<&'a str, Vec<Api<'a>>>>);
 
 impl<'a> Apis<'a> {
     pub(super) fn among(objects: &[Object<'a>]) -> Self {
-        let mut apis: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut apis: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
         for &definition in objects.iter().filter(|object| object.is(API_GROUP, XRD)) {
             let text = |path| definition.root.text_at(path);
             let default = if definition.version == "v1" { "LegacyCluster" } else { "Namespaced" };
@@ -243,7 +244,7 @@ impl<'a> Apis<'a> {
             ] {
                 if let Some((group, kind)) = text("spec.group").zip(text(path)) {
                     let api = Api { definition, group, kind, scope, is_claim };
-                    apis.entry((group, kind)).or_default().push(api);
+                    apis.entry(group).or_default().entry(kind).or_default().push(api);
                 }
             }
         }
@@ -251,16 +252,16 @@ impl<'a> Apis<'a> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Api<'a>> {
-        self.0.values().flatten()
+        self.0.values().flat_map(BTreeMap::values).flatten()
     }
 
     /// The definitions of a kind: one, unless the repository keeps variants side by side.
-    pub fn defining(&self, group: &'a str, kind: &'a str) -> &[Api<'a>] {
-        self.0.get(&(group, kind)).map_or(&[], Vec::as_slice)
+    pub fn defining(&self, group: &str, kind: &str) -> &[Api<'a>] {
+        self.0.get(group).and_then(|kinds| kinds.get(kind)).map_or(&[], Vec::as_slice)
     }
 
     /// Whether `object` is a composite resource or a claim, if only of a packaged XRD.
-    pub fn is_composite(&self, object: &Object<'a>) -> bool {
+    pub fn is_composite(&self, object: &Object) -> bool {
         const OWN_FIELDS: &[&str] = &[
             "spec.compositeDeletePolicy",
             "spec.compositionRef",

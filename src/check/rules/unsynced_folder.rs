@@ -30,6 +30,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
         || subject.apps.iter().flat_map(|app| app.sources.iter().map(move |source| (app, source)));
     let synced: HashSet<&str> =
         sources().filter_map(|(_, source)| source.folder.as_deref()).collect();
+    let is_in_subchart = |folder| {
+        let mut holders = tree::folders_of(folder).filter(|it| tree::file_name(it) == "charts");
+        holders.any(|it| {
+            synced.contains(tree::parent(it)) && subject.files.chart(tree::parent(it)).is_some()
+        })
+    };
     let (mut reported, mut strays) = (HashSet::new(), Vec::new());
     for object in subject.objects.iter().filter(|object| !object.name.is_empty()) {
         let folder = object.root.file.folder();
@@ -37,6 +43,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         if folder.is_empty()
             || in_use.contains(folder)
             || synced.contains(folder)
+            || is_in_subchart(folder)
             || is_aside(folder)
             || folder.split('/').any(is_by_hand)
             || subject.is_data(object.root.file)

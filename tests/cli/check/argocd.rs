@@ -290,4 +290,5 @@ fn unsynced_folder() {
     let nested = || platform().copy(BUCKET, file).edit(file, "logs", "more");
     nested().finds(&format!("warning unsynced-folder {file}:2"), "`directory.recurse: true`");
     nested().edit(DEV, "    path:", "    directory: {recurse: true}\n    path:").passes();
+    platform().copy(BUCKET, "crossplane/charts/store/templates/bucket.yaml").passes();
 }

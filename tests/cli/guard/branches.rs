@@ -63,3 +63,14 @@ fn what_is_not_known_here_gets_a_warning() {
     assert_silent(&sandbox, "regenerate --set repo.url=git@github.com:acme/platform.git");
     assert_silent(&sandbox, &format!("{FOLLOW} --new-branch release"));
 }
+
+#[test]
+fn a_chart_may_differ_between_two_branches() {
+    let sandbox = Sandbox::init("--set apps.db.kind=local-chart");
+    sandbox.write("apps/db/templates/_name.tpl", "data\n");
+    sandbox.commit_all();
+    sandbox.git("switch -qc release");
+    assert_silent(&sandbox, FOLLOW);
+    sandbox.edit("apps/db/templates/_name.tpl", "data", "other");
+    assert_warned(&sandbox, FOLLOW, "release instead of main, db-dev would get other values");
+}

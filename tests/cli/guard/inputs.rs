@@ -47,7 +47,7 @@ fn another_patch_may_rename_a_volume() {
     sandbox.write(overlay, sandbox.read(overlay) + patch);
     sandbox.commit_all();
     let restore = format!("regenerate --restore {overlay}");
-    assert_warned(&sandbox, &restore, "would patch PersistentVolumeClaim db-dev/data otherwise");
+    assert_warned(&sandbox, &restore, "kustomization.yaml.patches");
     assert_silent(&sandbox, "add env qa");
 }
 
@@ -103,14 +103,14 @@ fn kustomize_does_not_annotate_or_scale_a_volume_away_unsaid() {
     sandbox.write(overlay, sandbox.read(overlay) + "replicas: [{name: db, count: 5}]\n");
     sandbox.commit_all();
     let restore = format!("regenerate --restore {overlay}");
-    assert_warned(&sandbox, &restore, "would apply other replicas to StatefulSet db-dev/db");
+    assert_warned(&sandbox, &restore, "kustomization.yaml.replicas");
 
     let patch =
         "{spec: {source: {kustomize: {commonAnnotations: {argocd.argoproj.io/hook: Sync}}}}}";
     let line = format!(
         "regenerate --set 'patches=[{{target: {{kind: Application, name: db-dev}}, patch: {patch}}}]'"
     );
-    assert_warned(&sandbox, &line, "would apply other commonAnnotations to StatefulSet db-dev/db");
+    assert_warned(&sandbox, &line, "source.kustomize.commonAnnotations");
 }
 
 #[test]
@@ -124,4 +124,84 @@ fn an_override_file_is_not_left_behind_or_added_unsaid() {
     assert_warned(&sandbox, "add app db --hold prod=0.9.0", "db-prod would get other overrides");
     assert_silent(&sandbox, "add app db --hold dev=1.0.0");
     assert_warned(&sandbox, "regenerate --set templates=house", "db-dev would get other overrides");
+}
+
+#[test]
+fn any_change_to_a_source_that_cannot_be_read_gets_a_warning() {
+    let source = |fields: &str| {
+        patching("Application", "db-dev", &format!("{{spec: {{source: {{{fields}}}}}}}"))
+    };
+    let team = "repoURL: \"https://git.example/team.git\"";
+    let plugin = "directory: null, plugin: {name: envsubst, env: [{name: CLAIM, value: data}]}";
+    for (before, after, obstacle) in [
+        (team, team.replace("team", "other"), "other repositories"),
+        (team, format!("{team}, targetRevision: v2"), "other repositories"),
+        (plugin, plugin.replace("data", "other"), "plugins"),
+    ] {
+        let sandbox = Sandbox::init("--set apps.db.kind=manifests");
+        sandbox.edit("argocd/applications/project-apps-dev.yaml", &format!("- {URL}"), "- '*'");
+        sandbox.run(&source(before)).success();
+        assert_warned(&sandbox, &source(&after), &format!("cannot see inside {obstacle}"));
+        assert_silent(&sandbox, "add env qa");
+    }
+}
+
+#[test]
+fn an_addons_volume_may_be_asked_for_in_inline_values() {
+    for values in [
+        "valuesObject: {traefik: {persistence: {enabled: true}}}",
+        "values: \"traefik: {persistence: {enabled: true}}\"",
+        "parameters: [{name: traefik.persistence.enabled, value: \"true\"}]",
+    ] {
+        let sandbox = Sandbox::init("--set addons=[traefik]");
+        let patch = format!("{{spec: {{source: {{helm: {{{values}}}}}}}}}");
+        sandbox.run(&patching("Application", "traefik", &patch)).success();
+        assert_warned(&sandbox, "regenerate --set patches=null", "traefik would get other values");
+        assert_warned(&sandbox, "regenerate --pin traefik=99.0.0", "would get another version");
+    }
+}
+
+#[test]
+fn every_file_that_a_chart_can_read_counts() {
+    let library =
+        "name: db\nversion: 0.1.0\ndependencies: [{name: lib, repository: 'file://../../lib'}]\n";
+    for (path, reader, text) in [
+        ("apps/db/charts/store/templates/claim.yaml", "charts/store/Chart.yaml", "name: store\n"),
+        ("apps/db/templates/name.tpl", "README.md", ""),
+        ("apps/db/files/name.txt", "templates/own.yaml", "{{ .Files.Get \"files/name.txt\" }}"),
+        ("lib/templates/name.tpl", "Chart.yaml", library),
+    ] {
+        let sandbox = Sandbox::init("--set apps.db.kind=local-chart");
+        sandbox.write(&format!("apps/db/{reader}"), text);
+        change_template(&sandbox, path, &CLAIM.replace("data}", "before}"));
+        assert_warned(&sandbox, "regenerate", "db-dev would get other values");
+    }
+    for (path, text) in
+        [("apps/db/files/name.txt", "before"), ("apps/db/crds/a.yaml", "# before\n")]
+    {
+        let sandbox = Sandbox::init("--set apps.db.kind=local-chart");
+        change_template(&sandbox, path, text);
+        assert_silent(&sandbox, "regenerate");
+    }
+}
+
+#[test]
+fn so_does_all_that_a_kustomization_or_jsonnet_names() {
+    const OVERLAY: &str = "apps/db/dev/kustomization.yaml";
+    let chart = "helmCharts:\n- {name: db, repo: 'https://charts.example', version: 1.0.0, valuesFile: ../v.yaml}\n";
+    let sandbox = Sandbox::init("--set apps.db.kind=kustomize");
+    sandbox.write(OVERLAY, sandbox.read(OVERLAY) + chart);
+    change_template(&sandbox, "apps/db/v.yaml", "claim: before\n");
+    assert_warned(&sandbox, "regenerate", "cannot see inside remote bases and generators");
+
+    let sandbox = Sandbox::init("--set apps.db.kind=kustomize");
+    sandbox.write(OVERLAY, sandbox.read(OVERLAY) + "  - ../chart\n");
+    let chart = chart.replace("valuesFile: ../v.yaml", "releaseName: before");
+    change_template(&sandbox, "apps/db/chart/kustomization.yaml", &chart);
+    assert_warned(&sandbox, "regenerate", "cannot see inside remote bases and generators");
+
+    let sandbox = Sandbox::init("--set apps.db.kind=manifests");
+    sandbox.write("apps/db/all.jsonnet", "import '../../lib/claim.libsonnet'\n");
+    change_template(&sandbox, "lib/claim.libsonnet", "{ name: 'before' }\n");
+    assert_warned(&sandbox, "regenerate", "cannot see inside templates, Jsonnet");
 }

@@ -1,12 +1,14 @@
 //! No change deletes or strands a cloud resource unless the user says so.
 
 mod branches;
+mod everyday;
 mod inputs;
 mod operators;
 mod pruning;
 mod races;
 mod references;
 mod rewrites;
+mod settings;
 mod terraform;
 mod unseen;
 mod workloads;
@@ -40,6 +42,21 @@ fn assert_warned(sandbox: &Sandbox, line: &str, words: &str) {
 #[track_caller]
 fn assert_silent(sandbox: &Sandbox, line: &str) {
     assert_eq!(sandbox.run_idle(&format!("{line} --dry-run --quiet"), 0).stderr, "", "{line}");
+}
+
+/// Generates `manifest` at `path`, and then has its template turn `before` into `after`.
+fn change_template(sandbox: &Sandbox, path: &str, manifest: &str) {
+    let template = format!("house/{path}.j2");
+    sandbox.write(&template, manifest);
+    sandbox.commit_all();
+    sandbox.run("regenerate --set templates=house").success();
+    sandbox.edit(&template, "before", "after");
+}
+
+/// The command that makes this the spec's only patch.
+fn patching(kind: &str, name: &str, patch: &str) -> String {
+    let target = format!("{{kind: {kind}, name: \"{name}\"}}");
+    format!("regenerate --set 'patches=[{{target: {target}, patch: {patch}}}]'")
 }
 
 /// Commits an Application beside the generated ones, which syncs `path` and prunes.

@@ -78,3 +78,10 @@ fn a_new_application_of_an_old_name_does_not_prune_what_that_left() {
     remove(&sandbox, "apps/db/claim.yaml");
     assert_silent(&sandbox, "add app db --kind manifests");
 }
+
+#[test]
+fn a_cloud_that_comes_back_without_one_of_its_providers_is_not_stopped() {
+    let sandbox = Sandbox::init("--service aws:s3,aws:sqs");
+    sandbox.run("remove cloud aws").success();
+    sandbox.run("add cloud aws").success();
+}

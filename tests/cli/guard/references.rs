@@ -2,15 +2,6 @@
 
 use super::*;
 
-/// Generates `manifest` at `path`, and then has its template turn `before` into `after`.
-fn change_template(sandbox: &Sandbox, path: &str, manifest: &str) {
-    let template = format!("house/{path}.j2");
-    sandbox.write(&template, manifest);
-    sandbox.commit_all();
-    sandbox.run("regenerate --set templates=house").success();
-    sandbox.edit(&template, "before", "after");
-}
-
 #[test]
 fn a_config_map_counts_once_a_resource_reads_it() {
     let sandbox = Sandbox::init("--cloud terraform");
@@ -21,7 +12,7 @@ fn a_config_map_counts_once_a_resource_reads_it() {
     change_template(&sandbox, "infrastructure/dev/vars.yaml", variables);
     assert_silent(&sandbox, "regenerate");
     sandbox.edit("infrastructure/dev/logs.yaml", "other", "vars");
-    assert_warned(&sandbox, "regenerate", "while Workspace dev/logs may read it");
+    assert_warned(&sandbox, "regenerate", "while Workspace dev/logs may rest on it");
 }
 
 #[test]
@@ -33,7 +24,7 @@ fn any_composite_may_read_an_environment_config() {
     let config = "apiVersion: apiextensions.crossplane.io/v1beta1\nkind: EnvironmentConfig\n\
                   metadata: {name: account}\ndata: {region: before}\n";
     change_template(&sandbox, "apis/store/account.yaml", config);
-    assert_warned(&sandbox, "regenerate", "while Store dev/logs may read it");
+    assert_warned(&sandbox, "regenerate", "while Store dev/logs may rest on it");
 }
 
 #[test]
@@ -52,7 +43,7 @@ fn only_its_operator_knows_what_a_databases_settings_do() {
     let search = "apiVersion: elasticsearch.k8s.elastic.co/v1\nkind: Elasticsearch\nmetadata: {name: db}\n\
                   spec: {nodeSets: [{name: before}]}\n";
     change_template(&sandbox, "apps/db/search.yaml", search);
-    assert_warned(&sandbox, "regenerate", "would change nodeSets");
+    assert_warned(&sandbox, "regenerate", "would change spec.nodeSets");
 }
 
 #[test]

@@ -155,7 +155,11 @@ fn a_setting_that_may_not_be_changed_in_place_gets_a_warning() {
     sandbox.edit(EXAMPLE, "forProvider:\n", "forProvider:\n    tags: {team: a}\n");
     assert_silent(&sandbox, &restore);
     sandbox.edit(EXAMPLE, "forProvider:\n", "forProvider:\n    objectLockEnabled: true\n");
-    assert_warned(&sandbox, &restore, "Bucket dev/example would change objectLockEnabled");
+    assert_warned(
+        &sandbox,
+        &restore,
+        "Bucket dev/example would change spec.forProvider.objectLockEnabled",
+    );
 }
 
 #[test]
@@ -180,4 +184,16 @@ fn a_composition_is_in_use_through_another() {
     sandbox.write("infrastructure/dev/store.yaml", sandbox.read("apis/outer/example.yaml"));
     sandbox.edit(COMPOSITION, "- name: bucket", "- name: data");
     sandbox.run_idle("regenerate --restore apis/store", 3).says("in use by Outer dev/example");
+}
+
+#[test]
+fn a_composition_may_have_composites_that_git_does_not_show() {
+    let sandbox = Sandbox::init("--cloud aws");
+    sandbox.run("add api store --cloud aws --group acme.example").success();
+    sandbox.edit(COMPOSITION, "blockPublicAcls: true", "blockPublicAcls: false");
+    assert_warned(
+        &sandbox,
+        "regenerate --restore apis/store",
+        "composites in charts or outside Git",
+    );
 }

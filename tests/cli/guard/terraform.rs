@@ -87,3 +87,54 @@ fn a_module_is_not_restored_over_the_resources_that_it_has() {
     let reason = "Workspace dev/example would get another module, which destroys aws_vpc.main";
     assert_stopped(&sandbox, &format!("regenerate --restore {example}"), example, reason);
 }
+
+/// A Workspace with a VPC, and a config whose `configuration` ends in `more`.
+fn with_vpc(clouds: &str, more: &str) -> Sandbox {
+    let sandbox = Sandbox::init(&format!("--cloud {clouds}"));
+    sandbox.run("add resource terraform-inline main").success();
+    sandbox.write(CONFIG, sandbox.read(CONFIG) + more);
+    sandbox.edit(WORKSPACE, "output \"", "resource \"aws_vpc\" \"main\" {}\n      output \"");
+    sandbox
+}
+
+#[test]
+fn nothing_in_a_configuration_changes_unsaid() {
+    let restore = format!("regenerate --restore {CONFIG}");
+    let alias = "    provider \"aws\" {\n      alias = \"dr\"\n    }\n";
+    assert_warned(&with_vpc("aws,terraform", alias), &restore, "aws, under the alias dr");
+    let shared = "    resource \"random_id\" \"suffix\" {}\n";
+    assert_warned(
+        &with_vpc("aws,terraform", shared),
+        &restore,
+        "resource.random_id.suffix differs",
+    );
+
+    let variables = "credentials:\n    - {filename: terraform.tfvars, source: Secret}\n";
+    for (old, new, words) in [
+        ("credentials:\n", variables, "credentials differs"),
+        ("[\"aws-credentials\"]", "[\"other\"]", "may point at another account"),
+    ] {
+        let sandbox = with_vpc("aws,terraform", "");
+        sandbox.edit(CONFIG, old, new);
+        assert_warned(&sandbox, &restore, words);
+    }
+}
+
+#[test]
+fn a_new_provider_block_overrides_what_its_modules_have_used() {
+    let sandbox = with_vpc("terraform", "");
+    assert_warned(&sandbox, "add cloud aws", "another account or region for the provider aws");
+    assert_silent(&sandbox, "add cloud azure");
+}
+
+#[test]
+fn a_workspace_without_an_external_name_has_its_own_name() {
+    let sandbox = Sandbox::init("--cloud terraform --env dev,prod");
+    let workspace = "apiVersion: tf.m.upbound.io/v1beta1\nkind: Workspace\nmetadata: {name: net}\n\
+                     spec: {forProvider: {source: Remote, module: a}}\n";
+    sandbox.write(WORKSPACE, workspace);
+    sandbox.write("house/infrastructure/prod/net.yaml.j2", workspace);
+    sandbox.commit_all();
+    let line = "regenerate --set templates=house";
+    assert_stopped(&sandbox, line, WORKSPACE, "Workspace dev/net would share");
+}

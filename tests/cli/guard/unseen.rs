@@ -101,7 +101,7 @@ fn a_template_patch_may_send_an_application_anywhere() {
     sandbox.run("add env dev --cluster-selector tier=edge --set apps.db.kind=manifests").success();
     let patch = "{target: {kind: ApplicationSet}, patch: {spec: {templatePatch: \"spec: {}\"}}}";
     let line = format!("regenerate --set 'patches=[{patch}]'");
-    assert_warned(&sandbox, &line, "would sync something else");
+    assert_warned(&sandbox, &line, "cannot see inside templatePatch");
     sandbox.run(&line).success();
     assert_unseen(&sandbox, "templatePatch");
 }

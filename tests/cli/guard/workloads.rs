@@ -67,9 +67,10 @@ fn a_stateful_set_is_a_volume_if_it_deletes_its_claims() {
 fn a_chart_that_is_installed_anew_may_have_volumes() {
     let chart = "{repo: \"https://charts.example\", name: postgres, version: 1.0.0}";
     let sandbox = Sandbox::init(&format!("--env dev,prod --set 'apps.db.chart={chart}'"));
-    for line in REPLACEMENTS.into_iter().chain(["remove app db", "add app db --chart mysql"]) {
+    for line in REPLACEMENTS.into_iter().chain(["remove app db"]) {
         assert_warned(&sandbox, line, "its volumes included");
     }
+    assert_warned(&sandbox, "add app db --chart mysql", "db-prod would get other values");
     assert_silent(&sandbox, "regenerate --set layout.db.path=charts/db");
 
     sandbox.run("add env prod --cluster-selector tier=prod").success();

@@ -1,0 +1,55 @@
+//! Applications that move or go while much depends on them, or that come to sync in another way.
+
+use std::collections::HashSet;
+
+use super::assessment::{Assessment, Risk};
+use super::comparison::Comparison;
+use super::settings::{self, is_same};
+use crate::inventory::App;
+
+impl Comparison<'_> {
+    pub(super) fn judge_applications(&self, found: &mut Assessment) {
+        let installers = self.before.crossplane_installers();
+        let moved_root =
+            self.before.roots().iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
+        let risks = installers.filter_map(|app| Some((app, self.risk_to_crossplane(app)?)));
+        let of_fleets = self.before.apps().filter_map(|app| Some((app, self.risk_to_fleet(app)?)));
+        // The Applications of a set share one manifest.
+        let mut seen = HashSet::new();
+        let of_settings = self.before.apps().filter_map(|app| {
+            let new =
+                self.after.app_named(&app.name).filter(|it| !is_same(&app.object, &it.object))?;
+            let is_wanted = self.before.has_much_to_lose(app) && seen.insert(app.object.id);
+            Some((app, is_wanted.then(|| risk_to_contents(app, new))??))
+        });
+        let risks = risks.chain(moved_root).chain(of_fleets).chain(of_settings);
+        for (app, risk) in risks.filter(|(app, _)| (self.is_judged)(app)) {
+            found.add(
+                format_args!("{} {}", app.object.kind, app.object.name),
+                app.object.path(),
+                risk,
+            );
+        }
+    }
+
+    /// An ApplicationSet whose generators change, where only the cluster knows what they yield.
+    fn risk_to_fleet(&self, old: &App) -> Option<Risk> {
+        let new = self.after.app_named(&old.name).filter(|_| old.is_generated() && !old.is_sure)?;
+        let generators =
+            |app: &App| app.object.root.at("spec.generators").map(|it| it.node.to_json());
+        let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
+        (generators(old) != generators(new)).then(|| {
+            Risk::Possible(format!(
+                "may choose other clusters, which planewright cannot see: on one that it drops, what it installed {fate}"
+            ))
+        })
+    }
+}
+
+/// A sync option, an annotation or any other field that is not known to be harmless.
+fn risk_to_contents(old: &App, new: &App) -> Option<Risk> {
+    let changed = settings::changes(&old.object, &new.object, &[])?;
+    Some(Risk::Possible(format!(
+        "would change {changed}, and planewright cannot see what that does to what it syncs"
+    )))
+}

@@ -1,0 +1,137 @@
+//! The last word on an object that no other rule has spoken of.
+//!
+//! Whatever differs in it gets a warning, unless `facts.yaml` lists the field as harmless, or its
+//! kind is stateless and nothing rests on it.
+
+use super::assessment::{Assessment, Risk, some_of};
+use super::comparison::Comparison;
+use super::facts::FACTS;
+use super::fields::{self, Fields};
+use super::holdings::Holding;
+use super::itemised::{itemised, label};
+use super::removal::is_known;
+use super::users::Users;
+use crate::inventory::crossplane::API_GROUP;
+use crate::inventory::{ARGO_GROUP, Identity, Object};
+
+const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+
+impl<'a> Comparison<'a> {
+    /// `new` is what takes the place of `old`, if anything does.
+    pub(super) fn risk_to_dependents(
+        &self,
+        old: &Holding<'a>,
+        new: Option<&Holding<'a>>,
+    ) -> Option<Risk> {
+        let object = old.object;
+        let is_application = object.group == ARGO_GROUP && object.kind.starts_with("Application");
+        if is_application || new.is_some_and(|new| is_same(&object, &new.object)) {
+            return None;
+        }
+        let change = match new {
+            Some(new) => {
+                let changed = changes(&object, &new.object, &self.harmless_fields_of(old))?;
+                format!("would change {changed}")
+            }
+            // What else goes is judged by its kind.
+            None if FACTS.is_read_by_others(&object) => "would go".to_owned(),
+            None => return None,
+        };
+        Some(Risk::Possible(format!("{change}, {}", self.stake_in(old, new.is_some())?)))
+    }
+
+    /// A new object may replace one that was made outside Git, or begin to apply to what is running.
+    pub(super) fn judge_arrivals(&self, found: &mut Assessment) {
+        let is_new = |it: &&Holding<'a>| self.before.get(&it.identity).is_none();
+        for new in self.after.iter().filter(is_new).filter(|it| (self.is_judged)(it.app)) {
+            let users = match new.object.is_provider_config() {
+                true => some_of(Users::of(new, &self.before, &self.after).certain),
+                false if FACTS.is_read_by_others(&new.object) => self.before.dependents(new),
+                false => None,
+            };
+            if let Some(users) = users {
+                let reason = format!("is new in Git, {}", while_in_use(&users));
+                found.add(new, new.object.path(), Risk::Possible(reason));
+            }
+        }
+    }
+
+    /// The lists that apply to an object for what it stands for, whatever its kind.
+    fn harmless_fields_of(&self, holding: &Holding<'a>) -> Vec<&'static Fields> {
+        let (lists, object) = (&FACTS.harmless_fields, &holding.object);
+        let lists = [
+            (self.before.is_resource(object), &lists.resource),
+            (object.config_ref().is_some(), &lists.managed_resource),
+            (holding.is_volume() || holding.claims_volumes(), &lists.volume),
+            // A Composition may read a composite's labels, and a selector the others'.
+            (
+                !self.before.inventory.apis.is_composite(object) && !is_selected(object),
+                &lists.labels,
+            ),
+        ];
+        lists.into_iter().filter_map(|(applies, list)| applies.then_some(list)).collect()
+    }
+
+    /// Why a change to an object matters, if it may.
+    fn stake_in(&self, old: &Holding<'a>, stays: bool) -> Option<String> {
+        let (object, Identity { cluster, name, .. }) = (&old.object, old.identity);
+        let unseen = |effect| Some(format!("and planewright cannot see what that does {effect}"));
+        let users = if self.before.is_resource(object) {
+            return unseen("in the cloud");
+        } else if self.before.is_valuable(old) {
+            return unseen("to its data");
+        } else if registers_cluster(object) {
+            let effect = "apps that follow it to another leave their volumes behind";
+            return Some(format!("and tells Argo CD where a cluster is: {effect}"));
+        } else if FACTS.argocd_settings.has(&label(object)) {
+            return unseen("to what Argo CD syncs");
+        } else if !is_known(object) {
+            return unseen("to what its operator has made");
+        } else if object.is(API_GROUP, "EnvironmentConfig") {
+            // A Composition may select one by its labels, or in a script.
+            self.before
+                .any_composites()
+                .or_else(|| self.before.unseen_composites().filter(|_| stays))
+        } else if object.is("", "Namespace") {
+            some_of(self.before.valuables_in(cluster, name))
+        } else if let Some((group, _)) = object.defined_kind() {
+            some_of(self.before.in_group(cluster, group).filter(|it| self.before.is_valuable(it)))
+        } else if object.group == API_GROUP || object.kind == "Configuration" {
+            return unseen("to its composites");
+        } else if FACTS.is_read_by_others(object) {
+            // What has stopped naming it is judged for that.
+            self.before.dependents(old).filter(|_| self.after.dependents(old).is_some())
+        } else if object.package().is_some() || object.is_provider_config() {
+            self.before.dependents(old)
+        } else {
+            None
+        };
+        users.map(|users| while_in_use(&users))
+    }
+}
+
+fn while_in_use(users: &str) -> String {
+    format!("while {users} may rest on it: planewright cannot see what that does in the cloud")
+}
+
+/// The two states share the nodes of each file that has not changed.
+pub fn is_same(old: &Object, new: &Object) -> bool {
+    std::ptr::eq(old.root.node, new.root.node)
+}
+
+/// The fields of an object that change, but for those that are harmless in its kind or in `more`.
+pub fn changes(old: &Object, new: &Object, more: &[&Fields]) -> Option<String> {
+    let (lists, label) = (&FACTS.harmless_fields, label(old));
+    let of_kind = lists.kinds.below(&label).chain([&lists.every_object]);
+    let harmless: Vec<&Fields> = of_kind.chain(more.iter().copied()).collect();
+    some_of(fields::changes(&itemised(old), &itemised(new), &harmless))
+}
+
+/// Whether others choose an object by its labels, and follow them to another.
+fn is_selected(object: &Object) -> bool {
+    object.is(API_GROUP, "EnvironmentConfig") || registers_cluster(object)
+}
+
+fn registers_cluster(secret: &Object) -> bool {
+    secret.root.at("metadata.labels").and_then(|it| it.get(SECRET_TYPE)?.text()) == Some("cluster")
+}
