@@ -52,6 +52,22 @@ pub fn compare<T>(
 }
 
 impl<'a> Comparison<'a> {
+    /// The same two states, with objects that run in both without a manifest.
+    pub(super) fn including<'o>(&self, outlived: &[Holding<'o>], home: &str) -> Comparison<'o>
+    where
+        'a: 'o,
+    {
+        let (old, new) = (&self.before, &self.after);
+        let before = Holdings::of(old.inventory, old.snapshot, old.origin, home, None);
+        let after = Holdings::of(new.inventory, new.snapshot, new.origin, home, Some(&before));
+        Comparison {
+            before: before.with_outlived(outlived),
+            after: after.with_outlived(outlived),
+            is_judged: self.is_judged,
+            lost_foundations: OnceLock::new(),
+        }
+    }
+
     /// All that the two states show by themselves.
     pub fn assess(&self) -> Assessment {
         let mut found = Assessment::default();

@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use super::assessment::some_of;
 use super::demands;
 use super::facts::FACTS;
+use super::races::would_sync;
 use super::references::References;
 use super::users::Consumers;
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
@@ -26,6 +27,8 @@ pub struct Holding<'a> {
     pub app: &'a App<'a>,
     /// Whether kustomize changes it further, so that the manifest is not the whole truth.
     pub is_patched: bool,
+    /// Whether the manifest is only in Git's history.
+    pub has_left_git: bool,
 }
 
 pub struct Holdings<'a> {
@@ -80,7 +83,8 @@ impl fmt::Display for Fate {
 
 impl fmt::Display for Holding<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.identity.fmt(f)
+        let note = if self.has_left_git { " (gone from Git, may still run)" } else { "" };
+        write!(f, "{}{note}", self.identity)
     }
 }
 
@@ -160,7 +164,8 @@ impl<'a> Holdings<'a> {
             holdings.apps.entry(&app.name).or_default().push(app);
             for held in &app.holds {
                 let (identity, is_patched) = (inventory.identity(app, held), held.is_patched);
-                let holding = Holding { identity, object: held.object, app, is_patched };
+                let holding =
+                    Holding { identity, object: held.object, app, is_patched, has_left_git: false };
                 // Nearly every object has one manifest, and a first push would reserve room for four.
                 holdings
                     .objects
@@ -171,6 +176,27 @@ impl<'a> Holdings<'a> {
         }
         holdings.objects.values_mut().for_each(|all| all.sort_by_key(|it| &it.app.name));
         holdings
+    }
+
+    /// Adds each of these that has no manifest here. Must come before any question is asked.
+    pub fn with_outlived(mut self, outlived: &[Holding<'a>]) -> Self {
+        for holding in outlived {
+            self.objects.entry(holding.identity).or_insert_with(|| vec![*holding]);
+        }
+        self
+    }
+
+    /// The name of an Application that manages an object from another state.
+    pub fn manager_of(&self, identity: &Identity) -> Option<&'a str> {
+        let objects: &BTreeMap<Identity, Vec<Holding<'a>>> = &self.objects;
+        Some(&objects.get(identity)?.last()?.app.name)
+    }
+
+    /// Whether nothing holds back an Application's pruning: a missing or empty source, or a question.
+    pub fn is_sure_to_prune(&self, app: &App<'a>) -> bool {
+        app.prunes()
+            && !app.has_sync_option("Prune=confirm")
+            && (would_sync(app) || self.obstacle(app).is_some())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Holding<'a>> {

@@ -16,7 +16,7 @@
 //! | `duplicates` | a second manifest for an object that is running |
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
-//! | `outlived` | an object that has left Git, and was not pruned |
+//! | `outlived`, `departures`, `milestones` | an object that has left Git, and was not pruned |
 //! | `unseen`, `unreadable` | charts, submodules and whatever else hides objects |
 
 mod account;
@@ -24,6 +24,7 @@ mod applications;
 mod assessment;
 mod comparison;
 mod demands;
+mod departures;
 mod duplicates;
 mod facts;
 mod fields;
@@ -31,6 +32,7 @@ mod holdings;
 mod inputs;
 mod itemised;
 mod left_behind;
+mod milestones;
 mod outlived;
 mod races;
 mod reach;
@@ -69,18 +71,14 @@ pub fn assess(
     let history = Some(repository).filter(|_| old_commit.is_none());
     let (running, warnings) = unreadable::as_last_synced(before.snapshot, after.snapshot, history)?;
     let before = State { snapshot: &running, ..before };
-    let mut found = assess_folders(before, after, repository, old_commit)?;
+    let repository = Repository { old_commit, ..repository };
+    let mut found = assess_folders(before, after, repository)?;
     found.extend(Assessment { warnings, ..Assessment::default() });
     Ok(found)
 }
 
 /// Judges the platform's folder, and the rest of the repository where that bears on it.
-fn assess_folders(
-    before: State,
-    after: State,
-    repository: Repository,
-    old_commit: Option<&str>,
-) -> Result<Assessment> {
+fn assess_folders(before: State, after: State, repository: Repository) -> Result<Assessment> {
     let (found, looks_outside) = compare(before, after, "", &|_| true, |comparison| {
         (comparison.assess_in(&repository), comparison.looks_outside())
     });
@@ -99,14 +97,14 @@ fn assess_folders(
         Err(error) if error.kind == Kind::Input => return found,
         other => other?,
     };
-    let old_outside = match old_commit {
+    let old_outside = match repository.old_commit {
         Some(commit) => &history.read(commit, "", is_wanted)?,
         None => &outside,
     };
     let origin = &Origin { prefix: String::new(), ..after.origin.clone() };
     let before = State { snapshot: &before.snapshot.placed_in(old_outside, home), origin };
     let after = State { snapshot: &after.snapshot.placed_in(&outside, home), origin };
-    let repository = Repository { home, ..repository };
+    let repository = Repository { home, looks_outside, ..repository };
     let mut found = compare(before, after, home, &|_| true, |it| it.assess_in(&repository))?;
     let files = found.hazards.iter_mut().map(|it| &mut it.file);
     for file in files.chain(found.leaving.iter_mut().map(|it| &mut it.file)) {

@@ -1,71 +1,30 @@
-//! Objects whose manifests left Git while their Application did not prune, so that they may still run.
+//! What a change does to objects that have left Git and may still run.
 //!
-//! Only the cluster knows whether they do. But Git's history shows which they are.
+//! The resources and volumes among them join both states, and every rule is applied once more.
+//! Someone may have deleted them by hand, so what that finds is a warning. The change is stopped
+//! only if Argo CD would delete one, or if one that it tracks loses its Provider or its config.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::demands::spelt_out;
+use super::departures::{self, Outlived, is_prunable};
 use super::facts::FACTS;
-use super::holdings::Holding;
-use super::removal::{deletes_in_cloud, is_known};
+use super::holdings::{Holding, Holdings};
+use super::milestones::{Milestones, words_in};
+use super::removal::deletes_in_cloud;
 use super::repository::Repository;
+use super::rewrite::EXTERNAL_NAME;
+use super::settings::{self, is_same};
 use super::users;
-use crate::error::Result;
-use crate::inventory::{App, Content, Files, Held, Identity, Inventory, Object};
-use crate::tree;
+use crate::error::{Kind, Result};
+use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
+use crate::inventory::{App, Files, Inventory};
+use crate::tree::Tree;
 
-/// How many of the commits that changed an Application's files are looked at.
-const MAX_COMMITS: usize = 200;
-
-/// An object as it was in the last commit that had it.
-struct Outlived<'o> {
-    identity: Identity<'o>,
-    object: Object<'o>,
-    commit: &'o str,
-}
-
-impl Outlived<'_> {
-    fn report(&self, risk: impl Fn(String) -> Risk, danger: &str, found: &mut Assessment) {
-        let reason = format!("has left Git since {:.7} and may still run: {danger}", self.commit);
-        found.add(self.identity, self.object.path(), risk(reason));
-    }
-}
-
-/// How far the search through one Application's history has come.
-struct Search<'a> {
-    app: &'a App<'a>,
-    /// The objects that it has now, or that have been found.
-    known: HashSet<String>,
-    /// Whether the next newer commit lacks the Application.
-    is_removed_next: bool,
-}
-
-fn name_of(held: &Held) -> String {
-    format!("{}/{}/{}", held.object.group, held.object.kind, held.name)
-}
-
-fn folders_read_by<'a>(app: &'a App) -> impl Iterator<Item = &'a str> {
-    app.sources.iter().filter_map(|source| {
-        let folder = source.folder.as_deref()?;
-        // An overlay's base usually lies beside it.
-        Some(if source.content == Content::Kustomize { tree::parent(folder) } else { folder })
-    })
-}
-
-/// Folders that cover these, and are few enough for one command line.
-fn few_folders(mut folders: BTreeSet<&str>) -> Vec<&str> {
-    const MAX_FOLDERS: usize = 20;
-    while folders.len() > MAX_FOLDERS {
-        folders = folders.into_iter().map(tree::parent).collect();
-    }
-    folders.into_iter().collect()
-}
-
-fn certain(reason: String) -> Risk {
-    Risk::Certain(Cause::Outlived, reason)
-}
+/// Holds the outlived objects in a comparison, and deletes none of them.
+const KEEPER: &str = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: ' '}}";
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_outlived(
@@ -73,117 +32,169 @@ impl<'a> Comparison<'a> {
         repository: &Repository,
         found: &mut Assessment,
     ) -> Result<()> {
-        let lost = self.lost_foundations();
-        let successor = |app: &App| self.after.app_named(&app.name);
-        let begins_to_prune = |app: &&App| successor(app).is_some_and(App::prunes);
-        let unpruned = || self.before.apps().filter(|app| !app.prunes());
-        let is_concerned =
-            |app: &&App| begins_to_prune(app) || successor(app).is_none() || !lost.is_empty();
-        self.for_each_outlived(unpruned().filter(is_concerned), repository, &mut |app, it| {
-            let is_deleted = match successor(app) {
-                Some(new) => new.prunes() && !it.object.has_sync_option("Prune=false"),
-                // The finalizer deletes all that is tracked, in Git or not.
-                None => app.cascades() && !it.object.has_sync_option("Delete=false"),
-            };
-            let is_composite = || self.before.inventory.apis.is_composite(&it.object);
-            if is_deleted && self.is_lost(&it.object) {
-                it.report(certain, &format!("{} would now delete it", app.name), found);
-            } else if let Some(needed) = lost.iter().find(|lost| needs(&it, &lost.holding)) {
-                let risk = if needed.is_certain { certain } else { Risk::Possible };
-                it.report(risk, &format!("it needs {}", needed.holding), found);
-            } else if let Some(needed) = lost.first().filter(|_| is_composite()) {
-                it.report(Risk::Possible, &format!("it may need {}", needed.holding), found);
-            } else if successor(app).is_none() && self.is_lost(&it.object) {
-                it.report(Risk::Possible, "no Application would track it any more", found);
+        self.warn_of_pruning(found);
+        let outlived = match self.outlived_at_stake(repository) {
+            Err(error) if error.kind == Kind::Input => {
+                let warning = "Git's history is too large to search for what outlived its manifest";
+                found.warnings.push(warning.to_owned());
+                return Ok(());
             }
-        })?;
-        let beginning = unpruned().filter(begins_to_prune).map(|app| &app.name);
+            other => other?,
+        };
+        let files = Files::parse(&Tree::from([("keeper.yaml".into(), KEEPER.as_bytes().into())]));
+        let inventory = Inventory::of(&files, self.before.origin);
+        let Some(keeper) = inventory.apps.first() else { return Ok(()) };
+        let mut valuables = Vec::new();
+        for (place, it) in outlived.iter().enumerate() {
+            let Some(holding) = it.held_by(keeper, usize::MAX - place) else { continue };
+            valuables.extend(it.is_valuable.then_some(holding));
+            if let Some((is_certain, danger)) = self.danger_to(it, &holding) {
+                let reason =
+                    format!("has left Git since {:.7} and may still run: {danger}", it.commit);
+                let risk = match is_certain && !it.awaits_confirmation {
+                    true => Risk::Certain(Cause::Outlived, reason),
+                    false => Risk::Possible(reason),
+                };
+                found.add(holding.identity, holding.object.path(), risk);
+            }
+        }
+        if !valuables.is_empty() {
+            found.tidy();
+            let with_them = self.including(&valuables, repository.home).assess();
+            let further = with_them.hazards.iter().filter(|it| !found.endangers(it));
+            let further: Vec<_> =
+                further.map(|it| format!("{} {}", it.object, it.reason)).collect();
+            found.warnings.extend(further.into_iter().chain(with_them.warnings));
+        }
+        Ok(())
+    }
+
+    fn warn_of_pruning(&self, found: &mut Assessment) {
+        let begins =
+            |app: &&App| !app.prunes() && self.after.app_named(&app.name).is_some_and(App::prunes);
+        let beginning = self.before.apps().filter(begins).map(|app| &app.name);
         found.warnings.extend(some_of(beginning).map(|apps| {
             format!(
                 "{apps} would begin to prune, which deletes whatever has outlived its manifest. \
                  planewright cannot see the cluster: `argocd app diff` lists those objects"
             )
         }));
-        self.judge_returning_apps(repository, found)
     }
 
-    /// Objects are tracked by their Application's name, so a new one of an old name prunes what that left.
-    fn judge_returning_apps(&self, repository: &Repository, found: &mut Assessment) -> Result<()> {
-        let is_new = |app: &&App| app.prunes() && self.before.app_named(&app.name).is_none();
-        let apps = || self.after.apps().filter(is_new);
-        let folders = few_folders(apps().map(|app| tree::parent(app.object.path())).collect());
-        let deleted = repository.deleted_files(&folders, MAX_COMMITS);
-        let returning = apps().filter(|app| deleted.contains(app.object.path()));
-        self.for_each_outlived(returning, repository, &mut |app, it| {
-            let object = &it.object;
-            let risk = match self.is_lost(object) {
-                _ if object.has_sync_option("Prune=false") => return,
-                true => certain,
-                // Only the cluster knows whether anything still needs a package.
-                false if !is_known(object) || object.package().is_some() => Risk::Possible,
-                false => return,
-            };
-            it.report(risk, &format!("a new {} would delete it", app.name), found);
-        })
-    }
-
-    /// Goes back through the commits, for each Application for as long as it deleted nothing.
-    fn for_each_outlived(
-        &self,
-        apps: impl Iterator<Item = &'a App<'a>>,
-        repository: &Repository,
-        visit: &mut dyn FnMut(&App<'a>, Outlived),
-    ) -> Result<()> {
-        let mut by_file: BTreeMap<&str, Vec<Search>> = BTreeMap::new();
-        for app in apps {
-            let search = Search {
-                app,
-                known: app.holds.iter().map(name_of).collect(),
-                is_removed_next: false,
-            };
-            by_file.entry(app.object.path()).or_default().push(search);
+    /// Reads no more of the history than the change calls for.
+    fn outlived_at_stake(&self, repository: &Repository) -> Result<Vec<Outlived>> {
+        let (reaches_any, names) = (self.may_reach_any_object(), self.new_names());
+        if !reaches_any && names.is_empty() {
+            return Ok(Vec::new());
         }
-        for (file, mut searches) in by_file {
-            let mut watched =
-                few_folders(searches.iter().flat_map(|it| folders_read_by(it.app)).collect());
-            watched.push(file);
-            for commit in &repository.commits_changing(&watched, MAX_COMMITS) {
-                if searches.is_empty() {
-                    break;
-                }
-                let files = Files::parse(&repository.read_paths(commit, &watched)?);
-                let inventory = Inventory::of(&files, self.before.origin);
-                let then: HashMap<_, _> = inventory.apps.iter().map(|it| (&it.name, it)).collect();
-                searches.retain_mut(|Search { app, known, is_removed_next }| {
-                    let earlier = then.get(&app.name);
-                    let was_removed = std::mem::replace(is_removed_next, earlier.is_none());
-                    let Some(earlier) = earlier else { return true };
-                    if was_removed && earlier.cascades() {
-                        return false;
-                    }
-                    for held in earlier.holds.iter().filter(|held| known.insert(name_of(held))) {
-                        let identity = inventory.identity(earlier, held);
-                        visit(app, Outlived { identity, object: held.object, commit });
-                    }
-                    !earlier.prunes()
-                });
+        let milestones = Milestones::of(repository)?;
+        // A manifest can also stay where it is, and be dropped by what read it.
+        let inventory = self.before.inventory;
+        let unsynced = inventory.objects.iter().filter(|it| inventory.holders(it).next().is_none());
+        let unsynced: HashSet<&str> = unsynced.map(|it| it.path()).collect();
+        let unsynced = unsynced.into_iter().filter_map(|path| inventory.files.get(path));
+        let idle_words: HashSet<&str> = unsynced.flat_map(|file| words_in(&file.text)).collect();
+        let was_used = |name: &&str| {
+            words_in(name).all(|it| milestones.words.contains(it) || idle_words.contains(it))
+        };
+        if !reaches_any && !names.iter().any(was_used) {
+            return Ok(Vec::new());
+        }
+        departures::find(&self.before, &milestones.commits, repository)
+    }
+
+    /// Whether the change does more than to add what has a name, and to edit harmless fields.
+    fn may_reach_any_object(&self) -> bool {
+        let conduct = |state: &Holdings<'a>, app: &'a App<'a>| {
+            let place = (app.destination.cluster(), app.destination.namespace.as_deref());
+            (place, app.prunes(), state.is_sure_to_prune(app))
+        };
+        let changes_conduct = |old: &'a App<'a>| {
+            let new = self.after.app_named(&old.name);
+            new.map(|new| conduct(&self.after, new)) != Some(conduct(&self.before, old))
+        };
+        let changes = |old: &Holding<'a>| {
+            self.successor(old).is_none_or(|new| {
+                !is_same(&old.object, &new.object)
+                    && settings::changes(&old.object, &new.object, &[]).is_some()
+            })
+        };
+        let applies_unnamed = |new: &Holding<'a>| {
+            let object = &new.object;
+            object.is_provider_config()
+                || object.group == PACKAGE_GROUP && object.package().is_none()
+                || object.is(API_GROUP, "EnvironmentConfig")
+        };
+        self.before.apps().any(changes_conduct)
+            || self.before.iter().any(changes)
+            || self.arrivals().any(applies_unnamed)
+            || !self.lost_foundations().is_empty()
+    }
+
+    fn arrivals(&self) -> impl Iterator<Item = &Holding<'a>> {
+        self.after.iter().filter(|it| self.before.get(&it.identity).is_none())
+    }
+
+    /// The names by which something new could meet an outlived object.
+    fn new_names(&self) -> Vec<&'a str> {
+        let matters =
+            |it: &&Holding<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
+        let of_objects =
+            self.arrivals().filter(matters).flat_map(|Holding { identity, object, .. }| {
+                let external = object.annotation(EXTERNAL_NAME).and_then(|it| it.text());
+                let filled = object.root.text_at("spec.target.name");
+                [identity.name, object.name].into_iter().chain(external).chain(filled)
+            });
+        let apps = self.after.apps().filter(|app| self.before.app_named(&app.name).is_none());
+        of_objects.chain(apps.flat_map(|app| [app.name.as_str(), app.object.name])).collect()
+    }
+
+    /// What the Application that tracks an object does to it, and whether that stops the change.
+    fn danger_to(&self, outlived: &Outlived, holding: &Holding) -> Option<(bool, String)> {
+        let (name, object) = (&outlived.app, &holding.object);
+        let [old, new] = [&self.before, &self.after].map(|state| {
+            state.app_named(name).filter(|it| it.destination.cluster() == holding.identity.cluster)
+        });
+        let manager = self.after.manager_of(&holding.identity);
+        let is_back = manager.is_some();
+        let is_deleted = match new {
+            Some(new) => {
+                let begins = new.prunes() && !old.is_some_and(App::prunes);
+                (begins || self.after.is_sure_to_prune(new)) && is_prunable(object)
             }
+            // The finalizer deletes all that is tracked, in Git or not.
+            None => {
+                old.is_some_and(App::cascades)
+                    && self.after.app_named(name).is_none()
+                    && holding.is_deleted_with_its_application()
+            }
+        };
+        if is_deleted && !is_back {
+            let is_lost = match outlived.is_valuable {
+                true if object.is_managed_resource() => deletes_in_cloud(object),
+                true => holding.is_volume() || !holding.claims_volumes(),
+                false => matches!(object.kind, "Namespace" | "CompositeResourceDefinition"),
+            };
+            let danger = match old {
+                Some(_) => format!("{name} would now delete it"),
+                None => format!("a new {name} would delete it"),
+            };
+            return Some((is_lost, danger));
         }
-        Ok(())
-    }
-
-    /// Whether deleting it loses something.
-    fn is_lost(&self, object: &Object) -> bool {
-        let is_resource = object.is_managed_resource() && deletes_in_cloud(object)
-            || self.before.inventory.apis.is_composite(object)
-            || FACTS.is_cloud_group(object.group);
-        let has_contents = matches!(object.kind, "Namespace" | "CompositeResourceDefinition");
-        is_resource || has_contents || FACTS.is_volume(object.group, object.kind)
+        if let Some(other) = manager.filter(|it| is_deleted && it != name) {
+            return Some((false, format!("{name} may delete it before {other} takes it over")));
+        }
+        old.filter(|_| outlived.is_valuable)?;
+        let mut lost = self.lost_foundations().iter().take_while(|it| it.is_certain);
+        match lost.find(|lost| needs(holding, &lost.holding)) {
+            Some(needed) => Some((true, format!("it needs {}", needed.holding))),
+            None => (new.is_none() && !is_back)
+                .then(|| (false, "no Application would track it any more".to_owned())),
+        }
     }
 }
 
-fn needs(outlived: &Outlived, needed: &Holding) -> bool {
-    let Outlived { identity, object, .. } = outlived;
+fn needs(Holding { identity, object, .. }: &Holding, needed: &Holding) -> bool {
     object.is_managed_resource()
         && identity.cluster == needed.identity.cluster
         && users::is_needed_by(needed, &spelt_out(*object, Some(identity.namespace)))

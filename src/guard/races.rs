@@ -138,7 +138,7 @@ fn place(source: &Source) -> (Option<String>, Option<serde_json::Value>) {
 }
 
 /// Argo CD does not sync a source that is gone or does not build, nor an empty one unless it may.
-fn would_sync(app: &App) -> bool {
+pub fn would_sync(app: &App) -> bool {
     let builds = |it: &Source| it.misread_kustomizations().next().is_none();
     app.is_complete
         && app.sources.iter().all(builds)

@@ -1,10 +1,9 @@
 //! Git's history, read with the same paths as the two states that are being compared.
 
-use std::collections::HashSet;
-
+use super::milestones::is_manifest;
 use super::reach::can_matter;
 use crate::error::Result;
-use crate::repo::{History, Snapshot};
+use crate::repo::{Blobs, History, Snapshot};
 use crate::tree::{self, Tree};
 
 #[derive(Clone, Copy)]
@@ -17,11 +16,15 @@ pub struct Repository<'r> {
     pub followed: &'r str,
     /// The platform's folder in the compared trees. Empty unless they are the whole repository.
     pub(super) home: &'r str,
+    /// Whether the compared trees have the manifests that lie beside `home`.
+    pub(super) looks_outside: bool,
+    /// Where the earlier state comes from, unless that is HEAD or the work tree.
+    pub(super) old_commit: Option<&'r str>,
 }
 
 impl<'r> Repository<'r> {
     pub fn new(history: Option<&'r History>, branch: Option<&'r str>, followed: &'r str) -> Self {
-        Self { history, branch, followed, home: "" }
+        Self { history, branch, followed, home: "", looks_outside: false, old_commit: None }
     }
 
     /// The folder of the repository at which the compared trees start.
@@ -45,13 +48,24 @@ impl<'r> Repository<'r> {
         self.history.map(|history| history.commits_changing(&paths, limit)).unwrap_or_default()
     }
 
-    /// The files below `folders` that one of the last `limit` deletions there took away.
-    pub(super) fn deleted_files(&self, folders: &[&str], limit: usize) -> HashSet<String> {
-        let Some(history) = self.history.filter(|_| !folders.is_empty()) else {
-            return HashSet::new();
-        };
-        let files = history.deleted_files(&self.paths_from_top(folders), limit);
-        files.iter().map(|path| tree::relative(self.top(), path)).collect()
+    /// The newest commit of the earlier state's history.
+    pub(super) fn start(&self) -> Option<&str> {
+        self.old_commit.or(self.history?.head())
+    }
+
+    /// The folder of the repository whose history bears on the compared trees.
+    pub(super) fn searched_folder(&self) -> &str {
+        self.history.filter(|_| !self.looks_outside).map_or("", History::folder)
+    }
+
+    /// That folder at a commit, with every file but the manifests left empty.
+    pub(super) fn manifests_at(&self, commit: &str, blobs: &mut Blobs) -> Result<Snapshot> {
+        let Some(history) = self.history else { return Ok(Snapshot::default()) };
+        let snapshot = history.read_next(commit, self.searched_folder(), is_manifest, blobs)?;
+        Ok(match self.home.is_empty() || self.looks_outside {
+            true => snapshot,
+            false => snapshot.placed_in(&Snapshot::default(), self.home),
+        })
     }
 
     /// The files of a commit that are, or lie below, one of `paths`.

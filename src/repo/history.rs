@@ -1,6 +1,6 @@
 //! What Git has of a folder: at HEAD, in earlier commits, on other branches and on the remote.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -61,6 +61,27 @@ impl History {
         let entries = self.git.objects().entries(commit, folder)?;
         let is_skipped = |entry: &Entry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
         self.load(&entries, |entry| is_skipped(entry).then(Bytes::default))
+    }
+
+    /// Like [`Self::read`], for one commit after another. `blobs` has the files of the last.
+    pub fn read_next(
+        &self,
+        commit: &str,
+        folder: &str,
+        is_wanted: fn(&str) -> bool,
+        blobs: &mut Blobs,
+    ) -> Result<Snapshot> {
+        let entries = self.git.objects().entries(commit, folder)?;
+        let snapshot = self.load(&entries, |entry| match entry.kind {
+            EntryKind::File if is_wanted(&entry.path) => blobs.0.get(&entry.id).cloned(),
+            EntryKind::File => Some(Bytes::default()),
+            _ => None,
+        })?;
+        let read =
+            entries.into_iter().filter(|it| it.kind == EntryKind::File && is_wanted(&it.path));
+        blobs.0 =
+            read.filter_map(|it| Some((it.id, snapshot.files.get(&it.path)?.clone()))).collect();
+        Ok(snapshot)
     }
 
     /// The files of a commit that are, or lie below, one of `paths`.
@@ -157,20 +178,37 @@ impl History {
         self.git.log(&["--first-parent", "--format=%H", &limit, "HEAD"], paths)
     }
 
-    /// The files below `folders` that the newest commits with a deletion there have deleted.
-    pub fn deleted_files(&self, folders: &[String], limit: usize) -> Vec<String> {
+    /// The newest commits up to `start` that change `folder`. Without `git`, there are none.
+    pub fn steps(&self, start: &str, folder: &str, limit: usize) -> Vec<Step> {
         let limit = format!("--max-count={limit}");
-        let options = [
-            "--first-parent",
-            "-m",
-            "--no-renames",
-            "--diff-filter=D",
-            "--name-only",
-            "--format=",
-            &limit,
-            "HEAD",
-        ];
-        self.git.log(&options, folders)
+        let raw = ["--first-parent", "-m", "--raw", "--no-renames", "--no-abbrev", "--no-color"];
+        let options = [&raw[..], &["--format=%H %P", &limit, start]].concat();
+        let paths = Vec::from_iter((!folder.is_empty()).then(|| folder.to_owned()));
+        let mut steps: Vec<Step> = Vec::new();
+        for line in self.git.log(&options, &paths) {
+            if let Some((record, step)) = line.strip_prefix(':').zip(steps.last_mut()) {
+                step.edits.extend(Edit::parse(record));
+                continue;
+            }
+            let mut ids = line.split_whitespace().map(str::to_owned);
+            // The first commit takes nothing away.
+            let Some((commit, parent)) = ids.next().zip(ids.next()) else { break };
+            steps.push(Step { commit, parent, edits: Vec::new() });
+        }
+        steps
+    }
+
+    /// Each file before and after its edit. What is not there, or was not fetched, is empty.
+    pub fn versions(&self, edits: &[&Edit]) -> Result<Vec<[Bytes; 2]>> {
+        let entries: Vec<&Entry> = edits.iter().flat_map(|it| &it.versions).flatten().collect();
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut contents = self.git.objects().contents(&entries)?.into_iter();
+        let mut content = |entry: &Option<Entry>| {
+            entry.as_ref().and_then(|_| contents.next()?).unwrap_or_default()
+        };
+        Ok(edits.iter().map(|it| it.versions.each_ref().map(&mut content)).collect())
     }
 
     /// The trailers with this key in the messages of the commits after `start`, up to HEAD.
@@ -188,6 +226,47 @@ impl History {
             })
         });
         trailers.collect()
+    }
+}
+
+/// The contents of files, by their id in Git.
+#[derive(Default)]
+pub struct Blobs(HashMap<String, Bytes>);
+
+/// What a commit changes in its first parent.
+pub struct Step {
+    pub commit: String,
+    pub parent: String,
+    pub edits: Vec<Edit>,
+}
+
+pub struct Edit {
+    pub path: String,
+    /// Before and after.
+    versions: [Option<Entry>; 2],
+}
+
+impl Edit {
+    /// Reads `MODE MODE ID ID STATUS\tPATH`.
+    fn parse(record: &str) -> Option<Self> {
+        let (facts, path) = record.split_once('\t')?;
+        let [old_mode, new_mode, old, new, _] = facts.split(' ').collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let path = path.trim_matches('"');
+        let versions = [(old_mode, old), (new_mode, new)].map(|(mode, id)| {
+            let is_blob = !matches!(mode, "000000" | "160000");
+            is_blob.then(|| Entry {
+                path: path.to_owned(),
+                kind: EntryKind::File,
+                id: id.to_owned(),
+            })
+        });
+        Some(Self { path: path.to_owned(), versions })
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.versions[0].is_none()
     }
 }
 

@@ -26,7 +26,7 @@ mod workspace;
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
 pub use git::{GitFacts, blob_id, git_output, is_withheld};
-pub use history::History;
+pub use history::{Blobs, History};
 pub use read::{read_folder, read_manifests};
 pub use snapshot::Snapshot;
 pub use workspace::{Workspace, has_interrupted_change};

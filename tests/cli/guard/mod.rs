@@ -4,6 +4,7 @@ mod branches;
 mod everyday;
 mod inputs;
 mod operators;
+mod outlived;
 mod pruning;
 mod races;
 mod references;

@@ -5,7 +5,7 @@ use super::*;
 const UNPROTECT: &str = "regenerate --set environments.dev.protect=false";
 const WARNING: &str = "infrastructure-dev would begin to prune";
 
-fn remove(sandbox: &Sandbox, file: &str) {
+pub fn remove(sandbox: &Sandbox, file: &str) {
     sandbox.git(&format!("rm -q {file}"));
     sandbox.commit_all();
 }

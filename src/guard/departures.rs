@@ -1,0 +1,154 @@
+//! The search of Git's history for objects that left it, and that Argo CD did not delete.
+//!
+//! It asks nothing of today's Applications, which may since have moved, been renamed or gone.
+
+use std::collections::{HashMap, HashSet};
+
+use super::holdings::{Holding, Holdings};
+use super::removal::{is_foundation, is_known};
+use super::repository::Repository;
+use crate::error::Result;
+use crate::inventory::{App, File, Identity, Inventory, Object};
+use crate::repo::Blobs;
+
+/// An object as it was in the last commit that had it.
+pub struct Outlived {
+    /// The parts of its [`Identity`].
+    identity: [String; 5],
+    /// Its file, with no other document.
+    file: File,
+    is_patched: bool,
+    /// The Application that synced it. Argo CD tracks an object by that name.
+    pub app: String,
+    pub commit: String,
+    /// Whether it is a resource or has data.
+    pub is_valuable: bool,
+    /// Whether Argo CD prunes it once someone agrees.
+    pub awaits_confirmation: bool,
+}
+
+impl Outlived {
+    fn new(holding: &Holding, is_valuable: bool, commit: &str) -> Self {
+        let mut file = File::default();
+        file.path = holding.object.path().to_owned();
+        file.documents = vec![holding.object.root.node.clone()];
+        Self {
+            identity: parts_of(holding.identity),
+            file,
+            is_patched: holding.is_patched,
+            app: holding.app.name.clone(),
+            commit: commit.to_owned(),
+            is_valuable,
+            awaits_confirmation: holding.object.has_sync_option("Prune=confirm")
+                || holding.app.has_sync_option("Prune=confirm"),
+        }
+    }
+
+    /// `id` must be that of no other object.
+    pub fn held_by<'a>(&'a self, app: &'a App<'a>, id: usize) -> Option<Holding<'a>> {
+        let [cluster, group, kind, namespace, name] = self.identity.each_ref().map(String::as_str);
+        Some(Holding {
+            identity: Identity { cluster, group, kind, namespace, name },
+            object: Object::read(id, self.file.root()?)?,
+            app,
+            is_patched: self.is_patched,
+            has_left_git: true,
+        })
+    }
+}
+
+fn parts_of(Identity { cluster, group, kind, namespace, name }: Identity) -> [String; 5] {
+    [cluster, group, kind, namespace, name].map(str::to_owned)
+}
+
+/// What has outlived its manifest by `now`. `commits` are the earlier states, the newest first.
+pub fn find(now: &Holdings, commits: &[String], repository: &Repository) -> Result<Vec<Outlived>> {
+    let mut later = Later::default();
+    later.take_in(now);
+    let mut known: HashSet<_> = now.iter().map(|it| parts_of(it.identity)).collect();
+    let (mut found, mut blobs, mut parsed) = (Vec::new(), Blobs::default(), None);
+    let mut origin = now.origin.clone();
+    for commit in commits {
+        let snapshot = repository.manifests_at(commit, &mut blobs)?;
+        let files = parsed.as_ref().unwrap_or(now.inventory.files).reparse(&snapshot.files);
+        {
+            let mut inventory = Inventory::of(&files, &origin);
+            // The repository may have had another address.
+            if let Some(url) = inventory.likely_own_url(&origin) {
+                origin.urls.push(url);
+                inventory = Inventory::of(&files, &origin);
+            }
+            let then = Holdings::of(&inventory, &snapshot, &origin, repository.home, None);
+            later.note_cascades(&then);
+            for holding in then.iter() {
+                let (object, is_valuable) = (&holding.object, then.is_valuable(holding));
+                let matters = is_valuable
+                    || is_foundation(object)
+                    || !is_known(object)
+                    || object.defined_kind().is_some();
+                if matters && known.insert(parts_of(holding.identity)) && !later.deleted(holding) {
+                    found.push(Outlived::new(holding, is_valuable, commit));
+                }
+            }
+            later.take_in(&then);
+        }
+        parsed = Some(files);
+    }
+    Ok(found)
+}
+
+/// What Applications did after the commit that the search has reached.
+#[derive(Default)]
+struct Later {
+    /// Those of the next newer state.
+    names: HashSet<String>,
+    /// By name and cluster, since an Application reaches only the cluster that it has at the time.
+    deeds: HashMap<[String; 2], Deeds>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Deeds {
+    pruned: bool,
+    cascaded: bool,
+}
+
+fn key_of(app: &App) -> [String; 2] {
+    [app.name.clone(), app.destination.cluster().to_owned()]
+}
+
+impl Later {
+    fn deeds_of(&self, app: &App) -> Deeds {
+        self.deeds.get(&key_of(app)).copied().unwrap_or_default()
+    }
+
+    fn take_in(&mut self, state: &Holdings) {
+        self.names = state.apps().map(|app| app.name.clone()).collect();
+        for app in state.apps().filter(|app| state.is_sure_to_prune(app)) {
+            self.deeds.entry(key_of(app)).or_default().pruned = true;
+        }
+    }
+
+    /// A finalizer runs only if something deletes its Application.
+    fn note_cascades(&mut self, state: &Holdings) {
+        for app in state.apps() {
+            let goes_with_all = |it: &App| it.cascades() && !self.names.contains(&it.name);
+            let deletes_it = |parent: &App| {
+                self.deeds_of(parent).pruned && is_prunable(&app.object) || goes_with_all(parent)
+            };
+            let mut parents = app.parents.iter().filter_map(|&it| state.inventory.apps.get(it));
+            if goes_with_all(app) && parents.any(deletes_it) {
+                self.deeds.entry(key_of(app)).or_default().cascaded = true;
+            }
+        }
+    }
+
+    fn deleted(&self, holding: &Holding) -> bool {
+        let Deeds { pruned, cascaded } = self.deeds_of(holding.app);
+        pruned && is_prunable(&holding.object)
+            || cascaded && holding.is_deleted_with_its_application()
+    }
+}
+
+pub fn is_prunable(object: &Object) -> bool {
+    !object.has_sync_option("Prune=false") && !object.has_sync_option("Prune=confirm")
+}
