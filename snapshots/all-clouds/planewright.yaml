@@ -13,6 +13,14 @@ crossplane:
   scope: namespaced
   functions: [go-templating, auto-ready]
 
+# Each limits what apps, resources or people may do.
+leastPrivilege:
+  apps: true
+  defaultProject: true
+  admin: true
+  accounts: true
+  developers: true
+
 # One provider is installed for each service.
 clouds:
   aws:
@@ -32,12 +40,11 @@ clouds:
     region: europe-west1
   terraform:
     backend:
-      kind: s3
+      kind: gcs
       settings:
         bucket: acme-state
-        key: crossplane.tfstate
-        region: eu-central-1
     gitCredentials: false
+    clouds: [aws, azure, gcp]
 
 # A first resource for each cloud. These cost money.
 examples: true

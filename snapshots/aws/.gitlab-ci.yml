@@ -7,7 +7,11 @@ planewright-check:
   extends: .planewright
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: "0"
   script:
+    # `check` compares Crossplane's version with that of the target branch.
+    - git fetch origin "+refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME:refs/remotes/origin/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
     - planewright check --output gitlab > gl-code-quality-report.json || true
     - planewright check
     - planewright status --check
@@ -26,7 +30,8 @@ planewright-upgrade:
     BASE: main
     PROPOSAL: planewright/upgrade-$CI_PIPELINE_ID
   script:
-    - git remote set-url origin "$CI_PROJECT_URL.git"
+    # With a user in the URL, the runner's own Git settings do not put the job's token in its place.
+    - git remote set-url origin "$CI_SERVER_PROTOCOL://planewright@${CI_PROJECT_URL#*://}.git"
     - git config credential.helper '!f() { echo username=planewright; echo "password=$PLANEWRIGHT_TOKEN"; }; f'
     - git checkout -B "$BASE"
     - |

@@ -16,6 +16,14 @@ crossplane:
   namespace: control-plane
   scope: cluster
 
+# Each limits what apps, resources or people may do.
+leastPrivilege:
+  apps: true
+  defaultProject: true
+  admin: true
+  accounts: true
+  developers: true
+
 # One provider is installed for each service.
 clouds:
   aws:

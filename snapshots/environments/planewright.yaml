@@ -12,6 +12,14 @@ repo:
 crossplane:
   scope: namespaced
 
+# Each limits what apps, resources or people may do.
+leastPrivilege:
+  apps: true
+  defaultProject: true
+  admin: true
+  accounts: true
+  developers: true
+
 # One provider is installed for each service.
 clouds:
   aws:

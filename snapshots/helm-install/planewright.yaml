@@ -29,6 +29,14 @@ argocd:
 crossplane:
   scope: namespaced
 
+# Each limits what apps, resources or people may do.
+leastPrivilege:
+  apps: true
+  defaultProject: true
+  admin: true
+  accounts: true
+  developers: true
+
 secrets:
   store: vault
   auth: kubernetes

@@ -23,12 +23,20 @@ argocd:
     kind: entra
     tenantId: "22222222-2222-2222-2222-222222222222"
     clientId: "44444444-4444-4444-4444-444444444444"
-    adminGroups: [platform]
-    readOnlyGroups: [auditors]
+    adminGroups: ["55555555-5555-5555-5555-555555555555"]
+    readOnlyGroups: ["66666666-6666-6666-6666-666666666666"]
 
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
+
+# Each limits what apps, resources or people may do.
+leastPrivilege:
+  apps: true
+  defaultProject: true
+  admin: true
+  accounts: true
+  developers: true
 
 # One provider is installed for each service.
 clouds:
@@ -64,7 +72,7 @@ secrets:
 # Each has a folder under infrastructure/ and a namespace.
 environments:
   dev:
-    developers: [team-payments]
+    developers: ["77777777-7777-7777-7777-777777777777"]
   prod:
     protect: true
     clusterSelector:

@@ -92,8 +92,11 @@ fn read_route<'a>(
         "HTTPRoute" => {
             let parent = first(settings, "parentRefs")?;
             let host = first(settings, "hostnames")?.text();
-            let gateway =
-                json!({"name": parent.text_at("name"), "namespace": parent.text_at("namespace")});
+            let gateway = json!({
+                "name": parent.text_at("name"),
+                "namespace": parent.text_at("namespace"),
+                "sectionName": parent.text_at("sectionName"),
+            });
             (json!({"kind": "gateway", "host": host, "gateway": gateway}), None)
         }
         _ => {
@@ -111,7 +114,12 @@ fn chart_values<'a>(survey: &Survey<'a>, spec: &Spec) -> Option<Spot<'a>> {
 }
 
 /// One of Argo CD's ConfigMaps, which the chart keeps under `key`.
-fn settings<'a>(survey: &Survey<'a>, spec: &Spec, name: &str, key: &str) -> Option<Spot<'a>> {
+pub(super) fn settings<'a>(
+    survey: &Survey<'a>,
+    spec: &Spec,
+    name: &str,
+    key: &str,
+) -> Option<Spot<'a>> {
     match chart_values(survey, spec) {
         Some(values) => values.get("configs")?.get(key),
         None => survey.install_part("ConfigMap", name)?.root.get("data"),

@@ -67,6 +67,12 @@ fn region(survey: &Survey, cloud: Cloud, config: &Object, key: &str) -> Proposal
         .filter_map(|it| Some((place(it.object)?, it.object.path())))
         .collect();
     let mut proposal = Proposal::default();
+    let mut environments = survey.of_kind("EnvironmentConfig").map(|it| it.object);
+    let name = format!("environment-{}", config.name);
+    if let Some(environment) = environments.find(|it| it.name == name) {
+        let key = format!("{key}.{}", cloud.region_key());
+        proposal.copy(key, environment.root, &format!("data.regions.{cloud}"));
+    }
     if let Some(usual) = commonest(places.iter().map(|(place, _)| place)) {
         let file = places.iter().find(|(place, _)| place == usual).map_or("", |(_, file)| file);
         proposal.set(format!("{key}.{}", cloud.region_key()), usual, file);

@@ -138,7 +138,15 @@ pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
         let mut proposal = Proposal::default();
         proposal.set(format!("apis.{name}.cloud"), cloud, composition.object.path());
         proposal.copy(format!("apis.{name}.group"), definition.object.root, "spec.group");
-        proposal.copy(format!("apis.{name}.module"), backend.root, "spec.forProvider.module");
+        let field = |name| backend.root.at("spec.forProvider")?.text_at(name);
+        let module = field("module").map(|address| match field("entrypoint") {
+            Some(folder) => {
+                let (path, query) = address.split_at(address.find('?').unwrap_or(address.len()));
+                format!("{path}//{folder}{query}")
+            }
+            None => address.to_owned(),
+        });
+        proposal.set(format!("apis.{name}.module"), module, composition.object.path());
         Some(proposal)
     };
     survey.of_kind(XRD).filter_map(api).collect()

@@ -15,6 +15,7 @@ mod draft;
 mod environments;
 mod habits;
 pub mod improvements;
+mod least_privilege;
 mod platform;
 mod survey;
 
@@ -87,6 +88,7 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
         apps::apps,
         environments::examples,
         habits::habits,
+        least_privilege::least_privilege,
     ] {
         let proposals = propose(&survey, draft.spec());
         draft.consider(proposals);

@@ -10,12 +10,14 @@ pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
 
 pub const SYNC_TIMEOUT_SINCE: Series = (2, 14);
 pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);
+pub const HOOK_FINALIZER_SINCE: Series = (3, 0);
 pub const APPLICATION_SKIP_DRY_RUN_SINCE: Series = (3, 1);
 pub const RETRY_REFRESH_SINCE: Series = (3, 2);
+pub const PROJECT_KIND_NAMES_SINCE: Series = (3, 3);
 pub const QPS_PARAMETER_SINCE: Series = (3, 4);
 
 /// The minor versions of Kubernetes that upstream tests each series of Argo CD with.
-pub const TESTED_KUBERNETES: [(Series, RangeInclusive<u64>); 7] = [
+pub const TESTED_KUBERNETES: [(Series, RangeInclusive<u64>); 8] = [
     ((2, 12), 26..=29),
     ((3, 0), 29..=32),
     ((3, 1), 31..=34),
@@ -23,6 +25,7 @@ pub const TESTED_KUBERNETES: [(Series, RangeInclusive<u64>); 7] = [
     ((3, 3), 32..=35),
     ((3, 4), 32..=35),
     ((3, 5), 33..=36),
+    ((3, 6), 34..=37),
 ];
 
 /// Releases that upstream warns against, and why.
@@ -76,8 +79,8 @@ pub const DEFAULT_EXCLUSIONS: [(&[&str], &[&str]); 7] = [
     ),
 ];
 
-/// The first version of the Helm chart that installs each series.
-const FIRST_CHARTS: [(Series, &str); 8] = [
+/// The first version of the Helm chart that is known to install each series.
+const FIRST_CHARTS: [(Series, &str); 10] = [
     ((2, 12), "7.4.0"),
     ((2, 13), "7.7.0"),
     ((2, 14), "7.8.0"),
@@ -86,6 +89,8 @@ const FIRST_CHARTS: [(Series, &str); 8] = [
     ((3, 2), "9.1.0"),
     ((3, 3), "9.4.0"),
     ((3, 4), "9.5.12"),
+    ((3, 5), "10.3.3"),
+    ((3, 6), "10.19.1"),
 ];
 
 /// The series that a chart version installs, at least.
@@ -98,4 +103,26 @@ pub fn series_of_chart(chart: &Version) -> Series {
 /// The newest known chart that installs nothing newer than `series`.
 pub fn chart_for(series: Series) -> Option<Version> {
     releases::ARGOCD_CHART.iter().rfind(|chart| series_of_chart(chart) <= series)
+}
+
+/// The oldest known chart that installs `series` or a later one.
+pub fn chart_from(series: Series) -> Option<Version> {
+    releases::ARGOCD_CHART.iter().find(|chart| series_of_chart(chart) >= series)
+}
+
+/// The endings of hosts that serve charts to everyone, and have no private ones.
+const PUBLIC_CHART_HOSTS: [&str; 8] = [
+    ".github.io",
+    "charts.bitnami.com",
+    "charts.crossplane.io",
+    "charts.external-secrets.io",
+    "charts.jetstack.io",
+    "helm.cilium.io",
+    "helm.releases.hashicorp.com",
+    "registry.k8s.io",
+];
+
+pub fn may_be_private(chart_repo: &str) -> bool {
+    let host = chart_repo.split('/').nth(2).unwrap_or_default();
+    !PUBLIC_CHART_HOSTS.iter().any(|public| host.ends_with(public))
 }

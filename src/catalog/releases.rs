@@ -7,30 +7,32 @@ use super::Version;
 pub struct Releases(&'static [&'static str]);
 
 pub const ARGOCD: Releases = Releases(&[
-    "v2.12.13", "v2.13.9", "v2.14.21", "v3.0.23", "v3.1.16", "v3.2.12", "v3.3.14", "v3.4.7",
-    "v3.5.1",
+    "v2.12.13", "v2.13.9", "v2.14.21", "v3.0.23", "v3.1.16", "v3.2.12", "v3.3.19", "v3.4.19",
+    "v3.5.13",
 ]);
+/// Every known chart of Argo CD 3.4 and 3.5 installs a patch with published security holes.
 pub const ARGOCD_CHART: Releases =
-    Releases(&["7.6.12", "7.7.23", "7.9.1", "8.2.7", "9.0.6", "9.3.7", "9.5.11", "10.1.1"]);
+    Releases(&["7.6.12", "7.7.23", "7.9.1", "8.2.7", "9.0.6", "9.3.7", "9.5.11", "10.20.0"]);
 pub const CROSSPLANE: Releases = Releases(&[
-    "1.16.5", "1.17.6", "1.18.5", "1.19.3", "1.20.11", "2.0.8", "2.1.8", "2.2.4", "2.3.4",
+    "1.16.5", "1.17.6", "1.18.5", "1.19.3", "1.20.11", "2.0.8", "2.1.8", "2.2.4", "2.3.4", "2.4.3",
 ]);
 
-pub const PROVIDER_AWS: Releases = Releases(&["v1.23.0", "v2.6.0"]);
+pub const PROVIDER_AWS: Releases = Releases(&["v1.23.0", "v2.7.0"]);
 pub const PROVIDER_AZURE: Releases = Releases(&["v1.13.0", "v2.7.0"]);
 pub const PROVIDER_GCP: Releases = Releases(&["v1.14.0", "v2.6.0", "v3.0.0"]);
-pub const PROVIDER_TERRAFORM: Releases = Releases(&["v0.21.0", "v1.1.1"]);
+pub const PROVIDER_TERRAFORM: Releases = Releases(&["v0.21.0", "v1.2.0"]);
 
+pub const GO_TEMPLATING: &str = "go-templating";
 pub const PATCH_AND_TRANSFORM: &str = "patch-and-transform";
 pub const FUNCTIONS: [(&str, Releases); 3] = [
     ("auto-ready", Releases(&["v0.7.0"])),
-    ("go-templating", Releases(&["v0.12.2"])),
-    (PATCH_AND_TRANSFORM, Releases(&["v0.10.8"])),
+    (GO_TEMPLATING, Releases(&["v0.13.3"])),
+    (PATCH_AND_TRANSFORM, Releases(&["v0.11.3"])),
 ];
 
-pub const CERT_MANAGER: Releases = Releases(&["v1.21.1"]);
-pub const EXTERNAL_SECRETS: Releases = Releases(&["2.9.0"]);
-pub const TRAEFIK: Releases = Releases(&["41.3.0"]);
+pub const CERT_MANAGER: Releases = Releases(&["v1.21.3"]);
+pub const EXTERNAL_SECRETS: Releases = Releases(&["2.10.0"]);
+pub const TRAEFIK: Releases = Releases(&["41.6.0"]);
 
 /// For what the catalog does not know, such as the user's own apps.
 pub const NONE: Releases = Releases(&[]);

@@ -9,6 +9,7 @@ use super::{Settings, Severity};
 use crate::catalog::{Series, Version, argocd};
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::{Content, File, IN_CLUSTER, Inventory, Object, Pin, PinKind, Spot};
+use crate::spec::Spec;
 
 /// Files other than YAML in which people write manifests, or the calls that create them.
 const SCRIPT_ENDINGS: &[&str] = &[
@@ -73,6 +74,11 @@ impl<'a> Subject<'a> {
             kustomized_files: resources.map(|file| file.path.as_str()).collect(),
             texts,
         }
+    }
+
+    /// The spec, in a repository that has a valid one.
+    pub fn spec(&self) -> Option<&'a Spec> {
+        self.settings.spec.as_ref()?.as_ref().ok()
     }
 
     /// Whether `file` is a kustomization, or a resource or a patch of one.

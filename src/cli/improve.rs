@@ -34,13 +34,13 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         return Err(Error::input(format!("there is no improvement `{unknown}`")).hint(hint));
     }
     let writer = Writer::find(&args.change, ui)?;
-    let (project, spec_file) = (&writer.project, writer.project.spec_file()?);
+    let (project, mut spec_file) = (&writer.project, writer.project.spec_file()?);
     let before = generate::preview(project, spec_file.clone())?;
-    let mut chosen = improvements::available(project, &before);
-    let offered: Vec<String> = chosen.iter().map(|it| it.name.to_owned()).collect();
+    let available = improvements::available(project, &before);
+    let offered: Vec<String> = available.iter().map(|it| it.name.to_owned()).collect();
     let names = match &writer.asker {
-        _ if args.all || offered.is_empty() => offered,
         _ if !args.names.is_empty() => args.names,
+        _ if args.all || offered.is_empty() => offered,
         Some(asker) => {
             asker.choose_several("Improvements (space selects, enter goes on)", &offered, &[])?
         }
@@ -49,13 +49,18 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
             return Err(Error::input("no improvement is named").hint(hint));
         }
     };
-    chosen.retain(|it| names.iter().any(|name| name == it.name));
+    // A restriction that is asked for by name is tried, so that `check` says what is in its way.
+    let changes_something = |it: &&Improvement| {
+        available.iter().any(|offer| offer.name == it.name) || it.restricts_further(&before.spec)
+    };
+    let named = ALL.iter().filter(|it| names.iter().any(|name| name == it.name));
+    let chosen: Vec<&Improvement> = named.filter(changes_something).collect();
     let subject = match chosen.iter().map(|it| it.name).collect::<Vec<_>>() {
         names if names.is_empty() => None,
         names if names.len() <= 3 => Some(format!("Improve {}", text::join_and(&names))),
         names => Some(format!("Take {}", text::count(names.len(), "improvement"))),
     };
-    let edits = improvements::edits(project, &before, &chosen)?;
+    let edits = improvements::apply(project, &before, &chosen, &mut spec_file)?;
     writer.change(spec_file, Request { edits, ..Request::default() }, subject)?;
     Ok(Outcome::Done)
 }
@@ -64,6 +69,6 @@ pub fn offers(improvements: &[&Improvement]) -> String {
     if improvements.is_empty() {
         return String::new();
     }
-    let lines = listed(improvements.iter().map(|it| format!("{:<19}{}", it.name, it.summary)));
+    let lines = listed(improvements.iter().map(|it| format!("{:<21}{}", it.name, it.summary)));
     format!("{BOLD}On offer, for `planewright improve NAME` or `--all`:{BOLD:#}\n{lines}")
 }

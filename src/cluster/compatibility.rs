@@ -3,6 +3,7 @@
 use crate::catalog::argocd::TESTED_KUBERNETES;
 use crate::catalog::{Series, Version};
 use crate::error::{Error, Result};
+use crate::spec::{Restriction, Spec};
 
 /// From this Kubernetes on, each Deployment's status has `terminatingReplicas`. Argo CD 2 compares
 /// what it applies on the server by a compiled-in schema, which lacks that field.
@@ -43,6 +44,23 @@ pub fn check(
     Ok((*listed == argocd && minor > *newest).then(|| {
         format!("{name} is tested with Kubernetes 1.{oldest} to 1.{newest}, and this is 1.{minor}")
     }))
+}
+
+/// `leastPrivilege.accounts` is enforced by a ValidatingAdmissionPolicy.
+pub fn check_admission_policies(spec: &Spec, kubernetes: &Version) -> Result<()> {
+    const STABLE_SINCE: Series = (1, 30);
+    let has_policies = spec.restricts(Restriction::Accounts) && spec.clouds.iter().next().is_some();
+    let series @ (major, minor) = kubernetes.series();
+    if has_policies && major == 1 && series < STABLE_SINCE {
+        let key = Restriction::Accounts.key();
+        return Err(Error::environment(format!(
+            "Kubernetes 1.{minor} has no ValidatingAdmissionPolicy"
+        ))
+        .hint(format!(
+            "upgrade the cluster to 1.30, or run `planewright regenerate --set {key}=false`"
+        )));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

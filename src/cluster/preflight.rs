@@ -78,6 +78,7 @@ impl Preflight {
     }
 
     pub fn check_argocd(&mut self, platform: &Platform, cluster: &mut Cluster, take_over: bool) {
+        self.note(compatibility::check_admission_policies(&platform.spec, &cluster.kubernetes));
         if let Some(install) = &platform.install {
             if let Some(series) = install.series {
                 self.judge(compatibility::check(

@@ -1,8 +1,9 @@
 //! What to expect in the cluster once a change is pushed.
 
-use super::{Effect, FileChange, Review};
+use super::{Effect, FileChange, Review, unprotected};
+use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
 use crate::spec::layout::Layout;
-use crate::tree;
+use crate::{tree, yaml};
 
 impl Review<'_> {
     pub fn consequences(&self, files: &[FileChange]) -> Vec<String> {
@@ -59,8 +60,14 @@ impl Review<'_> {
         let consequences = [
             (
                 any(Effect::Added, &|path| holds(&plan.rendered.files, path, "kind: Provider\n"))
-                    && any(Effect::Added, &is_resource),
+                    && any(Effect::Added, &is_resource)
+                    && plan.pins.argocd_series() < HOOK_FINALIZER_SINCE,
                 "a resource comes in the same commit as its provider: expect its sync to fail and retry until that is installed",
+            ),
+            (
+                self.narrows_charts(),
+                "an app whose chart has a cluster-scoped kind stops syncing until environments.NAME.clusterKinds grants it: \
+                 planewright cannot see inside charts",
             ),
             (
                 drops_application,
@@ -84,6 +91,40 @@ impl Review<'_> {
             .map(|(_, text)| text.to_owned())
             .chain(unsynced)
             .chain(exposed)
+            .chain(self.left_in_the_cluster())
+            .chain(unprotected::notes(self))
             .collect()
+    }
+
+    /// Whether the apps of an environment lose cluster-scoped kinds that a chart may need.
+    fn narrows_charts(&self) -> bool {
+        let (plan, layout) = (self.plan, Layout::of(&self.plan.spec));
+        let count_kinds = |files: &tree::Tree, environment: &str| {
+            let file = files.get(&layout.project(&format!("apps-{environment}")).file)?;
+            let documents = yaml::parse(str::from_utf8(file).ok()?).ok()?;
+            Some(documents.first()?.items_at("spec.clusterResourceWhitelist").len())
+        };
+        plan.spec.environments.keys().any(|name| {
+            plan.spec.apps.values().any(|app| app.chart.is_some() && app.runs_in(name))
+                && count_kinds(&plan.rendered.files, name) < count_kinds(&plan.base, name)
+        })
+    }
+
+    /// The Providers and XRDs that leave Git, and that Argo CD never deletes.
+    fn left_in_the_cluster(&self) -> Option<String> {
+        let kinds = [("Provider ", "provider.pkg"), ("CompositeResourceDefinition ", "xrd")];
+        let names = self.assessment.leaving.iter().filter_map(|leaving| {
+            let named =
+                |(kind, short)| Some(format!("{short}/{}", leaving.object.strip_prefix(kind)?));
+            let manifest = String::from_utf8_lossy(self.project.files.get(&leaving.file)?);
+            kinds.into_iter().find_map(named).filter(|_| manifest.contains("Prune=false"))
+        });
+        let names: Vec<String> = names.collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "Providers and XRDs stay in the cluster. Once no resource of their kinds is left there, run `kubectl delete {}`",
+                names.join(" ")
+            )
+        })
     }
 }

@@ -6,13 +6,12 @@ use super::absent::Absent;
 use super::held_charts::HeldCharts;
 use super::recipe::{Decisions, Recipe};
 use super::sides::{Sides, Whereabouts};
-use super::{Plan, Project, enlist, record, urls};
+use super::{Plan, Project, enlist, moot, record};
 use crate::error::Result;
-use crate::inventory::is_kustomization;
-use crate::merge::{self, Conflict, Decision, Merged, Reason};
+use crate::merge::{self, Conflict, Decision, Merged};
 use crate::pins::{self, Manifests, Pins};
 use crate::render;
-use crate::spec::{Setting, SpecFile};
+use crate::spec::{Setting, Spec, SpecFile};
 use crate::tree::{Changes, Tree};
 
 pub fn draft(
@@ -33,11 +32,13 @@ pub fn draft(
     let rendered =
         render::render(&spec, &pins, &request.resources, &project.files).map_err(located)?;
     let mut advice = pins.advice.clone();
-    advice.extend(urls::judge(&spec_file, &spec).map_err(located)?);
+    advice.extend(spec.repo.url.redirect_warning());
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
     advice.extend(crate::spec::credential_warnings(spec_file.text()));
     advice.extend(render::credentials::clashes(&spec));
+    advice.extend(render::hosting::contradiction(&spec));
+    advice.extend(judge_pitfalls(project, &spec_file, &spec)?);
 
     let mut sides = Sides::new(project, &rendered.files, found);
     sides.edit(request.edits.clone());
@@ -55,10 +56,10 @@ pub fn draft(
             if held_charts.loses_nothing(conflict) {
                 return Decision::New;
             }
-            let Some(omission) = lasting_omission(project, conflict) else {
+            let Some(note) = moot::note(project, conflict) else {
                 return decisions.record(conflict, decide(conflict));
             };
-            advice.push(omission);
+            advice.push(note);
             Decision::Mine
         });
     notes.extend(recalled.notes);
@@ -104,16 +105,18 @@ pub fn draft(
     })
 }
 
-/// What an adopted file never had is an improvement to offer, and no conflict. Only a kustomization
-/// cannot do without it.
-fn lasting_omission(project: &Project, conflict: &Conflict) -> Option<String> {
-    let Conflict { file, key, reason, .. } = conflict;
-    (project.is_adopted() && *reason == Reason::DeletedButChanged && !is_kustomization(file)).then(
-        || {
-            let key = key.as_deref().unwrap_or_default();
-            format!("{file} stays without {key}, though the new render changes it")
-        },
-    )
+/// Refuses a setting that cannot work if this run makes it, and returns a warning for each other.
+fn judge_pitfalls(project: &Project, spec_file: &SpecFile, spec: &Spec) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for pitfall in spec.pitfalls() {
+        let set_by_flag = pitfall.keys.iter().find(|key| spec_file.is_set_by_flag(key));
+        let new_key = set_by_flag.or(pitfall.keys.first().filter(|_| !project.is_generated()));
+        match new_key.filter(|_| pitfall.cannot_work) {
+            Some(key) => return Err(spec_file.locate(pitfall.problem.at_key(key))),
+            None => warnings.push(pitfall.warning()),
+        }
+    }
+    Ok(warnings)
 }
 
 /// Adds each resource whose path is free, and tells of the others.

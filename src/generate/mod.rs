@@ -18,6 +18,7 @@ mod held_charts;
 mod judge;
 mod leak;
 mod message;
+mod moot;
 mod new_errors;
 mod parent;
 mod priors;
@@ -26,8 +27,8 @@ mod recipe;
 mod record;
 mod review;
 mod sides;
+mod unprotected;
 mod unpushed;
-mod urls;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -101,7 +101,7 @@ impl Project {
         !self.base.files.is_empty() || !self.base.damaged.is_empty()
     }
 
-    pub(super) fn is_adopted(&self) -> bool {
+    pub fn is_adopted(&self) -> bool {
         self.record.as_ref().is_some_and(|record| record.is_adopted)
     }
 

@@ -277,6 +277,7 @@ harmlessFields:
                         # These say who a pod is only on its ServiceAccount.
                         - metadata: [annotations: [azure.workload.identity/*, eks.amazonaws.com/*, iam.gke.io/*, prometheus.io/*]]
                         - spec: [affinity, nodeSelector, priorityClassName, tolerations, containers: ["*": [resources]]]
+    - EnvironmentConfig/environment-*: [data: [+protect, regions: ["+*"]]]
     - ExternalSecret/*: [spec: [refreshInterval]]
     - ClusterSecretStore/*: [spec: [conditions, refreshInterval, retrySettings]]
     - ConfigMap/argocd-cm:

@@ -52,6 +52,7 @@ mod users;
 pub use assessment::{Assessment, Cause, Hazard, Leaving};
 pub use comparison::State;
 pub use reach::can_matter;
+pub use removal::deletes_in_cloud;
 pub use repository::Repository;
 
 use crate::error::{Kind, Result};

@@ -195,6 +195,12 @@ impl<'a> Object<'a> {
             .chain(steps.flat_map(|it| it.items_at("input.resources")))
     }
 
+    /// Whether a Composition says anywhere what deleting its resources does in the cloud.
+    pub fn sets_deletion_policy(&self) -> bool {
+        let text = self.root.file.text.get(self.root.node.span.clone()).unwrap_or_default();
+        ["managementPolicies", "deletionPolicy"].iter().any(|field| text.contains(field))
+    }
+
     /// The names of the Functions in a Composition's pipeline.
     pub fn function_refs(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
         self.root.items_at("spec.pipeline").filter_map(|step| step.at("functionRef.name"))

@@ -88,6 +88,8 @@ pub struct Pins {
     pins: BTreeMap<String, Pin>,
     /// Each Crossplane package's own version, by its name.
     packages: HashMap<String, Version>,
+    /// Those of them that the manifests do not have yet.
+    new_packages: HashSet<String>,
     /// What the user should know: the next step, or why one was not taken.
     pub advice: Vec<String>,
 }
@@ -124,6 +126,11 @@ impl Pins {
     pub fn package(&self, registry: &str, name: &str) -> String {
         let version = &self.packages[name];
         format!("{registry}/{name}{}{version}", separator_before(version))
+    }
+
+    /// Whether this run adds a package to a platform that has Crossplane already.
+    pub fn adds_package(&self, name: &str) -> bool {
+        self.new_packages.contains(name) && self.pins[CROSSPLANE].current.is_some()
     }
 
     pub fn argocd_series(&self) -> Series {

@@ -118,6 +118,7 @@ impl Resolver<'_> {
                 fit::check_member(self.spec, slot, name, &place.version, is_new, &mut self.pins)?;
             }
             self.pins.packages.insert(name.clone(), place.version.clone());
+            self.pins.new_packages.extend(is_new.then(|| name.clone()));
         }
         self.pins.places.push(place);
         Ok(())
@@ -179,7 +180,7 @@ impl Resolver<'_> {
         let wanted =
             self.spec.versions.get(ARGOCD).map(|it| releases::ARGOCD.complete(&it.version()));
         let Some(version) = installed.or(wanted) else { return releases::ARGOCD_CHART.newest() };
-        let chart = argocd::chart_for(version.series()).or(releases::ARGOCD_CHART.oldest())?;
+        let chart = argocd::chart_from(version.series()).or(releases::ARGOCD_CHART.newest())?;
         let (major, minor) = argocd::series_of_chart(&chart);
         self.pins.advice.push(format!(
             "the chart {chart} installs Argo CD {major}.{minor}, in place of {version}; choose another with --pin {ARGOCD_CHART}=VERSION"

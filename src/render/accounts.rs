@@ -7,7 +7,7 @@ use crate::catalog::Cloud;
 use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, GCP_ACCOUNT};
 use crate::spec::{Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, Spec};
 
-pub const DEFAULT: &str = "default";
+pub const DEFAULT: &str = crate::spec::DEFAULT_CONFIG;
 
 pub struct Accounts<'s> {
     spec: &'s Spec,
@@ -24,7 +24,7 @@ pub struct Owned<'a> {
     home: &'a str,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub struct SecretRef {
     pub name: String,
     pub namespace: String,
@@ -68,6 +68,8 @@ pub struct Pod<'a> {
     pub annotations: IndexMap<&'static str, &'a str>,
     pub labels: IndexMap<&'static str, &'static str>,
     pub tokens: Vec<Token>,
+    /// Entries of its container's `env`.
+    pub variables: Vec<serde_json::Value>,
     #[serde(skip)]
     pub needs_service_account: bool,
     /// Whether the provider cannot find the token that Azure's webhook mounts.
@@ -109,12 +111,8 @@ impl<'s> Accounts<'s> {
             .or_else(|| self.all(cloud).next())
     }
 
-    /// Whether an environment needs a config of its own. Terraform's holds every cloud's credentials.
     pub fn is_own(&self, cloud: Cloud, environment: &str) -> bool {
-        self.own.get(environment).is_some_and(|clouds| match cloud {
-            Cloud::Terraform => clouds.iter().next().is_some(),
-            _ => clouds.get(cloud).is_some(),
-        })
+        self.spec.environments.get(environment).is_some_and(|it| it.has_own_account(cloud))
     }
 
     /// The name of the config that an environment's resources use.

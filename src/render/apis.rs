@@ -1,6 +1,6 @@
 //! The platform's own APIs: a definition, a Composition and an example each.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::json;
@@ -8,8 +8,12 @@ use serde_json::json;
 use super::Platform;
 use super::application::{Application, Directory, bootstrap_wave};
 use super::output::Output;
-use crate::catalog::releases::PATCH_AND_TRANSFORM;
+use super::resources::digest;
+use crate::catalog::releases::{GO_TEMPLATING, PATCH_AND_TRANSFORM};
+use crate::catalog::{Cloud, Series};
 use crate::error::Result;
+use crate::pins::CROSSPLANE;
+use crate::spec::names::ModuleSource;
 use crate::spec::{Api, Spec};
 
 const EXAMPLE: &str = "example.yaml";
@@ -59,6 +63,9 @@ pub fn groups(spec: &Spec) -> BTreeSet<&str> {
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
+    if !spec.apis.is_empty() {
+        environment_configs(platform, out)?;
+    }
     for (name, api) in &spec.apis {
         let place = platform.layout.api(name);
         Application {
@@ -70,12 +77,15 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         out.claim("API", &format!("{}.{}", names.plural, names.group))?;
         let context = json!({
             "composite": if spec.crossplane.is_namespaced() { names.clone() } else { names.behind_claim() },
-            "api": names,
+            "api": names.clone(),
             "cloud": api.cloud,
-            "module": api.module,
+            "module": api.module.as_ref().map(ModuleSource::remote),
+            "platform_name": spec.name.replace('.', "-"),
+            "seed": digest(spec, &format!("{}.{}", names.plural, names.group)),
+            "environment_version": environment_config_version(platform),
+            "template_function": platform.function(GO_TEMPLATING).name,
             "group": platform.group(api.cloud),
             "reshaped_version": platform.reshaped_version(),
-            "region": spec.clouds.region(api.cloud),
             "function": platform.function(PATCH_AND_TRANSFORM).name,
             "environment": spec.environments.keys().next(),
         });
@@ -84,4 +94,28 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// What a Composition has to know of each environment. Unlike the Composition, these are kept current.
+fn environment_configs(platform: &Platform, out: &mut Output) -> Result<()> {
+    let place = platform.layout.environment_configs();
+    platform.crossplane_application(&place, bootstrap_wave::CONFIGS).write(out)?;
+    let clouds: BTreeSet<Cloud> = platform.spec.apis.values().map(|api| api.cloud).collect();
+    for (name, environment) in &platform.spec.environments {
+        let region =
+            |&cloud| Some((cloud, platform.accounts.behind(cloud, name)?.account.region()?));
+        let context = json!({
+            "version": environment_config_version(platform),
+            "environment": name,
+            "protect": environment.protect,
+            "regions": clouds.iter().filter_map(region).collect::<BTreeMap<_, _>>(),
+        });
+        out.file(&place.inside(&format!("{name}.yaml")), "environments/config.yaml", context)?;
+    }
+    Ok(())
+}
+
+fn environment_config_version(platform: &Platform) -> &'static str {
+    const BETA_SINCE: Series = (1, 18);
+    if platform.pins.of(CROSSPLANE).series() >= BETA_SINCE { "v1beta1" } else { "v1alpha1" }
 }

@@ -1,5 +1,7 @@
 //! Apps, the user's and the catalog's: their folders, Applications and projects.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -7,14 +9,17 @@ use super::application::{
     Application, CREATE_NAMESPACE, Cluster, Directory, Helm, MANAGEMENT_CLUSTER, SERVER_SIDE_APPLY,
 };
 use super::output::Output;
-use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
+use super::project::{
+    self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, Kind, NAMESPACE, Project, kinds,
+};
 use super::{Platform, apis};
 use crate::catalog::Version;
 use crate::catalog::addons::Addon;
+use crate::catalog::argocd::{PROJECT_KIND_NAMES_SINCE, may_be_private};
 use crate::error::Result;
 use crate::pins::held_back_pin;
 use crate::spec::layout::Place;
-use crate::spec::{App, AppKind, Environment, SyncMode};
+use crate::spec::{App, AppKind, Environment, Restriction, SyncMode};
 use crate::tree;
 
 /// The cluster-scoped kinds that charts commonly ship. Crossplane's are not among them.
@@ -84,34 +89,63 @@ pub fn addon(platform: &Platform, addon: &Addon, parent: &Place, out: &mut Outpu
 
 fn projects(platform: &Platform, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
-    let project = |name: &str, description: String, namespace| {
-        let own_apis = apis::groups(spec).into_iter().map(|group| (group.to_owned(), "*"));
-        Project {
-            cluster_kinds: kinds(&CHART_KINDS),
-            cloud_kinds: kinds(&[("*.upbound.io", "*")]).into_iter().chain(own_apis).collect(),
-            ..Project::new(platform, name, description, vec![namespace])
-        }
+    let cloud_kinds = || {
+        let groups = ["*.upbound.io"].into_iter().chain(apis::groups(spec));
+        groups.map(|group| Kind::new(group, "*")).collect()
     };
-    if spec.secrets.is_some()
-        || !spec.addons.is_empty()
-        || spec.apps.values().any(|app| app.platform)
-    {
-        project(project::PLATFORM, "Apps that run once, on the management cluster".to_owned(), "*")
-            .write(out)?;
-    }
-    let patterns: Vec<String> = spec.environments.keys().map(|name| format!("*-{name}")).collect();
-    for ((name, environment), namespaces) in spec.environments.iter().zip(&patterns) {
-        if spec.apps.values().any(|app| app.runs_in(name)) {
-            Project {
-                cluster: cluster(environment, "*"),
-                developers: platform.signed_in(environment),
-                developer_actions: &["applications, get", "applications, sync", "logs, get"],
-                ..project(&format!("apps-{name}"), format!("The apps of {name}"), namespaces)
-            }
-            .write(out)?;
+    let platform_apps = || spec.apps.values().filter(|app| app.platform);
+    if spec.secrets.is_some() || !spec.addons.is_empty() || platform_apps().next().is_some() {
+        let description = "Apps that run once, on the management cluster";
+        Project {
+            chart_repos: chart_repos(platform_apps()),
+            cluster_kinds: kinds(&CHART_KINDS),
+            cloud_kinds: cloud_kinds(),
+            ..Project::new(platform, project::PLATFORM, description, vec!["*"])
         }
+        .write(out)?;
+    }
+    for (name, environment) in &spec.environments {
+        let apps = || spec.apps.values().filter(|app| app.runs_in(name));
+        if apps().next().is_none() {
+            continue;
+        }
+        let (project, namespaces) = (format!("apps-{name}"), format!("*-{name}"));
+        Project {
+            chart_repos: chart_repos(apps()),
+            cluster: cluster(environment, "*"),
+            cluster_kinds: cluster_kinds(platform, environment, &namespaces),
+            cloud_kinds: cloud_kinds(),
+            developers: platform.signed_in(environment),
+            developer_actions: &["applications, get", "applications, sync", "logs, get"],
+            ..Project::new(platform, &project, format!("The apps of {name}"), vec![&namespaces])
+        }
+        .write(out)?;
     }
     Ok(())
+}
+
+/// The repositories that may need credentials. Public ones are left out, since two branches that both
+/// change a project conflict in it.
+fn chart_repos<'s>(apps: impl Iterator<Item = &'s App>) -> BTreeSet<&'s str> {
+    let urls = apps.filter_map(|app| Some(&*app.chart.as_ref()?.repo));
+    // Argo CD knows an OCI repository with or without the scheme, depending on its Secret.
+    urls.filter(|url| may_be_private(url))
+        .flat_map(|url| [url, url.trim_start_matches("oci://")])
+        .collect()
+}
+
+/// What an environment's apps may sync outside `namespaces`, which is a pattern.
+fn cluster_kinds(platform: &Platform, environment: &Environment, namespaces: &str) -> Vec<Kind> {
+    let mut allowed = if platform.spec.restricts(Restriction::Apps) {
+        let (group, kind) = NAMESPACE;
+        let can_name = platform.pins.argocd_series() >= PROJECT_KIND_NAMES_SINCE;
+        vec![Kind { name: can_name.then(|| namespaces.to_owned()), ..Kind::new(group, kind) }]
+    } else {
+        kinds(&CHART_KINDS)
+    };
+    let granted = environment.cluster_kinds.iter().map(|granted| granted.group_and_kind());
+    allowed.extend(granted.map(|(group, kind)| Kind::new(group, kind)));
+    allowed
 }
 
 fn cluster<'a>(environment: &'a Environment, for_a_fleet: &'a str) -> Cluster<'a> {

@@ -13,11 +13,14 @@ use crate::error::Result;
 use crate::inventory::ARGO_GROUP;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
 use crate::spec::layout::Place;
-use crate::spec::{ExposeKind, Install, Sso, SsoKind};
+use crate::spec::{ExposeKind, Install, Restriction, Sso, SsoKind};
 use crate::tree;
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     root(platform, out)?;
+    if platform.spec.restricts(Restriction::DefaultProject) {
+        project::lock_default(platform, out)?;
+    }
     let (argocd, place) = (&platform.spec.argocd, platform.layout.argocd());
     let namespace = argocd.namespace();
     Project {
@@ -120,6 +123,8 @@ impl<'s> InstallFiles<'s> {
         let context = json!({
             "url": argocd.url(),
             "sso": argocd.sso.as_ref().map(oidc_config),
+            "has_admin": spec.has_admin(),
+            "has_kind_hooks": series >= facts::HOOK_FINALIZER_SINCE,
             "policy": argocd.sso.as_ref().map(policy),
             "default_exclusions": if has_defaults { &facts::DEFAULT_EXCLUSIONS[..] } else { &[] },
             "api_groups": apis::groups(spec),
@@ -196,7 +201,11 @@ fn oidc_config(sso: &Sso) -> serde_json::Value {
         .map(|tenant| format!("https://login.microsoftonline.com/{tenant}/v2.0"));
     json!({
         "name": if sso.kind == SsoKind::Entra { "Entra ID" } else { "SSO" },
-        "is_entra": sso.kind == SsoKind::Entra,
+        "scopes": match sso.kind {
+            // Entra ID has no scope `groups`, which Argo CD would ask for.
+            SsoKind::Entra if sso.scopes.is_empty() => json!(["openid", "profile", "email"]),
+            _ => json!(sso.scopes),
+        },
         "issuer": entra.as_deref().or(sso.issuer.as_deref()),
         "client_id": sso.client_id,
         "secret": format!("${SSO_SECRET}:{SSO_KEY}"),

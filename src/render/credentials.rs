@@ -12,6 +12,8 @@ use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
 
 pub const GIT_CREDENTIALS_SECRET: &str = "git-credentials";
 pub const GIT_CREDENTIALS_KEY: &str = ".git-credentials";
+pub const STATE_SECRET: &str = "terraform-state";
+pub const STATE_KEY: &str = "accessKey";
 pub const SSO_SECRET: &str = "argocd-sso";
 pub const SSO_KEY: &str = "clientSecret";
 pub const STORE_SECRET: &str = "secret-store-credentials";
@@ -109,6 +111,7 @@ pub fn credentials(spec: &Spec) -> Vec<Credential> {
             purpose,
         ));
     }
+    fetchable.extend(of_state(spec));
     if spec.argocd.sso.is_some() {
         fetchable.push(Credential {
             labels: IndexMap::from([("app.kubernetes.io/part-of", "argocd")]),
@@ -183,6 +186,21 @@ fn of_accounts(spec: &Spec) -> Vec<Credential> {
         }
     }
     credentials
+}
+
+/// Terraform's `azurerm` backend cannot read the Secret that the Azure account signs in with.
+fn of_state(spec: &Spec) -> Option<Credential> {
+    let backend = spec.clouds.terraform.as_ref()?.backend.as_ref()?;
+    let has_secret = spec.clouds.get(Cloud::Azure)?.secret().is_some();
+    (backend.cloud() == Some(Cloud::Azure) && has_secret && !backend.has_own_sign_in()).then(|| {
+        Credential::new(
+            STATE_SECRET,
+            spec.crossplane.namespace(),
+            Some(STATE_KEY),
+            Format::Token,
+            "an access key of the storage account that holds Terraform's state",
+        )
+    })
 }
 
 fn of_repository(spec: &Spec) -> Option<Credential> {

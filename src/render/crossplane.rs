@@ -6,7 +6,7 @@ use super::Platform;
 use super::application::{Application, CREATE_NAMESPACE, bootstrap_wave, root_wave};
 use super::apps::Dependency;
 use super::output::Output;
-use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, NAMESPACE, Project, kinds};
+use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, Kind, NAMESPACE, Project, kinds};
 use crate::catalog::{self, Series};
 use crate::error::Result;
 use crate::pins::{CROSSPLANE, function_pin};
@@ -33,9 +33,8 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         ("apiextensions.crossplane.io", "*"),
         ("pkg.crossplane.io", "*"),
     ]);
-    cluster_kinds.extend(
-        spec.clouds.iter().map(|account| (platform.group(account.cloud()), platform.config_kind())),
-    );
+    let clouds = spec.clouds.iter().map(|account| platform.group(account.cloud()));
+    cluster_kinds.extend(clouds.map(|group| Kind::new(group, platform.config_kind())));
     let description = "Crossplane, its packages, their configs and the APIs";
     Project {
         cluster_kinds,
@@ -71,8 +70,9 @@ fn functions(platform: &Platform, out: &mut Output) -> Result<()> {
             "api_version": if is_stable { "pkg.crossplane.io/v1" } else { "pkg.crossplane.io/v1beta1" },
             "kind": "Function",
             "name": place.name,
-            "package": platform.pins.package(catalog::REGISTRY, &package),
+            "package": platform.pins.package(platform.spec.crossplane.registry(), &package),
             "is_family": false,
+            "skips_dependencies": false,
             "runtime_config": null,
         });
         out.file(&place.file, "providers/provider/package.yaml", context)?;
@@ -91,6 +91,7 @@ impl<'s> Platform<'s> {
     }
 
     pub(super) fn function(&self, name: &str) -> Place {
+        // Whatever the registry, since Compositions name it and are written once.
         self.layout.package(&self.layout.functions(), catalog::REGISTRY, &function_pin(name))
     }
 

@@ -1,11 +1,11 @@
-//! Each environment's folder of cloud resources, its project, and its developers' access.
+//! Each environment's folder of cloud resources, and its project.
 
 use serde_json::json;
 
 use super::application::{Application, CREATE_NAMESPACE, Directory};
 use super::output::Output;
 use super::project::{Kind, NAMESPACE, Project, kinds};
-use super::{Platform, apis, resources};
+use super::{Platform, developers, resources};
 use crate::catalog::Cloud;
 use crate::catalog::argocd::APPLICATION_SKIP_DRY_RUN_SINCE;
 use crate::error::Result;
@@ -15,8 +15,10 @@ use crate::spec::names::Group;
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     for (name, environment) in &platform.spec.environments {
         let project = format!("infrastructure-{name}");
+        let mut cluster_kinds = kinds(&[NAMESPACE]);
+        cluster_kinds.extend(cluster_scoped_resources(platform));
         Project {
-            cluster_kinds: [kinds(&[NAMESPACE]), cluster_scoped_resources(platform)].concat(),
+            cluster_kinds,
             developers: platform.signed_in(environment),
             developer_actions: &["applications, get"],
             ..Project::new(platform, &project, format!("The cloud resources of {name}"), vec![name])
@@ -24,7 +26,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         .write(out)?;
         infrastructure(platform, name, environment, &project, out)?;
         if !environment.developers.is_empty() {
-            developers(platform, name, environment, &project, out)?;
+            developers::render(platform, name, environment, &project, out)?;
         }
     }
     resources::examples(platform.spec).iter().try_for_each(|example| example.render(platform, out))
@@ -58,37 +60,16 @@ fn infrastructure(
     out.starter(&place.path, &place.inside(".gitkeep"), "gitkeep", json!({}))
 }
 
-/// In an Application of its own, so that access is withdrawn even where resources are never pruned.
-fn developers(
-    platform: &Platform,
-    name: &str,
-    environment: &Environment,
-    project: &str,
-    out: &mut Output,
-) -> Result<()> {
-    let place = platform.layout.developers(name);
-    Application {
-        options: vec![CREATE_NAMESPACE],
-        cascades: true,
-        ..Application::new(platform, &place, project, name)
-    }
-    .write(out)?;
-    let apis: Vec<_> =
-        platform.spec.apis.iter().map(|(name, api)| apis::Names::of(name, api)).collect();
-    let context = json!({"environment": name, "developers": environment.developers, "apis": apis});
-    out.file(&place.inside("developers.yaml"), "environments/developers.yaml", context)
-}
-
 fn cluster_scoped_resources(platform: &Platform) -> Vec<Kind> {
     if platform.spec.crossplane.is_namespaced() {
         return Vec::new();
     }
     let of_cloud = |cloud: Cloud| {
-        let (group, of_services) =
-            (platform.group(cloud), (format!("*.{}", platform.group(cloud)), "*"));
+        let group = platform.group(cloud);
+        let of_services = Kind::new(format!("*.{group}"), "*");
         match cloud {
-            Cloud::Azure => vec![(group, "ResourceGroup"), of_services],
-            Cloud::Terraform => vec![(group, "Workspace")],
+            Cloud::Azure => vec![Kind::new(group, "ResourceGroup"), of_services],
+            Cloud::Terraform => vec![Kind::new(group, "Workspace")],
             Cloud::Aws | Cloud::Gcp => vec![of_services],
         }
     };

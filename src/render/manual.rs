@@ -3,12 +3,13 @@
 //! It names no app and no version, and an environment or an API only where that has something
 //! special. So most changes leave it alone, and two branches do not conflict in it.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::accounts::Trust;
 use super::credentials::{Credential, by_secret};
+use super::hosting::Hosting;
 use super::output::{Branch, Output};
 use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
@@ -16,7 +17,7 @@ use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::annotations::GCP_ACCOUNT;
 use crate::error::Result;
-use crate::spec::{Account, Install, RepoAuth, Spec, spelling};
+use crate::spec::{Account, AddonName, Install, RepoAuth, Restriction, Spec, spelling};
 use crate::{text, tree};
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
@@ -45,7 +46,11 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "graph": graph(spec, &out.branches),
         "folders": folders(platform),
         "ha": spec.argocd.ha,
-        "eks_region": spec.clouds.region(Cloud::Aws),
+        "hosting": Hosting::of(spec),
+        "regions": Cloud::ALL.into_iter().map(|it| (it, spec.clouds.region(it))).collect::<IndexMap<_, _>>(),
+        "has_traefik": spec.addons.contains(&AddonName::Traefik),
+        "has_azure": spec.clouds.azure.is_some(),
+        "has_admin": spec.has_admin(),
         "is_helm": spec.argocd.install == Install::Helm,
         "install": layout.argocd().path,
         "root_file": layout.root().file,
@@ -109,6 +114,10 @@ fn folders(platform: &Platform) -> IndexSet<(String, String)> {
         let folder = tree::parent(&layout.providers(cloud).path).to_owned();
         rows.push((folder, format!("{}: providers and their configs", cloud.title())));
     }
+    if spec.restricts(Restriction::Accounts) && spec.clouds.iter().next().is_some() {
+        let holds = "What keeps each environment's resources in its own account";
+        rows.push((layout.admission_policies().path, holds.to_owned()));
+    }
     if spec.secrets.is_some() {
         rows.push((
             layout.secret_store().path,
@@ -122,6 +131,10 @@ fn folders(platform: &Platform) -> IndexSet<(String, String)> {
         )
     };
     rows.extend(spec.apis.keys().map(|name| api(name)));
+    if !spec.apis.is_empty() {
+        let holds = "What the APIs know of each environment";
+        rows.push((layout.environment_configs().path, holds.to_owned()));
+    }
     let infrastructure = |name: &str| {
         let path = with_placeholder(&layout.infrastructure(name).path, name, "ENV");
         (path, "An environment's cloud resources".to_owned())

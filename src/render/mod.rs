@@ -1,5 +1,6 @@
 //! Spec and pins to a tree of files. Decisions are made here; the templates only spell them.
 
+mod account_policy;
 pub mod accounts;
 mod apis;
 mod application;
@@ -7,9 +8,11 @@ mod apps;
 mod argocd;
 pub mod credentials;
 mod crossplane;
+mod developers;
 mod engine;
 mod environments;
 mod expose;
+pub mod hosting;
 mod house;
 mod manual;
 mod output;
@@ -62,6 +65,7 @@ pub fn render(
         argocd::render,
         crossplane::render,
         providers::render,
+        account_policy::render,
         secrets::render,
         apis::render,
         expose::render,

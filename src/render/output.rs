@@ -82,6 +82,11 @@ impl Output {
         self.starter(path, path, template, context)
     }
 
+    pub fn seed_text(&mut self, path: &str, text: &str) -> Result<()> {
+        self.rendered.seeds.insert(path.to_owned(), path.to_owned());
+        self.add(path, text)
+    }
+
     /// A seed that is left out if the user already has anything at `unless`.
     pub fn starter(
         &mut self,

@@ -1,6 +1,9 @@
 //! An AppProject: what the Applications in it may deploy, and where.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
+use serde_json::json;
 
 use super::Platform;
 use super::application::{Cluster, MANAGEMENT_CLUSTER, root_wave};
@@ -8,8 +11,20 @@ use super::output::Output;
 use crate::error::Result;
 use crate::spec::names::Group;
 
-/// An API group and a kind. Either may be a pattern.
-pub type Kind = (String, &'static str);
+/// An entry of a project's list of kinds. Each field may be a pattern.
+#[serde_with::skip_serializing_none]
+#[derive(Serialize)]
+pub struct Kind {
+    pub group: String,
+    pub kind: String,
+    pub name: Option<String>,
+}
+
+impl Kind {
+    pub fn new(group: impl Into<String>, kind: &str) -> Self {
+        Self { group: group.into(), kind: kind.to_owned(), name: None }
+    }
+}
 
 pub const ROOT: &str = "root";
 pub const ARGOCD: &str = "argocd";
@@ -21,8 +36,8 @@ pub const CRD: (&str, &str) = ("apiextensions.k8s.io", "CustomResourceDefinition
 pub const CLUSTER_ROLE: (&str, &str) = ("rbac.authorization.k8s.io", "ClusterRole");
 pub const CLUSTER_ROLE_BINDING: (&str, &str) = ("rbac.authorization.k8s.io", "ClusterRoleBinding");
 
-pub fn kinds(list: &[(&str, &'static str)]) -> Vec<Kind> {
-    list.iter().map(|(group, kind)| ((*group).to_owned(), *kind)).collect()
+pub fn kinds(list: &[(&str, &str)]) -> Vec<Kind> {
+    list.iter().map(|&(group, kind)| Kind::new(group, kind)).collect()
 }
 
 #[derive(Serialize)]
@@ -36,6 +51,7 @@ pub struct Project<'a> {
     pub description: String,
     pub wave: i32,
     pub permanent: bool,
+    pub chart_repos: BTreeSet<&'a str>,
     pub cluster: Cluster<'a>,
     pub namespaces: Vec<&'a str>,
     pub cluster_kinds: Vec<Kind>,
@@ -63,6 +79,7 @@ impl<'a> Project<'a> {
             description: description.into(),
             wave: root_wave::PROJECTS,
             permanent: false,
+            chart_repos: BTreeSet::new(),
             cluster: MANAGEMENT_CLUSTER,
             namespaces,
             cluster_kinds: Vec::new(),
@@ -85,4 +102,11 @@ impl<'a> Project<'a> {
         let text = self.text(out)?;
         out.add(&self.file, &text)
     }
+}
+
+/// Takes over the project that Argo CD creates by itself, to leave nothing permitted in it.
+pub fn lock_default(platform: &Platform, out: &mut Output) -> Result<()> {
+    out.claim("AppProject", "default")?;
+    let file = platform.layout.project("default").file;
+    out.file(&file, "argocd/default-project.yaml", json!({"wave": root_wave::PROJECTS}))
 }

@@ -6,7 +6,7 @@ use super::accounts::{DEFAULT, Pod, SignIn};
 use super::application::bootstrap_wave;
 use super::output::Output;
 use super::{Platform, terraform};
-use crate::catalog::{Cloud, Series};
+use crate::catalog::{self, Cloud, Series};
 use crate::error::Result;
 use crate::spec::Account;
 use crate::spec::layout::Place;
@@ -54,7 +54,10 @@ fn packages(
     out: &mut Output,
 ) -> Result<()> {
     let cloud = account.cloud();
-    let runtime_config = pod.needs_service_account.then(|| service_account(cloud));
+    let runtime_config =
+        (pod.needs_service_account || !pod.variables.is_empty()).then(|| service_account(cloud));
+    // A copy of a member still names its family in the registry that it was built for.
+    let is_mirror = !catalog::BUILD_REGISTRIES.contains(&account.registry());
     if let Some(name) = &runtime_config {
         let context = json!({"name": name, "identity": pod});
         out.file(
@@ -72,6 +75,7 @@ fn packages(
             "name": place.name,
             "package": platform.pins.package(account.registry(), &package),
             "is_family": cloud.is_family() && package == cloud.main_package(),
+            "skips_dependencies": is_mirror && package != cloud.main_package(),
             "runtime_config": runtime_config,
         });
         out.file(&place.file, "providers/provider/package.yaml", context)?;
@@ -86,17 +90,20 @@ pub fn service_account(cloud: Cloud) -> String {
 impl Platform<'_> {
     /// The pod of a cloud's providers, and how it signs in to each account that it serves.
     pub(super) fn pod(&self, cloud: Cloud) -> (Pod<'_>, Vec<SignIn<'_>>) {
-        let is_terraform = cloud == Cloud::Terraform;
+        let terraform = self.spec.clouds.terraform.as_ref().filter(|_| cloud == Cloud::Terraform);
         let mut pod = Pod::new(
-            is_terraform || self.pins.lowest(&cloud.pin()).series() < AZURE_FINDS_TOKEN_SINCE,
+            terraform.is_some()
+                || self.pins.lowest(&cloud.pin()).series() < AZURE_FINDS_TOKEN_SINCE,
         );
-        let served = Cloud::ALL
-            .into_iter()
-            .filter(|other| other.is_family() && (is_terraform || *other == cloud));
-        let sign_ins = served
-            .flat_map(|cloud| self.accounts.all(cloud))
-            .map(|owned| pod.sign_in(owned))
-            .collect();
+        let mut sign_ins = Vec::new();
+        if let Some(settings) = terraform {
+            sign_ins.extend(terraform::sign_in_backend(self, settings, &mut pod));
+        }
+        let is_served =
+            |other: &Cloud| terraform.map_or(*other == cloud, |it| it.signs_in_to(*other));
+        let accounts =
+            Cloud::ALL.into_iter().filter(is_served).flat_map(|it| self.accounts.all(it));
+        sign_ins.extend(accounts.map(|owned| pod.sign_in(owned)));
         (pod, sign_ins)
     }
 }

@@ -1,17 +1,25 @@
 //! A first manifest for a cloud resource, in the repository's scope and the environment's account.
 
+use std::net::Ipv4Addr;
+
 use clap::ValueEnum;
+use ipnet::Ipv4Net;
 use serde::Serialize;
 use serde_json::json;
 
 use super::Platform;
 use super::output::Output;
 use crate::catalog::Cloud;
+use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
 use crate::error::Result;
 use crate::inventory::repository_identity;
 use crate::repo::blob_id;
+use crate::spec::layout::Layout;
 use crate::spec::names::{DnsName, Label, ModuleSource};
 use crate::spec::{Spec, spelling};
+use crate::yaml;
+
+const EXAMPLE_RANGE: Ipv4Net = Ipv4Net::new_assert(Ipv4Addr::new(10, 0, 0, 0), 16);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -45,6 +53,10 @@ impl ResourceKind {
         }
     }
 
+    pub fn is_network(self) -> bool {
+        matches!(self, Self::AwsVpc | Self::AzureNetwork)
+    }
+
     pub const EXAMPLES: [Self; 5] = [
         Self::AwsBucket,
         Self::AzureResourceGroup,
@@ -63,6 +75,8 @@ pub struct Resource {
     pub connection_secret: Option<DnsName>,
     /// The resource group that a network lies in. Absent: the one of its own name.
     pub resource_group: Option<Label>,
+    /// A network's addresses. Absent: those of the example.
+    pub cidr: Option<Ipv4Net>,
 }
 
 pub(super) fn examples(spec: &Spec) -> Vec<Resource> {
@@ -88,6 +102,7 @@ impl Resource {
             module: None,
             connection_secret: None,
             resource_group: None,
+            cidr: None,
         }
     }
 
@@ -116,14 +131,42 @@ impl Resource {
             "protect": spec.environments.get(environment).is_some_and(|environment| environment.protect),
             "connection_secret": self.connection_secret,
             "resource_group": object_name(self.resource_group.as_ref().unwrap_or(&self.name)),
-            "module": self.module,
+            "module": self.module.as_ref().map(ModuleSource::remote),
+            "cidr": self.cidr.unwrap_or(EXAMPLE_RANGE),
         });
-        let kind = spelling(&self.kind);
-        let path = platform
-            .layout
-            .infrastructure(environment)
-            .inside(&format!("{kind}-{}.yaml", self.name));
-        out.seed(&path, &format!("infrastructure/{kind}.yaml"), context)
+        let mut text =
+            out.text(&format!("infrastructure/{}.yaml", spelling(&self.kind)), context)?;
+        if self.comes_with_its_provider(platform) {
+            text = format!("{text}---\n{}", self.wait_for_kind(&text, out)?);
+        }
+        out.seed_text(&self.path(platform.layout), &text)
+    }
+
+    pub fn path(&self, layout: Layout) -> String {
+        let file = format!("{}-{}.yaml", spelling(&self.kind), self.name);
+        layout.infrastructure(&self.environment).inside(&file)
+    }
+
+    /// Sync waves order only an Application's first sync. After that, the resource's Application and
+    /// the provider's take the same commit at the same time.
+    fn comes_with_its_provider(&self, platform: &Platform) -> bool {
+        let (cloud, service) = self.kind.provider();
+        let package = service.map_or_else(|| cloud.main_package(), |it| cloud.service_package(it));
+        platform.pins.adds_package(&package)
+            && platform.pins.argocd_series() >= HOOK_FINALIZER_SINCE
+    }
+
+    /// A hook that holds the sync back until the kind of `manifest` exists.
+    fn wait_for_kind(&self, manifest: &str, out: &Output) -> Result<String> {
+        let documents = yaml::parse(manifest).unwrap_or_default();
+        let field = |name| documents.first().and_then(|resource| resource.text_at(name));
+        let context = json!({
+            "name": format!("wait-for-{}-{}", spelling(&self.kind), self.name),
+            "environment": self.environment,
+            "api_version": field("apiVersion"),
+            "kind": field("kind"),
+        });
+        out.text("infrastructure/wait-for-kind.yaml", context)
     }
 
     /// Its name in the cloud, which for a bucket has to be unique in the whole world.
@@ -145,11 +188,16 @@ impl Resource {
         if matches!(self.kind, ResourceKind::AwsBucket | ResourceKind::GcpBucket)
             || name.len() > limit
         {
-            let seed = format!("{} {name}", repository_identity(spec.repo.url.as_str()));
-            let digest = blob_id(seed.as_bytes()).to_string();
+            let digest = digest(spec, &name);
             name.truncate(limit - 7);
-            name = format!("{}-{digest:.6}", name.trim_end_matches('-'));
+            name = format!("{}-{digest}", name.trim_end_matches('-'));
         }
         name
     }
+}
+
+/// Six hexadecimal digits that tell `name` in this repository from the same name in any other.
+pub(super) fn digest(spec: &Spec, name: &str) -> String {
+    let seed = format!("{} {name}", repository_identity(spec.repo.url.as_str()));
+    format!("{:.6}", blob_id(seed.as_bytes()).to_string())
 }

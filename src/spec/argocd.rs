@@ -70,12 +70,14 @@ pub enum ExposeKind {
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Gateway {
     /// The Gateway's name.
     pub name: DnsName,
     /// Its namespace. Absent: Argo CD's.
     pub namespace: Option<Label>,
+    /// The name of its HTTPS listener. Absent: the listeners on port 443.
+    pub section_name: Option<DnsName>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -109,7 +111,10 @@ pub struct Sso {
     pub issuer: Option<HttpsUrl>,
     /// The client's ID. Its secret is read from the Secret `argocd-sso`, never from here.
     pub client_id: Word,
-    /// Groups whose members are administrators.
+    /// The scopes to ask for. Absent: `openid`, `profile`, `email` and, but for `entra`, `groups`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scopes: Vec<Word>,
+    /// Groups whose members are administrators. With `entra`, a group is its object ID.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub admin_groups: Vec<Group>,
     /// Groups whose members may see everything.
@@ -157,6 +162,12 @@ impl ArgoCd {
             "argocd.sso",
             "single sign-on needs an address for the identity provider to return to",
             "set argocd.expose, with a host",
+        )?;
+        unless(
+            sso.scopes.is_empty() || sso.scopes.iter().any(|scope| &**scope == "openid"),
+            "argocd.sso.scopes",
+            "without the scope `openid` there is no ID token",
+            "add it to the list",
         )?;
         let keys = Keys::of("argocd.sso", sso, format!("`kind: {}`", spelling(&sso.kind)));
         match sso.kind {

@@ -10,13 +10,14 @@ use crate::yaml::edit::{Fragment, Piece};
 
 pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.planewright/schema.json\n";
 
-const COMMENTS: [(&str, &str); 8] = [
+const COMMENTS: [(&str, &str); 9] = [
     (
         "format",
         "Edit this file, then run `planewright regenerate`. Edits to generated files are kept.",
     ),
     ("repo", "Where Argo CD reads this repository."),
     ("crossplane", "Changing the scope changes every resource's API group, which deletes it."),
+    ("leastPrivilege", "Each limits what apps, resources or people may do."),
     ("clouds", "One provider is installed for each service."),
     ("examples", "A first resource for each cloud. These cost money."),
     ("environments", "Each has a folder under infrastructure/ and a namespace."),

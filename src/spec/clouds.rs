@@ -10,7 +10,7 @@ use super::names::{
     Registry, RoleArn, Uuid, Word,
 };
 use super::present;
-use crate::catalog::{self, Cloud};
+use crate::catalog::{self, Cloud, backends};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -152,6 +152,16 @@ pub struct Terraform {
     pub backend: Option<Backend>,
     /// Read Git credentials for private modules from the Secret `git-credentials`. Absent: `true`.
     pub git_credentials: Option<bool>,
+    /// The clouds that modules are signed in to. Each module downloads their providers. Absent: all.
+    pub clouds: Option<Vec<ModuleCloud>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ModuleCloud {
+    Aws,
+    Azure,
+    Gcp,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -225,6 +235,31 @@ impl Clouds {
 impl Terraform {
     pub fn reads_git_credentials(&self) -> bool {
         self.git_credentials != Some(false)
+    }
+
+    pub fn signs_in_to(&self, cloud: Cloud) -> bool {
+        let wanted = match cloud {
+            Cloud::Aws => ModuleCloud::Aws,
+            Cloud::Azure => ModuleCloud::Azure,
+            Cloud::Gcp => ModuleCloud::Gcp,
+            Cloud::Terraform => return false,
+        };
+        self.clouds.as_ref().is_none_or(|listed| listed.contains(&wanted))
+    }
+}
+
+impl Backend {
+    /// The cloud that keeps the state, if it is one of ours.
+    pub fn cloud(&self) -> Option<Cloud> {
+        backends::named(&self.kind).map(|facts| facts.cloud)
+    }
+
+    /// Whether the settings say how to sign in, so that planewright should add nothing.
+    pub fn has_own_sign_in(&self) -> bool {
+        let signs_in = |name: &Identifier| {
+            backends::named(&self.kind).is_some_and(|facts| facts.sign_in_settings.has(name))
+        };
+        self.settings.keys().any(signs_in)
     }
 }
 

@@ -6,8 +6,12 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{Group, Label, LabelKey, LabelValue, Word};
-use super::{Clouds, is_default};
+use super::names::{ClusterKind, Group, Label, LabelKey, LabelValue, Word};
+use super::{Clouds, Spec, is_default};
+use crate::catalog::Cloud;
+
+/// The ProviderConfig of the account that environments without their own share.
+pub const DEFAULT_CONFIG: &str = "default";
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -26,6 +30,32 @@ pub struct Environment {
     /// Groups that may use the APIs here and, with single sign-on, sync its apps.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub developers: Vec<Group>,
+    /// Further cluster-scoped kinds that its apps may sync, as in `ClusterRole.rbac.authorization.k8s.io`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cluster_kinds: Vec<ClusterKind>,
+    /// The configs of other accounts that its resources may use: `default`, or an environment's name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub provider_configs: Vec<Label>,
+}
+
+impl Environment {
+    /// Whether it needs a config of its own. Terraform's holds every cloud's credentials.
+    pub fn has_own_account(&self, cloud: Cloud) -> bool {
+        match cloud {
+            Cloud::Terraform => self.clouds.iter().next().is_some(),
+            _ => self.clouds.get(cloud).is_some(),
+        }
+    }
+}
+
+impl Spec {
+    /// Whether an environment's resources may use the config `default`, or that of an environment.
+    pub fn may_use_config(&self, environment: &str, cloud: Cloud, config: &str) -> bool {
+        let Some(settings) = self.environments.get(environment) else { return false };
+        config == environment
+            || config == DEFAULT_CONFIG && !settings.has_own_account(cloud)
+            || settings.provider_configs.iter().any(|granted| **granted == *config)
+    }
 }
 
 pub(super) fn only_dev() -> IndexMap<Label, Environment> {

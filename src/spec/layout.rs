@@ -143,6 +143,14 @@ impl<'s> Layout<'s> {
         self.child(&self.crossplane_bootstrap(), "functions", "functions")
     }
 
+    pub fn admission_policies(self) -> Place {
+        self.child(&self.root(), "admission-policies", "admission-policies")
+    }
+
+    pub fn environment_configs(self) -> Place {
+        self.child(&self.crossplane_bootstrap(), "environment-configs", "environment-configs")
+    }
+
     pub fn secret_store(self) -> Place {
         self.child(&self.crossplane_bootstrap(), "secret-store", "secrets")
     }

@@ -10,6 +10,8 @@ mod conventions;
 mod environments;
 mod file;
 pub mod layout;
+mod least_privilege;
+mod module_source;
 pub mod names;
 mod order;
 mod placement;
@@ -22,7 +24,7 @@ mod validate;
 
 use std::collections::BTreeMap;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -32,9 +34,10 @@ pub use clouds::{
     Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
 };
 pub use conventions::{Check, Ci, CiKind, Patch};
-pub use environments::Environment;
+pub use environments::{DEFAULT_CONFIG, Environment};
 pub use file::SpecFile;
-use names::{DnsName, Label, PartName, RelativePath, VersionText};
+pub use least_privilege::{LeastPrivilege, Restriction};
+use names::{DnsName, Label, PartName, Registry, RelativePath, VersionText};
 use placement::Placement;
 pub use placement::WILDCARD;
 pub use repo::{Repo, RepoAuth};
@@ -43,7 +46,7 @@ pub use setting::Setting;
 pub use url::RepoUrl;
 pub use validate::{check_environment_name, credential_warnings};
 
-use crate::catalog::releases::PATCH_AND_TRANSFORM;
+use crate::catalog::releases::{GO_TEMPLATING, PATCH_AND_TRANSFORM};
 
 pub const FILE_NAME: &str = "planewright.yaml";
 pub const FORMAT: u32 = 1;
@@ -68,6 +71,9 @@ pub struct Spec {
     /// How Crossplane is installed.
     #[serde(default)]
     pub crossplane: Crossplane,
+    /// Limits on what apps, resources and people may do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub least_privilege: LeastPrivilege,
     /// The providers to install, and the account that each uses by default.
     #[serde(default, skip_serializing_if = "is_default")]
     pub clouds: Clouds,
@@ -124,6 +130,9 @@ pub struct Crossplane {
     /// Composition functions, without `function-`. One that the catalog lacks needs a version.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<Label>,
+    /// Another package host and organisation for the functions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub registry: Option<Registry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -138,20 +147,31 @@ impl Crossplane {
         self.namespace.as_deref().unwrap_or("crossplane-system")
     }
 
+    pub fn registry(&self) -> &str {
+        self.registry.as_deref().unwrap_or(crate::catalog::REGISTRY)
+    }
+
     pub fn is_namespaced(&self) -> bool {
         self.scope != Some(Scope::Cluster)
     }
 }
 
 impl Spec {
-    /// The functions asked for, and the one that the APIs' Compositions need.
+    /// The functions asked for, and those that the APIs' Compositions need.
     pub fn functions(&self) -> Vec<&str> {
-        let mut functions: Vec<&str> =
-            self.crossplane.functions.iter().map(|name| &**name).collect();
-        if !self.apis.is_empty() && !functions.contains(&PATCH_AND_TRANSFORM) {
-            functions.push(PATCH_AND_TRANSFORM);
-        }
-        functions
+        let asked_for = self.crossplane.functions.iter().map(|name| &**name);
+        let needed =
+            if self.apis.is_empty() { &[][..] } else { &[PATCH_AND_TRANSFORM, GO_TEMPLATING] };
+        asked_for.chain(needed.iter().copied()).collect::<IndexSet<_>>().into_iter().collect()
+    }
+
+    pub fn restricts(&self, restriction: Restriction) -> bool {
+        self.least_privilege.get(restriction) == Some(true)
+    }
+
+    /// Whether Argo CD's own user `admin` can sign in.
+    pub fn has_admin(&self) -> bool {
+        self.argocd.sso.is_none() || !self.restricts(Restriction::Admin)
     }
 
     pub fn json_schema() -> String {

@@ -133,6 +133,8 @@ checked_text!(LabelKey, "a label's key", format!(r"({LABEL}(\.{LABEL})*/)?[a-zA-
     max 253, "write it as in `tier` or `acme.example/tier`");
 checked_text!(Group, "a group's name", r#"[^\x00-\x20,"][^\x00-\x1f,"]*"#, max 256,
     "Argo CD's policies cannot hold commas or quotes: use the group's ID instead");
+checked_text!(ClusterKind, "a kind with its API group", format!(r"([A-Z][a-zA-Z0-9]*|\*)(\.{LABEL})*"), max 317,
+    "write it as in `ClusterRole.rbac.authorization.k8s.io`, `*.storage.k8s.io` or `PersistentVolume`");
 checked_text!(Email, "an email address", r"[\w.+-]+@[\w-]+(\.[\w-]+)+", max 254,
     "write it as in `platform@acme.example`");
 checked_text!(HostKey, "a line of known_hosts", r"[\w\[|][\w\[\]|.,:*/+=-]* [\w@.-]+ [\w/+]+=*( [ -~]*)?", max 4000,
@@ -157,6 +159,13 @@ impl Label {
     /// A label that this program spells itself.
     pub fn fixed(text: &'static str) -> Self {
         Self(text.to_owned())
+    }
+}
+
+impl ClusterKind {
+    /// The API group, empty for Kubernetes' core group, and the kind.
+    pub fn group_and_kind(&self) -> (&str, &str) {
+        self.split_once('.').map_or(("", self), |(kind, group)| (group, kind))
     }
 }
 

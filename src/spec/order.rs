@@ -12,12 +12,13 @@ const SORTED_SECTIONS: [&str; 5] = ["apis", "apps", "clouds", "layout", "version
 
 /// The order of sections. It is that of `init`, but for `apis`: after `clouds`, which often ends
 /// the file, it would land on the same line as a first app, another cloud or another environment.
-const SECTIONS: [&str; 19] = [
+const SECTIONS: [&str; 20] = [
     "format",
     "name",
     "repo",
     "argocd",
     "crossplane",
+    "leastPrivilege",
     "apis",
     "clouds",
     "examples",

@@ -24,14 +24,16 @@ pub struct Placement {
 }
 
 /// The parts that every platform may have.
-const PARTS: [&str; 15] = [
+const PARTS: [&str; 17] = [
     "root",
+    "admission-policies",
     "argocd",
     "argocd-cm",
     "argocd-expose",
     "crossplane",
     "crossplane-bootstrap",
     "crossplane-helm-secret",
+    "environment-configs",
     "expose-bootstrap",
     "functions",
     "secret-store",

@@ -188,7 +188,7 @@ fn a_resource_is_written_once_and_then_the_users() {
     sandbox.run("regenerate --set clouds.aws.region=eu-west-1").success();
     sandbox.assert_holds(file, "us-east-1");
 
-    sandbox.run("add resource aws-vpc main").success().says("retry");
+    sandbox.run_idle("check --strict", 0);
 }
 
 #[test]

@@ -233,7 +233,7 @@ fn a_later_command_refuses_bad_input_too() {
     }
     sandbox.replace(SPEC, "region:", "regoin:");
     for line in ["regenerate", "status --check", "diff", "upgrade", "add env prod"] {
-        refused(&sandbox, line).says("planewright.yaml:19:5").says("did you mean `region`?");
+        refused(&sandbox, line).says("planewright.yaml:27:5").says("did you mean `region`?");
     }
     sandbox.git("mv planewright.yaml planewright.yml");
     refused(&sandbox, "regenerate").says("rename it");
@@ -248,7 +248,7 @@ fn a_git_repository_is_refused_as_a_charts_and_warned_of_in_a_spec() {
     sandbox.run_idle(&format!("regenerate --set apps.web.chart.repo={git}"), 2);
 
     sandbox.replace("planewright.yaml", "https://charts.acme.example", git);
-    sandbox.run("add app web --sync manual").success().says("apps.web.chart.repo is a Git");
+    sandbox.run("add app web --sync manual").success().says("apps.web.chart.repo: this is a Git");
 }
 
 #[test]

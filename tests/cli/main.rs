@@ -12,11 +12,15 @@ mod git;
 mod graph;
 mod guard;
 mod init;
+mod least_privilege;
 mod merge;
+mod networks;
+mod platform;
 mod properties;
 mod regenerate;
 mod snapshots;
 mod support;
+mod terraform;
 mod upgrade;
 #[cfg(unix)]
 mod wizard;

@@ -11,6 +11,7 @@ fn a_new_platform_converges_takes_edits_and_recovers() {
     let lab = Lab::new("day-two", &repo).delay(15);
     lab.converge().flawless();
     edits_survive_regenerate_and_go_live(&repo, &lab);
+    a_resource_waits_for_the_provider_of_its_commit(&repo, &lab);
     check_foresees_what_breaks(&repo, &lab);
     a_failing_sync_recovers_once_git_is_fixed(&repo, &lab);
 }
@@ -46,6 +47,12 @@ fn edits_survive_regenerate_and_go_live(repo: &Sandbox, lab: &Lab) {
         let package = lab.get(&name, ".spec.package");
         assert!(package.ends_with(":v2.99.0"), "{package}");
     }
+}
+
+fn a_resource_waits_for_the_provider_of_its_commit(repo: &Sandbox, lab: &Lab) {
+    repo.run("add resource aws-vpc main").success().says("provider-aws-ec2.yaml");
+    lab.resync().flawless();
+    assert_eq!(lab.get("-n dev configmaps", ".items[*].metadata.ownerReferences"), "");
 }
 
 fn check_foresees_what_breaks(repo: &Sandbox, lab: &Lab) {

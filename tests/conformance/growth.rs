@@ -46,7 +46,7 @@ fn developers_may_use_the_api_and_nothing_else(lab: &Lab) {
         ("create objectstores.platform.acme.example -n prod", "yes"),
         ("create objectstores.platform.acme.example -n dev", "no"),
         ("create buckets.s3.aws.m.upbound.io -n prod", "no"),
-        ("get secrets -n prod", "no"),
+        ("get secrets -n dev", "no"),
         ("get secrets -n crossplane-system", "no"),
         ("create providers.pkg.crossplane.io", "no"),
     ] {

@@ -30,6 +30,11 @@ fn cases() -> Vec<(Value, &'static str)> {
     let composite = |kind, conditions| object(OWN, kind, json!({"crossplane": {}}), conditions);
     let mut in_use = plain("aws.m.upbound.io/v1beta1", "ClusterProviderConfig");
     in_use["status"] = json!({"users": 2});
+    let mut awaits_reference = bucket("Synced:ReconcileError");
+    awaits_reference["status"]["conditions"][0]["message"] =
+        json!("cannot resolve references: mg.Spec");
+    let mut root = application("OutOfSync", "Healthy", "Running");
+    root["status"]["resources"] = json!([{"kind": "Application", "name": "it"}]);
     vec![
         (package("Provider", ""), "Progressing"),
         (package("Provider", "Installed"), "Progressing MESSAGE: Waiting for Healthy"),
@@ -55,6 +60,12 @@ fn cases() -> Vec<(Value, &'static str)> {
         (composite("ObjectStore", "Synced:NoComposition"), "Degraded MESSAGE: NoComposition"),
         (composite("ObjectStore", "Synced Ready"), "Healthy"),
         (composite("Function", "Synced Ready"), "Healthy"),
+        (
+            composite("ObjectStore", "Synced Ready ResourcesSynced:Denied"),
+            "Degraded MESSAGE: Denied",
+        ),
+        (awaits_reference, "Progressing MESSAGE: cannot resolve references"),
+        (root, "Healthy"),
         (plain("argoproj.io/v1alpha1", "Application"), "Progressing"),
         (application("Synced", "Healthy", "Succeeded"), "Healthy"),
         (application("Synced", "Healthy", "Running"), "Progressing"),

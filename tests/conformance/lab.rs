@@ -1,13 +1,16 @@
 //! A real Argo CD on a real Kubernetes API server, whose remote is a sandbox's working folder.
 
-use std::env;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant, SystemTime};
+use std::{env, fs, thread};
 
 use crate::manual;
 use crate::support::{Run, Sandbox, project_path};
 use crate::verdict::Verdict;
+
+const REAL_CROSSPLANE: [&str; 2] = ["LAB_CROSSPLANE", "LAB_CHARTS"];
 
 /// The seconds after which a step has failed.
 fn timeout() -> String {
@@ -27,12 +30,15 @@ pub fn program() -> Command {
     command
 }
 
-/// Stops when it is dropped. Its logs stay in `$LAB_HOME/runs/`.
+/// Stops when it is dropped. If its test fails, its logs are copied to `target/tmp/failed-labs/`.
 pub struct Lab<'r> {
     repo: &'r Sandbox,
     name: String,
     delay: u32,
     clusters: &'r [&'r str],
+    /// Further arguments of `converge`.
+    options: Vec<&'r str>,
+    has_real_crossplane: bool,
     created: Instant,
 }
 
@@ -43,8 +49,17 @@ impl<'r> Lab<'r> {
         let mut checkout = DefaultHasher::new();
         project_path("").hash(&mut checkout);
         let name = format!("{name}-{:04x}", checkout.finish() as u16);
-        let lab = Self { repo, name, delay: 2, clusters: &[], created: Instant::now() };
+        let lab = Self {
+            repo,
+            name,
+            delay: 2,
+            clusters: &[],
+            options: Vec::new(),
+            has_real_crossplane: false,
+            created: Instant::now(),
+        };
         lab.run(&["down"]).success();
+        lab.run(&["cloud", "clear"]).success();
         lab
     }
 
@@ -60,6 +75,25 @@ impl<'r> Lab<'r> {
         self
     }
 
+    /// Has the Helm repository at `https://USER:PASSWORD@HOST/PATH` demand that login.
+    pub fn private_charts(mut self, url: &'r str) -> Self {
+        self.options.extend(["--private-charts", url]);
+        self
+    }
+
+    /// Runs the real Crossplane and functions in place of their stand-in.
+    #[track_caller]
+    pub fn real_crossplane(mut self) -> Self {
+        for variable in REAL_CROSSPLANE {
+            assert!(
+                env::var_os(variable).is_some(),
+                "{variable} is not set: see docs/conformance.md"
+            );
+        }
+        self.has_real_crossplane = true;
+        self
+    }
+
     /// Starts, creates the Secrets and bootstraps as the repository's manual says, and waits.
     #[track_caller]
     pub fn converge(&self) -> Verdict {
@@ -72,6 +106,7 @@ impl<'r> Lab<'r> {
         let (folder, clusters) = (self.repo.dir(), self.clusters.join(","));
         let mut args = vec!["converge", folder.to_str().unwrap(), "--keep"];
         args.extend(["--bootstrap-cmd", script]);
+        args.extend(&self.options);
         if !clusters.is_empty() {
             args.extend(["--clusters", &clusters]);
         }
@@ -105,6 +140,30 @@ impl<'r> Lab<'r> {
     pub fn wait_until_gone(&self, application: &str) {
         let wait = wait_line(application);
         self.kubectl(&format!("{wait} --for=delete")).success();
+    }
+
+    /// Waits until the value at a JSONPath in an object holds `part`.
+    #[track_caller]
+    pub fn wait_until_says(&self, object: &str, path: &str, part: &str) {
+        let (start, allowed) = (Instant::now(), Duration::from_secs(timeout().parse().unwrap()));
+        loop {
+            let value = self.kubectl(&format!("get {object} -o 'jsonpath={{{path}}}'")).stdout;
+            if value.contains(part) {
+                return;
+            }
+            assert!(start.elapsed() < allowed, "{object} has {value:?} at {path}, not {part:?}");
+            thread::sleep(Duration::from_secs(2));
+        }
+    }
+
+    /// Each resource in the cloud, as `KIND REGION NAME`.
+    #[track_caller]
+    pub fn cloud(&self) -> Vec<String> {
+        let resources = self.run(&["cloud", "--json"]).success().json();
+        let line = |resource: &serde_json::Value| {
+            ["kind", "region", "name"].map(|key| resource[key].as_str().unwrap_or("-")).join(" ")
+        };
+        resources.as_array().unwrap().iter().map(line).collect()
     }
 
     /// The value at a JSONPath in an object, which has to exist.
@@ -141,6 +200,11 @@ impl<'r> Lab<'r> {
         command.args(args).env("LAB_NAME", &self.name).env("LAB_DELAY", self.delay.to_string());
         // At the lab's own 30 seconds, comparing Argo CD's install takes much of the CPU.
         command.env("LAB_POLL", "90");
+        // The cloud outlives the cluster, as a real one does.
+        command.env("LAB_CLOUD", &self.name);
+        for variable in REAL_CROSSPLANE.iter().filter(|_| !self.has_real_crossplane) {
+            command.env_remove(variable);
+        }
         command.output().expect("the lab needs Python 3.11").into()
     }
 
@@ -157,5 +221,31 @@ impl<'r> Lab<'r> {
 impl Drop for Lab<'_> {
     fn drop(&mut self) {
         self.run(&["down"]);
+        if thread::panicking() {
+            self.keep_logs();
+        }
+    }
+}
+
+impl Lab<'_> {
+    /// The lab's next start would overwrite them.
+    #[expect(clippy::print_stderr, reason = "a failed test shows it")]
+    fn keep_logs(&self) {
+        let home = env::var_os("LAB_HOME")
+            .map_or_else(|| env::home_dir().unwrap().join(".cache/gitops-lab"), PathBuf::from);
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let kept =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("failed-labs/{}-{now}", self.name));
+        let logs = home.join("runs").join(&self.name).join("logs");
+        let copied = fs::create_dir_all(&kept).and_then(|()| {
+            fs::read_dir(logs)?.try_for_each(|log| {
+                let log = log?;
+                fs::copy(log.path(), kept.join(log.file_name())).map(drop)
+            })
+        });
+        match copied {
+            Ok(()) => eprintln!("the lab's logs are in {}", kept.display()),
+            Err(cause) => eprintln!("cannot keep the lab's logs: {cause}"),
+        }
     }
 }

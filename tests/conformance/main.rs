@@ -7,14 +7,18 @@ mod day_two;
 mod growth;
 mod health;
 mod lab;
+mod least_privilege;
 mod manual;
 mod mistakes;
 mod production;
+mod real_crossplane;
 mod reftable;
+mod released;
 mod renovate;
 mod schemas;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../cli/support/mod.rs"]
 mod support;
+mod terraform;
 mod tools;
 mod verdict;

@@ -47,9 +47,8 @@ fn switching_everything_on_deletes_only_the_single_redis() {
     }
     repo.replace("planewright.yaml", "  ha: true\n  shards: 3\n", "");
     repo.commit_all();
-    repo.run("regenerate").success().says("retry");
-    // The examples of the new clouds come in the same commit as their providers.
-    lab.resync().green().no_failed_sync_but_of(&["infrastructure-dev"]).deleted_only(&[]);
+    repo.run("regenerate").success();
+    lab.resync().flawless();
 
     repo.run("regenerate --set argocd.ha=true --set argocd.shards=3").success();
     lab.resync().green().no_failed_sync().deleted_only(&[

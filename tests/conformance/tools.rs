@@ -13,7 +13,8 @@ pub fn folder() -> PathBuf {
 /// One of them, to be run in a sandbox.
 #[track_caller]
 pub fn tool(name: &str, sandbox: &Sandbox) -> Command {
-    let folders = ["node/bin", "renovate/node_modules/.bin"].map(|bin| folder().join(bin));
+    let folders =
+        ["node/bin", "terraform/bin", "renovate/node_modules/.bin"].map(|bin| folder().join(bin));
     let is_installed = folders.iter().any(|folder| folder.join(name).exists());
     assert!(is_installed, "{name} is missing: run tests/conformance/install-tools");
     let inherited = env::var_os("PATH").unwrap();

@@ -16,9 +16,16 @@ pub struct Verdict {
     /// Each is `Kind namespace/name`, after `[cluster] ` if on another cluster.
     pub deleted: Vec<String>,
     pub terminating: Vec<String>,
+    pub cloud: CloudChanges,
     /// What the bootstrap script, or the step's command, printed.
     #[serde(skip)]
     pub output: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct CloudChanges {
+    pub created: Vec<serde_json::Value>,
+    pub deleted: Vec<serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -52,14 +59,17 @@ impl Verdict {
 
     #[track_caller]
     pub fn no_failed_sync(self) -> Self {
-        self.no_failed_sync_but_of(&[])
+        let mut failures = self.applications.iter().flat_map(|it| &it.failures);
+        let failed = failures.any(|it| !it.contains(STARVED));
+        assert!(!failed, "a sync failed:\n{}", self.account());
+        self
     }
 
+    /// Asserts that nothing was created or deleted in the cloud.
     #[track_caller]
-    pub fn no_failed_sync_but_of(self, excused: &[&str]) -> Self {
-        let others = self.applications.iter().filter(|it| !excused.contains(&&*it.name));
-        let failed = others.flat_map(|it| &it.failures).any(|it| !it.contains(STARVED));
-        assert!(!failed, "a sync failed:\n{}", self.account());
+    pub fn same_cloud(self) -> Self {
+        let CloudChanges { created, deleted } = &self.cloud;
+        assert!(created.is_empty() && deleted.is_empty(), "{:#?}", self.cloud);
         self
     }
 

@@ -3,4 +3,4 @@ kind: Function
 metadata:
   name: crossplane-contrib-function-go-templating
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.12.2
+  package: xpkg.crossplane.io/crossplane-contrib/function-go-templating:v0.13.3

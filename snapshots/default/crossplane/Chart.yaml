@@ -4,4 +4,4 @@ version: 0.1.0
 dependencies:
   - name: crossplane
     repository: https://charts.crossplane.io/stable
-    version: 2.3.4
+    version: 2.4.3

@@ -3,4 +3,4 @@ kind: Function
 metadata:
   name: crossplane-contrib-function-patch-and-transform
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/function-patch-and-transform:v0.10.8
+  package: xpkg.crossplane.io/crossplane-contrib/function-patch-and-transform:v0.11.3

@@ -3,12 +3,14 @@
 mod application_cycle;
 mod conflict_marker;
 mod crossplane_version;
+mod deadlocked_wave;
 mod dropped_kind;
 mod duplicate_key;
 mod duplicate_name;
 mod early_kind;
 pub(super) mod exposed_credential;
 mod floating_version;
+mod foreign_provider_config;
 mod invalid_composite;
 mod invalid_field;
 mod invalid_managed_resource;
@@ -26,8 +28,10 @@ mod missing_runtime_config;
 mod missing_secret_store;
 mod missing_xrd;
 mod not_a_manifest;
+mod outdated_api;
 mod project_violation;
 mod provider_family;
+mod prunable_definition;
 mod retyped_value;
 mod server_side_apply;
 mod shared_object;
@@ -46,12 +50,14 @@ pub static RULES: &[super::Rule] = &[
     application_cycle::RULE,
     conflict_marker::RULE,
     crossplane_version::RULE,
+    deadlocked_wave::RULE,
     dropped_kind::RULE,
     duplicate_key::RULE,
     duplicate_name::RULE,
     early_kind::RULE,
     exposed_credential::RULE,
     floating_version::RULE,
+    foreign_provider_config::RULE,
     invalid_composite::RULE,
     invalid_field::RULE,
     invalid_managed_resource::RULE,
@@ -69,8 +75,10 @@ pub static RULES: &[super::Rule] = &[
     missing_secret_store::RULE,
     missing_xrd::RULE,
     not_a_manifest::RULE,
+    outdated_api::RULE,
     project_violation::RULE,
     provider_family::RULE,
+    prunable_definition::RULE,
     retyped_value::RULE,
     server_side_apply::RULE,
     shared_object::RULE,

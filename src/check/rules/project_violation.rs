@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use crate::check::dormant::idleness;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
-    ARGO_GROUP, App, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob,
+    ARGO_GROUP, App, Glob, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob,
     has_placeholder, is_literal,
 };
 
@@ -15,6 +15,8 @@ pub const RULE: Rule = Rule {
 
 /// The patterns with wildcards in all projects together. Each is compiled to an automaton.
 const MAX_PATTERNS: usize = 10_000;
+
+const CLUSTER_WHITELIST: &str = "clusterResourceWhitelist";
 
 fn check(subject: &Subject, findings: &mut Findings) {
     if subject.mentions("globalProjects") {
@@ -52,10 +54,16 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project.object));
         // One finding for each list and Application, and none for what another has been told.
         let mut lists = HashSet::new();
-        for (spot, what, list) in violations {
+        for Violation { spot, what, list, kind } in violations {
             if !(reported.insert((project.object.id, what.clone())) && lists.insert(list)) {
                 continue;
             }
+            let by_hand = || {
+                let file = project.object.path();
+                format!("correct this, change `{list}` in {file}, or use another project")
+            };
+            let grant = kind.filter(|_| list == CLUSTER_WHITELIST);
+            let grant = grant.and_then(|kind| grant_in_spec(subject, project.object.name, &kind));
             findings.add(
                 severity,
                 spot,
@@ -63,13 +71,32 @@ fn check(subject: &Subject, findings: &mut Findings) {
                     "the project `{}` does not allow `{}` {what}",
                     project.object.name, app.name
                 ),
-                format!(
-                    "correct this, change `{list}` in {}, or use another project",
-                    project.object.path()
-                ),
+                grant.unwrap_or_else(by_hand),
             );
         }
     }
+}
+
+struct Violation<'a> {
+    spot: Spot<'a>,
+    /// Such as `to sync the kind Secret`.
+    what: String,
+    /// The project's list that forbids it.
+    list: &'static str,
+    /// The object, if it is its kind that is forbidden.
+    kind: Option<Object<'a>>,
+}
+
+/// How to allow a cluster-scoped object, if `project` is the one of an environment's apps.
+fn grant_in_spec(subject: &Subject, project: &str, object: &Object) -> Option<String> {
+    let environment = project.strip_prefix("apps-")?;
+    subject.spec()?.environments.get(environment)?;
+    let kind = [object.kind, object.group].join(".");
+    Some(format!(
+        "if the apps of `{environment}` may act on the whole cluster, list `{}` under \
+         environments.{environment}.clusterKinds in planewright.yaml",
+        kind.trim_end_matches('.')
+    ))
 }
 
 /// The projects whose patterns are compiled, and the first that [`MAX_PATTERNS`] leaves out.
@@ -149,26 +176,24 @@ impl Pattern {
     }
 }
 
-/// Patterns for a group and a kind.
-struct Kinds(Vec<[Option<Pattern>; 2]>);
+/// Patterns for a group, a kind and a name.
+struct Kinds(Vec<[Option<Pattern>; 3]>);
 
 impl Kinds {
     fn read(project: Spot, path: &str) -> Self {
-        Self(
-            project
-                .items_at(path)
-                .map(|entry| ["group", "kind"].map(|key| Pattern::at(entry, key)))
-                .collect(),
-        )
+        let read = |entry| ["group", "kind", "name"].map(|key| Pattern::at(entry, key));
+        Self(project.items_at(path).map(read).collect())
     }
 
-    fn contains(&self, object: &Object) -> bool {
+    fn contains(&self, held: &Held) -> bool {
         let matches = |pattern: &Option<Pattern>, text: &str| {
             pattern.as_ref().map_or(text.is_empty(), |p| p.matches(text))
         };
-        self.0
-            .iter()
-            .any(|[group, kind]| matches(group, object.group) && matches(kind, object.kind))
+        self.0.iter().any(|[group, kind, name]| {
+            matches(group, held.object.group)
+                && matches(kind, held.object.kind)
+                && name.as_ref().is_none_or(|name| name.matches(&held.name))
+        })
     }
 }
 
@@ -203,19 +228,20 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Where, what, and the project's list that forbids it. One `what` may come several times.
+    /// One `what` may come several times.
     fn violations<'s>(
         &self,
         subject: &'s Subject,
         app: &'s App,
         is_widened: bool,
-    ) -> Vec<(Spot<'s>, String, &'static str)> {
+    ) -> Vec<Violation<'s>> {
         let mut found = Vec::new();
+        let violation = |spot, what, list| Violation { spot, what, list, kind: None };
         for url in
             app.sources.iter().filter_map(|source| source.url.as_ref()).filter(|_| !is_widened)
         {
             if url.known().is_some_and(|url| !self.allows_repository(url)) {
-                found.push((url.spot, format!("to read {}", &**url), "sourceRepos"));
+                found.push(violation(url.spot, format!("to read {}", &**url), "sourceRepos"));
             }
         }
         let cluster = app.destination.cluster();
@@ -226,22 +252,24 @@ impl<'a> Project<'a> {
         if let Some(namespace) =
             app.destination.namespace.as_ref().filter(|namespace| forbids(namespace))
         {
-            found.push((namespace.spot, to(namespace), "destinations"));
+            found.push(violation(namespace.spot, to(namespace), "destinations"));
         }
         for held in app.holds.iter().filter(|held| !held.is_patched) {
             let (object, scope) = (&held.object, subject.scope(&held.object));
-            if let Some(list) = self.list_against(object, scope) {
-                found.push((
-                    object.spot("kind"),
-                    format!("to sync the kind {}", object.kind),
-                    list,
-                ));
+            if let Some(list) = self.list_against(held, scope) {
+                let what = format!("to sync the kind {}", object.kind);
+                let kind = Some(*object);
+                found.push(Violation { kind, ..violation(object.spot("kind"), what, list) });
             }
             if let Some(namespace) =
                 held.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
                 && forbids(namespace)
             {
-                found.push((object.spot("metadata.namespace"), to(namespace), "destinations"));
+                found.push(violation(
+                    object.spot("metadata.namespace"),
+                    to(namespace),
+                    "destinations",
+                ));
             }
         }
         found
@@ -286,22 +314,16 @@ impl<'a> Project<'a> {
         allowed
     }
 
-    /// The list that keeps `object`'s kind out, in whichever scope it may have.
-    fn list_against(&self, object: &Object, scope: Option<Scope>) -> Option<&'static str> {
+    /// The list that keeps `held` out, in whichever scope it may have.
+    fn list_against(&self, held: &Held, scope: Option<Scope>) -> Option<&'static str> {
         let ([cluster_white, cluster_black], [white, black]) =
             (&self.cluster_kinds, &self.namespaced_kinds);
-        let has_names = self
-            .object
-            .root
-            .items_at("spec.clusterResourceBlacklist")
-            .any(|entry| entry.at("name").is_some());
-        let as_cluster = (!cluster_white.contains(object))
-            .then_some("clusterResourceWhitelist")
-            .or((cluster_black.contains(object) && !has_names)
-                .then_some("clusterResourceBlacklist"));
-        let as_namespaced = (!white.0.is_empty() && !white.contains(object))
+        let as_cluster = (!cluster_white.contains(held))
+            .then_some(CLUSTER_WHITELIST)
+            .or(cluster_black.contains(held).then_some("clusterResourceBlacklist"));
+        let as_namespaced = (!white.0.is_empty() && !white.contains(held))
             .then_some("namespaceResourceWhitelist")
-            .or(black.contains(object).then_some("namespaceResourceBlacklist"));
+            .or(black.contains(held).then_some("namespaceResourceBlacklist"));
         match scope {
             Some(Scope::Cluster) => as_cluster,
             Some(Scope::Namespaced) => as_namespaced,

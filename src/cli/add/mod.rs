@@ -4,6 +4,7 @@ mod api;
 mod app;
 mod cloud;
 mod env;
+mod ranges;
 mod resource;
 mod service;
 
@@ -15,7 +16,7 @@ use super::ask::{self, Asker};
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::Result;
-use crate::generate::Request;
+use crate::generate::{Project, Request};
 use crate::render::Resource;
 use crate::spec::{Setting, Spec, SpecFile};
 
@@ -61,7 +62,9 @@ struct Draft<'a> {
     /// The spec as it was.
     spec: Spec,
     file: SpecFile,
+    project: &'a Project,
     resources: Vec<Resource>,
+    advice: Vec<String>,
     /// What `--set` will add afterwards, and so need not be asked for.
     settings: Vec<Setting>,
     asker: Option<&'a Asker>,
@@ -83,8 +86,15 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let writer = Writer::find(&args.change, ui)?;
     let file = writer.project.spec_file()?;
     let (spec, settings) = (file.parse()?, args.change.write.settings()?);
-    let mut draft =
-        Draft { spec, file, resources: Vec::new(), settings, asker: writer.asker.as_ref() };
+    let mut draft = Draft {
+        spec,
+        file,
+        project: &writer.project,
+        resources: Vec::new(),
+        advice: Vec::new(),
+        settings,
+        asker: writer.asker.as_ref(),
+    };
     let part = ask::given_or(args.part, "COMMAND", draft.asker, Part::ask)?;
     let subject = match part {
         Part::Cloud(args) => cloud::add(args, &mut draft),
@@ -95,7 +105,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::Api(args) => api::add(args, &mut draft),
     }?;
     let request = Request { resources: draft.resources, is_addition: true, ..Request::default() };
-    let plan = writer.plan(draft.file, request)?;
+    let mut plan = writer.plan(draft.file, request)?;
+    plan.advice.extend(draft.advice);
     resource::check_are_new(&plan.rendered.resources, &writer.project.files)?;
     writer.finish(&plan, Some(subject), false)?.print(ui)?;
     Ok(Outcome::Done)

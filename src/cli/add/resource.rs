@@ -1,10 +1,15 @@
 //! `planewright add resource`
 
+use ipnet::Ipv4Net;
+
 use super::Draft;
+use super::ranges::{self, AddressRanges};
 use crate::cli::ask;
 use crate::error::{Error, Result};
+use crate::inventory::Files;
 use crate::render::{Resource, ResourceKind};
-use crate::spec::names::Label;
+use crate::spec::layout::Layout;
+use crate::spec::names::{Label, ModuleSource};
 use crate::spec::spelling;
 use crate::tree::{self, Tree};
 use crate::{text, yaml};
@@ -37,6 +42,10 @@ pub struct Args {
     /// An existing resource group, for azure-network [default: a new one of the same name]
     #[arg(long, value_name = "NAME")]
     resource_group: Option<String>,
+
+    /// A network's addresses, such as 10.20.0.0/16 [default: a /16 that no other network has]
+    #[arg(long, value_name = "RANGE")]
+    cidr: Option<String>,
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
@@ -47,16 +56,21 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     let name: Label = ask::text_or_ask(args.name.as_deref(), "NAME", asker, "Its name")?;
     let environment = environment(args.environment, draft)?;
 
-    let only_for = [
-        ("--module", &args.module, ResourceKind::TerraformRemote),
-        ("--resource-group", &args.resource_group, ResourceKind::AzureNetwork),
+    let misplaced = [
+        ("--module", &args.module, kind == ResourceKind::TerraformRemote, "terraform-remote"),
+        (
+            "--resource-group",
+            &args.resource_group,
+            kind == ResourceKind::AzureNetwork,
+            "azure-network",
+        ),
+        ("--cidr", &args.cidr, kind.is_network(), "a network"),
     ];
-    if let Some((flag, _, owner)) =
-        only_for.iter().find(|(_, value, owner)| value.is_some() && *owner != kind)
-    {
-        return Err(Error::input(format!("only {} takes this", spelling(owner)))
-            .at_flag(*flag)
-            .hint("leave it out"));
+    for (flag, value, is_taken, taker) in misplaced {
+        if value.is_some() && !is_taken {
+            let error = Error::input(format!("only {taker} takes this"));
+            return Err(error.at_flag(flag).hint("leave it out"));
+        }
     }
     let mut resource = Resource::new(kind, name.clone(), environment.clone());
     resource.connection_secret =
@@ -64,12 +78,13 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     resource.resource_group =
         args.resource_group.map(|it| ask::parse(&it, "--resource-group")).transpose()?;
     if kind == ResourceKind::TerraformRemote {
-        resource.module = Some(ask::text_or_ask(
-            args.module.as_deref(),
-            "--module",
-            asker,
-            "The module's address",
-        )?);
+        let module: ModuleSource =
+            ask::text_or_ask(args.module.as_deref(), "--module", asker, "The module's address")?;
+        module.check_fetchable().map_err(|error| error.at_flag("--module"))?;
+        resource.module = Some(module);
+    }
+    if kind.is_network() {
+        resource.cidr = Some(address_range(&resource, args.cidr.as_deref(), draft)?);
     }
     if kind == ResourceKind::AzureNetwork && resource.resource_group.is_none() {
         draft.resources.push(Resource::new(
@@ -80,6 +95,18 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     }
     draft.resources.push(resource);
     Ok(format!("Add the {} {name} to {environment}", spelling(&kind)))
+}
+
+fn address_range(network: &Resource, given: Option<&str>, draft: &mut Draft) -> Result<Ipv4Net> {
+    let own_file = network.path(Layout::of(&draft.spec));
+    let taken = AddressRanges::among(&Files::parse(&draft.project.files), &own_file);
+    let Some(text) = given else { return taken.free(&own_file) };
+    let prefix_lengths = if network.kind == ResourceKind::AwsVpc { 16..=28 } else { 8..=29 };
+    let range = ranges::parse(text, prefix_lengths).map_err(|error| error.at_flag("--cidr"))?;
+    draft.advice.extend(taken.overlap(range).map(|(other, file)| {
+        format!("{range} overlaps {other} in {file}, so the two networks can never be peered")
+    }));
+    Ok(range)
 }
 
 /// Refuses an object that another file of its environment has, as the two would overwrite each other.

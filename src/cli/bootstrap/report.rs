@@ -146,7 +146,10 @@ fn farewell(platform: &Platform, end: &Convergence, access: &Access) -> String {
     if has_fleet || in_state(State::NoCluster).is_some() {
         lines.push(format!("{} says how to register a cluster.", Layout::of(spec).manual()));
     }
-    lines.push(format!("\nThe first password of {BOLD}admin{BOLD:#}:\n  {password}"));
+    lines.push(match spec.has_admin() {
+        true => format!("\nThe first password of {BOLD}admin{BOLD:#}:\n  {password}"),
+        false => "\nSign in with single sign-on. The user admin is off.".to_owned(),
+    });
     lines.push(match &access.port_forward {
         Some(command) => format!("Argo CD is at {BOLD}{url}{BOLD:#} while this runs:\n  {command}"),
         None => format!("Argo CD is at {BOLD}{url}{BOLD:#}, once that name points at the cluster."),

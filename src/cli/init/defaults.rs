@@ -9,7 +9,7 @@ use crate::generate::Project;
 use crate::pins::{ARGOCD, CROSSPLANE};
 use crate::render::ResourceKind;
 use crate::spec::names::Label;
-use crate::spec::{RepoUrl, Scope, Setting, SpecFile};
+use crate::spec::{RepoUrl, Restriction, Scope, Setting, SpecFile};
 
 const IMPLIED: &str = SpecFile::IMPLIED;
 
@@ -40,6 +40,9 @@ pub fn fill(
         file.set(&Setting::new(&format!("versions.{pin}"), version, IMPLIED))?;
     }
     file.fill("crossplane.scope", scope, IMPLIED)?;
+    for restriction in Restriction::ALL {
+        file.fill(restriction.key(), true, IMPLIED)?;
+    }
     for account in spec.clouds.iter() {
         add::spell_out_cloud(file, account.cloud())?;
     }

@@ -34,7 +34,18 @@ impl Key {
         names.map(pair).collect::<Result<_>>().map(Self)
     }
 
-    pub fn as_variables(&self) -> Content {
+    /// The store names the keys that it reads, and so cannot take a session token only now and then.
+    pub fn for_secret_store(&self) -> Result<Content> {
+        let content = self.as_variables();
+        if content.expires {
+            return Err(Error::input("is a temporary key, which the secret store cannot use").hint(
+                "give it an IAM user's access key, or set secrets.auth to `irsa` or `pod-identity`",
+            ));
+        }
+        Ok(content)
+    }
+
+    fn as_variables(&self) -> Content {
         Content {
             data: self.0.clone(),
             sensitive: self.0.iter().map(|(_, value)| value.clone()).collect(),

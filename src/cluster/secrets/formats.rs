@@ -38,7 +38,7 @@ pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Re
     let whole = |text: String| Content::file(key, text.clone(), vec![text]);
     match credential.format {
         Format::AwsIni => aws::Key::read(&text).map(|it| it.as_ini(key)),
-        Format::AwsEnv => aws::Key::read(&text).map(|it| it.as_variables()),
+        Format::AwsEnv => aws::Key::read(&text)?.for_secret_store(),
         Format::AzureJson => azure::Principal::read(&text)?.into_json(key, is_default_account),
         Format::AzureEnv => azure::Principal::read(&text)?.into_variables(),
         Format::GcpKey => gcp_key(key, &text),

@@ -1,8 +1,10 @@
 //! Each cloud account has what its way of signing in needs.
 
-use super::{Keys, distinct, refuse, unless};
+use super::{Keys, distinct, known_environment, refuse, unless};
 use crate::error::Result;
-use crate::spec::{Account, AwsAuth, AzureAuth, GcpAuth, Spec, spelling};
+use crate::spec::{
+    Account, AwsAuth, AzureAuth, DEFAULT_CONFIG, GcpAuth, Restriction, Spec, spelling,
+};
 
 const SECRET_KEYS: [&str; 3] = ["secretName", "secretNamespace", "secretKey"];
 
@@ -34,7 +36,14 @@ pub fn validate(spec: &Spec) -> Result<()> {
         for account in environment.clouds.inheriting(&spec.clouds).iter() {
             validate_account(&key(account), account, true)?;
         }
+        for (index, config) in environment.provider_configs.iter().enumerate() {
+            if &**config != DEFAULT_CONFIG {
+                let key = format!("environments.{name}.providerConfigs.{index}");
+                known_environment(spec, &key, config)?;
+            }
+        }
     }
+    validate_secret_namespaces(spec)?;
     let aws = spec
         .environments
         .values()
@@ -48,6 +57,26 @@ pub fn validate(spec: &Spec) -> Result<()> {
         "one pod serves every AWS account, and with `irsa` it would never use `pod-identity`",
         "use one of the two for all accounts",
     )
+}
+
+/// Developers read every Secret of their environment, so no cloud's key may be among them.
+fn validate_secret_namespaces(spec: &Spec) -> Result<()> {
+    let own_accounts = spec.environments.values().flat_map(|environment| environment.clouds.iter());
+    let mut namespaces = spec.clouds.iter().chain(own_accounts).filter_map(|account| {
+        let [_name, namespace, _key] = account.secret()?;
+        namespace
+    });
+    let is_read = |namespace: &&str| {
+        spec.environments.get(*namespace).is_some_and(|it| !it.developers.is_empty())
+    };
+    match namespaces.find(is_read).filter(|_| spec.restricts(Restriction::Developers)) {
+        Some(namespace) => refuse(
+            Restriction::Developers.key(),
+            format!("the developers of `{namespace}` could read a cloud account's Secret"),
+            "give that account another secretNamespace, or set this key to false",
+        ),
+        None => Ok(()),
+    }
 }
 
 fn validate_account(key: &str, account: Account, is_environment: bool) -> Result<()> {

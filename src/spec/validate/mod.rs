@@ -2,6 +2,7 @@
 
 mod accounts;
 mod credentials;
+mod pitfalls;
 mod workloads;
 
 use std::collections::HashSet;

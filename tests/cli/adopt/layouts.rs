@@ -25,7 +25,7 @@ fn providers_that_share_a_file_are_joined_there() {
     let repo = adopted(repo);
     repo.run("add service aws:rds").success();
     assert_eq!(
-        repo.read(shared),
+        super::without_annotations(&repo.read(shared)),
         ["s3", "iam", "rds"].map(|it| s3.replace("s3", it)).join("---\n")
     );
 }

@@ -148,9 +148,16 @@ fn a_new_service_looks_like_its_siblings() {
     repo.run("add service aws:rds").success();
     assert_eq!(last_change(&repo), ["A control-plane/packages/rds.yaml"]);
     assert_eq!(
-        repo.read("control-plane/packages/rds.yaml"),
+        without_annotations(&repo.read("control-plane/packages/rds.yaml")),
         repo.read(PROVIDER).replace("s3", "rds")
     );
+    repo.assert_holds("control-plane/packages/rds.yaml", "Prune=false");
+}
+
+/// Providers without the annotations that keep Argo CD from deleting a new one.
+fn without_annotations(providers: &str) -> String {
+    let is_other = |line: &&str| *line != "  annotations:\n" && !line.starts_with("    ");
+    providers.split_inclusive('\n').filter(is_other).collect()
 }
 
 #[test]

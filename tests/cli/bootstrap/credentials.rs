@@ -286,3 +286,11 @@ fn namesakes_in_two_namespaces_are_two_secrets_and_one_key_cannot_serve_two_clou
         .never_says("cannot sign in");
     scene.repo.assert_holds("README.md", "-n team create secret generic cloud --from-file");
 }
+
+#[test]
+fn the_secret_store_takes_no_temporary_key() {
+    let scene = Scene::new("--set secrets.store=aws-secrets-manager");
+    let temporary = format!("{AWS_INI}aws_session_token = session-PlantedMarker\n");
+    let flag = scene.secret("secret-store-credentials", temporary);
+    scene.refused(&flag, 2).says("is a temporary key").says("irsa");
+}

@@ -13,12 +13,13 @@ fn all_problems_are_reported_at_once() {
     let scene = Scene::new("--cloud aws,azure --set repo.auth=token");
     scene.repo.git("commit -q --allow-empty -m Later");
     scene.kubernetes("v1.25.16-eks-1");
-    let run = scene.refused("--output json", 4).says("5 problems");
+    let run = scene.refused("--output json", 4).says("6 problems");
     let problems = run.json()["problems"].to_string();
     for expected in [
         "is not on main",
         "git push origin HEAD:main",
         "Kubernetes 1.25 is too old",
+        "Kubernetes 1.25 has no ValidatingAdmissionPolicy",
         "--secret repo-credentials=repo-credentials.txt",
         "--secret aws-credentials=aws-credentials.ini, or set AWS_ACCESS_KEY_ID",
         "`azure-credentials` is missing",

@@ -292,3 +292,12 @@ fn unsynced_folder() {
     nested().edit(DEV, "    path:", "    directory: {recurse: true}\n    path:").passes();
     platform().copy(BUCKET, "crossplane/charts/store/templates/bucket.yaml").passes();
 }
+
+#[test]
+fn deadlocked_wave() {
+    let exception = r#"obj.metadata.name ~= "root" and "#;
+    let waiting = || platform().edit("argocd/install/argocd-cm.yaml", exception, "");
+    waiting().finds("warning deadlocked-wave argocd/apps/config.yaml:5", "waits there for its own");
+    let last = r#"name: root, annotations: {argocd.argoproj.io/sync-wave: "9"},"#;
+    waiting().edit("argocd/root.yaml", "name: root,", last).passes();
+}

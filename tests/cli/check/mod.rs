@@ -3,6 +3,7 @@
 mod argocd;
 mod crossplane;
 mod files;
+mod generated;
 mod limits;
 pub mod platform;
 mod renovate;

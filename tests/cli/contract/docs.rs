@@ -90,6 +90,12 @@ fn setting_for(line: &str) -> Sandbox {
     if line.contains("layout.web") {
         sandbox.run("add app web --kind manifests --platform").success();
     }
+    if line.contains("terraform-remote") {
+        sandbox.run("add cloud terraform").success();
+    }
+    if line.contains("apis/object-store") {
+        sandbox.run("add api object-store --cloud aws --group platform.acme.example").success();
+    }
     if line.contains("--push") {
         sandbox.git("init -q --bare ../remote.git");
         sandbox.git("remote set-url origin ../remote.git");

@@ -131,7 +131,7 @@ fn without_a_push_a_change_that_needs_an_earlier_one_synced_gets_a_warning() {
     let sandbox = with_unpushed_removal();
     sandbox.run("remove service aws:ec2").success().never_says("warning");
     let warning =
-        "together with this one, Provider crossplane-contrib-provider-aws-s3 would be pruned";
+        "together with this one, Provider crossplane-contrib-provider-aws-s3 would be stranded";
     sandbox.run(&format!("{REMOVE_PROVIDER} --quiet")).success().says(warning);
 }
 

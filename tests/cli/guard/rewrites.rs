@@ -62,13 +62,17 @@ fn a_template_of_the_house_does_not_rename_a_resource() {
 #[test]
 fn a_composition_in_use_keeps_what_it_composes() {
     const RESTORE: &str = "regenerate --restore apis/store";
-    let name_patch = "patchSetName: account\n              \
+    let name_patch = "patchSetName: environment\n              \
         - {fromFieldPath: metadata.name, toFieldPath: 'metadata.annotations[crossplane.io/external-name]'}";
     for (old, new, reason) in [
         ("- name: bucket", "- name: data", "would stop composing data"),
-        ("region: eu-central-1", "region: us-east-1", "would compose bucket in another place"),
         (
-            "patchSetName: account",
+            "forProvider: {}",
+            "forProvider: {region: us-east-1}",
+            "would compose bucket in another place",
+        ),
+        (
+            "patchSetName: environment",
             name_patch,
             "would compose bucket in another place or under another name",
         ),

@@ -45,7 +45,7 @@ fn only_backend_settings_that_are_known_to_be_harmless_may_change() {
         (".settings.region=us-east-1", "region differs"),
         (".settings.region=null", "region differs"),
         (".settings.endpoint=https://s3.acme.example", "endpoint differs"),
-        (".settings.never_heard_of=x", "never_heard_of differs"),
+        (".settings.workspace_key_prefix=x", "workspace_key_prefix differs"),
         (".kind=oss", "oss instead of s3"),
         ("=null", "kubernetes instead of s3"),
     ] {

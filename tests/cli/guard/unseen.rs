@@ -85,7 +85,7 @@ fn a_folder_beside_the_platforms_is_read_from_git() {
     add_application(&sandbox, "ops/platform/", "team", "team");
 
     let provider = "providers/aws/provider/provider-aws-s3.yaml";
-    let reason = "Provider crossplane-contrib-provider-aws-s3 would be pruned, while in use by Bucket dev/logs";
+    let reason = "Provider crossplane-contrib-provider-aws-s3 would be stranded outside Git, while in use by Bucket dev/logs";
     assert_stopped(&sandbox, &format!("-C ops/platform {REMOVE}"), provider, reason);
     assert_silent(&sandbox, "-C ops/platform remove service aws:ec2");
 

@@ -72,7 +72,7 @@ fn complaint(sandbox: &Sandbox, revision: &str) -> Option<String> {
 #[test]
 fn each_commit_is_sound_in_a_clone_unless_its_parent_was_not() {
     let judged_beside_uncommitted_work = AtomicUsize::new(0);
-    for_seeds(16, |random| {
+    for_seeds(24, |random| {
         let sandbox = Sandbox::init("--service aws:s3,aws:ec2 --env dev,prod");
         let mut story = Vec::new();
         for _ in 0..14 {

@@ -46,7 +46,10 @@ fn edited(text: &str, word: &str, random: &mut Rng) -> String {
 fn resaved(text: String, random: &mut Rng) -> String {
     match random.u8(..5) {
         0 => format!("\u{feff}{}", text.replace('\n', "\r\n")),
-        1 => text.lines().map(|line| format!("  {line}\n").replace("  ---", "---")).collect(),
+        1 => {
+            let margin = |line| if line == "---" { "" } else { "  " };
+            text.lines().map(|line| format!("{}{line}\n", margin(line))).collect()
+        }
         _ => text,
     }
 }

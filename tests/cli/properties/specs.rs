@@ -134,7 +134,11 @@ fn services(random: &mut Rng) -> Value {
 }
 
 fn terraform(random: &mut Rng) -> Value {
-    let backend = json!({"kind": "s3", "settings": {"bucket": "state", "key": "a"}});
+    // The s3 backend does not go with every way of signing in.
+    let backend = one(
+        random,
+        json!([{"kind": "gcs", "settings": {"bucket": "state"}}, {"kind": "azurerm", "settings": {"key": "a"}}]),
+    );
     some(random, json!({"gitCredentials": false, "backend": backend}))
 }
 

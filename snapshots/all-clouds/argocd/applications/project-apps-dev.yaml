@@ -15,24 +15,7 @@ spec:
   clusterResourceWhitelist:
     - group: ""
       kind: Namespace
-    - group: apiextensions.k8s.io
-      kind: CustomResourceDefinition
-    - group: rbac.authorization.k8s.io
-      kind: ClusterRole
-    - group: rbac.authorization.k8s.io
-      kind: ClusterRoleBinding
-    - group: admissionregistration.k8s.io
-      kind: "*"
-    - group: apiregistration.k8s.io
-      kind: APIService
-    - group: gateway.networking.k8s.io
-      kind: GatewayClass
-    - group: networking.k8s.io
-      kind: IngressClass
-    - group: scheduling.k8s.io
-      kind: PriorityClass
-    - group: storage.k8s.io
-      kind: "*"
+      name: "*-dev"
   # Removing an app deletes what it holds, so cloud resources belong under infrastructure/.
   namespaceResourceBlacklist:
     - group: "*.upbound.io"

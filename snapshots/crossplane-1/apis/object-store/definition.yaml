@@ -2,6 +2,10 @@ apiVersion: apiextensions.crossplane.io/v1
 kind: CompositeResourceDefinition
 metadata:
   name: xobjectstores.platform.acme.example
+  annotations:
+    # Deleting a definition deletes every resource of its kind, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   group: platform.acme.example
   names:
@@ -22,9 +26,8 @@ spec:
               type: object
               properties:
                 region:
-                  description: Where the data is kept.
+                  description: Where the data is kept. Without it, in the environment's region.
                   type: string
-                  default: eu-central-1
             status:
               type: object
               properties:

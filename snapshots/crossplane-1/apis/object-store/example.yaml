@@ -4,5 +4,4 @@ kind: ObjectStore
 metadata:
   name: example
   namespace: "012345678901"
-spec:
-  region: eu-central-1
+spec: {}

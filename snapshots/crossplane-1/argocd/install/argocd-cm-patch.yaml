@@ -11,6 +11,12 @@ data:
   # Sync waves between Applications wait on this. It never says Degraded, which would fail the parent.
   resource.customizations.health.argoproj.io_Application: |
     local status = obj.status or {}
+    -- The root syncs itself, and would otherwise wait for itself before any later wave.
+    for _, held in ipairs(status.resources or {}) do
+      if held.kind == "Application" and held.name == obj.metadata.name and held.namespace == obj.metadata.namespace then
+        return {status = "Healthy"}
+      end
+    end
     local health = (status.health or {}).status
     local sync = (status.sync or {}).status
     local phase = (status.operationState or {}).phase
@@ -22,6 +28,7 @@ data:
   # The bundled checks call a new object Healthy, and a provider that is installing Degraded.
   resource.customizations: |
     "*.crossplane.io/*": &crossplane
+      health.lua.useOpenLibs: true
       health.lua: |
         local package = {"Installed", "Healthy"}
         local awaited = {
@@ -52,10 +59,15 @@ data:
           return {status = status, message = condition.message or condition.reason or "Waiting for " .. name}
         end
 
-        for _, name in ipairs({"Synced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
+        for _, name in ipairs({"Synced", "ResourcesSynced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
           local condition = conditions[name]
           if condition ~= nil and condition.status == "False" then
-            return verdict(condition.reason == "ReconcilePaused" and "Suspended" or "Degraded", name)
+            if condition.reason == "ReconcilePaused" then
+              return verdict("Suspended", name)
+            end
+            -- Waiting for another resource is no failure.
+            local waits = string.find(condition.message or "", "cannot resolve references", 1, true)
+            return verdict(waits and "Progressing" or "Degraded", name)
           end
         end
         for _, name in ipairs(wanted) do

@@ -11,3 +11,5 @@ spec:
             # Providers bring hundreds of CRDs, too many for the default of 50.
             - name: ARGOCD_K8S_CLIENT_QPS
               value: "300"
+              # Argo CD 3.4 and later read it from a ConfigMap, and Kubernetes refuses both at once.
+              valueFrom: null

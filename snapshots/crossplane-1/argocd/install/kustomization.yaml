@@ -2,7 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: gitops
 resources:
-  - github.com/argoproj/argo-cd//manifests/cluster-install?ref=v2.12.3
+  - github.com/argoproj/argo-cd//manifests/cluster-install?ref=v2.12.3&timeout=90s
   - argocd-namespace.yaml
   - crossplane-rbac.yaml
 patches:

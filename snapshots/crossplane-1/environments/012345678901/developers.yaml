@@ -1,4 +1,4 @@
-# Developers may use the platform's APIs in this namespace, and nothing else.
+# Developers may use the platform's APIs in this namespace, and change nothing else.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -7,7 +7,14 @@ metadata:
 rules:
   - apiGroups: [platform.acme.example]
     resources: [objectstores]
-    verbs: [get, list, watch, create, update, patch, delete]
+    verbs: [get, list, watch, create, update, patch]
+  # What happens to their resources, what those compose, and their connection Secrets.
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -2,6 +2,10 @@ apiVersion: apiextensions.crossplane.io/v2
 kind: CompositeResourceDefinition
 metadata:
   name: objectstores.platform.acme.example
+  annotations:
+    # Deleting a definition deletes every resource of its kind, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   scope: Namespaced
   group: platform.acme.example
@@ -20,9 +24,8 @@ spec:
               type: object
               properties:
                 region:
-                  description: Where the data is kept.
+                  description: Where the data is kept. Without it, in the environment's region.
                   type: string
-                  default: eu-central-1
             status:
               type: object
               properties:

@@ -4,5 +4,4 @@ kind: ObjectStore
 metadata:
   name: example
   namespace: dev
-spec:
-  region: eu-central-1
+spec: {}

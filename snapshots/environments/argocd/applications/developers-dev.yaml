@@ -1,8 +1,11 @@
+# A wave before the environment's resources, or both would create the namespace at once, and one fail.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
   name: developers-dev
   namespace: argocd
+  annotations:
+    argocd.argoproj.io/sync-wave: "-1"
   finalizers:
     - resources-finalizer.argocd.argoproj.io
 spec:

@@ -4,5 +4,4 @@ kind: ObjectStore
 metadata:
   name: example
   namespace: dev
-spec:
-  region: europe-west1
+spec: {}

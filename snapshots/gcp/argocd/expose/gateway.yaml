@@ -11,6 +11,8 @@ spec:
       kind: Gateway
       name: public
       namespace: gateways
+      # Only the HTTPS listener, or the login page would be served over plain HTTP too.
+      port: 443
   hostnames: [argocd.acme.example]
   rules:
     - matches:

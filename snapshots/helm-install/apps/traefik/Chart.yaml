@@ -4,4 +4,4 @@ version: 0.1.0
 dependencies:
   - name: traefik
     repository: https://traefik.github.io/charts
-    version: 41.3.0
+    version: 41.6.0

@@ -4,4 +4,4 @@ version: 0.1.0
 dependencies:
   - name: cert-manager
     repository: https://charts.jetstack.io
-    version: v1.21.1
+    version: v1.21.3

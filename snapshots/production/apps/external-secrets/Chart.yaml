@@ -4,4 +4,4 @@ version: 0.1.0
 dependencies:
   - name: external-secrets
     repository: https://charts.external-secrets.io
-    version: 2.9.0
+    version: 2.10.0

@@ -17,6 +17,6 @@ spec:
       kind: Namespace
   roles:
     - name: developers
-      groups: [team-payments]
+      groups: ["77777777-7777-7777-7777-777777777777"]
       policies:
         - "p, proj:infrastructure-dev:developers, applications, get, infrastructure-dev/*, allow"

@@ -13,6 +13,8 @@ data:
     requestedIDTokenClaims:
       groups:
         essential: true
+  # People sign in through single sign-on.
+  admin.enabled: "false"
   # Crossplane copies labels to what it composes, which label tracking would then prune.
   application.resourceTrackingMethod: annotation
   # Setting this replaces Argo CD's defaults, so they are repeated after the first entry.
@@ -51,6 +53,12 @@ data:
   # Sync waves between Applications wait on this. It never says Degraded, which would fail the parent.
   resource.customizations.health.argoproj.io_Application: |
     local status = obj.status or {}
+    -- The root syncs itself, and would otherwise wait for itself before any later wave.
+    for _, held in ipairs(status.resources or {}) do
+      if held.kind == "Application" and held.name == obj.metadata.name and held.namespace == obj.metadata.namespace then
+        return {status = "Healthy"}
+      end
+    end
     local health = (status.health or {}).status
     local sync = (status.sync or {}).status
     local phase = (status.operationState or {}).phase
@@ -59,9 +67,18 @@ data:
       return {status = "Healthy"}
     end
     return {status = "Progressing", message = (sync or "Unknown") .. ", " .. (health or "Unknown")}
+  # For the hook with which a resource waits for a provider that came in the same commit.
+  resource.customizations.health.ConfigMap: |
+    local annotations = obj.metadata.annotations or {}
+    local owner = (obj.metadata.ownerReferences or {})[1] or {}
+    if annotations["argocd.argoproj.io/hook"] and owner.name == "wait-for-kind" and not obj.metadata.deletionTimestamp then
+      return {status = "Progressing", message = "Waiting for the kind " .. owner.kind}
+    end
+    return {status = "Healthy"}
   # The bundled checks call a new object Healthy, and a provider that is installing Degraded.
   resource.customizations: |
     "*.crossplane.io/*": &crossplane
+      health.lua.useOpenLibs: true
       health.lua: |
         local package = {"Installed", "Healthy"}
         local awaited = {
@@ -92,10 +109,15 @@ data:
           return {status = status, message = condition.message or condition.reason or "Waiting for " .. name}
         end
 
-        for _, name in ipairs({"Synced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
+        for _, name in ipairs({"Synced", "ResourcesSynced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
           local condition = conditions[name]
           if condition ~= nil and condition.status == "False" then
-            return verdict(condition.reason == "ReconcilePaused" and "Suspended" or "Degraded", name)
+            if condition.reason == "ReconcilePaused" then
+              return verdict("Suspended", name)
+            end
+            -- Waiting for another resource is no failure.
+            local waits = string.find(condition.message or "", "cannot resolve references", 1, true)
+            return verdict(waits and "Progressing" or "Degraded", name)
           end
         end
         for _, name in ipairs(wanted) do

@@ -5,5 +5,5 @@ metadata:
 data:
   scopes: "[groups]"
   policy.csv: |
-    g, platform, role:admin
-    g, auditors, role:readonly
+    g, 55555555-5555-5555-5555-555555555555, role:admin
+    g, 66666666-6666-6666-6666-666666666666, role:readonly

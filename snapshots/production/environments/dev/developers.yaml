@@ -1,4 +1,4 @@
-# Developers may use the platform's APIs in this namespace, and nothing else.
+# Developers may use the platform's APIs in this namespace, and change nothing else.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -8,6 +8,18 @@ rules:
   - apiGroups: [platform.acme.example]
     resources: [objectstores]
     verbs: [get, list, watch, create, update, patch, delete]
+  # What happens to their resources, what those compose, and their connection Secrets.
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [get, list, watch]
+  - apiGroups:
+      - aws.m.upbound.io
+      - s3.aws.m.upbound.io
+    resources: ["*"]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -21,4 +33,4 @@ roleRef:
 subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
-    name: team-payments
+    name: "77777777-7777-7777-7777-777777777777"

@@ -8,6 +8,64 @@ spec:
     kind: Network
   mode: Pipeline
   pipeline:
+    # Works out what follows from the resource's environment, for the next step to patch in.
+    - step: settings
+      functionRef:
+        name: crossplane-contrib-function-go-templating
+      input:
+        apiVersion: gotemplating.fn.crossplane.io/v1beta1
+        kind: GoTemplate
+        source: Inline
+        inline:
+          template: |
+            {{- $xr := .observed.composite.resource }}
+            {{- $namespace := $xr.metadata.namespace }}
+            {{- $name := $xr.metadata.name }}
+            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+            kind: ExtraResources
+            requirements:
+              environment:
+                apiVersion: apiextensions.crossplane.io/v1beta1
+                kind: EnvironmentConfig
+                matchName: environment-{{ $namespace }}
+            {{- /* Crossplane fetches that, and then runs this step again. */}}
+            {{- if or .requiredResources .extraResources }}
+            {{- $found := getExtraResources . "environment" }}
+            {{- if not $found }}{{ fail (printf "the namespace %s is no environment" $namespace) }}{{ end }}
+            {{- $environment := (first $found).resource.data }}
+            {{- /* A rebuilt cluster comes to the same names, and so finds what this one made. */}}
+            {{- $digest := printf "475b54/%s/%s" $namespace $name | sha256sum }}
+            {{- $words := printf "%s-%s" $namespace $name | replace "." "-" }}
+            {{- $cloudName := printf "%.31s-%.8s" $words $digest }}
+            {{- /* What exists keeps its name and its place. */}}
+            {{- $composed := .observed.resources | default dict }}
+            ---
+            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+            kind: Context
+            data:
+              apiextensions.crossplane.io/environment:
+                managementPolicies: {{ if $environment.protect }}[Observe, Create, Update, LateInitialize]{{ else }}["*"]{{ end }}
+                names:
+                  workspace: {{ dig "workspace" "resource" "metadata" "annotations" "crossplane.io/external-name" $cloudName $composed | quote }}
+            {{- /* Crossplane does not pass on why a composed resource fails. */}}
+            {{- $failures := list }}
+            {{- range $key, $it := $composed }}
+            {{- with getResourceCondition "Synced" $it }}
+            {{- if and (eq .Status "False") (not (contains "cannot resolve references" .Message)) }}
+            {{- $failures = append $failures (printf "%s: %s" $key .Message) }}
+            {{- end }}
+            {{- end }}
+            {{- end }}
+            ---
+            apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+            kind: ClaimConditions
+            conditions:
+              - type: ResourcesSynced
+                status: {{ ternary "True" "False" (empty $failures) | quote }}
+                reason: {{ ternary "ReconcileSuccess" "ReconcileError" (empty $failures) }}
+                message: {{ join "; " $failures | quote }}
+                target: CompositeAndClaim
+            {{- end }}
     - step: resources
       functionRef:
         name: crossplane-contrib-function-patch-and-transform
@@ -15,14 +73,17 @@ spec:
         apiVersion: pt.fn.crossplane.io/v1beta1
         kind: Resources
         patchSets:
-          # Every environment has a config named after it, which says whose account is used.
-          - name: account
+          - name: environment
             patches:
+              # Every environment has a config named after it, which says whose account is used.
               - type: FromCompositeFieldPath
                 fromFieldPath: metadata.namespace
                 toFieldPath: spec.providerConfigRef.name
                 policy:
                   fromFieldPath: Required
+              - type: FromEnvironmentFieldPath
+                fromFieldPath: managementPolicies
+                toFieldPath: spec.managementPolicies
         resources:
           - name: workspace
             base:
@@ -31,18 +92,19 @@ spec:
               spec:
                 forProvider:
                   source: Remote
-                  module: git::https://github.com/acme/modules.git//network?ref=v1.0.0
+                  module: git::https://github.com/acme/modules.git?ref=v1.0.0
+                  entrypoint: network
                 providerConfigRef:
                   kind: ClusterProviderConfig
             patches:
               - type: PatchSet
-                patchSetName: account
+                patchSetName: environment
               - type: FromCompositeFieldPath
                 fromFieldPath: spec.variables
                 toFieldPath: spec.forProvider.varmap
               # The external name keys the state, so it has to differ between namespaces too.
-              - type: FromCompositeFieldPath
-                fromFieldPath: metadata.uid
+              - type: FromEnvironmentFieldPath
+                fromFieldPath: names.workspace
                 toFieldPath: metadata.annotations[crossplane.io/external-name]
               - type: ToCompositeFieldPath
                 fromFieldPath: status.atProvider.outputs

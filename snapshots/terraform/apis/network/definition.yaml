@@ -2,6 +2,10 @@ apiVersion: apiextensions.crossplane.io/v2
 kind: CompositeResourceDefinition
 metadata:
   name: networks.platform.acme.example
+  annotations:
+    # Deleting a definition deletes every resource of its kind, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   scope: Namespaced
   group: platform.acme.example

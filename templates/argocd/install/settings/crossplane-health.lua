@@ -27,10 +27,15 @@ local function verdict(status, name)
   return {status = status, message = condition.message or condition.reason or "Waiting for " .. name}
 end
 
-for _, name in ipairs({"Synced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
+for _, name in ipairs({"Synced", "ResourcesSynced", "LastAsyncOperation", "ValidPipeline", "Succeeded"}) do
   local condition = conditions[name]
   if condition ~= nil and condition.status == "False" then
-    return verdict(condition.reason == "ReconcilePaused" and "Suspended" or "Degraded", name)
+    if condition.reason == "ReconcilePaused" then
+      return verdict("Suspended", name)
+    end
+    -- Waiting for another resource is no failure.
+    local waits = string.find(condition.message or "", "cannot resolve references", 1, true)
+    return verdict(waits and "Progressing" or "Degraded", name)
   end
 end
 for _, name in ipairs(wanted) do

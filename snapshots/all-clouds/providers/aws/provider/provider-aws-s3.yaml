@@ -2,7 +2,11 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: crossplane-contrib-provider-aws-s3
+  annotations:
+    # Deleting a Provider marks every resource of its kinds for deletion, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0
+  package: xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.7.0
   runtimeConfigRef:
     name: provider-aws

@@ -14,10 +14,9 @@ spec:
   # This joins every module, which must not declare the backend or these providers again.
   configuration: |
     terraform {
-      backend "s3" {
+      backend "gcs" {
         bucket = "acme-state"
-        key = "crossplane.tfstate"
-        region = "eu-central-1"
+        credentials = "gcp-credentials"
       }
     }
 

@@ -2,5 +2,9 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: crossplane-contrib-provider-azure-storage
+  annotations:
+    # Deleting a Provider marks every resource of its kinds for deletion, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-azure-storage:v2.7.0

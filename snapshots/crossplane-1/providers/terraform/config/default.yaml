@@ -36,6 +36,8 @@ spec:
     provider "aws" {
       region = "eu-central-1"
       shared_credentials_files = ["aws-credentials"]
+      # Without a profile, the pod's own identity would come before this file.
+      profile = "default"
     }
 
     provider "azurerm" {

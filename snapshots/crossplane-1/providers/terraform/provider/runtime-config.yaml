@@ -22,6 +22,9 @@ spec:
         metadata:
           labels:
             azure.workload.identity/use: "true"
+          # A pod gets its identity as it starts. Repeating that here restarts it when it changes.
+          annotations:
+            azure.workload.identity/client-id: "33333333-3333-3333-3333-333333333333"
         spec:
           serviceAccountName: provider-terraform
           containers:

@@ -6,5 +6,8 @@ metadata:
   name: crossplane-contrib-provider-family-gcp
   annotations:
     argocd.argoproj.io/sync-wave: "-1"
+    # Deleting a Provider marks every resource of its kinds for deletion, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-family-gcp:v3.0.0

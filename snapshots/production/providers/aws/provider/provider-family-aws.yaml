@@ -6,7 +6,10 @@ metadata:
   name: crossplane-contrib-provider-family-aws
   annotations:
     argocd.argoproj.io/sync-wave: "-1"
+    # Deleting a Provider marks every resource of its kinds for deletion, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/provider-family-aws:v2.6.0
+  package: xpkg.crossplane.io/crossplane-contrib/provider-family-aws:v2.7.0
   runtimeConfigRef:
     name: provider-aws

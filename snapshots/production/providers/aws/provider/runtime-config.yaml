@@ -19,6 +19,10 @@ spec:
     spec:
       selector: {}
       template:
+        metadata:
+          # A pod gets its identity as it starts. Repeating that here restarts it when it changes.
+          annotations:
+            eks.amazonaws.com/role-arn: arn:aws:iam::123456789012:role/crossplane
         spec:
           serviceAccountName: provider-aws
           containers:

@@ -19,6 +19,10 @@ spec:
     spec:
       selector: {}
       template:
+        metadata:
+          # A pod gets its identity as it starts. Repeating that here restarts it when it changes.
+          annotations:
+            iam.gke.io/gcp-service-account: crossplane@acme-dev.iam.gserviceaccount.com
         spec:
           serviceAccountName: provider-gcp
           containers:

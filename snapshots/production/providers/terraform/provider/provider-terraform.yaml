@@ -2,7 +2,11 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: crossplane-contrib-provider-terraform
+  annotations:
+    # Deleting a Provider marks every resource of its kinds for deletion, so only a person does it.
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
-  package: xpkg.crossplane.io/crossplane-contrib/provider-terraform:v1.1.1
+  package: xpkg.crossplane.io/crossplane-contrib/provider-terraform:v1.2.0
   runtimeConfigRef:
     name: provider-terraform

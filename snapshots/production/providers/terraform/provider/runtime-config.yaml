@@ -24,6 +24,11 @@ spec:
         metadata:
           labels:
             azure.workload.identity/use: "true"
+          # A pod gets its identity as it starts. Repeating that here restarts it when it changes.
+          annotations:
+            eks.amazonaws.com/role-arn: arn:aws:iam::123456789012:role/crossplane
+            azure.workload.identity/client-id: "33333333-3333-3333-3333-333333333333"
+            iam.gke.io/gcp-service-account: crossplane@acme-dev.iam.gserviceaccount.com
         spec:
           serviceAccountName: provider-terraform
           containers:

@@ -1,0 +1,12 @@
+# What the APIs' Compositions read about the environment of a resource's namespace.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: environment-012345678901
+data:
+  environment: "012345678901"
+  # A cloud resource stays when its object is deleted.
+  protect: true
+  # Where new resources go.
+  regions:
+    aws: eu-central-1

@@ -1,0 +1,30 @@
+//! Terraform's state backends, as `backends.yaml` lists them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::Cloud;
+use crate::words::Words;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct BackendFacts {
+    pub cloud: Cloud,
+    pub sign_in_settings: Words,
+    other_settings: Words,
+}
+
+impl BackendFacts {
+    pub fn settings(&self) -> impl Iterator<Item = &str> {
+        self.sign_in_settings.iter().chain(self.other_settings.iter())
+    }
+}
+
+pub fn named(kind: &str) -> Option<&'static BackendFacts> {
+    static ALL: LazyLock<BTreeMap<String, BackendFacts>> = LazyLock::new(|| {
+        serde_yaml::from_str(include_str!("backends.yaml")).expect("the embedded list is valid")
+    });
+    ALL.get(kind)
+}

@@ -1,0 +1,37 @@
+use std::collections::HashSet;
+
+use crate::check::{Findings, Rule, Subject};
+use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
+
+pub const RULE: Rule = Rule {
+    id: "prunable-definition",
+    summary: "Argo CD may delete an XRD or a Provider, and with it every resource of its kinds",
+    check,
+};
+
+fn check(subject: &Subject, findings: &mut Findings) {
+    if subject.spec().is_none() {
+        return;
+    }
+    let definitions =
+        subject.of_kind(API_GROUP, XRD).chain(subject.of_kind(PACKAGE_GROUP, "Provider"));
+    let mut reported = HashSet::new();
+    for object in definitions.filter(|object| !subject.is_patched(object)) {
+        let mut holders = subject.holders(object).map(|(app, _)| app);
+        let deleter = holders.find(|app| {
+            app.prunes() && !object.has_sync_option("Prune=false")
+                || app.cascades() && !object.has_sync_option("Delete=false")
+        });
+        if let Some(app) = deleter.filter(|app| reported.insert(&app.name)) {
+            findings.warn(
+                object.spot("metadata.name"),
+                format!(
+                    "`{}` would delete {object} if it were renamed or removed, which marks every resource of its kinds for deletion",
+                    app.name
+                ),
+                "annotate it with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` and \
+                 `argocd.argoproj.io/compare-options: IgnoreExtraneous`",
+            );
+        }
+    }
+}

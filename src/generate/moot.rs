@@ -1,0 +1,37 @@
+//! Conflicts that need no decision, since the new render changes something that the user does not have.
+
+use super::Project;
+use crate::inventory::is_kustomization;
+use crate::merge::{Conflict, Reason};
+
+/// The keys of argocd-cm that hold health checks start with this.
+const HEALTH_CHECKS: &str = "resource.customizations";
+
+/// What to tell the user in place of asking, if their side of the conflict is to stay.
+pub fn note(project: &Project, conflict: &Conflict) -> Option<String> {
+    let Conflict { file, reason, .. } = conflict;
+    let key = conflict.key.as_deref().unwrap_or_default();
+    match reason {
+        // What an adopted file never had is an improvement to offer. Only a kustomization cannot do without it.
+        Reason::DeletedButChanged if project.is_adopted() && !is_kustomization(file) => {
+            Some(format!("{file} stays without {key}, though the new render changes it"))
+        }
+        Reason::BothChanged if project.is_adopted() && key.contains(HEALTH_CHECKS) => {
+            Some(format!(
+                "{file} keeps your own health checks at {key}, though the new render changes its own"
+            ))
+        }
+        Reason::BothChanged if is_kustomization(file) && is_query_of_replaced_url(conflict) => {
+            Some(format!(
+                "{file} keeps your own URL at {key}, though the new render changes the query of its own"
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn is_query_of_replaced_url(conflict: &Conflict) -> bool {
+    let address = |url: &Option<String>| Some(url.as_ref()?.split('?').next()?.to_owned());
+    let base = address(&conflict.base);
+    base == address(&conflict.new) && base != address(&conflict.mine)
+}

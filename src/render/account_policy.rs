@@ -1,0 +1,78 @@
+//! The admission policy that keeps each environment's resources in its own account.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
+use super::Platform;
+use super::accounts::DEFAULT;
+use super::application::Application;
+use super::output::Output;
+use super::project::{Project, kinds};
+use crate::catalog::Cloud;
+use crate::error::Result;
+use crate::spec::Restriction;
+
+const PROJECT: &str = "admission-policies";
+const KINDS: [(&str, &str); 2] = [
+    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy"),
+    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"),
+];
+
+/// With a project and an Application of their own, which the root creates in that order. In one that
+/// is running already, the policies could be synced before its project permits them.
+pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+    let spec = platform.spec;
+    if !spec.restricts(Restriction::Accounts) || spec.clouds.iter().next().is_none() {
+        return Ok(());
+    }
+    let (place, namespace) = (platform.layout.admission_policies(), spec.argocd.namespace());
+    Project {
+        cluster_kinds: kinds(&KINDS),
+        only_kinds: kinds(&KINDS),
+        ..Project::new(platform, PROJECT, "What the API server refuses", vec![namespace])
+    }
+    .write(out)?;
+    let application = Application::new(platform, &place, PROJECT, namespace);
+    // Before the environments' resources.
+    Application { wave: application.wave - 1, cascades: true, ..application }.write(out)?;
+    spec.clouds.iter().try_for_each(|account| policy(platform, account.cloud(), out))
+}
+
+fn policy(platform: &Platform, cloud: Cloud, out: &mut Output) -> Result<()> {
+    let (spec, layout, accounts) = (platform.spec, platform.layout, &platform.accounts);
+    // A resource without a namespace shows its environment by its Application or by its claim.
+    let origins = |environment: &str| {
+        let application =
+            (!spec.crossplane.is_namespaced()).then(|| layout.infrastructure(environment).name);
+        [environment.to_owned()].into_iter().chain(application)
+    };
+    let (mut users, mut barred_from_default) = (BTreeMap::new(), BTreeSet::new());
+    for config in accounts.configs(cloud) {
+        let environments = spec.environments.keys();
+        let (allowed, barred): (Vec<_>, Vec<_>) =
+            environments.partition(|environment| spec.may_use_config(environment, cloud, config));
+        if config == DEFAULT {
+            barred_from_default.extend(barred.into_iter().flat_map(|it| origins(it)));
+        } else {
+            let allowed: Vec<_> = allowed.into_iter().flat_map(|it| origins(it)).collect();
+            users.insert(layout.provider_config(cloud, config).name, allowed);
+        }
+    }
+    let group = platform.group(cloud);
+    // JSON is valid CEL.
+    let entries =
+        users.iter().map(|(config, users)| format!("{}: {}", json!(config), json!(users)));
+    let context = json!({
+        "name": format!("{cloud}-accounts"),
+        "group": json!(group).to_string(),
+        "service_groups": json!(format!(".{group}")).to_string(),
+        "default": json!(layout.provider_config(cloud, DEFAULT).name).to_string(),
+        "users": entries.collect::<Vec<_>>(),
+        "barred_from_default": Some(barred_from_default)
+            .filter(|barred| !barred.is_empty())
+            .map(|barred| json!(barred).to_string()),
+    });
+    let file = layout.admission_policies().inside(&format!("{cloud}-accounts.yaml"));
+    out.file(&file, "admission-policies/accounts.yaml", context)
+}

@@ -1,0 +1,75 @@
+//! The rules that need a spec.
+
+use crate::support::Sandbox;
+
+/// Written by the first release, with an API, and a protected `prod` in its own account and region.
+const RELEASED: &str = "tests/fixtures/released/0.1.0/api";
+
+/// Each finding of one rule, as `severity file: message`.
+fn findings(sandbox: &Sandbox, rule: &str) -> Vec<String> {
+    let report = sandbox.run("check --output json").json();
+    let of_rule = report["findings"].as_array().unwrap().iter().filter(|it| it["rule"] == rule);
+    let line = |it: &serde_json::Value| {
+        let [severity, file, message] =
+            ["severity", "file", "message"].map(|key| it[key].as_str().unwrap());
+        format!("{severity} {file}: {message}")
+    };
+    of_rule.map(line).collect()
+}
+
+#[track_caller]
+fn assert_finds(sandbox: &Sandbox, rule: &str, expected: &[&str]) {
+    let found = findings(sandbox, rule);
+    let is_same = found.len() == expected.len()
+        && found.iter().zip(expected).all(|(it, start)| it.starts_with(start));
+    assert!(is_same, "{found:#?}");
+}
+
+#[test]
+fn outdated_api() {
+    let sandbox = Sandbox::copy_of(RELEASED);
+    sandbox.run("regenerate").success();
+    let expected = [
+        "warning apis/object-store/composition.yaml: `protect` does not cover",
+        "warning apis/object-store/composition.yaml: this resource's cloud name comes from a UID",
+        "warning apis/object-store/definition.yaml: this default also applies in `prod`",
+    ];
+    assert_finds(&sandbox, "outdated-api", &expected);
+
+    sandbox.run_idle("regenerate --restore apis/object-store", 3);
+    sandbox.run("regenerate --restore apis/object-store --allow-delete").success();
+    sandbox.run("check --strict").success();
+}
+
+#[test]
+fn prunable_definition() {
+    let sandbox = Sandbox::copy_of(RELEASED);
+    let definition = "warning apis/object-store/definition.yaml: `api-object-store` would delete";
+    let providers = ["warning providers/aws/provider/", "warning providers/terraform/provider/"];
+    assert_finds(&sandbox, "prunable-definition", &[definition, providers[0], providers[1]]);
+    sandbox.run("regenerate").success();
+    assert_finds(&sandbox, "prunable-definition", &[definition]);
+}
+
+#[test]
+fn foreign_provider_config() {
+    const RULE: &str = "foreign-provider-config";
+    for scope in ["namespaced", "cluster"] {
+        let sandbox = Sandbox::init(&format!(
+            "--cloud aws --env dev,prod --set environments.prod.clouds.aws={{}} --set crossplane.scope={scope}"
+        ));
+        let [dev, prod] = ["dev", "prod"].map(|environment| {
+            sandbox.run(&format!("add resource aws-bucket logs --env {environment}")).success();
+            format!("infrastructure/{environment}/aws-bucket-logs.yaml")
+        });
+        assert_finds(&sandbox, RULE, &[]);
+
+        sandbox.replace(&dev, "    name: default", "    name: prod");
+        sandbox.edit(&prod, "    name: prod\n", "    name: default\n");
+        assert_finds(&sandbox, RULE, &[&format!("error {dev}"), &format!("error {prod}")]);
+        sandbox.run("regenerate --set environments.prod.providerConfigs=[default]").success();
+        assert_finds(&sandbox, RULE, &[&format!("error {dev}")]);
+        sandbox.run("regenerate --set leastPrivilege.accounts=false").success();
+        assert_finds(&sandbox, RULE, &[&format!("warning {dev}")]);
+    }
+}
