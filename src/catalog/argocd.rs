@@ -12,8 +12,10 @@ pub const SYNC_TIMEOUT_SINCE: Series = (2, 14);
 pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);
 pub const HOOK_FINALIZER_SINCE: Series = (3, 0);
 pub const APPLICATION_SKIP_DRY_RUN_SINCE: Series = (3, 1);
+pub const AUTOMATED_SWITCH_SINCE: Series = (3, 1);
 pub const RETRY_REFRESH_SINCE: Series = (3, 2);
 pub const PROJECT_KIND_NAMES_SINCE: Series = (3, 3);
+pub const APPLICATION_PRUNE_OPTIONS_SINCE: Series = (3, 4);
 pub const QPS_PARAMETER_SINCE: Series = (3, 4);
 
 /// The minor versions of Kubernetes that upstream tests each series of Argo CD with.

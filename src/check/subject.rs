@@ -6,9 +6,9 @@ use std::ops::Deref;
 use rayon::prelude::*;
 
 use super::{Settings, Severity};
-use crate::catalog::{Series, Version, argocd};
+use crate::catalog::Series;
 use crate::inventory::crossplane::PACKAGE_GROUP;
-use crate::inventory::{Content, File, IN_CLUSTER, Inventory, Object, Pin, PinKind, Spot};
+use crate::inventory::{Content, File, IN_CLUSTER, Inventory, Object, Pin, Spot};
 use crate::spec::Spec;
 
 /// Files other than YAML in which people write manifests, or the calls that create them.
@@ -168,17 +168,7 @@ impl<'a> Subject<'a> {
 
     /// Each pin of Argo CD, with the series that it installs.
     pub fn argocd_pins(&self) -> impl Iterator<Item = (&Pin<'a>, Series)> {
-        self.pins.iter().filter_map(|pin| Some((pin, argocd_series(pin)?)))
-    }
-}
-
-/// The series of Argo CD that `pin` installs, if it is Argo CD's.
-pub fn argocd_series(pin: &Pin) -> Option<Series> {
-    let version = Version::new(pin.version);
-    match pin.kind {
-        _ if pin.name != argocd::CHART => None,
-        PinKind::RemoteBase | PinKind::RemoteFile => Some(version.series()),
-        _ => Some(argocd::series_of_chart(&version)),
+        self.pins.iter().filter_map(|pin| Some((pin, pin.argocd_series()?)))
     }
 }
 

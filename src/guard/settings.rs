@@ -49,6 +49,13 @@ impl<'a> Comparison<'a> {
                 false if FACTS.is_read_by_others(&new.object) => self.before.dependents(new),
                 false => None,
             };
+            if let Some(stake) = self.stake_of_autoscaler(new) {
+                found.add(
+                    new,
+                    new.object.path(),
+                    Risk::Possible(format!("is new in Git, {stake}")),
+                );
+            }
             if let Some(users) = users {
                 let reason = format!("is new in Git, {}", while_in_use(&users));
                 found.add(new, new.object.path(), Risk::Possible(reason));
@@ -72,6 +79,15 @@ impl<'a> Comparison<'a> {
         lists.into_iter().filter_map(|(applies, list)| applies.then_some(list)).collect()
     }
 
+    /// What is at stake if `scaler` is an autoscaler beside a workload whose volumes go with its pods.
+    fn stake_of_autoscaler(&self, scaler: &Holding<'a>) -> Option<String> {
+        scaler.object.root.at("spec.scaleTargetRef")?;
+        let neighbours =
+            self.before.valuables_in(scaler.identity.cluster, scaler.identity.namespace);
+        let workloads = some_of(neighbours.filter(|it| it.loses_volumes_when_scaled()))?;
+        Some(format!("and scaling down {workloads} deletes data until `whenScaled` is `Retain`"))
+    }
+
     /// Why a change to an object matters, if it may.
     fn stake_in(&self, old: &Holding<'a>, stays: bool) -> Option<String> {
         let (object, Identity { cluster, name, .. }) = (&old.object, old.identity);
@@ -80,6 +96,8 @@ impl<'a> Comparison<'a> {
             return unseen("in the cloud");
         } else if self.before.is_valuable(old) {
             return unseen("to its data");
+        } else if let Some(stake) = self.stake_of_autoscaler(old) {
+            return Some(stake);
         } else if registers_cluster(object) {
             let effect = "apps that follow it to another leave their volumes behind";
             return Some(format!("and tells Argo CD where a cluster is: {effect}"));

@@ -5,6 +5,8 @@ use std::ops::Deref;
 
 use super::parameters::Parameters;
 use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot, is_kustomization};
+use crate::catalog::Series;
+use crate::catalog::argocd::{APPLICATION_PRUNE_OPTIONS_SINCE, AUTOMATED_SWITCH_SINCE};
 use crate::yaml::Entry;
 
 pub const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -29,6 +31,8 @@ pub struct App<'a> {
     /// The other apps that it holds, in sync order.
     pub children: Vec<usize>,
     pub parents: Vec<usize>,
+    /// The oldest Argo CD that the repository installs, if it installs one.
+    pub(super) argocd: Option<Series>,
 }
 
 /// A field's text, with an ApplicationSet's parameters filled in as far as they are known.
@@ -164,6 +168,7 @@ impl<'a> App<'a> {
             is_complete: true,
             children: Vec::new(),
             parents: Vec::new(),
+            argocd: None,
         }
     }
 
@@ -172,8 +177,9 @@ impl<'a> App<'a> {
     }
 
     pub fn is_automated(&self) -> bool {
+        let lacks_switch = self.argocd.is_some_and(|series| series < AUTOMATED_SWITCH_SINCE);
         self.manifest.at("spec.syncPolicy.automated").is_some_and(|automated| {
-            automated.at("enabled").is_none_or(|enabled| enabled.node.is_true())
+            lacks_switch || automated.at("enabled").is_none_or(|enabled| enabled.node.is_true())
         })
     }
 
@@ -181,7 +187,7 @@ impl<'a> App<'a> {
     pub fn prunes(&self) -> bool {
         self.is_automated()
             && self.manifest.is_true_at("spec.syncPolicy.automated.prune")
-            && !self.has_sync_option("Prune=false")
+            && !self.spares_all("Prune")
     }
 
     /// Whether deleting it deletes what it holds.
@@ -190,7 +196,16 @@ impl<'a> App<'a> {
             && !self.object.root.is_true_at("spec.syncPolicy.preserveResourcesOnDeletion");
         let mut finalizers = self.manifest.texts_at("metadata.finalizers");
         (by_default || finalizers.any(|name| name.starts_with(FINALIZER)))
-            && !self.has_sync_option("Delete=false")
+            && !self.spares_all("Delete")
+    }
+
+    /// Whether its own `Prune=false` or `Delete=false` is sure to cover all that it holds. An older
+    /// Argo CD ignores these options here, and an object can overrule them.
+    fn spares_all(&self, action: &str) -> bool {
+        let overrules = |held: &Held| held.object.has_sync_option(&format!("{action}=true"));
+        self.argocd >= Some(APPLICATION_PRUNE_OPTIONS_SINCE)
+            && self.has_sync_option(&format!("{action}=false"))
+            && !self.holds.iter().any(overrules)
     }
 
     pub fn has_sync_option(&self, option: &str) -> bool {

@@ -82,6 +82,9 @@ impl<'a> Inventory<'a> {
             found.iter().partition(|object| walk.patch_files.contains(object.path()));
         let mut apps = walk.apps(&objects);
         walk.link(&mut apps);
+        let pins = pins::find_all(files, &objects, origin);
+        let argocd = pins.iter().filter_map(Pin::argocd_series).min();
+        apps.iter_mut().for_each(|app| app.argocd = argocd);
 
         let mut holders: HashMap<usize, Vec<_>> = HashMap::new();
         for (index, app) in apps.iter().enumerate() {
@@ -92,7 +95,7 @@ impl<'a> Inventory<'a> {
         let apis = crossplane::Apis::among(&objects);
         Self {
             files,
-            pins: pins::find_all(files, &objects, origin),
+            pins,
             scopes: scope::Scopes::among(&objects, &apis),
             builds: walk.builds,
             patched: walk.patched,

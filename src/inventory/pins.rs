@@ -3,6 +3,7 @@
 use super::app::written_sources;
 use super::kustomize::is_remote;
 use super::{ARGO_GROUP, App, Content, Files, Inventory, Object, Origin, Spot, is_kustomization};
+use crate::catalog::{Series, Version, argocd};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pin<'a> {
@@ -32,6 +33,16 @@ pub enum PinKind {
 }
 
 impl<'a> Pin<'a> {
+    /// The series of Argo CD that it installs, if it is Argo CD's.
+    pub fn argocd_series(&self) -> Option<Series> {
+        let version = Version::new(self.version);
+        match self.kind {
+            _ if self.name != argocd::CHART => None,
+            PinKind::RemoteBase | PinKind::RemoteFile => Some(version.series()),
+            _ => Some(argocd::series_of_chart(&version)),
+        }
+    }
+
     fn chart(kind: PinKind, entry: Spot<'a>, name: &str, version: &str) -> Option<Self> {
         Some(Self {
             kind,

@@ -159,5 +159,8 @@ fn an_api_of_the_first_release_takes_todays_form_and_keeps_its_bucket() {
     repo.run("check --strict").success();
 
     repo.run("upgrade").success();
-    lab.resync().green().no_failed_sync().same_cloud().deleted_only(&[]);
+    let verdict = lab.resync().green().no_failed_sync().same_cloud();
+    // Crossplane replaces the Deployments and roles of each package's old revision.
+    let is_of_package = |object: &String| object.contains("crossplane-contrib-");
+    assert!(verdict.deleted.iter().all(is_of_package), "{:#?}", verdict.deleted);
 }

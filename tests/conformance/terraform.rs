@@ -181,6 +181,9 @@ fn a_module_signs_in_with_its_own_key_in_a_pod_that_has_another_role() {
     let code = module.folder.read(CONFIGURATION);
     let provider = &code[code.find("provider ").unwrap()..];
     module.folder.write(CONFIGURATION, provider);
+    let endpoint =
+        format!("provider \"aws\" {{\nendpoints {{\nsts = \"{}\"\n}}\n}}\n", module.server);
+    module.folder.write("override.tf", endpoint);
     module.folder.write("main.tf", r#"data "aws_caller_identity" "it" {}"#);
     module.install_providers();
     let request = module.sign_in("plan", PROD_ROLE);

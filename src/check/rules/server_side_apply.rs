@@ -1,5 +1,4 @@
 use crate::catalog::Version;
-use crate::check::subject::argocd_series;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{App, PinKind};
 
@@ -15,7 +14,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for app in subject.apps.iter().filter(|app| app.is_exact) {
         let pins = subject.pins_of(app);
         let Some(pin) =
-            pins.iter().find(|pin| argocd_series(pin).is_some_and(|series| series >= (3, 3)))
+            pins.iter().find(|pin| pin.argocd_series().is_some_and(|series| series >= (3, 3)))
         else {
             continue;
         };

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 
 use crate::check::dormant::is_aside;
-use crate::check::subject::argocd_series;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{ARGO_GROUP, Content, Obstacle};
 use crate::tree;
@@ -23,7 +22,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.is_synced(object) || object.group == ARGO_GROUP && object.kind.starts_with("App")
     });
     let installs =
-        subject.pins.iter().filter(|pin| argocd_series(pin).is_some()).map(|pin| pin.spot.file);
+        subject.pins.iter().filter(|pin| pin.argocd_series().is_some()).map(|pin| pin.spot.file);
     let in_use: HashSet<&str> =
         in_use.map(|object| object.root.file).chain(installs).map(|file| file.folder()).collect();
     let sources =

@@ -1,5 +1,6 @@
 //! No change deletes or strands a cloud resource unless the user says so.
 
+mod argocd_versions;
 mod branches;
 mod everyday;
 mod inputs;

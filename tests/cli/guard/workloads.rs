@@ -190,3 +190,17 @@ fn a_harmless_api_group_may_have_a_kind_that_is_not() {
     let claim = of_kind("objectstorage.k8s.io/v1alpha1", "BucketClaim");
     assert_stopped(&claim, "remove app db", FILE, "BucketClaim db-dev/db");
 }
+
+#[test]
+fn an_autoscaler_may_take_a_stateful_sets_volumes_away() {
+    let sandbox = with_manifest(SHRINKING_SET);
+    let scaler = "apiVersion: autoscaling/v2\nkind: HorizontalPodAutoscaler\nmetadata: {name: db}\n\
+                  spec: {scaleTargetRef: {kind: StatefulSet, name: db}, maxReplicas: 5}\n";
+    sandbox.write("house/apps/db/scaler.yaml.j2", scaler);
+    sandbox.commit_all();
+    let words = "scaling down StatefulSet db-dev/db deletes data";
+    assert_warned(&sandbox, "regenerate --set templates=house", words);
+    sandbox.run("regenerate --set templates=house").success();
+    let patch = "{target: {kind: HorizontalPodAutoscaler}, patch: {spec: {maxReplicas: 2}}}";
+    assert_warned(&sandbox, &format!("regenerate --set 'patches=[{patch}]'"), words);
+}
