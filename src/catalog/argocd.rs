@@ -8,6 +8,9 @@ pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
 pub const CHART: &str = "argo-cd";
 pub const IN_CLUSTER_SERVER: &str = "https://kubernetes.default.svc";
 
+/// For the URL of its manifests. kustomize would give up on that large repository after 27 seconds.
+pub const FETCH_TIMEOUT: &str = "&timeout=90s";
+
 pub const SYNC_TIMEOUT_SINCE: Series = (2, 14);
 pub const DEFAULT_EXCLUSIONS_SINCE: Series = (3, 0);
 pub const HOOK_FINALIZER_SINCE: Series = (3, 0);
@@ -36,6 +39,16 @@ pub const WITHDRAWN: [(&str, &str); 3] = [
     ("v3.3.0", "it cannot manage its own install"),
     ("v3.3.1", "it cannot manage its own install"),
 ];
+
+/// The first patch of each series that is free of the security holes published up to November 2026.
+/// Older series got no such patch.
+const FIRST_SAFE_PATCHES: [&str; 3] = ["v3.4.15", "v3.5.9", "v3.6.3"];
+
+pub fn has_published_holes(version: &Version) -> bool {
+    let mut safe = FIRST_SAFE_PATCHES.into_iter().map(Version::new);
+    safe.find(|first| first.series() >= version.series())
+        .is_some_and(|first| first.is_above(version))
+}
 
 /// The SSH servers whose host keys Argo CD ships.
 pub const KNOWN_HOSTS: [&str; 6] = [

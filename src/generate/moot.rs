@@ -1,4 +1,4 @@
-//! Conflicts that need no decision, since the new render changes something that the user does not have.
+//! Conflicts that need no decision, since the user's side does not have what changes, or has it already.
 
 use super::Project;
 use crate::inventory::is_kustomization;
@@ -26,6 +26,9 @@ pub fn note(project: &Project, conflict: &Conflict) -> Option<String> {
                 "{file} keeps your own URL at {key}, though the new render changes the query of its own"
             ))
         }
+        Reason::BothAdded if key.contains("sync-options") && is_already_unpruned(conflict) => Some(
+            format!("{file} keeps your own sync options at {key}, which have Prune=false already"),
+        ),
         _ => None,
     }
 }
@@ -34,4 +37,10 @@ fn is_query_of_replaced_url(conflict: &Conflict) -> bool {
     let address = |url: &Option<String>| Some(url.as_ref()?.split('?').next()?.to_owned());
     let base = address(&conflict.base);
     base == address(&conflict.new) && base != address(&conflict.mine)
+}
+
+fn is_already_unpruned(conflict: &Conflict) -> bool {
+    [&conflict.mine, &conflict.new]
+        .into_iter()
+        .all(|it| it.as_ref().is_some_and(|it| it.contains("Prune=false")))
 }

@@ -7,9 +7,9 @@ use super::Review;
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{Files, Inventory, Object};
 use crate::spec::layout::Layout;
-use crate::{guard, yaml};
+use crate::{guard, text, yaml};
 
-/// A note for each resource that deleting its object would still delete in the cloud.
+/// A note for each manifest and Composition whose resources would still be deleted with their objects.
 pub fn notes(review: &Review) -> Vec<String> {
     let (plan, project) = (review.plan, review.project);
     let layout = Layout::of(&plan.spec);
@@ -29,34 +29,39 @@ pub fn notes(review: &Review) -> Vec<String> {
 
     let files = Files::parse(&project.files);
     let inventory = Inventory::of(&files, &project.origin(&plan.spec));
-    let remedy = |object: &Object| {
-        if object.is_managed_resource() {
-            return guard::deletes_in_cloud(object).then_some(
-                match plan.spec.crossplane.is_namespaced() {
-                    true => {
-                        "give it `managementPolicies: [Observe, Create, Update, LateInitialize]`"
-                    }
-                    false => "give it `deletionPolicy: Orphan`",
-                },
-            );
-        }
-        let definition = inventory.apis.defining(object.group, object.kind).first()?.definition;
-        let composite = Some((object.group, definition.root.text_at("spec.names.kind")?));
-        let mut compositions = inventory.of_kind(API_GROUP, "Composition");
-        compositions
-            .any(|it| it.composite_type() == composite && !it.sets_deletion_policy())
-            .then_some(
-                "its Composition sets no policy, and `planewright check` says what to change",
-            )
+    let policy = match plan.spec.crossplane.is_namespaced() {
+        true => "managementPolicies: [Observe, Create, Update, LateInitialize]",
+        false => "deletionPolicy: Orphan",
     };
     let applications: Vec<String> = names.iter().map(|it| layout.infrastructure(it).name).collect();
     let apps = inventory.apps.iter().filter(|app| applications.contains(&app.name));
-    let objects = apps.flat_map(|app| &app.holds).map(|held| &held.object);
-    let note = |object: &Object| {
-        let (file, remedy) = (object.path(), remedy(object)?);
-        Some(format!(
-            "`protect` does not cover {object} in {file}: deleting its object still deletes it in the cloud; {remedy}"
-        ))
-    };
-    objects.filter_map(note).collect()
+    let objects: Vec<&Object> = apps.flat_map(|app| &app.holds).map(|held| &held.object).collect();
+    let resources =
+        objects.iter().filter(|it| it.is_managed_resource() && guard::deletes_in_cloud(it));
+    let of_resources = resources.map(|object| {
+        format!(
+            "`protect` does not cover {object} in {}: deleting its object still deletes it in the cloud; give it `{policy}`",
+            object.path()
+        )
+    });
+
+    // Developers also make composites with kubectl, so a Composition counts even with none in Git.
+    let compositions = inventory.of_kind(API_GROUP, "Composition");
+    let of_compositions = compositions.filter(|it| !it.sets_deletion_policy()).map(|composition| {
+        let is_composed = |object: &&&Object| {
+            let api = inventory.apis.defining(object.group, object.kind).first();
+            let kind = api.and_then(|api| api.definition.root.text_at("spec.names.kind"));
+            kind.is_some_and(|kind| composition.composite_type() == Some((object.group, kind)))
+        };
+        let composites: Vec<String> = objects.iter().filter(is_composed).map(|it| it.to_string()).collect();
+        let examples = match composites.is_empty() {
+            true => String::new(),
+            false => format!(", as for {}", text::join_and(&composites)),
+        };
+        format!(
+            "`protect` does not cover what {composition} composes{examples}: it sets no deletion policy; give each resource in {} one",
+            composition.path()
+        )
+    });
+    of_resources.chain(of_compositions).collect()
 }

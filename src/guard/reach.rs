@@ -9,6 +9,7 @@ use super::demands::texts_in;
 use super::facts::FACTS;
 use super::holdings::Holdings;
 use super::itemised::{itemised, label};
+use crate::catalog::argocd::FETCH_TIMEOUT;
 use crate::inventory::{Content, File, Inventory, Object, Source, Spot};
 use crate::tree;
 use crate::yaml::Node;
@@ -66,7 +67,8 @@ impl<'a> Pins<'a> {
     /// A node's data, without those versions.
     pub fn left_out_of(&self, node: &Node) -> Value {
         match self.0.get(&&raw const *node).zip(node.text()) {
-            Some((version, text)) => text.replace(version, "").into(),
+            // How long kustomize waits for a base has no bearing on what it gets.
+            Some((version, text)) => text.replace(version, "").replace(FETCH_TIMEOUT, "").into(),
             None if !node.items().is_empty() => {
                 node.items().iter().map(|item| self.left_out_of(item)).collect()
             }

@@ -201,6 +201,11 @@ impl<'a> Object<'a> {
         ["managementPolicies", "deletionPolicy"].iter().any(|field| text.contains(field))
     }
 
+    /// The Go templates that a Composition's steps hold.
+    pub fn templates(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+        self.root.items_at("spec.pipeline").filter_map(|step| step.at("input.inline.template"))
+    }
+
     /// The names of the Functions in a Composition's pipeline.
     pub fn function_refs(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
         self.root.items_at("spec.pipeline").filter_map(|step| step.at("functionRef.name"))

@@ -44,12 +44,25 @@ impl<'a> Object<'a> {
                 "uses the `Resources` mode, which Crossplane 2 has removed",
                 "make it a pipeline; `crossplane beta convert pipeline-composition` does that",
             );
+            let mut templates = self.templates();
+            note(
+                templates.find(|template| {
+                    asks_for_alpha_environment(template.text().unwrap_or_default())
+                }),
+                "asks for an EnvironmentConfig at `v1alpha1`, which Crossplane 2 has removed",
+                "write `v1beta1` there, which Crossplane serves from 1.18 on",
+            );
         }
         let store = key("spec.publishConnectionDetailsTo")
             .or(key("spec.publishConnectionDetailsWithStoreConfigRef"));
         note(store, "uses an external secret store, which Crossplane 2 has removed", USE_SECRETS);
         removals
     }
+}
+
+fn asks_for_alpha_environment(template: &str) -> bool {
+    template.contains("apiextensions.crossplane.io/v1alpha1")
+        && template.contains("EnvironmentConfig")
 }
 
 fn is_placeholder(spot: Spot) -> bool {

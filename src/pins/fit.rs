@@ -81,6 +81,11 @@ fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
     {
         return refuse(&format!("is to be avoided: {why}"), "use a later patch of it".to_owned());
     }
+    if name == ARGOCD && argocd::has_published_holes(version) {
+        pins.advice.push(format!(
+            "Argo CD {version} has published security holes: go on to {newest} when you can"
+        ));
+    }
     let from = pin.current.as_ref().filter(|_| name == CROSSPLANE);
     if let Some((major, minor)) = from.and_then(|from| crossplane::skipped_series(from, version)) {
         pins.advice.push(format!(

@@ -176,8 +176,7 @@ impl<'s> InstallFiles<'s> {
         let argocd_cm = platform.layout.argocd_cm();
         out.file(&argocd_cm, "argocd/install/argocd-cm-patch.yaml", self)?;
         let patches = [&[tree::file_name(&argocd_cm)], &patches[..]].concat();
-        let context =
-            json!({"version": platform.pins.of(ARGOCD), "ha": self.ha, "patches": patches});
+        let context = json!({"version": platform.pins.of(ARGOCD), "timeout": facts::FETCH_TIMEOUT, "ha": self.ha, "patches": patches});
         out.file(&place.inside("kustomization.yaml"), "argocd/install/kustomization.yaml", context)
     }
 

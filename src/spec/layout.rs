@@ -78,6 +78,14 @@ impl<'s> Layout<'s> {
         self.place(part, parent.inside(&format!("{part}.yaml")), path.into(), Some(parent))
     }
 
+    /// A part that the first release lacked, so that an app may have its name already.
+    fn later_part(self, parent: &Place, part: &str) -> Place {
+        match self.spec.app_of_part(part) {
+            Some(_) => self.child(parent, &format!("platform-{part}"), part),
+            None => self.child(parent, part, part),
+        }
+    }
+
     /// An object in a file of its own, in the folder of the Application that syncs it.
     pub fn object(self, application: &Place, part: &str) -> Place {
         self.child(application, part, "")
@@ -144,11 +152,11 @@ impl<'s> Layout<'s> {
     }
 
     pub fn admission_policies(self) -> Place {
-        self.child(&self.root(), "admission-policies", "admission-policies")
+        self.later_part(&self.root(), "admission-policies")
     }
 
     pub fn environment_configs(self) -> Place {
-        self.child(&self.crossplane_bootstrap(), "environment-configs", "environment-configs")
+        self.later_part(&self.crossplane_bootstrap(), "environment-configs")
     }
 
     pub fn secret_store(self) -> Place {

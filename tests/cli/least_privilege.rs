@@ -12,6 +12,8 @@ const SSO: &str = "--set 'argocd.expose={kind: ingress, host: argocd.acme.exampl
 fn an_older_repository_keeps_what_it_has_until_improve() {
     let sandbox = Sandbox::copy_of(RELEASED);
     sandbox.run(&format!("regenerate {SSO}")).success();
+    sandbox.run("status").never_says("restrict-admin");
+    sandbox.run("regenerate --set argocd.sso.adminGroups=[platform]").success();
     let marks = [
         (PROJECT, "name: \"*-dev\""),
         ("argocd/applications/project-default.yaml", "sourceRepos: []"),
@@ -85,6 +87,7 @@ fn what_would_defeat_a_limit_is_refused_or_named() {
     for (setting, words) in [
         ("clouds.aws.secretNamespace=dev", "could read a cloud account's Secret"),
         ("environments.dev.clusterKinds=[clusterroles]", "as in `ClusterRole.rbac"),
+        ("environments.dev.clusterKinds=[ClusterRole]", "needs its API group"),
         ("environments.dev.providerConfigs=[prdo]", "there is no environment `prdo`"),
     ] {
         sandbox.run_idle(&format!("regenerate --set {setting}"), 2).says(words);

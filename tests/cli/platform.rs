@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::support::{Sandbox, files_in, project_path, snapshot_names};
+use crate::support::{Sandbox, URL, files_in, project_path, snapshot_names};
 
 const RELEASED: &str = "tests/fixtures/released/0.1.0/api";
 
@@ -122,8 +122,8 @@ fn turning_protect_on_names_what_it_does_not_cover() {
     sandbox.commit_all();
     (sandbox.run("add env dev --protect").success())
         .says("does not cover Workspace `hello` in infrastructure/dev/terraform-inline-hello.yaml")
-        .says("does not cover ObjectStore `example`")
-        .never_says("cover Queue")
+        .says("composes, as for ObjectStore `example`")
+        .never_says("queues")
         .never_says("cover Bucket");
     sandbox.run("add service aws:sqs").success().never_says("does not cover");
 }
@@ -168,4 +168,37 @@ fn settings_that_will_not_do_what_they_seem_to_get_a_note() {
     sandbox.run_idle("regenerate --set argocd.sso.scopes=[email]", 2).says("`openid`");
     sandbox.run("regenerate --set argocd.sso.scopes=[openid]").success();
     sandbox.assert_holds("argocd/install/argocd-cm-patch.yaml", "requestedScopes: [openid]\n");
+}
+
+#[test]
+fn what_an_older_repository_has_already_is_not_in_the_way() {
+    let sandbox = Sandbox::copy_of(RELEASED);
+    let provider = "providers/aws/provider/provider-aws-s3.yaml";
+    sandbox.replace(
+        provider,
+        "spec:",
+        "  annotations: {argocd.argoproj.io/sync-options: Prune=false}\nspec:",
+    );
+    let apps = ["admission-policies", "environment-configs"]
+        .map(|it| format!("  {it}: {{kind: manifests, platform: true}}\n"));
+    sandbox.edit("planewright.yaml", "apps:\n", &format!("apps:\n{}", apps.concat()));
+    sandbox
+        .run("regenerate")
+        .success()
+        .says("keeps your own sync options")
+        .never_says("Application argocd");
+    sandbox.run("improve --all").success();
+    sandbox.run("check").success();
+}
+
+#[test]
+fn choosing_an_argocd_with_published_holes_gets_a_note() {
+    for (version, has_holes) in
+        [("2.14", true), ("v3.5.8", true), ("v3.5.9", false), ("3.4", false), ("v3.7.0", false)]
+    {
+        let run = Sandbox::new()
+            .run(&format!("init --repo-url {URL} --yes --argocd-version {version}"))
+            .success();
+        assert_eq!(run.stderr.contains("security holes"), has_holes, "{version}");
+    }
 }

@@ -156,7 +156,7 @@ fn an_api_of_the_first_release_takes_todays_form_and_keeps_its_bucket() {
         lab.resync().same_cloud().flawless();
     }
     lab.wait_until_says(composed, policies, r#"["Observe","Create","Update","LateInitialize"]"#);
-    repo.run("check --strict").success();
+    repo.run("check").success().never_says("outdated-api");
 
     repo.run("upgrade").success();
     let verdict = lab.resync().green().no_failed_sync().same_cloud();

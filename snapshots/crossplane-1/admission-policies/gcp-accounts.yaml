@@ -28,10 +28,11 @@ spec:
   variables:
     - name: config
       expression: object.spec.providerConfigRef.name
-    # The Application that syncs it, or else the namespace of its claim.
+    # The Application that tracks it, by annotation or by label, or else the namespace of its claim.
     - name: origin
       expression: |
         object.metadata.?annotations[?"argocd.argoproj.io/tracking-id"]
+          .or(object.metadata.?labels[?"app.kubernetes.io/instance"])
           .or(object.metadata.?labels[?"crossplane.io/claim-namespace"])
           .orValue("").split(":")[0]
     # The environments' configs, and who may use each.

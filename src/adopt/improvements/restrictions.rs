@@ -3,6 +3,7 @@
 use crate::generate::{Plan, Project};
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
 use crate::spec::Restriction;
+use crate::spec::layout::Layout;
 
 pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> bool {
     let spec = &plan.spec;
@@ -10,7 +11,18 @@ pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> 
     if spec.least_privilege.get(restriction).is_some() {
         return false;
     }
+    let root = Layout::of(spec).root().file;
+    let has_root = project.files.contains_key(plan.moves.get(&root).unwrap_or(&root))
+        || !plan.regrouping.hosts_of(&root).is_empty();
     match restriction {
+        // It would leave Argo CD without an administrator.
+        Restriction::Admin
+            if spec.argocd.sso.as_ref().is_some_and(|it| it.admin_groups.is_empty()) =>
+        {
+            false
+        }
+        // These bring files for the root to sync.
+        Restriction::DefaultProject | Restriction::Accounts if !has_root => false,
         Restriction::DefaultProject => !uses_default_project(project),
         // An adopted repository may do without the part that a key restricts.
         _ if !project.is_adopted() => true,

@@ -2,7 +2,7 @@ use crate::check::finding::nearest_or;
 use crate::check::{Findings, Place, RULES, Rule, Subject};
 use crate::error::{self, Location};
 use crate::inventory::{File, glob};
-use crate::spec::FILE_NAME;
+use crate::spec::{FILE_NAME, Spec};
 
 pub const RULE: Rule =
     Rule { id: "invalid-spec", summary: "planewright.yaml cannot be used as it is", check };
@@ -18,6 +18,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return findings.warn(Place::Located(location), &error.message, help);
     }
     let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
+    let pitfalls = subject.spec().map(Spec::pitfalls).unwrap_or_default();
+    for pitfall in pitfalls.iter().filter(|it| it.cannot_work) {
+        let spot = pitfall.keys.iter().find_map(|key| root.at(key)).unwrap_or(root);
+        let problem = pitfall.problem.masked();
+        findings.warn(spot, &problem.message, problem.hint.as_deref().unwrap_or("correct it"));
+    }
     let ids = || RULES.iter().map(|rule| rule.id);
     for entry in root.items_at("check.ignore") {
         if let Some((spot, id)) =

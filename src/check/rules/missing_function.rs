@@ -1,8 +1,10 @@
 use std::collections::HashSet;
 
+use crate::catalog::{Series, Version};
 use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Rule, Severity, Subject};
+use crate::inventory::Object;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 
 pub const RULE: Rule = Rule {
@@ -11,7 +13,11 @@ pub const RULE: Rule = Rule {
     check,
 };
 
+/// A helper of function-go-templating that the generated Compositions call, and its first series.
+const NEWER_HELPER: (&str, Series) = ("getExtraResources", (0, 11));
+
 fn check(subject: &Subject, findings: &mut Findings) {
+    check_helpers(subject, findings);
     if subject.may_hide(PACKAGE_GROUP, "Function") {
         return;
     }
@@ -38,6 +44,32 @@ fn check(subject: &Subject, findings: &mut Findings) {
                     Some(own) => format!("did you mean `{own}`?"),
                     None => nearest_or(name, names.iter().copied(), "add a Function of this name"),
                 },
+            );
+        }
+    }
+}
+
+/// A template that calls a helper which its function lacks does not parse.
+fn check_helpers(subject: &Subject, findings: &mut Findings) {
+    let (helper, since @ (major, minor)) = NEWER_HELPER;
+    let calls_it =
+        |it: &&Object| it.templates().any(|text| text.text().is_some_and(|it| it.contains(helper)));
+    let Some(caller) = subject.objects.iter().filter(|it| it.is_composition()).find(calls_it)
+    else {
+        return;
+    };
+    for function in subject.of_kind(PACKAGE_GROUP, "Function") {
+        let package = function.package().filter(|it| it.name == "function-go-templating");
+        let version = package.and_then(|it| it.tag).map(Version::new);
+        let is_used = caller.function_refs().any(|name| name.text() == Some(function.name));
+        if let Some(version) =
+            version.filter(|it| is_used && it.exact().is_some() && it.series() < since)
+        {
+            findings.add(
+                Severity::error_if(subject.is_synced(caller)),
+                function.spot("spec.package"),
+                format!("{caller} calls `{helper}`, which function-go-templating {version} lacks"),
+                format!("raise it to v{major}.{minor} or later, as `planewright upgrade function-go-templating` does"),
             );
         }
     }

@@ -39,6 +39,7 @@ mod skipped_minor;
 pub(super) mod too_large;
 mod unawaited_wave;
 mod undefined_project;
+mod unfetchable_module;
 mod unknown_sync_option;
 mod unnested_values;
 mod unprefixed_version;
@@ -86,6 +87,7 @@ pub static RULES: &[super::Rule] = &[
     too_large::RULE,
     unawaited_wave::RULE,
     undefined_project::RULE,
+    unfetchable_module::RULE,
     unknown_sync_option::RULE,
     unnested_values::RULE,
     unprefixed_version::RULE,

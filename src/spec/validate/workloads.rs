@@ -13,6 +13,7 @@ const MAX_LABEL: usize = 63;
 /// Apps, once for each environment that they run in. Each is a few files, all held in memory.
 const MAX_DEPLOYMENTS: usize = 20_000;
 const MAX_ENVIRONMENTS: usize = 1000;
+const CORE_CLUSTER_KINDS: [&str; 3] = ["Namespace", "Node", "PersistentVolume"];
 
 pub fn validate(spec: &Spec) -> Result<()> {
     unless(
@@ -82,6 +83,16 @@ pub fn check_environment_name(name: &str, platform_namespaces: [&str; 2]) -> Res
 fn validate_environment(spec: &Spec, name: &str, environment: &Environment) -> Result<()> {
     check_environment_name(name, [spec.argocd.namespace(), spec.crossplane.namespace()])?;
     let key = format!("environments.{name}");
+    for (index, granted) in environment.cluster_kinds.iter().enumerate() {
+        let (group, kind) = granted.group_and_kind();
+        if group.is_empty() && !CORE_CLUSTER_KINDS.contains(&kind) {
+            return refuse(
+                &format!("{key}.clusterKinds.{index}"),
+                format!("`{kind}` needs its API group"),
+                "write it as in `ClusterRole.rbac.authorization.k8s.io`",
+            );
+        }
+    }
     let Some(selector) = &environment.cluster_selector else { return Ok(()) };
     Keys::of(&key, environment, "`clusterSelector`").refuse(&["cluster"])?;
     unless(

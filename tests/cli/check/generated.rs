@@ -38,7 +38,8 @@ fn outdated_api() {
 
     sandbox.run_idle("regenerate --restore apis/object-store", 3);
     sandbox.run("regenerate --restore apis/object-store --allow-delete").success();
-    sandbox.run("check --strict").success();
+    assert_finds(&sandbox, "outdated-api", &[]);
+    assert_finds(&sandbox, "invalid-spec", &["warning planewright.yaml: provider-terraform runs"]);
 }
 
 #[test]
@@ -72,4 +73,49 @@ fn foreign_provider_config() {
         sandbox.run("regenerate --set leastPrivilege.accounts=false").success();
         assert_finds(&sandbox, RULE, &[&format!("warning {dev}")]);
     }
+}
+
+#[test]
+fn unfetchable_module() {
+    let sandbox = Sandbox::init("--cloud terraform");
+    let module = "git::https://git.acme.example/vpc.git";
+    sandbox.run(&format!("add resource terraform-remote vpc --module {module}")).success();
+    sandbox
+        .run(&format!("add api net --cloud terraform --group acme.example --module {module}"))
+        .success();
+    assert_finds(&sandbox, "unfetchable-module", &[]);
+    let files = ["apis/net/composition.yaml", "infrastructure/dev/terraform-remote-vpc.yaml"];
+    sandbox.replace(files[0], module, "acme/vpc/aws");
+    sandbox.replace(files[1], module, "git@git.acme.example:vpc.git");
+    assert_finds(
+        &sandbox,
+        "unfetchable-module",
+        &[&format!("warning {}", files[0]), &format!("warning {}", files[1])],
+    );
+}
+
+#[test]
+fn an_api_needs_a_recent_go_templating() {
+    const API: &str = "add api store --cloud aws --group acme.example";
+    let sandbox = Sandbox::init(
+        "--cloud aws --set crossplane.functions=[go-templating] --pin function-go-templating=v0.9.0",
+    );
+    sandbox.run_idle(API, 3).says("function-go-templating v0.9.0 lacks");
+    sandbox.run("upgrade function-go-templating").success();
+    sandbox.run(API).success();
+}
+
+#[test]
+fn an_api_from_before_crossplane_1_18_holds_back_crossplane_2() {
+    let sandbox = Sandbox::init("--cloud aws --crossplane-version 1.16");
+    sandbox.run("add api store --cloud aws --group acme.example").success();
+    sandbox.run("upgrade --pin crossplane=1.20.11").success();
+    sandbox.run_idle("upgrade crossplane --major", 3).says("EnvironmentConfig at `v1alpha1`");
+    let group = "apiextensions.crossplane.io";
+    sandbox.edit(
+        "apis/store/composition.yaml",
+        &format!("{group}/v1alpha1"),
+        &format!("{group}/v1beta1"),
+    );
+    sandbox.run("upgrade crossplane --major").success();
 }
