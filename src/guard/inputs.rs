@@ -69,6 +69,7 @@ impl<'a> Comparison<'a> {
                 found.add(format_args!("Application {}", old.name), old.object.path(), risk);
             };
             self.risk_of_overrides(old, new).into_iter().for_each(&mut report);
+            self.risk_of_old_chart(old, new).into_iter().for_each(&mut report);
 
             let obstacle = self.before.obstacle(old).or_else(|| self.after.obstacle(new));
             let is_built = |it: &Source| matches!(it.content, Content::Helm | Content::Kustomize);
@@ -104,6 +105,24 @@ impl<'a> Comparison<'a> {
                 some_of(apps)?
             ))
         }));
+    }
+
+    /// An Application may sync a commit before its parent has given it that commit's folder.
+    fn risk_of_old_chart(&self, old: &App<'a>, new: &App<'a>) -> Option<Risk> {
+        let is_left =
+            |folder: &&str| new.sources.iter().all(|it| it.folder.as_deref() != Some(folder));
+        let is_changed = |folder: &&str| {
+            let [was, is] = [&self.before, &self.after].map(|it| {
+                Some(it.inventory.files.chart(folder)?.at("dependencies")?.node.to_json())
+            });
+            is.is_some() && was != is
+        };
+        let folders = old.sources.iter().filter_map(|source| source.folder.as_deref());
+        let folder = folders.filter(is_left).find(is_changed).filter(|_| old.is_automated())?;
+        Some(Risk::Possible(format!(
+            "may sync the changed chart in {folder} before it gets its new folder: \
+             push the move first, and change that chart once it has synced"
+        )))
     }
 
     fn risk_of_overrides(&self, old: &App<'a>, new: &App<'a>) -> Option<Risk> {

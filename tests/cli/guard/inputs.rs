@@ -205,3 +205,11 @@ fn so_does_all_that_a_kustomization_or_jsonnet_names() {
     change_template(&sandbox, "lib/claim.libsonnet", "{ name: 'before' }\n");
     assert_warned(&sandbox, "regenerate", "cannot see inside templates, Jsonnet");
 }
+
+#[test]
+fn a_hold_that_comes_with_a_new_version_may_come_too_late() {
+    let sandbox = Sandbox::init("--env dev,prod");
+    sandbox.run("add app db --chart-repo https://charts.example --version 1.0.0").success();
+    let line = "regenerate --set apps.db.chart.version=2.0.0 --set apps.db.versions.prod=1.0.0";
+    assert_warned(&sandbox, line, "db-prod may sync the changed chart in apps/db");
+}
