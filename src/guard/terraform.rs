@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::account::{self, Account, Change, Config, another};
 use super::facts::FACTS;
-use crate::catalog::Cloud;
 use crate::catalog::terraform::{Block, Configuration};
+use crate::catalog::{Cloud, backends};
 use crate::inventory::Object;
 
 /// How two of provider-terraform's configs differ.
@@ -23,6 +23,8 @@ pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> 
     };
     changes.extend(state_change(old_text.backend(), new_text.backend()));
     let [had, has] = [&old_text, &new_text].map(providers_of);
+    changes.extend(lost_state_access(&old_text, &new_text));
+    changes.extend(lost_git_access(old, new));
     let mut settled_files = BTreeSet::new();
     for name @ (label, alias) in had.keys().chain(has.keys()).collect::<BTreeSet<_>>() {
         let blocks = [&had, &has].map(|it| it.get(name));
@@ -118,6 +120,31 @@ fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
         }
     };
     Some(Change::certain(target))
+}
+
+/// Other credentials lead to the same state, but may not open it.
+fn lost_state_access(old: &Configuration, new: &Configuration) -> Option<Change> {
+    let (was, is) = old.backend().zip(new.backend()).filter(|(was, is)| was.label == is.label)?;
+    let facts = backends::named(&was.label)?;
+    let mut settings = was.settings.iter().filter(|it| facts.sign_in_settings.has(&it.name));
+    // With no setting of its own, it has the identity that the pod has for that cloud.
+    let has_cloud = |it: &Configuration| {
+        it.providers().any(|block| cloud_of(&block.label) == Some(facts.cloud))
+    };
+    (settings.any(|it| !is.settings.contains(it)) || has_cloud(old) && !has_cloud(new))
+        .then(|| Change::possible("a state backend that it cannot sign in to".to_owned()))
+}
+
+fn lost_git_access(old: Config, new: Config) -> Option<Change> {
+    let has_file = |config: &Config| {
+        let mut files = config.holding.object.root.items_at("spec.credentials");
+        files.any(|it| it.text_at("filename") == Some(".git-credentials"))
+    };
+    (has_file(&old) && !has_file(&new)).then(|| Change {
+        // No resource is of this provider, so only the modules that fetch others count.
+        only_for_provider: Some("git".to_owned()),
+        ..Change::possible("private modules that it cannot fetch".to_owned())
+    })
 }
 
 /// A change in a provider's block, other than to how it signs in.

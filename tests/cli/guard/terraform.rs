@@ -138,3 +138,26 @@ fn a_workspace_without_an_external_name_has_its_own_name() {
     let line = "regenerate --set templates=house";
     assert_stopped(&sandbox, line, WORKSPACE, "Workspace dev/net would share");
 }
+
+#[test]
+fn a_workspace_does_not_lose_the_way_to_its_state_or_its_module_unsaid() {
+    const WARNING: &str = "a state backend that it cannot sign in to";
+    let backend = "--set 'clouds.terraform.backend={kind: s3, settings: {bucket: a, key: b}}'";
+    for aws in ["{}".to_owned(), format!("{{auth: irsa, roleArn: \"{ROLE}\"}}")] {
+        let sandbox = Sandbox::init(&format!("--set 'clouds.aws={aws}' {backend}"));
+        sandbox.run("add resource terraform-inline main").success();
+        assert_warned(&sandbox, "remove cloud aws", WARNING);
+    }
+    let sandbox = Sandbox::init(&format!("--cloud aws {backend}"));
+    sandbox.run("add resource terraform-remote main --module github.com/acme/vpc").success();
+    assert_warned(
+        &sandbox,
+        "regenerate --set clouds.terraform.backend.settings.profile=own",
+        WARNING,
+    );
+    assert_warned(
+        &sandbox,
+        "regenerate --set clouds.terraform.gitCredentials=false",
+        "cannot fetch",
+    );
+}
