@@ -51,6 +51,13 @@ impl Configuration {
         Block { label: String::new(), settings: settings_in(&rest, "") }
     }
 
+    /// The type of each data source, such as `aws_region`.
+    pub fn data_sources(&self) -> impl Iterator<Item = String> {
+        self.0
+            .get_blocks("data")
+            .filter_map(|block| Some(block.labels.first()?.as_str().to_owned()))
+    }
+
     /// The address of each resource and module, such as `aws_vpc.main` or `module.network`.
     pub fn addresses(&self) -> impl Iterator<Item = String> {
         self.0.blocks().filter_map(|block| match (block.ident.as_str(), &block.labels[..]) {

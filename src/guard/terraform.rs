@@ -192,18 +192,24 @@ fn account_of(provider: &Block, config: Config) -> Option<Account> {
     Some(Account::new(cloud, id, secret, sign_in, config))
 }
 
-/// The addresses of a Workspace's resources and modules, if its module is written in its manifest.
-pub fn inline_addresses(workspace: &Object) -> Option<Vec<String>> {
+/// A Workspace's module, if it is written in its manifest.
+fn inline_module(workspace: &Object) -> Option<Configuration> {
     let settings = workspace.root.at("spec.forProvider")?;
     let module =
         settings.text_at("module").filter(|_| settings.text_at("source") == Some("Inline"));
-    Some(Configuration::parse(module?)?.addresses().collect())
+    Configuration::parse(module?)
 }
 
-/// Whether a Workspace has, or for all that can be seen may have, resources of a provider.
+/// The addresses of an inline module's resources and modules.
+pub fn inline_addresses(workspace: &Object) -> Option<Vec<String>> {
+    Some(inline_module(workspace)?.addresses().collect())
+}
+
+/// Whether a Workspace has, or for all that can be seen may have, resources or data sources of a provider.
 pub fn may_use_provider(workspace: Option<&Object>, provider: &str) -> bool {
     // The resources of `google-beta` are those of `google`.
     let prefix = provider.split('-').next();
-    let is_its = |it: &String| it.starts_with("module.") || it.split('_').next() == prefix;
-    workspace.and_then(inline_addresses).is_none_or(|addresses| addresses.iter().any(is_its))
+    let is_its = |it: String| it.starts_with("module.") || it.split('_').next() == prefix;
+    let module = workspace.and_then(inline_module);
+    module.is_none_or(|it| it.addresses().chain(it.data_sources()).any(is_its))
 }

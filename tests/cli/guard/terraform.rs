@@ -161,3 +161,22 @@ fn a_workspace_does_not_lose_the_way_to_its_state_or_its_module_unsaid() {
         "cannot fetch",
     );
 }
+
+#[test]
+fn a_data_source_follows_its_providers_region() {
+    const MOVE: &str = "regenerate --set clouds.aws.region=us-east-1";
+    let sandbox = Sandbox::init("--cloud aws,terraform");
+    sandbox.run("add resource terraform-inline main").success();
+    assert_silent(&sandbox, MOVE);
+    sandbox.edit(
+        WORKSPACE,
+        "      output ",
+        "      data \"aws_region\" \"here\" {}\n      output ",
+    );
+    assert_stopped(
+        &sandbox,
+        MOVE,
+        CONFIG,
+        "ClusterProviderConfig default would point at another region",
+    );
+}
