@@ -7,7 +7,7 @@ use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
 use super::holdings::{Fate, Holding, Holdings};
 use super::left_behind;
 use super::removal::{is_foundation, is_known};
-use crate::inventory::{App, Files, Inventory, Origin, Reference};
+use crate::inventory::{App, Files, Inventory, Origin, Pin, Reference};
 use crate::repo::Snapshot;
 
 /// The files at one moment, and how Applications spell them.
@@ -97,6 +97,7 @@ impl<'a> Comparison<'a> {
         }));
         self.judge_races(&mut found);
         self.judge_inputs(&mut found);
+        found.warnings.extend(self.older_argocd());
         self.judge_applications(&mut found);
         self.judge_arrivals(&mut found);
         self.judge_unreadable_files(&mut found);
@@ -107,6 +108,17 @@ impl<'a> Comparison<'a> {
         self.judge_references(&mut found);
         found.tidy();
         found
+    }
+
+    /// Argo CD ignores an option that it does not know, including one that holds a deletion back.
+    fn older_argocd(&self) -> Option<String> {
+        let [was, is] = [&self.before, &self.after]
+            .map(|it| it.inventory.pins.iter().filter_map(Pin::argocd_series).min());
+        let (major, minor) = is.filter(|_| is < was)?;
+        Some(format!(
+            "Argo CD would go back to {major}.{minor}, which ignores newer sync options such as \
+             `Prune=confirm`: make sure that none of them is holding a deletion back"
+        ))
     }
 
     /// The same object after the change, from the same Application if that still has it.

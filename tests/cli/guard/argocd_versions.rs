@@ -44,3 +44,10 @@ fn an_older_argocd_prunes_in_spite_of_newer_switches() {
         }
     }
 }
+
+#[test]
+fn going_back_to_an_older_series_gets_a_warning() {
+    let sandbox = Sandbox::init("--argocd-version 3.5");
+    assert_warned(&sandbox, "regenerate --pin argocd=3.3", "would go back to 3.3");
+    assert_silent(&sandbox, "regenerate --pin argocd=v3.5.9");
+}
