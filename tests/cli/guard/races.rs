@@ -7,7 +7,8 @@ use super::*;
 fn a_root_prunes_the_children_that_leave_its_old_folder() {
     const MOVE: &str = "regenerate --set layout.root.path=argocd/apps";
     let sandbox = with_bucket("--set apps.db.kind=manifests");
-    assert_warned(&sandbox, MOVE, "ConfigMap db-dev/db and ConfigMap db-prod/db may be deleted");
+    // The other two are the admission policy and its binding.
+    assert_warned(&sandbox, MOVE, "ConfigMap db-dev/db, ConfigMap db-prod/db and 2 more may be");
     sandbox.write("apps/db/claim.yaml", CLAIM);
     sandbox.commit_all();
     let object = "PersistentVolumeClaim db-dev/data may be deleted by a sync that still reads the old folder";
