@@ -13,6 +13,7 @@ mod inventory;
 mod location;
 mod merge;
 mod pins;
+mod platform;
 mod render;
 mod repo;
 mod spec;

@@ -11,7 +11,7 @@ use super::survey::Survey;
 use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
 use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::inventory::{App, Object, Spot};
-use crate::render::credentials::SSO_SECRET;
+use crate::platform::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
 use crate::yaml;

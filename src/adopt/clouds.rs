@@ -7,7 +7,7 @@ use super::survey::{Survey, Synced, commonest};
 use crate::catalog::{self, Cloud, Version, terraform};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Package;
-use crate::render::credentials::GIT_CREDENTIALS_KEY;
+use crate::platform::credentials::GIT_CREDENTIALS_KEY;
 use crate::spec::layout::{Layout, Place};
 use crate::spec::{Spec, WILDCARD};
 use crate::yaml::{self, Node};

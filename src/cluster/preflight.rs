@@ -8,7 +8,7 @@ use super::{Kubectl, Platform, Target, compatibility, remote};
 use crate::catalog::Version;
 use crate::catalog::addons::TRAEFIK;
 use crate::error::{Error, Result};
-use crate::render::credentials;
+use crate::platform::credentials;
 use crate::spec::AddonName;
 use crate::spec::layout::Layout;
 use crate::text::shell_word;

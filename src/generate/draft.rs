@@ -36,8 +36,8 @@ pub fn draft(
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.misplacement(&spec));
     advice.extend(crate::spec::credential_warnings(spec_file.text()));
-    advice.extend(render::credentials::clashes(&spec));
-    advice.extend(render::hosting::contradiction(&spec));
+    advice.extend(crate::platform::credentials::clashes(&spec));
+    advice.extend(crate::platform::hosting::contradiction(&spec));
     advice.extend(judge_pitfalls(project, &spec_file, &spec)?);
 
     let mut sides = Sides::new(project, &rendered.files, found);

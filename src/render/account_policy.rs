@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::Platform;
-use super::accounts::DEFAULT;
 use super::application::Application;
 use super::output::Output;
 use super::project::{Project, kinds};
 use crate::catalog::Cloud;
 use crate::error::Result;
+use crate::platform::accounts::DEFAULT;
 use crate::spec::Restriction;
 
 const PROJECT: &str = "admission-policies";

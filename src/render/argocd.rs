@@ -4,7 +4,6 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY, root_wave};
-use super::credentials::{SSO_KEY, SSO_SECRET};
 use super::output::{Branch, Output};
 use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
 use super::{Platform, apis, apps};
@@ -12,6 +11,7 @@ use crate::catalog::argocd as facts;
 use crate::error::Result;
 use crate::inventory::ARGO_GROUP;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
+use crate::platform::credentials::{SSO_KEY, SSO_SECRET};
 use crate::spec::layout::Place;
 use crate::spec::{ExposeKind, Install, Restriction, Sso, SsoKind};
 use crate::tree;

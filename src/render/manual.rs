@@ -7,9 +7,6 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::accounts::Trust;
-use super::credentials::{Credential, by_secret};
-use super::hosting::Hosting;
 use super::output::{Branch, Output};
 use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
@@ -17,6 +14,9 @@ use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::annotations::GCP_ACCOUNT;
 use crate::error::Result;
+use crate::platform::accounts::Trust;
+use crate::platform::credentials::{Credential, by_secret};
+use crate::platform::hosting::Hosting;
 use crate::spec::{Account, AddonName, Install, RepoAuth, Restriction, Spec, spelling};
 use crate::{text, tree};
 

@@ -1,18 +1,15 @@
 //! Spec and pins to a tree of files. Decisions are made here; the templates only spell them.
 
 mod account_policy;
-pub mod accounts;
 mod apis;
 mod application;
 mod apps;
 mod argocd;
-pub mod credentials;
 mod crossplane;
 mod developers;
 mod engine;
 mod environments;
 mod expose;
-pub mod hosting;
 mod house;
 mod manual;
 mod output;
@@ -24,8 +21,8 @@ mod secrets;
 mod terraform;
 mod tooling;
 
-use accounts::Accounts;
-use credentials::Credential;
+use crate::platform::accounts::Accounts;
+use crate::platform::credentials::{self, Credential};
 use output::Output;
 pub use output::Rendered;
 pub use resources::{Resource, ResourceKind};

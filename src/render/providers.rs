@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::accounts::{DEFAULT, Pod, SignIn};
 use super::application::bootstrap_wave;
 use super::output::Output;
 use super::{Platform, terraform};
 use crate::catalog::{self, Cloud, Series};
 use crate::error::Result;
+use crate::platform::accounts::{DEFAULT, Pod, SignIn};
 use crate::spec::Account;
 use crate::spec::layout::Place;
 

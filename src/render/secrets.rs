@@ -3,9 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use super::accounts::Trust;
 use super::application::{Application, bootstrap_wave};
-use super::credentials::{STORE_SECRET, by_secret};
 use super::output::Output;
 use super::project::{Project, kinds};
 use super::{Platform, apps};
@@ -13,6 +11,8 @@ use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::error::Result;
+use crate::platform::accounts::Trust;
+use crate::platform::credentials::{STORE_SECRET, by_secret};
 use crate::spec::{Secrets, Store, StoreAuth};
 
 const PROJECT: &str = "secrets";

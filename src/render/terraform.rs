@@ -7,11 +7,13 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Platform;
-use super::accounts::{Pod, SecretRef, SignIn};
-use super::credentials::{GIT_CREDENTIALS_KEY, GIT_CREDENTIALS_SECRET, STATE_KEY, STATE_SECRET};
 use super::output::Output;
 use crate::catalog::Cloud;
 use crate::error::Result;
+use crate::platform::accounts::{Pod, SecretRef, SignIn};
+use crate::platform::credentials::{
+    GIT_CREDENTIALS_KEY, GIT_CREDENTIALS_SECRET, STATE_KEY, STATE_SECRET,
+};
 use crate::spec::{Account, Terraform};
 
 const ROLE_VARIABLE: &str = "AWS_ROLE_ARN";

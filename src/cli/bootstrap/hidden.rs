@@ -7,7 +7,7 @@ use crate::cli::ask::answered;
 use crate::cli::ui::{BOLD, Ui};
 use crate::cluster::secrets::Need;
 use crate::error::{Error, Result};
-use crate::render::credentials::Format;
+use crate::platform::credentials::Format;
 
 const CTRL_D: char = '\x04';
 const CTRL_U: char = '\x15';

@@ -8,7 +8,7 @@ use crate::cli::ui::{BOLD, Format, Ui};
 use crate::cluster::secrets::{self, Need};
 use crate::cluster::{Cluster, Platform, Preflight};
 use crate::error::{Error, Kind, Result};
-use crate::render::credentials::credentials;
+use crate::platform::credentials::credentials;
 use crate::spec::layout::Layout;
 use crate::spec::{Account, Clouds, StoreAuth};
 use crate::text;

@@ -7,7 +7,7 @@ use crate::cli::ui::{BOLD, Format, GREEN, Ui};
 use crate::cluster::secrets::{Need, conceal};
 use crate::cluster::{Cluster, Convergence, Platform, State};
 use crate::error::{Error, Result};
-use crate::render::credentials::credentials;
+use crate::platform::credentials::credentials;
 use crate::spec::layout::Layout;
 use crate::text;
 

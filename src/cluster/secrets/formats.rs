@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{aws, azure};
 use crate::error::{Error, Result};
-use crate::render::credentials::{Credential, Format};
+use crate::platform::credentials::{Credential, Format};
 
 /// How an OpenSSH key starts whose cipher is `none`.
 const OPENSSH_UNENCRYPTED: &str = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU";

@@ -1,7 +1,7 @@
 //! The environment variables from which each cloud's own tools take credentials.
 
 use super::{aws, azure};
-use crate::render::credentials::Format;
+use crate::platform::credentials::Format;
 
 const GCP_FILE: &str = "GOOGLE_APPLICATION_CREDENTIALS";
 
