@@ -12,6 +12,7 @@ mod guard;
 mod inventory;
 mod location;
 mod merge;
+mod names;
 mod pins;
 mod platform;
 mod render;

@@ -10,8 +10,8 @@ use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::argocd;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, Spot};
+use crate::names::Label;
 use crate::spec::layout::{Layout, Place};
-use crate::spec::names::Label;
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
 

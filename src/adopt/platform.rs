@@ -9,9 +9,9 @@ use crate::catalog::releases::{self, Releases};
 use crate::catalog::{self, Version};
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Object, Pin, PinKind};
+use crate::names::Branch;
 use crate::pins::{ARGOCD, ARGOCD_CHART, CROSSPLANE};
 use crate::spec::layout::{Layout, Place};
-use crate::spec::names::Branch;
 use crate::spec::{RepoUrl, Spec};
 use crate::tree;
 

@@ -7,6 +7,7 @@ pub mod backends;
 mod cloud;
 pub mod crossplane;
 pub mod dropped;
+mod module_source;
 pub mod releases;
 mod services;
 pub mod terraform;

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::names::VersionText;
+
 /// Major and minor.
 pub type Series = (u64, u64);
 
@@ -46,6 +48,12 @@ impl Version {
 
     pub fn major(&self) -> u64 {
         self.series().0
+    }
+}
+
+impl VersionText {
+    pub fn version(&self) -> Version {
+        Version::new(&**self)
     }
 }
 

@@ -7,7 +7,7 @@ use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::Request;
-use crate::spec::names::Label;
+use crate::names::Label;
 use crate::spec::{Spec, SpecFile};
 use crate::text;
 use crate::yaml::Route;

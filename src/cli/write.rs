@@ -11,8 +11,8 @@ use crate::catalog::Version;
 use crate::credential;
 use crate::error::{Error, Result};
 use crate::generate::{self, Checkout, CommitIntent, Intent, Plan, Project, Refusal, Request};
+use crate::names::{Branch, VersionText};
 use crate::repo;
-use crate::spec::names::{Branch, VersionText};
 use crate::spec::{Setting, SpecFile};
 
 #[derive(Clone, Default, clap::Args)]

@@ -7,8 +7,8 @@ use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, held_back
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, Version, addons, argocd};
 use crate::error::{Error, Result};
+use crate::names::VersionText;
 use crate::spec::layout::{Layout, Place};
-use crate::spec::names::VersionText;
 use crate::spec::{AppKind, Install, Spec};
 use crate::{text, tree};
 

@@ -12,8 +12,8 @@ use super::resources::digest;
 use crate::catalog::releases::{GO_TEMPLATING, PATCH_AND_TRANSFORM};
 use crate::catalog::{Cloud, Series};
 use crate::error::Result;
+use crate::names::ModuleSource;
 use crate::pins::CROSSPLANE;
-use crate::spec::names::ModuleSource;
 use crate::spec::{Api, Spec};
 
 const EXAMPLE: &str = "example.yaml";

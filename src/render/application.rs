@@ -9,8 +9,8 @@ use super::output::{Branch, Output};
 use crate::catalog::argocd::RETRY_REFRESH_SINCE;
 use crate::error::Result;
 use crate::inventory::IN_CLUSTER_SERVER;
+use crate::names::{LabelKey, LabelValue};
 use crate::spec::layout::Place;
-use crate::spec::names::{LabelKey, LabelValue};
 
 /// The waves of the root's children. All else, a user's own Application too, is in wave 0.
 pub mod root_wave {

@@ -9,8 +9,8 @@ use super::{Platform, developers, resources};
 use crate::catalog::Cloud;
 use crate::catalog::argocd::APPLICATION_SKIP_DRY_RUN_SINCE;
 use crate::error::Result;
+use crate::names::Group;
 use crate::spec::Environment;
-use crate::spec::names::Group;
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     for (name, environment) in &platform.spec.environments {

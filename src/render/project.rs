@@ -9,7 +9,7 @@ use super::Platform;
 use super::application::{Cluster, MANAGEMENT_CLUSTER, root_wave};
 use super::output::Output;
 use crate::error::Result;
-use crate::spec::names::Group;
+use crate::names::Group;
 
 /// An entry of a project's list of kinds. Each field may be a pattern.
 #[serde_with::skip_serializing_none]

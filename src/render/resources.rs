@@ -13,9 +13,9 @@ use crate::catalog::Cloud;
 use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
 use crate::error::Result;
 use crate::inventory::repository_identity;
+use crate::names::{DnsName, Label, ModuleSource};
 use crate::repo::blob_id;
 use crate::spec::layout::Layout;
-use crate::spec::names::{DnsName, Label, ModuleSource};
 use crate::spec::{Spec, spelling};
 use crate::yaml;
 

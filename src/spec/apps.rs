@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use super::names::{ChartRepo, DnsName, Identifier, Label, ModuleSource, VersionText};
 use crate::catalog::Cloud;
 use crate::catalog::addons::{self, Addon};
+use crate::names::{ChartRepo, DnsName, Identifier, Label, ModuleSource, VersionText};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

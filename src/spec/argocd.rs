@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{DnsName, Email, Group, HttpsUrl, Label, Uuid, Word};
 use super::validate::{Keys, refuse, unless};
 use super::{is_default, present, spelling};
 use crate::error::Result;
+use crate::names::{DnsName, Email, Group, HttpsUrl, Label, Uuid, Word};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{
+use super::present;
+use crate::catalog::{self, Cloud, backends};
+use crate::names::{
     AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, GcpServiceAccount, Identifier, Label,
     Registry, RoleArn, Uuid, Word,
 };
-use super::present;
-use crate::catalog::{self, Cloud, backends};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::RepoUrl;
-use super::names::{Branch, Identifier, Label};
+use crate::names::{Branch, Identifier, Label};
 use crate::yaml::Entry;
 
 #[serde_with::skip_serializing_none]

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{ClusterKind, Group, Label, LabelKey, LabelValue, Word};
 use super::{Clouds, Spec, is_default};
 use crate::catalog::Cloud;
+use crate::names::{ClusterKind, Group, Label, LabelKey, LabelValue, Word};
 
 /// The ProviderConfig of the account that environments without their own share.
 pub const DEFAULT_CONFIG: &str = "default";

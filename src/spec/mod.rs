@@ -11,8 +11,6 @@ mod environments;
 mod file;
 pub mod layout;
 mod least_privilege;
-mod module_source;
-pub mod names;
 mod order;
 mod placement;
 mod read;
@@ -28,6 +26,7 @@ use indexmap::{IndexMap, IndexSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::names::{DnsName, Label, PartName, Registry, RelativePath, VersionText};
 pub use apps::{AddonName, Api, App, AppKind, SyncMode};
 pub use argocd::{ArgoCd, ExposeKind, Install, Sso, SsoKind};
 pub use clouds::{
@@ -37,7 +36,6 @@ pub use conventions::{Check, Ci, CiKind, Patch};
 pub use environments::{DEFAULT_CONFIG, Environment};
 pub use file::SpecFile;
 pub use least_privilege::{LeastPrivilege, Restriction};
-use names::{DnsName, Label, PartName, Registry, RelativePath, VersionText};
 use placement::Placement;
 pub use placement::WILDCARD;
 pub use repo::{Repo, RepoAuth};

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Spec;
-use super::names::{DnsName, RelativePath};
 use crate::error::{Error, Result};
+use crate::names::{DnsName, RelativePath};
 use crate::text;
 
 /// In a part such as `provider-aws-*`, and in its name and file, this stands for any service.

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::names::HINT_SEPARATOR;
 use super::{CONFLICT_HINT, FORMAT, Spec};
 use crate::error::{Error, Location, Place, Result};
+use crate::names::HINT_SEPARATOR;
 use crate::text;
 use crate::yaml::{self, Entry, Node, ScalarType, Style};
 

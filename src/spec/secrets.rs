@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::names::{AwsRegion, GcpProject, GcpServiceAccount, HttpsUrl, RoleArn, Uuid, Word};
 use super::validate::{Keys, refuse};
 use super::{Clouds, is_default, spelling};
 use crate::error::Result;
+use crate::names::{AwsRegion, GcpProject, GcpServiceAccount, HttpsUrl, RoleArn, Uuid, Word};
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::names::{ChartRepo, deserialize_text};
 use crate::credential;
 use crate::error::{Error, Result};
+use crate::names::{ChartRepo, deserialize_text};
 
 /// How every error about one starts. No excerpt may show such an error's value.
 pub(super) const SUBJECT: &str = "the repository URL";
@@ -205,7 +205,7 @@ impl schemars::JsonSchema for RepoUrl {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::names::Label;
+    use crate::names::Label;
     use crate::yaml::samples::{for_seeds, garbled};
 
     #[test]

@@ -1,6 +1,6 @@
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::Object;
-use crate::spec::names::ModuleSource;
+use crate::names::ModuleSource;
 
 pub const RULE: Rule = Rule {
     id: "unfetchable-module",

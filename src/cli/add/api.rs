@@ -4,8 +4,8 @@ use super::{Draft, verb};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::Result;
+use crate::names::{DnsName, Label, ModuleSource};
 use crate::spec::Api;
-use crate::spec::names::{DnsName, Label, ModuleSource};
 
 /// Add an API of your own: a definition, a Composition and an example to copy
 #[derive(Default, clap::Args)]

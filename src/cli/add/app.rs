@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Draft, non_empty, verb};
 use crate::cli::{ask, write};
 use crate::error::Result;
-use crate::spec::names::{ChartRepo, Identifier, Label, VersionText};
+use crate::names::{ChartRepo, Identifier, Label, VersionText};
 use crate::spec::{AppKind, SyncMode};
 
 /// Add an app: a Helm chart from a repository, or a folder of your own

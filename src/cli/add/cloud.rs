@@ -6,8 +6,8 @@ use super::{Draft, non_empty, verb};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::Result;
+use crate::names::GcpProject;
 use crate::spec::SpecFile;
-use crate::spec::names::GcpProject;
 
 /// Add a cloud's providers and their config
 #[derive(Default, clap::Args)]

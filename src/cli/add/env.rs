@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Draft, non_empty, verb};
 use crate::cli::ask;
 use crate::error::{Error, Result};
-use crate::spec::names::Label;
+use crate::names::Label;
 
 /// Add an environment: a folder of cloud resources, a namespace, and a place for apps
 #[derive(Default, clap::Args)]

@@ -7,7 +7,7 @@ use super::{Draft, non_empty};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::{Error, Result};
-use crate::spec::names::Label;
+use crate::names::Label;
 use crate::text;
 
 /// Add a service's provider, at the version that its family has now

@@ -9,8 +9,8 @@ use crate::cli::add::Service;
 use crate::cli::ask;
 use crate::cli::write::WriteArgs;
 use crate::error::Result;
+use crate::names::Label;
 use crate::pins::{ARGOCD, CROSSPLANE};
-use crate::spec::names::Label;
 use crate::spec::{Setting, SpecFile};
 use crate::text::shell_word;
 

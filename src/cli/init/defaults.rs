@@ -6,9 +6,9 @@ use crate::catalog::{Version, releases};
 use crate::cli::{add, ask};
 use crate::error::{Error, Result};
 use crate::generate::Project;
+use crate::names::Label;
 use crate::pins::{ARGOCD, CROSSPLANE};
 use crate::render::ResourceKind;
-use crate::spec::names::Label;
 use crate::spec::{RepoUrl, Restriction, Scope, Setting, SpecFile};
 
 const IMPLIED: &str = SpecFile::IMPLIED;

@@ -2,11 +2,11 @@
 
 use super::wizard::Wizard;
 use crate::error::Result;
-use crate::spec::RepoUrl;
-use crate::spec::names::{
+use crate::names::{
     DnsName, GcpProject, GcpServiceAccount, Group, HttpsUrl, Label, LabelValue, RelativePath,
     RoleArn, Uuid, Word,
 };
+use crate::spec::RepoUrl;
 use crate::yaml;
 
 pub fn ask(wizard: &mut Wizard) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::cli::ask::Asker;
 use crate::cli::write::WriteArgs;
 use crate::error::{Error, Result};
 use crate::generate::Project;
-use crate::spec::names::{AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, Label};
+use crate::names::{AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, Label};
 use crate::spec::{self, ArgoCd, Crossplane, RepoUrl, SpecFile};
 use crate::yaml;
 

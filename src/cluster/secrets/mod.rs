@@ -15,9 +15,9 @@ use serde_json::json;
 
 use super::Kubectl;
 use crate::error::{Error, Result};
+use crate::names::DnsName;
 use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET, credentials};
 use crate::spec::Spec;
-use crate::spec::names::DnsName;
 use crate::text;
 use formats::Content;
 

@@ -13,9 +13,9 @@ pub use credentials::credential_warnings;
 pub(super) use credentials::refuse_credentials;
 pub use workloads::check_environment_name;
 
-use super::names::Label;
 use super::{AddonName, ExposeKind, Spec};
 use crate::error::{Error, Result};
+use crate::names::Label;
 use crate::{text, tree};
 
 impl Spec {

@@ -5,7 +5,7 @@
 
 use crate::catalog::{Cloud, backends};
 use crate::error::Error;
-use crate::spec::names::Uuid;
+use crate::names::Uuid;
 use crate::spec::{AddonName, AwsAuth, ExposeKind, Spec, SsoKind};
 use crate::text;
 

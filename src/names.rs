@@ -6,7 +6,6 @@ use std::str::FromStr;
 
 use serde::de::{self, Deserializer, Visitor};
 
-use crate::catalog::Version;
 use crate::error::Error;
 
 /// Parts an error from its hint, where serde has room for one string only.
@@ -172,11 +171,5 @@ impl ClusterKind {
 impl Default for Branch {
     fn default() -> Self {
         Self("main".to_owned())
-    }
-}
-
-impl VersionText {
-    pub fn version(&self) -> Version {
-        Version::new(&**self)
     }
 }

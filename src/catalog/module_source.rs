@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::names::ModuleSource;
 use crate::error::Error;
+use crate::names::ModuleSource;
 
 /// The hosts that go-getter recognises in an address without a scheme.
 const KNOWN_HOSTS: [&str; 5] =
