@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::process::Stdio;
 
-use crate::support::{Run, SPEC, Sandbox, URL, assert_same_files, files_in, project_path, utf16};
+use crate::support::{
+    Run, SPEC, Sandbox, URL, assert_same_files, files_in, project_path, snapshot_files, utf16,
+};
 
 const ROOT: &str = "argocd/root.yaml";
 
@@ -46,7 +48,7 @@ fn the_same_answers_give_the_same_bytes_however_they_are_spelt() {
 
 #[test]
 fn a_spec_gives_the_same_repository_however_it_was_saved() {
-    let expected = files_in(&project_path("snapshots/crossplane-1"));
+    let expected = snapshot_files("crossplane-1");
     let spec = String::from_utf8(expected[SPEC].clone()).unwrap();
     let crlf = spec.replace('\n', "\r\n");
     for (how, content) in [

@@ -5,22 +5,23 @@
 use std::fs;
 
 use crate::support::{
-    Sandbox, assert_same_files, files_in, is_updating, project_path, snapshot_names,
+    assert_same_files, files_in, init_like, is_updating, project_path, snapshot_names,
 };
+
+/// The one snapshot with the base and the schema. In the others they would only repeat each diff.
+const COMPLETE: &str = "default";
+
+fn is_base_or_schema(path: &str) -> bool {
+    path.starts_with(".planewright/base/") || path == ".planewright/schema.json"
+}
 
 #[test]
 fn init_writes_each_snapshot() {
     for name in snapshot_names() {
         let folder = project_path("snapshots").join(&name);
         let expected = files_in(&folder);
-        let sandbox = Sandbox::new();
-        for (path, content) in &expected {
-            if path == "planewright.yaml" || path.ends_with(".j2") {
-                sandbox.write(path, content);
-            }
-        }
-        sandbox.run("init --spec planewright.yaml").success();
-        let written = sandbox.files();
+        let mut written = init_like(&expected);
+        written.retain(|path, _| name == COMPLETE || !is_base_or_schema(path));
         if is_updating() {
             fs::remove_dir_all(&folder).unwrap();
             for (path, content) in written {

@@ -12,7 +12,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox, URL, files_in, project_path};
+use crate::support::{Run, Sandbox, URL, files_in, project_path, snapshot_names};
 use platform::{DEV, Platform, platform};
 
 fn with_wrong_path() -> Platform {
@@ -21,14 +21,9 @@ fn with_wrong_path() -> Platform {
 
 #[test]
 fn every_snapshot_passes_a_strict_check() {
-    let cases: Vec<_> = fs::read_dir(project_path("snapshots"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    assert!(!cases.is_empty());
-    for case in cases.iter().filter(|path| path.is_dir()) {
-        let run = Run::from(Sandbox::new().command("check --strict").arg(case).output().unwrap());
-        assert_eq!(run.code, Some(0), "{}\n{}", case.display(), run.stdout);
+    for name in snapshot_names() {
+        let run = Sandbox::snapshot(&name).run("check --strict");
+        assert_eq!(run.code, Some(0), "{name}\n{}", run.stdout);
         run.never_says("--repo-url");
     }
 }

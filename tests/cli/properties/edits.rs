@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde::Deserialize;
 
 use super::for_seeds;
-use crate::support::{Files, SPEC, Sandbox, files_in, project_path, snapshot_names};
+use crate::support::{Files, SPEC, Sandbox, snapshot_files, snapshot_names};
 
 const CHANGES: [&str; 7] = [
     "repo.branch=next",
@@ -74,7 +74,7 @@ fn bare_lines(text: &str) -> BTreeSet<&str> {
 fn no_edit_of_either_side_is_lost_and_a_second_run_changes_nothing() {
     for_seeds(30, |random| {
         let name = random.choice(snapshot_names()).unwrap();
-        let before = files_in(&project_path("snapshots").join(&name));
+        let before = snapshot_files(&name);
         let changes = random.choose_multiple(CHANGES, 2).join(" --set ");
         let line = format!("regenerate --no-commit --allow-delete --set {changes}");
         let (unedited, sandbox) = (holding(&before), holding(&before));

@@ -41,13 +41,17 @@ impl Sandbox {
 
     /// A working folder with a snapshot committed in it.
     pub fn snapshot(name: &str) -> Self {
-        Self::copy_of(&format!("snapshots/{name}"))
+        Self::committed(snapshot_files(name))
     }
 
     /// A working folder with a folder of this project committed in it.
     pub fn copy_of(folder: &str) -> Self {
+        Self::committed(files_in(&project_path(folder)))
+    }
+
+    fn committed(files: Files) -> Self {
         let sandbox = Self::new();
-        for (path, content) in files_in(&project_path(folder)) {
+        for (path, content) in files {
             sandbox.write(&path, content);
         }
         sandbox.git("init -q");
@@ -258,6 +262,26 @@ pub fn snapshot_names() -> Vec<String> {
     names.sort();
     assert!(!names.is_empty());
     names
+}
+
+/// What `init` writes today, given the spec and the templates of a snapshot.
+pub fn init_like(snapshot: &Files) -> Files {
+    let sandbox = Sandbox::new();
+    for (path, content) in snapshot {
+        if path == SPEC || path.ends_with(".j2") {
+            sandbox.write(path, content);
+        }
+    }
+    sandbox.run("init --spec planewright.yaml").success();
+    sandbox.files()
+}
+
+/// A snapshot as a whole repository: `init` supplies the base and the schema that it leaves out.
+pub fn snapshot_files(name: &str) -> Files {
+    let snapshot = files_in(&project_path("snapshots").join(name));
+    let mut files = init_like(&snapshot);
+    files.extend(snapshot);
+    files
 }
 
 #[track_caller]
