@@ -1,39 +1,19 @@
 //! Text that has been checked once, at the edge, and so cannot be wrong further in.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::str::FromStr;
 
-use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use crate::error::Error;
 
-/// Parts an error from its hint, where serde has room for one string only.
-pub const HINT_SEPARATOR: &str = "\nhint: ";
-
-/// Parses inside the visitor, where serde still knows the value's line and its spelling (`1.10`).
+/// Reads a value as text, and parses that. The error keeps its hint.
 pub fn deserialize_text<'de, D, T>(deserializer: D) -> Result<T, D::Error>
 where
     D: Deserializer<'de>,
     T: FromStr<Err = Error>,
 {
-    struct TextVisitor<T>(PhantomData<T>);
-
-    impl<T: FromStr<Err = Error>> Visitor<'_> for TextVisitor<T> {
-        type Value = T;
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("text")
-        }
-
-        fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
-            text.parse().map_err(|error: Error| {
-                E::custom(format!("{error}{HINT_SEPARATOR}{}", error.hint.as_deref().unwrap_or("")))
-            })
-        }
-    }
-
-    deserializer.deserialize_str(TextVisitor(PhantomData))
+    String::deserialize(deserializer)?.parse().map_err(crate::yaml::refusal)
 }
 
 /// Defines a string type that holds only text matching a pattern.

@@ -23,8 +23,7 @@ impl BackendFacts {
 }
 
 pub fn named(kind: &str) -> Option<&'static BackendFacts> {
-    static ALL: LazyLock<BTreeMap<String, BackendFacts>> = LazyLock::new(|| {
-        serde_yaml::from_str(include_str!("backends.yaml")).expect("the embedded list is valid")
-    });
+    static ALL: LazyLock<BTreeMap<String, BackendFacts>> =
+        LazyLock::new(|| crate::yaml::read_built_in(include_str!("backends.yaml")));
     ALL.get(kind)
 }

@@ -7,9 +7,8 @@ use serde::Deserialize;
 
 use crate::words::Words;
 
-static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("dropped.yaml")).expect("the embedded table is valid")
-});
+static STEPS: LazyLock<Vec<Step>> =
+    LazyLock::new(|| crate::yaml::read_built_in(include_str!("dropped.yaml")));
 
 /// From the end of one major version into the next.
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use super::program::Call;
 use crate::catalog::{Series, Version, argocd};
 use crate::error::{Error, Result};
 use crate::inventory::{App, Inventory, PinKind, is_kustomization};
-use crate::tree;
+use crate::{tree, yaml};
 
 pub struct Install {
     pub folder: String,
@@ -32,7 +32,7 @@ pub struct Manifests {
     /// The content of `argocd-cm`.
     pub settings: BTreeMap<String, String>,
     /// Whether an object names a namespace other than Argo CD's.
-    pub reaches_further: bool,
+    pub has_other_namespaces: bool,
 }
 
 impl Install {
@@ -129,12 +129,27 @@ fn series(inventory: &Inventory, folder: &str) -> Option<Series> {
     })
 }
 
+impl Manifests {
+    fn read(text: String, namespace: &str) -> Result<Self, String> {
+        let (mut settings, mut has_other_namespaces) = (BTreeMap::new(), false);
+        for document in yaml::parse(&text).map_err(|error| error.message)? {
+            let manifest: Manifest = yaml::deserialize(&document).map_err(|it| it.to_string())?;
+            let Manifest { kind, metadata, data } = manifest;
+            has_other_namespaces |= metadata.namespace.is_some_and(|named| named != namespace);
+            if kind == "ConfigMap" && metadata.name == "argocd-cm" {
+                settings = data;
+            }
+        }
+        Ok(Self { text, settings, has_other_namespaces })
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
     kind: String,
     metadata: Metadata,
-    data: Option<BTreeMap<String, String>>,
+    data: BTreeMap<String, String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -142,20 +157,4 @@ struct Manifest {
 struct Metadata {
     name: String,
     namespace: Option<String>,
-}
-
-impl Manifests {
-    fn read(text: String, namespace: &str) -> Result<Self, serde_yaml::Error> {
-        let (mut settings, mut reaches_further) = (BTreeMap::new(), false);
-        for document in serde_yaml::Deserializer::from_str(&text) {
-            let Some(Manifest { kind, metadata, data }) = Option::deserialize(document)? else {
-                continue;
-            };
-            reaches_further |= metadata.namespace.is_some_and(|named| named != namespace);
-            if kind == "ConfigMap" && metadata.name == "argocd-cm" {
-                settings = data.unwrap_or_default();
-            }
-        }
-        Ok(Self { text, settings, reaches_further })
-    }
 }

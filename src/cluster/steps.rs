@@ -88,7 +88,7 @@ fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) ->
     let manifests = cluster.and_then(|cluster| cluster.manifests.as_ref());
     // Under Argo CD's own name, or a setting that later leaves Git would keep an owner, and stay.
     let mut call = apply(kubectl, "argocd-controller");
-    if !manifests.is_some_and(|manifests| manifests.reaches_further) {
+    if !manifests.is_some_and(|manifests| manifests.has_other_namespaces) {
         call = call.args(["--namespace", platform.namespace()]);
     }
     let build: Vec<String> = install.calls(platform, None).iter().map(Call::to_string).collect();

@@ -7,9 +7,8 @@ use serde::Deserialize;
 
 use crate::words::Words;
 
-pub static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("vocabulary.yaml")).expect("the vocabulary is valid")
-});
+pub static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| crate::yaml::read_built_in(include_str!("vocabulary.yaml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

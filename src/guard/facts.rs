@@ -9,9 +9,8 @@ use super::fields::Fields;
 use crate::inventory::Object;
 use crate::words::Words;
 
-pub static FACTS: LazyLock<Facts> = LazyLock::new(|| {
-    serde_yaml::from_str(include_str!("facts.yaml")).expect("the embedded facts are valid")
-});
+pub static FACTS: LazyLock<Facts> =
+    LazyLock::new(|| crate::yaml::read_built_in(include_str!("facts.yaml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

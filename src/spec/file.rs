@@ -114,7 +114,7 @@ impl SpecFile {
                 edit::apply_all(&self.text, 0, &[order::sorted_in(root, edit)])
             }),
         };
-        self.accept(edited, setting.path(), &setting.flag)?;
+        self.accept(edited, setting.route.to_dotted(), &setting.flag)?;
         if let Some(Step::Key(section)) = setting.route.0.first()
             && self.root()?.entries().len() > sections
         {

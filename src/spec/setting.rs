@@ -27,11 +27,6 @@ impl Setting {
     pub fn is_within(&self, section: &str) -> bool {
         self.route.0.first() == Some(&Step::Key(section.to_owned()))
     }
-
-    /// The key as errors spell it: `patches.0.target`.
-    pub(super) fn path(&self) -> String {
-        self.route.to_string().replace('[', ".").replace(']', "")
-    }
 }
 
 impl FromStr for Setting {
@@ -141,10 +136,6 @@ mod tests {
             }
             if let Err(error) = file.parse() {
                 assert!(error.hint.is_some() && error.place.is_some(), "{error:?}: {story}");
-                assert!(
-                    !error.message.contains(", while "),
-                    "two parsers differ: {error}: {story}"
-                );
             }
         });
     }

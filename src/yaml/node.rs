@@ -211,6 +211,15 @@ impl Route {
         Self(path.split('.').map(|key| Step::Key(key.to_owned())).collect())
     }
 
+    /// The route with its indices written like keys: `patches.0.target`.
+    pub fn to_dotted(&self) -> String {
+        let steps = self.0.iter().map(|step| match step {
+            Step::Key(key) => key.clone(),
+            Step::Index(index) => index.to_string(),
+        });
+        steps.collect::<Vec<_>>().join(".")
+    }
+
     pub fn key(&self, key: &str) -> Self {
         self.then(Step::Key(key.to_owned()))
     }

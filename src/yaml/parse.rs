@@ -116,6 +116,19 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
     }
 }
 
+/// Like [`parse_file`], for a file of one document. An empty file is null.
+pub fn parse_document(file: &str, text: &str) -> Result<Node> {
+    let mut documents = parse_file(file, text)?.into_iter().filter(|document| !document.is_null());
+    let first = documents.next();
+    if let Some(second) = documents.next() {
+        return Err(Error::input(format!("{file} has to be a single YAML document"))
+            .at(Location::new(file, text, second.span))
+            .hint("remove the `---` above this line"));
+    }
+    let value = Value::Scalar("".into());
+    Ok(first.unwrap_or(Node { span: 0..0, style: Style::Plain, value, is_alias: false }))
+}
+
 impl From<ScanError> for SyntaxError {
     fn from(error: ScanError) -> Self {
         Self { offset: error.marker().byte_offset().unwrap_or(0), ..Self::invalid(error.info()) }
