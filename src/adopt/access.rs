@@ -10,7 +10,7 @@ use super::platform::version;
 use super::survey::Survey;
 use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
 use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
-use crate::inventory::{App, Object, Spot};
+use crate::inventory::{App, FileNode, Object};
 use crate::platform::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
@@ -44,12 +44,12 @@ fn addons(survey: &Survey) -> Option<Proposal> {
     Some(proposal)
 }
 
-fn first<'a>(spot: Spot<'a>, path: &str) -> Option<Spot<'a>> {
-    spot.items_at(path).next()
+fn first<'a>(node: FileNode<'a>, path: &str) -> Option<FileNode<'a>> {
+    node.items_at(path).next()
 }
 
 fn expose(survey: &Survey) -> Option<Proposal> {
-    let held = &survey.app_named("argocd-expose")?.holds;
+    let held = &survey.app_named("argocd-expose")?.objects;
     let find = |kind: &str| held.iter().map(|it| &it.object).find(|it| it.kind == kind);
     let route = ["IngressRoute", "Ingress", "HTTPRoute", "Service"].into_iter().find_map(find)?;
     let (mut expose, secret) = read_route(route, find("Certificate"))?;
@@ -78,7 +78,7 @@ fn read_route<'a>(
             let expose = json!({
                 "kind": "traefik",
                 "host": rule.text_at("match")?.split('`').nth(1),
-                "ingressClass": route.annotation("kubernetes.io/ingress.class").and_then(Spot::text),
+                "ingressClass": route.annotation("kubernetes.io/ingress.class").and_then(FileNode::text),
                 "middlewares": middlewares,
             });
             (expose, settings.text_at("tls.secretName"))
@@ -108,7 +108,7 @@ fn read_route<'a>(
 }
 
 /// The chart's values, where Argo CD is installed by Helm.
-fn chart_values<'a>(survey: &Survey<'a>, spec: &Spec) -> Option<Spot<'a>> {
+fn chart_values<'a>(survey: &Survey<'a>, spec: &Spec) -> Option<FileNode<'a>> {
     let values = survey.inventory.files.get(&Layout::of(spec).argocd().inside("values.yaml"));
     values.filter(|_| spec.argocd.install == Install::Helm)?.root()?.get("argo-cd")
 }
@@ -119,7 +119,7 @@ pub(super) fn settings<'a>(
     spec: &Spec,
     name: &str,
     key: &str,
-) -> Option<Spot<'a>> {
+) -> Option<FileNode<'a>> {
     match chart_values(survey, spec) {
         Some(values) => values.get("configs")?.get(key),
         None => survey.install_part("ConfigMap", name)?.root.get("data"),
@@ -170,7 +170,7 @@ fn size(survey: &Survey, spec: &Spec) -> Proposal {
     if let Some(replicas) = values.and_then(|it| it.at("controller.replicas")).or_else(patched) {
         proposal.set(
             "argocd.shards",
-            replicas.node.to_json().as_u64().filter(|it| *it > 1),
+            replicas.yaml.to_json().as_u64().filter(|it| *it > 1),
             &replicas.file.path,
         );
     }
@@ -216,11 +216,11 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
         .find(|it| it.object.name == "platform" && it.app.object.name == "secret-store")?;
     let provider = store.object.root.at("spec.provider")?;
     let account: Option<&Object> =
-        store.app.holds.iter().map(|it| &it.object).find(|it| it.kind == "ServiceAccount");
+        store.app.objects.iter().map(|it| &it.object).find(|it| it.kind == "ServiceAccount");
     let annotation = |name: &str| account?.annotation(name)?.text();
     let keyless = |method| if account.is_some() { method } else { "secret" };
     let text = |path| provider.text_at(path);
-    let secrets: Value = match provider.node.entries().first()?.name() {
+    let secrets: Value = match provider.yaml.entries().first()?.name() {
         "aws" => {
             let auth =
                 if provider.at("aws.auth").is_some() { keyless("irsa") } else { "pod-identity" };

@@ -7,7 +7,7 @@ use super::draft::Proposal;
 use super::survey::{Survey, commonest};
 use crate::catalog::Cloud;
 use crate::catalog::annotations::{AWS_ROLE, GCP_ACCOUNT};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{FileNode, Object};
 use crate::spec::Spec;
 use crate::spec::layout::Layout;
 
@@ -24,7 +24,7 @@ pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         );
         proposals.push(region(survey, cloud, default.object, &key));
 
-        let settings = |config: &Object| config.root.at("spec").map(|it| it.node.to_json());
+        let settings = |config: &Object| config.root.at("spec").map(|it| it.yaml.to_json());
         for other in others.iter().filter(|it| spec.environments.contains_key(it.object.name)) {
             if settings(other.object) != settings(default.object) {
                 let (environment, key) =
@@ -100,7 +100,7 @@ impl<'a> Reader<'_, 'a> {
             (Cloud::Azure, _) => azure(settings, source),
             _ => self.gcp(settings, source),
         };
-        let assumed = |role: Spot| json!({"roleArn": role.text_at("roleARN"), "externalId": role.text_at("externalID")});
+        let assumed = |role: FileNode| json!({"roleArn": role.text_at("roleARN"), "externalId": role.text_at("externalID")});
         let chain: Vec<Value> = settings.items_at("assumeRoleChain").map(assumed).collect();
         let mut keys: Vec<_> = keys.into_iter().map(|(key, value)| (key, json!(value))).collect();
         match chain.split_first() {
@@ -118,7 +118,7 @@ impl<'a> Reader<'_, 'a> {
         proposal
     }
 
-    fn secret(&self, settings: Spot<'a>) -> Vec<(&'static str, Option<&'a str>)> {
+    fn secret(&self, settings: FileNode<'a>) -> Vec<(&'static str, Option<&'a str>)> {
         let suffix = self.environment.map(|name| format!("-{name}")).unwrap_or_default();
         let unless = |key: &str, usual: &str| {
             settings.text_at(&format!("credentials.secretRef.{key}")).filter(|it| *it != usual)
@@ -131,7 +131,7 @@ impl<'a> Reader<'_, 'a> {
         ]
     }
 
-    fn aws(&self, settings: Spot<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
+    fn aws(&self, settings: FileNode<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
         let web_role = settings.text_at("credentials.webIdentity.roleARN");
         let (auth, role) = match source {
             "IRSA" | "InjectedIdentity" => ("irsa", self.annotation(AWS_ROLE)),
@@ -145,7 +145,7 @@ impl<'a> Reader<'_, 'a> {
         vec![("auth", Some(auth)), ("roleArn", role)]
     }
 
-    fn gcp(&self, settings: Spot<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
+    fn gcp(&self, settings: FileNode<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
         let account = match source {
             "InjectedIdentity" => self.annotation(GCP_ACCOUNT),
             "ImpersonateServiceAccount" => {
@@ -175,7 +175,7 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-fn azure<'a>(settings: Spot<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
+fn azure<'a>(settings: FileNode<'a>, source: &str) -> Vec<(&'static str, Option<&'a str>)> {
     let auth = match source {
         "OIDCTokenFile" => "workload-identity",
         "UserAssignedManagedIdentity" | "SystemAssignedManagedIdentity" => "managed-identity",

@@ -9,7 +9,7 @@ use super::survey::{Survey, commonest, folder};
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::argocd;
 use crate::inventory::crossplane::CHARTS;
-use crate::inventory::{App, Content, Spot};
+use crate::inventory::{App, Content, FileNode};
 use crate::names::Label;
 use crate::spec::layout::{Layout, Place};
 use crate::spec::{AppKind, Spec, SyncMode};
@@ -97,7 +97,7 @@ fn instance<'a>(survey: &Survey<'a>, spec: &Spec, app: &'a App<'a>) -> Option<In
 }
 
 /// The one dependency of the chart in `folder`, if it comes from a repository.
-fn dependency<'a>(survey: &Survey<'a>, folder: &str) -> Option<Spot<'a>> {
+fn dependency<'a>(survey: &Survey<'a>, folder: &str) -> Option<FileNode<'a>> {
     let chart = survey.inventory.files.chart(folder)?;
     let [only] = chart.items_at("dependencies").collect::<Vec<_>>()[..] else { return None };
     Some(only).filter(|it| {

@@ -160,7 +160,7 @@ fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
     let specs: Vec<Value> = members
         .iter()
         .filter_map(|it| it.synced.object.root.at("spec"))
-        .map(|it| as_typed(it.node))
+        .map(|it| as_typed(it.yaml))
         .collect();
     let is_ours = |key: &str, value: &Value| {
         key == "package" || key == "runtimeConfigRef" && *value == json!({"name": cloud.pin()})

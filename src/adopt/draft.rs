@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::LeftAlone;
 use super::survey::{Survey, folder};
 use crate::error::{Error, Result};
-use crate::inventory::{App, Object, Spot};
+use crate::inventory::{App, FileNode, Object};
 use crate::pins::{self, Manifests};
 use crate::spec::layout::Place;
 use crate::spec::{self, Setting, Spec, SpecFile};
@@ -36,7 +36,7 @@ impl Proposal {
     }
 
     /// Proposes the text at `path` of a manifest, if there is any.
-    pub fn copy(&mut self, key: impl Into<String>, from: Spot, path: &str) {
+    pub fn copy(&mut self, key: impl Into<String>, from: FileNode, path: &str) {
         self.set(key, from.text_at(path), &from.file.path);
     }
 

@@ -30,7 +30,7 @@ const USUAL_NAMES: [&str; 10] = [
 
 pub fn environments(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let holds_resources = |app: &App| {
-        app.holds.iter().any(|it| {
+        app.objects.iter().any(|it| {
             it.object.is_managed_resource() || survey.inventory.apis.is_composite(&it.object)
         })
     };
@@ -110,7 +110,7 @@ fn clusters(survey: &Survey, proposal: &mut Proposal, environment: &str) {
         Some(labels) => {
             // A label is text, even where it looks like a number.
             let labels: IndexMap<_, _> =
-                labels.node.effective_entries().map(|it| (it.name(), it.value.text())).collect();
+                labels.yaml.effective_entries().map(|it| (it.name(), it.value.text())).collect();
             proposal.set(format!("{key}.clusterSelector"), labels, file);
         }
         None => {
@@ -129,7 +129,7 @@ pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
             .name
             .strip_prefix("api-")
             .filter(|name| folder(definition.app) == Some(&format!("apis/{name}")))?;
-        let composition = definition.app.holds.iter().find(|it| it.object.is_composition())?;
+        let composition = definition.app.objects.iter().find(|it| it.object.is_composition())?;
         let backend = composition.object.composed().next()?;
         let provider = backend.provider_group()?.config_group;
         let cloud = Cloud::ALL

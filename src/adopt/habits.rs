@@ -45,7 +45,7 @@ fn pipeline(survey: &Survey) -> Option<Proposal> {
 fn labels(survey: &Survey) -> Option<Proposal> {
     let labels_of = |app: &&App| -> Map<String, Value> {
         let entries =
-            app.object.root.at("metadata.labels").into_iter().flat_map(|it| it.node.entries());
+            app.object.root.at("metadata.labels").into_iter().flat_map(|it| it.yaml.entries());
         entries.map(|it| (it.name().to_owned(), json!(it.value.text()))).collect()
     };
     let all = survey.apps.iter().filter(|app| !app.is_generated()).map(labels_of);

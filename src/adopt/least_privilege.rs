@@ -3,7 +3,7 @@
 use super::access::settings;
 use super::draft::Proposal;
 use super::survey::Survey;
-use crate::inventory::{Object, Spot};
+use crate::inventory::{FileNode, Object};
 use crate::spec::{Restriction, Spec};
 
 pub fn least_privilege(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
@@ -28,7 +28,7 @@ pub fn least_privilege(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
             spec.clouds.iter().any(|it| policy.name == format!("{}-accounts", it.cloud()))
         }),
         Restriction::Developers => find("Role", &|role| {
-            let reads_events = |rule: Spot| rule.texts_at("resources").any(|it| it == "events");
+            let reads_events = |rule: FileNode| rule.texts_at("resources").any(|it| it == "events");
             role.name == "developers" && role.root.items_at("rules").any(reads_events)
         }),
     };

@@ -62,7 +62,11 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
     let mut origin = Origin { urls, prefix: project.git.prefix.clone() };
     // A fork or a plain copy still names the repository that it came from.
     let as_known = Inventory::of(&files, &origin);
-    if !as_known.apps.iter().flat_map(|app| &app.holds).any(|held| held.object.package().is_some())
+    if !as_known
+        .apps
+        .iter()
+        .flat_map(|app| &app.objects)
+        .any(|held| held.object.package().is_some())
     {
         origin.urls.extend(as_known.likely_own_url(&origin));
     }

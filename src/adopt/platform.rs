@@ -30,7 +30,7 @@ pub fn essentials(survey: &Survey) -> Proposal {
         .or(git.origin.clone())
         .and_then(|url| RepoUrl::from_remote(&url));
     let file =
-        own_sources().next().map_or(survey.root.object.path(), |source| &source.spot.file.path);
+        own_sources().next().map_or(survey.root.object.path(), |source| &source.node.file.path);
     let manual = survey.own_manual();
     match manual
         .as_ref()
@@ -68,7 +68,7 @@ fn crossplane_release(survey: &Survey, proposal: &mut Proposal) {
     let is_namespaced = !has_old_family
         && !installer.is_some_and(|(_, pin)| is_old(&pin))
         && with_scope.as_ref().is_none_or(|(group, _)| group.is_namespaced);
-    let pin_file = installer.map(|(_, pin)| &*pin.spot.file.path);
+    let pin_file = installer.map(|(_, pin)| &*pin.node.file.path);
     let file = with_scope
         .map(|(_, object)| object.path())
         .or(pin_file)
@@ -92,7 +92,7 @@ fn crossplane_release(survey: &Survey, proposal: &mut Proposal) {
 pub fn version(proposal: &mut Proposal, name: &str, pin: &Pin, releases: Releases) {
     let version = Version::new(pin.version);
     if version.exact().is_some() && releases.newest() != Some(version.clone()) {
-        proposal.set(format!("versions.{name}"), version, &pin.spot.file.path);
+        proposal.set(format!("versions.{name}"), version, &pin.node.file.path);
     }
 }
 
@@ -156,12 +156,12 @@ pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         proposal.set("versions.argocd", releases::ARGOCD.oldest(), NO_INSTALL);
         return vec![proposal];
     };
-    let file = &pin.spot.file.path;
+    let file = &pin.node.file.path;
     if matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile) {
         version(&mut proposal, ARGOCD, &pin, releases::ARGOCD);
         proposal.set(
             "argocd.ha",
-            pin.spot.text().is_some_and(|url| url.contains("/ha/")).then_some(true),
+            pin.node.text().is_some_and(|url| url.contains("/ha/")).then_some(true),
             file,
         );
     } else {

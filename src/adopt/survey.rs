@@ -47,7 +47,7 @@ impl<'a> Survey<'a> {
             tops.iter().copied().filter(|top| reaches(*top, test)).collect()
         };
         let mut rivals =
-            among_tops(&|app| app.holds.iter().any(|held| held.object.package().is_some()));
+            among_tops(&|app| app.objects.iter().any(|held| held.object.package().is_some()));
         let installers = among_tops(&|app| chart_pin(inventory, app, CHARTS).is_some());
         // A tree that installs both Crossplane and packages beats one that does half of that.
         if rivals.iter().any(|top| installers.contains(top)) {
@@ -67,7 +67,7 @@ impl<'a> Survey<'a> {
         let mut seen = HashSet::new();
         let held = apps
             .iter()
-            .flat_map(|app| app.holds.iter().map(|held| Synced { app, object: &held.object }));
+            .flat_map(|app| app.objects.iter().map(|held| Synced { app, object: &held.object }));
         let held = held.filter(|it| seen.insert(it.object.id)).collect();
         Ok(Self { project, inventory, origin, root: &inventory.apps[root], apps, held })
     }
@@ -123,7 +123,7 @@ impl<'a> Survey<'a> {
             .chain(self.argocd_install().map(|(_, pin)| pin));
         let packages =
             self.held().filter(|it| it.object.package().is_some()).map(|it| it.object.path());
-        of_apps.map(|pin| &*pin.spot.file.path).chain(packages).collect()
+        of_apps.map(|pin| &*pin.node.file.path).chain(packages).collect()
     }
 
     /// An object of Argo CD's install, whole or as a patch.
@@ -131,7 +131,7 @@ impl<'a> Survey<'a> {
         let (_, pin) = self.argocd_install()?;
         let mut parts = self.inventory.patches.iter().chain(&self.inventory.objects);
         parts.find(|it| {
-            it.kind == kind && it.name == name && it.root.file.folder() == pin.spot.file.folder()
+            it.kind == kind && it.name == name && it.root.file.folder() == pin.node.file.folder()
         })
     }
 

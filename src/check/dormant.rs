@@ -64,7 +64,7 @@ pub struct Dormancy<'a> {
 
 impl<'a> Dormancy<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        let follows_apps = subject.apps.iter().any(|app| !app.holds.is_empty());
+        let follows_apps = subject.apps.iter().any(|app| !app.objects.is_empty());
         let bases = subject.builds.values().flat_map(|build| &build.bases).copied().collect();
         let mut dormancy =
             Self { subject, follows_apps, bases, live: HashSet::new(), asleep: HashSet::new() };
@@ -112,7 +112,8 @@ impl<'a> Dormancy<'a> {
             && above.any(|folder| {
                 let build = self.subject.builds.get(folder);
                 build.is_some_and(|build| {
-                    !holds_app(file) || build.objects.iter().any(|held| is_app(held.object.kind))
+                    !holds_app(file)
+                        || build.objects.iter().any(|managed| is_app(managed.object.kind))
                 })
             })
     }
@@ -126,7 +127,7 @@ impl<'a> Dormancy<'a> {
         else {
             return false;
         };
-        let is_bootstrap = build.objects.iter().any(|held| held.object.group == ARGO_GROUP)
+        let is_bootstrap = build.objects.iter().any(|managed| managed.object.group == ARGO_GROUP)
             || build
                 .unseen
                 .iter()
@@ -140,7 +141,7 @@ impl<'a> Dormancy<'a> {
 
 fn add_files_of<'a>(subject: &'a Subject<'a>, app: &'a App<'a>, files: &mut HashSet<&'a str>) {
     files.insert(app.object.path());
-    files.extend(app.holds.iter().map(|held| held.object.path()));
+    files.extend(app.objects.iter().map(|managed| managed.object.path()));
     for source in &app.sources {
         files.extend(
             source.manifest_files.iter().chain(&source.value_files).map(|file| &*file.path),

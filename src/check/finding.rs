@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::rules::too_large;
 use crate::credential;
-use crate::inventory::{File, Files, Spot};
+use crate::inventory::{File, FileNode, Files};
 use crate::location::{Location, Locator};
 
 /// The memory for one rule's findings, which is enough for about 15,000 of them.
@@ -53,9 +53,9 @@ pub(super) enum Place<'a> {
     Located(Location),
 }
 
-impl<'a> From<Spot<'a>> for Place<'a> {
-    fn from(spot: Spot<'a>) -> Self {
-        Self::Span(spot.file, spot.node.span.clone())
+impl<'a> From<FileNode<'a>> for Place<'a> {
+    fn from(node: FileNode<'a>) -> Self {
+        Self::Span(node.file, node.yaml.span.clone())
     }
 }
 

@@ -87,7 +87,7 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
     let unfollowed: BTreeSet<_> = (inventory.unfollowed.iter())
-        .map(|entry| (entry.obstacle, &entry.spot.file.path, entry.spot.node.span.start))
+        .map(|entry| (entry.obstacle, &entry.node.file.path, entry.node.yaml.span.start))
         .collect();
     Report {
         findings,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regex_lite::Regex;
 
-use crate::inventory::Spot;
+use crate::inventory::FileNode;
 use crate::text;
 use crate::yaml::{Node, ScalarType, Value};
 
@@ -31,7 +31,7 @@ pub enum Kind {
 }
 
 pub struct Mismatch<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     pub cause: Cause,
     /// Reads on from the object's name.
     pub what: String,
@@ -138,10 +138,15 @@ impl Shape {
         }
     }
 
-    /// Where `spot`, which lies at the dotted `path` and is named by `key`, departs from the shape.
-    pub fn mismatches<'a>(&self, spot: Spot<'a>, key: Spot<'a>, path: &str) -> Vec<Mismatch<'a>> {
+    /// Where `node`, which lies at the dotted `path` and is named by `key`, departs from the shape.
+    pub fn mismatches<'a>(
+        &self,
+        node: FileNode<'a>,
+        key: FileNode<'a>,
+        path: &str,
+    ) -> Vec<Mismatch<'a>> {
         let mut validation = Validation { root: (self, path), found: Vec::new() };
-        validation.value(self, spot, key, path);
+        validation.value(self, node, key, path);
         validation.found
     }
 
@@ -177,36 +182,36 @@ struct Validation<'s, 'a> {
 }
 
 impl<'a> Validation<'_, 'a> {
-    fn report(&mut self, spot: Spot<'a>, cause: Cause, what: String, help: impl Into<String>) {
-        self.found.push(Mismatch { spot, cause, what, help: help.into() });
+    fn report(&mut self, node: FileNode<'a>, cause: Cause, what: String, help: impl Into<String>) {
+        self.found.push(Mismatch { node, cause, what, help: help.into() });
     }
 
-    fn value(&mut self, shape: &Shape, spot: Spot<'a>, key: Spot<'a>, path: &str) {
-        let Some((wanted, actual)) = shape.kind.zip(Kind::of(spot.node)) else { return };
-        let text = spot.text().unwrap_or_default();
+    fn value(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
+        let Some((wanted, actual)) = shape.kind.zip(Kind::of(node.yaml)) else { return };
+        let text = node.text().unwrap_or_default();
         if text.contains("${") || text.starts_with(['<', '$']) {
             return;
         }
         match (wanted, actual) {
-            (Kind::Map, Kind::Map) => self.map(shape, spot, key, path),
+            (Kind::Map, Kind::Map) => self.map(shape, node, key, path),
             (Kind::List, Kind::List) => {
-                for (item, shape) in spot.items().zip(shape.rest.iter().cycle()) {
+                for (item, shape) in node.items().zip(shape.rest.iter().cycle()) {
                     self.value(shape, item, item, &format!("{path}[]"));
                 }
             }
-            (Kind::Number, Kind::Integer) => self.scalar(shape, spot, path),
-            _ if wanted == actual => self.scalar(shape, spot, path),
+            (Kind::Number, Kind::Integer) => self.scalar(shape, node, path),
+            _ if wanted == actual => self.scalar(shape, node, path),
             _ => {
                 let help = retyping_advice(wanted, actual, path);
                 let what =
                     format!("has {} at `{path}`, where {} belongs", actual.noun(), wanted.noun());
-                self.report(if text.is_empty() { key } else { spot }, Cause::Wrong, what, help);
+                self.report(if text.is_empty() { key } else { node }, Cause::Wrong, what, help);
             }
         }
     }
 
-    fn scalar(&mut self, shape: &Shape, spot: Spot<'a>, path: &str) {
-        let text = spot.text().unwrap_or_default();
+    fn scalar(&mut self, shape: &Shape, node: FileNode<'a>, path: &str) {
+        let text = node.text().unwrap_or_default();
         let number = text.parse::<f64>().ok();
         let help = match (shape.bounds, number, &shape.pattern) {
             _ if !shape.choices.is_empty()
@@ -224,22 +229,22 @@ impl<'a> Validation<'_, 'a> {
             _ => return,
         };
         self.report(
-            spot,
+            node,
             Cause::Wrong,
             format!("has a value at `{path}` that is not allowed"),
             help,
         );
     }
 
-    fn map(&mut self, shape: &Shape, spot: Spot<'a>, key: Spot<'a>, path: &str) {
-        let is_absent = |name: &&str| spot.get(name).is_none_or(|value| value.node.is_null());
+    fn map(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
+        let is_absent = |name: &&str| node.get(name).is_none_or(|value| value.yaml.is_null());
         let absent: Vec<&str> = shape.fields.keys().map(String::as_str).filter(is_absent).collect();
         let mut missing: Vec<&str> =
             shape.required.iter().map(String::as_str).filter(is_absent).collect();
-        for entry in spot.node.entries().iter().filter(|entry| entry.name() != "<<") {
-            let (name, own_key) = (entry.name(), spot.to(&entry.key));
+        for entry in node.yaml.entries().iter().filter(|entry| entry.name() != "<<") {
+            let (name, own_key) = (entry.name(), node.to(&entry.key));
             if let Some(field) = shape.fields.get(name).or(shape.rest.as_deref()) {
-                self.value(field, spot.to(&entry.value), own_key, &child(path, name));
+                self.value(field, node.to(&entry.value), own_key, &child(path, name));
                 continue;
             }
             let near = text::nearest(name, absent.iter().copied());

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Settings, Severity};
 use crate::catalog::Series;
 use crate::inventory::crossplane::PACKAGE_GROUP;
-use crate::inventory::{Content, File, IN_CLUSTER, Inventory, Object, Pin, Spot};
+use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
 use crate::spec::Spec;
 
 /// Files other than YAML in which people write manifests, or the calls that create them.
@@ -87,15 +87,15 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_synced(&self, object: &Object) -> bool {
-        self.holders(object).next().is_some()
+        self.managers(object).next().is_some()
     }
 
     /// The namespaces that `object` ends up in. Empty where they cannot be told.
     pub fn namespaces_of(&self, object: &Object<'a>) -> Vec<&'a str> {
         let inventory = self.inventory;
         let mut namespaces: Vec<&str> = inventory
-            .holders(object)
-            .map(|(app, held)| inventory.identity(app, held).namespace)
+            .managers(object)
+            .map(|(app, managed)| inventory.identity(app, managed).namespace)
             .collect();
         if namespaces.is_empty() && !self.is_kustomized(object.root.file) {
             namespaces.extend(object.namespace);
@@ -155,12 +155,12 @@ impl<'a> Subject<'a> {
     }
 
     /// Each value that the repository gives to a key of `argocd-cm`, directly or through the chart.
-    pub fn argocd_setting(&self, key: &str) -> Vec<Spot<'a>> {
+    pub fn argocd_setting(&self, key: &str) -> Vec<FileNode<'a>> {
         let config_maps = (self.objects.iter().chain(&self.patches))
             .filter(|object| object.is("", "ConfigMap") && object.name == "argocd-cm");
         let sources = self.apps.iter().flat_map(|app| &app.sources);
         let values = (self.files.iter().filter_map(File::root))
-            .chain(sources.filter_map(|source| source.spot.at("helm.valuesObject")))
+            .chain(sources.filter_map(|source| source.node.at("helm.valuesObject")))
             .filter_map(|root| root.at("configs.cm").or(root.at("argo-cd.configs.cm")));
         let maps = config_maps.filter_map(|object| object.root.at("data")).chain(values);
         maps.filter_map(|map| map.get(key)).collect()
@@ -186,7 +186,7 @@ fn installations(inventory: &Inventory) -> (Vec<Vec<usize>>, Option<usize>) {
     let (mut installations, mut size) = (Vec::new(), 0);
     for top in members {
         let reached = inventory.reach_through(top.iter().copied(), is_local);
-        size += reached.iter().map(|&app| 1 + apps[app].holds.len()).sum::<usize>();
+        size += reached.iter().map(|&app| 1 + apps[app].objects.len()).sum::<usize>();
         if size > MAX_COMPARED {
             return (installations, top.first().copied());
         }

@@ -112,8 +112,8 @@ impl Vertex {
                 namespace: app.destination.namespace.as_deref().map(str::to_owned),
             },
             sources: app.sources.iter().filter_map(describe).collect(),
-            objects: app.holds.len(),
-            complete: app.is_complete,
+            objects: app.objects.len(),
+            complete: app.has_all_objects,
             repeated,
             children: children
                 .iter()

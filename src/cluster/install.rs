@@ -97,7 +97,7 @@ impl Install {
 fn helm(inventory: &Inventory, folder: &str) -> Tool {
     let release_of = |app: &App| {
         let source = app.sources.iter().find(|it| it.folder.as_deref() == Some(folder))?;
-        let release = source.spot.text_at("helm.releaseName").unwrap_or(&app.name).to_owned();
+        let release = source.node.text_at("helm.releaseName").unwrap_or(&app.name).to_owned();
         let files = source.value_files.iter().map(|file| file.path.clone());
         let value_files = files.filter(|path| *path != tree::join(folder, "values.yaml")).collect();
         Some(Tool::Helm { release, value_files })
@@ -119,7 +119,7 @@ fn is_applied_server_side(inventory: &Inventory, folder: &str) -> bool {
 
 fn series(inventory: &Inventory, folder: &str) -> Option<Series> {
     let pin = (inventory.pins.iter())
-        .find(|pin| pin.name == argocd::CHART && pin.spot.file.folder() == folder)?;
+        .find(|pin| pin.name == argocd::CHART && pin.node.file.folder() == folder)?;
     let version = Version::new(pin.version);
     // A moving tag says nothing.
     version.numbers().nth(1)?;

@@ -108,5 +108,5 @@ impl Absent {
 fn is_synced(project: &Project, spec: &Spec, changes: &Changes, path: &str) -> bool {
     let files = Files::parse(&tree::changed(&project.files, changes));
     let inventory = Inventory::of(&files, &project.origin(spec));
-    inventory.apps.iter().flat_map(|app| &app.holds).any(|held| held.object.path() == path)
+    inventory.apps.iter().flat_map(|app| &app.objects).any(|held| held.object.path() == path)
 }

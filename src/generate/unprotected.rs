@@ -35,7 +35,8 @@ pub fn notes(review: &Review) -> Vec<String> {
     };
     let applications: Vec<String> = names.iter().map(|it| layout.infrastructure(it).name).collect();
     let apps = inventory.apps.iter().filter(|app| applications.contains(&app.name));
-    let objects: Vec<&Object> = apps.flat_map(|app| &app.holds).map(|held| &held.object).collect();
+    let objects: Vec<&Object> =
+        apps.flat_map(|app| &app.objects).map(|held| &held.object).collect();
     let resources =
         objects.iter().filter(|it| it.is_managed_resource() && guard::deletes_in_cloud(it));
     let of_resources = resources.map(|object| {

@@ -9,7 +9,7 @@ use super::terraform;
 use crate::catalog::Cloud;
 use crate::catalog::annotations::AWS_ROLE;
 use crate::inventory::crossplane::PACKAGE_GROUP;
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, FileNode, Object};
 use crate::text;
 use crate::yaml::Node;
 
@@ -72,7 +72,7 @@ pub fn other_fields<'s, 'a>(
     new: Config<'s, 'a>,
     is_known: fn(&str) -> bool,
 ) -> Option<Change> {
-    let [old, new] = [old, new].map(|config| config.holding.object.root.node.get("spec"));
+    let [old, new] = [old, new].map(|config| config.holding.object.root.yaml.get("spec"));
     let changed = changed_keys(old, new, is_known);
     (!changed.is_empty()).then(|| Change::possible(another("place", &Vec::from_iter(changed))))
 }
@@ -114,7 +114,7 @@ impl Account {
             Cloud::Gcp => root.text_at("spec.projectID"),
             Cloud::Terraform => None,
         };
-        let field = |name| Some((name, root.at("spec")?.get(name)?.node.to_json()));
+        let field = |name| Some((name, root.at("spec")?.get(name)?.yaml.to_json()));
         let sign_in = FACTS.sign_in_fields.iter().filter_map(field).collect();
         Self::new(cloud, id, root.at("spec.credentials.secretRef"), sign_in, config)
     }
@@ -123,7 +123,7 @@ impl Account {
     pub fn new(
         cloud: Cloud,
         id: Option<&str>,
-        secret: Option<Spot>,
+        secret: Option<FileNode>,
         sign_in: serde_json::Value,
         config: Config,
     ) -> Self {
@@ -177,13 +177,13 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
     });
     let store = store.and_then(|store| store.object.root.at("spec.provider"));
     // Its annotations say whom the store signs in as, and so whose store it is.
-    let named = store.map(|store| texts_in(store.node)).unwrap_or_default();
+    let named = store.map(|store| texts_in(store.yaml)).unwrap_or_default();
     let is_named =
         |it: &&Holding| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
     let identities =
         config.in_group("").filter(is_named).map(|it| it.object.root.at("metadata.annotations"));
     let parts = [fetcher.at("spec.data"), fetcher.at("spec.dataFrom"), store];
-    Some(parts.into_iter().chain(identities).flatten().map(|part| part.node.to_json()).collect())
+    Some(parts.into_iter().chain(identities).flatten().map(|part| part.yaml.to_json()).collect())
 }
 
 /// The role that the provider ends up in.

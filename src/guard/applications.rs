@@ -34,9 +34,12 @@ impl Comparison<'_> {
 
     /// An ApplicationSet whose generators change, where only the cluster knows what they yield.
     fn risk_to_fleet(&self, old: &App) -> Option<Risk> {
-        let new = self.after.app_named(&old.name).filter(|_| old.is_generated() && !old.is_sure)?;
+        let new = self
+            .after
+            .app_named(&old.name)
+            .filter(|_| old.is_generated() && !old.is_sure_to_exist)?;
         let generators =
-            |app: &App| app.object.root.at("spec.generators").map(|it| it.node.to_json());
+            |app: &App| app.object.root.at("spec.generators").map(|it| it.yaml.to_json());
         let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
         (generators(old) != generators(new)).then(|| {
             Risk::Possible(format!(

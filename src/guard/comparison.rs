@@ -172,7 +172,7 @@ impl<'a> Comparison<'a> {
             .filter(|it| it.reference != Reference::SourcePath && !known.contains(&it.path));
         found.warnings.extend(
             broken.map(|it| {
-                format!("{} refers to {}, which is not there", it.spot.file.path, it.path)
+                format!("{} refers to {}, which is not there", it.node.file.path, it.path)
             }),
         );
 

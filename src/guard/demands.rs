@@ -97,7 +97,7 @@ fn of_resource<'a>(holding: &Holding<'a>) -> Consumer<'a> {
 
 fn of_composition<'a>(holding: &Holding<'a>) -> Consumer<'a> {
     let object = holding.object;
-    let texts = object.root.node.get("spec").map(texts_in).unwrap_or_default();
+    let texts = object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     let is_patched_in = holding.is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
     let mut demands = Vec::new();
     for base in object.composed() {
@@ -129,7 +129,7 @@ pub fn spelt_out<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Demand
 
 /// The templates and scripts in a Composition: any text of several words.
 pub fn programs_in<'a>(composition: &Object<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let texts = composition.root.node.get("spec").map(texts_in).unwrap_or_default();
+    let texts = composition.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     texts.into_iter().filter(|text| text.contains(char::is_whitespace))
 }
 
@@ -164,7 +164,7 @@ fn has_opaque_step(composition: &Object) -> bool {
     });
     composition.root.items_at("spec.pipeline").any(|step| {
         let function = step.text_at("functionRef.name").unwrap_or_default();
-        let texts = step.node.get("input").map(texts_in).unwrap_or_default();
+        let texts = step.yaml.get("input").map(texts_in).unwrap_or_default();
         let shows_resources = step.at("input.resources").is_some()
             || texts.iter().any(|it| it.contains("apiVersion"));
         !FACTS.functions_without_resources.iter().any(|known| function.ends_with(known))

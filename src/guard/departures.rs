@@ -31,7 +31,7 @@ impl Outlived {
     fn new(holding: &Holding, is_valuable: bool, commit: &str) -> Self {
         let mut file = File::default();
         file.path = holding.object.path().to_owned();
-        file.documents = vec![holding.object.root.node.clone()];
+        file.documents = vec![holding.object.root.yaml.clone()];
         Self {
             identity: parts_of(holding.identity),
             file,

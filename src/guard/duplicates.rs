@@ -90,7 +90,7 @@ fn cloud_address(resource: &Holding) -> Option<String> {
         return None;
     }
     // One name can recur in other regions and under other parents, which any setting may name.
-    let settings = object.root.at("spec.forProvider")?.node.entries().iter();
+    let settings = object.root.at("spec.forProvider")?.yaml.entries().iter();
     let settings = settings.filter(|it| !is_workspace && !FACTS.descriptive_fields.has(it.name()));
     let settings: BTreeMap<_, _> = settings.map(|it| (it.name(), it.value.to_json())).collect();
     let config = object.config_ref().filter(|it| !it.is_namespaced)?;
@@ -105,7 +105,7 @@ fn report<'a>(
     mut manifests: impl Iterator<Item = Object<'a>>,
     found: &mut Assessment,
 ) {
-    let content = |object: &Object| object.root.node.to_json();
+    let content = |object: &Object| object.root.yaml.to_json();
     let Some(first) = manifests.next() else { return };
     let Some(second) = manifests.find(|it| it.id != first.id && content(it) != content(&first))
     else {

@@ -13,7 +13,7 @@ use super::races::would_sync;
 use super::references::References;
 use super::users::Consumers;
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
-use crate::inventory::{ARGO_GROUP, App, Identity, Inventory, Object, Origin, Spot};
+use crate::inventory::{ARGO_GROUP, App, FileNode, Identity, Inventory, Object, Origin};
 use crate::repo::Snapshot;
 use crate::tree;
 
@@ -100,7 +100,7 @@ impl Holding<'_> {
 
     /// Whether the finalizer of its Application, if that has one, deletes it.
     pub fn is_deleted_with_its_application(&self) -> bool {
-        let policy = self.object.annotation("helm.sh/resource-policy").and_then(Spot::text);
+        let policy = self.object.annotation("helm.sh/resource-policy").and_then(FileNode::text);
         !self.object.has_sync_option("Delete=false")
             && self.object.defined_kind().is_none()
             && policy != Some("keep")
@@ -111,7 +111,7 @@ impl Holding<'_> {
         let root = self.object.root;
         FACTS.claim_template_fields.iter().any(|field| {
             root.items_at(field).next().is_some()
-                || root.at(field).is_some_and(|it| !it.node.entries().is_empty())
+                || root.at(field).is_some_and(|it| !it.yaml.entries().is_empty())
         })
     }
 
@@ -162,7 +162,7 @@ impl<'a> Holdings<'a> {
         };
         for app in inventory.reach(roots).into_iter().map(|index| &apps[index]) {
             holdings.apps.entry(&app.name).or_default().push(app);
-            for held in &app.holds {
+            for held in &app.objects {
                 let (identity, is_patched) = (inventory.identity(app, held), held.is_patched);
                 let holding =
                     Holding { identity, object: held.object, app, is_patched, has_left_git: false };
@@ -231,7 +231,7 @@ impl<'a> Holdings<'a> {
 
     /// What one of these Applications manages.
     pub fn of_app<'s>(&'s self, app: &'a App<'a>) -> impl Iterator<Item = &'s Holding<'a>> {
-        let identities = app.holds.iter().map(|held| self.inventory.identity(app, held));
+        let identities = app.objects.iter().map(|held| self.inventory.identity(app, held));
         identities.filter_map(|identity| self.managed_by(&app.name, &identity).first())
     }
 
@@ -327,7 +327,7 @@ impl<'a> Holdings<'a> {
                 || self.is_valuable(it)
                 || FACTS.is_read_by_others(object) && self.references().to(it).next().is_some()
         };
-        !app.is_complete || self.obstacle(app).is_some() || self.of_app(app).any(matters)
+        !app.has_all_objects || self.obstacle(app).is_some() || self.of_app(app).any(matters)
     }
 
     /// What Applications sync that cannot be listed, in a few words.

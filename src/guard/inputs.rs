@@ -28,7 +28,7 @@ struct Inputs<'c, 'a> {
 
 impl<'a> Inputs<'_, 'a> {
     fn changes(&mut self, apps: [&App<'a>; 2]) -> Vec<String> {
-        let is_listed = apps.iter().all(|app| app.is_complete && app.is_exact);
+        let is_listed = apps.iter().all(|app| app.has_all_objects && app.has_final_fields);
         let lists = &FACTS.harmless_fields;
         let mut harmless = vec![&lists.inputs];
         harmless.extend(is_listed.then_some(&lists.listed_inputs));
@@ -113,7 +113,7 @@ impl<'a> Comparison<'a> {
             |folder: &&str| new.sources.iter().all(|it| it.folder.as_deref() != Some(folder));
         let is_changed = |folder: &&str| {
             let [was, is] = [&self.before, &self.after].map(|it| {
-                Some(it.inventory.files.chart(folder)?.at("dependencies")?.node.to_json())
+                Some(it.inventory.files.chart(folder)?.at("dependencies")?.yaml.to_json())
             });
             is.is_some() && was != is
         };
@@ -136,7 +136,7 @@ impl<'a> Comparison<'a> {
         let templates = templates_of(new, self.after.inventory).into_iter();
         let templated = templates.flat_map(valuable_kinds).map(|(_, kind)| kind);
         let mut kept: Vec<&str> =
-            templated.chain(new.holds.iter().map(|it| it.object.kind)).collect();
+            templated.chain(new.objects.iter().map(|it| it.object.kind)).collect();
         for template in templates_of(old, self.before.inventory) {
             for (cause, kind) in valuable_kinds(template) {
                 if let Some(place) = kept.iter().position(|it| *it == kind) {
@@ -167,8 +167,8 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
 impl<'a> Holdings<'a> {
     /// What an Application says of a source, without the ways to files whose content is compared.
     fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &Pins) -> Value {
-        let Value::Object(mut options) = pins.left_out_of(source.spot.node) else {
-            return source.spot.node.to_json();
+        let Value::Object(mut options) = pins.left_out_of(source.node.yaml) else {
+            return source.node.yaml.to_json();
         };
         // Another branch or address of this repository is judged apart.
         if source.url.as_deref().is_some_and(|url| self.origin.is_this_repository(url)) {
@@ -192,10 +192,10 @@ impl<'a> Holdings<'a> {
         let is_filled_in =
             app.is_generated() && [&options, &values].into_iter().any(has_placeholder);
         let mut settings = json!({"source": options, "values": values});
-        if is_filled_in || !app.is_exact {
+        if is_filled_in || !app.has_final_fields {
             for field in ["generators", "templatePatch"] {
                 let written = app.object.root.at("spec").and_then(|spec| spec.get(field));
-                settings[field] = written.map(|it| it.node.to_json()).into();
+                settings[field] = written.map(|it| it.yaml.to_json()).into();
             }
         }
         settings
@@ -212,24 +212,24 @@ impl<'a> Holdings<'a> {
         let folders = app.sources.iter().filter_map(|source| source.folder.as_deref());
         let paths = folders.flat_map(|folder| names.iter().map(|name| tree::join(folder, name)));
         let overrides = paths.filter_map(|path| self.inventory.files.get(&path)?.root());
-        overrides.map(|it| it.node.to_json()).collect()
+        overrides.map(|it| it.yaml.to_json()).collect()
     }
 }
 
 /// The values that Helm lays over one another, below the name of the chart that they are for.
 fn values_of(source: &Source) -> Value {
     let in_files = source.value_files.iter().flat_map(|file| match reach::is_data(file) {
-        true => file.roots().map(|root| root.node.to_json()).collect(),
+        true => file.roots().map(|root| root.yaml.to_json()).collect(),
         false => vec![json!({file.name(): file.text})],
     });
-    let in_text = source.spot.text_at("helm.values").map(|text| match yaml::parse_embedded(text) {
+    let in_text = source.node.text_at("helm.values").map(|text| match yaml::parse_embedded(text) {
         Ok(documents) if !text.contains("{{") => {
             documents.iter().map(yaml::Node::to_json).collect()
         }
         _ => vec![json!({"values": text})],
     });
     // Argo CD takes `valuesObject` in place of `values`.
-    let inline = source.spot.at("helm.valuesObject").map(|it| vec![it.node.to_json()]).or(in_text);
+    let inline = source.node.at("helm.valuesObject").map(|it| vec![it.yaml.to_json()]).or(in_text);
     let mut values = json!({});
     for layer in in_files.chain(inline.into_iter().flatten()).filter(|it| !it.is_null()) {
         lay_over(&mut values, layer);

@@ -21,7 +21,7 @@ pub fn label(object: &Object) -> String {
 
 /// An object's data, with a key for each sync option and for each part of a package's name.
 pub fn itemised(object: &Object) -> Value {
-    let mut data = object.root.node.to_json();
+    let mut data = object.root.yaml.to_json();
     for pointer in SYNC_OPTIONS {
         let Some(written) = data.pointer_mut(pointer) else { continue };
         let texts = written.as_array().map_or(std::slice::from_ref(&*written), Vec::as_slice);

@@ -40,7 +40,7 @@ pub fn find(before: &Holdings, after: &Holdings) -> Vec<Hazard> {
 
 /// What a source syncs, in words.
 fn reach(source: &Source) -> Option<String> {
-    let pattern = source.spot.text_at("directory.include").unwrap_or_default();
+    let pattern = source.node.text_at("directory.include").unwrap_or_default();
     let what = match source.content {
         Content::Helm => "the chart in ",
         Content::Kustomize => "the kustomization in ",
@@ -51,9 +51,10 @@ fn reach(source: &Source) -> Option<String> {
 
 /// The files that are still there, though the Application has lost an object of theirs.
 fn manifests<'a>(old: &'a App, new: &'a App, files: &'a Tree) -> impl Iterator<Item = &'a str> {
-    let kept: HashSet<_> = new.holds.iter().map(|it| (it.object.kind, it.object.name)).collect();
-    let read: HashSet<_> = new.holds.iter().map(|it| it.object.path()).collect();
-    let lost = old.holds.iter().filter(move |it| !kept.contains(&(it.object.kind, it.object.name)));
+    let kept: HashSet<_> = new.objects.iter().map(|it| (it.object.kind, it.object.name)).collect();
+    let read: HashSet<_> = new.objects.iter().map(|it| it.object.path()).collect();
+    let lost =
+        old.objects.iter().filter(move |it| !kept.contains(&(it.object.kind, it.object.name)));
     lost.map(|it| it.object.path()).filter(move |it| files.contains_key(*it) && !read.contains(it))
 }
 

@@ -129,7 +129,7 @@ impl Comparison<'_> {
     fn looks_outside(&self) -> bool {
         let mut unfollowed =
             [&self.before, &self.after].into_iter().flat_map(|it| &it.inventory.unfollowed);
-        unfollowed.any(|it| it.obstacle == Obstacle::OutsideFolder || it.spot.at("git").is_some())
+        unfollowed.any(|it| it.obstacle == Obstacle::OutsideFolder || it.node.at("git").is_some())
     }
 }
 

@@ -90,7 +90,8 @@ impl<'a> Comparison<'a> {
         let milestones = Milestones::of(repository)?;
         // A manifest can also stay where it is, and be dropped by what read it.
         let inventory = self.before.inventory;
-        let unsynced = inventory.objects.iter().filter(|it| inventory.holders(it).next().is_none());
+        let unsynced =
+            inventory.objects.iter().filter(|it| inventory.managers(it).next().is_none());
         let unsynced: HashSet<&str> = unsynced.map(|it| it.path()).collect();
         let unsynced = unsynced.into_iter().filter_map(|path| inventory.files.get(path));
         let idle_words: HashSet<&str> = unsynced.flat_map(|file| words_in(&file.text)).collect();

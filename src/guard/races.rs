@@ -113,7 +113,7 @@ impl<'a> Comparison<'a> {
                 continue;
             };
             let finds: HashSet<_> =
-                stale.holds.iter().map(|it| inventory.identity(stale, it)).collect();
+                stale.objects.iter().map(|it| inventory.identity(stale, it)).collect();
             pruned.extend(self.before.of_app(old).filter(|it| {
                 !finds.contains(&it.identity)
                     && !it.object.has_sync_option("Prune=false")
@@ -134,14 +134,14 @@ fn is_recreated(holding: &Holding) -> bool {
 
 /// Which files a source reads.
 fn place(source: &Source) -> (Option<String>, Option<serde_json::Value>) {
-    (source.folder.clone(), source.spot.at("directory").map(|it| it.node.to_json()))
+    (source.folder.clone(), source.node.at("directory").map(|it| it.yaml.to_json()))
 }
 
 /// Argo CD does not sync a source that is gone or does not build, nor an empty one unless it may.
 pub fn would_sync(app: &App) -> bool {
     let builds = |it: &Source| it.misread_kustomizations().next().is_none();
-    app.is_complete
+    app.has_all_objects
         && app.sources.iter().all(builds)
-        && (!app.holds.is_empty()
+        && (!app.objects.is_empty()
             || app.manifest.is_true_at("spec.syncPolicy.automated.allowEmpty"))
 }

@@ -10,7 +10,7 @@ use super::facts::FACTS;
 use super::holdings::Holdings;
 use super::itemised::{itemised, label};
 use crate::catalog::argocd::FETCH_TIMEOUT;
-use crate::inventory::{Content, File, Inventory, Object, Source, Spot};
+use crate::inventory::{Content, File, FileNode, Inventory, Object, Source};
 use crate::tree;
 use crate::yaml::Node;
 
@@ -37,7 +37,7 @@ impl Start {
     pub fn of(source: &Source, holdings: &Holdings) -> Self {
         let folder = source.folder.as_deref().unwrap_or_default();
         let files = holdings.inventory.files;
-        let options = source.tools().filter_map(|tool| source.spot.node.get(tool));
+        let options = source.tools().filter_map(|tool| source.node.yaml.get(tool));
         let places = options.flat_map(texts_in).flat_map(|text| {
             let below_ref = text.strip_prefix('$').and_then(|it| Some(it.split_once('/')?.1));
             let from_top = below_ref.or(text.strip_prefix('/'));
@@ -61,7 +61,7 @@ pub struct Pins<'a>(HashMap<*const Node, &'a str>);
 
 impl<'a> Pins<'a> {
     pub fn of(inventory: &Inventory<'a>) -> Self {
-        Self(inventory.pins.iter().map(|pin| (&raw const *pin.spot.node, pin.version)).collect())
+        Self(inventory.pins.iter().map(|pin| (&raw const *pin.node.yaml, pin.version)).collect())
     }
 
     /// A node's data, without those versions.
@@ -146,7 +146,7 @@ impl<'a> Reach<'_, 'a> {
             if content != Content::Helm || tree::file_name(&place) == "Chart.yaml" {
                 open.extend(paths_leading_up(&place, &String::from_utf8_lossy(bytes)));
             }
-            let data = parsed.map(|file| file.roots().map(|it| it.node.to_json()).collect());
+            let data = parsed.map(|file| file.roots().map(|it| it.yaml.to_json()).collect());
             self.files
                 .insert(tree::relative(self.home, &place), data.unwrap_or_else(|| digest(bytes)));
         }
@@ -159,7 +159,7 @@ impl<'a> Reach<'_, 'a> {
         let mut places: Vec<String> = FACTS.chart_parts.iter().map(in_chart).collect();
         if let Some(chart) = files.chart(self.home) {
             self.seen.extend([chart.file.path.clone(), in_chart("values.yaml")]);
-            self.files.insert("Chart.yaml".to_owned(), self.pins.left_out_of(chart.node));
+            self.files.insert("Chart.yaml".to_owned(), self.pins.left_out_of(chart.yaml));
             let dependencies = chart.items_at("dependencies");
             let local =
                 dependencies.filter_map(|it| it.text_at("repository")?.strip_prefix("file://"));
@@ -192,7 +192,7 @@ impl<'a> Reach<'_, 'a> {
                 continue;
             };
             copies |= COPYING_FIELDS.iter().any(|field| root.at(field).is_some());
-            for entry in root.node.effective_entries() {
+            for entry in root.yaml.effective_entries() {
                 for path in self.places_named(root.to(&entry.value)) {
                     let is_manifest =
                         RESOURCE_LISTS.contains(&entry.name()) && inventory.files.has_file(&path);
@@ -223,29 +223,29 @@ impl<'a> Reach<'_, 'a> {
     }
 
     /// A kustomization without the entries that only name a manifest, a base or a patch here.
-    fn options_of(&self, root: Spot) -> Map<String, Value> {
+    fn options_of(&self, root: FileNode) -> Map<String, Value> {
         let mut options = Map::new();
-        for entry in root.node.effective_entries() {
+        for entry in root.yaml.effective_entries() {
             let (name, value) = (entry.name(), root.to(&entry.value));
             if RESOURCE_LISTS.contains(&name) || name == "patches" {
-                let says_more = |item: &Spot| match item.node.entries() {
+                let says_more = |item: &FileNode| match item.yaml.entries() {
                     [] => self.places_named(*item).is_empty(),
                     entries => entries.iter().any(|it| it.name() != "path"),
                 };
-                let rest = value.items().filter(says_more).map(|it| self.pins.left_out_of(it.node));
+                let rest = value.items().filter(says_more).map(|it| self.pins.left_out_of(it.yaml));
                 let rest = Some(rest.collect::<Vec<_>>()).filter(|rest| !rest.is_empty());
                 options.extend(rest.map(|rest| (name.to_owned(), rest.into())));
             } else if !matches!(name, "apiVersion" | "kind") {
-                options.insert(name.to_owned(), self.pins.left_out_of(value.node));
+                options.insert(name.to_owned(), self.pins.left_out_of(value.yaml));
             }
         }
         options
     }
 
-    /// The files and folders that a text below `spot` names, by itself or as `key=path`.
-    fn places_named(&self, spot: Spot) -> Vec<String> {
-        let (inventory, folder) = (self.holdings.inventory, spot.file.folder());
-        let paths = texts_in(spot.node).into_iter().filter_map(|text| text.rsplit('=').next());
+    /// The files and folders that a text below `node` names, by itself or as `key=path`.
+    fn places_named(&self, node: FileNode) -> Vec<String> {
+        let (inventory, folder) = (self.holdings.inventory, node.file.folder());
+        let paths = texts_in(node.yaml).into_iter().filter_map(|text| text.rsplit('=').next());
         let exists = |path: &String| {
             inventory.files.has_file(path)
                 || inventory.builds.contains_key(path.as_str())

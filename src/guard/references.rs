@@ -35,7 +35,7 @@ impl<'a> References<'a> {
         };
         for holding in holdings.iter().filter(passes_on) {
             let mut named = Vec::new();
-            find_names(holding.object.root.node, &mut named);
+            find_names(holding.object.root.yaml, &mut named);
             let Identity { cluster, namespace: own, .. } = holding.identity;
             for (namespace, name) in named {
                 for namespace in [Some(namespace.unwrap_or(own)), None] {

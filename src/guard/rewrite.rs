@@ -16,7 +16,7 @@ use super::settings::is_same;
 use super::terraform;
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{FileNode, Object};
 
 pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 const MAKE_SURE: &str = "Git does not show where it leads. \
@@ -135,13 +135,13 @@ impl<'a> Comparison<'a> {
     }
 }
 
-fn differ(old: Option<Spot>, new: Option<Spot>) -> bool {
-    old.map(|it| it.node.to_json()) != new.map(|it| it.node.to_json())
+fn differ(old: Option<FileNode>, new: Option<FileNode>) -> bool {
+    old.map(|it| it.yaml.to_json()) != new.map(|it| it.yaml.to_json())
 }
 
 fn scaling_down(old: &Object, new: &Object) -> Option<Risk> {
     let [had, has] = [old, new].map(|it| {
-        it.root.at("spec.replicas").and_then(|count| count.node.to_json().as_u64()).unwrap_or(1)
+        it.root.at("spec.replicas").and_then(|count| count.yaml.to_json().as_u64()).unwrap_or(1)
     });
     let reason = format!(
         "would go from {had} replicas to {has}, which deletes the others' data until `whenScaled` is `Retain`"
@@ -161,7 +161,7 @@ fn relocation(old: &Object, new: &Object) -> Option<Risk> {
             return certain(format!("would get another {field}, {ANEW}"));
         }
     }
-    match [old, new].map(|it| it.annotation(EXTERNAL_NAME).and_then(Spot::text)) {
+    match [old, new].map(|it| it.annotation(EXTERNAL_NAME).and_then(FileNode::text)) {
         [Some(was), Some(is)] if was != is => {
             certain(format!("would get the external name {is} instead of {was}, {ANEW}"))
         }
@@ -248,8 +248,8 @@ fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
 }
 
 /// The patches of a composed resource that decide where it is and what it is called.
-fn locating_patches(entry: Spot) -> Vec<serde_json::Value> {
-    let is_locating = |patch: &Spot| {
+fn locating_patches(entry: FileNode) -> Vec<serde_json::Value> {
+    let is_locating = |patch: &FileNode| {
         let field = patch.text_at("toFieldPath").or(patch.text_at("fromFieldPath"));
         let field = field.unwrap_or_default();
         !field.starts_with("status.")
@@ -257,7 +257,7 @@ fn locating_patches(entry: Spot) -> Vec<serde_json::Value> {
                 || field == "metadata.name"
                 || FACTS.locating_fields.iter().any(|it| field.rsplit('.').next() == Some(it)))
     };
-    entry.items_at("patches").filter(is_locating).map(|patch| patch.node.to_json()).collect()
+    entry.items_at("patches").filter(is_locating).map(|patch| patch.yaml.to_json()).collect()
 }
 
 /// What a new version of an XRD takes away from its composites.

@@ -134,7 +134,7 @@ fn while_in_use(users: &str) -> String {
 
 /// The two states share the nodes of each file that has not changed.
 pub fn is_same(old: &Object, new: &Object) -> bool {
-    std::ptr::eq(old.root.node, new.root.node)
+    std::ptr::eq(old.root.yaml, new.root.yaml)
 }
 
 /// The fields of an object that change, but for those that are harmless in its kind or in `more`.

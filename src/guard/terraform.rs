@@ -102,7 +102,7 @@ fn other_files(config: Config, settled: &BTreeSet<String>) -> Vec<Value> {
     let files = config.holding.object.root.items_at("spec.credentials");
     files
         .filter(|it| !it.text_at("filename").is_some_and(is_known))
-        .map(|it| it.node.to_json())
+        .map(|it| it.yaml.to_json())
         .collect()
 }
 

@@ -27,7 +27,7 @@ impl<'a> Comparison<'a> {
         }
         let unfollowed = self.before.inventory.unfollowed.iter();
         for cut_short in unfollowed.filter(|it| it.obstacle == Obstacle::TooLarge) {
-            unseen.entry("more than it can read").or_default().push(&cut_short.spot.file.path);
+            unseen.entry("more than it can read").or_default().push(&cut_short.node.file.path);
         }
         found.warnings.extend(unseen.into_iter().filter_map(|(obstacle, apps)| {
             let apps = some_of(apps)?;
@@ -66,7 +66,7 @@ impl<'a> Comparison<'a> {
             return Some(if old.cascades() { Change::Deleted } else { Change::Abandoned });
         };
         let place = |app: &App| {
-            let releases = app.sources.iter().map(|it| it.spot.text_at("helm.releaseName"));
+            let releases = app.sources.iter().map(|it| it.node.text_at("helm.releaseName"));
             let texts = [Some(app.destination.cluster()), app.destination.namespace.as_deref()];
             texts.into_iter().chain(releases).map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
         };
@@ -95,7 +95,7 @@ impl<'a> Holdings<'a> {
     /// What keeps some of an Application's objects out of sight, in words such as `charts`.
     pub fn obstacle(&self, app: &App<'a>) -> Option<&'static str> {
         let mut obstacles = app.sources.iter().filter_map(|it| self.obstacle_in(app, it));
-        obstacles.next().or((!app.is_exact).then_some(ADJUSTED))
+        obstacles.next().or((!app.has_final_fields).then_some(ADJUSTED))
     }
 
     fn obstacle_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {
@@ -106,7 +106,7 @@ impl<'a> Holdings<'a> {
         let lists_unread = || {
             let mut broken = inventory.broken.iter();
             broken.any(|it| {
-                is_kustomization(&it.spot.file.path) && self.snapshot.has_unread(&it.path)
+                is_kustomization(&it.node.file.path) && self.snapshot.has_unread(&it.path)
             })
         };
         match source.content {
@@ -122,11 +122,11 @@ impl<'a> Holdings<'a> {
                 source.path.as_ref()?.known().is_none().then_some("templated paths")
             }
             Content::Kustomize if lists_unread() => Some(UNREAD),
-            Content::Kustomize => (!app.is_complete && !self.is_stateless(app, source))
+            Content::Kustomize => (!app.has_all_objects && !self.is_stateless(app, source))
                 .then_some("remote bases and generators"),
             Content::Directory => {
                 let has_templates = source.manifest_files.iter().any(|file| file.is_template);
-                (has_templates || !app.is_complete)
+                (has_templates || !app.has_all_objects)
                     .then_some("templates, Jsonnet and unreadable patterns")
             }
         }
@@ -154,7 +154,7 @@ impl<'a> Holdings<'a> {
         };
         let mut settings =
             source.value_files.iter().chain(build.into_iter().flat_map(|it| &it.inputs));
-        let inline = source.spot.at("helm").map(|it| it.node.to_json().to_string());
+        let inline = source.node.at("helm").map(|it| it.yaml.to_json().to_string());
         hidden <= pins.len()
             && templates_of(app, inventory).is_empty()
             && !settings.any(asks_for_volume)

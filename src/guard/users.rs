@@ -190,6 +190,6 @@ fn names_config(template: &str, name: &str) -> bool {
 
 /// Whether a composite offers its Composition this name for a config: as its namespace or in a field.
 fn chooses(composite: &Holding, name: &str) -> bool {
-    let fields = composite.object.root.node.get("spec").map(texts_in).unwrap_or_default();
+    let fields = composite.object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     composite.identity.namespace == name || fields.contains(&name)
 }

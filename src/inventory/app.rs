@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use super::parameters::Parameters;
-use super::{File, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Spot, is_kustomization};
+use super::{File, FileNode, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, is_kustomization};
 use crate::catalog::Series;
 use crate::catalog::argocd::{APPLICATION_PRUNE_OPTIONS_SINCE, AUTOMATED_SWITCH_SINCE};
 use crate::yaml::Entry;
@@ -16,18 +16,18 @@ pub struct App<'a> {
     /// The Application, or the ApplicationSet that generates it.
     pub object: Object<'a>,
     /// The Application's root, or the ApplicationSet's template.
-    pub manifest: Spot<'a>,
+    pub manifest: FileNode<'a>,
     pub name: String,
     pub project: Option<Text<'a>>,
     pub destination: Destination<'a>,
     pub sources: Vec<Source<'a>>,
     /// Whether the fields are final: no patch, and no template of a generator, bears on them.
-    pub is_exact: bool,
+    pub has_final_fields: bool,
     /// Whether it is sure to exist: no selector, and no generator that needs a server, decides that.
-    pub is_sure: bool,
-    pub holds: Vec<Held<'a>>,
+    pub is_sure_to_exist: bool,
+    pub objects: Vec<Managed<'a>>,
     /// Whether `holds` is all that it syncs.
-    pub is_complete: bool,
+    pub has_all_objects: bool,
     /// The other apps that it holds, in sync order.
     pub children: Vec<usize>,
     pub parents: Vec<usize>,
@@ -39,7 +39,7 @@ pub struct App<'a> {
 #[derive(Clone, Debug)]
 pub struct Text<'a> {
     pub value: Cow<'a, str>,
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ pub struct Destination<'a> {
 
 #[derive(Clone, Debug)]
 pub struct Source<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     pub url: Option<Text<'a>>,
     pub revision: Option<Text<'a>>,
     pub path: Option<Text<'a>>,
@@ -97,7 +97,7 @@ impl Deref for Text<'_> {
 
 impl<'a> Source<'a> {
     /// The `kind` of each kustomization that a directory source takes for a manifest.
-    pub fn misread_kustomizations(&self) -> impl Iterator<Item = Spot<'a>> {
+    pub fn misread_kustomizations(&self) -> impl Iterator<Item = FileNode<'a>> {
         let files = self.manifest_files.iter().filter(|file| is_kustomization(&file.path));
         files.filter_map(|file| file.root()?.at("kind"))
     }
@@ -117,9 +117,9 @@ impl<'a> Source<'a> {
             }
         };
         ["plugin", "helm", "directory", "kustomize"].into_iter().filter(move |tool| {
-            self.spot
+            self.node
                 .at(tool)
-                .is_some_and(|block| *tool == "plugin" || block.node.entries().iter().any(says))
+                .is_some_and(|block| *tool == "plugin" || block.yaml.entries().iter().any(says))
         })
     }
 }
@@ -133,19 +133,23 @@ impl Destination<'_> {
 }
 
 impl<'a> App<'a> {
-    pub(super) fn read(object: Object<'a>, manifest: Spot<'a>, parameters: &Parameters) -> Self {
-        let fill = |spot: Spot<'a>| {
-            let value = parameters.fill(spot.text()?);
-            (!value.is_empty()).then_some(Text { value, spot })
+    pub(super) fn read(
+        object: Object<'a>,
+        manifest: FileNode<'a>,
+        parameters: &Parameters,
+    ) -> Self {
+        let fill = |node: FileNode<'a>| {
+            let value = parameters.fill(node.text()?);
+            (!value.is_empty()).then_some(Text { value, node })
         };
-        let text = |spot: Spot<'a>, path| fill(spot.at(path)?);
-        let source = |spot| Source {
-            spot,
-            url: text(spot, "repoURL"),
-            revision: text(spot, "targetRevision"),
-            path: text(spot, "path"),
-            chart: text(spot, "chart"),
-            value_paths: spot.items_at("helm.valueFiles").filter_map(fill).collect(),
+        let text = |node: FileNode<'a>, path| fill(node.at(path)?);
+        let source = |node| Source {
+            node,
+            url: text(node, "repoURL"),
+            revision: text(node, "targetRevision"),
+            path: text(node, "path"),
+            chart: text(node, "chart"),
+            value_paths: node.items_at("helm.valueFiles").filter_map(fill).collect(),
             content: Content::Unknown,
             folder: None,
             manifest_files: Vec::new(),
@@ -162,10 +166,10 @@ impl<'a> App<'a> {
                 namespace: text(manifest, "spec.destination.namespace"),
             },
             sources: written_sources(manifest).into_iter().map(source).collect(),
-            is_exact: parameters.is_exact,
-            is_sure: parameters.is_sure,
-            holds: Vec::new(),
-            is_complete: true,
+            has_final_fields: parameters.has_final_fields,
+            is_sure_to_exist: parameters.is_sure_to_exist,
+            objects: Vec::new(),
+            has_all_objects: true,
             children: Vec::new(),
             parents: Vec::new(),
             argocd: None,
@@ -179,7 +183,7 @@ impl<'a> App<'a> {
     pub fn is_automated(&self) -> bool {
         let lacks_switch = self.argocd.is_some_and(|series| series < AUTOMATED_SWITCH_SINCE);
         self.manifest.at("spec.syncPolicy.automated").is_some_and(|automated| {
-            lacks_switch || automated.at("enabled").is_none_or(|enabled| enabled.node.is_true())
+            lacks_switch || automated.at("enabled").is_none_or(|enabled| enabled.yaml.is_true())
         })
     }
 
@@ -202,10 +206,11 @@ impl<'a> App<'a> {
     /// Whether its own `Prune=false` or `Delete=false` is sure to cover all that it holds. An older
     /// Argo CD ignores these options here, and an object can overrule them.
     fn spares_all(&self, action: &str) -> bool {
-        let overrules = |held: &Held| held.object.has_sync_option(&format!("{action}=true"));
+        let overrules =
+            |managed: &Managed| managed.object.has_sync_option(&format!("{action}=true"));
         self.argocd >= Some(APPLICATION_PRUNE_OPTIONS_SINCE)
             && self.has_sync_option(&format!("{action}=false"))
-            && !self.holds.iter().any(overrules)
+            && !self.objects.iter().any(overrules)
     }
 
     pub fn has_sync_option(&self, option: &str) -> bool {
@@ -220,7 +225,7 @@ impl<'a> App<'a> {
 }
 
 /// `sources` wins over `source`, as it does in Argo CD.
-pub(super) fn written_sources(manifest: Spot<'_>) -> Vec<Spot<'_>> {
+pub(super) fn written_sources(manifest: FileNode<'_>) -> Vec<FileNode<'_>> {
     let several: Vec<_> = manifest.items_at("spec.sources").collect();
     if several.is_empty() { manifest.at("spec.source").into_iter().collect() } else { several }
 }

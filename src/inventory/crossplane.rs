@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Object, Scope, Spot};
+use super::{FileNode, Object, Scope};
 
 pub const PACKAGE_GROUP: &str = "pkg.crossplane.io";
 pub const API_GROUP: &str = "apiextensions.crossplane.io";
@@ -150,7 +150,7 @@ impl<'a> Object<'a> {
 
     pub fn is_managed_resource(&self) -> bool {
         // Some packaged composites have a group that looks like a provider's.
-        let has = |path| self.root.node.at(path).is_some();
+        let has = |path| self.root.yaml.at(path).is_some();
         has("spec.forProvider")
             || self.provider_group().is_some()
                 && !self.kind.contains("Config")
@@ -188,7 +188,7 @@ impl<'a> Object<'a> {
     }
 
     /// The entries of a Composition that each have a `name`, a `base` and `patches`.
-    pub fn composed_entries(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+    pub fn composed_entries(&self) -> impl Iterator<Item = FileNode<'a>> + use<'a> {
         let steps = self.root.items_at("spec.pipeline");
         self.root
             .items_at("spec.resources")
@@ -197,17 +197,17 @@ impl<'a> Object<'a> {
 
     /// Whether a Composition says anywhere what deleting its resources does in the cloud.
     pub fn sets_deletion_policy(&self) -> bool {
-        let text = self.root.file.text.get(self.root.node.span.clone()).unwrap_or_default();
+        let text = self.root.file.text.get(self.root.yaml.span.clone()).unwrap_or_default();
         ["managementPolicies", "deletionPolicy"].iter().any(|field| text.contains(field))
     }
 
     /// The Go templates that a Composition's steps hold.
-    pub fn templates(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+    pub fn templates(&self) -> impl Iterator<Item = FileNode<'a>> + use<'a> {
         self.root.items_at("spec.pipeline").filter_map(|step| step.at("input.inline.template"))
     }
 
     /// The names of the Functions in a Composition's pipeline.
-    pub fn function_refs(&self) -> impl Iterator<Item = Spot<'a>> + use<'a> {
+    pub fn function_refs(&self) -> impl Iterator<Item = FileNode<'a>> + use<'a> {
         self.root.items_at("spec.pipeline").filter_map(|step| step.at("functionRef.name"))
     }
 }
@@ -224,7 +224,7 @@ pub struct Api<'a> {
 
 impl<'a> Api<'a> {
     /// The entry for a version in the XRD.
-    pub fn version(&self, name: &str) -> Option<Spot<'a>> {
+    pub fn version(&self, name: &str) -> Option<FileNode<'a>> {
         self.definition
             .root
             .items_at("spec.versions")

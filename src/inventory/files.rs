@@ -80,7 +80,7 @@ impl Files {
     }
 
     /// The root of the chart's `Chart.yaml`, if `folder` holds a chart.
-    pub fn chart(&self, folder: &str) -> Option<Spot<'_>> {
+    pub fn chart(&self, folder: &str) -> Option<FileNode<'_>> {
         self.get(&tree::join(folder, "Chart.yaml"))?.root()
     }
 }
@@ -155,11 +155,14 @@ impl File {
     }
 
     /// The documents that are not empty.
-    pub fn roots(&self) -> impl Iterator<Item = Spot<'_>> {
-        self.documents.iter().filter(|node| !node.is_null()).map(|node| Spot { file: self, node })
+    pub fn roots(&self) -> impl Iterator<Item = FileNode<'_>> {
+        self.documents
+            .iter()
+            .filter(|node| !node.is_null())
+            .map(|yaml| FileNode { file: self, yaml })
     }
 
-    pub fn root(&self) -> Option<Spot<'_>> {
+    pub fn root(&self) -> Option<FileNode<'_>> {
         self.roots().next()
     }
 }
@@ -193,65 +196,65 @@ fn is_placeholder_error(text: &str, error: &SyntaxError) -> bool {
 
 /// A node together with its file, so that it can be pointed at.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot<'a> {
+pub struct FileNode<'a> {
     pub file: &'a File,
-    pub node: &'a Node,
+    pub yaml: &'a Node,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> FileNode<'a> {
     /// Another node of the same file.
-    pub fn to(self, node: &'a Node) -> Self {
-        Self { file: self.file, node }
+    pub fn to(self, yaml: &'a Node) -> Self {
+        Self { file: self.file, yaml }
     }
 
     pub fn get(self, key: &str) -> Option<Self> {
-        self.node.get(key).map(|node| self.to(node))
+        self.yaml.get(key).map(|node| self.to(node))
     }
 
     /// The value at a dotted path of keys, unless it is null.
     pub fn at(self, path: &str) -> Option<Self> {
-        self.node.at(path).filter(|node| !node.is_null()).map(|node| self.to(node))
+        self.yaml.at(path).filter(|node| !node.is_null()).map(|node| self.to(node))
     }
 
     /// The last key of a dotted path, rather than its value.
     pub fn key_at(self, path: &str) -> Option<Self> {
         let (map, key) = match path.rsplit_once('.') {
-            Some((parents, key)) => (self.node.at(parents)?, key),
-            None => (self.node, path),
+            Some((parents, key)) => (self.yaml.at(parents)?, key),
+            None => (self.yaml, path),
         };
         map.entry(key).map(|entry| self.to(&entry.key))
     }
 
     pub fn text(self) -> Option<&'a str> {
-        self.node.text()
+        self.yaml.text()
     }
 
     pub fn text_at(self, path: &str) -> Option<&'a str> {
-        self.node.text_at(path)
+        self.yaml.text_at(path)
     }
 
     /// The value at `path` together with its text.
-    pub fn text_spot(self, path: &str) -> Option<(Self, &'a str)> {
-        let spot = self.at(path)?;
-        Some((spot, spot.text()?))
+    pub fn node_and_text(self, path: &str) -> Option<(Self, &'a str)> {
+        let node = self.at(path)?;
+        Some((node, node.text()?))
     }
 
     /// The values of the map at `path`.
     pub fn values_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let entries = self.node.at(path).map_or(&[][..], Node::entries);
+        let entries = self.yaml.at(path).map_or(&[][..], Node::entries);
         entries.iter().map(move |entry| self.to(&entry.value))
     }
 
     pub fn is_true_at(self, path: &str) -> bool {
-        self.node.at(path).is_some_and(Node::is_true)
+        self.yaml.at(path).is_some_and(Node::is_true)
     }
 
     pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
-        self.node.items().iter().map(move |node| self.to(node))
+        self.yaml.items().iter().map(move |node| self.to(node))
     }
 
     pub fn items_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
-        self.node.items_at(path).iter().map(move |node| self.to(node))
+        self.yaml.items_at(path).iter().map(move |node| self.to(node))
     }
 
     /// The texts of the list at `path`.

@@ -6,7 +6,7 @@ use super::app::Destination;
 use super::budget::Limit;
 use super::parameters::Parameters;
 use super::walk::{Obstacle, Walk};
-use super::{App, Object, Source, Spot, Text};
+use super::{App, FileNode, Object, Source, Text};
 use crate::tree;
 use crate::yaml::{Node, Value};
 
@@ -14,7 +14,7 @@ use crate::yaml::{Node, Value};
 enum Stop<'a> {
     /// It needs a server, another repository or a template's logic.
     NotOffline,
-    InvalidPattern(Spot<'a>),
+    InvalidPattern(FileNode<'a>),
     Limit(Limit),
 }
 
@@ -33,8 +33,8 @@ impl<'a, 'w> Walk<'a, 'w> {
     pub(super) fn generate_apps(
         &mut self,
         set: Object<'a>,
-        template: Spot<'a>,
-        generator: Spot<'a>,
+        template: FileNode<'a>,
+        generator: FileNode<'a>,
         outer: &Parameters<'w>,
     ) -> Vec<App<'a>> {
         let budget = self.budget;
@@ -46,20 +46,24 @@ impl<'a, 'w> Walk<'a, 'w> {
         let apps = self.generate(generator, outer).and_then(|sets| {
             budget.spend(Limit::Applications, sets.len())?;
             // Every reader of an Application looks its fields up in the template.
-            budget.spend(Limit::Steps, sets.len().saturating_mul(count_nodes(template.node)))?;
+            budget.spend(Limit::Steps, sets.len().saturating_mul(count_nodes(template.yaml)))?;
             sets.iter().map(read).collect()
         });
         apps.unwrap_or_else(|limit| {
             self.cut_short(generator, limit);
             let stand_in = read(&outer.unknown()).ok();
-            stand_in.map(|app| App { is_complete: false, ..app }).into_iter().collect()
+            stand_in.map(|app| App { has_all_objects: false, ..app }).into_iter().collect()
         })
     }
 
     /// A generator that cannot be run offline yields one set without values of its own, so that the
     /// template's literal fields are still followed.
-    fn generate(&mut self, generator: Spot<'a>, outer: &Parameters<'w>) -> Result<Sets<'w>, Limit> {
-        self.budget.spend(Limit::Steps, 1 + generator.node.entries().len())?;
+    fn generate(
+        &mut self,
+        generator: FileNode<'a>,
+        outer: &Parameters<'w>,
+    ) -> Result<Sets<'w>, Limit> {
+        self.budget.spend(Limit::Steps, 1 + generator.yaml.entries().len())?;
         let known = if let Some(list) = generator.at("list") {
             list_elements(list, outer)
         } else if let Some(git) = generator.at("git") {
@@ -77,23 +81,23 @@ impl<'a, 'w> Walk<'a, 'w> {
             }
             self.cannot_follow(generator, Obstacle::Generator);
             let mut parameters = outer.try_clone()?;
-            parameters.is_sure = false;
+            parameters.is_sure_to_exist = false;
             Ok(vec![parameters])
         })?;
         let has_template = |node: &Node| node.get("template").is_some();
-        let is_adjusted = generator.node.entries().iter().any(|entry| has_template(&entry.value))
-            || generator.items_at("list.elements").any(|element| has_template(element.node));
+        let is_adjusted = generator.yaml.entries().iter().any(|entry| has_template(&entry.value))
+            || generator.items_at("list.elements").any(|element| has_template(element.yaml));
         let has_selector = generator.at("selector").is_some();
         for parameters in &mut sets {
-            parameters.is_exact &= !is_adjusted;
-            parameters.is_sure &= !has_selector;
+            parameters.has_final_fields &= !is_adjusted;
+            parameters.is_sure_to_exist &= !has_selector;
         }
         Ok(sets)
     }
 
     fn combinations(
         &mut self,
-        matrix: Spot<'a>,
+        matrix: FileNode<'a>,
         outer: &Parameters<'w>,
     ) -> Result<Sets<'w>, Limit> {
         let mut sets = vec![outer.try_clone()?];
@@ -110,7 +114,11 @@ impl<'a, 'w> Walk<'a, 'w> {
         Ok(sets)
     }
 
-    fn git_entries(&mut self, git: Spot<'a>, outer: &Parameters<'w>) -> Result<Sets<'w>, Stop<'a>> {
+    fn git_entries(
+        &mut self,
+        git: FileNode<'a>,
+        outer: &Parameters<'w>,
+    ) -> Result<Sets<'w>, Stop<'a>> {
         let url = outer.fill(git.text_at("repoURL").ok_or(Stop::NotOffline)?);
         outer.check_filled()?;
         if !self.origin.is_this_repository(&url) {
@@ -129,7 +137,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         for path in self.matching(git, "files", outer)? {
             let file = self.files.get(path).filter(|file| !file.is_past_limit());
             let root = file.ok_or(Stop::NotOffline)?.root();
-            let entries = match root.map(|root| (root.node, &root.node.value)) {
+            let entries = match root.map(|root| (root.yaml, &root.yaml.value)) {
                 Some((_, Value::List(items))) => items.iter().map(Some).collect(),
                 single => vec![single.map(|(node, _)| node)],
             };
@@ -142,7 +150,7 @@ impl<'a, 'w> Walk<'a, 'w> {
             }
         }
         if let Some(values) = git.at("values") {
-            sets.iter_mut().try_for_each(|parameters| parameters.add("values", values.node))?;
+            sets.iter_mut().try_for_each(|parameters| parameters.add("values", values.yaml))?;
         }
         Ok(sets)
     }
@@ -150,18 +158,18 @@ impl<'a, 'w> Walk<'a, 'w> {
     /// What the patterns under `key`, which is `directories` or `files`, select in the tree.
     fn matching(
         &mut self,
-        git: Spot<'a>,
+        git: FileNode<'a>,
         key: &str,
         outer: &Parameters,
     ) -> Result<BTreeSet<&'a str>, Stop<'a>> {
         let wants_folders = key == "directories";
         let (mut included, mut excluded) = (BTreeSet::new(), BTreeSet::new());
         for item in git.items_at(key) {
-            let (spot, written) = item.text_spot("path").ok_or(Stop::NotOffline)?;
+            let (node, written) = item.node_and_text("path").ok_or(Stop::NotOffline)?;
             let pattern = self.origin.local_path(&outer.fill(written));
             outer.check_filled()?;
             let pattern = pattern.filter(|path| !path.contains("{{")).ok_or(Stop::NotOffline)?;
-            let matcher = self.glob(&pattern, wants_folders)?.ok_or(Stop::InvalidPattern(spot))?;
+            let matcher = self.glob(&pattern, wants_folders)?.ok_or(Stop::InvalidPattern(node))?;
             let literal = pattern.split(['*', '?', '[', '{']).next().unwrap_or_default();
             let depth = pattern.matches('/').count();
             let found = self.paths_under(tree::parent(literal))?.filter_map(|path| {
@@ -178,13 +186,13 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 }
 
-fn list_elements<'a, 'b>(list: Spot, outer: &Parameters<'b>) -> Result<Sets<'b>, Stop<'a>> {
+fn list_elements<'a, 'b>(list: FileNode, outer: &Parameters<'b>) -> Result<Sets<'b>, Stop<'a>> {
     if list.at("elementsYaml").is_some() {
         return Err(Stop::NotOffline);
     }
-    let element = |element: Spot| {
+    let element = |element: FileNode| {
         let mut parameters = outer.try_clone()?;
-        parameters.add("", element.node)?;
+        parameters.add("", element.yaml)?;
         Ok(parameters)
     };
     list.items_at("elements").map(element).collect()

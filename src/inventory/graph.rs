@@ -15,12 +15,13 @@ impl<'a> Walk<'a, '_> {
         }
         for parent in 0..apps.len() {
             let own = apps[parent].object.id;
-            let others = apps[parent].holds.iter().filter(|held| held.object.id != own);
-            let groups: Vec<_> = others.filter_map(|held| by_object.get(&held.object.id)).collect();
+            let others = apps[parent].objects.iter().filter(|managed| managed.object.id != own);
+            let groups: Vec<_> =
+                others.filter_map(|managed| by_object.get(&managed.object.id)).collect();
             let count = groups.iter().map(|group| group.len()).sum();
             if let Err(limit) = self.budget.spend(Limit::Links, count) {
                 self.cut_short(apps[parent].manifest, limit);
-                apps[parent].is_complete = false;
+                apps[parent].has_all_objects = false;
                 continue;
             }
             let mut children: Vec<usize> = groups.into_iter().flatten().copied().collect();

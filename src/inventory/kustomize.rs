@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::budget::Limit;
 use super::walk::{Obstacle, Reference, Walk};
-use super::{File, Held, Spot};
+use super::{File, FileNode, Managed};
 use crate::tree;
 use crate::yaml::{self, Node};
 
@@ -21,13 +21,13 @@ pub fn is_kustomization(path: &str) -> bool {
 
 #[derive(Clone, Debug, Default)]
 pub struct Build<'a> {
-    pub objects: Vec<Held<'a>>,
+    pub objects: Vec<Managed<'a>>,
     /// The kustomization's own file, then those that it lists as resources and patches.
     pub inputs: Vec<&'a File>,
     /// The folders of the kustomizations that it lists.
     pub bases: Vec<&'a str>,
     /// The remote bases and the charts that it pulls in at any depth, whose objects are not seen.
-    pub unseen: Vec<Spot<'a>>,
+    pub unseen: Vec<FileNode<'a>>,
     /// What its patches change. A component's apply to the kustomization that uses it.
     targets: Vec<Target>,
 }
@@ -54,9 +54,12 @@ impl Target {
         Self::new(node.text_at("kind"), node.text_at("metadata.name"))
     }
 
-    fn matches(&self, held: &Held) -> bool {
-        self.kind.as_deref().is_none_or(|kind| kind == held.object.kind)
-            && self.name.as_deref().is_none_or(|name| name == held.name || name == held.object.name)
+    fn matches(&self, managed: &Managed) -> bool {
+        self.kind.as_deref().is_none_or(|kind| kind == managed.object.kind)
+            && self
+                .name
+                .as_deref()
+                .is_none_or(|name| name == managed.name || name == managed.object.name)
     }
 }
 
@@ -107,7 +110,7 @@ impl<'a> Walk<'a, '_> {
     fn add_resource(
         &mut self,
         build: &mut Build<'a>,
-        entry: Spot<'a>,
+        entry: FileNode<'a>,
         is_component: bool,
         open: &mut Vec<&'a str>,
     ) -> Result<(), Limit> {
@@ -145,19 +148,20 @@ impl<'a> Walk<'a, '_> {
         Ok(())
     }
 
-    fn copy_objects(&self, build: &Build<'a>, to: &mut Vec<Held<'a>>) -> Result<(), Limit> {
+    fn copy_objects(&self, build: &Build<'a>, to: &mut Vec<Managed<'a>>) -> Result<(), Limit> {
         self.budget.spend(Limit::Objects, build.objects.len())?;
-        self.budget.spend(Limit::Bytes, build.objects.iter().map(|held| held.name.len()).sum())?;
+        self.budget
+            .spend(Limit::Bytes, build.objects.iter().map(|managed| managed.name.len()).sum())?;
         to.extend_from_slice(&build.objects);
         Ok(())
     }
 
     /// The existing file or folder that an entry names. Anything else is recorded.
-    fn entry_path(&mut self, entry: Spot<'a>) -> Option<String> {
+    fn entry_path(&mut self, entry: FileNode<'a>) -> Option<String> {
         self.existing(entry, entry.text()?)
     }
 
-    fn existing(&mut self, entry: Spot<'a>, written: &str) -> Option<String> {
+    fn existing(&mut self, entry: FileNode<'a>, written: &str) -> Option<String> {
         let Some(path) = tree::resolve(entry.file.folder(), written) else {
             self.cannot_follow(entry, Obstacle::OutsideFolder);
             return None;
@@ -175,10 +179,10 @@ impl<'a> Walk<'a, '_> {
         None
     }
 
-    fn check_data_files(&mut self, root: Spot<'a>) {
+    fn check_data_files(&mut self, root: FileNode<'a>) {
         let generators =
             root.items_at("configMapGenerator").chain(root.items_at("secretGenerator"));
-        let data = generators.flat_map(|spot| spot.items_at("files").chain(spot.items_at("envs")));
+        let data = generators.flat_map(|node| node.items_at("files").chain(node.items_at("envs")));
         let values = root.items_at("helmCharts").flat_map(|chart| {
             chart.at("valuesFile").into_iter().chain(chart.items_at("additionalValuesFiles"))
         });
@@ -193,7 +197,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// What the patches, replacements and transformers of a kustomization may change.
-    fn patch_targets(&mut self, root: Spot<'a>, inputs: &mut Vec<&'a File>) -> Vec<Target> {
+    fn patch_targets(&mut self, root: FileNode<'a>, inputs: &mut Vec<&'a File>) -> Vec<Target> {
         let (mut targets, mut files) = (Vec::new(), HashSet::new());
         let keys = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
         for patch in keys.iter().flat_map(|key| root.items_at(key)) {
@@ -204,14 +208,14 @@ impl<'a> Walk<'a, '_> {
             inputs.extend(file);
             self.patch_files.extend(file.map(|file| file.path.as_str()));
             if let Some(target) = patch.at("target") {
-                targets.push(Target::selector(target.node));
+                targets.push(Target::selector(target.yaml));
             } else if patch.at("targets").is_some() {
                 let selectors = patch.items_at("targets").filter_map(|target| target.at("select"));
-                targets.extend(selectors.map(|selector| Target::selector(selector.node)));
+                targets.extend(selectors.map(|selector| Target::selector(selector.yaml)));
             } else if let Some(file) = file {
                 // A file that is listed again selects nothing new.
                 let roots = files.insert(&file.path).then(|| file.roots()).into_iter().flatten();
-                targets.extend(roots.map(|root| Target::manifest(root.node)));
+                targets.extend(roots.map(|root| Target::manifest(root.yaml)));
             } else {
                 match inline.map(yaml::parse_embedded) {
                     Some(Ok(documents)) => targets.extend(documents.iter().map(Target::manifest)),
@@ -229,17 +233,19 @@ impl<'a> Walk<'a, '_> {
     /// Marks what `targets` select as patched, and applies the names and the namespace of `options`.
     fn transform(
         &mut self,
-        objects: &mut [Held<'a>],
+        objects: &mut [Managed<'a>],
         targets: &[Target],
-        options: Spot<'a>,
+        options: FileNode<'a>,
     ) -> Result<(), Limit> {
         let affixes =
             ["namePrefix", "nameSuffix"].map(|key| options.text_at(key).map_or(0, str::len));
         self.budget.spend(Limit::Steps, objects.len().saturating_mul(targets.len()))?;
         self.budget.spend(Limit::Bytes, objects.len().saturating_mul(affixes.iter().sum()))?;
-        for held in objects.iter_mut().filter(|held| targets.iter().any(|t| t.matches(held))) {
-            held.is_patched = true;
-            self.patched.insert(held.object.id);
+        for managed in
+            objects.iter_mut().filter(|managed| targets.iter().any(|t| t.matches(managed)))
+        {
+            managed.is_patched = true;
+            self.patched.insert(managed.object.id);
         }
         rename(objects, options);
         Ok(())
@@ -249,45 +255,45 @@ impl<'a> Walk<'a, '_> {
     /// Returns whether that is all that it builds.
     pub(super) fn follow_kustomization(
         &mut self,
-        source: Spot<'a>,
+        source: FileNode<'a>,
         file: &'a File,
-        holds: &mut Vec<Held<'a>>,
+        to: &mut Vec<Managed<'a>>,
     ) -> Result<bool, Limit> {
         if file.is_past_limit() {
             self.cannot_follow(source, Obstacle::TooLarge);
         }
         let build = &self.builds[file.folder()];
-        let (mut objects, is_complete) = (Vec::new(), build.unseen.is_empty());
+        let (mut objects, has_all_objects) = (Vec::new(), build.unseen.is_empty());
         self.copy_objects(build, &mut objects)?;
         if let Some(options) = source.at("kustomize") {
             let targets: Vec<Target> = (options.items_at("patches"))
                 .chain(options.items_at("components"))
                 .map(|patch| {
-                    patch.at("target").map(|t| Target::selector(t.node)).unwrap_or_default()
+                    patch.at("target").map(|t| Target::selector(t.yaml)).unwrap_or_default()
                 })
                 .collect();
             self.budget.spend(Limit::Steps, targets.len())?;
             self.transform(&mut objects, &targets, options)?;
         }
-        holds.append(&mut objects);
-        Ok(is_complete)
+        to.append(&mut objects);
+        Ok(has_all_objects)
     }
 }
 
-fn rename<'a>(objects: &mut [Held<'a>], options: Spot<'a>) {
+fn rename<'a>(objects: &mut [Managed<'a>], options: FileNode<'a>) {
     let affix = |key| options.text_at(key).unwrap_or_default();
     let (prefix, suffix) = (affix("namePrefix"), affix("nameSuffix"));
     let namespace = options.text_at("namespace").map(Cow::from);
-    for held in objects {
-        let kind = held.object.kind;
+    for managed in objects {
+        let kind = managed.object.kind;
         match (&namespace, kind) {
-            (Some(namespace), "Namespace") => held.name = namespace.clone(),
-            (Some(namespace), _) => held.namespace = Some(namespace.clone()),
+            (Some(namespace), "Namespace") => managed.name = namespace.clone(),
+            (Some(namespace), _) => managed.namespace = Some(namespace.clone()),
             (None, _) => {}
         }
         let keeps_name = matches!(kind, "Namespace" | "CustomResourceDefinition" | "APIService");
         if !keeps_name && (prefix, suffix) != ("", "") {
-            held.name = format!("{prefix}{}{suffix}", held.name).into();
+            managed.name = format!("{prefix}{}{suffix}", managed.name).into();
         }
     }
 }

@@ -4,7 +4,7 @@
 //! let files = Files::parse(&tree);               every YAML and JSON file, parsed once
 //! let inventory = Inventory::of(&files, &origin);
 //! inventory.objects                              every manifest, synced or not
-//! inventory.apps[0].holds                        what one Application puts into its cluster
+//! inventory.apps[0].objects                        what one Application puts into its cluster
 //! ```
 //!
 //! What cannot be known offline is listed in `unfollowed`, and never guessed. So is what a
@@ -32,9 +32,9 @@ use std::collections::{HashMap, HashSet};
 
 pub use crate::catalog::argocd::IN_CLUSTER_SERVER;
 pub use app::{App, Content, FINALIZER, Source, Text};
-pub use files::{File, Files, Spot};
+pub use files::{File, FileNode, Files};
 pub use kustomize::{Build, KUSTOMIZATION_NAMES, is_kustomization};
-pub use object::{Held, Identity, Object, has_placeholder};
+pub use object::{Identity, Managed, Object, has_placeholder};
 pub use origin::{Origin, repository_identity};
 pub use pattern::{Glob, glob, is_literal};
 pub use pins::{Pin, PinKind};
@@ -69,7 +69,7 @@ pub struct Inventory<'a> {
     patched: HashSet<usize>,
     data_files: HashSet<String>,
     /// For each object's id, the apps that hold it and its place in their `holds`.
-    holders: HashMap<usize, Vec<(usize, usize)>>,
+    managers: HashMap<usize, Vec<(usize, usize)>>,
 }
 
 impl<'a> Inventory<'a> {
@@ -86,10 +86,10 @@ impl<'a> Inventory<'a> {
         let argocd = pins.iter().filter_map(Pin::argocd_series).min();
         apps.iter_mut().for_each(|app| app.argocd = argocd);
 
-        let mut holders: HashMap<usize, Vec<_>> = HashMap::new();
+        let mut managers: HashMap<usize, Vec<_>> = HashMap::new();
         for (index, app) in apps.iter().enumerate() {
-            for (place, held) in app.holds.iter().enumerate() {
-                holders.entry(held.object.id).or_default().push((index, place));
+            for (place, managed) in app.objects.iter().enumerate() {
+                managers.entry(managed.object.id).or_default().push((index, place));
             }
         }
         let apis = crossplane::Apis::among(&objects);
@@ -107,7 +107,7 @@ impl<'a> Inventory<'a> {
             patches,
             apps,
             apis,
-            holders,
+            managers,
         }
     }
 
@@ -121,8 +121,8 @@ impl<'a> Inventory<'a> {
             return Err(Error::input(message).hint(hint));
         }
         self.cuts.first().map_or(Ok(()), |cut| {
-            let Spot { file, node } = cut.spot;
-            let location = Location::new(&file.path, &file.text, node.span.clone());
+            let FileNode { file, yaml } = cut.node;
+            let location = Location::new(&file.path, &file.text, yaml.span.clone());
             Err(Error::input(cut.to_string()).at(location).hint(hint))
         })
     }
@@ -136,12 +136,12 @@ impl<'a> Inventory<'a> {
     }
 
     /// The Applications that sync `object`, each with the form in which it does.
-    pub fn holders<'s>(
+    pub fn managers<'s>(
         &'s self,
         object: &Object,
-    ) -> impl Iterator<Item = (&'s App<'a>, &'s Held<'a>)> + use<'s, 'a> {
-        let places = self.holders.get(&object.id).into_iter().flatten();
-        places.map(|&(app, place)| (&self.apps[app], &self.apps[app].holds[place]))
+    ) -> impl Iterator<Item = (&'s App<'a>, &'s Managed<'a>)> + use<'s, 'a> {
+        let places = self.managers.get(&object.id).into_iter().flatten();
+        places.map(|&(app, place)| (&self.apps[app], &self.apps[app].objects[place]))
     }
 
     /// Whether some kustomization changes `object`, so that its manifest is not the whole truth.
@@ -176,18 +176,18 @@ impl<'a> Inventory<'a> {
         self.scopes.of(object.group, object.kind)
     }
 
-    /// What `held` is in the cluster. A kind of unknown scope counts as namespaced.
-    pub fn identity<'s>(&self, app: &'s App<'a>, held: &'s Held<'a>) -> Identity<'s> {
-        let namespace = match self.scope(&held.object) {
+    /// What `managed` is in the cluster. A kind of unknown scope counts as namespaced.
+    pub fn identity<'s>(&self, app: &'s App<'a>, managed: &'s Managed<'a>) -> Identity<'s> {
+        let namespace = match self.scope(&managed.object) {
             Some(Scope::Cluster) => None,
-            _ => held.namespace.as_deref().or(app.destination.namespace.as_deref()),
+            _ => managed.namespace.as_deref().or(app.destination.namespace.as_deref()),
         };
         Identity {
             cluster: app.destination.cluster(),
-            group: held.object.group,
-            kind: held.object.kind,
+            group: managed.object.group,
+            kind: managed.object.kind,
             namespace: namespace.unwrap_or_default(),
-            name: &held.name,
+            name: &managed.name,
         }
     }
 }

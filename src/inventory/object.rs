@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Files, Spot, is_kustomization};
+use super::{FileNode, Files, is_kustomization};
 
 pub const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
 pub const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
@@ -19,12 +19,12 @@ pub struct Object<'a> {
     pub namespace: Option<&'a str>,
     /// Empty where the manifest has none.
     pub name: &'a str,
-    pub root: Spot<'a>,
+    pub root: FileNode<'a>,
 }
 
 impl<'a> Object<'a> {
     /// Reads a manifest, or one embedded in another, which then shares that one's `id`.
-    pub fn read(id: usize, root: Spot<'a>) -> Option<Self> {
+    pub fn read(id: usize, root: FileNode<'a>) -> Option<Self> {
         let api_version = root.text_at("apiVersion")?;
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         Some(Self {
@@ -47,15 +47,15 @@ impl<'a> Object<'a> {
     }
 
     /// The value at `path`, or else the best place to point at the object as a whole.
-    pub fn spot(&self, path: &str) -> Spot<'a> {
+    pub fn node_at(&self, path: &str) -> FileNode<'a> {
         self.root.at(path).or(self.root.at("kind")).unwrap_or(self.root)
     }
 
-    pub fn annotation(&self, name: &str) -> Option<Spot<'a>> {
+    pub fn annotation(&self, name: &str) -> Option<FileNode<'a>> {
         self.root.at("metadata.annotations")?.get(name)
     }
 
-    pub fn wave_annotation(&self) -> Option<Spot<'a>> {
+    pub fn wave_annotation(&self) -> Option<FileNode<'a>> {
         self.annotation(SYNC_WAVE)
     }
 
@@ -63,12 +63,12 @@ impl<'a> Object<'a> {
         self.wave_annotation().and_then(|wave| wave.text()?.parse().ok()).unwrap_or(0)
     }
 
-    pub fn sync_options_annotation(&self) -> Option<Spot<'a>> {
+    pub fn sync_options_annotation(&self) -> Option<FileNode<'a>> {
         self.annotation(SYNC_OPTIONS)
     }
 
     pub fn has_sync_option(&self, option: &str) -> bool {
-        let options = self.sync_options_annotation().and_then(Spot::text).unwrap_or_default();
+        let options = self.sync_options_annotation().and_then(FileNode::text).unwrap_or_default();
         options.split(',').any(|written| written.trim() == option)
     }
 }
@@ -81,7 +81,7 @@ impl fmt::Display for Object<'_> {
 
 /// An object in the form that an Application or a kustomization gives it.
 #[derive(Clone, Debug)]
-pub struct Held<'a> {
+pub struct Managed<'a> {
     pub object: Object<'a>,
     /// With Kustomize's prefixes and suffixes.
     pub name: Cow<'a, str>,
@@ -91,7 +91,7 @@ pub struct Held<'a> {
     pub is_patched: bool,
 }
 
-impl<'a> From<&Object<'a>> for Held<'a> {
+impl<'a> From<&Object<'a>> for Managed<'a> {
     fn from(object: &Object<'a>) -> Self {
         let namespace = object.namespace.map(Cow::from);
         Self { object: *object, name: object.name.into(), namespace, is_patched: false }

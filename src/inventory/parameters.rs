@@ -18,9 +18,9 @@ const MAP_BYTES: usize = 512;
 pub(super) struct Parameters<'b> {
     values: BTreeMap<String, String>,
     /// Whether the Application comes from the template alone.
-    pub is_exact: bool,
+    pub has_final_fields: bool,
     /// Whether it is sure to be generated.
-    pub is_sure: bool,
+    pub is_sure_to_exist: bool,
     budget: &'b Budget,
     /// Whether the budget has kept something from being filled in.
     is_cut_short: Cell<bool>,
@@ -29,12 +29,16 @@ pub(super) struct Parameters<'b> {
 impl<'b> Parameters<'b> {
     pub fn exact(budget: &'b Budget) -> Self {
         let (values, is_cut_short) = Default::default();
-        Self { values, is_exact: true, is_sure: true, budget, is_cut_short }
+        Self { values, has_final_fields: true, is_sure_to_exist: true, budget, is_cut_short }
     }
 
     /// The same without its values.
     pub fn unknown(&self) -> Self {
-        Self { is_exact: self.is_exact, is_sure: false, ..Self::exact(self.budget) }
+        Self {
+            has_final_fields: self.has_final_fields,
+            is_sure_to_exist: false,
+            ..Self::exact(self.budget)
+        }
     }
 
     pub fn try_clone(&self) -> Result<Self, Limit> {

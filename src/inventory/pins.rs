@@ -2,7 +2,9 @@
 
 use super::app::written_sources;
 use super::kustomize::is_remote;
-use super::{ARGO_GROUP, App, Content, Files, Inventory, Object, Origin, Spot, is_kustomization};
+use super::{
+    ARGO_GROUP, App, Content, FileNode, Files, Inventory, Object, Origin, is_kustomization,
+};
 use crate::catalog::{Series, Version, argocd};
 
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +15,7 @@ pub struct Pin<'a> {
     /// As written: perhaps a range, a moving tag or a digest. Empty where there is none.
     pub version: &'a str,
     /// The value that holds the version, or else the entry that lacks it.
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,17 +45,17 @@ impl<'a> Pin<'a> {
         }
     }
 
-    fn chart(kind: PinKind, entry: Spot<'a>, name: &str, version: &str) -> Option<Self> {
+    fn chart(kind: PinKind, entry: FileNode<'a>, name: &str, version: &str) -> Option<Self> {
         Some(Self {
             kind,
             name: entry.text_at(name).filter(|name| !name.is_empty())?.rsplit('/').next()?,
             version: entry.text_at(version).unwrap_or_default(),
-            spot: entry.at(version).unwrap_or(entry),
+            node: entry.at(version).unwrap_or(entry),
         })
     }
 
-    fn dependencies(chart: Spot<'a>) -> impl Iterator<Item = Self> {
-        let is_fetched = |entry: &Spot| {
+    fn dependencies(chart: FileNode<'a>) -> impl Iterator<Item = Self> {
+        let is_fetched = |entry: &FileNode| {
             entry
                 .text_at("repository")
                 .is_some_and(|url| !url.is_empty() && !url.starts_with("file:"))
@@ -62,14 +64,14 @@ impl<'a> Pin<'a> {
         entries.filter_map(|entry| Self::chart(PinKind::ChartDependency, entry, "name", "version"))
     }
 
-    fn source(source: Spot<'a>) -> Option<Self> {
+    fn source(source: FileNode<'a>) -> Option<Self> {
         let is_oci = source.text_at("repoURL").is_some_and(|url| url.starts_with("oci://"));
         let name = if is_oci && source.at("chart").is_none() { "repoURL" } else { "chart" };
         Self::chart(PinKind::SourceChart, source, name, "targetRevision")
     }
 
     /// A kustomization's entry under `resources` or `helmCharts`.
-    fn kustomize(entry: Spot<'a>) -> Option<Self> {
+    fn kustomize(entry: FileNode<'a>) -> Option<Self> {
         let Some(url) = entry.text() else {
             entry.text_at("repo").filter(|url| url.contains("://"))?;
             return Self::chart(PinKind::KustomizeChart, entry, "name", "version");
@@ -92,7 +94,7 @@ impl<'a> Pin<'a> {
             }
             _ => return None,
         };
-        Some(Self { kind, name, version, spot: entry })
+        Some(Self { kind, name, version, node: entry })
     }
 }
 
@@ -107,7 +109,7 @@ pub(super) fn find_all<'a>(
             pins.extend(Pin::dependencies(root));
         } else if is_kustomization(&root.file.path) {
             let keys = ["resources", "bases", "components", "helmCharts"];
-            let is_foreign = |entry: &Spot| {
+            let is_foreign = |entry: &FileNode| {
                 let url = entry.text().unwrap_or_default();
                 let local = crate::tree::resolve(root.file.folder(), url).unwrap_or_default();
                 let is_here = files.has_folder(&local) || files.has_file(&local);
@@ -120,8 +122,8 @@ pub(super) fn find_all<'a>(
     for object in objects {
         if let Some(package) = object.package() {
             let version = package.tag.or(package.digest).unwrap_or_default();
-            let spot = object.spot("spec.package");
-            pins.push(Pin { kind: PinKind::Package, name: package.name, version, spot });
+            let node = object.node_at("spec.package");
+            pins.push(Pin { kind: PinKind::Package, name: package.name, version, node });
         } else if object.group == ARGO_GROUP {
             let manifest = object.root.at("spec.template").unwrap_or(object.root);
             pins.extend(written_sources(manifest).into_iter().filter_map(Pin::source));
@@ -139,7 +141,7 @@ impl<'a> Inventory<'a> {
                 (Content::Helm, Some(folder)) => {
                     pins.extend(self.files.chart(folder).into_iter().flat_map(Pin::dependencies));
                 }
-                (Content::Helm, None) => pins.extend(Pin::source(source.spot)),
+                (Content::Helm, None) => pins.extend(Pin::source(source.node)),
                 (Content::Kustomize, Some(folder)) => {
                     let unseen = self.builds.get(folder).into_iter().flat_map(|b| &b.unseen);
                     pins.extend(unseen.copied().filter_map(Pin::kustomize));

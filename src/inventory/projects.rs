@@ -11,8 +11,8 @@ impl Inventory<'_> {
     /// The names of the AppProjects, as written and as synced, and `default`.
     pub fn project_names(&self) -> BTreeSet<&str> {
         let projects = || self.of_kind(ARGO_GROUP, "AppProject");
-        let held = projects().flat_map(|project| self.holders(project));
-        let renamed = held.map(|(_, held)| &*held.name);
+        let managed = projects().flat_map(|project| self.managers(project));
+        let renamed = managed.map(|(_, managed)| &*managed.name);
         projects().map(|project| project.name).chain(renamed).chain(["default"]).collect()
     }
 

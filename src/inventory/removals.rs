@@ -1,10 +1,10 @@
 //! What Crossplane 2 no longer accepts.
 
 use super::crossplane::PACKAGE_GROUP;
-use super::{Object, Spot};
+use super::{FileNode, Object};
 
 pub struct Removal<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     /// Reads on from the object's name.
     pub what: &'static str,
     pub remedy: &'static str,
@@ -17,11 +17,11 @@ const USE_SECRETS: &str = "write connection details to a Secret, and copy it on 
 impl<'a> Object<'a> {
     pub fn removed_in_crossplane_2(&self) -> Vec<Removal<'a>> {
         let mut removals = Vec::new();
-        let mut note = |spot: Option<Spot<'a>>, what, remedy| {
-            removals.extend(spot.map(|spot| Removal { spot, what, remedy }));
+        let mut note = |node: Option<FileNode<'a>>, what, remedy| {
+            removals.extend(node.map(|node| Removal { node, what, remedy }));
         };
         let key = |path| self.root.at(path).and(self.root.key_at(path));
-        let kind = Some(self.spot("kind"));
+        let kind = Some(self.node_at("kind"));
         if self.is(PACKAGE_GROUP, "ControllerConfig") {
             note(kind, "is of a kind that Crossplane 2 has removed", USE_RUNTIME_CONFIG);
         } else if self.is("secrets.crossplane.io", "StoreConfig")
@@ -33,7 +33,7 @@ impl<'a> Object<'a> {
             note(key("spec.controllerConfigRef"), what, USE_RUNTIME_CONFIG);
             let is_whole = package.has_host() && package.tag.or(package.digest).is_some();
             note(
-                self.root.at("spec.package").filter(|spot| !is_whole && !is_placeholder(*spot)),
+                self.root.at("spec.package").filter(|node| !is_whole && !is_placeholder(*node)),
                 "names a package without a host or a version, which Crossplane 2 refuses",
                 "write it in full, as HOST/ORGANISATION/NAME:VERSION",
             );
@@ -65,6 +65,6 @@ fn asks_for_alpha_environment(template: &str) -> bool {
         && template.contains("EnvironmentConfig")
 }
 
-fn is_placeholder(spot: Spot) -> bool {
-    spot.text().is_some_and(|text| text.contains(['$', '{', '<']))
+fn is_placeholder(node: FileNode) -> bool {
+    node.text().is_some_and(|text| text.contains(['$', '{', '<']))
 }

@@ -10,8 +10,8 @@ use super::budget::{Budget, Limit};
 use super::parameters::Parameters;
 use super::pattern::with_single_stars;
 use super::{
-    ARGO_GROUP, App, Build, Content, File, Files, Glob, Held, Object, Origin, Pin, Source, Spot,
-    Text, glob, is_literal,
+    ARGO_GROUP, App, Build, Content, File, FileNode, Files, Glob, Managed, Object, Origin, Pin,
+    Source, Text, glob, is_literal,
 };
 use crate::tree;
 
@@ -21,7 +21,7 @@ const GLOB_BYTES: usize = 16 << 10;
 /// A reference to something that is not in the tree.
 #[derive(Clone, Debug)]
 pub struct Broken<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     pub reference: Reference,
     /// Where it leads, from the top of the tree.
     pub path: String,
@@ -46,7 +46,7 @@ pub enum Reference {
 /// Something that cannot be known offline.
 #[derive(Clone, Copy, Debug)]
 pub struct Unfollowed<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     pub obstacle: Obstacle,
 }
 
@@ -69,7 +69,7 @@ pub enum Obstacle {
 /// A place at which a limit was reached.
 #[derive(Clone, Copy, Debug)]
 pub struct Cut<'a> {
-    pub spot: Spot<'a>,
+    pub node: FileNode<'a>,
     pub limit: Limit,
 }
 
@@ -148,11 +148,11 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     /// Adds the objects of a file to what an Application or a kustomization has.
-    pub fn add_objects(&self, path: &str, to: &mut Vec<Held<'a>>) -> Result<(), Limit> {
+    pub fn add_objects(&self, path: &str, to: &mut Vec<Managed<'a>>) -> Result<(), Limit> {
         let objects = self.objects_in(path);
         // A file without objects is still listed among the inputs.
         self.budget.spend(Limit::Objects, objects.len().max(1))?;
-        to.extend(objects.iter().map(Held::from));
+        to.extend(objects.iter().map(Managed::from));
         Ok(())
     }
 
@@ -161,24 +161,24 @@ impl<'a, 'w> Walk<'a, 'w> {
         &rest[..rest.partition_point(|object| object.path() == path)]
     }
 
-    pub fn report(&mut self, spot: Spot<'a>, reference: Reference, path: String) {
-        self.broken.push(Broken { spot, reference, path, revision: None });
+    pub fn report(&mut self, node: FileNode<'a>, reference: Reference, path: String) {
+        self.broken.push(Broken { node, reference, path, revision: None });
     }
 
-    pub fn cannot_follow(&mut self, spot: Spot<'a>, obstacle: Obstacle) {
-        self.unfollowed.push(Unfollowed { spot, obstacle });
+    pub fn cannot_follow(&mut self, node: FileNode<'a>, obstacle: Obstacle) {
+        self.unfollowed.push(Unfollowed { node, obstacle });
     }
 
-    pub fn cut_short(&mut self, spot: Spot<'a>, limit: Limit) {
-        self.cannot_follow(spot, Obstacle::TooLarge);
-        self.cuts.push(Cut { spot, limit });
+    pub fn cut_short(&mut self, node: FileNode<'a>, limit: Limit) {
+        self.cannot_follow(node, Obstacle::TooLarge);
+        self.cuts.push(Cut { node, limit });
     }
 
     pub fn apps(&mut self, objects: &[Object<'a>]) -> Vec<App<'a>> {
         let mut apps = Vec::new();
         for &object in objects.iter().filter(|object| object.group == ARGO_GROUP) {
             let mut parameters = Parameters::exact(self.budget);
-            parameters.is_exact = !self.patched.contains(&object.id)
+            parameters.has_final_fields = !self.patched.contains(&object.id)
                 && object.root.at("spec.templatePatch").is_none();
             match (object.kind, object.root.at("spec.template")) {
                 ("Application", _) => apps.push(App::read(object, object.root, &parameters)),
@@ -202,27 +202,27 @@ impl<'a, 'w> Walk<'a, 'w> {
         let written = app.sources.clone();
         for source in &mut app.sources {
             let first = self.broken.len();
-            match self.follow_source(source, &mut app.holds) {
-                Ok(is_complete) => app.is_complete &= is_complete,
-                Err(limit) => self.cut_short(source.spot, limit),
+            match self.follow_source(source, &mut app.objects) {
+                Ok(has_all_objects) => app.has_all_objects &= has_all_objects,
+                Err(limit) => self.cut_short(source.node, limit),
             }
             for broken in &mut self.broken[first..] {
                 broken.revision = source.revision.as_deref().map(str::to_owned);
             }
             if let Err(limit) = self.follow_values(source, &written) {
-                self.cut_short(source.spot, limit);
+                self.cut_short(source.node, limit);
             }
         }
         if let Err(limit) = self.budget.spend(Limit::Names, bytes_of_names(app)) {
             self.cut_short(app.manifest, limit);
-            app.holds = Vec::new();
+            app.objects = Vec::new();
         }
-        app.is_complete &= !written.is_empty()
+        app.has_all_objects &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
         // A path that is filled in from parameters may belong to a set that a selector drops.
-        let is_filled_in = |path: &Text| path.spot.text() != Some(path);
+        let is_filled_in = |path: &Text| path.node.text() != Some(path);
         let mut paths = app.sources.iter().filter_map(|source| source.path.as_ref());
-        if !app.is_exact || !app.is_sure && paths.any(is_filled_in) {
+        if !app.has_final_fields || !app.is_sure_to_exist && paths.any(is_filled_in) {
             self.broken.truncate(broken);
         }
     }
@@ -231,36 +231,36 @@ impl<'a, 'w> Walk<'a, 'w> {
     fn follow_source(
         &mut self,
         source: &mut Source<'a>,
-        holds: &mut Vec<Held<'a>>,
+        objects: &mut Vec<Managed<'a>>,
     ) -> Result<bool, Limit> {
         if source.chart.is_some() || source.url.as_deref().is_some_and(|u| u.starts_with("oci:")) {
             source.content = Content::Helm;
-            self.cannot_follow(source.spot, Obstacle::Chart);
+            self.cannot_follow(source.node, Obstacle::Chart);
             return Ok(false);
         }
-        if source.path.is_none() && source.spot.at("ref").is_some() {
+        if source.path.is_none() && source.node.at("ref").is_some() {
             source.content = Content::Reference;
             return Ok(true);
         }
         let Some(path) = source.path.clone() else { return Ok(false) };
         let Some(folder) = self.locate(source, &path, &path) else { return Ok(false) };
         if !self.files.has_folder(&folder) {
-            self.report(path.spot, Reference::SourcePath, folder);
+            self.report(path.node, Reference::SourcePath, folder);
             return Ok(false);
         }
         source.content = self.content_of(source, &folder);
         source.folder = Some(folder.clone());
         match (source.content, self.kustomization_in(&folder), self.files.chart(&folder)) {
-            (Content::Directory, ..) => self.follow_directory(source, &folder, holds)?,
-            (Content::Helm, _, Some(chart)) => self.follow_chart(source, chart, holds)?,
+            (Content::Directory, ..) => self.follow_directory(source, &folder, objects)?,
+            (Content::Helm, _, Some(chart)) => self.follow_chart(source, chart, objects)?,
             (Content::Kustomize, Some(file), _) => {
-                return self.follow_kustomization(source.spot, file, holds);
+                return self.follow_kustomization(source.node, file, objects);
             }
-            (Content::Plugin, ..) => self.cannot_follow(source.spot, Obstacle::Program),
+            (Content::Plugin, ..) => self.cannot_follow(source.node, Obstacle::Program),
             (Content::Helm, ..) if self.files.has_file(&tree::join(&folder, "Chart.yaml")) => {
                 return Ok(false);
             }
-            _ => self.report(path.spot, Reference::SourceType, folder),
+            _ => self.report(path.node, Reference::SourceType, folder),
         }
         Ok(true)
     }
@@ -268,16 +268,16 @@ impl<'a, 'w> Walk<'a, 'w> {
     /// Where `path`, from the root of `source`'s repository, lies in the tree.
     fn locate(&mut self, source: &Source<'a>, written: &Text<'a>, path: &str) -> Option<String> {
         let url = source.url.as_ref()?;
-        let (spot, obstacle) = match (url.known(), written.known(), self.origin.local_path(path)) {
-            (None, ..) => (url.spot, Obstacle::Placeholder),
+        let (node, obstacle) = match (url.known(), written.known(), self.origin.local_path(path)) {
+            (None, ..) => (url.node, Obstacle::Placeholder),
             (Some(known), ..) if !self.origin.is_this_repository(known) => {
-                (url.spot, Obstacle::OtherRepository)
+                (url.node, Obstacle::OtherRepository)
             }
-            (_, None, _) => (written.spot, Obstacle::Placeholder),
-            (.., None) => (written.spot, Obstacle::OutsideFolder),
+            (_, None, _) => (written.node, Obstacle::Placeholder),
+            (.., None) => (written.node, Obstacle::OutsideFolder),
             (.., local) => return local,
         };
-        self.cannot_follow(spot, obstacle);
+        self.cannot_follow(node, obstacle);
         None
     }
 
@@ -296,24 +296,24 @@ impl<'a, 'w> Walk<'a, 'w> {
         &mut self,
         source: &mut Source<'a>,
         folder: &str,
-        holds: &mut Vec<Held<'a>>,
+        objects: &mut Vec<Managed<'a>>,
     ) -> Result<(), Limit> {
         let mut globs = [None, None];
         for (key, glob) in ["directory.include", "directory.exclude"].into_iter().zip(&mut globs) {
-            let written = source.spot.text_spot(key).filter(|(_, text)| !text.is_empty());
-            let Some((spot, pattern)) = written else { continue };
+            let written = source.node.node_and_text(key).filter(|(_, text)| !text.is_empty());
+            let Some((node, pattern)) = written else { continue };
             if pattern.contains("{{") {
-                self.cannot_follow(source.spot, Obstacle::Placeholder);
+                self.cannot_follow(source.node, Obstacle::Placeholder);
                 return Ok(());
             }
             *glob = self.glob(pattern, false)?;
             if glob.is_none() {
-                self.cannot_follow(spot, Obstacle::Pattern);
+                self.cannot_follow(node, Obstacle::Pattern);
                 return Ok(());
             }
         }
         let [include, exclude] = globs;
-        let recurses = source.spot.is_true_at("directory.recurse");
+        let recurses = source.node.is_true_at("directory.recurse");
         let is_selected = |path: &&str| {
             let relative = path[folder.len()..].trim_start_matches('/');
             (recurses || !relative.contains('/'))
@@ -324,16 +324,16 @@ impl<'a, 'w> Walk<'a, 'w> {
         for path in self.paths_under(folder)?.filter(is_selected) {
             has_jsonnet |= path.ends_with(".jsonnet");
             if let Some(file) = self.files.get(path).filter(|_| !self.skipped.contains(path)) {
-                self.add_objects(path, holds)?;
+                self.add_objects(path, objects)?;
                 source.manifest_files.push(file);
                 has_unread |= file.is_past_limit();
             }
         }
         if has_jsonnet {
-            self.cannot_follow(source.spot, Obstacle::Program);
+            self.cannot_follow(source.node, Obstacle::Program);
         }
         if has_unread {
-            self.cannot_follow(source.spot, Obstacle::TooLarge);
+            self.cannot_follow(source.node, Obstacle::TooLarge);
         }
         Ok(())
     }
@@ -342,40 +342,40 @@ impl<'a, 'w> Walk<'a, 'w> {
     fn follow_chart(
         &mut self,
         source: &mut Source<'a>,
-        chart: Spot<'a>,
-        holds: &mut Vec<Held<'a>>,
+        chart: FileNode<'a>,
+        objects: &mut Vec<Managed<'a>>,
     ) -> Result<(), Limit> {
         let in_chart = |name| tree::join(chart.file.folder(), name);
         source.value_files.extend(self.files.get(&in_chart("values.yaml")));
-        let dependencies = chart.node.items_at("dependencies").len();
+        let dependencies = chart.yaml.items_at("dependencies").len();
         self.budget.spend(Limit::Names, dependencies * size_of::<Pin>())?;
         let paths = self.paths_under(&in_chart("crds"))?;
         let paths = paths.chain(self.paths_under(&in_chart("templates"))?);
         let files: Vec<&File> = paths.filter_map(|path| self.files.get(path)).collect();
         for file in files.iter().filter(|file| !file.is_template) {
-            self.add_objects(&file.path, holds)?;
+            self.add_objects(&file.path, objects)?;
         }
         if files.iter().any(|file| file.is_past_limit()) {
-            self.cannot_follow(source.spot, Obstacle::TooLarge);
+            self.cannot_follow(source.node, Obstacle::TooLarge);
         }
         if files.iter().any(|file| file.is_template)
             || chart.items_at("dependencies").next().is_some()
             || self.files.has_folder(&in_chart("charts"))
         {
-            self.cannot_follow(source.spot, Obstacle::Chart);
+            self.cannot_follow(source.node, Obstacle::Chart);
         }
         Ok(())
     }
 
     fn follow_values(&mut self, source: &mut Source<'a>, all: &[Source<'a>]) -> Result<(), Limit> {
         self.budget.spend(Limit::Steps, source.value_paths.len() * all.len())?;
-        let may_be_missing = source.spot.is_true_at("helm.ignoreMissingValueFiles");
+        let may_be_missing = source.node.is_true_at("helm.ignoreMissingValueFiles");
         for written in source.value_paths.clone() {
             let Some((lender, path)) = self.values_path(source, all, &written) else { continue };
             let revision = lender.revision.as_deref().map(str::to_owned);
             if path.contains(['*', '?', '[']) {
                 let Some(glob) = self.glob(&path, true)? else {
-                    self.cannot_follow(written.spot, Obstacle::Pattern);
+                    self.cannot_follow(written.node, Obstacle::Pattern);
                     continue;
                 };
                 let folder = tree::parent(path.split(['*', '?', '[']).next().unwrap_or_default());
@@ -387,7 +387,7 @@ impl<'a, 'w> Walk<'a, 'w> {
                 source.value_files.extend(self.files.get(&path));
             } else if !may_be_missing {
                 let reference = Reference::ValuesFile;
-                self.broken.push(Broken { spot: written.spot, reference, path, revision });
+                self.broken.push(Broken { node: written.node, reference, path, revision });
             }
         }
         Ok(())
@@ -405,10 +405,10 @@ impl<'a, 'w> Walk<'a, 'w> {
         }
         if let Some((name, path)) = written.strip_prefix('$').and_then(|rest| rest.split_once('/'))
         {
-            let Some(lender) = all.iter().find(|other| other.spot.text_at("ref") == Some(name))
+            let Some(lender) = all.iter().find(|other| other.node.text_at("ref") == Some(name))
             else {
                 if written.known().is_some() {
-                    self.report(written.spot, Reference::SourceRef, name.to_owned());
+                    self.report(written.node, Reference::SourceRef, name.to_owned());
                 }
                 return None;
             };
@@ -422,11 +422,12 @@ impl<'a, 'w> Walk<'a, 'w> {
 
 /// What it takes to name each of an Application's objects and its file, as findings and plans do.
 fn bytes_of_names(app: &App) -> usize {
-    let of_object = |held: &Held| {
-        let namespace = held.namespace.as_deref().or(app.destination.namespace.as_deref());
-        let Object { group, kind, .. } = held.object;
-        let place = [app.destination.cluster(), namespace.unwrap_or_default(), held.object.path()];
-        place.into_iter().chain([group, kind, &held.name]).map(str::len).sum::<usize>()
+    let of_object = |managed: &Managed| {
+        let namespace = managed.namespace.as_deref().or(app.destination.namespace.as_deref());
+        let Object { group, kind, .. } = managed.object;
+        let place =
+            [app.destination.cluster(), namespace.unwrap_or_default(), managed.object.path()];
+        place.into_iter().chain([group, kind, &managed.name]).map(str::len).sum::<usize>()
     };
-    app.holds.iter().map(of_object).sum()
+    app.objects.iter().map(of_object).sum()
 }

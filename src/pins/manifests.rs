@@ -325,7 +325,7 @@ fn with_pins(tree: &Tree) -> Tree {
 }
 
 fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
-    let node = pin.spot.node;
+    let node = pin.node.yaml;
     let scalar = node.text().filter(|_| !pin.version.is_empty())?.trim_end();
     let (subject, version) = match pin.kind {
         PinKind::RemoteBase | PinKind::RemoteFile if pin.name == "argo-cd" => {
@@ -341,14 +341,14 @@ fn written(pin: &inventory::Pin) -> Option<(Subject, Written)> {
             (Subject::Chart(pin.name.to_owned()), pin.version)
         }
     };
-    let dependencies = pin.spot.file.documents.iter().flat_map(|it| it.items_at("dependencies"));
+    let dependencies = pin.node.file.documents.iter().flat_map(|it| it.items_at("dependencies"));
     let has_alias = dependencies
         .filter(|entry| entry.span.contains(&node.span.start))
         .any(|entry| entry.get("alias").is_some());
-    let (file, mut span, mut style) = (pin.spot.file.path.clone(), node.span.clone(), node.style);
+    let (file, mut span, mut style) = (pin.node.file.path.clone(), node.span.clone(), node.style);
     if matches!(style, Style::Literal | Style::Folded) {
         // The header stays, since it may have a comment.
-        match pin.spot.file.text[span.clone()].strip_suffix(scalar) {
+        match pin.node.file.text[span.clone()].strip_suffix(scalar) {
             Some(header) => span.start += header.len(),
             None => style = Style::Plain,
         }

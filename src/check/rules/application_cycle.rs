@@ -19,7 +19,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 trail.push((child, apps[child].children.iter()));
             } else if let Some(start) = trail.iter().position(|(open, _)| *open == child) {
                 let ring: Vec<&App> = trail[start..].iter().map(|(app, _)| &apps[*app]).collect();
-                if ring.iter().all(|member| member.is_exact) {
+                if ring.iter().all(|member| member.has_final_fields) {
                     report(subject, &ring, findings);
                 }
             }
@@ -34,7 +34,7 @@ fn report(subject: &Subject, ring: &[&App], findings: &mut Findings) {
     let path = last.sources.iter().find_map(|source| source.path.as_ref());
     findings.add(
         Severity::error_if(ring.iter().any(|app| app.cascades()) || subject.awaits_applications()),
-        path.map_or(last.manifest, |path| path.spot),
+        path.map_or(last.manifest, |path| path.node),
         format!("Applications hold each other in a ring: {}", names.join(" → ")),
         "move one of them out: with a health check or a finalizer, each waits for the other",
     );

@@ -20,7 +20,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             for removal in object.removed_in_crossplane_2() {
                 findings.add(
                     severity(),
-                    removal.spot,
+                    removal.node,
                     format!("{object} {}", removal.what),
                     removal.remedy,
                 );
@@ -30,7 +30,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 format!("{object} needs Crossplane 2, and the repository pins Crossplane 1");
             findings.add(
                 severity(),
-                object.spot("apiVersion"),
+                object.node_at("apiVersion"),
                 message,
                 "upgrade Crossplane, or write a `v1` XRD",
             );

@@ -12,14 +12,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     for app in subject.apps.iter().filter(|app| !app.is_generated()) {
-        let objects = || app.holds.iter().map(|held| &held.object);
+        let objects = || app.objects.iter().map(|managed| &managed.object);
         if !objects().any(|object| object.id == app.object.id) {
             continue;
         }
         let later = objects().find(|object| object.wave() > app.object.wave());
         let Some(later) = later else { continue };
         findings.warn(
-            later.wave_annotation().unwrap_or(later.spot("kind")),
+            later.wave_annotation().unwrap_or(later.node_at("kind")),
             format!(
                 "{later} is never synced: `{}` syncs itself in wave {}, and waits there for its own sync to end",
                 app.name,

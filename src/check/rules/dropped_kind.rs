@@ -29,8 +29,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
             continue;
         };
         // Of the releases in between, the table knows nothing.
-        let is_sure = version.series() >= gone_by.series();
-        let verb = if is_sure { "no longer serves" } else { "may no longer serve" };
+        let is_sure_to_exist = version.series() >= gone_by.series();
+        let verb = if is_sure_to_exist { "no longer serves" } else { "may no longer serve" };
         let (what, key, remedy) = match dropped {
             Dropped::Kind => (String::new(), "kind", "move to another kind"),
             Dropped::ApiVersion => (
@@ -40,8 +40,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
             ),
         };
         findings.add(
-            Severity::error_if(is_sure && subject.is_synced(&user)),
-            user.spot(key),
+            Severity::error_if(is_sure_to_exist && subject.is_synced(&user)),
+            user.node_at(key),
             format!("{name} {version} {verb} {what}{} in `{}`", user.kind, user.group),
             format!(
                 "{remedy} while the provider is at {}, and raise it after that",

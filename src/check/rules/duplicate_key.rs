@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule { id: "duplicate-key", summary: "A map has the same 
 fn check(subject: &Subject, findings: &mut Findings) {
     let files = subject.files.iter().filter(|file| file.path != crate::spec::FILE_NAME);
     for root in files.flat_map(|file| file.roots()) {
-        let Some(first) = root.node.duplicate_key() else { continue };
+        let Some(first) = root.yaml.duplicate_key() else { continue };
         let file = root.file;
         let is_harmful = |earlier: &Entry, later: &Entry| {
             if subject.is_kustomized(file) {
@@ -18,7 +18,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
         };
         let is_manifest = root.get("kind").is_some() || is_kustomization(&file.path);
-        let harmful = root.node.repeated_entry(&is_harmful).filter(|_| is_manifest);
+        let harmful = root.yaml.repeated_entry(&is_harmful).filter(|_| is_manifest);
         let key = harmful.map_or(first, |entry| &entry.key);
         findings.add(
             Severity::error_if(harmful.is_some()),

@@ -21,10 +21,13 @@ fn applications(subject: &Subject, findings: &mut Findings) {
         let mut seen: HashMap<_, &App> = HashMap::new();
         let apps = installation.iter().map(|&index| &subject.apps[index]);
         for app in apps.filter(|app| {
-            app.is_exact && app.is_sure && !app.name.is_empty() && !app.name.contains("{{")
+            app.has_final_fields
+                && app.is_sure_to_exist
+                && !app.name.is_empty()
+                && !app.name.contains("{{")
         }) {
-            let held = subject.holders(&app.object).next().filter(|_| !app.is_generated());
-            let name = held.map_or(app.name.as_str(), |(_, held)| &held.name);
+            let managed = subject.managers(&app.object).next().filter(|_| !app.is_generated());
+            let name = managed.map_or(app.name.as_str(), |(_, managed)| &managed.name);
             let find_namespace = || subject.namespaces_of(&app.object).first().copied();
             let namespace = *namespaces.entry(app.object.id).or_insert_with(find_namespace);
             if let Some(first) = seen.insert((namespace, name), app) {
@@ -51,16 +54,18 @@ fn objects(subject: &Subject, findings: &mut Findings) {
             continue;
         }
         let mut seen = HashMap::new();
-        for held in app.holds.iter().filter(|held| !held.name.is_empty() && !held.is_patched) {
-            let identity = subject.identity(app, held);
-            if let Some(first) = seen.insert(identity, held.object)
-                && reported.insert(held.object.id)
+        for managed in
+            app.objects.iter().filter(|managed| !managed.name.is_empty() && !managed.is_patched)
+        {
+            let identity = subject.identity(app, managed);
+            if let Some(first) = seen.insert(identity, managed.object)
+                && reported.insert(managed.object.id)
             {
-                let is_harmless = first.root.node.to_json() == held.object.root.node.to_json()
+                let is_harmless = first.root.yaml.to_json() == managed.object.root.yaml.to_json()
                     && !subject.is_kustomized(first.root.file);
                 findings.add(
                     Severity::error_if(!is_harmless),
-                    held.object.spot("metadata.name"),
+                    managed.object.node_at("metadata.name"),
                     format!(
                         "Application `{}` has {identity} already, from {}",
                         app.name,

@@ -98,8 +98,8 @@ fn worst_fault<'s>(
     };
     let all_skip = app.may_have_sync_option(SKIP_DRY_RUN);
     let mut seen = HashSet::new();
-    let settled = app.holds.iter().filter(|held| app.is_exact && !held.is_patched);
-    let faults = settled.map(|held| &held.object).filter_map(|object| {
+    let settled = app.objects.iter().filter(|managed| app.has_final_fields && !managed.is_patched);
+    let faults = settled.map(|managed| &managed.object).filter_map(|object| {
         let skips = all_skip || object.has_sync_option(SKIP_DRY_RUN);
         if !seen.insert((object.group, object.kind, object.wave(), skips)) {
             return None;
@@ -150,7 +150,7 @@ fn report(
             "give it a later sync wave, or set `retry.limit: -1`".to_owned(),
         ),
     };
-    findings.add(Severity::error_if(is_certain), object.spot("kind"), message, help);
+    findings.add(Severity::error_if(is_certain), object.node_at("kind"), message, help);
 }
 
 /// `commonAnnotations` may carry the sync option to every object of a kustomization.
@@ -162,7 +162,7 @@ fn is_annotated_by_kustomize(subject: &Subject, object: &Object) -> bool {
 fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Supplier<'a>> {
     let mut suppliers = Vec::new();
     for &app in installation {
-        for object in subject.apps[app].holds.iter().map(|held| &held.object) {
+        for object in subject.apps[app].objects.iter().map(|managed| &managed.object) {
             if object.is(PACKAGE_GROUP, "Provider") || object.is(API_GROUP, XRD) {
                 suppliers.push(Supplier { app, wave: object.wave(), means: Means::Object(object) });
             }

@@ -40,7 +40,7 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
     let mut seen = HashSet::new();
     for secret in secrets {
         let exposed = ["data", "stringData"].into_iter().flat_map(|field| {
-            let entries = secret.root.at(field).map_or(&[][..], |map| map.node.entries());
+            let entries = secret.root.at(field).map_or(&[][..], |map| map.yaml.entries());
             entries.iter().filter_map(move |entry| {
                 Some((entry, credential::exposure(entry, field == "data")?))
             })

@@ -7,7 +7,7 @@ pub const RULE: Rule =
 
 fn check(subject: &Subject, findings: &mut Findings) {
     for pin in subject.pins.iter().filter(|pin| floats(pin)) {
-        let lock = crate::tree::join(pin.spot.file.folder(), "Chart.lock");
+        let lock = crate::tree::join(pin.node.file.folder(), "Chart.lock");
         if pin.kind == PinKind::ChartDependency && subject.files.has_file(&lock) {
             continue;
         }
@@ -17,13 +17,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 format!("`{}` follows `{version}`, so it changes without a commit", pin.name)
             }
         };
-        findings.warn(pin.spot, message, "name an exact version, and let Renovate raise it");
+        findings.warn(pin.node, message, "name an exact version, and let Renovate raise it");
     }
 }
 
 fn floats(pin: &Pin) -> bool {
     let version = pin.version;
-    let is_fixed = pin.spot.text().is_some_and(|text| text.contains("sha256:"))
+    let is_fixed = pin.node.text().is_some_and(|text| text.contains("sha256:"))
         || version.len() >= 7 && version.chars().all(|c| c.is_ascii_hexdigit());
     if is_fixed || version.contains(['{', '$']) || pin.name.contains(['{', '$']) {
         return false;

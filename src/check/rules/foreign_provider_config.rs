@@ -35,15 +35,15 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 continue;
             }
             let Some(&owner) = owners.get(config.name) else { continue };
-            let environments = subject.holders(resource).filter_map(|(app, held)| {
-                let namespace = subject.identity(app, held).namespace;
+            let environments = subject.managers(resource).filter_map(|(app, managed)| {
+                let namespace = subject.identity(app, managed).namespace;
                 let by_namespace = spec.environments.get_key_value(namespace);
                 by_namespace.map(|(name, _)| &**name).or(by_application.get(&app.name).copied())
             });
             for environment in environments.filter(|it| !spec.may_use_config(it, cloud, owner)) {
                 let (message, help) = describe(spec, cloud, resource, environment, owner);
-                let spot = resource.spot("spec.providerConfigRef.name");
-                findings.add(Severity::error_if(is_enforced), spot, message, help);
+                let node = resource.node_at("spec.providerConfigRef.name");
+                findings.add(Severity::error_if(is_enforced), node, message, help);
             }
         }
     }
@@ -52,7 +52,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 fn refuse_namespaced_config(resource: &Object, findings: &mut Findings) {
     findings.add(
         Severity::Error,
-        resource.spot("spec.providerConfigRef.kind"),
+        resource.node_at("spec.providerConfigRef.kind"),
         format!("the admission policy refuses {resource}, which names a namespaced ProviderConfig"),
         format!("name a ClusterProviderConfig, or set {} to false", Restriction::Accounts.key()),
     );

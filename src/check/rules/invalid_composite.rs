@@ -53,7 +53,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let severity = Severity::error_if(is_certain && !is_packaged);
             findings.add(
                 severity,
-                mismatch.spot,
+                mismatch.node,
                 format!("{object} {}", mismatch.what),
                 mismatch.help,
             );
@@ -69,7 +69,7 @@ fn is_assertion(subject: &Subject, object: &Object) -> bool {
 
 fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
     let schema = api.version(version)?.at("schema.openAPIV3Schema.properties.spec")?;
-    let mut shape = Shape::from_openapi(schema.node);
+    let mut shape = Shape::from_openapi(schema.yaml);
     let definition = api.definition;
     let is_legacy = definition
         .root
@@ -82,7 +82,7 @@ fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
 fn mismatches<'a>(object: &Object<'a>, api: &Api, shape: Option<&Shape>) -> Vec<Mismatch<'a>> {
     if api.version(object.version).is_none() {
         return vec![Mismatch {
-            spot: object.spot("apiVersion"),
+            node: object.node_at("apiVersion"),
             cause: Cause::Wrong,
             what: format!("is of the version `{}`, which its XRD lacks", object.version),
             help: text::suggest(object.version, api.version_names()),

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::shape::{Cause, Shape};
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{ARGO_GROUP, App, Spot};
+use crate::inventory::{ARGO_GROUP, App, FileNode};
 use crate::yaml;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +17,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for kind in outline[0].entries().iter().filter(|entry| entry.name() != "shared") {
         let shape = Shape::from_outline(&kind.value);
         for object in subject.of_kind(ARGO_GROUP, kind.name()) {
-            let mut mismatches = shape.mismatches(object.root, object.spot("kind"), "");
+            let mut mismatches = shape.mismatches(object.root, object.node_at("kind"), "");
             // A field that is misplaced or patched in later is not missing as well.
             if subject.is_patched(object) || mismatches.iter().any(|m| m.cause == Cause::Misplaced)
             {
@@ -28,27 +28,29 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 let severity = Severity::error_if(mismatch.cause != Cause::Unheard);
                 findings.add(
                     severity,
-                    mismatch.spot,
+                    mismatch.node,
                     format!("{object} {}", mismatch.what),
                     mismatch.help,
                 );
             }
         }
     }
-    for app in subject.apps.iter().filter(|app| app.is_exact && !faulty.contains(&app.object.id)) {
-        if let Some((spot, what, help)) = contradiction(app) {
-            findings.error(spot, format!("{} {what}", app.object), help);
+    for app in
+        subject.apps.iter().filter(|app| app.has_final_fields && !faulty.contains(&app.object.id))
+    {
+        if let Some((node, what, help)) = contradiction(app) {
+            findings.error(node, format!("{} {what}", app.object), help);
         }
     }
 }
 
 /// What the API server accepts and Argo CD then refuses.
-fn contradiction<'a>(app: &App<'a>) -> Option<(Spot<'a>, &'static str, &'static str)> {
+fn contradiction<'a>(app: &App<'a>) -> Option<(FileNode<'a>, &'static str, &'static str)> {
     let key = |path| app.manifest.key_at(path);
     match (&app.destination.server, &app.destination.name) {
         (Some(server), Some(name)) if server.known().is_some() && name.known().is_some() => {
             return Some((
-                name.spot,
+                name.node,
                 "names its cluster both by `server` and by `name`",
                 "keep one",
             ));
@@ -62,7 +64,7 @@ fn contradiction<'a>(app: &App<'a>) -> Option<(Spot<'a>, &'static str, &'static 
         return Some((key("spec")?, "has no source", "add `source` or `sources`"));
     }
     app.sources.iter().find_map(|source| {
-        let url = source.url.as_ref()?.spot;
+        let url = source.url.as_ref()?.node;
         if source.chart.is_some() && source.revision.is_none() {
             Some((url, "names a chart without a version", "add `targetRevision`"))
         } else if source.path.is_none()
@@ -77,7 +79,7 @@ fn contradiction<'a>(app: &App<'a>) -> Option<(Spot<'a>, &'static str, &'static 
         } else {
             let second = source.tools().nth(1)?;
             Some((
-                source.spot.key_at(second)?,
+                source.node.key_at(second)?,
                 "has a source with settings for two tools",
                 "keep one block",
             ))

@@ -48,7 +48,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn entries<'a>(resource: &Object<'a>, path: &str) -> &'a [Entry] {
-    resource.root.node.at(path).map_or(&[], Node::entries)
+    resource.root.yaml.at(path).map_or(&[], Node::entries)
 }
 
 fn unknown_fields(resource: &Object, is_namespaced: bool, findings: &mut Findings) {

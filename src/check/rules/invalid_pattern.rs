@@ -3,7 +3,7 @@ use regex_lite::Regex;
 use super::{project_violation, unwatched_pin};
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::{API_GROUP, XRD};
-use crate::inventory::{Obstacle, Spot};
+use crate::inventory::{FileNode, Obstacle};
 
 pub const RULE: Rule =
     Rule { id: "invalid-pattern", summary: "A glob or a regular expression cannot be read", check };
@@ -13,7 +13,7 @@ const HELP: &str = "close each `[`, `{` and `(`, or make it simpler";
 /// These are warnings, since the tool that a pattern is meant for may read more than we can.
 fn check(subject: &Subject, findings: &mut Findings) {
     for entry in subject.unfollowed.iter().filter(|entry| entry.obstacle == Obstacle::Pattern) {
-        findings.warn(entry.spot, "the pattern cannot be read, so its files are not checked", HELP);
+        findings.warn(entry.node, "the pattern cannot be read, so its files are not checked", HELP);
     }
     for project in project_violation::projects_within_limit(subject).0 {
         for pattern in project_violation::unreadable_patterns(project) {
@@ -30,15 +30,15 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn schema_patterns(schema: Spot, findings: &mut Findings) {
+fn schema_patterns(schema: FileNode, findings: &mut Findings) {
     // Kubernetes knows Unicode's classes, and the library here does not.
     let is_unreadable = |pattern: &str| !pattern.contains(r"\p") && Regex::new(pattern).is_err();
-    if let Some((spot, pattern)) = schema.text_spot("pattern")
+    if let Some((node, pattern)) = schema.node_and_text("pattern")
         && schema.text_at("type") == Some("string")
         && is_unreadable(pattern)
     {
-        findings.warn(spot, "the pattern cannot be read, so no value is checked against it", HELP);
+        findings.warn(node, "the pattern cannot be read, so no value is checked against it", HELP);
     }
-    let values = schema.node.entries().iter().map(|entry| schema.to(&entry.value));
+    let values = schema.yaml.entries().iter().map(|entry| schema.to(&entry.value));
     values.chain(schema.items()).for_each(|inner| schema_patterns(inner, findings));
 }

@@ -20,25 +20,25 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
     let pitfalls = subject.spec().map(Spec::pitfalls).unwrap_or_default();
     for pitfall in pitfalls.iter().filter(|it| it.cannot_work) {
-        let spot = pitfall.keys.iter().find_map(|key| root.at(key)).unwrap_or(root);
+        let node = pitfall.keys.iter().find_map(|key| root.at(key)).unwrap_or(root);
         let problem = pitfall.problem.masked();
-        findings.warn(spot, &problem.message, problem.hint.as_deref().unwrap_or("correct it"));
+        findings.warn(node, &problem.message, problem.hint.as_deref().unwrap_or("correct it"));
     }
     let ids = || RULES.iter().map(|rule| rule.id);
     for entry in root.items_at("check.ignore") {
-        if let Some((spot, id)) =
-            entry.text_spot("rule").filter(|(_, id)| ids().all(|own| own != *id))
+        if let Some((node, id)) =
+            entry.node_and_text("rule").filter(|(_, id)| ids().all(|own| own != *id))
         {
             findings.warn(
-                spot,
+                node,
                 format!("there is no rule `{id}`"),
                 nearest_or(id, ids(), "remove the entry"),
             );
         }
-        if let Some((spot, _)) =
-            entry.text_spot("path").filter(|(_, path)| glob(path, false).is_none())
+        if let Some((node, _)) =
+            entry.node_and_text("path").filter(|(_, path)| glob(path, false).is_none())
         {
-            findings.warn(spot, "the pattern is not valid", "close each `[` and `{`");
+            findings.warn(node, "the pattern is not valid", "close each `[` and `{`");
         }
     }
 }

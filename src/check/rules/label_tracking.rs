@@ -16,17 +16,17 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let help = format!("set `{KEY}: annotation` in argocd-cm");
-    for spot in subject.argocd_setting(KEY).into_iter().filter(|spot| spot.text() == Some("label"))
+    for node in subject.argocd_setting(KEY).into_iter().filter(|node| node.text() == Some("label"))
     {
         let composes = subject.objects.iter().any(|object| object.is_composition());
         let message = "with label tracking, Argo CD takes what Crossplane composes for its own, and prunes it";
-        findings.add(Severity::error_if(composes), spot, message, &help);
+        findings.add(Severity::error_if(composes), node, message, &help);
     }
     if let Some((pin, _)) = subject.argocd_pins().find(|(_, series)| *series < (3, 0))
         && !subject.mentions("resourceTrackingMethod")
     {
         findings.warn(
-            pin.spot,
+            pin.node,
             "before 3.0, Argo CD tracks by label, and so prunes what Crossplane composes",
             help,
         );

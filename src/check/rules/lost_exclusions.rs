@@ -11,14 +11,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
     if !subject.argocd_pins().any(|(_, series)| series >= DEFAULT_EXCLUSIONS_SINCE) {
         return;
     }
-    for spot in subject.argocd_setting("resource.exclusions") {
-        let Some(text) = spot.text() else { continue };
+    for node in subject.argocd_setting("resource.exclusions") {
+        let Some(text) = node.text() else { continue };
         let defaults = || DEFAULT_EXCLUSIONS.iter().flat_map(|(_, kinds)| kinds.iter().copied());
         let lost: Vec<&str> = defaults().filter(|kind| !text.contains(kind)).collect();
         // Whoever kept most of them has left the others out on purpose.
         if lost.len() * 2 > defaults().count() {
             findings.warn(
-                spot,
+                node,
                 format!(
                     "this replaces Argo CD's own exclusions, and loses {} kinds such as {}",
                     lost.len(),

@@ -13,11 +13,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
             continue;
         }
         let mut finalizers = object.root.items_at("metadata.finalizers");
-        if let Some(spot) =
-            finalizers.find(|spot| spot.text().is_some_and(|name| name.starts_with(FINALIZER)))
+        if let Some(node) =
+            finalizers.find(|node| node.text().is_some_and(|name| name.starts_with(FINALIZER)))
         {
             findings.error(
-                spot,
+                node,
                 format!("{object} has Argo CD's finalizer, so deleting it would hang for ever"),
                 "remove it: it belongs on an Application",
             );

@@ -28,8 +28,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     compositions.sort_by_cached_key(|composition| idleness(subject, composition));
     let mut seen = HashSet::new();
     for composition in compositions {
-        for spot in composition.function_refs() {
-            let Some(name) = spot.text().filter(|name| !names.contains(name) && seen.insert(*name))
+        for node in composition.function_refs() {
+            let Some(name) = node.text().filter(|name| !names.contains(name) && seen.insert(*name))
             else {
                 continue;
             };
@@ -38,7 +38,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
             findings.add(
                 subject.severity_of_absent_package(composition, !names.is_empty()),
-                spot,
+                node,
                 format!("no Function `{name}` is in the repository"),
                 match names.iter().find(|own| own.ends_with(name) || name.ends_with(**own)) {
                     Some(own) => format!("did you mean `{own}`?"),
@@ -67,7 +67,7 @@ fn check_helpers(subject: &Subject, findings: &mut Findings) {
         {
             findings.add(
                 Severity::error_if(subject.is_synced(caller)),
-                function.spot("spec.package"),
+                function.node_at("spec.package"),
                 format!("{caller} calls `{helper}`, which function-go-templating {version} lacks"),
                 format!("raise it to v{major}.{minor} or later, as `planewright upgrade function-go-templating` does"),
             );

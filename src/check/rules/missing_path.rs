@@ -20,8 +20,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     // Thousands of generated Applications may share a place, and asking the disk is slow.
     let (mut reported, mut is_unread) = (HashSet::new(), HashMap::new());
     for broken in &subject.broken {
-        let Broken { spot, path, .. } = broken;
-        let place = (&spot.file.path, spot.node.span.start);
+        let Broken { node, path, .. } = broken;
+        let place = (&node.file.path, node.yaml.span.start);
         let ask_disk = || subject.settings.is_unread(path, &subject.files.tree);
         if reported.contains(&place)
             || !subject.settings.stands_for(broken.revision.as_deref())
@@ -65,9 +65,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let mut templates = TEMPLATE_ENDINGS.iter().map(|ending| format!("{path}{ending}"));
         match templates.find(|template| subject.files.has_file(template)) {
             Some(template) => {
-                findings.warn(*spot, message, format!("render it from `{template}` and commit it"));
+                findings.warn(*node, message, format!("render it from `{template}` and commit it"));
             }
-            None => findings.error(*spot, message, help),
+            None => findings.error(*node, message, help),
         }
     }
 }

@@ -33,12 +33,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let name = group.package_name();
         let serving: Vec<&Package> =
             packages.iter().filter(|package| package.serves(&group)).collect();
-        let spot = user.spot("apiVersion");
+        let node = user.node_at("apiVersion");
         if let Some(Package { name, tag, .. }) = serving.first() {
             if serving.iter().all(|package| is_too_old(package, &group)) {
                 findings.add(
                     subject.severity_of_absence(&user, true),
-                    spot,
+                    node,
                     format!("{name} {} has no namespaced kinds", tag.unwrap_or_default()),
                     "raise the provider to its next major, or drop `.m` from the group",
                 );
@@ -52,7 +52,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let severity = subject.severity_of_absent_package(&user, !packages.is_empty());
             findings.add(
                 if has_unknown_package { Severity::Warning } else { severity },
-                spot,
+                node,
                 format!("no Provider in the repository serves `{}`", user.group),
                 advice(&group, &packages),
             );

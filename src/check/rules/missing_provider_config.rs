@@ -37,7 +37,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let place = if wanted.is_namespaced { "its namespace" } else { "the repository" };
             findings.add(
                 subject.severity_of_absence(resource, !configs.is_empty()),
-                resource.spot("spec.providerConfigRef.name"),
+                resource.node_at("spec.providerConfigRef.name"),
                 format!(
                     "{resource} uses the {} `{}` of `{}`, which is not in {place}",
                     wanted.kind, wanted.name, wanted.group

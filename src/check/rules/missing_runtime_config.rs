@@ -31,11 +31,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let names: Vec<&str> = configs().map(|config| config.name).collect();
         let mut known: HashSet<&str> = names.iter().copied().chain(built_in).collect();
         for package in &packages {
-            let Some((spot, name)) = package.root.text_spot(key) else { continue };
+            let Some((node, name)) = package.root.node_and_text(key) else { continue };
             if !has_placeholder(name) && known.insert(name) {
                 findings.add(
                     subject.severity_of_absence(package, !names.is_empty()),
-                    spot,
+                    node,
                     format!("no {kind} `{name}` is in the repository"),
                     nearest_or(name, names.iter().copied(), "add it, or the package never starts"),
                 );

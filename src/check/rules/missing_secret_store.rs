@@ -22,7 +22,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     secrets.sort_by_cached_key(|secret| idleness(subject, secret));
     let mut reported = HashSet::new();
     for secret in secrets {
-        let Some((spot, name)) = secret.root.text_spot("spec.secretStoreRef.name") else {
+        let Some((node, name)) = secret.root.node_and_text("spec.secretStoreRef.name") else {
             continue;
         };
         let kind = secret.root.text_at("spec.secretStoreRef.kind").unwrap_or("SecretStore");
@@ -38,19 +38,19 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let place = if is_local { "its namespace" } else { "the repository" };
         let message = format!("{secret} reads from the {kind} `{name}`, which is not in {place}");
         let severity = subject.severity_of_absence(secret, !stores.is_empty());
-        let (severity, spot, help) = match stores.iter().find(|store| store.name == name) {
+        let (severity, node, help) = match stores.iter().find(|store| store.name == name) {
             Some(store) if store.kind != kind => (
                 Severity::Error,
-                secret.root.at("spec.secretStoreRef.kind").unwrap_or(spot),
+                secret.root.at("spec.secretStoreRef.kind").unwrap_or(node),
                 format!("set `kind: {}`, as in {}", store.kind, store.path()),
             ),
             Some(store) => {
-                (severity, spot, format!("the one in {} is in another namespace", store.path()))
+                (severity, node, format!("the one in {} is in another namespace", store.path()))
             }
             None => {
-                (severity, spot, nearest_or(name, stores.iter().map(|s| s.name), "add the store"))
+                (severity, node, nearest_or(name, stores.iter().map(|s| s.name), "add the store"))
             }
         };
-        findings.add(severity, spot, message, help);
+        findings.add(severity, node, message, help);
     }
 }

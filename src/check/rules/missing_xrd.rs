@@ -14,11 +14,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     for composition in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
         let Some((group, kind)) = composition.composite_type() else { continue };
-        let api_version = composition.spot("spec.compositeTypeRef.apiVersion");
+        let api_version = composition.node_at("spec.compositeTypeRef.apiVersion");
         let version =
             api_version.text().and_then(|text| text.rsplit('/').next()).unwrap_or_default();
         let apis = subject.apis.defining(group, kind);
-        let (spot, message, help) = match apis.first() {
+        let (node, message, help) = match apis.first() {
             None => {
                 let composites = || subject.apis.iter().filter(|api| !api.is_claim);
                 let help = match composites().find(|api| api.kind == kind) {
@@ -30,14 +30,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 let message = format!("no XRD in the repository defines {kind} in `{group}`");
                 findings.add(
                     severity,
-                    composition.spot("spec.compositeTypeRef.kind"),
+                    composition.node_at("spec.compositeTypeRef.kind"),
                     message,
                     help,
                 );
                 continue;
             }
             Some(api) if apis.iter().all(|api| api.is_claim) => (
-                composition.spot("spec.compositeTypeRef.kind"),
+                composition.node_at("spec.compositeTypeRef.kind"),
                 format!("{kind} is a claim, and a Composition implements the composite"),
                 format!(
                     "name `{}`",
@@ -51,6 +51,6 @@ fn check(subject: &Subject, findings: &mut Findings) {
             ),
             Some(_) => continue,
         };
-        findings.error(spot, message, help);
+        findings.error(node, message, help);
     }
 }

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
 fn check(subject: &Subject, findings: &mut Findings) {
     let mut has_plugins = None;
     let mut judged = HashSet::new();
-    for app in subject.apps.iter().filter(|app| app.is_exact) {
+    for app in subject.apps.iter().filter(|app| app.has_final_fields) {
         let sources =
             app.sources.iter().filter(|s| subject.settings.stands_for(s.revision.as_deref()));
         for (location, fault) in sources.flat_map(|source| faults(source, &mut judged)) {

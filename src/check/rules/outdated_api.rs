@@ -1,6 +1,6 @@
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::{API_GROUP, XRD};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{FileNode, Object};
 use crate::spec::layout::Layout;
 use crate::spec::{Api, Spec};
 use crate::{text, tree};
@@ -31,7 +31,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         for composition in subject.of_kind(API_GROUP, "Composition").filter(is_its_own) {
             if !protected.is_empty() && !composition.sets_deletion_policy() {
                 findings.warn(
-                    composition.spot("metadata.name"),
+                    composition.node_at("metadata.name"),
                     format!(
                         "`protect` does not cover what {composition} composes: in {}, deleting a resource of this API deletes it in the cloud",
                         text::join_and(&protected)
@@ -39,18 +39,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
                     format!("set each resource's management or deletion policy{or_restore}"),
                 );
             }
-            if let Some(spot) = composition.composed_entries().find_map(name_from_uid) {
+            if let Some(node) = composition.composed_entries().find_map(name_from_uid) {
                 findings.warn(
-                    spot,
+                    node,
                     "this resource's cloud name comes from a UID, so a rebuilt cluster would make a new, empty one",
                     format!("derive `{EXTERNAL_NAME}` from the namespace and the name{or_restore}"),
                 );
             }
         }
         for definition in subject.of_kind(API_GROUP, XRD).filter(is_its_own) {
-            if let Some((spot, environment, region)) = ignored_region(spec, api, definition) {
+            if let Some((node, environment, region)) = ignored_region(spec, api, definition) {
                 findings.warn(
-                    spot,
+                    node,
                     format!(
                         "this default also applies in `{environment}`, whose region is {region}"
                     ),
@@ -63,8 +63,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
 
 /// The place at which an entry of a Composition gets its external name from a UID, or lacks one.
 /// Crossplane then makes the name from the composite's UID.
-fn name_from_uid(entry: Spot<'_>) -> Option<Spot<'_>> {
-    let names_it = |patch: &Spot| {
+fn name_from_uid(entry: FileNode<'_>) -> Option<FileNode<'_>> {
+    let names_it = |patch: &FileNode| {
         let target = patch.text_at("toFieldPath").unwrap_or_default();
         target.contains(EXTERNAL_NAME) || target == "metadata.name"
     };
@@ -73,7 +73,7 @@ fn name_from_uid(entry: Spot<'_>) -> Option<Spot<'_>> {
     }
     let base = Object::read(0, entry.at("base")?)?;
     let is_named = base.annotation(EXTERNAL_NAME).is_some() || !base.name.is_empty();
-    (NAMED_BY_OBJECT.contains(&base.kind) && !is_named).then(|| base.spot("kind"))
+    (NAMED_BY_OBJECT.contains(&base.kind) && !is_named).then(|| base.node_at("kind"))
 }
 
 /// A definition's default region, and an environment whose own region differs from it.
@@ -81,7 +81,7 @@ fn ignored_region<'a, 's>(
     spec: &'s Spec,
     api: &Api,
     definition: &Object<'a>,
-) -> Option<(Spot<'a>, &'s str, String)> {
+) -> Option<(FileNode<'a>, &'s str, String)> {
     const DEFAULT: &str = "schema.openAPIV3Schema.properties.spec.properties.region.default";
     let default = definition.root.items_at("spec.versions").find_map(|it| it.at(DEFAULT))?;
     spec.environments.iter().find_map(|(name, environment)| {

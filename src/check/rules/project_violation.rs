@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use crate::check::dormant::idleness;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
-    ARGO_GROUP, App, Glob, Held, IN_CLUSTER, IN_CLUSTER_SERVER, Object, Scope, Spot, glob,
+    ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
     has_placeholder, is_literal,
 };
 
@@ -29,7 +29,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     // A repository's or a cluster's Secret can add itself to a project.
     let widened: HashSet<&str> = subject.objects.iter().filter_map(scoped_project).collect();
     let may_be_stale = subject.has_projects_elsewhere();
-    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.is_exact).collect();
+    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
     apps.sort_by_cached_key(|app| idleness(subject, &app.object));
     let mut reported = HashSet::new();
     for app in apps {
@@ -54,7 +54,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project.object));
         // One finding for each list and Application, and none for what another has been told.
         let mut lists = HashSet::new();
-        for Violation { spot, what, list, kind } in violations {
+        for Violation { node, what, list, kind } in violations {
             if !(reported.insert((project.object.id, what.clone())) && lists.insert(list)) {
                 continue;
             }
@@ -66,7 +66,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let grant = grant.and_then(|kind| grant_in_spec(subject, project.object.name, &kind));
             findings.add(
                 severity,
-                spot,
+                node,
                 format!(
                     "the project `{}` does not allow `{}` {what}",
                     project.object.name, app.name
@@ -78,7 +78,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 struct Violation<'a> {
-    spot: Spot<'a>,
+    node: FileNode<'a>,
     /// Such as `to sync the kind Secret`.
     what: String,
     /// The project's list that forbids it.
@@ -125,8 +125,8 @@ fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
         .or(object.root.text_at("spec.target.template.data.project"))
 }
 
-fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = Spot<'a>> {
-    let entries = project.root.values_at("spec").flat_map(Spot::items);
+fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
+    let entries = project.root.values_at("spec").flat_map(FileNode::items);
     let fields = entries.flat_map(|entry| {
         ["server", "name", "namespace", "group", "kind"].map(|key| entry.at(key))
     });
@@ -134,7 +134,7 @@ fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = Spot<'a>> {
 }
 
 /// The patterns of a project that cannot be read, and so are taken to allow everything.
-pub fn unreadable_patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = Spot<'a>> {
+pub fn unreadable_patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
     let is_unreadable =
         |text: &str| needs_compiling(text) && !awaits_filling(text) && glob(text, false).is_none();
     patterns(project).filter(move |pattern| pattern.text().is_some_and(is_unreadable))
@@ -163,7 +163,7 @@ impl Pattern {
         Self { denies: text.starts_with('!') && (bare == "*" || matcher.is_some()), matcher }
     }
 
-    fn at(entry: Spot, key: &str) -> Option<Self> {
+    fn at(entry: FileNode, key: &str) -> Option<Self> {
         entry.text_at(key).map(|text| Self::new(text, false))
     }
 
@@ -180,19 +180,19 @@ impl Pattern {
 struct Kinds(Vec<[Option<Pattern>; 3]>);
 
 impl Kinds {
-    fn read(project: Spot, path: &str) -> Self {
+    fn read(project: FileNode, path: &str) -> Self {
         let read = |entry| ["group", "kind", "name"].map(|key| Pattern::at(entry, key));
         Self(project.items_at(path).map(read).collect())
     }
 
-    fn contains(&self, held: &Held) -> bool {
+    fn contains(&self, managed: &Managed) -> bool {
         let matches = |pattern: &Option<Pattern>, text: &str| {
             pattern.as_ref().map_or(text.is_empty(), |p| p.matches(text))
         };
         self.0.iter().any(|[group, kind, name]| {
-            matches(group, held.object.group)
-                && matches(kind, held.object.kind)
-                && name.as_ref().is_none_or(|name| name.matches(&held.name))
+            matches(group, managed.object.group)
+                && matches(kind, managed.object.kind)
+                && name.as_ref().is_none_or(|name| name.matches(&managed.name))
         })
     }
 }
@@ -236,12 +236,12 @@ impl<'a> Project<'a> {
         is_widened: bool,
     ) -> Vec<Violation<'s>> {
         let mut found = Vec::new();
-        let violation = |spot, what, list| Violation { spot, what, list, kind: None };
+        let violation = |node, what, list| Violation { node, what, list, kind: None };
         for url in
             app.sources.iter().filter_map(|source| source.url.as_ref()).filter(|_| !is_widened)
         {
             if url.known().is_some_and(|url| !self.allows_repository(url)) {
-                found.push(violation(url.spot, format!("to read {}", &**url), "sourceRepos"));
+                found.push(violation(url.node, format!("to read {}", &**url), "sourceRepos"));
             }
         }
         let cluster = app.destination.cluster();
@@ -252,21 +252,21 @@ impl<'a> Project<'a> {
         if let Some(namespace) =
             app.destination.namespace.as_ref().filter(|namespace| forbids(namespace))
         {
-            found.push(violation(namespace.spot, to(namespace), "destinations"));
+            found.push(violation(namespace.node, to(namespace), "destinations"));
         }
-        for held in app.holds.iter().filter(|held| !held.is_patched) {
-            let (object, scope) = (&held.object, subject.scope(&held.object));
-            if let Some(list) = self.list_against(held, scope) {
+        for managed in app.objects.iter().filter(|managed| !managed.is_patched) {
+            let (object, scope) = (&managed.object, subject.scope(&managed.object));
+            if let Some(list) = self.list_against(managed, scope) {
                 let what = format!("to sync the kind {}", object.kind);
                 let kind = Some(*object);
-                found.push(Violation { kind, ..violation(object.spot("kind"), what, list) });
+                found.push(Violation { kind, ..violation(object.node_at("kind"), what, list) });
             }
             if let Some(namespace) =
-                held.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
+                managed.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
                 && forbids(namespace)
             {
                 found.push(violation(
-                    object.spot("metadata.namespace"),
+                    object.node_at("metadata.namespace"),
                     to(namespace),
                     "destinations",
                 ));
@@ -314,16 +314,16 @@ impl<'a> Project<'a> {
         allowed
     }
 
-    /// The list that keeps `held` out, in whichever scope it may have.
-    fn list_against(&self, held: &Held, scope: Option<Scope>) -> Option<&'static str> {
+    /// The list that keeps `managed` out, in whichever scope it may have.
+    fn list_against(&self, managed: &Managed, scope: Option<Scope>) -> Option<&'static str> {
         let ([cluster_white, cluster_black], [white, black]) =
             (&self.cluster_kinds, &self.namespaced_kinds);
-        let as_cluster = (!cluster_white.contains(held))
+        let as_cluster = (!cluster_white.contains(managed))
             .then_some(CLUSTER_WHITELIST)
-            .or(cluster_black.contains(held).then_some("clusterResourceBlacklist"));
-        let as_namespaced = (!white.0.is_empty() && !white.contains(held))
+            .or(cluster_black.contains(managed).then_some("clusterResourceBlacklist"));
+        let as_namespaced = (!white.0.is_empty() && !white.contains(managed))
             .then_some("namespaceResourceWhitelist")
-            .or(black.contains(held).then_some("namespaceResourceBlacklist"));
+            .or(black.contains(managed).then_some("namespaceResourceBlacklist"));
         match scope {
             Some(Scope::Cluster) => as_cluster,
             Some(Scope::Namespaced) => as_namespaced,

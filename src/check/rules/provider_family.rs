@@ -21,11 +21,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
             .map(|&app| &subject.apps[app])
             .filter(|app| !app.destination.cluster().contains("{{"))
         {
-            for held in app.holds.iter().filter(|held| is_provider(&held.object)) {
+            for managed in app.objects.iter().filter(|managed| is_provider(&managed.object)) {
                 groups
                     .entry((Some(index), app.destination.cluster()))
                     .or_default()
-                    .push(&held.object);
+                    .push(&managed.object);
             }
         }
     }
@@ -54,7 +54,7 @@ fn compare(providers: &[&Object], severity: Severity, findings: &mut Findings) {
                 format!("{} is installed already, by {first} in {}", package.name, first.path());
             findings.add(
                 severity,
-                provider.spot("spec.package"),
+                provider.node_at("spec.package"),
                 message,
                 "remove one: two make every package unhealthy",
             );
@@ -66,12 +66,12 @@ fn compare(providers: &[&Object], severity: Severity, findings: &mut Findings) {
         if let Some((odd, own, usual)) = odd_one_out(&members, |package| package.registry) {
             let message = format!("the {cloud} family comes from both `{own}` and `{usual}`");
             let help = "use one registry: each installs a family of its own, and they clash";
-            findings.add(severity, odd.spot("spec.package"), message, help);
+            findings.add(severity, odd.node_at("spec.package"), message, help);
         } else if let Some((odd, own, usual)) =
             odd_one_out(&members, |package| package.tag.unwrap_or_default())
         {
             let message = format!("the {cloud} family is at both `{own}` and `{usual}`");
-            findings.warn(odd.spot("spec.package"), message, "move all its members together");
+            findings.warn(odd.node_at("spec.package"), message, "move all its members together");
         }
     }
 }

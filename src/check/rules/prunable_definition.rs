@@ -17,14 +17,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.of_kind(API_GROUP, XRD).chain(subject.of_kind(PACKAGE_GROUP, "Provider"));
     let mut reported = HashSet::new();
     for object in definitions.filter(|object| !subject.is_patched(object)) {
-        let mut holders = subject.holders(object).map(|(app, _)| app);
-        let deleter = holders.find(|app| {
+        let mut managers = subject.managers(object).map(|(app, _)| app);
+        let deleter = managers.find(|app| {
             app.prunes() && !object.has_sync_option("Prune=false")
                 || app.cascades() && !object.has_sync_option("Delete=false")
         });
         if let Some(app) = deleter.filter(|app| reported.insert(&app.name)) {
             findings.warn(
-                object.spot("metadata.name"),
+                object.node_at("metadata.name"),
                 format!(
                     "`{}` would delete {object} if it were renamed or removed, which marks every resource of its kinds for deletion",
                     app.name

@@ -1,6 +1,6 @@
 use crate::check::shape::Kind;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{Object, Spot};
+use crate::inventory::{FileNode, Object};
 
 pub const RULE: Rule = Rule {
     id: "retyped-value",
@@ -12,18 +12,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for object in subject.objects.iter().chain(&subject.patches) {
         // Kustomize quotes an object's own annotations, and every word such as `no` or `on`.
         let is_kustomized = subject.is_kustomized(object.root.file);
-        let is_quoted = |spot: &Spot| {
+        let is_quoted = |node: &FileNode| {
             is_kustomized
-                && spot.text().is_some_and(|text| {
+                && node.text().is_some_and(|text| {
                     text.chars().all(char::is_alphabetic) && text.len() < "true".len()
                 })
         };
         let severity = Severity::error_if(!is_kustomized);
-        for spot in object.root.values_at("metadata.annotations") {
-            report(spot, severity, findings);
+        for node in object.root.values_at("metadata.annotations") {
+            report(node, severity, findings);
         }
-        for spot in text_fields(object).into_iter().filter(|spot| !is_quoted(spot)) {
-            report(spot, Severity::Error, findings);
+        for node in text_fields(object).into_iter().filter(|node| !is_quoted(node)) {
+            report(node, Severity::Error, findings);
         }
     }
     let charts = subject.files.iter().filter(|file| file.name() == "Chart.yaml");
@@ -34,16 +34,16 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn report(spot: Spot, severity: Severity, findings: &mut Findings) {
-    if let Some(kind @ (Kind::Boolean | Kind::Integer | Kind::Number)) = Kind::of(spot.node) {
+fn report(node: FileNode, severity: Severity, findings: &mut Findings) {
+    if let Some(kind @ (Kind::Boolean | Kind::Integer | Kind::Number)) = Kind::of(node.yaml) {
         let message = format!("this value is read as {}, where text belongs", kind.noun());
-        findings.add(severity, spot, message, "put it in quotes");
+        findings.add(severity, node, message, "put it in quotes");
     }
 }
 
-fn text_fields<'a>(object: &Object<'a>) -> Vec<Spot<'a>> {
+fn text_fields<'a>(object: &Object<'a>) -> Vec<FileNode<'a>> {
     let root = object.root;
-    let mut fields: Vec<Spot> = root.values_at("metadata.labels").collect();
+    let mut fields: Vec<FileNode> = root.values_at("metadata.labels").collect();
     fields.extend(["metadata.name", "metadata.namespace"].iter().filter_map(|path| root.at(path)));
     match (object.group, object.kind) {
         ("", "ConfigMap") => fields.extend(root.values_at("data")),
@@ -61,7 +61,7 @@ fn text_fields<'a>(object: &Object<'a>) -> Vec<Spot<'a>> {
     fields
 }
 
-fn pod_fields<'a>(pod: Spot<'a>, fields: &mut Vec<Spot<'a>>) {
+fn pod_fields<'a>(pod: FileNode<'a>, fields: &mut Vec<FileNode<'a>>) {
     for path in ["metadata.labels", "metadata.annotations", "spec.nodeSelector"] {
         fields.extend(pod.values_at(path));
     }

@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
 const OPTIONS: [&str; 2] = ["ServerSideApply=true", "Replace=true"];
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    for app in subject.apps.iter().filter(|app| app.is_exact) {
+    for app in subject.apps.iter().filter(|app| app.has_final_fields) {
         let pins = subject.pins_of(app);
         let Some(pin) =
             pins.iter().find(|pin| pin.argocd_series().is_some_and(|series| series >= (3, 3)))
@@ -25,14 +25,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
         }
         // Some versions of the chart put the option on the CRD themselves.
         let has_bare_crd = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile)
-            && !pin.spot.text().is_some_and(|url| url.contains("namespace-install"));
+            && !pin.node.text().is_some_and(|url| url.contains("namespace-install"));
         let message = format!(
             "`{}` syncs {} {}, whose ApplicationSet CRD is too large for client-side apply",
             app.name, pin.name, pin.version
         );
         findings.add(
             Severity::error_if(has_bare_crd && Version::new(pin.version).exact().is_some()),
-            app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.spot("metadata.name")),
+            app.manifest.key_at("spec.syncPolicy").unwrap_or(app.object.node_at("metadata.name")),
             message,
             "add `ServerSideApply=true` to `syncPolicy.syncOptions`",
         );

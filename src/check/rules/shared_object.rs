@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{ARGO_GROUP, App, Held};
+use crate::inventory::{ARGO_GROUP, App, Managed};
 
 pub const RULE: Rule =
     Rule { id: "shared-object", summary: "Two Applications sync the same object", check };
@@ -23,32 +23,34 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn compare(subject: &Subject, apps: &[usize], severity: Severity, findings: &mut Findings) {
-    let mut owners: HashMap<_, (&App, &Held)> = HashMap::new();
+    let mut owners: HashMap<_, (&App, &Managed)> = HashMap::new();
     let mut reported = HashSet::new();
     let is_settled = |app: &&App| {
-        app.is_exact
-            && app.is_sure
+        app.has_final_fields
+            && app.is_sure_to_exist
             && app
                 .sources
                 .iter()
                 .all(|source| subject.settings.stands_for(source.revision.as_deref()))
     };
     for app in apps.iter().map(|&index| &subject.apps[index]).filter(is_settled) {
-        for held in app.holds.iter().filter(|held| !held.name.is_empty() && !held.is_patched) {
-            let identity = subject.identity(app, held);
-            let (owner, first) = *owners.entry(identity).or_insert((app, held));
-            let is_name_clash =
-                held.object.is(ARGO_GROUP, "Application") && first.object.id != held.object.id;
+        for managed in
+            app.objects.iter().filter(|managed| !managed.name.is_empty() && !managed.is_patched)
+        {
+            let identity = subject.identity(app, managed);
+            let (owner, first) = *owners.entry(identity).or_insert((app, managed));
+            let is_name_clash = managed.object.is(ARGO_GROUP, "Application")
+                && first.object.id != managed.object.id;
             let is_vague = identity.cluster.contains("{{") || identity.namespace.contains("{{");
             if owner.name == app.name || is_name_clash || is_vague {
                 continue;
             }
             // Sharing a Namespace leaves an Application OutOfSync, but overwrites nothing of worth.
-            let is_namespace = held.object.is("", "Namespace");
+            let is_namespace = managed.object.is("", "Namespace");
             if reported.insert((&owner.name, &app.name, is_namespace)) {
                 findings.add(
                     if is_namespace { Severity::Warning } else { severity },
-                    held.object.spot("metadata.name"),
+                    managed.object.node_at("metadata.name"),
                     format!("{identity} is synced by both `{}` and `{}`", owner.name, app.name),
                     "leave it to one of them: they take it from each other, and either may prune it",
                 );

@@ -16,7 +16,7 @@ const MAX_PINS: usize = 50;
 fn check(subject: &Subject, findings: &mut Findings) {
     for pin in subject.pins.iter().filter(|pin| is_crossplane(pin)).take(MAX_PINS) {
         let version = Version::new(pin.version);
-        for earlier in subject.settings.earlier_versions(&pin.spot.file.path) {
+        for earlier in subject.settings.earlier_versions(&pin.node.file.path) {
             let files = Files::parse(&earlier);
             let pins = Inventory::of(&files, &Origin::default()).pins;
             let mut before =
@@ -28,7 +28,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
             if let Some((major, minor)) = crossplane::skipped_series(&from, &version) {
                 findings.warn(
-                    pin.spot,
+                    pin.node,
                     format!("Crossplane goes from {from} to {version}, which skips a minor version"),
                     format!("on a running cluster, go to {major}.{minor} first, and let it become healthy"),
                 );

@@ -21,14 +21,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     let mut reported = HashSet::new();
     for cut in subject.cuts.iter().filter(|cut| reported.insert(cut.limit)) {
-        findings.error(cut.spot, cut.to_string(), HELP);
+        findings.error(cut.node, cut.to_string(), HELP);
     }
     if let (_, Some(project)) = project_violation::projects_within_limit(subject) {
         let message = "the projects have too many patterns, so those from here on are not checked";
-        findings.error(project.spot("kind"), message, HELP);
+        findings.error(project.node_at("kind"), message, HELP);
     }
     if let Some(root) = subject.first_uncompared_root {
         let message = "too many root Applications share too much to compare what each one syncs";
-        findings.error(subject.apps[root].object.spot("kind"), message, HELP);
+        findings.error(subject.apps[root].object.node_at("kind"), message, HELP);
     }
 }

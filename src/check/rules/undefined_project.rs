@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{ARGO_GROUP, App, Spot};
+use crate::inventory::{ARGO_GROUP, App, FileNode};
 use crate::text;
 
 pub const RULE: Rule = Rule {
@@ -17,29 +17,29 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let known = subject.project_names();
-    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.is_exact).collect();
+    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
     apps.sort_by_cached_key(|app| idleness(subject, &app.object));
     let mut seen = BTreeSet::new();
     let mut undefined = apps.into_iter().filter_map(|app| {
         let project = app.project.as_ref()?;
         let name = project.known().filter(|name| !known.contains(name) && seen.insert(*name))?;
-        Some((app, project.spot, name))
+        Some((app, project.node, name))
     });
     if subject.has_projects_elsewhere()
-        && let Some((_, spot, name)) = undefined.next()
+        && let Some((_, node, name)) = undefined.next()
     {
         let others = text::count(undefined.count(), "other");
         let message = format!("no AppProject `{name}` is in the repository, nor {others}");
-        return findings.warn(spot, message, "add them, unless something else creates them");
+        return findings.warn(node, message, "add them, unless something else creates them");
     }
     let keeps_projects =
         subject.of_kind(ARGO_GROUP, "AppProject").any(|project| !subject.is_patched(project));
-    for (app, spot, name) in undefined {
+    for (app, node, name) in undefined {
         let is_misspelt = known.iter().any(|own| text::is_within(2, own, name));
         let severity = subject.severity_of_absence(&app.object, keeps_projects);
         findings.add(
             if is_misspelt { Severity::Error } else { severity },
-            spot,
+            node,
             format!("no AppProject `{name}` is in the repository"),
             nearest_or(name, known.iter().copied(), "add it, or use a project that exists"),
         );
@@ -49,7 +49,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 /// A chart or Terraform may make projects from a list, without a manifest to be seen.
 fn may_hide_projects(subject: &Subject) -> bool {
     let has_list =
-        |root: Spot| ["projects", "argocd-apps"].iter().any(|key| root.at(key).is_some());
+        |root: FileNode| ["projects", "argocd-apps"].iter().any(|key| root.at(key).is_some());
     subject.may_hide(ARGO_GROUP, "AppProject")
         || subject.files.iter().filter_map(|file| file.root()).any(has_list)
         || subject.mentions("argocd_project")

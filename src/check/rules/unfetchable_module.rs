@@ -15,11 +15,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
             && object.root.text_at("spec.forProvider.source") == Some("Remote")
     };
     for workspace in objects.flat_map(|it| it.composed().chain([*it])).filter(is_remote) {
-        let Some((spot, address)) = workspace.root.text_spot("spec.forProvider.module") else {
+        let Some((node, address)) = workspace.root.node_and_text("spec.forProvider.module") else {
             continue;
         };
         if let Ok(Err(problem)) = address.parse::<ModuleSource>().map(|it| it.check_fetchable()) {
-            findings.warn(spot, problem.message, problem.hint.unwrap_or_default());
+            findings.warn(node, problem.message, problem.hint.unwrap_or_default());
         }
     }
 }

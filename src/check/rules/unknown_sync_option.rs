@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{Object, Spot, has_placeholder};
+use crate::inventory::{FileNode, Object, has_placeholder};
 use crate::text;
 
 pub const RULE: Rule = Rule {
@@ -39,7 +39,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let objects = || subject.objects.iter().chain(&subject.patches);
     let listed = (subject.apps.iter())
         .flat_map(|app| app.manifest.items_at("spec.syncPolicy.syncOptions"))
-        .filter_map(|spot| Some((spot, spot.text()?)));
+        .filter_map(|node| Some((node, node.text()?)));
     let annotated = objects().filter_map(Object::sync_options_annotation).flat_map(words);
     report(listed.chain(annotated), "sync option", &options, findings);
     let hooks = objects().filter_map(|object| object.annotation("argocd.argoproj.io/hook"));
@@ -47,18 +47,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
     objects().for_each(|object| wave(object, findings));
 }
 
-fn words<'a>(annotation: Spot<'a>) -> impl Iterator<Item = (Spot<'a>, &'a str)> {
+fn words<'a>(annotation: FileNode<'a>) -> impl Iterator<Item = (FileNode<'a>, &'a str)> {
     annotation.text().unwrap_or_default().split(',').map(move |word| (annotation, word.trim()))
 }
 
 fn report<'a>(
-    words: impl Iterator<Item = (Spot<'a>, &'a str)>,
+    words: impl Iterator<Item = (FileNode<'a>, &'a str)>,
     noun: &str,
     known: &[&str],
     findings: &mut Findings,
 ) {
     let mut seen = HashSet::new();
-    for (spot, word) in words {
+    for (node, word) in words {
         if word.is_empty() || word.contains("{{") || known.contains(&word) {
             continue;
         }
@@ -68,7 +68,7 @@ fn report<'a>(
         let is_guard = ["prune=false", "delete=false"].iter().any(is_near);
         if is_guard || seen.insert(word) {
             let message = format!("Argo CD ignores the unknown {noun} `{word}`");
-            findings.add(Severity::error_if(is_guard), spot, message, advice(word, known));
+            findings.add(Severity::error_if(is_guard), node, message, advice(word, known));
         }
     }
 }
@@ -85,9 +85,9 @@ fn advice(word: &str, known: &[&str]) -> String {
 
 fn wave(object: &Object, findings: &mut Findings) {
     let is_faulty = |text: &str| text.parse::<i64>().is_err() && !has_placeholder(text);
-    if let Some(spot) = object.wave_annotation().filter(|spot| spot.text().is_some_and(is_faulty)) {
+    if let Some(node) = object.wave_annotation().filter(|node| node.text().is_some_and(is_faulty)) {
         findings.warn(
-            spot,
+            node,
             "Argo CD ignores a sync wave that is no whole number",
             "write one such as \"1\"",
         );

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Subject};
-use crate::inventory::Spot;
+use crate::inventory::FileNode;
 use crate::tree;
 use crate::yaml::Entry;
 
@@ -13,12 +13,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let mut given: HashMap<&str, Vec<Spot>> = HashMap::new();
+    let mut given: HashMap<&str, Vec<FileNode>> = HashMap::new();
     for source in subject.apps.iter().flat_map(|app| &app.sources) {
         let Some(folder) = source.folder.as_deref() else { continue };
         // A file from elsewhere may be shared with other charts.
         let own = source.value_files.iter().filter(|file| file.path.starts_with(folder));
-        let roots = own.filter_map(|file| file.root()).chain(source.spot.at("helm.valuesObject"));
+        let roots = own.filter_map(|file| file.root()).chain(source.node.at("helm.valuesObject"));
         given.entry(folder).or_default().extend(roots);
     }
     for file in subject.files.iter().filter(|file| file.name() == "Chart.yaml") {
@@ -33,7 +33,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn check_values(subject: &Subject, chart: Spot, values: Spot, findings: &mut Findings) {
+fn check_values(subject: &Subject, chart: FileNode, values: FileNode, findings: &mut Findings) {
     let dependencies = || chart.items_at("dependencies");
     let names: Vec<&str> =
         dependencies().filter_map(|d| d.text_at("alias").or(d.text_at("name"))).collect();
@@ -58,7 +58,7 @@ fn check_values(subject: &Subject, chart: Spot, values: Spot, findings: &mut Fin
             || templates.iter().any(|text| text.contains(key) || hands_on_all(text))
             || subject.files.has_folder(&in_chart(&format!("charts/{key}")))
     };
-    if let Some(entry) = values.node.entries().iter().find(|entry| !is_read(entry)) {
+    if let Some(entry) = values.yaml.entries().iter().find(|entry| !is_read(entry)) {
         findings.warn(
             values.to(&entry.key),
             format!(

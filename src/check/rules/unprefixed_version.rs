@@ -13,13 +13,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let Some(severity) = severity(pin) else { continue };
         let message =
             format!("the tags of `{}` start with `v`, and `{}` does not", pin.name, pin.version);
-        findings.add(severity, pin.spot, message, format!("write `v{}`", pin.version));
+        findings.add(severity, pin.node, message, format!("write `v{}`", pin.version));
     }
 }
 
 /// A mirror or a fork may tag as it likes, and a digest overrules a tag.
 fn severity(pin: &Pin) -> Option<Severity> {
-    let written = pin.spot.text()?;
+    let written = pin.node.text()?;
     match pin.kind {
         PinKind::RemoteBase | PinKind::RemoteFile => {
             (pin.name == "argo-cd" && written.contains(".com/argoproj/")).then_some(Severity::Error)

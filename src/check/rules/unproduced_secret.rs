@@ -1,7 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, Spot};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, FileNode, Object};
 
 pub const RULE: Rule = Rule {
     id: "unproduced-secret",
@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 /// A Secret that a ProviderConfig reads.
 struct Need<'a> {
     config: &'a Object<'a>,
-    reference: Spot<'a>,
+    reference: FileNode<'a>,
     namespace: &'a str,
     name: &'a str,
 }
@@ -58,7 +58,7 @@ impl Product<'_> {
             return None;
         }
         Some(match root.at("spec.target.template.data") {
-            Some(data) => data.node.entries().iter().map(|entry| entry.name()).collect(),
+            Some(data) => data.yaml.entries().iter().map(|entry| entry.name()).collect(),
             None => {
                 root.items_at("spec.data").filter_map(|item| item.text_at("secretKey")).collect()
             }
@@ -99,7 +99,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let source = product.source;
             findings.add(
                 Severity::error_if(subject.is_synced(source) && subject.is_synced(need.config)),
-                source.root.at("spec.target.name").unwrap_or(source.spot("metadata.name")),
+                source.root.at("spec.target.name").unwrap_or(source.node_at("metadata.name")),
                 format!(
                     "{} reads the Secret `{wanted}`, which no ExternalSecret produces",
                     need.config
@@ -171,13 +171,13 @@ fn likeliest<'p>(
 }
 
 fn check_key(subject: &Subject, need: &Need, product: &Product, findings: &mut Findings) {
-    let Some(((spot, key), keys)) = need.reference.text_spot("key").zip(product.keys()) else {
+    let Some(((node, key), keys)) = need.reference.node_and_text("key").zip(product.keys()) else {
         return;
     };
     if !keys.contains(&key) && !subject.is_patched(product.source) {
         findings.add(
             Severity::error_if(subject.is_synced(product.source) && subject.is_synced(need.config)),
-            spot,
+            node,
             format!("{} produces no key `{key}`", product.source),
             crate::text::suggest(key, keys),
         );

@@ -22,7 +22,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.is_synced(object) || object.group == ARGO_GROUP && object.kind.starts_with("App")
     });
     let installs =
-        subject.pins.iter().filter(|pin| pin.argocd_series().is_some()).map(|pin| pin.spot.file);
+        subject.pins.iter().filter(|pin| pin.argocd_series().is_some()).map(|pin| pin.node.file);
     let in_use: HashSet<&str> =
         in_use.map(|object| object.root.file).chain(installs).map(|file| file.folder()).collect();
     let sources =
@@ -30,8 +30,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let synced: HashSet<&str> =
         sources().filter_map(|(_, source)| source.folder.as_deref()).collect();
     let is_in_subchart = |folder| {
-        let mut holders = tree::folders_of(folder).filter(|it| tree::file_name(it) == "charts");
-        holders.any(|it| {
+        let mut managers = tree::folders_of(folder).filter(|it| tree::file_name(it) == "charts");
+        managers.any(|it| {
             synced.contains(tree::parent(it)) && subject.files.chart(tree::parent(it)).is_some()
         })
     };
@@ -60,7 +60,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let folder = object.root.file.folder();
         let shallow = sources().find(|(_, source)| {
             source.content == Content::Directory
-                && !source.spot.is_true_at("directory.recurse")
+                && !source.node.is_true_at("directory.recurse")
                 && source.folder.as_deref() == Some(tree::parent(folder))
         });
         let help = match shallow {
@@ -69,7 +69,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
             None => "add an Application or a kustomization's entry for it, or remove it".to_owned(),
         };
-        findings.warn(object.spot("kind"), format!("no Application syncs `{folder}`"), help);
+        findings.warn(object.node_at("kind"), format!("no Application syncs `{folder}`"), help);
     }
 }
 
@@ -78,8 +78,8 @@ fn sees_every_application(subject: &Subject) -> bool {
     let hides_paths = |obstacle| {
         matches!(obstacle, Obstacle::Placeholder | Obstacle::Program | Obstacle::TooLarge)
     };
-    subject.apps.iter().any(|app| !app.holds.is_empty())
-        && subject.apps.iter().all(|app| app.is_exact && !app.sources.is_empty())
+    subject.apps.iter().any(|app| !app.objects.is_empty())
+        && subject.apps.iter().all(|app| app.has_final_fields && !app.sources.is_empty())
         && subject.apps.iter().flat_map(|app| &app.sources).all(|source| {
             source.url.is_some() && (source.path.is_some() || source.content != Content::Unknown)
         })

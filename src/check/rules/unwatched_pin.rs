@@ -37,8 +37,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     {
         if let Some(remedy) = config.remedy(
             pin,
-            &subject.settings.origin.repository_path(&pin.spot.file.path),
-            &pin.spot.file.path,
+            &subject.settings.origin.repository_path(&pin.node.file.path),
+            &pin.node.file.path,
         ) {
             gaps.entry(remedy.replace("CONFIG", file)).or_default().push(pin);
         }
@@ -49,7 +49,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             more => format!(", nor {}", text::count(more, "other pin")),
         };
         findings.warn(
-            pins[0].spot,
+            pins[0].node,
             format!("Renovate would not find the version of `{}`{others}", pins[0].name),
             remedy,
         );
@@ -176,8 +176,8 @@ impl<'a> Config<'a> {
                 .get(manager)
                 .and_then(|own| own.get("enabled"))
                 .is_some_and(|on| !on.is_true());
-        let chart = pin.spot.file.root().filter(|_| pin.kind == PinKind::ChartDependency);
-        if covers(&self.custom) && pin.spot.file.text.contains("renovate") {
+        let chart = pin.node.file.root().filter(|_| pin.kind == PinKind::ChartDependency);
+        if covers(&self.custom) && pin.node.file.text.contains("renovate") {
             None
         } else if is_off {
             Some(format!("enable the `{manager}` manager in CONFIG"))

@@ -21,7 +21,7 @@ impl AddressRanges {
     pub fn among(files: &Files, left_out: &str) -> Self {
         let others = files.iter().filter(|file| file.path != left_out);
         let ranges = others.flat_map(|file| {
-            let specs = file.roots().filter_map(|root| root.node.get("spec"));
+            let specs = file.roots().filter_map(|root| root.yaml.get("spec"));
             specs.flat_map(ranges_in).map(|range| (range, file.path.clone()))
         });
         // Anything wider is a route or a firewall's rule, such as 10.0.0.0/8, and no network.

@@ -39,7 +39,7 @@ impl<'a> Commit<'a> {
     }
 
     fn is_synced(&self, object: &Object) -> bool {
-        self.inventory.holders(object).next().is_some()
+        self.inventory.managers(object).next().is_some()
     }
 }
 

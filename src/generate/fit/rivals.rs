@@ -61,7 +61,7 @@ fn files_in_use<'a>(commit: &Commit<'a>) -> Vec<&'a File> {
             let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
             let folders = charts.filter_map(|source| source.folder.as_deref());
             paths.extend(folders.flat_map(|it| inventory.files.under(it)).map(|file| &*file.path));
-            paths.extend(app.holds.iter().map(|held| held.object.path()));
+            paths.extend(app.objects.iter().map(|held| held.object.path()));
             paths.extend((!is_example(app.object.root.file)).then(|| app.object.path()));
         }
         paths

@@ -19,7 +19,7 @@ pub fn judge(commit: &Commit) -> Fit {
     let files = rendered.files.clone().into_iter().chain(rendered.resources.clone());
     let files = Files::parse(&files.collect());
     let render = Inventory::of(&files, commit.origin);
-    let held = render.apps.iter().flat_map(|app| &app.holds);
+    let held = render.apps.iter().flat_map(|app| &app.objects);
     let meant: HashSet<_> = held.map(|held| key(&held.object)).collect();
     strays.retain(|object| meant.contains(&key(object)));
 
