@@ -21,7 +21,7 @@ pub enum Policy {
     Markers,
 }
 
-pub struct Referee<'a> {
+pub struct Decider<'a> {
     policy: Option<Policy>,
     asker: Option<&'a Asker>,
     ui: &'a Ui,
@@ -29,7 +29,7 @@ pub struct Referee<'a> {
     stopped: Option<Result<()>>,
 }
 
-impl<'a> Referee<'a> {
+impl<'a> Decider<'a> {
     pub fn new(policy: Option<Policy>, asker: Option<&'a Asker>, ui: &'a Ui) -> Self {
         Self { policy, asker, ui, stopped: None }
     }

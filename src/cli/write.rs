@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::ask::{self, Asker};
-use super::conflicts::{self, Policy, Referee};
+use super::conflicts::{self, Decider, Policy};
 use super::summary::Summary;
 use super::ui::Ui;
 use crate::catalog::Version;
@@ -149,11 +149,11 @@ impl<'a> Writer<'a> {
         request.follows_interruption =
             self.checkout.as_ref().and_then(Checkout::recovered).is_some();
         let asker = self.asker.as_ref().filter(|_| self.checkout.is_some());
-        let mut referee = Referee::new(self.args.conflicts, asker, self.ui);
+        let mut decider = Decider::new(self.args.conflicts, asker, self.ui);
         let plan = generate::plan(&self.project, spec_file, request, &mut |conflict| {
-            referee.decide(conflict)
+            decider.decide(conflict)
         })?;
-        referee.finish().map(|()| plan)
+        decider.finish().map(|()| plan)
     }
 
     /// Reviews a plan, and then writes, commits and pushes it as far as the flags say.

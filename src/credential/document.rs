@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::name::Name;
 use super::vocabulary::VOCABULARY;
-use super::{Certainty, Credential, Kind, lines, prose, span_of, value};
+use super::{Certainty, Credential, CredentialKind, lines, prose, span_of, value};
 use crate::yaml::{self, Entry, Node, Style};
 
 /// How deep YAML within a block scalar is followed: Helm values in an Application in a patch.
@@ -46,7 +46,7 @@ impl<'t> Search<'t> {
         documents.iter().for_each(|document| search.node(document, Within::Anything));
         for node in std::mem::take(&mut search.anchored) {
             if node.text().is_some_and(|value| search.aliased.contains(value)) {
-                search.add(node, Kind::Token, Certainty::Certain);
+                search.add(node, CredentialKind::Token, Certainty::Certain);
             }
         }
         search.found
@@ -162,11 +162,11 @@ impl<'t> Search<'t> {
     fn add_value(&mut self, node: &'t Node, name: &str, certainty: Certainty) {
         match node.is_alias {
             true => self.aliased.extend(node.text()),
-            false => self.add(node, Kind::Value(name.to_owned()), certainty),
+            false => self.add(node, CredentialKind::Value(name.to_owned()), certainty),
         }
     }
 
-    fn add(&mut self, node: &Node, kind: Kind, certainty: Certainty) {
+    fn add(&mut self, node: &Node, kind: CredentialKind, certainty: Certainty) {
         let value = node.text().unwrap_or_default().trim().to_owned();
         self.found.push(Credential { kind, span: self.content(node), value, certainty });
     }

@@ -1,14 +1,14 @@
 //! Credentials in a file that does not parse, as far as its lines and their indentation tell.
 
 use super::name::Name;
-use super::{Certainty, Credential, Kind, prose, span_of, value};
+use super::{Certainty, Credential, CredentialKind, prose, span_of, value};
 
 /// The keys that say which object a manifest is.
 const IDENTIFYING: [&str; 4] = ["apiVersion", "kind", "name", "namespace"];
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// Whether a text has a Secret with values, rather than only the name of that kind in a list.
-pub fn holds_secret(text: &str) -> bool {
+pub fn contains_secret(text: &str) -> bool {
     if !text.contains("Secret") && !text.contains("stringData") {
         return false;
     }
@@ -21,7 +21,7 @@ pub fn holds_secret(text: &str) -> bool {
 
 pub fn find(text: &str) -> Vec<Credential> {
     // Without a structure, any value may be the Secret's.
-    let is_secret_file = holds_secret(text);
+    let is_secret_file = contains_secret(text);
     let mut found = Vec::new();
     // The indentation of the secret key whose value may go on.
     let mut open_key = None;
@@ -47,7 +47,7 @@ pub fn find(text: &str) -> Vec<Credential> {
         }
         let is_syntax = |value: &str| value.chars().all(|c| "|>+-{}[],".contains(c));
         if let Some(value) = suspect.filter(|it| !is_syntax(it) && value::judge(it).is_some()) {
-            let (kind, span) = (Kind::Value(name.to_owned()), span_of(value, text));
+            let (kind, span) = (CredentialKind::Value(name.to_owned()), span_of(value, text));
             found.push(Credential::new(kind, text, span, Certainty::Possible));
         }
     }

@@ -25,7 +25,7 @@ use std::ops::Range;
 
 pub use document::{Exposure, exposure};
 pub use gate::{exposed_in, introduced, refuse_changes, refuse_text, waived_in};
-pub use lines::holds_secret;
+pub use lines::contains_secret;
 pub use mask::{Known, mask, mask_file, mask_found, mask_refused, mask_spans};
 pub use url::{certain_spans as in_urls, is_token_user};
 
@@ -35,7 +35,7 @@ use vocabulary::VOCABULARY;
 
 /// It has no `Debug`, so that no message can come to hold its value.
 pub struct Credential {
-    pub kind: Kind,
+    pub kind: CredentialKind,
     /// Its bytes in the text that it was found in.
     pub span: Range<usize>,
     /// Without quotes and escapes, so that it is the same in every file.
@@ -44,7 +44,7 @@ pub struct Credential {
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum CredentialKind {
     /// The value of a key, a variable or a flag of this name.
     Value(String),
     Url,
@@ -61,7 +61,7 @@ enum Certainty {
 }
 
 impl Credential {
-    fn new(kind: Kind, text: &str, span: Range<usize>, certainty: Certainty) -> Self {
+    fn new(kind: CredentialKind, text: &str, span: Range<usize>, certainty: Certainty) -> Self {
         Self { kind, value: text[span.clone()].to_owned(), span, certainty }
     }
 
@@ -70,7 +70,7 @@ impl Credential {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for CredentialKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Value(name) => write!(f, "the value of `{name}`"),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::name::Name;
 use super::vocabulary::VOCABULARY;
-use super::{Certainty, Credential, Kind, span_of, url, value, words};
+use super::{Certainty, Credential, CredentialKind, span_of, url, value, words};
 
 /// Only a name's end counts, so no more of it is read.
 const MAX_NAME_LENGTH: usize = 64;
@@ -34,7 +34,12 @@ fn tokens(text: &str) -> impl Iterator<Item = Credential> {
     };
     let words = text.split(|c| !is_name_character(c)).map(|word| word.trim_matches(['.', '-']));
     words.filter(|word| word.len() >= SHORTEST).filter(is_token).filter_map(|token| {
-        Some(Credential::new(Kind::Token, text, span_of(token, text), value::judge(token)?))
+        Some(Credential::new(
+            CredentialKind::Token,
+            text,
+            span_of(token, text),
+            value::judge(token)?,
+        ))
     })
 }
 
@@ -49,7 +54,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
         };
         let is_key = body.split_whitespace().any(|line| line.len() >= SHORTEST_LINE);
         let certainty = value::judge(body).filter(|_| is_key)?;
-        Some(Credential::new(Kind::PrivateKey, text, span_of(body, text), certainty))
+        Some(Credential::new(CredentialKind::PrivateKey, text, span_of(body, text), certainty))
     })
 }
 
@@ -87,7 +92,7 @@ fn assignments(text: &str) -> Vec<Credential> {
         if certainty.is_some() || !is_quoted {
             read_up_to = span.end;
         }
-        let kind = Kind::Value(written.to_owned());
+        let kind = CredentialKind::Value(written.to_owned());
         found.extend(certainty.map(|certainty| Credential::new(kind, text, span, certainty)));
     }
     found
@@ -142,7 +147,7 @@ fn elements(text: &str) -> impl Iterator<Item = Credential> {
     text.split('<').zip(text.split('<').skip(1)).filter_map(|(element, next)| {
         let (name, content) = element.split_once('>')?;
         next.strip_prefix('/')?.strip_prefix(name)?;
-        let (kind, span) = (Kind::Value(name.to_owned()), span_of(content.trim(), text));
+        let (kind, span) = (CredentialKind::Value(name.to_owned()), span_of(content.trim(), text));
         Some(Credential::new(kind, text, span, Name::new(name).judge(content)?))
     })
 }
@@ -168,7 +173,12 @@ fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
         } else {
             return None;
         };
-        Some(Credential::new(Kind::Value(before.to_owned()), text, span_of(word, text), certainty))
+        Some(Credential::new(
+            CredentialKind::Value(before.to_owned()),
+            text,
+            span_of(word, text),
+            certainty,
+        ))
     })
 }
 
@@ -177,7 +187,7 @@ fn curl_passwords(text: &str) -> impl Iterator<Item = Credential> {
     let pairs = text.contains("curl").then(|| word_pairs(text)).into_iter().flatten();
     pairs.filter(|(flag, _)| matches!(*flag, "-u" | "--user")).filter_map(|(flag, word)| {
         let (_, password) = word.split_once(':').filter(|(_, it)| value::looks_random(it))?;
-        let kind = Kind::Value(flag.to_owned());
+        let kind = CredentialKind::Value(flag.to_owned());
         Some(Credential::new(kind, text, span_of(password, text), value::judge(password)?))
     })
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::name::Name;
 use super::vocabulary::VOCABULARY;
-use super::{Certainty, Credential, Kind, span_of, value, words};
+use super::{Certainty, Credential, CredentialKind, span_of, value, words};
 
 /// A user name of this length in an https URL is a token.
 const TOKEN_LENGTH: usize = 20;
@@ -17,14 +17,19 @@ pub fn find(text: &str) -> Vec<Credential> {
         let secrets =
             user_secrets(word).into_iter().chain(query_secrets(word)).chain(webhook(word));
         found.extend(secrets.filter_map(|secret| {
-            Some(Credential::new(Kind::Url, text, span_of(secret, text), value::judge(secret)?))
+            Some(Credential::new(
+                CredentialKind::Url,
+                text,
+                span_of(secret, text),
+                value::judge(secret)?,
+            ))
         }));
     }
     // An apostrophe mostly ends a URL, but it is legal in a password.
     let with_apostrophes = words(text, &['"', '`', '\\', ',']).filter(|word| word.contains("://"));
     let passwords = with_apostrophes.filter(|word| word.contains('\'')).flat_map(user_secrets);
     found.extend(passwords.filter(|it| it.contains('\'') && value::looks_random(it)).filter_map(
-        |it| Some(Credential::new(Kind::Url, text, span_of(it, text), value::judge(it)?)),
+        |it| Some(Credential::new(CredentialKind::Url, text, span_of(it, text), value::judge(it)?)),
     ));
     found
 }

@@ -39,7 +39,7 @@ impl Absent {
 
     /// Keeps the merge out of the user's own `.gitignore`, and says what to add to it instead.
     pub fn spare_gitignore(&self, sides: &Sides, base: &mut Tree) -> Option<String> {
-        let new = sides.theirs.get(GITIGNORE).filter(|_| self.0.contains(GITIGNORE))?;
+        let new = sides.rendered.get(GITIGNORE).filter(|_| self.0.contains(GITIGNORE))?;
         let old = base.insert(GITIGNORE.to_owned(), new.clone())?;
         let own = sides.users_version(GITIGNORE).cloned().unwrap_or_default();
         let [old, own, new] = [&old, &own, new].map(|content| text::editable(content));

@@ -82,7 +82,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         | Cause::Recreation
         | Cause::UnusedApi
         | Cause::OtherBranch
-        | Cause::Outlived => "this change could delete or strand what is in the cloud",
+        | Cause::Unpruned => "this change could delete or strand what is in the cloud",
         Cause::Unpushed => "this push could delete or strand what is in the cloud",
         Cause::Volume => "this change would delete stored data",
         Cause::Duplicate => "this change would overwrite something that is running",
@@ -108,7 +108,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         }
         Cause::Recreation => "leave out `Force=true`, or the hook annotation",
         Cause::UnusedApi => "Git has no resource of its kind: keep it if `kubectl get` shows one",
-        Cause::Outlived => "keep things as they are while `kubectl get` still shows these objects",
+        Cause::Unpruned => "keep things as they are while `kubectl get` still shows these objects",
         Cause::Unpushed => "push your earlier commits yourself and wait for their sync",
         Cause::Volume => {
             "back the data up, or annotate the volume with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit"

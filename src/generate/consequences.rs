@@ -34,9 +34,7 @@ impl Review<'_> {
         let unsynced =
             plan.spec.environments.keys().map(|it| layout.infrastructure(it)).find(|place| {
                 let is_there = plan.changes.contains_key(&place.file)
-                    || project
-                        .files
-                        .contains_key(plan.moves.get(&place.file).unwrap_or(&place.file))
+                    || project.files.contains_key(plan.moves.current_path(&place.file))
                     || !plan.regrouping.hosts_of(&place.file).is_empty();
                 plan.base.contains_key(&place.file)
                     && !is_there

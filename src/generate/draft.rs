@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::absent::Absent;
-use super::held_charts::HeldCharts;
+use super::overrides::OverrideCharts;
 use super::recipe::{Decisions, Recipe};
 use super::sides::{Sides, Whereabouts};
-use super::{Plan, Project, enlist, moot, record};
+use super::{Plan, Project, auto_resolve, kustomizations, record};
 use crate::error::Result;
 use crate::merge::{self, Conflict, Decision, Merged};
 use crate::pins::{self, Manifests, Pins};
@@ -43,20 +43,20 @@ pub fn draft(
     let mut sides = Sides::new(project, &rendered.files, found);
     sides.edit(request.edits.clone());
     sides.repin(&manifests, &pins);
-    sides.freeze(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
+    sides.keep_write_once(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
     let restored = sides.restore(&request.restore, &rendered.files)?;
     let absent = Absent::find(project, &sides);
     let mut recalled =
         sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
     advice.extend(absent.spare_gitignore(&sides, &mut recalled.base));
-    let held_charts = HeldCharts::new(&sides);
+    let overrides = OverrideCharts::new(&sides);
     let mut decisions = Decisions::default();
     let Merged { mut changes, mut conflicts, mut notes } =
         sides.merge(&recalled.base, &mut |conflict| {
-            if held_charts.loses_nothing(conflict) {
+            if overrides.loses_nothing(conflict) {
                 return Decision::New;
             }
-            let Some(note) = moot::note(project, conflict) else {
+            let Some(note) = auto_resolve::keep_user(project, conflict) else {
                 return decisions.record(conflict, decide(conflict));
             };
             advice.push(note);
@@ -64,16 +64,17 @@ pub fn draft(
         });
     notes.extend(recalled.notes);
     advice.extend(absent.reword(&mut notes));
-    held_charts.begin(&spec, &pins, &mut changes)?;
+    overrides.begin(&spec, &pins, &mut changes)?;
     advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
     absent.supply_infrastructure(project, &spec, &rendered, &mut changes);
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
-    let mut failures = enlist::follow(&project.files, &rendered.files, &restored, &mut changes);
+    let mut failures =
+        kustomizations::update(&project.files, &rendered.files, &restored, &mut changes);
     // A kustomization that has just been given markers does not parse, and is for the user to finish.
     failures.retain(|failure| conflicts.iter().all(|conflict| conflict.file != failure.file));
     conflicts.extend(failures);
 
-    let absent = absent.after(&sides.theirs, &changes);
+    let absent = absent.after(&sides.rendered, &changes);
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
     let has_news = !changes.is_empty()
@@ -82,9 +83,9 @@ pub fn draft(
         || pins.iter().any(|pin| pin.is_changing);
     if has_news || !project.base.damaged.is_empty() || project.record.is_none() {
         let absent = project.is_adopted().then_some(&absent);
-        changes.extend(record::changes(project, &spec, &sides.theirs, absent));
+        changes.extend(record::changes(project, &spec, &sides.rendered, absent));
         let priors = sides.new_priors(&recalled.base, request.follows_interruption);
-        changes.extend(record::prior_changes(project, &priors, &sides.theirs));
+        changes.extend(record::prior_changes(project, &priors, &sides.rendered));
     }
     let Sides { base, moves, regrouping, .. } = sides;
     Ok(Plan {

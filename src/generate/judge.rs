@@ -1,7 +1,7 @@
 //! The guard, applied to the states that a review compares.
 
 use crate::error::Result;
-use crate::guard::{self, Assessment, Repository, State};
+use crate::guard::{self, Assessment, RepoState, Repository};
 use crate::inventory::Origin;
 use crate::repo::{History, Snapshot};
 use crate::spec::FILE_NAME as SPEC;
@@ -22,8 +22,8 @@ impl Judge<'_> {
         after: &Snapshot,
         old_commit: Option<&str>,
     ) -> Result<Assessment> {
-        let before = State { snapshot: before, origin: &self.old_origin };
-        let after = State { snapshot: after, origin: &self.new_origin };
+        let before = RepoState { snapshot: before, origin: &self.old_origin };
+        let after = RepoState { snapshot: after, origin: &self.new_origin };
         guard::assess(before, after, self.repository, old_commit)
     }
 

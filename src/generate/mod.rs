@@ -9,17 +9,17 @@
 
 mod absent;
 mod approve;
+mod auto_resolve;
 mod carry_out;
 mod consequences;
 mod draft;
-mod enlist;
 mod fit;
-mod held_charts;
 mod judge;
+mod kustomizations;
 mod leak;
 mod message;
-mod moot;
 mod new_errors;
+mod overrides;
 mod parent;
 mod priors;
 mod project;

@@ -77,8 +77,8 @@ impl<'p> Parent<'p> {
         };
         let differs =
             |path: &&str| match (result(&plan.changes, path), result(&replay.changes, path)) {
-                (Some(ours), Some(clones)) => !same_content(&ours, &clones),
-                (ours, clones) => ours.is_some() != clones.is_some(),
+                (Some(here), Some(in_clone)) => !same_content(&here, &in_clone),
+                (here, in_clone) => here.is_some() != in_clone.is_some(),
             };
         let changed = plan.changes.keys().chain(replay.changes.keys()).map(String::as_str);
         let differing: Vec<&str> = changed

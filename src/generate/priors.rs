@@ -26,10 +26,10 @@ impl Sides {
         let mut changing = changing.peekable();
         let users = changing.peek().map(|_| self.users_versions()).unwrap_or_default();
         for (path, prior) in changing {
-            let (file, theirs) = (path.clone(), self.theirs.get(path));
-            let base = match (prior, users.get(path), theirs) {
-                (Prior::Text(_), Some(ours), _) => {
-                    self.recall_text(path, ours, &mut recalled.notes)
+            let (file, rendered) = (path.clone(), self.rendered.get(path));
+            let base = match (prior, users.get(path), rendered) {
+                (Prior::Text(_), Some(user), _) => {
+                    self.recall_text(path, user, &mut recalled.notes)
                 }
                 // Against an empty base, all of the file is the user's edit.
                 (Prior::Created, Some(_), None) => Some(Bytes::default()),
@@ -37,9 +37,9 @@ impl Sides {
                     recalled.notes.push(Note::CameBack { file });
                     None
                 }
-                (Prior::Deleted, None, Some(theirs)) => {
+                (Prior::Deleted, None, Some(rendered)) => {
                     recalled.notes.push(Note::StaysDeleted { file });
-                    Some(theirs.clone())
+                    Some(rendered.clone())
                 }
                 _ => None,
             };
@@ -48,13 +48,13 @@ impl Sides {
         recalled
     }
 
-    fn recall_text(&self, path: &str, ours: &[u8], notes: &mut Vec<Note>) -> Option<Bytes> {
-        let (base, theirs) = (self.base.get(path)?, self.theirs.get(path));
-        let file = prior::File { path, base, ours, theirs: theirs.unwrap_or(base) };
+    fn recall_text(&self, path: &str, user: &[u8], notes: &mut Vec<Note>) -> Option<Bytes> {
+        let (base, rendered) = (self.base.get(path)?, self.rendered.get(path));
+        let file = prior::File { path, base, user, rendered: rendered.unwrap_or(base) };
         let recalled = file.recalled_base(self.prior_texts.get(path)?)?;
         let kept_at = match Vec::from_iter(self.regrouping.hosts_of(path))[..] {
             [host] => host,
-            _ => self.moves.get(path).map_or(path, String::as_str),
+            _ => self.moves.current_path(path),
         };
         let keys = file.keys_kept_by(&recalled).into_iter();
         notes.extend(keys.map(|key| Note::KeptHandSet { file: kept_at.to_owned(), key }));
@@ -65,52 +65,52 @@ impl Sides {
     pub fn new_priors(&self, base: &Tree, follows_interruption: bool) -> Priors {
         let mut priors = self.priors.clone();
         priors.retain(|path, prior| match prior {
-            Prior::Created => self.theirs.contains_key(path),
+            Prior::Created => self.rendered.contains_key(path),
             Prior::Text(_) | Prior::Deleted => !self.is_rendered_anew(path),
         });
         let users = self.users_versions();
         let render_moves = merge::render_moves(&self.with_base(base));
         for (old_path, base) in base {
-            let path = render_moves.get(old_path).unwrap_or(old_path);
-            let prior = match (users.get(old_path), self.theirs.get(path)) {
+            let path = render_moves.current_path(old_path);
+            let prior = match (users.get(old_path), self.rendered.get(path)) {
                 (None, None) => Some(Prior::Deleted),
-                (Some(ours), Some(theirs))
-                    if self.is_rendered_anew(path) && !same_content(base, ours) =>
+                (Some(user), Some(rendered))
+                    if self.is_rendered_anew(path) && !same_content(base, user) =>
                 {
-                    prior::File { path, base, ours, theirs }.new_prior().map(Prior::Text)
+                    prior::File { path, base, user, rendered }.new_prior().map(Prior::Text)
                 }
                 _ => None,
             };
             if let Some(prior) = prior {
-                priors.entry(path.clone()).or_insert(prior);
+                priors.entry(path.to_owned()).or_insert(prior);
             }
         }
         priors.extend(self.created(base).map(|path| (path.clone(), Prior::Created)));
         if follows_interruption {
             // That run wrote these, and only did not get as far as their base.
-            let is_up_to_date = |path: &String| self.ours.get(path) == self.theirs.get(path);
+            let is_up_to_date = |path: &String| self.user.get(path) == self.rendered.get(path);
             priors.retain(|path, _| self.priors.contains_key(path) || !is_up_to_date(path));
         }
         // A deletion is forgotten with its folder, or each removed app would leave something behind.
         let has_folder =
-            |path: &str| tree::under(&self.theirs, tree::parent(path)).next().is_some();
+            |path: &str| tree::under(&self.rendered, tree::parent(path)).next().is_some();
         priors.retain(|path, prior| *prior != Prior::Deleted || has_folder(path));
         priors
     }
 
     /// The user's files that are generated from now on. A first render says nothing of who made a file.
     fn created<'s>(&'s self, base: &'s Tree) -> impl Iterator<Item = &'s String> {
-        self.theirs.keys().filter(|path| {
+        self.rendered.keys().filter(|path| {
             !self.stored.is_empty()
                 && !base.contains_key(*path)
                 && !self.unknown_base.contains(*path)
-                && self.ours.contains_key(*path)
+                && self.user.contains_key(*path)
                 && !self.moves.values().any(|moved| moved == *path)
         })
     }
 
     /// Whether the render changes, adds or drops the file.
     fn is_rendered_anew(&self, path: &str) -> bool {
-        self.stored.get(path) != self.theirs.get(path)
+        self.stored.get(path) != self.rendered.get(path)
     }
 }

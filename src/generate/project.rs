@@ -116,7 +116,7 @@ impl Project {
         let paths = self.base.files.keys().chain(self.base.damaged.keys());
         paths
             .filter_map(|path| {
-                Some((path.clone(), self.files.get(moves.get(path).unwrap_or(path))?.clone()))
+                Some((path.clone(), self.files.get(moves.current_path(path))?.clone()))
             })
             .collect()
     }

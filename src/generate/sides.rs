@@ -13,10 +13,10 @@ use crate::tree::{self, Bytes, Changes, Tree};
 
 pub struct Sides {
     pub base: Tree,
-    pub theirs: Tree,
+    pub rendered: Tree,
     pub moves: Moves,
     pub regrouping: Regrouping,
-    pub ours: Tree,
+    pub user: Tree,
     pub unknown_base: BTreeSet<String>,
     /// The sound copies that the base had to begin with.
     pub stored: Tree,
@@ -35,9 +35,9 @@ pub struct Whereabouts {
 
 impl Whereabouts {
     /// `render` is the new one, or empty while that is not known.
-    pub fn find(base: &Tree, ours: &Tree, render: &Tree) -> Self {
-        let mut moves = merge::find_moves(base, ours);
-        let regrouping = Regrouping::find(base, ours, render, &mut moves);
+    pub fn find(base: &Tree, user: &Tree, render: &Tree) -> Self {
+        let mut moves = merge::find_moves(base, user);
+        let regrouping = Regrouping::find(base, user, render, &mut moves);
         Self { moves, regrouping }
     }
 }
@@ -56,10 +56,10 @@ impl Sides {
             prior_texts: Tree::new(),
             stored: base.files.clone(),
             base: base.files,
-            theirs: render.clone(),
+            rendered: render.clone(),
             moves: found.moves,
             regrouping: found.regrouping,
-            ours: project.files.clone(),
+            user: project.files.clone(),
             unknown_base: base.damaged.into_keys().collect(),
             changes: Changes::new(),
         }
@@ -67,30 +67,30 @@ impl Sides {
 
     /// Whether the base has to be stored again, for more than a pin.
     pub fn renews_base(&self) -> bool {
-        self.theirs != self.base || self.stored.len() != self.base.len()
+        self.rendered != self.base || self.stored.len() != self.base.len()
     }
 
     /// The user's version of a generated file that is in one piece, wherever they keep it.
     pub fn users_version(&self, generated: &str) -> Option<&Bytes> {
-        self.ours.get(self.moves.get(generated).map_or(generated, String::as_str))
+        self.user.get(self.moves.current_path(generated))
     }
 
     /// The user's version of each file of the base, by its path there.
     pub fn users_versions(&self) -> Tree {
         let whole = |path: &String| Some((path.clone(), self.users_version(path)?.clone()));
-        self.base.keys().filter_map(whole).chain(self.regrouping.reassembled(&self.ours)).collect()
+        self.base.keys().filter_map(whole).chain(self.regrouping.reassembled(&self.user)).collect()
     }
 
     /// Sets the pins in the base, its priors and the user's files, as the render has them.
     pub fn repin(&mut self, manifests: &Manifests, pins: &Pins) {
-        let (base, ours) = manifests.repinned(pins, &self.theirs);
+        let (base, user) = manifests.repinned(pins, &self.rendered);
         self.base.extend(base);
-        self.edit(ours);
+        self.edit(user);
         let texts = self.priors.iter().filter_map(|(path, prior)| match prior {
             Prior::Text(text) => Some((path.clone(), text.clone())),
             Prior::Created | Prior::Deleted => None,
         });
-        self.prior_texts = manifests.repinned_like_base(texts.collect(), pins, &self.theirs);
+        self.prior_texts = manifests.repinned_like_base(texts.collect(), pins, &self.rendered);
     }
 
     /// Changes the user's versions of generated files, wherever they keep them.
@@ -99,14 +99,14 @@ impl Sides {
     }
 
     fn edit_file(&mut self, generated: &str, content: Bytes) {
-        let path = self.moves.get(generated).map_or(generated, String::as_str).to_owned();
+        let path = self.moves.current_path(generated).to_owned();
         self.change(path, Some(content));
     }
 
     fn change(&mut self, path: String, content: Option<Bytes>) {
         match &content {
-            Some(content) => self.ours.insert(path.clone(), content.clone()),
-            None => self.ours.remove(&path),
+            Some(content) => self.user.insert(path.clone(), content.clone()),
+            None => self.user.remove(&path),
         };
         self.changes.insert(path, content);
     }
@@ -115,36 +115,45 @@ impl Sides {
     ///
     /// A new scope is the exception: the old kinds would be left without a ProviderConfig. The seeds
     /// then change, and the guard says what that deletes.
-    pub fn freeze(&mut self, seeds: &BTreeMap<String, String>, has_new_scope: bool, prefix: &str) {
+    pub fn keep_write_once(
+        &mut self,
+        seeds: &BTreeMap<String, String>,
+        has_new_scope: bool,
+        prefix: &str,
+    ) {
         let moved = self.moved_seeds(seeds, prefix);
         for (path, unless) in seeds {
             let earlier = moved.get(path);
             if let Some(first) = self.base.get(earlier.unwrap_or(path)).filter(|_| !has_new_scope) {
-                self.theirs.insert(path.clone(), first.clone());
+                self.rendered.insert(path.clone(), first.clone());
             }
             if self.base.contains_key(path) {
                 continue;
             }
-            let has = |path: &str| self.ours.contains_key(path);
+            let has = |path: &str| self.user.contains_key(path);
             let is_preempted = match earlier {
                 Some(earlier) => has(path) || !has(earlier) && !self.moves.contains_key(earlier),
-                None => has(unless) || tree::under(&self.ours, unless).next().is_some(),
+                None => has(unless) || tree::under(&self.user, unless).next().is_some(),
             };
             if self.unknown_base.remove(path) || is_preempted {
-                self.base.insert(path.clone(), self.theirs[path].clone());
+                self.base.insert(path.clone(), self.rendered[path].clone());
             }
         }
     }
 
     /// Each seed whose Application gets another folder in this run → its path in the base.
-    fn moved_seeds(&self, seeds: &BTreeMap<String, String>, prefix: &str) -> Moves {
+    fn moved_seeds(
+        &self,
+        seeds: &BTreeMap<String, String>,
+        prefix: &str,
+    ) -> BTreeMap<String, String> {
         let is_dropped =
-            |path: &String| self.base.contains_key(path) && !self.theirs.contains_key(path);
+            |path: &String| self.base.contains_key(path) && !self.rendered.contains_key(path);
         let fresh: Vec<_> = seeds.keys().filter(|path| !self.base.contains_key(*path)).collect();
         if fresh.is_empty() || !self.base.keys().any(is_dropped) {
-            return Moves::new();
+            return BTreeMap::new();
         }
-        let [old, new] = [&self.base, &self.theirs].map(|it| pins::synced_paths(it, "repoURL"));
+        let [old, new] = [&self.base, &self.rendered].map(|it| pins::synced_paths(it, "repoURL"));
         let folders: BTreeMap<_, _> =
             new.iter().filter_map(|(name, to)| Some((&**to, &**old.get(name)?))).collect();
         // A kustomize base lies beside the overlay that is synced.
@@ -181,7 +190,7 @@ impl Sides {
         }
         let rendered = |path: &str| Some((path.to_owned(), render.get(path)?.clone()));
         let files: Tree = paths.into_iter().filter_map(rendered).collect();
-        let mut changes = self.regrouping.restore(&files, &self.ours)?;
+        let mut changes = self.regrouping.restore(&files, &self.user)?;
         for path in files.keys() {
             changes.extend(self.moves.remove(path).map(|moved| (moved, None)));
             self.unknown_base.remove(path);
@@ -193,7 +202,7 @@ impl Sides {
         let affected: Vec<String> = replaced.map(|(path, _)| path.clone()).collect();
         changes.into_iter().for_each(|(path, content)| self.change(path, content));
         self.base.extend(files.clone());
-        self.theirs.extend(files);
+        self.rendered.extend(files);
         if affected.is_empty() {
             let nearest = text::nearest(wanted, render.keys().map(String::as_str));
             let hint = nearest.map_or("`planewright status` lists the edited files".into(), |it| {
@@ -206,9 +215,9 @@ impl Sides {
         Ok(affected)
     }
 
-    pub fn with_base<'s>(&'s self, base: &'s Tree) -> merge::Sides<'s> {
-        let Self { ours, theirs, moves, unknown_base, .. } = self;
-        merge::Sides { base, ours, theirs, moves, unknown_base }
+    pub fn with_base<'s>(&'s self, base: &'s Tree) -> merge::Trees<'s> {
+        let Self { user, rendered, moves, unknown_base, .. } = self;
+        merge::Trees { base, user, rendered, moves, unknown_base }
     }
 
     /// The merge from `base`, with the earlier edits among its changes.

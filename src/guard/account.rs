@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::demands::texts_in;
 use super::facts::FACTS;
-use super::holdings::{Holding, Holdings};
+use super::requirements::texts_in;
+use super::state::{DesiredState, Managed};
 use super::terraform;
 use crate::catalog::Cloud;
 use crate::catalog::annotations::AWS_ROLE;
@@ -16,14 +16,14 @@ use crate::yaml::Node;
 /// A ProviderConfig among the objects of its time.
 #[derive(Clone, Copy)]
 pub struct Config<'s, 'a> {
-    pub holding: &'s Holding<'a>,
-    pub holdings: &'s Holdings<'a>,
+    pub managed: &'s Managed<'a>,
+    pub state: &'s DesiredState<'a>,
 }
 
 impl<'s, 'a> Config<'s, 'a> {
     /// The objects of an API group in the config's own cluster.
-    fn in_group(self, group: &'a str) -> impl Iterator<Item = &'s Holding<'a>> {
-        self.holdings.in_group(self.holding.identity.cluster, group)
+    fn in_group(self, group: &'a str) -> impl Iterator<Item = &'s Managed<'a>> {
+        self.state.in_group(self.managed.identity.cluster, group)
     }
 }
 
@@ -50,14 +50,14 @@ impl Change {
 
 /// How the targets of two ProviderConfigs differ, the certain changes first.
 pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
-    let group = old.holding.object.provider_group();
+    let group = old.managed.object.provider_group();
     let cloud = group
         .and_then(|it| Cloud::named(if it.provider == "tf" { "terraform" } else { it.provider }));
     let mut changes = match cloud {
         Some(Cloud::Terraform) => terraform::changes(old, new),
         Some(cloud) => {
             let of_account = Account::of(cloud, old).change_to(&Account::of(cloud, new));
-            let of_rest = other_fields(old, new, |name| FACTS.sign_in_fields.has(name));
+            let of_rest = other_fields(old, new, |name| FACTS.auth_fields.has(name));
             of_account.into_iter().chain(of_rest).collect()
         }
         None => Vec::from_iter(other_fields(old, new, |_| false)),
@@ -72,7 +72,7 @@ pub fn other_fields<'s, 'a>(
     new: Config<'s, 'a>,
     is_known: fn(&str) -> bool,
 ) -> Option<Change> {
-    let [old, new] = [old, new].map(|config| config.holding.object.root.yaml.get("spec"));
+    let [old, new] = [old, new].map(|config| config.managed.object.root.yaml.get("spec"));
     let changed = changed_keys(old, new, is_known);
     (!changed.is_empty()).then(|| Change::possible(another("place", &Vec::from_iter(changed))))
 }
@@ -107,7 +107,7 @@ pub struct Account {
 
 impl Account {
     fn of(cloud: Cloud, config: Config) -> Self {
-        let root = config.holding.object.root;
+        let root = config.managed.object.root;
         let id = match cloud {
             Cloud::Aws => aws_role(config),
             Cloud::Azure => root.text_at("spec.subscriptionID"),
@@ -115,7 +115,7 @@ impl Account {
             Cloud::Terraform => None,
         };
         let field = |name| Some((name, root.at("spec")?.get(name)?.yaml.to_json()));
-        let sign_in = FACTS.sign_in_fields.iter().filter_map(field).collect();
+        let sign_in = FACTS.auth_fields.iter().filter_map(field).collect();
         Self::new(cloud, id, root.at("spec.credentials.secretRef"), sign_in, config)
     }
 
@@ -166,7 +166,7 @@ impl Account {
 /// The keys that an ExternalSecret fetches into a Secret, and the store that it asks.
 fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_json::Value> {
     let objects = || config.in_group(EXTERNAL_SECRETS_GROUP);
-    let fills_it = |it: &&Holding| {
+    let fills_it = |it: &&Managed| {
         let target = it.object.root.text_at("spec.target.name").unwrap_or(it.identity.name);
         (it.object.kind, it.identity.namespace, target) == ("ExternalSecret", namespace, name)
     };
@@ -179,7 +179,7 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
     // Its annotations say whom the store signs in as, and so whose store it is.
     let named = store.map(|store| texts_in(store.yaml)).unwrap_or_default();
     let is_named =
-        |it: &&Holding| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
+        |it: &&Managed| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
     let identities =
         config.in_group("").filter(is_named).map(|it| it.object.root.at("metadata.annotations"));
     let parts = [fetcher.at("spec.data"), fetcher.at("spec.dataFrom"), store];
@@ -188,7 +188,7 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
 
 /// The role that the provider ends up in.
 fn aws_role<'a>(config: Config<'_, 'a>) -> Option<&'a str> {
-    let root = config.holding.object.root;
+    let root = config.managed.object.root;
     let chained = root.items_at("spec.assumeRoleChain").last();
     chained.and_then(|role| role.text_at("roleARN")).or_else(|| {
         match root.text_at("spec.credentials.source")? {
@@ -201,7 +201,7 @@ fn aws_role<'a>(config: Config<'_, 'a>) -> Option<&'a str> {
 
 /// The role on the ServiceAccount that a cloud's providers run as, if they agree on it.
 pub fn service_account_role<'a>(cloud: Cloud, config: Config<'_, 'a>) -> Option<&'a str> {
-    let objects = |group| config.in_group(group).map(|holding| holding.object);
+    let objects = |group| config.in_group(group).map(|managed| managed.object);
     let named = |group, kind, name| objects(group).find(|it| it.kind == kind && it.name == name);
     let is_of_cloud = |it: &Object| it.package().is_some_and(|it| it.name.contains(cloud.name()));
     let mut roles = objects(PACKAGE_GROUP).filter(is_of_cloud).filter_map(|provider| {

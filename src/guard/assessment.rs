@@ -43,7 +43,7 @@ pub enum Cause {
     /// Argo CD would read a branch that lacks a resource.
     OtherBranch,
     /// It hits what was left running without a manifest.
-    Outlived,
+    Unpruned,
     /// The harm comes from commits that the remote does not have yet.
     Unpushed,
     Volume,

@@ -4,38 +4,38 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
 use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
-use super::holdings::{Fate, Holding, Holdings};
 use super::left_behind;
-use super::removal::{is_foundation, is_known};
+use super::removal::{is_known, is_prerequisite};
+use super::state::{DesiredState, Fate, Managed};
 use crate::inventory::{App, Files, Inventory, Origin, Pin, Reference};
 use crate::repo::Snapshot;
 
 /// The files at one moment, and how Applications spell them.
 #[derive(Clone, Copy)]
-pub struct State<'s> {
+pub struct RepoState<'s> {
     pub snapshot: &'s Snapshot,
     pub origin: &'s Origin,
 }
 
 pub struct Comparison<'a> {
-    pub(super) before: Holdings<'a>,
-    pub(super) after: Holdings<'a>,
+    pub(super) before: DesiredState<'a>,
+    pub(super) after: DesiredState<'a>,
     /// Whether the harm to what an Application manages is asked for.
     pub(super) is_judged: &'a dyn Fn(&App) -> bool,
-    lost_foundations: OnceLock<Vec<Lost<'a>>>,
+    lost_prerequisites: OnceLock<Vec<Lost<'a>>>,
 }
 
 /// An object on which resources rest that goes, or comes to lead elsewhere.
 pub(super) struct Lost<'a> {
-    pub holding: Holding<'a>,
+    pub managed: Managed<'a>,
     /// Whether that is sure. A config may still lead to the same place.
     pub is_certain: bool,
 }
 
 /// Reads both states, and lends them to `judge`. `home` is the platform's folder in their trees.
 pub fn compare<T>(
-    before: State,
-    after: State,
+    before: RepoState,
+    after: RepoState,
     home: &str,
     is_judged: &dyn Fn(&App) -> bool,
     judge: impl FnOnce(&Comparison) -> T,
@@ -46,25 +46,25 @@ pub fn compare<T>(
         || Inventory::of(&old_files, before.origin),
         || Inventory::of(&new_files, after.origin),
     );
-    let before = Holdings::of(&old, before.snapshot, before.origin, home, None);
-    let after = Holdings::of(&new, after.snapshot, after.origin, home, Some(&before));
-    judge(&Comparison { before, after, is_judged, lost_foundations: OnceLock::new() })
+    let before = DesiredState::of(&old, before.snapshot, before.origin, home, None);
+    let after = DesiredState::of(&new, after.snapshot, after.origin, home, Some(&before));
+    judge(&Comparison { before, after, is_judged, lost_prerequisites: OnceLock::new() })
 }
 
 impl<'a> Comparison<'a> {
     /// The same two states, with objects that run in both without a manifest.
-    pub(super) fn including<'o>(&self, outlived: &[Holding<'o>], home: &str) -> Comparison<'o>
+    pub(super) fn including<'o>(&self, unpruned: &[Managed<'o>], home: &str) -> Comparison<'o>
     where
         'a: 'o,
     {
         let (old, new) = (&self.before, &self.after);
-        let before = Holdings::of(old.inventory, old.snapshot, old.origin, home, None);
-        let after = Holdings::of(new.inventory, new.snapshot, new.origin, home, Some(&before));
+        let before = DesiredState::of(old.inventory, old.snapshot, old.origin, home, None);
+        let after = DesiredState::of(new.inventory, new.snapshot, new.origin, home, Some(&before));
         Comparison {
-            before: before.with_outlived(outlived),
-            after: after.with_outlived(outlived),
+            before: before.with_unpruned(unpruned),
+            after: after.with_unpruned(unpruned),
             is_judged: self.is_judged,
-            lost_foundations: OnceLock::new(),
+            lost_prerequisites: OnceLock::new(),
         }
     }
 
@@ -76,7 +76,7 @@ impl<'a> Comparison<'a> {
             let (fate, new) = (self.after.fate_of(old), self.successor(old));
             let risk = match (fate, new) {
                 (Fate::Kept, Some(new)) => self.risk_of_rewriting(old, new),
-                (Fate::Raced, _) => None,
+                (Fate::HandedOver, _) => None,
                 _ => self.risk_of_losing(old, fate),
             };
             let risk = risk.or_else(|| self.risk_to_dependents(old, new));
@@ -99,7 +99,7 @@ impl<'a> Comparison<'a> {
         self.judge_inputs(&mut found);
         found.warnings.extend(self.older_argocd());
         self.judge_applications(&mut found);
-        self.judge_arrivals(&mut found);
+        self.judge_additions(&mut found);
         self.judge_unreadable_files(&mut found);
         self.warn_of_unseen_users(&mut found);
         self.judge_unseen_apps(&mut found);
@@ -122,15 +122,15 @@ impl<'a> Comparison<'a> {
     }
 
     /// The same object after the change, from the same Application if that still has it.
-    pub(super) fn successor(&self, old: &Holding<'a>) -> Option<&Holding<'a>> {
+    pub(super) fn successor(&self, old: &Managed<'a>) -> Option<&Managed<'a>> {
         let own = self.after.managed_by(&old.app.name, &old.identity);
         let from_same_file = own.iter().find(|new| new.object.path() == old.object.path());
         from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
     }
 
     /// The certain ones come first.
-    pub(super) fn lost_foundations(&self) -> &[Lost<'a>] {
-        let as_lost = |old: &Holding<'a>| {
+    pub(super) fn lost_prerequisites(&self) -> &[Lost<'a>] {
+        let as_lost = |old: &Managed<'a>| {
             let is_certain = match self.successor(old) {
                 Some(new) if self.after.fate_of(old) == Fate::Kept => {
                     let is_config = old.object.is_provider_config();
@@ -138,14 +138,14 @@ impl<'a> Comparison<'a> {
                 }
                 _ => true,
             };
-            Some(Lost { holding: *old, is_certain })
+            Some(Lost { managed: *old, is_certain })
         };
-        self.lost_foundations.get_or_init(|| {
-            let foundations = self
+        self.lost_prerequisites.get_or_init(|| {
+            let prerequisites = self
                 .before
                 .iter()
-                .filter(|it| is_foundation(&it.object) && (self.is_judged)(it.app));
-            let mut lost: Vec<_> = foundations.filter_map(as_lost).collect();
+                .filter(|it| is_prerequisite(&it.object) && (self.is_judged)(it.app));
+            let mut lost: Vec<_> = prerequisites.filter_map(as_lost).collect();
             lost.sort_by_key(|it| !it.is_certain);
             lost
         })

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
 use super::facts::FACTS;
-use super::holdings::Holding;
-use super::removal::is_foundation;
+use super::removal::is_prerequisite;
 use super::rewrite::EXTERNAL_NAME;
+use super::state::Managed;
 use crate::inventory::Object;
 
 impl<'a> Comparison<'a> {
@@ -26,8 +26,8 @@ impl<'a> Comparison<'a> {
         }
         for old in self.before.iter().filter(|it| self.before.all(&it.identity).len() == 1) {
             // Two manifests of a Namespace overwrite nothing of worth.
-            let is_foundation = is_foundation(&old.object) && !old.object.is("", "Namespace");
-            if is_foundation || self.before.is_valuable(old) {
+            let is_prerequisite = is_prerequisite(&old.object) && !old.object.is("", "Namespace");
+            if is_prerequisite || self.before.is_valuable(old) {
                 report(
                     old,
                     &old.object,
@@ -41,7 +41,7 @@ impl<'a> Comparison<'a> {
 
     /// Two managed resources of one external name share a cloud resource, and either can delete it.
     fn find_second_owners(&self, found: &mut Assessment) {
-        let is_new = |it: &&Holding<'a>| self.before.get(&it.identity).is_none();
+        let is_new = |it: &&Managed<'a>| self.before.get(&it.identity).is_none();
         let (new, old): (Vec<_>, Vec<_>) = self.after.resources().partition(is_new);
         if new.is_empty() {
             return;
@@ -52,7 +52,7 @@ impl<'a> Comparison<'a> {
             old.iter().filter_map(|&it| Some((cloud_name(it)?, it))).collect();
         for added in new.into_iter().filter(|it| !only_observes(&it.object)) {
             let first_of = |known: &mut HashMap<_, _>, key: Option<String>| {
-                let first: Holding = **known.entry(key?).or_insert(added);
+                let first: Managed = **known.entry(key?).or_insert(added);
                 (first.identity != added.identity).then_some(first)
             };
             let owner = first_of(&mut owners, cloud_address(added));
@@ -71,7 +71,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// A managed resource's kind and external name, which is its own name unless its manifest has one.
-fn cloud_name(resource: &Holding) -> Option<String> {
+fn cloud_name(resource: &Managed) -> Option<String> {
     let object = &resource.object;
     let takes_own =
         object.is_managed_resource() && !FACTS.kinds_named_by_the_cloud.has(object.kind);
@@ -82,7 +82,7 @@ fn cloud_name(resource: &Holding) -> Option<String> {
 }
 
 /// All that tells which cloud resource a managed resource stands for, if that is sure.
-fn cloud_address(resource: &Holding) -> Option<String> {
+fn cloud_address(resource: &Managed) -> Option<String> {
     let (name, object) = (cloud_name(resource)?, &resource.object);
     // A Workspace's name alone picks its state in the config's backend, whichever module it runs.
     let is_workspace = object.root.at("spec.forProvider.module").is_some();

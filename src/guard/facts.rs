@@ -30,7 +30,7 @@ pub struct Facts {
     pub kinds_named_by_the_cloud: Words,
     pub descriptive_fields: Words,
     pub locating_fields: Words,
-    pub sign_in_fields: Words,
+    pub auth_fields: Words,
     pub terraform: Terraform,
     pub harmless_fields: HarmlessFields,
 }
@@ -53,7 +53,7 @@ pub struct HarmlessFields {
 pub struct Terraform {
     pub harmless_backend_settings: Words,
     pub locating_settings: Words,
-    pub sign_in_settings: Words,
+    pub auth_settings: Words,
     pub default_settings: BTreeMap<String, String>,
     pub harmless_files: Words,
 }

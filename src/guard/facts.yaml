@@ -130,7 +130,7 @@ descriptiveFields: &descriptive [description, labels, tags]
 locatingFields: [entrypoint, identifier, location, project, region, resourceGroupName, resourceGroupNameRef, zone]
 
 # The fields of a cloud's ProviderConfig that only say how it signs in. The account that they lead to is compared apart.
-signInFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projectID, subscriptionID, tenantID]
+authFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projectID, subscriptionID, tenantID]
 
 terraform:
   # Backend settings that cannot lead to another state: locking, encryption at rest, retries, and credentials.
@@ -183,7 +183,7 @@ terraform:
   # The settings of a provider block that say where a resource without a region of its own is.
   locatingSettings: [region, zone]
   # Those that only say how it signs in. The account that they lead to is compared apart.
-  signInSettings:
+  authSettings:
     - assume_role
     - assume_role_with_web_identity
     - client_id

@@ -9,19 +9,19 @@ use serde_json::{Value, json};
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
-use super::demands::{groups_in, templates_of};
 use super::facts::FACTS;
 use super::fields;
-use super::holdings::Holdings;
 use super::itemised::drop_default_exclusions;
-use super::reach::{self, Pins, Start};
+use super::requirements::{groups_in, templates_of};
+use super::source_files::{self, PinNodes, Start};
+use super::state::DesiredState;
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source};
 use crate::{tree, yaml};
 
 /// Finds what differs between the inputs of Applications before and after a change.
 struct Inputs<'c, 'a> {
-    states: [(&'c Holdings<'a>, Pins<'a>); 2],
+    states: [(&'c DesiredState<'a>, PinNodes<'a>); 2],
     /// What differs in the files that two sources read, and whether all that they make is listed.
     known: HashMap<([Option<Start>; 2], bool), Vec<String>>,
 }
@@ -36,19 +36,19 @@ impl<'a> Inputs<'_, 'a> {
         let mut changes = Vec::new();
         for place in 0..apps[0].sources.len().max(apps[1].sources.len()) {
             let [(old, old_start), (new, new_start)] = [0, 1].map(|side| {
-                let ((holdings, pins), app) = (&self.states[side], apps[side]);
+                let ((state, pins), app) = (&self.states[side], apps[side]);
                 let source = app.sources.get(place);
-                let settings = source.map_or(json!({}), |it| holdings.settings(app, it, pins));
-                (settings, source.map(|it| Start::of(it, holdings)))
+                let settings = source.map_or(json!({}), |it| state.settings(app, it, pins));
+                (settings, source.map(|it| Start::of(it, state)))
             });
             changes.extend(fields::changes(&old, &new, &harmless));
             let in_files = self.known.entry(([old_start, new_start], is_listed));
             let in_files = in_files.or_insert_with_key(|(starts, _)| {
                 let [old, new] = [0, 1].map(|side| {
-                    let (holdings, pins) = &self.states[side];
+                    let (state, pins) = &self.states[side];
                     starts[side]
                         .as_ref()
-                        .map_or(json!({}), |it| reach::contents(it, holdings, pins))
+                        .map_or(json!({}), |it| source_files::contents(it, state, pins))
                 });
                 fields::changes(&old, &new, &harmless)
             });
@@ -60,7 +60,7 @@ impl<'a> Inputs<'_, 'a> {
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_inputs(&self, found: &mut Assessment) {
-        let states = [&self.before, &self.after].map(|it| (it, Pins::of(it.inventory)));
+        let states = [&self.before, &self.after].map(|it| (it, PinNodes::of(it.inventory)));
         let mut inputs = Inputs { states, known: HashMap::new() };
         let (mut unseen, mut upgraded) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
@@ -71,7 +71,7 @@ impl<'a> Comparison<'a> {
             self.risk_of_overrides(old, new).into_iter().for_each(&mut report);
             self.risk_of_old_chart(old, new).into_iter().for_each(&mut report);
 
-            let obstacle = self.before.obstacle(old).or_else(|| self.after.obstacle(new));
+            let obstacle = self.before.blind_spot(old).or_else(|| self.after.blind_spot(new));
             let is_built = |it: &Source| matches!(it.content, Content::Helm | Content::Kustomize);
             let is_built = old.sources.iter().chain(&new.sources).any(is_built);
             if obstacle.is_none() && !(is_built && self.before.has_much_to_lose(old)) {
@@ -164,9 +164,9 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
     })
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> DesiredState<'a> {
     /// What an Application says of a source, without the ways to files whose content is compared.
-    fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &Pins) -> Value {
+    fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &PinNodes) -> Value {
         let Value::Object(mut options) = pins.left_out_of(source.node.yaml) else {
             return source.node.yaml.to_json();
         };
@@ -218,7 +218,7 @@ impl<'a> Holdings<'a> {
 
 /// The values that Helm lays over one another, below the name of the chart that they are for.
 fn values_of(source: &Source) -> Value {
-    let in_files = source.value_files.iter().flat_map(|file| match reach::is_data(file) {
+    let in_files = source.value_files.iter().flat_map(|file| match source_files::is_data(file) {
         true => file.roots().map(|root| root.yaml.to_json()).collect(),
         false => vec![json!({file.name(): file.text})],
     });

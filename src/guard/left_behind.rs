@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::assessment::{Cause, Hazard};
-use super::holdings::Holdings;
+use super::state::DesiredState;
 use crate::inventory::{App, Content, File, Files, KUSTOMIZATION_NAMES, Source};
 use crate::tree::{self, Tree};
 
@@ -11,7 +11,7 @@ use crate::tree::{self, Tree};
 const CHART_PARTS: [&str; 3] = ["templates", "crds", "charts"];
 
 /// One hazard for each such file.
-pub fn find(before: &Holdings, after: &Holdings) -> Vec<Hazard> {
+pub fn find(before: &DesiredState, after: &DesiredState) -> Vec<Hazard> {
     let files = after.inventory.files;
     let synced: HashSet<&str> =
         after.apps().flat_map(|app| &app.sources).filter_map(|it| it.folder.as_deref()).collect();

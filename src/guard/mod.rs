@@ -11,49 +11,47 @@
 //! | `rewrite`, `account`, `terraform` | an object that stays, and comes to mean something else |
 //! | `races` | an object that stays, and may be deleted on the way |
 //! | `settings`, `references` | any other change to an object, and what rests on it |
-//! | `inputs`, `reach` | any other source, or file that it reads, for Helm, kustomize or a plugin |
+//! | `inputs`, `source_files` | any other source, or file that it reads, for Helm, kustomize or a plugin |
 //! | `applications` | an Application that moves, or syncs in another way |
 //! | `duplicates` | a second manifest for an object that is running |
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
-//! | `outlived`, `departures`, `milestones` | an object that has left Git, and was not pruned |
+//! | `unpruned` | an object that has left Git, and was not pruned |
 //! | `unseen`, `unreadable` | charts, submodules and whatever else hides objects |
 
 mod account;
 mod applications;
 mod assessment;
 mod comparison;
-mod demands;
-mod departures;
 mod duplicates;
 mod facts;
 mod fields;
-mod holdings;
 mod inputs;
 mod itemised;
 mod left_behind;
-mod milestones;
-mod outlived;
 mod races;
-mod reach;
 mod references;
 mod removal;
 mod repository;
+mod requirements;
 mod revisions;
 mod rewrite;
 mod settings;
+mod source_files;
+mod state;
 mod terraform;
 #[cfg(test)]
 mod tests;
+mod unpruned;
 mod unreadable;
 mod unseen;
 mod users;
 
 pub use assessment::{Assessment, Cause, Hazard, Leaving};
-pub use comparison::State;
-pub use reach::can_matter;
+pub use comparison::RepoState;
 pub use removal::deletes_in_cloud;
 pub use repository::Repository;
+pub use source_files::can_matter;
 
 use crate::error::{Kind, Result};
 use crate::inventory::{Files, Inventory, Obstacle, Origin};
@@ -64,14 +62,14 @@ use comparison::{Comparison, compare};
 ///
 /// `old_commit` is the commit that has what lay outside the folder before; HEAD has it after.
 pub fn assess(
-    before: State,
-    after: State,
+    before: RepoState,
+    after: RepoState,
     repository: Repository,
     old_commit: Option<&str>,
 ) -> Result<Assessment> {
     let history = Some(repository).filter(|_| old_commit.is_none());
     let (running, warnings) = unreadable::as_last_synced(before.snapshot, after.snapshot, history)?;
-    let before = State { snapshot: &running, ..before };
+    let before = RepoState { snapshot: &running, ..before };
     let repository = Repository { old_commit, ..repository };
     let mut found = assess_folders(before, after, repository)?;
     found.extend(Assessment { warnings, ..Assessment::default() });
@@ -79,7 +77,11 @@ pub fn assess(
 }
 
 /// Judges the platform's folder, and the rest of the repository where that bears on it.
-fn assess_folders(before: State, after: State, repository: Repository) -> Result<Assessment> {
+fn assess_folders(
+    before: RepoState,
+    after: RepoState,
+    repository: Repository,
+) -> Result<Assessment> {
     let (found, looks_outside) = compare(before, after, "", &|_| true, |comparison| {
         (comparison.assess_in(&repository), comparison.looks_outside())
     });
@@ -103,8 +105,8 @@ fn assess_folders(before: State, after: State, repository: Repository) -> Result
         None => &outside,
     };
     let origin = &Origin { prefix: String::new(), ..after.origin.clone() };
-    let before = State { snapshot: &before.snapshot.placed_in(old_outside, home), origin };
-    let after = State { snapshot: &after.snapshot.placed_in(&outside, home), origin };
+    let before = RepoState { snapshot: &before.snapshot.placed_in(old_outside, home), origin };
+    let after = RepoState { snapshot: &after.snapshot.placed_in(&outside, home), origin };
     let repository = Repository { home, looks_outside, ..repository };
     let mut found = compare(before, after, home, &|_| true, |it| it.assess_in(&repository))?;
     let files = found.hazards.iter_mut().map(|it| &mut it.file);
@@ -120,7 +122,7 @@ impl Comparison<'_> {
         let mut found = self.assess();
         self.warn_of_other_repository(&mut found);
         self.judge_revisions(repository, &mut found)?;
-        self.judge_outlived(repository, &mut found)?;
+        self.judge_unpruned(repository, &mut found)?;
         found.tidy();
         Ok(found)
     }

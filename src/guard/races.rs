@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
-use super::holdings::{Fate, Holding};
+use super::state::{Fate, Managed};
 use crate::inventory::{ARGO_GROUP, App, Inventory, Source};
 use crate::tree;
 
@@ -17,17 +17,17 @@ const PREVIOUS: &str = ".previous";
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_races(&self, found: &mut Assessment) {
-        let raced = self.before.iter().filter(|it| self.after.fate_of(it) == Fate::Raced);
-        let mut open: Vec<_> = raced.map(|it| (it, Fate::Raced)).collect();
-        open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::Overtaken)));
-        let is_recreated_from_now = |old: &&Holding<'a>| {
+        let raced = self.before.iter().filter(|it| self.after.fate_of(it) == Fate::HandedOver);
+        let mut open: Vec<_> = raced.map(|it| (it, Fate::HandedOver)).collect();
+        open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::OldSource)));
+        let is_recreated_from_now = |old: &&Managed<'a>| {
             !is_recreated(old) && self.successor(old).is_some_and(is_recreated)
         };
         open.extend(
             self.before.iter().filter(is_recreated_from_now).map(|it| (it, Fate::Recreated)),
         );
         // In another namespace it is another Application, and the old one is pruned.
-        let is_rehomed = |old: &&Holding<'a>| {
+        let is_rehomed = |old: &&Managed<'a>| {
             old.object.group == ARGO_GROUP
                 && self.after.fate_of(old) == Fate::Pruned
                 && self
@@ -35,7 +35,7 @@ impl<'a> Comparison<'a> {
                     .app_named(old.identity.name)
                     .is_some_and(|new| new.object.kind == old.object.kind)
         };
-        open.extend(self.before.iter().filter(is_rehomed).map(|it| (it, Fate::Raced)));
+        open.extend(self.before.iter().filter(is_rehomed).map(|it| (it, Fate::HandedOver)));
         open.retain(|(it, _)| (self.is_judged)(it.app));
 
         // By the id of their manifest, which an ApplicationSet's Applications share.
@@ -45,30 +45,30 @@ impl<'a> Comparison<'a> {
         }
         let mut seen = HashSet::new();
         let mut interrupted: BTreeMap<Fate, Vec<String>> = BTreeMap::new();
-        while let Some((holding, fate)) = open.pop() {
-            if !seen.insert(holding.identity) {
+        while let Some((managed, fate)) = open.pop() {
+            if !seen.insert(managed.identity) {
                 continue;
             }
-            let (name, file) = (holding.to_string(), holding.object.path());
-            match self.risk_of_losing(holding, fate) {
-                Some(Risk::Certain(_, reason)) if fate == Fate::Overtaken => {
+            let (name, file) = (managed.to_string(), managed.object.path());
+            match self.risk_of_losing(managed, fate) {
+                Some(Risk::Certain(_, reason)) if fate == Fate::OldSource => {
                     found.add(name, file, Risk::Certain(Cause::OldSource, reason));
                 }
                 Some(Risk::Certain(_, reason)) if fate == Fate::Recreated => {
                     found.add(name, file, Risk::Certain(Cause::Recreation, reason));
                 }
                 Some(risk) => found.add(name, file, risk),
-                None if holding.object.group != ARGO_GROUP => {
+                None if managed.object.group != ARGO_GROUP => {
                     interrupted.entry(fate).or_default().push(name)
                 }
                 // An Application comes back with no harm done, unless it takes its objects along.
                 None => {
-                    for &app in cascading.get(&holding.object.id).into_iter().flatten() {
-                        let goes = |it: &&Holding| it.is_deleted_with_its_application();
+                    for &app in cascading.get(&managed.object.id).into_iter().flatten() {
+                        let goes = |it: &&Managed| it.is_deleted_with_its_application();
                         open.extend(self.before.of_app(app).filter(goes).map(|it| (it, fate)));
                         let unseen = self
                             .before
-                            .obstacle(app)
+                            .blind_spot(app)
                             .map(|it| format!("what {} has from {it}", app.name));
                         interrupted.entry(fate).or_default().extend(unseen);
                     }
@@ -83,7 +83,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What stays in Git, but is not where its Application's old source looks.
-    fn pruned_by_old_sources(&self) -> Vec<&Holding<'a>> {
+    fn pruned_by_old_sources(&self) -> Vec<&Managed<'a>> {
         let is_redirected = |old: &&App| {
             old.prunes()
                 && match self.after.app_named(&old.name) {
@@ -125,10 +125,10 @@ impl<'a> Comparison<'a> {
 }
 
 /// Whether a sync deletes the object and creates it again: as a hook, or by force.
-fn is_recreated(holding: &Holding) -> bool {
+fn is_recreated(managed: &Managed) -> bool {
     let has =
-        |option| holding.object.has_sync_option(option) || holding.app.has_sync_option(option);
-    let hook = holding.object.annotation("argocd.argoproj.io/hook").and_then(|it| it.text());
+        |option| managed.object.has_sync_option(option) || managed.app.has_sync_option(option);
+    let hook = managed.object.annotation("argocd.argoproj.io/hook").and_then(|it| it.text());
     has("Replace=true") && has("Force=true") || hook.is_some_and(|phase| phase != "Skip")
 }
 

@@ -7,18 +7,18 @@ use std::collections::{HashMap, HashSet};
 
 use super::assessment::some_of;
 use super::facts::FACTS;
-use super::holdings::{Holding, Holdings};
-use super::removal::is_foundation;
+use super::removal::is_prerequisite;
+use super::state::{DesiredState, Managed};
 use super::users::Users;
 use crate::inventory::Identity;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::yaml::Node;
 
 /// Who names whom.
-pub struct References<'a>(HashMap<Target<'a>, Vec<Holding<'a>>>);
+pub struct References<'a>(HashMap<Named<'a>, Vec<Managed<'a>>>);
 
 #[derive(PartialEq, Eq, Hash)]
-struct Target<'a> {
+struct Named<'a> {
     cluster: &'a str,
     /// Empty if the reference leaves it open. `None` stands for all of them.
     namespace: Option<&'a str>,
@@ -26,23 +26,20 @@ struct Target<'a> {
 }
 
 impl<'a> References<'a> {
-    pub fn among(holdings: &Holdings<'a>) -> Self {
+    pub fn among(state: &DesiredState<'a>) -> Self {
         let mut referrers: HashMap<_, Vec<_>> = HashMap::new();
-        let passes_on = |it: &&Holding<'a>| {
-            holdings.is_resource(&it.object)
-                || is_foundation(&it.object)
+        let passes_on = |it: &&Managed<'a>| {
+            state.is_resource(&it.object)
+                || is_prerequisite(&it.object)
                 || FACTS.is_read_by_others(&it.object)
         };
-        for holding in holdings.iter().filter(passes_on) {
+        for managed in state.iter().filter(passes_on) {
             let mut named = Vec::new();
-            find_names(holding.object.root.yaml, &mut named);
-            let Identity { cluster, namespace: own, .. } = holding.identity;
+            find_names(managed.object.root.yaml, &mut named);
+            let Identity { cluster, namespace: own, .. } = managed.identity;
             for (namespace, name) in named {
                 for namespace in [Some(namespace.unwrap_or(own)), None] {
-                    referrers
-                        .entry(Target { cluster, namespace, name })
-                        .or_default()
-                        .push(*holding);
+                    referrers.entry(Named { cluster, namespace, name }).or_default().push(*managed);
                 }
             }
         }
@@ -50,13 +47,13 @@ impl<'a> References<'a> {
     }
 
     /// What names an object, or the Secret that it fills.
-    pub fn to(&self, holding: &Holding<'a>) -> impl Iterator<Item = &Holding<'a>> {
-        let Identity { cluster, namespace, name, .. } = holding.identity;
-        let name = holding.object.root.text_at("spec.target.name").unwrap_or(name);
+    pub fn to(&self, managed: &Managed<'a>) -> impl Iterator<Item = &Managed<'a>> {
+        let Identity { cluster, namespace, name, .. } = managed.identity;
+        let name = managed.object.root.text_at("spec.target.name").unwrap_or(name);
         let namespaces =
             if namespace.is_empty() { vec![None] } else { vec![Some(namespace), Some("")] };
         let targets =
-            namespaces.into_iter().map(move |namespace| Target { cluster, namespace, name });
+            namespaces.into_iter().map(move |namespace| Named { cluster, namespace, name });
         targets.filter_map(|target| self.0.get(&target)).flatten()
     }
 }
@@ -77,32 +74,32 @@ fn find_names<'a>(node: &'a Node, named: &mut Vec<(Option<&'a str>, &'a str)>) {
 }
 
 /// Whether packages take an object up without naming it.
-fn applies_to_all_packages(holding: &Holding) -> bool {
-    let Identity { group, kind, name, .. } = holding.identity;
+fn applies_to_all_packages(managed: &Managed) -> bool {
+    let Identity { group, kind, name, .. } = managed.identity;
     group == PACKAGE_GROUP
         && (kind == "ImageConfig" || (kind, name) == ("DeploymentRuntimeConfig", "default"))
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> DesiredState<'a> {
     /// The resources that may rest on an object, at any remove, in a few words.
-    pub fn dependents(&self, needed: &Holding<'a>) -> Option<String> {
+    pub fn dependents(&self, needed: &Managed<'a>) -> Option<String> {
         let (mut open, mut seen) = (vec![*needed], HashSet::new());
         let (mut names, mut is_open_to_all) = (Vec::new(), false);
-        while let Some(holding) = open.pop() {
-            let object = &holding.object;
-            if !seen.insert(holding.identity) {
+        while let Some(managed) = open.pop() {
+            let object = &managed.object;
+            if !seen.insert(managed.identity) {
                 continue;
             }
             if self.is_resource(object) || object.is_composition() {
-                names.push(holding.to_string());
+                names.push(managed.to_string());
             } else if object.package().is_some() || object.is_provider_config() {
-                let users = Users::of(&holding, self, self);
+                let users = Users::of(&managed, self, self);
                 names.extend(users.certain.into_iter().chain(users.possible));
                 is_open_to_all = true;
-            } else if applies_to_all_packages(&holding) {
-                open.extend(self.in_group(holding.identity.cluster, PACKAGE_GROUP));
+            } else if applies_to_all_packages(&managed) {
+                open.extend(self.in_group(managed.identity.cluster, PACKAGE_GROUP));
             } else {
-                open.extend(self.references().to(&holding));
+                open.extend(self.references().to(&managed));
             }
         }
         some_of(names).or_else(|| self.unseen_contents().filter(|_| is_open_to_all))

@@ -3,13 +3,13 @@
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::facts::FACTS;
-use super::holdings::{Fate, Holding, UNSEEN_COMPOSITES};
+use super::state::{Fate, Managed, UNSEEN_COMPOSITES};
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
 use crate::inventory::{App, Identity, Object};
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_losing(&self, lost: &Holding<'a>, fate: Fate) -> Option<Risk> {
+    pub(super) fn risk_of_losing(&self, lost: &Managed<'a>, fate: Fate) -> Option<Risk> {
         let object = lost.object;
         let certain =
             |cause, effect: String| Some(Risk::Certain(cause, format!("{fate}, {effect}")));
@@ -25,7 +25,7 @@ impl<'a> Comparison<'a> {
             certain(Cause::Removal, effect.to_owned())
         } else if lost.is_volume() && fate != Fate::Stranded {
             certain(Cause::Volume, "which deletes its data".to_owned())
-        } else if lost.is_volume() || lost.claims_volumes() && fate != Fate::Raced {
+        } else if lost.is_volume() || lost.claims_volumes() && fate != Fate::HandedOver {
             possible("and its data left on a volume that nothing manages".to_owned())
         } else if object.is(API_GROUP, XRD) {
             let defined =
@@ -60,7 +60,7 @@ impl<'a> Comparison<'a> {
             else {
                 return possible(format!("while it may compose {UNSEEN_COMPOSITES}"));
             };
-            let is_alternative = |it: &Holding| {
+            let is_alternative = |it: &Managed| {
                 it.identity != lost.identity
                     && it.object.composite_type() == object.composite_type()
             };
@@ -82,7 +82,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The resources and volumes that go with a Namespace. If Crossplane runs there, all resources do.
-    fn contents_of(&self, namespace: &Holding<'a>) -> Vec<&Holding<'a>> {
+    fn contents_of(&self, namespace: &Managed<'a>) -> Vec<&Managed<'a>> {
         let Identity { cluster, name, .. } = namespace.identity;
         let runs_crossplane = self.before.crossplane_installers().any(|app| {
             app.destination.cluster() == cluster
@@ -137,7 +137,7 @@ pub fn deletes_in_cloud(resource: &Object) -> bool {
 }
 
 /// Whether cloud resources rest on an object, wherever they are declared.
-pub fn is_foundation(object: &Object) -> bool {
+pub fn is_prerequisite(object: &Object) -> bool {
     object.is_provider_config()
         || object.is("", "Namespace")
         || object.is_composition()
@@ -147,5 +147,5 @@ pub fn is_foundation(object: &Object) -> bool {
 
 /// Whether the guard knows what deleting an object of this kind does.
 pub fn is_known(object: &Object) -> bool {
-    FACTS.is_stateless(object.group, object.kind) || is_foundation(object)
+    FACTS.is_stateless(object.group, object.kind) || is_prerequisite(object)
 }

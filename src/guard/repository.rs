@@ -1,7 +1,6 @@
 //! Git's history, read with the same paths as the two states that are being compared.
 
-use super::milestones::is_manifest;
-use super::reach::can_matter;
+use super::source_files::{can_matter, is_manifest};
 use crate::error::Result;
 use crate::repo::{Blobs, History, Snapshot};
 use crate::tree::{self, Tree};

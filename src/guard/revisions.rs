@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::assessment::{Assessment, Cause};
-use super::comparison::{Comparison, State, compare};
+use super::comparison::{Comparison, RepoState, compare};
 use super::repository::Repository;
 use crate::error::Result;
 use crate::inventory::{App, Source, repository_identity};
@@ -77,8 +77,8 @@ impl<'a> Comparison<'a> {
     ) -> Result<()> {
         let is_switched = |app: &App| apps.contains(app.name.as_str());
         let mut judge = |before: &Snapshot, after: &Snapshot| {
-            let before = State { snapshot: before, origin: self.before.origin };
-            let after = State { snapshot: after, origin: self.after.origin };
+            let before = RepoState { snapshot: before, origin: self.before.origin };
+            let after = RepoState { snapshot: after, origin: self.after.origin };
             let switched = compare(before, after, repository.home, &is_switched, |it| it.assess());
             let on_switch = |it| format!("once Argo CD reads {to} instead of {from}, {it}");
             found.warnings.extend(switched.warnings.iter().map(on_switch));

@@ -8,11 +8,11 @@ use regex_lite::Regex;
 use super::account::{self, Config};
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
-use super::demands::{self, Demand};
 use super::facts::FACTS;
-use super::holdings::{Holding, UNSEEN_COMPOSITES};
 use super::removal::deletes_in_cloud;
+use super::requirements::{self, Requirement};
 use super::settings::is_same;
+use super::state::{Managed, UNSEEN_COMPOSITES};
 use super::terraform;
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
@@ -23,7 +23,7 @@ const MAKE_SURE: &str = "Git does not show where it leads. \
     See that it is the same place, or what is there is left behind and created anew";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_rewriting(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+    pub(super) fn risk_of_rewriting(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
         let (was, is) = (old.object, new.object);
         // A config can lead elsewhere without changing itself: through its provider's pod, or its Secret.
         if was.is_provider_config() {
@@ -52,11 +52,12 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn risk_to_config(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+    fn risk_to_config(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
         let risks = self.account_changes(old, new).into_iter().filter_map(|change| {
-            let is_affected = |demand: &Demand| {
+            let is_affected = |requirement: &Requirement| {
                 let provider = change.only_for_provider.as_deref();
-                provider.is_none_or(|it| terraform::may_use_provider(demand.manifest.as_ref(), it))
+                provider
+                    .is_none_or(|it| terraform::may_use_provider(requirement.manifest.as_ref(), it))
             };
             let users = Users::among(old, &self.before, &self.after, &is_affected);
             let target = &change.target;
@@ -80,17 +81,17 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn account_changes(
         &self,
-        old: &Holding<'a>,
-        new: &Holding<'a>,
+        old: &Managed<'a>,
+        new: &Managed<'a>,
     ) -> Vec<account::Change> {
         account::changes(
-            Config { holding: old, holdings: &self.before },
-            Config { holding: new, holdings: &self.after },
+            Config { managed: old, state: &self.before },
+            Config { managed: new, state: &self.after },
         )
     }
 
     /// A managed resource naming another ProviderConfig.
-    fn change_of_config(&self, old: &Holding<'a>, new: &Holding<'a>) -> Option<Risk> {
+    fn change_of_config(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
         let wanted = new.object.config_ref().filter(|it| Some(*it) != old.object.config_ref())?;
         let name = format!("{} {}", wanted.kind, wanted.name);
         let Some((was, is)) = self.before.config_of(old).zip(self.after.config_of(new)) else {
@@ -234,13 +235,14 @@ fn composed_names<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
         let marker = "composition-resource-name|setResourceNameAnnotation";
         Regex::new(&format!(r#"(?:{marker})["':= ]+([\w.-]+)"#)).expect("the pattern is valid")
     });
-    let templated = demands::programs_in(composition).flat_map(|it| IN_TEMPLATE.captures_iter(it));
+    let templated =
+        requirements::programs_in(composition).flat_map(|it| IN_TEMPLATE.captures_iter(it));
     let listed = composition.composed_entries().filter_map(|entry| entry.text_at("name"));
     listed.chain(templated.filter_map(|found| Some(found.get(1)?.as_str()))).collect()
 }
 
 fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
-    let templated = demands::programs_in(composition).flat_map(demands::groups_in);
+    let templated = requirements::programs_in(composition).flat_map(requirements::groups_in);
     let mut groups: BTreeSet<_> =
         composition.composed().map(|it| it.group).chain(templated).collect();
     groups.retain(|group| ProviderGroup::parse(group).is_some());

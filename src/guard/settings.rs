@@ -7,9 +7,9 @@ use super::assessment::{Assessment, Risk, some_of};
 use super::comparison::Comparison;
 use super::facts::FACTS;
 use super::fields::{self, Fields};
-use super::holdings::Holding;
 use super::itemised::{itemised, label};
 use super::removal::is_known;
+use super::state::Managed;
 use super::users::Users;
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{ARGO_GROUP, Identity, Object};
@@ -20,8 +20,8 @@ impl<'a> Comparison<'a> {
     /// `new` is what takes the place of `old`, if anything does.
     pub(super) fn risk_to_dependents(
         &self,
-        old: &Holding<'a>,
-        new: Option<&Holding<'a>>,
+        old: &Managed<'a>,
+        new: Option<&Managed<'a>>,
     ) -> Option<Risk> {
         let object = old.object;
         let is_application = object.group == ARGO_GROUP && object.kind.starts_with("Application");
@@ -41,8 +41,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// A new object may replace one that was made outside Git, or begin to apply to what is running.
-    pub(super) fn judge_arrivals(&self, found: &mut Assessment) {
-        let is_new = |it: &&Holding<'a>| self.before.get(&it.identity).is_none();
+    pub(super) fn judge_additions(&self, found: &mut Assessment) {
+        let is_new = |it: &&Managed<'a>| self.before.get(&it.identity).is_none();
         for new in self.after.iter().filter(is_new).filter(|it| (self.is_judged)(it.app)) {
             let users = match new.object.is_provider_config() {
                 true => some_of(Users::of(new, &self.before, &self.after).certain),
@@ -64,12 +64,12 @@ impl<'a> Comparison<'a> {
     }
 
     /// The lists that apply to an object for what it stands for, whatever its kind.
-    fn harmless_fields_of(&self, holding: &Holding<'a>) -> Vec<&'static Fields> {
-        let (lists, object) = (&FACTS.harmless_fields, &holding.object);
+    fn harmless_fields_of(&self, managed: &Managed<'a>) -> Vec<&'static Fields> {
+        let (lists, object) = (&FACTS.harmless_fields, &managed.object);
         let lists = [
             (self.before.is_resource(object), &lists.resource),
             (object.config_ref().is_some(), &lists.managed_resource),
-            (holding.is_volume() || holding.claims_volumes(), &lists.volume),
+            (managed.is_volume() || managed.claims_volumes(), &lists.volume),
             // A Composition may read a composite's labels, and a selector the others'.
             (
                 !self.before.inventory.apis.is_composite(object) && !is_selected(object),
@@ -80,7 +80,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What is at stake if `scaler` is an autoscaler beside a workload whose volumes go with its pods.
-    fn stake_of_autoscaler(&self, scaler: &Holding<'a>) -> Option<String> {
+    fn stake_of_autoscaler(&self, scaler: &Managed<'a>) -> Option<String> {
         scaler.object.root.at("spec.scaleTargetRef")?;
         let neighbours =
             self.before.valuables_in(scaler.identity.cluster, scaler.identity.namespace);
@@ -89,7 +89,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Why a change to an object matters, if it may.
-    fn stake_in(&self, old: &Holding<'a>, stays: bool) -> Option<String> {
+    fn stake_in(&self, old: &Managed<'a>, stays: bool) -> Option<String> {
         let (object, Identity { cluster, name, .. }) = (&old.object, old.identity);
         let unseen = |effect| Some(format!("and planewright cannot see what that does {effect}"));
         let users = if self.before.is_resource(object) {

@@ -13,7 +13,7 @@ use crate::inventory::Object;
 /// How two of provider-terraform's configs differ.
 pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
     let [was, is] = [old, new]
-        .map(|config| config.holding.object.root.text_at("spec.configuration").unwrap_or_default());
+        .map(|config| config.managed.object.root.text_at("spec.configuration").unwrap_or_default());
     let is_compared =
         |field: &str| matches!(field, "configuration" | "credentials" | "pluginCache");
     let mut changes = Vec::from_iter(account::other_fields(old, new, is_compared));
@@ -99,7 +99,7 @@ fn credentials_file(cloud: Cloud) -> String {
 /// A config's `credentials`, but for those that are `settled` or harmless.
 fn other_files(config: Config, settled: &BTreeSet<String>) -> Vec<Value> {
     let is_known = |name: &str| settled.contains(name) || FACTS.terraform.harmless_files.has(name);
-    let files = config.holding.object.root.items_at("spec.credentials");
+    let files = config.managed.object.root.items_at("spec.credentials");
     files
         .filter(|it| !it.text_at("filename").is_some_and(is_known))
         .map(|it| it.yaml.to_json())
@@ -137,7 +137,7 @@ fn lost_state_access(old: &Configuration, new: &Configuration) -> Option<Change>
 
 fn lost_git_access(old: Config, new: Config) -> Option<Change> {
     let has_file = |config: &Config| {
-        let mut files = config.holding.object.root.items_at("spec.credentials");
+        let mut files = config.managed.object.root.items_at("spec.credentials");
         files.any(|it| it.text_at("filename") == Some(".git-credentials"))
     };
     (has_file(&old) && !has_file(&new)).then(|| Change {
@@ -161,7 +161,7 @@ fn place_change(old: &Block, new: &Block) -> Option<Change> {
 }
 
 fn signs_in(setting: &str) -> bool {
-    FACTS.terraform.sign_in_settings.has(setting.split('.').next().unwrap_or(setting))
+    FACTS.terraform.auth_settings.has(setting.split('.').next().unwrap_or(setting))
 }
 
 fn cloud_of(provider: &str) -> Option<Cloud> {
@@ -176,7 +176,7 @@ fn cloud_of(provider: &str) -> Option<Cloud> {
 fn account_of(provider: &Block, config: Config) -> Option<Account> {
     let cloud = cloud_of(&provider.label)?;
     let file = credentials_file(cloud);
-    let mut files = config.holding.object.root.items_at("spec.credentials");
+    let mut files = config.managed.object.root.items_at("spec.credentials");
     let secret =
         files.find(|it| it.text_at("filename") == Some(&file)).and_then(|it| it.get("secretRef"));
     let sign_in = provider.settings.iter().filter(|it| signs_in(&it.name));

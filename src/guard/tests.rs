@@ -86,7 +86,7 @@ impl Change {
         let origin = &Origin { urls: vec![URL.into()], prefix: String::new() };
         let [before, after] = [&self.before, &self.after]
             .map(|files| Snapshot { files: files.clone(), ..Snapshot::default() });
-        let [before, after] = [&before, &after].map(|snapshot| State { snapshot, origin });
+        let [before, after] = [&before, &after].map(|snapshot| RepoState { snapshot, origin });
         assess(before, after, Repository::new(None, Some("main"), "main"), None).unwrap()
     }
 

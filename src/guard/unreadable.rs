@@ -62,10 +62,10 @@ impl Comparison<'_> {
             let Some(error) = &file.error else { continue };
             let (loss, is_certain) = match (
                 still_synced.contains(file.path.as_str()),
-                self.lost_foundations().first(),
+                self.lost_prerequisites().first(),
             ) {
                 (true, None) => continue,
-                (true, Some(lost)) => (format!("may need {}", lost.holding), lost.is_certain),
+                (true, Some(lost)) => (format!("may need {}", lost.managed), lost.is_certain),
                 (false, _) => ("would no longer be synced".to_owned(), true),
             };
             let reason = format!("{loss}, and cannot be read: {}", error.message);

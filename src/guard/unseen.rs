@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::assessment::{Assessment, Risk, some_of};
 use super::comparison::Comparison;
-use super::demands::templates_of;
 use super::facts::FACTS;
-use super::holdings::Holdings;
 use super::inputs::valuable_kinds;
+use super::requirements::templates_of;
+use super::state::DesiredState;
 use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
 use crate::tree;
 
@@ -17,12 +17,12 @@ const ADJUSTED: &str = "templatePatch, generators' templates and patched Applica
 impl<'a> Comparison<'a> {
     /// Says who else may need the foundations that are lost.
     pub(super) fn warn_of_unseen_users(&self, found: &mut Assessment) {
-        let Some(lost) = some_of(self.lost_foundations().iter().map(|it| it.holding)) else {
+        let Some(lost) = some_of(self.lost_prerequisites().iter().map(|it| it.managed)) else {
             return;
         };
         let apps = self.before.apps().filter(|app| self.after.app_named(&app.name).is_some());
         let mut unseen: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (app, obstacle) in apps.filter_map(|app| Some((app, self.before.obstacle(app)?))) {
+        for (app, obstacle) in apps.filter_map(|app| Some((app, self.before.blind_spot(app)?))) {
             unseen.entry(obstacle).or_default().push(&app.name);
         }
         let unfollowed = self.before.inventory.unfollowed.iter();
@@ -37,14 +37,14 @@ impl<'a> Comparison<'a> {
 
     /// Speaks of each Application that is deleted or installed anew, and has contents that cannot be listed.
     pub(super) fn judge_unseen_apps(&self, found: &mut Assessment) {
-        let mut groups: BTreeMap<(Change, &str), Vec<&str>> = BTreeMap::new();
+        let mut groups: BTreeMap<(AppChange, &str), Vec<&str>> = BTreeMap::new();
         for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(change) = self.change_to(app) else { continue };
-            let Some(obstacle) = self.before.obstacle(app) else { continue };
+            let Some(obstacle) = self.before.blind_spot(app) else { continue };
             groups.entry((change, obstacle)).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
                 let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
-                if change == Change::Deleted || change == Change::Redirected && app.prunes() {
+                if change == AppChange::Deleted || change == AppChange::Redirected && app.prunes() {
                     let reason = format!("{}, and this template makes a {kind}", change.words());
                     let risk = Risk::Certain(cause, reason);
                     found.add(format_args!("Application {}", app.name), &template.path, risk);
@@ -61,27 +61,27 @@ impl<'a> Comparison<'a> {
         }));
     }
 
-    fn change_to(&self, old: &App<'a>) -> Option<Change> {
+    fn change_to(&self, old: &App<'a>) -> Option<AppChange> {
         let Some(new) = self.after.app_named(&old.name) else {
-            return Some(if old.cascades() { Change::Deleted } else { Change::Abandoned });
+            return Some(if old.cascades() { AppChange::Deleted } else { AppChange::Abandoned });
         };
         let place = |app: &App| {
             let releases = app.sources.iter().map(|it| it.node.text_at("helm.releaseName"));
             let texts = [Some(app.destination.cluster()), app.destination.namespace.as_deref()];
             texts.into_iter().chain(releases).map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
         };
-        (place(old) != place(new)).then_some(Change::Redirected)
+        (place(old) != place(new)).then_some(AppChange::Redirected)
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
+enum AppChange {
     Deleted,
     Abandoned,
     Redirected,
 }
 
-impl Change {
+impl AppChange {
     fn words(self) -> &'static str {
         match self {
             Self::Deleted => "would be deleted, with all that was installed",
@@ -91,14 +91,14 @@ impl Change {
     }
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> DesiredState<'a> {
     /// What keeps some of an Application's objects out of sight, in words such as `charts`.
-    pub fn obstacle(&self, app: &App<'a>) -> Option<&'static str> {
-        let mut obstacles = app.sources.iter().filter_map(|it| self.obstacle_in(app, it));
+    pub fn blind_spot(&self, app: &App<'a>) -> Option<&'static str> {
+        let mut obstacles = app.sources.iter().filter_map(|it| self.blind_spot_in(app, it));
         obstacles.next().or((!app.has_final_fields).then_some(ADJUSTED))
     }
 
-    fn obstacle_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {
+    fn blind_spot_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {
         const UNREAD: &str = "submodules, links and files that were not fetched";
         let inventory = self.inventory;
         let url = source.url.as_deref().unwrap_or_default();

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::demands::{Config, Consumer, Demand, texts_in};
-use super::holdings::{Holding, Holdings};
+use super::requirements::{ConfigChoice, Consumer, Requirement, texts_in};
+use super::state::{DesiredState, Managed};
 use crate::inventory::{Identity, Object};
 
 /// Everything that needs a Provider, arranged so that a config's users are found without a search.
@@ -26,13 +26,13 @@ impl<'a> Consumers<'a> {
         for (position, consumer) in all.iter().enumerate() {
             if let Some((identity, composition)) = consumer.composition {
                 by_composition.insert(identity, position);
-                let groups: BTreeSet<_> = consumer.demands.iter().map(|it| it.group).collect();
+                let groups: BTreeSet<_> = consumer.requirements.iter().map(|it| it.group).collect();
                 groups.into_iter().for_each(|it| by_group.entry(it).or_default().push(composition));
             }
             undetermined.extend(consumer.is_opaque.then_some(position));
-            for demand in &consumer.demands {
-                match demand.config {
-                    Config::Named { name, namespace, .. } => {
+            for requirement in &consumer.requirements {
+                match requirement.config {
+                    ConfigChoice::Named { name, namespace, .. } => {
                         by_config
                             .entry(name)
                             .or_default()
@@ -40,7 +40,7 @@ impl<'a> Consumers<'a> {
                             .or_default()
                             .push(position);
                     }
-                    Config::Computed { .. } => undetermined.push(position),
+                    ConfigChoice::Computed { .. } => undetermined.push(position),
                 }
             }
         }
@@ -48,7 +48,7 @@ impl<'a> Consumers<'a> {
     }
 
     /// At least all that could need an object.
-    fn candidates_for(&self, needed: &Holding<'a>) -> Vec<&Consumer<'a>> {
+    fn candidates_for(&self, needed: &Managed<'a>) -> Vec<&Consumer<'a>> {
         if !needed.object.is_provider_config() {
             return self.all.iter().collect();
         }
@@ -88,16 +88,20 @@ impl Users {
     /// A resource counts even if the same change removes it: deleting it takes its Provider and its
     /// config too. A Composition counts if it needs them before and after, or has composites in Git.
     /// Others may have been created outside Git.
-    pub fn of<'a>(needed: &Holding<'a>, before: &Holdings<'a>, after: &Holdings<'a>) -> Self {
+    pub fn of<'a>(
+        needed: &Managed<'a>,
+        before: &DesiredState<'a>,
+        after: &DesiredState<'a>,
+    ) -> Self {
         Self::among(needed, before, after, &|_| true)
     }
 
     /// The same, counting only the demands that are `relevant`.
     pub fn among<'a>(
-        needed: &Holding<'a>,
-        before: &Holdings<'a>,
-        after: &Holdings<'a>,
-        relevant: &dyn Fn(&Demand) -> bool,
+        needed: &Managed<'a>,
+        before: &DesiredState<'a>,
+        after: &DesiredState<'a>,
+        relevant: &dyn Fn(&Requirement) -> bool,
     ) -> Self {
         let mut users = Self::default();
         let use_by = |consumer: &Consumer<'a>| use_of(needed, consumer, relevant);
@@ -133,9 +137,9 @@ enum Use {
 }
 
 fn use_of(
-    needed: &Holding,
+    needed: &Managed,
     consumer: &Consumer,
-    relevant: &dyn Fn(&Demand) -> bool,
+    relevant: &dyn Fn(&Requirement) -> bool,
 ) -> Option<Use> {
     if consumer.cluster != needed.identity.cluster {
         return None;
@@ -147,35 +151,35 @@ fn use_of(
         let mut functions = composition.function_refs();
         return functions.any(|it| it.text() == Some(needed.identity.name)).then_some(Use::Certain);
     }
-    let demands = consumer.demands.iter().filter(|demand| relevant(demand));
-    let shown = demands.filter_map(|demand| use_by_demand(needed, demand));
+    let requirements = consumer.requirements.iter().filter(|requirement| relevant(requirement));
+    let shown = requirements.filter_map(|requirement| use_by_requirement(needed, requirement));
     shown.chain(consumer.is_opaque.then_some(Use::Unseen)).max()
 }
 
 /// Whether one resource is sure to need a Provider or a ProviderConfig.
-pub fn is_needed_by(needed: &Holding, demand: &Demand) -> bool {
-    use_by_demand(needed, demand) == Some(Use::Certain)
+pub fn is_needed_by(needed: &Managed, requirement: &Requirement) -> bool {
+    use_by_requirement(needed, requirement) == Some(Use::Certain)
 }
 
-fn use_by_demand(needed: &Holding, demand: &Demand) -> Option<Use> {
+fn use_by_requirement(needed: &Managed, requirement: &Requirement) -> Option<Use> {
     match needed.object.is_provider_config() {
-        true => use_of_config(needed, demand),
-        false => demand.needs_package(&needed.object).then_some(Use::Certain),
+        true => use_of_config(needed, requirement),
+        false => requirement.needs_package(&needed.object).then_some(Use::Certain),
     }
 }
 
-fn use_of_config(config: &Holding, demand: &Demand) -> Option<Use> {
+fn use_of_config(config: &Managed, requirement: &Requirement) -> Option<Use> {
     let config = config.identity;
-    match demand.config {
-        _ if !demand.can_use(config.group) => None,
-        Config::Named { kind, name, namespace } => {
+    match requirement.config {
+        _ if !requirement.can_use(config.group) => None,
+        ConfigChoice::Named { kind, name, namespace } => {
             let is_in_reach =
                 config.namespace.is_empty() || namespace.is_none_or(|it| it == config.namespace);
             (name == config.name && kind.is_none_or(|it| it == config.kind) && is_in_reach)
                 .then_some(Use::Certain)
         }
-        Config::Computed { text } if names_config(text, config.name) => Some(Use::Certain),
-        Config::Computed { .. } => Some(Use::Computed),
+        ConfigChoice::Computed { text } if names_config(text, config.name) => Some(Use::Certain),
+        ConfigChoice::Computed { .. } => Some(Use::Computed),
     }
 }
 
@@ -189,7 +193,7 @@ fn names_config(template: &str, name: &str) -> bool {
 }
 
 /// Whether a composite offers its Composition this name for a config: as its namespace or in a field.
-fn chooses(composite: &Holding, name: &str) -> bool {
+fn chooses(composite: &Managed, name: &str) -> bool {
     let fields = composite.object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     composite.identity.namespace == name || fields.contains(&name)
 }

@@ -111,27 +111,32 @@ fn follow<'i>(
 
 /// The rows of every member of the three versions: those of ours in order, then the rest of theirs.
 pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
-    let ours = follow(items.base, items.ours, items.theirs, is_successor);
-    let theirs = follow(items.base, items.theirs, items.ours, is_successor);
+    let user = follow(items.base, items.user, items.rendered, is_successor);
+    let rendered = follow(items.base, items.rendered, items.user, is_successor);
     let mut rows: Vec<Row> = (0..items.base.len())
-        .map(|at| Row { base: Some(at), ours: ours.partner[at], theirs: theirs.partner[at] })
+        .map(|at| Row { base: Some(at), user: user.partner[at], rendered: rendered.partner[at] })
         .collect();
 
-    let (our_added, their_added) = (ours.unpaired().1, theirs.unpaired().1);
+    let (user_added, render_added) = (user.unpaired().1, rendered.unpaired().1);
     let pick = |all: &[Item], added: &[usize]| added.iter().map(|at| all[*at].clone()).collect();
-    let added: [Vec<Item>; 2] = [pick(items.ours, &our_added), pick(items.theirs, &their_added)];
+    let added: [Vec<Item>; 2] =
+        [pick(items.user, &user_added), pick(items.rendered, &render_added)];
     let mut both = Pairing::new(&added[0], &added[1]);
     both.by_key(Some);
-    let repeated = repeated_identities([items.ours, items.theirs]);
+    let repeated = repeated_identities([items.user, items.rendered]);
     both.by_key(|item| item.identity.as_deref().filter(|it| !repeated.contains(it)));
-    for (ours, partner) in our_added.into_iter().zip(&both.partner) {
-        rows.push(Row { base: None, ours: Some(ours), theirs: partner.map(|at| their_added[at]) });
+    for (user, partner) in user_added.into_iter().zip(&both.partner) {
+        rows.push(Row {
+            base: None,
+            user: Some(user),
+            rendered: partner.map(|at| render_added[at]),
+        });
     }
-    let only_theirs = both.unpaired().1.into_iter().map(|at| their_added[at]);
-    rows.extend(only_theirs.map(|at| Row { base: None, ours: None, theirs: Some(at) }));
+    let only_rendered = both.unpaired().1.into_iter().map(|at| render_added[at]);
+    rows.extend(only_rendered.map(|at| Row { base: None, user: None, rendered: Some(at) }));
 
-    rows.retain(|row| row.ours.is_some() || row.theirs.is_some());
-    rows.sort_by_key(|row| (row.ours.is_none(), row.ours, row.theirs));
+    rows.retain(|row| row.user.is_some() || row.rendered.is_some());
+    rows.sort_by_key(|row| (row.user.is_none(), row.user, row.rendered));
     rows
 }
 
@@ -148,15 +153,15 @@ fn repeated_identities(lists: [&[Item]; 2]) -> HashSet<&str> {
 ///
 /// That is before the user's additions, which so keep the last word in lists where order matters.
 pub fn interleave(rows: &[Row]) -> Vec<Row> {
-    let (mut merged, added): (Vec<Row>, Vec<Row>) = rows.iter().partition(|row| row.ours.is_some());
+    let (mut merged, added): (Vec<Row>, Vec<Row>) = rows.iter().partition(|row| row.user.is_some());
     for row in added {
         let earlier = merged
             .iter()
             .enumerate()
-            .filter(|(_, it)| it.theirs.is_some() && it.theirs < row.theirs);
-        let after = earlier.max_by_key(|(_, it)| it.theirs).map_or(0, |(at, _)| at + 1);
+            .filter(|(_, it)| it.rendered.is_some() && it.rendered < row.rendered);
+        let after = earlier.max_by_key(|(_, it)| it.rendered).map_or(0, |(at, _)| at + 1);
         let dropped =
-            merged[after..].iter().take_while(|it| it.base.is_some() && it.theirs.is_none());
+            merged[after..].iter().take_while(|it| it.base.is_some() && it.rendered.is_none());
         merged.insert(after + dropped.count(), row);
     }
     merged
@@ -172,8 +177,8 @@ pub fn whose_order(rows: &[Row], is_base_known: bool) -> Verdict {
     };
     let orders = Three {
         base: sorted(|it| it.base),
-        ours: sorted(|it| it.ours),
-        theirs: sorted(|it| it.theirs),
+        user: sorted(|it| it.user),
+        rendered: sorted(|it| it.rendered),
     };
     orders.verdict(is_base_known)
 }
@@ -181,8 +186,8 @@ pub fn whose_order(rows: &[Row], is_base_known: bool) -> Verdict {
 /// Puts the rows that every version has in the order of theirs, and tells where each was in ours.
 pub fn reorder(rows: &mut [Row]) -> Vec<usize> {
     let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
-    common.sort_by_key(|row| row.theirs);
+    common.sort_by_key(|row| row.rendered);
     let places = rows.iter_mut().filter(|row| row.all().is_some());
     places.zip(common).for_each(|(place, row)| *place = row);
-    rows.iter().filter_map(|row| row.ours).collect()
+    rows.iter().filter_map(|row| row.user).collect()
 }

@@ -30,8 +30,9 @@ pub enum Reason {
     EditedButDropped,
     DeletedButChanged,
     UnknownBase,
-    /// The change cannot be made alone, as to a value that an alias repeats.
-    Entangled,
+    /// The change would reach other values too, as through an alias, unless the file is rewritten.
+    #[serde(rename = "entangled")]
+    NeedsRewrite,
     HasMarkers,
     Invalid,
     /// The user has a file where the render needs a folder, or the other way round.
@@ -55,8 +56,8 @@ impl fmt::Display for Reason {
             Self::EditedButDropped => "you edited it, and the new render drops it",
             Self::DeletedButChanged => "you deleted it, and the new render changes it",
             Self::UnknownBase => "it differs from the new render, and its base was altered",
-            Self::Entangled => "the new render changes it, but an anchor or a tag ties it down",
-            Self::HasMarkers => "it still holds conflict markers: keep one side of each",
+            Self::NeedsRewrite => "the new render changes it, but it has a YAML anchor or tag",
+            Self::HasMarkers => "it still has conflict markers: keep one side of each",
             Self::Invalid => "the new render changes it, but it does not parse: correct it",
             Self::InTheWay => "a file or folder of yours is in its way: move that",
             Self::EditFailed => "the change cannot be written into it: make it by hand",
@@ -144,18 +145,20 @@ pub(super) struct Dispute {
 #[derive(Default)]
 pub(super) struct Secrets<'t> {
     texts: Vec<&'t str>,
-    holds_secret: OnceCell<bool>,
+    contains_secret: OnceCell<bool>,
     credentials: OnceCell<Known>,
 }
 
 impl<'t> Secrets<'t> {
     pub fn of(texts: Three<Option<&'t str>>) -> Self {
-        let texts = [texts.base, texts.ours, texts.theirs].into_iter().flatten().collect();
+        let texts = [texts.base, texts.user, texts.rendered].into_iter().flatten().collect();
         Self { texts, ..Self::default() }
     }
 
-    fn holds_secret(&self) -> bool {
-        *self.holds_secret.get_or_init(|| self.texts.iter().copied().any(credential::holds_secret))
+    fn contains_secret(&self) -> bool {
+        *self
+            .contains_secret
+            .get_or_init(|| self.texts.iter().copied().any(credential::contains_secret))
     }
 
     fn mask(&self, piece: &str) -> String {
@@ -169,12 +172,12 @@ impl Dispute {
         // Only the object's own: a Secret may well hold a file named `metadata.xml`.
         let is_metadata = (self.key.as_ref())
             .is_some_and(|key| key.starts_with("metadata.") || key.contains(": metadata."));
-        let is_hidden = secrets.holds_secret() && !is_metadata && self.reason.is_decidable();
+        let is_hidden = secrets.contains_secret() && !is_metadata && self.reason.is_decidable();
         let shown = |value: String| match is_hidden {
             true => "(not shown: the file holds a Secret)".to_owned(),
             false => secrets.mask(value.trim_end_matches('\n')),
         };
-        let Three { base, ours: mine, theirs: new } = self.values.map(|value| value.map(shown));
+        let Three { base, user: mine, rendered: new } = self.values.map(|value| value.map(shown));
         // A list's item goes by its value.
         let key = self.key.map(|key| credential::mask(&key).into_owned());
         Conflict { file: file.to_owned(), key, reason: self.reason, base, mine, new }
@@ -216,14 +219,14 @@ impl Versions {
     /// One side or the other of something that is not merged in parts.
     pub fn of_whole(verdict: Verdict, texts: Three<Option<&str>>, ask: &mut Ask) -> Self {
         let decision = match verdict {
-            Verdict::KeepOurs => Decision::Mine,
-            Verdict::TakeTheirs => Decision::New,
+            Verdict::KeepUser => Decision::Mine,
+            Verdict::TakeRendered => Decision::New,
             Verdict::Conflict(reason) => {
                 ask(Dispute { key: None, reason, values: texts.map(|it| it.map(str::to_owned)) })
             }
         };
         let mut versions = Self::default();
-        versions.push(decision, texts.ours.unwrap_or_default(), texts.theirs.unwrap_or_default());
+        versions.push(decision, texts.user.unwrap_or_default(), texts.rendered.unwrap_or_default());
         versions
     }
 

@@ -35,8 +35,8 @@ impl Document {
     }
 
     fn has_comment_beyond(&self, base: Option<&Self>) -> bool {
-        let rendered = base.map(|base| base.source.all_comments()).unwrap_or_default();
-        self.source.all_comments().iter().any(|comment| !rendered.contains(comment))
+        let generated = base.map(|base| base.source.all_comments()).unwrap_or_default();
+        self.source.all_comments().iter().any(|comment| !generated.contains(comment))
     }
 
     fn item(&self) -> Item {
@@ -102,11 +102,11 @@ pub fn split_data(text: &str, is_json: bool) -> Option<Vec<Document>> {
 }
 
 pub fn merge(documents: Three<&[Document]>, mode: Mode, ask: &mut Ask) -> Versions {
-    let has_several = documents.ours.len() > 1 || documents.theirs.len() > 1;
+    let has_several = documents.user.len() > 1 || documents.rendered.len() > 1;
     let mut merged = Versions::default();
     for row in interleave(&rows(documents)) {
         let row = documents.zip(row).map(|(documents, index)| documents.get(index?));
-        let name = row.ours.or(row.theirs).and_then(Document::name).filter(|_| has_several);
+        let name = row.user.or(row.rendered).and_then(Document::name).filter(|_| has_several);
         let ask = &mut |dispute: Dispute| {
             let key = name
                 .iter()
@@ -115,32 +115,32 @@ pub fn merge(documents: Three<&[Document]>, mode: Mode, ask: &mut Ask) -> Versio
                 .reduce(|name, key| format!("{name}: {key}"));
             ask(Dispute { key, ..dispute })
         };
-        let Versions { mine, new } = match (row.ours, row.theirs) {
-            (Some(ours), Some(theirs)) => merge_one(row.base, ours, theirs, mode, ask),
+        let Versions { mine, new } = match (row.user, row.rendered) {
+            (Some(user), Some(rendered)) => merge_one(row.base, user, rendered, mode, ask),
             _ => add_or_remove(row, mode, ask),
         };
-        append(&mut merged.mine, &mine, documents.ours);
-        append(&mut merged.new, &new, documents.ours);
+        append(&mut merged.mine, &mine, documents.user);
+        append(&mut merged.new, &new, documents.user);
     }
     merged
 }
 
 /// The user's version of a file that the render drops, less the documents that they left as they
 /// were. `None` unless there are such.
-pub fn without_unedited(base: &str, ours: &str) -> Option<String> {
-    let (base, ours) = (split_data(base, false)?, split_data(ours, false)?);
+pub fn without_unedited(base: &str, user: &str) -> Option<String> {
+    let (base, user) = (split_data(base, false)?, split_data(user, false)?);
     let is_unedited = |document: &Document| {
         base.iter()
             .any(|it| it.meaning() == document.meaning() && !document.has_comment_beyond(Some(it)))
     };
-    let edited: Vec<&Document> = ours.iter().filter(|it| !is_unedited(it)).collect();
+    let edited: Vec<&Document> = user.iter().filter(|it| !is_unedited(it)).collect();
     let mut text = String::new();
-    edited.iter().for_each(|document| append(&mut text, &document.source.text, &ours));
-    (edited.len() < ours.len()).then_some(text)
+    edited.iter().for_each(|document| append(&mut text, &document.source.text, &user));
+    (edited.len() < user.len()).then_some(text)
 }
 
 fn rows(documents: Three<&[Document]>) -> Vec<Row> {
-    if let Three { base: [] | [_], ours: [ours], theirs: [theirs] } = documents {
+    if let Three { base: [] | [_], user: [user], rendered: [rendered] } = documents {
         // Alone in their files, they are one document whatever their names, if any link shows it.
         let is_related = |a: &Document, b: &Document| {
             let text = |it: &Document, path| it.root()?.text_at(path).map(str::to_owned);
@@ -148,8 +148,8 @@ fn rows(documents: Three<&[Document]>) -> Vec<Row> {
                 || text(a, "metadata.name").is_some_and(|it| Some(it) == text(b, "metadata.name"))
         };
         let base = documents.base.first();
-        if is_related(ours, base.unwrap_or(theirs)) {
-            return vec![Row { base: base.map(|_| 0), ours: Some(0), theirs: Some(0) }];
+        if is_related(user, base.unwrap_or(rendered)) {
+            return vec![Row { base: base.map(|_| 0), user: Some(0), rendered: Some(0) }];
         }
     }
     let items = documents.map(|documents| documents.iter().map(Document::item).collect::<Vec<_>>());
@@ -160,13 +160,13 @@ fn rows(documents: Three<&[Document]>) -> Vec<Row> {
 }
 
 /// Adds a document to a file, with a `---` before it if one is needed or is the user's habit.
-pub fn append(file: &mut String, document: &str, ours: &[Document]) {
+pub fn append(file: &mut String, document: &str, user: &[Document]) {
     let opens = |text: &str| {
         text.split_inclusive('\n')
             .find(|it| is_separator(it) || is_content(it))
             .is_some_and(is_separator)
     };
-    let wants_separator = !file.is_empty() || ours.first().is_some_and(|it| opens(&it.source.text));
+    let wants_separator = !file.is_empty() || user.first().is_some_and(|it| opens(&it.source.text));
     if wants_separator && !document.is_empty() && !opens(document) {
         *file += "---\n";
     }
@@ -176,10 +176,12 @@ pub fn append(file: &mut String, document: &str, ours: &[Document]) {
 fn add_or_remove(row: Three<Option<&Document>>, mode: Mode, ask: &mut Ask) -> Versions {
     let texts = row.map(|document| document.map(|it| it.source.text.as_str()));
     let verdict = match row.map(|it| it.map(Document::meaning)).verdict(mode.knows_base()) {
-        Verdict::TakeTheirs | Verdict::Conflict(Reason::EditedButDropped) if mode == Mode::Undo => {
-            Verdict::TakeTheirs
+        Verdict::TakeRendered | Verdict::Conflict(Reason::EditedButDropped)
+            if mode == Mode::Undo =>
+        {
+            Verdict::TakeRendered
         }
-        Verdict::TakeTheirs if row.ours.is_some_and(|ours| ours.has_comment_beyond(row.base)) => {
+        Verdict::TakeRendered if row.user.is_some_and(|user| user.has_comment_beyond(row.base)) => {
             Verdict::Conflict(Reason::EditedButDropped)
         }
         verdict => verdict,
@@ -189,30 +191,30 @@ fn add_or_remove(row: Three<Option<&Document>>, mode: Mode, ask: &mut Ask) -> Ve
 
 fn merge_one(
     base: Option<&Document>,
-    ours: &Document,
-    theirs: &Document,
+    user: &Document,
+    rendered: &Document,
     mode: Mode,
     ask: &mut Ask,
 ) -> Versions {
     let nothing = Source::default();
     let base_source = base.map_or(&nothing, |base| &base.source);
-    let sources = Three { base: base_source, ours: &ours.source, theirs: &theirs.source };
+    let sources = Three { base: base_source, user: &user.source, rendered: &rendered.source };
     let texts = sources.map(|source| source.text.as_str());
-    if texts.base == texts.theirs {
-        return Versions::agreed(texts.ours);
+    if texts.base == texts.rendered {
+        return Versions::agreed(texts.user);
     }
     let roots =
-        Three { base: base.and_then(Document::root), ours: ours.root(), theirs: theirs.root() };
+        Three { base: base.and_then(Document::root), user: user.root(), rendered: rendered.root() };
     let proposals = keys::plan(sources, roots, mode);
     if base.is_some()
-        && let Some(text) = by_line(sources, ours.index, &proposals)
+        && let Some(text) = by_line(sources, user.index, &proposals)
     {
         return Versions::agreed(&text);
     }
-    let [mine, new] = by_key(sources, ours.index, proposals, ask).map(|edited| match base {
+    let [mine, new] = by_key(sources, user.index, proposals, ask).map(|edited| match base {
         // JSON has no place for YAML's comments.
-        Some(base) if edited.is_json == theirs.source.is_json => {
-            with_outer_comments(base, Document { source: edited, index: ours.index }, theirs)
+        Some(base) if edited.is_json == rendered.source.is_json => {
+            with_outer_comments(base, Document { source: edited, index: user.index }, rendered)
         }
         _ => edited.text,
     });
@@ -223,13 +225,13 @@ fn merge_one(
 ///
 /// JSON is left to the merge by key, which minds its commas.
 fn by_line(sources: Three<&Source>, index: usize, proposals: &[Proposal]) -> Option<String> {
-    if proposals.iter().any(|it| it.is_disputed) || !sources.ours.is_indented_like(sources.base) {
+    if proposals.iter().any(|it| it.is_disputed) || !sources.user.is_indented_like(sources.base) {
         return None;
     }
     let text = lines::merge_cleanly(sources.map(|source| source.text.as_str()))?;
-    let mut intended = sources.ours.data();
+    let mut intended = sources.user.data();
     proposals.iter().try_for_each(|proposal| proposal.edit.change(intended.get_mut(index)?))?;
-    let merged = sources.ours.reread(text)?;
+    let merged = sources.user.reread(text)?;
     (merged.data() == intended).then_some(merged.text)
 }
 
@@ -240,17 +242,17 @@ fn by_key(
     proposals: Vec<Proposal>,
     ask: &mut Ask,
 ) -> [Source; 2] {
-    let rendered: HashSet<&str> =
-        [sources.base, sources.theirs].iter().flat_map(|it| it.all_comments()).collect();
-    let is_users = |comment: &str| !rendered.contains(comment);
+    let generated: HashSet<&str> =
+        [sources.base, sources.rendered].iter().flat_map(|it| it.all_comments()).collect();
+    let is_users = |comment: &str| !generated.contains(comment);
     if proposals.iter().all(|proposal| !proposal.is_disputed)
         && let edits = Vec::from_iter(proposals.iter().map(|proposal| &proposal.edit))
-        && let Some(edited) = sources.ours.apply_at_once(index, &edits)
-        && !sources.ours.comments_lost_in(&edited).into_iter().any(is_users)
+        && let Some(edited) = sources.user.apply_at_once(index, &edits)
+        && !sources.user.comments_lost_in(&edited).into_iter().any(is_users)
     {
         return [edited.clone(), edited];
     }
-    let mut mine = sources.ours.clone();
+    let mut mine = sources.user.clone();
     let mut marked: Option<Source> = None;
     for Proposal { edit, dispute, is_disputed } in proposals {
         let is_comment = matches!(edit.action, Action::Comment(_));
@@ -283,8 +285,8 @@ fn by_key(
 }
 
 /// The user's text, with the render's changes to the comments before and after the document.
-fn with_outer_comments(base: &Document, ours: Document, theirs: &Document) -> String {
-    let parts = Three { base, ours: &ours, theirs }.map(|Document { source, index }| {
+fn with_outer_comments(base: &Document, user: Document, rendered: &Document) -> String {
+    let parts = Three { base, user: &user, rendered }.map(|Document { source, index }| {
         let span = &source.documents.get(*index)?.span;
         let (rest, footer) = source.text.split_at_checked(source.next_line(span.end))?;
         let (header, body) = rest.split_at_checked(source.line_start(span.start))?;
@@ -293,10 +295,10 @@ fn with_outer_comments(base: &Document, ours: Document, theirs: &Document) -> St
     let merged = parts.all().and_then(|parts| {
         let merge = |part: usize| {
             lines::merge_cleanly(parts.map(|it| it[part]))
-                .unwrap_or_else(|| parts.ours[part].to_owned())
+                .unwrap_or_else(|| parts.user[part].to_owned())
         };
-        let text = [&merge(0), parts.ours[1], &merge(2)].concat();
-        (text != ours.source.text).then(|| ours.source.reread(text))?
+        let text = [&merge(0), parts.user[1], &merge(2)].concat();
+        (text != user.source.text).then(|| user.source.reread(text))?
     });
-    merged.filter(|merged| merged.data() == ours.source.data()).unwrap_or(ours.source).text
+    merged.filter(|merged| merged.data() == user.source.data()).unwrap_or(user.source).text
 }

@@ -41,16 +41,16 @@ impl<T> Base<T> {
 }
 
 /// Merges normalized texts. `path` is the render's name for the file, and so tells its type.
-pub fn merge(path: &str, base: Base<&str>, ours: &str, theirs: &str, ask: &mut Ask) -> Versions {
-    let texts = Three { base: base.content().unwrap_or_default(), ours, theirs };
+pub fn merge(path: &str, base: Base<&str>, user: &str, rendered: &str, ask: &mut Ask) -> Versions {
+    let texts = Three { base: base.content().unwrap_or_default(), user, rendered };
     merge_in(base.mode(), path, texts, ask)
 }
 
 pub fn merge_in(mode: Mode, path: &str, texts: Three<&str>, ask: &mut Ask) -> Versions {
-    let Three { base, ours, theirs } = texts;
+    let Three { base, user, rendered } = texts;
     match texts.map(Some).verdict(mode.knows_base()) {
-        Verdict::KeepOurs => return Versions::agreed(ours),
-        Verdict::TakeTheirs => return Versions::agreed(theirs),
+        Verdict::KeepUser => return Versions::agreed(user),
+        Verdict::TakeRendered => return Versions::agreed(rendered),
         Verdict::Conflict(_) => {}
     }
     if formatting::is_markdown(path) && mode.knows_base() {
@@ -62,13 +62,13 @@ pub fn merge_in(mode: Mode, path: &str, texts: Three<&str>, ask: &mut Ask) -> Ve
         return by_line(path, mode, texts, ask);
     }
     let parsed = texts.map(|text| documents::split(text, is_json));
-    match (&parsed.ours, &parsed.theirs) {
-        (Err(error), Ok(_)) if !ours.contains("{{") => invalid(ours, error, ask),
+    match (&parsed.user, &parsed.rendered) {
+        (Err(error), Ok(_)) if !user.contains("{{") => invalid(user, error, ask),
         _ => by_key(parsed, texts, mode, ask).unwrap_or_else(|| {
             let merged = by_line(path, mode, texts, ask);
             let parse = |text| documents::split(text, is_json);
-            let is_template = ours.contains("{{") || theirs.contains("{{");
-            if is_template || parse(&merged.mine).is_ok() || parse(theirs).is_err() {
+            let is_template = user.contains("{{") || rendered.contains("{{");
+            if is_template || parse(&merged.mine).is_ok() || parse(rendered).is_err() {
                 return merged;
             }
             let texts = Three { base: Some(base).filter(|it| !it.is_empty()), ..texts.map(Some) };
@@ -81,7 +81,7 @@ pub fn merge_in(mode: Mode, path: &str, texts: Three<&str>, ask: &mut Ask) -> Ve
 pub fn merge_embedded(key: &str, texts: Three<&str>, ask: &mut Ask) -> Versions {
     let ends_line = texts.map(|text| text.ends_with('\n'));
     let ends_line =
-        if ends_line.ours == ends_line.base { ends_line.theirs } else { ends_line.ours };
+        if ends_line.user == ends_line.base { ends_line.rendered } else { ends_line.user };
     let plain = texts.map(normalize);
     let texts = plain.each_ref().map(String::as_str);
     let parsed = texts.map(|text| documents::split(text, false));
@@ -103,7 +103,7 @@ fn by_key(
 ) -> Option<Versions> {
     let mut parsed =
         parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
-    match parsed.ours.as_slice() {
+    match parsed.user.as_slice() {
         [] if !mode.knows_base() => return None,
         [] if parsed.base.is_empty() => return Some(lines::merge(texts, true, ask)),
         // The user emptied the file, or commented it all out.
@@ -115,8 +115,9 @@ fn by_key(
             ));
         }
         // A values file of comments alone is an empty map.
-        [ours] if ours.is_bare_map() => {
-            for (side, text) in [(&mut parsed.base, texts.base), (&mut parsed.theirs, texts.theirs)]
+        [user] if user.is_bare_map() => {
+            for (side, text) in
+                [(&mut parsed.base, texts.base), (&mut parsed.rendered, texts.rendered)]
             {
                 if side.is_empty() {
                     *side = documents::split(&format!("{text}{{}}\n"), false).ok()?;
@@ -130,13 +131,13 @@ fn by_key(
 
 fn by_line(name: &str, mode: Mode, texts: Three<&str>, ask: &mut Ask) -> Versions {
     match mode {
-        Mode::UnknownBase => lines::merge_without_base(texts.ours, texts.theirs, ask),
+        Mode::UnknownBase => lines::merge_without_base(texts.user, texts.rendered, ask),
         _ => lines::merge(texts, RULE_SETS.iter().any(|it| name.ends_with(it)), ask),
     }
 }
 
-fn invalid(ours: &str, error: &EditError, ask: &mut Ask) -> Versions {
-    let values = Three { base: None, ours: Some(error.to_string()), theirs: None };
+fn invalid(user: &str, error: &EditError, ask: &mut Ask) -> Versions {
+    let values = Three { base: None, user: Some(error.to_string()), rendered: None };
     ask(Dispute { key: None, reason: Reason::Invalid, values });
-    Versions::agreed(ours)
+    Versions::agreed(user)
 }

@@ -71,14 +71,14 @@ pub(super) fn in_users_format(texts: Three<&str>) -> Three<String> {
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let gists = |lines: &[&str]| Vec::from_iter(lines.iter().copied().map(markdown_gist));
     let mut base = lines.base.clone();
-    for (at, in_ours) in common_lines(&gists(&lines.base), &gists(&lines.ours)) {
-        base[at] = lines.ours[in_ours];
+    for (at, in_user) in common_lines(&gists(&lines.base), &gists(&lines.user)) {
+        base[at] = lines.user[in_user];
     }
-    let mut theirs = lines.theirs.clone();
-    for (at, in_theirs) in common_lines(&lines.base, &lines.theirs) {
-        theirs[in_theirs] = base[at];
+    let mut rendered = lines.rendered.clone();
+    for (at, in_rendered) in common_lines(&lines.base, &lines.rendered) {
+        rendered[in_rendered] = base[at];
     }
-    Three { base, ours: lines.ours, theirs }.map(|lines| lines.concat())
+    Three { base, user: lines.user, rendered }.map(|lines| lines.concat())
 }
 
 /// The indices, in `old` and in `new`, of each line that both have.

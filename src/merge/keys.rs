@@ -18,18 +18,18 @@ pub struct Proposal {
 /// The edits in the order to make them in. Any may be left out without misplacing the others.
 pub fn plan(sources: Three<&Source>, roots: Three<Option<&Node>>, mode: Mode) -> Vec<Proposal> {
     let mut planner = Planner { sources, mode, proposals: Vec::new() };
-    planner.value(&Spot::default(), roots);
+    planner.value(&Position::default(), roots);
     planner.proposals
 }
 
 /// A place in the user's document, for the editor and for people.
 #[derive(Clone, Default)]
-struct Spot {
+struct Position {
     route: Route,
     label: String,
 }
 
-impl Spot {
+impl Position {
     fn child(&self, is_map: bool, index: usize, item: &Item) -> Self {
         let (label, name) = (&self.label, item.identity.as_deref());
         if is_map {
@@ -57,15 +57,21 @@ impl Planner<'_> {
         meanings.verdict(self.mode.knows_base())
     }
 
-    fn propose(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict, edit: Edit) {
+    fn propose(
+        &mut self,
+        at: &Position,
+        nodes: Three<Option<&Node>>,
+        verdict: Verdict,
+        edit: Edit,
+    ) {
         let reason = match verdict {
-            Verdict::KeepOurs => return,
-            Verdict::TakeTheirs => Reason::Entangled,
+            Verdict::KeepUser => return,
+            Verdict::TakeRendered => Reason::NeedsRewrite,
             Verdict::Conflict(reason) => reason,
         };
         let values = self.sources.zip(nodes).map(|(source, node)| Some(shown(source, node?)));
-        let key = Some(spot.label.clone()).filter(|label| !label.is_empty());
-        let is_disputed = verdict != Verdict::TakeTheirs;
+        let key = Some(at.label.clone()).filter(|label| !label.is_empty());
+        let is_disputed = verdict != Verdict::TakeRendered;
         self.proposals.push(Proposal {
             edit,
             dispute: Dispute { key, reason, values },
@@ -74,30 +80,32 @@ impl Planner<'_> {
     }
 
     /// Merges a value that both the user and the new render have.
-    fn value(&mut self, spot: &Spot, nodes: Three<Option<&Node>>) {
-        let (Some(ours), Some(theirs)) = (nodes.ours, nodes.theirs) else { return };
-        let has_members = !ours.entries().is_empty() || !ours.items().is_empty();
-        if has_members && is_same_shape(ours, theirs) {
-            return self.collection(spot, ours, nodes);
+    fn value(&mut self, at: &Position, nodes: Three<Option<&Node>>) {
+        let (Some(user), Some(rendered)) = (nodes.user, nodes.rendered) else { return };
+        let has_members = !user.entries().is_empty() || !user.items().is_empty();
+        if has_members && is_same_shape(user, rendered) {
+            return self.collection(at, user, nodes);
         }
         match self.verdict(nodes) {
-            Verdict::KeepOurs => {}
-            Verdict::Conflict(_) if ours.scalar_type().is_none() && is_same_shape(ours, theirs) => {
-                self.collection(spot, ours, nodes);
+            Verdict::KeepUser => {}
+            Verdict::Conflict(_)
+                if user.scalar_type().is_none() && is_same_shape(user, rendered) =>
+            {
+                self.collection(at, user, nodes);
             }
-            Verdict::Conflict(Reason::BothChanged) if self.block_scalar(spot, nodes).is_some() => {}
-            verdict => self.replace(spot, nodes, verdict),
+            Verdict::Conflict(Reason::BothChanged) if self.block_scalar(at, nodes).is_some() => {}
+            verdict => self.replace(at, nodes, verdict),
         }
     }
 
-    fn replace(&mut self, spot: &Spot, nodes: Three<Option<&Node>>, verdict: Verdict) {
-        let Some(theirs) = nodes.theirs else { return };
-        let action = Action::Replace(Fragment::of(self.sources.theirs, theirs));
-        self.propose(spot, nodes, verdict, Edit::new(spot.route.clone(), action));
+    fn replace(&mut self, at: &Position, nodes: Three<Option<&Node>>, verdict: Verdict) {
+        let Some(rendered) = nodes.rendered else { return };
+        let action = Action::Replace(Fragment::of(self.sources.rendered, rendered));
+        self.propose(at, nodes, verdict, Edit::new(at.route.clone(), action));
     }
 
     /// Merges text of several lines as if it were a file. `None` if the values are anything else.
-    fn block_scalar(&mut self, spot: &Spot, nodes: Three<Option<&Node>>) -> Option<()> {
+    fn block_scalar(&mut self, at: &Position, nodes: Three<Option<&Node>>) -> Option<()> {
         let all = nodes.all()?;
         // Folding joins lines, so what was typed is the better thing to compare.
         let folded = self.sources.zip(all).map(|(source, node)| {
@@ -109,12 +117,12 @@ impl Planner<'_> {
         let texts = folded.or_else(|| all.map(|node| node.text().map(str::to_owned)).all())?;
         // In a value, unlike a file, a CR is content, which the merge would drop.
         let is_mergeable = |text: &str| text.contains('\n') && !text.contains('\r');
-        if !is_mergeable(&texts.ours) || !is_mergeable(&texts.theirs) {
+        if !is_mergeable(&texts.user) || !is_mergeable(&texts.rendered) {
             return None;
         }
         let mut disputes = Vec::new();
         let Versions { mine, new } =
-            file::merge_embedded(&spot.label, texts.each_ref().map(String::as_str), &mut |it| {
+            file::merge_embedded(&at.label, texts.each_ref().map(String::as_str), &mut |it| {
                 disputes.push(it);
                 Decision::Markers
             });
@@ -122,105 +130,105 @@ impl Planner<'_> {
             true => Fragment::block_scalar(&text),
             false => Some(Fragment::of_data(&text.into())),
         };
-        let edit = |text| Some(Edit::new(spot.route.clone(), Action::Replace(fragment(text)?)));
-        let clean = if mine == texts.ours { Verdict::KeepOurs } else { Verdict::TakeTheirs };
+        let edit = |text| Some(Edit::new(at.route.clone(), Action::Replace(fragment(text)?)));
+        let clean = if mine == texts.user { Verdict::KeepUser } else { Verdict::TakeRendered };
         let (mine, new) = (edit(mine)?, edit(new)?);
-        self.propose(spot, nodes, clean, mine);
-        if let Some(dispute) = summary(&spot.label, disputes) {
+        self.propose(at, nodes, clean, mine);
+        if let Some(dispute) = summary(&at.label, disputes) {
             self.proposals.push(Proposal { edit: new, dispute, is_disputed: true });
         }
         Some(())
     }
 
-    fn collection(&mut self, spot: &Spot, ours: &Node, nodes: Three<Option<&Node>>) {
-        let is_map = matches!(ours.value, Value::Map(_));
-        let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, ours)));
+    fn collection(&mut self, at: &Position, user: &Node, nodes: Three<Option<&Node>>) {
+        let is_map = matches!(user.value, Value::Map(_));
+        let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, user)));
         let sides = self.sources.zip(alike).map(|(source, node)| Collection::of(source, node));
         let mut items = sides.each_ref().map(|side| side.items.as_slice());
         if !self.mode.knows_base() {
-            items.base = items.theirs;
+            items.base = items.rendered;
         }
         let mut rows = align(items, if is_map { |_, _| false } else { is_edited_item });
         let order =
-            if is_map { Verdict::KeepOurs } else { whose_order(&rows, self.mode.knows_base()) };
+            if is_map { Verdict::KeepUser } else { whose_order(&rows, self.mode.knows_base()) };
         if let Verdict::Conflict(_) = order {
-            return self.replace(spot, nodes, order);
+            return self.replace(at, nodes, order);
         }
         for row in &rows {
-            let (Some(index), Some(_)) = (row.ours, row.theirs) else { continue };
+            let (Some(index), Some(_)) = (row.user, row.rendered) else { continue };
             let members = sides.each_ref().zip(*row).map(|(side, at)| side.members.get(at?));
             if !self.is_as_before(members) {
-                let child = spot.child(is_map, index, &items.ours[index]);
+                let child = at.child(is_map, index, &items.user[index]);
                 self.comments(&child, members);
                 self.value(&child, values(&sides, row));
             }
         }
-        if order == Verdict::TakeTheirs {
+        if order == Verdict::TakeRendered {
             let order = reorder(&mut rows);
             self.propose(
-                spot,
+                at,
                 nodes,
-                Verdict::TakeTheirs,
-                Edit::new(spot.route.clone(), Action::Reorder(order)),
+                Verdict::TakeRendered,
+                Edit::new(at.route.clone(), Action::Reorder(order)),
             );
         }
-        self.add_and_remove(spot, is_map, &sides, &rows);
+        self.add_and_remove(at, is_map, &sides, &rows);
     }
 
     /// Whether the render has a member just as it had it, as it has most.
     fn is_as_before(&self, members: Three<Option<&Member>>) -> bool {
-        let Some((base, theirs)) = members.base.zip(members.theirs) else { return false };
+        let Some((base, rendered)) = members.base.zip(members.rendered) else { return false };
         let typed = self.sources.base.typed(base);
         // An alias, or a block scalar that keeps blank lines, depends on text outside it.
-        typed == self.sources.theirs.typed(theirs)
-            && (!typed.contains(['*', '+']) || base.value.to_json() == theirs.value.to_json())
+        typed == self.sources.rendered.typed(rendered)
+            && (!typed.contains(['*', '+']) || base.value.to_json() == rendered.value.to_json())
     }
 
     /// Works from the last member to the first, so that no edit moves the place of a later one.
     fn add_and_remove(
         &mut self,
-        spot: &Spot,
+        at: &Position,
         is_map: bool,
         sides: &Three<Collection>,
         rows: &[Row],
     ) {
-        let mut position = sides.ours.items.len();
+        let mut position = sides.user.items.len();
         for row in interleave(rows).iter().rev() {
-            position -= usize::from(row.ours.is_some());
-            let (child, edit) = match (row.ours, row.theirs) {
+            position -= usize::from(row.user.is_some());
+            let (child, edit) = match (row.user, row.rendered) {
                 (Some(index), None) => {
-                    let child = spot.child(is_map, position, &sides.ours.items[index]);
+                    let child = at.child(is_map, position, &sides.user.items[index]);
                     (child.clone(), Edit::new(child.route, Action::Remove))
                 }
                 (None, Some(index)) => {
-                    let item = &sides.theirs.items[index];
-                    let piece = match sides.theirs.members.get(index) {
-                        Some(member) => Piece::of(self.sources.theirs, member),
+                    let item = &sides.rendered.items[index];
+                    let piece = match sides.rendered.members.get(index) {
+                        Some(member) => Piece::of(self.sources.rendered, member),
                         None => {
-                            let value = Fragment::of_node(sides.theirs.values[index]);
+                            let value = Fragment::of_node(sides.rendered.values[index]);
                             Piece::new(item.identity.as_deref(), value)
                         }
                     };
-                    let edit = Edit::new(spot.route.clone(), Action::Insert(position, piece));
-                    (spot.child(is_map, index, item), edit)
+                    let edit = Edit::new(at.route.clone(), Action::Insert(position, piece));
+                    (at.child(is_map, index, item), edit)
                 }
                 _ => continue,
             };
             // What `<<` brings is compared key by key.
             if child.route.0.last() != Some(&Step::Key("<<".to_owned())) {
                 let nodes = values(sides, row);
-                match (self.verdict(nodes), nodes.ours) {
-                    (Verdict::Conflict(_), Some(ours)) if self.mode == Mode::Undo => {
-                        if is_map && ours.scalar_type().is_none() {
-                            self.collection(&child, ours, nodes);
+                match (self.verdict(nodes), nodes.user) {
+                    (Verdict::Conflict(_), Some(user)) if self.mode == Mode::Undo => {
+                        if is_map && user.scalar_type().is_none() {
+                            self.collection(&child, user, nodes);
                         } else {
-                            self.propose(&child, nodes, Verdict::TakeTheirs, edit);
+                            self.propose(&child, nodes, Verdict::TakeRendered, edit);
                         }
                     }
-                    (Verdict::Conflict(Reason::EditedButDropped), Some(ours))
-                        if outlives_the_render(&child.route, nodes) =>
+                    (Verdict::Conflict(Reason::EditedButDropped), Some(user))
+                        if can_stay_without_render(&child.route, nodes) =>
                     {
-                        self.collection(&child, ours, nodes);
+                        self.collection(&child, user, nodes);
                     }
                     (verdict, _) => self.propose(&child, nodes, verdict, edit),
                 }
@@ -229,39 +237,39 @@ impl Planner<'_> {
     }
 
     /// Takes the render's changes to a member's comments, unless the user changed the same lines.
-    fn comments(&mut self, spot: &Spot, members: Three<Option<&Member>>) {
-        let Some(members) = members.all().filter(|_| !self.sources.ours.is_json) else { return };
+    fn comments(&mut self, at: &Position, members: Three<Option<&Member>>) {
+        let Some(members) = members.all().filter(|_| !self.sources.user.is_json) else { return };
         let now = self.sources.zip(members).map(|(source, member)| source.comments(member));
-        if now.base == now.theirs {
+        if now.base == now.rendered {
             return;
         }
         let above = now
             .each_ref()
             .map(|it| it.above.iter().flat_map(|line| [line, "\n"]).collect::<String>());
         let above =
-            lines::merge_cleanly(above.each_ref().map(String::as_str)).unwrap_or(above.ours);
-        let beside = if now.ours.beside == now.base.beside { &now.theirs } else { &now.ours };
+            lines::merge_cleanly(above.each_ref().map(String::as_str)).unwrap_or(above.user);
+        let beside = if now.user.beside == now.base.beside { &now.rendered } else { &now.user };
         let merged = Comments {
             above: above.lines().map(str::to_owned).collect(),
             beside: beside.beside.clone(),
         };
-        if merged != now.ours {
-            let edit = Edit::new(spot.route.clone(), Action::Comment(merged));
-            self.propose(spot, members.map(|_| None), Verdict::TakeTheirs, edit);
+        if merged != now.user {
+            let edit = Edit::new(at.route.clone(), Action::Comment(merged));
+            self.propose(at, members.map(|_| None), Verdict::TakeRendered, edit);
         }
     }
 }
 
 /// Whether a map or a list that the render drops can stay, with only what the user has added to it.
-fn outlives_the_render(route: &Route, nodes: Three<Option<&Node>>) -> bool {
-    let (Some(Step::Key(key)), Some(base), Some(ours)) = (route.0.last(), nodes.base, nodes.ours)
+fn can_stay_without_render(route: &Route, nodes: Three<Option<&Node>>) -> bool {
+    let (Some(Step::Key(key)), Some(base), Some(user)) = (route.0.last(), nodes.base, nodes.user)
     else {
         return false;
     };
     let is_new_item = |item: &Node| base.items().iter().all(|it| it.to_json() != item.to_json());
-    let has_additions = ours.entries().iter().any(|entry| base.get(entry.name()).is_none())
-        || ours.items().iter().any(is_new_item);
-    has_independent_members(key) && is_same_shape(base, ours) && has_additions
+    let has_additions = user.entries().iter().any(|entry| base.get(entry.name()).is_none())
+        || user.items().iter().any(is_new_item);
+    has_independent_members(key) && is_same_shape(base, user) && has_additions
 }
 
 fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node>> {

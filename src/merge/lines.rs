@@ -48,14 +48,14 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
 }
 
 /// One side's changes, taken from first to last.
-struct Side<'t> {
+struct Cursor<'t> {
     lines: Vec<&'t str>,
     hunks: std::iter::Peekable<std::vec::IntoIter<Hunk>>,
     /// The ends of the last hunk taken, in the base and here.
     reached: (usize, usize),
 }
 
-impl<'t> Side<'t> {
+impl<'t> Cursor<'t> {
     fn new(base: &[&str], text: &'t str) -> Self {
         let lines = split(text);
         Self { hunks: hunks(base, &lines).into_iter().peekable(), lines, reached: (0, 0) }
@@ -96,27 +96,28 @@ impl<'t> Side<'t> {
 
 fn chunks(texts: Three<&str>) -> Vec<Chunk> {
     let base = split(texts.base);
-    let (mut ours, mut theirs) = (Side::new(&base, texts.ours), Side::new(&base, texts.theirs));
+    let (mut user, mut rendered) =
+        (Cursor::new(&base, texts.user), Cursor::new(&base, texts.rendered));
     let mut chunks = Vec::new();
     let mut done = 0;
-    while let Some(first) = ours.next_span().into_iter().chain(theirs.next_span()).min() {
+    while let Some(first) = user.next_span().into_iter().chain(rendered.next_span()).min() {
         let mut region = first.0..first.1;
         chunks.push(Chunk::Clean(base[done..region.start].concat()));
-        let starts = (ours.place_of(region.start), theirs.place_of(region.start));
-        let opener = if ours.next_span() == Some(first) { &mut ours } else { &mut theirs };
+        let starts = (user.place_of(region.start), rendered.place_of(region.start));
+        let opener = if user.next_span() == Some(first) { &mut user } else { &mut rendered };
         opener.take_into(&mut region);
         loop {
-            if ours.reaches(&region, theirs.since(starts.1, &region)) {
-                ours.take_into(&mut region);
-            } else if theirs.reaches(&region, ours.since(starts.0, &region)) {
-                theirs.take_into(&mut region);
+            if user.reaches(&region, rendered.since(starts.1, &region)) {
+                user.take_into(&mut region);
+            } else if rendered.reaches(&region, user.since(starts.0, &region)) {
+                rendered.take_into(&mut region);
             } else {
                 break;
             }
         }
         done = region.end;
-        let (mine, new) = (ours.since(starts.0, &region), theirs.since(starts.1, &region));
-        let lines = Three { base: &base[region], ours: mine, theirs: new };
+        let (mine, new) = (user.since(starts.0, &region), rendered.since(starts.1, &region));
+        let lines = Three { base: &base[region], user: mine, rendered: new };
         chunks.push(match settle(lines) {
             Some(text) => Chunk::Clean(text),
             None => Chunk::Clash(starts.0, lines.map(<[_]>::concat)),
@@ -128,12 +129,16 @@ fn chunks(texts: Three<&str>) -> Vec<Chunk> {
 
 /// A region that one side changed, or that both changed line for line without disagreeing.
 fn settle(lines: Three<&[&str]>) -> Option<String> {
-    fn pick<T: PartialEq>(Three { base, ours, theirs }: Three<T>) -> Option<T> {
-        if ours == base { Some(theirs) } else { (theirs == base || theirs == ours).then_some(ours) }
+    fn pick<T: PartialEq>(Three { base, user, rendered }: Three<T>) -> Option<T> {
+        if user == base {
+            Some(rendered)
+        } else {
+            (rendered == base || rendered == user).then_some(user)
+        }
     }
     let length = lines.base.len();
     pick(lines).map(<[_]>::concat).or_else(|| {
-        let is_aligned = lines.ours.len() == length && lines.theirs.len() == length;
+        let is_aligned = lines.user.len() == length && lines.rendered.len() == length;
         is_aligned.then(|| (0..length).map(|at| pick(lines.map(|side| side[at]))).collect())?
     })
 }
@@ -152,20 +157,20 @@ pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> Versions {
             Chunk::Clean(text) => merged.push(Decision::Mine, &text, ""),
             Chunk::Clash(_, clash) if is_rule_set && clash.base.is_empty() => {
                 // Later rules win, so the user's come last.
-                let known: HashSet<&str> = split(&clash.ours).into_iter().collect();
-                let added = clash.theirs.split_inclusive('\n').filter(|it| !known.contains(it));
-                merged.push(Decision::Mine, &(added.collect::<String>() + &clash.ours), "");
+                let known: HashSet<&str> = split(&clash.user).into_iter().collect();
+                let added = clash.rendered.split_inclusive('\n').filter(|it| !known.contains(it));
+                merged.push(Decision::Mine, &(added.collect::<String>() + &clash.user), "");
             }
             Chunk::Clash(line, clash) => {
                 let values =
                     clash.each_ref().map(|text| Some(text.as_str()).filter(|it| !it.is_empty()));
                 let reason = match values {
                     Three { base: None, .. } => Reason::BothAdded,
-                    Three { ours: None, .. } => Reason::DeletedButChanged,
-                    Three { theirs: None, .. } => Reason::EditedButDropped,
+                    Three { user: None, .. } => Reason::DeletedButChanged,
+                    Three { rendered: None, .. } => Reason::EditedButDropped,
                     _ => Reason::BothChanged,
                 };
-                merged.push(ask(dispute(line, reason, values)), &clash.ours, &clash.theirs);
+                merged.push(ask(dispute(line, reason, values)), &clash.user, &clash.rendered);
             }
         }
     }
@@ -173,12 +178,12 @@ pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> Versions {
 }
 
 /// Without a base to tell who changed what, each difference is a conflict.
-pub fn merge_without_base(ours: &str, theirs: &str, ask: &mut Ask) -> Versions {
+pub fn merge_without_base(user: &str, rendered: &str, ask: &mut Ask) -> Versions {
     let mut merged = Versions::default();
-    for (line, same, mine, new) in differences(ours, theirs) {
+    for (line, same, mine, new) in differences(user, rendered) {
         merged.push(Decision::Mine, &same, "");
         if mine != new {
-            let values = Three { base: "", ours: &mine, theirs: &new };
+            let values = Three { base: "", user: &mine, rendered: &new };
             let values = values.map(|text| Some(text).filter(|it| !it.is_empty()));
             merged.push(ask(dispute(line, Reason::UnknownBase, values)), &mine, &new);
         }

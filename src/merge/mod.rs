@@ -43,14 +43,14 @@ use paths::Lineage;
 use three::{Three, Verdict};
 
 #[derive(Clone, Copy)]
-pub struct Sides<'s> {
+pub struct Trees<'s> {
     /// The last render.
     pub base: &'s Tree,
     /// Every file of the user's.
-    pub ours: &'s Tree,
+    pub user: &'s Tree,
     /// The new render.
-    pub theirs: &'s Tree,
-    /// What [`find_moves`] found from `base` to `ours`.
+    pub rendered: &'s Tree,
+    /// What [`find_moves`] found from `base` to `user`.
     pub moves: &'s Moves,
     /// Paths that were rendered once, but whose base cannot be trusted.
     pub unknown_base: &'s BTreeSet<String>,
@@ -66,12 +66,12 @@ pub struct Merged {
 }
 
 /// Calls `decide` once for each conflict that [`Reason::is_decidable`], in path order.
-pub fn merge(sides: &Sides, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
-    let mut merger = Merger { sides, decide, merged: Merged::default() };
-    let lineages = paths::lineages(sides);
+pub fn merge(trees: &Trees, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
+    let mut merger = Merger { trees, decide, merged: Merged::default() };
+    let lineages = paths::lineages(trees);
     lineages.iter().for_each(|lineage| merger.file(lineage));
-    for (path, content) in sides.ours {
-        let is_generated = || lineages.iter().any(|lineage| lineage.held == Some(path));
+    for (path, content) in trees.user {
+        let is_generated = || lineages.iter().any(|lineage| lineage.user_path == Some(path));
         if lines::opens_with_our_marker(content) && !is_generated() {
             merger.refuse(path, Some(0), Reason::HasMarkers);
         }
@@ -100,19 +100,19 @@ fn is_saved_plainly(content: &[u8]) -> bool {
 }
 
 struct Merger<'m> {
-    sides: &'m Sides<'m>,
+    trees: &'m Trees<'m>,
     decide: &'m mut dyn FnMut(&Conflict) -> Decision,
     merged: Merged,
 }
 
 impl Merger<'_> {
     fn file(&mut self, lineage: &Lineage) {
-        let (file, from) = (|| lineage.target.clone(), lineage.rendered);
-        let Some((held, ours)) = lineage.held.zip(lineage.ours) else {
-            return match (lineage.base, lineage.theirs) {
-                (Base::NeverRendered, Some(theirs)) => {
+        let (file, from) = (|| lineage.target.clone(), lineage.render_path);
+        let Some((user_path, user)) = lineage.user_path.zip(lineage.user) else {
+            return match (lineage.base, lineage.rendered) {
+                (Base::NeverRendered, Some(rendered)) => {
                     self.note_move(lineage);
-                    self.merged.changes.insert(file(), Some(theirs.clone()));
+                    self.merged.changes.insert(file(), Some(rendered.clone()));
                 }
                 (_, Some(_)) if lineage.is_changed_by_render() => {
                     self.merged.notes.push(Note::StaysDeleted { file: from.to_owned() });
@@ -121,25 +121,27 @@ impl Merger<'_> {
             };
         };
         let is_touched = lineage.is_touched();
-        let marker = if is_touched { first_marker(ours) } else { None };
+        let marker = if is_touched { first_marker(user) } else { None };
         // A template may write lines that look like markers, as a guide to Git does.
-        if marker.is_some() && lineage.theirs.and_then(|it| first_marker(it)).is_none() {
-            return self.refuse(held, marker, Reason::HasMarkers);
+        if marker.is_some() && lineage.rendered.and_then(|it| first_marker(it)).is_none() {
+            return self.refuse(user_path, marker, Reason::HasMarkers);
         }
-        let result = match lineage.theirs {
-            _ if !lineage.is_changed_by_render() => Some(ours.clone()),
+        let result = match lineage.rendered {
+            _ if !lineage.is_changed_by_render() => Some(user.clone()),
             None if !lineage.is_edited() => None,
-            Some(theirs) if !is_touched && is_saved_plainly(ours) => Some(theirs.clone()),
-            _ => self.content(lineage, held, ours),
+            Some(rendered) if !is_touched && is_saved_plainly(user) => Some(rendered.clone()),
+            _ => self.content(lineage, user_path, user),
         };
-        let is_moved = held != lineage.target;
+        let is_moved = user_path != lineage.target;
         if is_moved {
-            self.merged.changes.insert(held.to_owned(), None);
+            self.merged.changes.insert(user_path.to_owned(), None);
             if lineage.is_edited() {
-                self.merged.notes.push(Note::EditMoved { file: file(), from: held.to_owned() });
+                self.merged
+                    .notes
+                    .push(Note::EditMoved { file: file(), from: user_path.to_owned() });
             }
         }
-        if is_moved || result.as_ref() != Some(ours) {
+        if is_moved || result.as_ref() != Some(user) {
             self.note_move(lineage);
             if lineage.base == Base::NeverRendered {
                 self.merged.notes.push(Note::MergedWithOwn { file: file() });
@@ -149,36 +151,36 @@ impl Merger<'_> {
     }
 
     fn note_move(&mut self, lineage: &Lineage) {
-        if lineage.target != lineage.rendered {
-            let (file, from) = (lineage.target.clone(), lineage.rendered.to_owned());
+        if lineage.target != lineage.render_path {
+            let (file, from) = (lineage.target.clone(), lineage.render_path.to_owned());
             self.merged.notes.push(Note::FollowedMove { file, from });
         }
     }
 
     /// The merged content of a file that the user has, saved the way that they saved it.
-    fn content(&mut self, lineage: &Lineage, held: &str, ours: &Bytes) -> Option<Bytes> {
+    fn content(&mut self, lineage: &Lineage, user_path: &str, user: &Bytes) -> Option<Bytes> {
         let contents =
-            Three { base: lineage.base.content(), ours: Some(ours), theirs: lineage.theirs };
+            Three { base: lineage.base.content(), user: Some(user), rendered: lineage.rendered };
         let decoded = contents.map(|content| content.map_or(Some(None), |it| decode(it).map(Some)));
-        let Some(decoded) = decoded.all() else { return self.binary(lineage, held, contents) };
+        let Some(decoded) = decoded.all() else { return self.binary(lineage, user_path, contents) };
         let plain = decoded.each_ref().map(|text| text.as_deref().map(normalize));
         let texts = plain.each_ref().map(Option::as_deref);
-        let mine = texts.ours.unwrap_or_default();
+        let mine = texts.user.unwrap_or_default();
         let secrets = Secrets::of(texts);
-        let ask = &mut |dispute: Dispute| self.ask(dispute.in_file(held, &secrets), lineage);
-        let versions = match (texts.theirs, lineage.base) {
-            (Some(theirs), base) => {
+        let ask = &mut |dispute: Dispute| self.ask(dispute.in_file(user_path, &secrets), lineage);
+        let versions = match (texts.rendered, lineage.base) {
+            (Some(rendered), base) => {
                 let base = base.with(texts.base.unwrap_or_default());
-                file::merge(lineage.rendered, base, mine, theirs, ask)
+                file::merge(lineage.render_path, base, mine, rendered, ask)
             }
             (None, base) => {
                 // Keeping one object is no reason to keep the others of its file.
-                let edited = (texts.base.filter(|_| tree::is_yaml(lineage.rendered)))
+                let edited = (texts.base.filter(|_| tree::is_yaml(lineage.render_path)))
                     .and_then(|base| documents::without_unedited(base, mine));
                 if edited.as_deref() == Some("") {
                     return None;
                 }
-                let texts = Three { ours: edited.as_deref().or(texts.ours), ..texts };
+                let texts = Three { user: edited.as_deref().or(texts.user), ..texts };
                 let mut is_dropped = true;
                 let versions =
                     Versions::of_whole(texts.verdict(base.is_known()), texts, &mut |it| {
@@ -191,11 +193,11 @@ impl Merger<'_> {
         };
         let text = lines::with_markers(versions);
         if text == mine {
-            return Some(ours.clone());
+            return Some(user.clone());
         }
-        let original = str::from_utf8(ours).unwrap_or_else(|_| {
+        let original = str::from_utf8(user).unwrap_or_else(|_| {
             self.merged.notes.push(Note::SavedAsUtf8 { file: lineage.target.clone() });
-            decoded.ours.as_deref().unwrap_or_default()
+            decoded.user.as_deref().unwrap_or_default()
         });
         Some(restore(original, &text).into_bytes().into())
     }
@@ -204,7 +206,7 @@ impl Merger<'_> {
     fn binary(
         &mut self,
         lineage: &Lineage,
-        held: &str,
+        user_path: &str,
         contents: Three<Option<&Bytes>>,
     ) -> Option<Bytes> {
         let is_taken = match contents.verdict(lineage.base.is_known()) {
@@ -218,13 +220,13 @@ impl Merger<'_> {
                 };
                 let values = contents.map(|content| content.map(size));
                 self.ask(
-                    Dispute { key: None, reason, values }.in_file(held, &Secrets::default()),
+                    Dispute { key: None, reason, values }.in_file(user_path, &Secrets::default()),
                     lineage,
                 ) == Decision::New
             }
-            verdict => verdict == Verdict::TakeTheirs,
+            verdict => verdict == Verdict::TakeRendered,
         };
-        if is_taken { contents.theirs } else { contents.ours }.cloned()
+        if is_taken { contents.rendered } else { contents.user }.cloned()
     }
 
     fn ask(&mut self, conflict: Conflict, lineage: &Lineage) -> Decision {
@@ -253,12 +255,12 @@ impl Merger<'_> {
 
     /// Takes back each new file that needs a file of the user's to be a folder, or the reverse.
     fn refuse_clashing_paths(&mut self) {
-        let (ours, changes) = (self.sides.ours, &self.merged.changes);
-        let stays = |path: &str| ours.contains_key(path) && changes.get(path) != Some(&None);
+        let (user, changes) = (self.trees.user, &self.merged.changes);
+        let stays = |path: &str| user.contains_key(path) && changes.get(path) != Some(&None);
         let clashes = |path: &&String| {
-            !ours.contains_key(*path)
+            !user.contains_key(*path)
                 && (tree::folders_of(path).any(stays)
-                    || tree::under(ours, path).any(|(inner, _)| stays(inner)))
+                    || tree::under(user, path).any(|(inner, _)| stays(inner)))
         };
         for path in changes.keys().filter(clashes).cloned().collect::<Vec<_>>() {
             self.merged.changes.remove(&path);

@@ -1,37 +1,59 @@
 //! Where files went. A wrong guess sends changes into a stranger's file, so doubt means no move.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Deref;
 
 use rayon::prelude::*;
 
 use super::identity::object_name;
-use super::objects::may_hold_objects;
+use super::objects::may_have_objects;
 use crate::tree::{self, Bytes, Tree};
 use crate::{text, yaml};
 
 /// A path of the base → where that file is now.
-pub type Moves = BTreeMap<String, String>;
+#[derive(Clone, Default)]
+pub struct Moves(pub(super) BTreeMap<String, String>);
+
+impl Moves {
+    /// Where the file is that the base has at `path`, whether or not it has moved.
+    pub fn current_path<'p>(&'p self, path: &'p str) -> &'p str {
+        self.get(path).map_or(path, String::as_str)
+    }
+
+    /// Forgets that a file has moved, and tells where it was.
+    pub fn remove(&mut self, path: &str) -> Option<String> {
+        self.0.remove(path)
+    }
+}
+
+impl Deref for Moves {
+    type Target = BTreeMap<String, String>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 /// The share of their lines that two files must have in common to be one, edited.
 const MIN_LIKENESS: f64 = 0.6;
 /// How far the best match must be ahead of the next.
 const MIN_LEAD: f64 = 0.15;
 
-/// The files of `base` that are missing from `ours`, but are clearly there under another path.
-pub fn find_moves(base: &Tree, ours: &Tree) -> Moves {
-    let missing: Vec<_> = base.iter().filter(|(path, _)| !ours.contains_key(*path)).collect();
+/// The files of `base` that are missing from `user`, but are clearly there under another path.
+pub fn find_moves(base: &Tree, user: &Tree) -> Moves {
+    let missing: Vec<_> = base.iter().filter(|(path, _)| !user.contains_key(*path)).collect();
     if missing.is_empty() {
-        return Moves::new();
+        return Moves::default();
     }
-    let unknown: Vec<_> = ours.iter().filter(|(path, _)| !base.contains_key(*path)).collect();
+    let unknown: Vec<_> = user.iter().filter(|(path, _)| !base.contains_key(*path)).collect();
     if unknown.is_empty() {
-        return Moves::new();
+        return Moves::default();
     }
     let mut search =
-        Search { missing: read(&missing), unknown: read(&unknown), moves: Moves::new() };
+        Search { missing: read(&missing), unknown: read(&unknown), moves: Moves::default() };
     search.by_extension();
     let names: HashSet<&str> = missing.iter().map(|(path, _)| tree::file_name(path)).collect();
-    let is_namesake = |path: &str| names.contains(tree::file_name(path)) && ours.contains_key(path);
+    let is_namesake = |path: &str| names.contains(tree::file_name(path)) && user.contains_key(path);
     search
         .by_objects(&read(&base.iter().filter(|(path, _)| is_namesake(path)).collect::<Vec<_>>()));
     search.by_folder();
@@ -57,7 +79,7 @@ fn lines_of(content: &[u8]) -> HashSet<&[u8]> {
 }
 
 fn objects_of(path: &str, content: &[u8]) -> Option<BTreeSet<String>> {
-    let text = may_hold_objects(path, content).then(|| text::decode(path, content).ok())??;
+    let text = may_have_objects(path, content).then(|| text::decode(path, content).ok())??;
     let name = |root: &yaml::Node| {
         let chart =
             || root.text_at("apiVersion").and(root.text_at("name")).map(|it| format!("chart {it}"));
@@ -125,7 +147,7 @@ impl<'t> Search<'t> {
             if is_alone(from) && is_alone(to) {
                 self.missing.remove(from);
                 self.unknown.remove(to);
-                self.moves.insert(from.to_owned(), to.to_owned());
+                self.moves.0.insert(from.to_owned(), to.to_owned());
             }
         }
     }
@@ -172,7 +194,7 @@ impl<'t> Search<'t> {
     /// Follows the folders that other files are known to have moved with.
     fn by_folder(&mut self) {
         let mut folders: HashMap<&str, BTreeSet<&str>> = HashMap::new();
-        for (from, to) in &self.moves {
+        for (from, to) in self.moves.iter() {
             let (mut from, mut to) = (from.as_str(), to.as_str());
             while !from.is_empty()
                 && stem(from) == stem(to)
@@ -241,9 +263,9 @@ impl<'t> Search<'t> {
 }
 
 /// The one folder that everything in `folder` went to, if the user left nothing there.
-pub(super) fn moved_folder<'m>(folder: &str, ours: &Tree, moves: &'m Moves) -> Option<&'m str> {
+pub(super) fn moved_folder<'m>(folder: &str, user: &Tree, moves: &'m Moves) -> Option<&'m str> {
     let mut moved = tree::under(moves, folder).filter(|(from, _)| tree::parent(from) == folder);
     let target = tree::parent(moved.next()?.1);
-    let is_whole = tree::under(ours, folder).next().is_none();
+    let is_whole = tree::under(user, folder).next().is_none();
     (is_whole && moved.all(|(_, to)| tree::parent(to) == target)).then_some(target)
 }

@@ -10,7 +10,7 @@ use crate::yaml::edit::{Action, Edit, EditError, Member, Source, normalize};
 use crate::yaml::{Node, Route};
 
 /// Whether a file may be a manifest. Argo CD and kustomize take JSON too, but most JSON is none.
-pub fn may_hold_objects(path: &str, content: &[u8]) -> bool {
+pub fn may_have_objects(path: &str, content: &[u8]) -> bool {
     let has_kind = || decode(content).is_some_and(|text| text.contains("\"kind\""));
     tree::is_yaml(path) || path.ends_with(".json") && has_kind()
 }

@@ -4,63 +4,65 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::file::Base;
 use super::moves::{Moves, find_moves, moved_folder, stem};
-use super::{Sides, same_but_for_format, same_content};
+use super::{Trees, same_but_for_format, same_content};
 use crate::tree::{self, Bytes};
 
 /// One generated file through the three trees.
 pub struct Lineage<'s> {
     /// Its path in the new render, or else in the base.
-    pub rendered: &'s str,
+    pub render_path: &'s str,
     /// Where the user has it.
-    pub held: Option<&'s str>,
+    pub user_path: Option<&'s str>,
     /// Where the result goes.
     pub target: String,
     pub base: Base<&'s Bytes>,
-    pub ours: Option<&'s Bytes>,
-    pub theirs: Option<&'s Bytes>,
+    pub user: Option<&'s Bytes>,
+    pub rendered: Option<&'s Bytes>,
 }
 
 /// Every file that is or was generated, in the order of their targets.
-pub fn lineages<'s>(sides: &Sides<'s>) -> Vec<Lineage<'s>> {
-    let render_moves = render_moves(sides);
-    let earlier: BTreeSet<&'s String> = sides.base.keys().chain(sides.unknown_base).collect();
-    let mut fresh: BTreeMap<&str, &Bytes> = (sides.theirs.iter())
+pub fn lineages<'s>(trees: &Trees<'s>) -> Vec<Lineage<'s>> {
+    let render_moves = render_moves(trees);
+    let earlier: BTreeSet<&'s String> = trees.base.keys().chain(trees.unknown_base).collect();
+    let mut fresh: BTreeMap<&str, &Bytes> = (trees.rendered.iter())
         .filter(|(path, _)| !earlier.contains(path))
         .map(|(path, content)| (path.as_str(), content))
         .collect();
     let mut lineages = Vec::new();
     for path in earlier {
-        let theirs = sides.theirs.get_key_value(render_moves.get(path).unwrap_or(path));
-        let rendered = theirs.map_or(path, |(path, _)| path);
-        fresh.remove(rendered.as_str());
+        let rendered = trees.rendered.get_key_value(render_moves.current_path(path));
+        let render_path = rendered.map_or(path, |(path, _)| path);
+        fresh.remove(render_path.as_str());
         // A path that the render now uses for another file is that file's.
-        let moved =
-            sides.moves.get(path).filter(|to| *to == rendered || !sides.theirs.contains_key(*to));
-        let ours = sides.ours.get_key_value(moved.unwrap_or(path));
-        let base = sides.base.get(path).filter(|_| !sides.unknown_base.contains(path));
+        let moved = trees
+            .moves
+            .get(path)
+            .filter(|to| *to == render_path || !trees.rendered.contains_key(*to));
+        let user = trees.user.get_key_value(moved.unwrap_or(path));
+        let base = trees.base.get(path).filter(|_| !trees.unknown_base.contains(path));
         lineages.push(Lineage {
-            rendered,
-            held: ours.map(|(path, _)| path.as_str()),
-            target: moved.unwrap_or(rendered).clone(),
+            render_path,
+            user_path: user.map(|(path, _)| path.as_str()),
+            target: moved.unwrap_or(render_path).clone(),
             base: base.map_or(Base::Unknown, Base::Rendered),
-            ours: ours.map(|(_, content)| content),
-            theirs: theirs.map(|(_, content)| content),
+            user: user.map(|(_, content)| content),
+            rendered: rendered.map(|(_, content)| content),
         });
     }
     let mut followed = BTreeSet::new();
     for (path, content) in fresh {
-        let ours = sides.ours.get(path);
-        let beside_siblings = moved_folder(tree::parent(path), sides.ours, sides.moves)
+        let user = trees.user.get(path);
+        let beside_siblings = moved_folder(tree::parent(path), trees.user, trees.moves)
             .map(|folder| tree::join(folder, tree::file_name(path)))
-            .filter(|it| !sides.ours.contains_key(it) && !sides.theirs.contains_key(it))
+            .filter(|it| !trees.user.contains_key(it) && !trees.rendered.contains_key(it))
             .filter(|it| followed.insert(it.clone()));
         lineages.push(Lineage {
-            rendered: path,
-            held: ours.map(|_| path),
+            render_path: path,
+            user_path: user.map(|_| path),
             target: beside_siblings.unwrap_or_else(|| path.to_owned()),
             base: Base::NeverRendered,
-            ours,
-            theirs: Some(content),
+            user,
+            rendered: Some(content),
         });
     }
     lineages.sort_by(|a, b| a.target.cmp(&b.target));
@@ -68,21 +70,21 @@ pub fn lineages<'s>(sides: &Sides<'s>) -> Vec<Lineage<'s>> {
 }
 
 /// The render's moves, where they matter: an untouched file may just as well go and come.
-pub fn render_moves(sides: &Sides) -> Moves {
+pub fn render_moves(trees: &Trees) -> Moves {
     let is_touched = |path: &String| {
-        sides.unknown_base.contains(path)
-            || sides.ours.get(path).is_none_or(|ours| **ours != *sides.base[path])
+        trees.unknown_base.contains(path)
+            || trees.user.get(path).is_none_or(|user| **user != *trees.base[path])
     };
-    if !sides.base.keys().any(|path| !sides.theirs.contains_key(path) && is_touched(path)) {
-        return Moves::new();
+    if !trees.base.keys().any(|path| !trees.rendered.contains_key(path) && is_touched(path)) {
+        return Moves::default();
     }
-    let mut moves = find_moves(sides.base, sides.theirs);
-    moves.retain(|from, to| {
-        let is_free = !sides.ours.contains_key(to) || sides.moves.get(from) == Some(to);
+    let mut moves = find_moves(trees.base, trees.rendered);
+    moves.0.retain(|from, to| {
+        let is_free = !trees.user.contains_key(to) || trees.moves.get(from) == Some(to);
         // One environment's values are much like another's, but are not the same file.
         let is_same_file = stem(from) == stem(to)
-            || sides.base[from].split(|byte| *byte == b'\n').any(|it| it.starts_with(b"kind:"));
-        is_free && is_same_file && !sides.unknown_base.contains(to)
+            || trees.base[from].split(|byte| *byte == b'\n').any(|it| it.starts_with(b"kind:"));
+        is_free && is_same_file && !trees.unknown_base.contains(to)
     });
     moves
 }
@@ -90,18 +92,20 @@ pub fn render_moves(sides: &Sides) -> Moves {
 impl Lineage<'_> {
     /// Whether the user's file differs from the base, if only in its format.
     pub fn is_touched(&self) -> bool {
-        self.ours.is_some_and(|ours| !self.is_base(ours))
+        self.user.is_some_and(|user| !self.is_base(user))
     }
 
     pub fn is_edited(&self) -> bool {
-        let is_reformatted = |ours: &Bytes| {
-            self.base.content().is_some_and(|base| same_but_for_format(self.rendered, base, ours))
+        let is_reformatted = |user: &Bytes| {
+            self.base
+                .content()
+                .is_some_and(|base| same_but_for_format(self.render_path, base, user))
         };
-        self.ours.is_some_and(|ours| !is_reformatted(ours))
+        self.user.is_some_and(|user| !is_reformatted(user))
     }
 
     pub fn is_changed_by_render(&self) -> bool {
-        !self.theirs.is_some_and(|theirs| self.is_base(theirs))
+        !self.rendered.is_some_and(|rendered| self.is_base(rendered))
     }
 
     fn is_base(&self, content: &[u8]) -> bool {

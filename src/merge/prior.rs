@@ -18,15 +18,15 @@ use crate::yaml::edit::normalize;
 pub struct File<'f> {
     pub path: &'f str,
     pub base: &'f [u8],
-    pub ours: &'f [u8],
-    pub theirs: &'f [u8],
+    pub user: &'f [u8],
+    pub rendered: &'f [u8],
 }
 
 impl File<'_> {
     /// The new render's prior, if it agrees with an edit: the render, with the user's edits undone.
     pub fn new_prior(self) -> Option<Bytes> {
-        let prior = self.carry(self.ours, self.base, self.theirs)?;
-        (!same_but_for_format(self.path, &prior, self.theirs)).then_some(prior)
+        let prior = self.carry(self.user, self.base, self.rendered)?;
+        (!same_but_for_format(self.path, &prior, self.rendered)).then_some(prior)
     }
 
     /// The base to merge from, given its `prior`. All versions must have the same pins, or one
@@ -35,23 +35,24 @@ impl File<'_> {
     /// An earlier value counts only where the user's file still has the agreed one. Where they have
     /// changed it since, even back to the earlier value, that is an edit like any other.
     pub fn recalled_base(self, prior: &[u8]) -> Option<Bytes> {
-        let undone = self.carry(self.base, prior, self.ours)?;
-        self.carry(self.ours, &undone, self.base)
+        let undone = self.carry(self.base, prior, self.user)?;
+        self.carry(self.user, &undone, self.base)
     }
 
     /// The keys at which a clean merge from the `recalled` base differs from one from the base.
     pub fn keys_kept_by(self, recalled: &[u8]) -> Vec<String> {
-        let merge =
-            |base| self.merge(Mode::Usual, Three { base, ours: self.ours, theirs: self.theirs });
+        let merge = |base| {
+            self.merge(Mode::Usual, Three { base, user: self.user, rendered: self.rendered })
+        };
         let Some((plain, kept)) = merge(self.base).zip(merge(recalled)) else { return Vec::new() };
-        let results = Three { base: &[][..], ours: &kept.content, theirs: &plain.content };
+        let results = Three { base: &[][..], user: &kept.content, rendered: &plain.content };
         let differences = self.merge(Mode::UnknownBase, results).map(|it| it.conflicts);
         differences.filter(|_| kept.conflicts == plain.conflicts).unwrap_or_default()
     }
 
     /// `target`, with each change between `from` and `to` that it has no quarrel with.
     fn carry(self, from: &[u8], to: &[u8], target: &[u8]) -> Option<Bytes> {
-        Some(self.merge(Mode::Undo, Three { base: from, ours: target, theirs: to })?.content)
+        Some(self.merge(Mode::Undo, Three { base: from, user: target, rendered: to })?.content)
     }
 
     /// `None` unless all three are text.
@@ -67,7 +68,7 @@ impl File<'_> {
     }
 }
 
-/// A merge in which `ours` won every conflict.
+/// A merge in which `user` won every conflict.
 struct Outcome {
     content: Bytes,
     /// The key of each.

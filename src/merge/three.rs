@@ -6,31 +6,35 @@ use super::conflict::Reason;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Three<T> {
     pub base: T,
-    pub ours: T,
-    pub theirs: T,
+    pub user: T,
+    pub rendered: T,
 }
 
 impl<T> Three<T> {
     pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Three<U> {
-        Three { base: convert(self.base), ours: convert(self.ours), theirs: convert(self.theirs) }
+        Three {
+            base: convert(self.base),
+            user: convert(self.user),
+            rendered: convert(self.rendered),
+        }
     }
 
     pub fn zip<U>(self, other: Three<U>) -> Three<(T, U)> {
         Three {
             base: (self.base, other.base),
-            ours: (self.ours, other.ours),
-            theirs: (self.theirs, other.theirs),
+            user: (self.user, other.user),
+            rendered: (self.rendered, other.rendered),
         }
     }
 
     pub fn each_ref(&self) -> Three<&T> {
-        Three { base: &self.base, ours: &self.ours, theirs: &self.theirs }
+        Three { base: &self.base, user: &self.user, rendered: &self.rendered }
     }
 }
 
 impl<T> Three<Option<T>> {
     pub fn all(self) -> Option<Three<T>> {
-        Some(Three { base: self.base?, ours: self.ours?, theirs: self.theirs? })
+        Some(Three { base: self.base?, user: self.user?, rendered: self.rendered? })
     }
 }
 
@@ -40,8 +44,8 @@ pub(super) enum Mode {
     Usual,
     /// The base cannot be trusted, so each difference is a conflict.
     UnknownBase,
-    /// Takes edits back, for [`super::prior`]. Nobody is asked, so what `theirs` drops goes even if
-    /// `ours` has changed it; but of a map, only the entries that the base has.
+    /// Takes edits back, for [`super::prior`]. Nobody is asked, so what `rendered` drops goes even if
+    /// `user` has changed it; but of a map, only the entries that the base has.
     Undo,
 }
 
@@ -53,19 +57,19 @@ impl Mode {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
-    KeepOurs,
-    TakeTheirs,
+    KeepUser,
+    TakeRendered,
     Conflict(Reason),
 }
 
 impl<T: PartialEq> Three<Option<T>> {
     /// The rule of every three-way merge, for things that are taken or left whole.
     pub fn verdict(&self, is_base_known: bool) -> Verdict {
-        match (&self.base, &self.ours, &self.theirs) {
-            (_, ours, theirs) if ours == theirs => Verdict::KeepOurs,
+        match (&self.base, &self.user, &self.rendered) {
+            (_, user, rendered) if user == rendered => Verdict::KeepUser,
             _ if !is_base_known => Verdict::Conflict(Reason::UnknownBase),
-            (base, _, theirs) if base == theirs => Verdict::KeepOurs,
-            (base, ours, _) if base == ours => Verdict::TakeTheirs,
+            (base, _, rendered) if base == rendered => Verdict::KeepUser,
+            (base, user, _) if base == user => Verdict::TakeRendered,
             (None, ..) => Verdict::Conflict(Reason::BothAdded),
             (_, None, _) => Verdict::Conflict(Reason::DeletedButChanged),
             (.., None) => Verdict::Conflict(Reason::EditedButDropped),

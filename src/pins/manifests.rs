@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::slots::Subject;
-use super::{Pins, Place};
+use super::{Member, Pins};
 use crate::catalog::Version;
 use crate::inventory::{self, Files, Inventory, Origin, PinKind, is_kustomization};
 use crate::tree::{self, Tree};
@@ -14,18 +14,18 @@ use crate::yaml::{self, Style, edit};
 #[derive(Clone, Debug, Default)]
 pub struct Versions {
     pub base: Option<Version>,
-    pub ours: Option<Version>,
+    pub user: Option<Version>,
 }
 
 pub struct Manifests {
     /// The whole of the base.
     rendered: Tree,
-    base: Side,
-    ours: Side,
+    base: Index,
+    user: Index,
 }
 
 /// What one side's files say.
-struct Side {
+struct Index {
     files: Files,
     by_subject: HashMap<Subject, Vec<Written>>,
 }
@@ -51,23 +51,23 @@ pub(super) enum Within<'a> {
 }
 
 impl Manifests {
-    /// Reads both sides. `ours` holds the user's version of each generated file, at its path in the base.
-    pub fn read(base: &Tree, ours: &Tree) -> Self {
+    /// Reads both sides. `user` holds the user's version of each generated file, at its path in the base.
+    pub fn read(base: &Tree, user: &Tree) -> Self {
         let base_files = Files::parse(&with_pins(base));
-        let our_files = base_files.reparse(&with_pins(ours));
+        let user_files = base_files.reparse(&with_pins(user));
         let rendered = base.clone();
-        let (base, ours) = rayon::join(|| Side::of(base_files), || Side::of(our_files));
-        Self { rendered, base, ours }
+        let (base, user) = rayon::join(|| Index::of(base_files), || Index::of(user_files));
+        Self { rendered, base, user }
     }
 
     pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
-        let version = |side: &Side| side.find(subject, within).next().map(|it| it.version.clone());
-        Versions { base: version(&self.base), ours: version(&self.ours) }
+        let version = |side: &Index| side.find(subject, within).next().map(|it| it.version.clone());
+        Versions { base: version(&self.base), user: version(&self.user) }
     }
 
     /// Whether either side has a file of this name that may hold a pin.
     pub(super) fn has(&self, file: &str) -> bool {
-        self.base.files.has_file(file) || self.ours.files.has_file(file)
+        self.base.files.has_file(file) || self.user.files.has_file(file)
     }
 
     /// Whether the base has values beside a Chart.yaml, as an app's own has and a held-back one has not.
@@ -96,11 +96,11 @@ impl Manifests {
     }
 
     /// A sentence on each environment that is no longer held back, and was ahead of its app.
-    pub(super) fn setbacks(&self, pins: &Pins) -> Vec<String> {
-        let setback = |subject: &Subject, held: &Written| {
+    pub(super) fn downgrades(&self, pins: &Pins) -> Vec<String> {
+        let downgrade = |subject: &Subject, held: &Written| {
             let name = self.chart_name(&held.file)?;
-            let mut places = pins.places.iter().filter(|it| it.subject == *subject);
-            let app = places
+            let mut members = pins.members.iter().filter(|it| it.subject == *subject);
+            let app = members
                 .find(|it| it.file.as_ref().and_then(|it| self.chart_name(it)) == Some(name))?;
             let (file, from, to) = (&held.file, &held.version, &app.version);
             from.is_above(to).then(|| {
@@ -108,13 +108,13 @@ impl Manifests {
             })
         };
         let all = self
-            .ours
+            .user
             .by_subject
             .iter()
             .flat_map(|(subject, all)| all.iter().map(move |it| (subject, it)));
         let released = all.filter(|(_, it)| !pins.claimed_files.contains(&it.file));
         let mut advice: Vec<_> =
-            released.filter_map(|(subject, it)| setback(subject, it)).collect();
+            released.filter_map(|(subject, it)| downgrade(subject, it)).collect();
         advice.sort();
         advice
     }
@@ -123,7 +123,7 @@ impl Manifests {
     pub(super) fn packages(&self, prefix: &str) -> Vec<&Version> {
         let is_wanted = |subject: &Subject| matches!(subject, Subject::Package(name) if name.starts_with(prefix));
         let mut written: Vec<_> = self
-            .ours
+            .user
             .by_subject
             .iter()
             .filter(|(it, _)| is_wanted(it))
@@ -137,30 +137,30 @@ impl Manifests {
     ///
     /// With the same version on all three sides, a pin is never a conflict, however the user spells it.
     pub fn repinned(&self, pins: &Pins, render: &Tree) -> (Tree, Tree) {
-        let mut ours = Vec::new();
-        for Place { subject, file, version, is_changing } in &pins.places {
+        let mut user = Vec::new();
+        for Member { subject, file, version, is_changing } in &pins.members {
             let within = pins.within(file.as_deref());
             if *is_changing {
                 // A further use at another version is the user's own choice.
-                let old = self.find(subject, within).ours;
+                let old = self.find(subject, within).user;
                 let stale =
-                    self.ours.find(subject, within).filter(|it| Some(&it.version) == old.as_ref());
-                ours.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
+                    self.user.find(subject, within).filter(|it| Some(&it.version) == old.as_ref());
+                user.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
             }
         }
-        (self.repinned_base(&self.base, pins, render), self.ours.edited(ours))
+        (self.repinned_base(&self.base, pins, render), self.user.edited(user))
     }
 
     /// Other versions of some of the base's files, all with the pins that [`Self::repinned`] gives it.
     pub fn repinned_like_base(&self, mut files: Tree, pins: &Pins, render: &Tree) -> Tree {
-        let side = Side::of(self.base.files.reparse(&with_pins(&files)));
+        let side = Index::of(self.base.files.reparse(&with_pins(&files)));
         files.extend(self.repinned_base(&side, pins, render));
         files
     }
 
-    fn repinned_base(&self, base: &Side, pins: &Pins, render: &Tree) -> Tree {
+    fn repinned_base(&self, base: &Index, pins: &Pins, render: &Tree) -> Tree {
         let mut edits = Vec::new();
-        for Place { subject, file, version, .. } in &pins.places {
+        for Member { subject, file, version, .. } in &pins.members {
             let within = pins.within(file.as_deref());
             let stale = base.find(subject, within).filter(|it| it.version != *version);
             edits.extend(stale.filter_map(|it| Some((it, it.with(version)?))));
@@ -174,37 +174,37 @@ impl Manifests {
     /// One that may live on in another file stays an edit, or the version could go down unasked.
     fn dropped<'b>(
         &self,
-        base: &'b Side,
+        base: &'b Index,
         render: &Tree,
         placed: &[(&Written, String)],
     ) -> Vec<(&'b Written, String)> {
         let placed: HashSet<_> = placed.iter().map(|(it, _)| (&it.file, it.span.start)).collect();
-        let render = LazyCell::new(|| Side::of(self.base.files.reparse(&with_pins(render))));
+        let render = LazyCell::new(|| Index::of(self.base.files.reparse(&with_pins(render))));
         let mut dropped = Vec::new();
         for (subject, all) in &base.by_subject {
             for old in all.iter().filter(|it| !placed.contains(&(&it.file, it.span.start))) {
                 // A package has one manifest, which the user may keep in a file with others.
                 let elsewhere = || {
-                    self.ours
+                    self.user
                         .by_subject
                         .get(subject)?
                         .first()
                         .filter(|_| matches!(subject, Subject::Package(_)))
                 };
-                let ours =
-                    self.ours.find(subject, Within::File(&old.file)).next().or_else(elsewhere);
+                let user =
+                    self.user.find(subject, Within::File(&old.file)).next().or_else(elsewhere);
                 let is_bump = |it: &&Written| {
                     it.version != old.version
                         && old.scalar_with(&it.version).as_ref() == Some(&it.scalar)
                 };
-                let Some(ours) = ours.filter(is_bump) else { continue };
+                let Some(user) = user.filter(is_bump) else { continue };
                 let succeeds = |new: &Written| {
                     new.file == old.file
                         || self.base.find(subject, Within::File(&new.file)).next().is_none()
                 };
                 if !render.by_subject.get(subject).is_some_and(|all| all.iter().any(succeeds)) {
-                    let file = self.ours.files.get(&ours.file);
-                    dropped.extend(file.map(|it| (old, it.text[ours.span.clone()].to_owned())));
+                    let file = self.user.files.get(&user.file);
+                    dropped.extend(file.map(|it| (old, it.text[user.span.clone()].to_owned())));
                 }
             }
         }
@@ -215,11 +215,11 @@ impl Manifests {
 impl Versions {
     /// A pin whose file is gone or unreadable stays where it was.
     pub fn current(&self) -> Option<&Version> {
-        self.ours.as_ref().or(self.base.as_ref())
+        self.user.as_ref().or(self.base.as_ref())
     }
 }
 
-impl Side {
+impl Index {
     fn of(files: Files) -> Self {
         let mut by_subject: HashMap<_, Vec<_>> = HashMap::new();
         for (subject, written) in
@@ -310,7 +310,7 @@ pub fn synced_paths(render: &Tree, word: &str) -> BTreeMap<String, String> {
 }
 
 fn with_pins(tree: &Tree) -> Tree {
-    let may_hold_pin = |path: &str, content: &[u8]| {
+    let may_have_pin = |path: &str, content: &[u8]| {
         let has_key = |text: &str| text.contains("package") || text.contains("chart");
         tree::file_name(path) == "Chart.yaml"
             || is_kustomization(path)
@@ -319,7 +319,7 @@ fn with_pins(tree: &Tree) -> Tree {
                     .is_ok_and(|text| text.contains("kind") && has_key(&text))
     };
     tree.iter()
-        .filter(|(path, content)| may_hold_pin(path, content))
+        .filter(|(path, content)| may_have_pin(path, content))
         .map(|(path, content)| (path.clone(), content.clone()))
         .collect()
 }

@@ -32,7 +32,7 @@ pub fn function_pin(name: &str) -> String {
     format!("function-{name}")
 }
 
-pub fn held_back_pin(app: &str, environment: &str) -> String {
+pub fn override_pin(app: &str, environment: &str) -> String {
     format!("{app}-{environment}")
 }
 
@@ -73,7 +73,7 @@ impl Pin {
 }
 
 /// One of the places that share a pin, and the version that it gets.
-struct Place {
+struct Member {
     subject: slots::Subject,
     file: Option<String>,
     version: Version,
@@ -82,7 +82,7 @@ struct Place {
 
 #[derive(Default)]
 pub struct Pins {
-    places: Vec<Place>,
+    members: Vec<Member>,
     /// The files that a pin without one of its own is not looked for in.
     claimed_files: HashSet<String>,
     pins: BTreeMap<String, Pin>,

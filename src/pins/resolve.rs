@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::manifests::Versions;
 use super::slots::{self, Slot, Subject};
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Pin, Pins, Place, Upgrade, fit};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, fit};
 use crate::catalog::{Version, argocd, releases};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
@@ -37,7 +37,7 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
         resolver.decide(slot)?;
     }
     let mut pins = resolver.pins;
-    pins.advice.extend(manifests.setbacks(&pins));
+    pins.advice.extend(manifests.downgrades(&pins));
     Ok(pins)
 }
 
@@ -57,10 +57,10 @@ impl Resolver<'_> {
         let mut found: Vec<Versions> =
             slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
         // A member whose file is gone has no version of its own to keep.
-        let is_held = found.iter().any(|versions| versions.ours.is_some());
+        let is_held = found.iter().any(|versions| versions.user.is_some());
         let is_known: Vec<bool> =
             found.iter().map(|versions| versions.current().is_some()).collect();
-        for versions in found.iter_mut().filter(|versions| is_held && versions.ours.is_none()) {
+        for versions in found.iter_mut().filter(|versions| is_held && versions.user.is_none()) {
             versions.base = None;
         }
         let forced =
@@ -101,9 +101,9 @@ impl Resolver<'_> {
             slot.subjects.iter().zip(decided).zip(&found).zip(is_known)
         {
             let is_changing = was.current().is_some_and(|was| *was != version);
-            let place =
-                Place { subject: subject.clone(), file: slot.file.clone(), version, is_changing };
-            self.record(slot, place, !is_known)?;
+            let member =
+                Member { subject: subject.clone(), file: slot.file.clone(), version, is_changing };
+            self.record(slot, member, !is_known)?;
         }
         if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
             self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
@@ -112,15 +112,15 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn record(&mut self, slot: &Slot, place: Place, is_new: bool) -> Result<()> {
-        if let Subject::Package(name) = &place.subject {
-            if place.is_changing || is_new {
-                fit::check_member(self.spec, slot, name, &place.version, is_new, &mut self.pins)?;
+    fn record(&mut self, slot: &Slot, member: Member, is_new: bool) -> Result<()> {
+        if let Subject::Package(name) = &member.subject {
+            if member.is_changing || is_new {
+                fit::check_member(self.spec, slot, name, &member.version, is_new, &mut self.pins)?;
             }
-            self.pins.packages.insert(name.clone(), place.version.clone());
+            self.pins.packages.insert(name.clone(), member.version.clone());
             self.pins.new_packages.extend(is_new.then(|| name.clone()));
         }
-        self.pins.places.push(place);
+        self.pins.members.push(member);
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Resolver<'_> {
         let raised = slot.wanted.as_ref().map(|(_, wanted)| wanted).filter(is_raise);
         let stepped = || {
             // What no file of the user's pins is not ours to raise.
-            let upgrade = self.request.upgrade.as_ref().filter(|_| versions.ours.is_some())?;
+            let upgrade = self.request.upgrade.as_ref().filter(|_| versions.user.is_some())?;
             upgrade.step(slot, current, self.runs_crossplane_1())
         };
         Some(raised.cloned().or_else(stepped).unwrap_or_else(|| current.clone()))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::manifests::Within;
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, held_back_pin};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, override_pin};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, Version, addons, argocd};
 use crate::error::{Error, Result};
@@ -66,7 +66,7 @@ pub fn of(spec: &Spec, manifests: &Manifests) -> Result<Vec<Slot>> {
     let chart = |pin: &str, name: &str, place: Place, releases| {
         let (subject, usual) = (Subject::Chart(name.to_owned()), place.inside("Chart.yaml"));
         // An adopted repository may name the chart elsewhere, as in its Application.
-        let is_there = manifests.find(&subject, Within::File(&usual)).ours.is_some();
+        let is_there = manifests.find(&subject, Within::File(&usual)).user.is_some();
         Slot { file: is_there.then_some(usual), ..Slot::platform(spec, pin, subject, releases) }
     };
     let mut slots = vec![
@@ -137,7 +137,7 @@ fn add_apps(spec: &Spec, manifests: &Manifests, slots: &mut Vec<Slot>) -> Result
         for (environment, version) in [(None, &chart.version)].into_iter().chain(held_back) {
             let (pin, key) = match environment {
                 None => (name.to_string(), format!("apps.{name}.chart.version")),
-                Some(it) => (held_back_pin(name, it), format!("apps.{name}.versions.{it}")),
+                Some(it) => (override_pin(name, it), format!("apps.{name}.versions.{it}")),
             };
             let file = chart_file(Layout::of(spec), manifests, name, &chart.name, environment);
             let is_another_app = |it: &&str| *it != &**name && spec.apps.contains_key(*it);

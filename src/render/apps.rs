@@ -17,7 +17,7 @@ use crate::catalog::Version;
 use crate::catalog::addons::Addon;
 use crate::catalog::argocd::{PROJECT_KIND_NAMES_SINCE, may_be_private};
 use crate::error::Result;
-use crate::pins::held_back_pin;
+use crate::pins::override_pin;
 use crate::spec::layout::Place;
 use crate::spec::{App, AppKind, Environment, Restriction, SyncMode};
 use crate::tree;
@@ -176,7 +176,7 @@ impl AppFolder<'_> {
         let Some(chart) = &self.app.chart else { return Ok(()) };
         let pin = held_back_in.map_or_else(
             || self.name.to_owned(),
-            |environment| held_back_pin(self.name, environment),
+            |environment| override_pin(self.name, environment),
         );
         Dependency {
             name: &chart.name,

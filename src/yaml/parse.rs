@@ -100,7 +100,7 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
         } else if location.source_line.contains('\t') {
             "indent with spaces: YAML does not allow tabs there"
         } else if text.lines().any(|line| line.starts_with("<<<<<<< ")) {
-            "the file holds conflict markers: keep one side of each"
+            "the file has conflict markers: keep one side of each"
         } else {
             "correct the file at or just before this place"
         };

@@ -64,7 +64,7 @@ impl<'a> Bench<'a> {
     }
 
     fn content(&self, path: &str) -> Option<&Bytes> {
-        let held = self.plan.moves.get(path).map_or(path, String::as_str);
+        let held = self.plan.moves.current_path(path);
         self.edits.get(path).or_else(|| self.project.files.get(held))
     }
 
@@ -168,7 +168,7 @@ impl<'a> Bench<'a> {
 
     /// Why the user's version of a generated file cannot be improved.
     pub fn failure(&self, path: &str, cause: impl Display) -> Error {
-        let file = self.plan.moves.get(path).map_or(path, String::as_str);
+        let file = self.plan.moves.current_path(path);
         Error::input(format!("cannot edit {file}: {cause}"))
     }
 }

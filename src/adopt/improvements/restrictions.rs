@@ -12,7 +12,7 @@ pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> 
         return false;
     }
     let root = Layout::of(spec).root().file;
-    let has_root = project.files.contains_key(plan.moves.get(&root).unwrap_or(&root))
+    let has_root = project.files.contains_key(plan.moves.current_path(&root))
         || !plan.regrouping.hosts_of(&root).is_empty();
     match restriction {
         // It would leave Argo CD without an administrator.

@@ -3,7 +3,7 @@
 //! `check` reports what it is sure of in any repository. Of our own additions more is asked: that
 //! something syncs them, and that nothing of the user's is there for the same purpose.
 
-mod rivals;
+mod existing;
 mod unsynced;
 
 use std::collections::HashSet;
@@ -70,5 +70,5 @@ pub fn judge(project: &Project, plan: &Plan, parent: &Tree, hazards: &[Hazard]) 
     let commit = Commit { plan, origin, inventory, added, added_ids };
 
     let fit = unsynced::judge(&commit);
-    Fit { obstacle: rivals::find(&commit, hazards).or(fit.obstacle), ..fit }
+    Fit { obstacle: existing::find(&commit, hazards).or(fit.obstacle), ..fit }
 }

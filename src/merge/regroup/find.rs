@@ -6,23 +6,23 @@ use rayon::prelude::*;
 
 use super::{Regrouping, Relocation};
 use crate::merge::Moves;
-use crate::merge::objects::{Manifest, Object, ObjectId, may_hold_objects};
+use crate::merge::objects::{Manifest, Object, ObjectId, may_have_objects};
 use crate::tree::{self, Bytes, Tree};
 
 impl Regrouping {
-    /// Looks for the objects of `base` in `ours`. A move that turns out to be no move of a whole
+    /// Looks for the objects of `base` in `user`. A move that turns out to be no move of a whole
     /// file to a file of its own is taken out of `moves`.
     ///
     /// `render` is the new one, where that is known already: it may want a path that a file moved to.
-    pub fn find(base: &Tree, ours: &Tree, render: &Tree, moves: &mut Moves) -> Self {
-        drop_moves_to_copies(base, ours, moves);
+    pub fn find(base: &Tree, user: &Tree, render: &Tree, moves: &mut Moves) -> Self {
+        drop_moves_to_copies(base, user, moves);
         let is_touched = |(path, content): &(&String, &Bytes)| {
-            base.get(*path) != ours.get(*path) && may_hold_objects(path, content)
+            base.get(*path) != user.get(*path) && may_have_objects(path, content)
         };
         let touched = base.par_iter().filter(is_touched);
         let files: Vec<Generated> = touched
             .filter_map(|(path, content)| {
-                Generated::read(path, content, moves.get(path).unwrap_or(path), ours)
+                Generated::read(path, content, moves.current_path(path), user)
             })
             .collect();
 
@@ -38,8 +38,8 @@ impl Regrouping {
         let missing: Vec<_> =
             files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
         if !missing.is_empty() {
-            let candidates = ours.iter().filter(is_touched).map(|(path, _)| path).collect();
-            relocations = Search::new(candidates, ours, &files).run(&missing);
+            let candidates = user.iter().filter(is_touched).map(|(path, _)| path).collect();
+            relocations = Search::new(candidates, user, &files).run(&missing);
         }
 
         // A file that others share is rebuilt from objects alone, so its own have to be among them.
@@ -58,22 +58,22 @@ impl Regrouping {
 }
 
 /// A file in another folder is only a copy if the objects are still in their own folder as well.
-fn drop_moves_to_copies(base: &Tree, ours: &Tree, moves: &mut Moves) {
+fn drop_moves_to_copies(base: &Tree, user: &Tree, moves: &mut Moves) {
     let ids_in = |content: &Bytes| {
         let objects = Manifest::read(content).map(|manifest| manifest.objects());
         objects.into_iter().flatten().filter_map(|object| object.id)
     };
     let mut by_folder: HashMap<String, HashSet<ObjectId>> = HashMap::new();
-    moves.retain(|from, to| {
+    moves.0.retain(|from, to| {
         let folder = tree::parent(from);
         if folder == tree::parent(to) {
             return true;
         }
         let nearby = by_folder.entry(folder.to_owned()).or_insert_with(|| {
-            let files = tree::under(ours, folder).filter(|(path, content)| {
+            let files = tree::under(user, folder).filter(|(path, content)| {
                 tree::parent(path) == folder
                     && base.get(*path) != Some(content)
-                    && may_hold_objects(path, content)
+                    && may_have_objects(path, content)
             });
             files.flat_map(|(_, content)| ids_in(content)).collect()
         });
@@ -88,19 +88,19 @@ struct Generated<'t> {
     path: &'t str,
     kept_at: String,
     /// What the base has in it.
-    rendered: Vec<Option<ObjectId>>,
+    in_base: Vec<Option<ObjectId>>,
     /// The documents of the user's version.
     kept: Vec<Option<ObjectId>>,
 }
 
 impl<'t> Generated<'t> {
     /// `None` if either version is no data, which is for the merge to deal with.
-    fn read(path: &'t str, base: &[u8], kept_at: &str, ours: &Tree) -> Option<Self> {
+    fn read(path: &'t str, base: &[u8], kept_at: &str, user: &Tree) -> Option<Self> {
         let ids = |content: &[u8]| {
             Some(Manifest::read(content)?.documents().into_iter().map(|it| it.id).collect())
         };
-        let kept = ours.get(kept_at).map_or(Some(Vec::new()), |content| ids(content))?;
-        Some(Self { path, kept_at: kept_at.to_owned(), rendered: ids(base)?, kept })
+        let kept = user.get(kept_at).map_or(Some(Vec::new()), |content| ids(content))?;
+        Some(Self { path, kept_at: kept_at.to_owned(), in_base: ids(base)?, kept })
     }
 
     fn is_moved(&self) -> bool {
@@ -110,27 +110,27 @@ impl<'t> Generated<'t> {
     /// Whether it moved into a file that holds more, which must outlive it.
     fn shares_its_new_file(&self) -> bool {
         self.is_moved()
-            && self.kept.len() > self.rendered.len()
-            && self.present().count() == self.rendered.len()
+            && self.kept.len() > self.in_base.len()
+            && self.present().count() == self.in_base.len()
     }
 
     /// The user's version of a rendered object. In its own file, kind and name are proof enough.
     fn counterpart(&self, id: &ObjectId) -> Option<&ObjectId> {
         let namesakes =
             || self.kept.iter().flatten().filter(|it| it.kind == id.kind && it.name == id.name);
-        let is_of_a_twin = |kept: &&ObjectId| self.rendered.iter().flatten().any(|it| it == *kept);
+        let is_of_a_twin = |kept: &&ObjectId| self.in_base.iter().flatten().any(|it| it == *kept);
         namesakes().find(|it| *it == id).or_else(|| namesakes().find(|it| !is_of_a_twin(it)))
     }
 
     fn missing(&self) -> impl Iterator<Item = &ObjectId> {
-        self.rendered.iter().flatten().filter(|id| self.counterpart(id).is_none())
+        self.in_base.iter().flatten().filter(|id| self.counterpart(id).is_none())
     }
 
     fn present(&self) -> impl Iterator<Item = Relocation> {
-        self.rendered.iter().flatten().filter_map(|id| {
+        self.in_base.iter().flatten().filter_map(|id| {
             Some(Relocation {
                 from: self.path.to_owned(),
-                rendered: id.clone(),
+                in_base: id.clone(),
                 to: self.kept_at.clone(),
                 kept: self.counterpart(id)?.clone(),
                 list: None,
@@ -153,14 +153,14 @@ struct Candidate<'t> {
 }
 
 impl<'t> Search<'t> {
-    fn new(paths: Vec<&'t String>, ours: &'t Tree, generated: &[Generated]) -> Self {
+    fn new(paths: Vec<&'t String>, user: &'t Tree, generated: &[Generated]) -> Self {
         let present = generated.iter().flat_map(Generated::present);
         let accounted: HashSet<(String, ObjectId)> = present.map(|it| (it.to, it.kept)).collect();
-        let read = |path: &'t String| (path, Manifest::read(&ours[path]).map(|it| it.objects()));
+        let read = |path: &'t String| (path, Manifest::read(&user[path]).map(|it| it.objects()));
         let mut search = Self { by_name: HashMap::new(), broken: Vec::new() };
         for (path, objects) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
             let Some(objects) = objects else {
-                search.broken.extend(words_if_broken(&ours[path]).map(|words| (&**path, words)));
+                search.broken.extend(words_if_broken(&user[path]).map(|words| (&**path, words)));
                 continue;
             };
             for Object { id, list, .. } in objects {
@@ -188,7 +188,7 @@ impl<'t> Search<'t> {
     fn locate(&self, from: &str, id: &ObjectId) -> Option<Relocation> {
         let relocation = |to: &str, kept: &ObjectId, list| Relocation {
             from: from.to_owned(),
-            rendered: id.clone(),
+            in_base: id.clone(),
             to: to.to_owned(),
             kept: kept.clone(),
             list,

@@ -9,7 +9,7 @@ mod restore;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::objects::{self, Manifest, Object, ObjectId};
-use super::{Conflict, Decision, Merged, Note, Sides, merge};
+use super::{Conflict, Decision, Merged, Note, Trees, merge};
 use crate::tree::{Bytes, Tree};
 
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub struct Regrouping {
 #[derive(Clone)]
 struct Relocation {
     from: String,
-    rendered: ObjectId,
+    in_base: ObjectId,
     /// The host.
     to: String,
     /// What it is called there.
@@ -57,18 +57,18 @@ impl Regrouping {
     }
 
     /// Each generated file whose objects are in hosts, put together again from the user's versions.
-    pub fn reassembled(&self, ours: &Tree) -> Tree {
+    pub fn reassembled(&self, user: &Tree) -> Tree {
         let mut texts: HashMap<(&str, ObjectId), String> = HashMap::new();
         let hosts = self.hosts();
         for host in &hosts {
-            for Object { id, text, .. } in objects_in(ours, host, Manifest::objects) {
+            for Object { id, text, .. } in objects_in(user, host, Manifest::objects) {
                 texts.extend(id.map(|id| ((*host, id), text)));
             }
         }
         let reassemble = |(path, relocations): (&String, &Vec<Relocation>)| {
             let stayed = match hosts.contains(path.as_str()) {
                 true => Vec::new(),
-                false => objects_in(ours, path, Manifest::documents),
+                false => objects_in(user, path, Manifest::documents),
             };
             let relocated =
                 relocations.iter().filter_map(|it| texts.get(&(&it.to, it.kept.clone())));
@@ -79,24 +79,24 @@ impl Regrouping {
     }
 
     /// [`merge`], with each object followed into its host. A host that is left blank goes.
-    pub fn merge(&self, sides: &Sides, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
+    pub fn merge(&self, trees: &Trees, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
         if self.relocations.is_empty() {
-            return merge(sides, decide);
+            return merge(trees, decide);
         }
-        let (old, new) = (self.take_from(sides.base, sides), self.take_from(sides.theirs, sides));
+        let (old, new) = (self.take_from(trees.base, trees), self.take_from(trees.rendered, trees));
         let followed: BTreeSet<(&String, &String)> =
             (self.all().zip(old.taken.iter().zip(&new.taken)))
                 .filter(|(it, (old, new))| it.from != it.to && old != new)
                 .map(|(it, _)| (&it.to, &it.from))
                 .collect();
-        let (base, theirs) = (self.rehoused(old, sides.ours), self.rehoused(new, sides.ours));
+        let (base, rendered) = (self.rehoused(old, trees.user), self.rehoused(new, trees.user));
         // These tell a new file which folder its siblings went to.
         let emptied = self.all().filter(|it| !base.contains_key(&it.from));
-        let mut moves = sides.moves.clone();
-        moves.extend(emptied.map(|it| (it.from.clone(), it.to.clone())));
+        let mut moves = trees.moves.clone();
+        moves.0.extend(emptied.map(|it| (it.from.clone(), it.to.clone())));
 
         let mut merged =
-            merge(&Sides { base: &base, theirs: &theirs, moves: &moves, ..*sides }, decide);
+            merge(&Trees { base: &base, rendered: &rendered, moves: &moves, ..*trees }, decide);
         for host in self.hosts() {
             if let Some(content) = merged.changes.get_mut(host) {
                 content.take_if(|content| objects::is_blank(content));
@@ -110,8 +110,8 @@ impl Regrouping {
     }
 
     /// Takes the relocated objects out of the base or the new render.
-    fn take_from(&self, render: &Tree, sides: &Sides) -> Taken {
-        let is_fresh = |path: &&String| !sides.base.contains_key(*path);
+    fn take_from(&self, render: &Tree, trees: &Trees) -> Taken {
+        let is_fresh = |path: &&String| !trees.base.contains_key(*path);
         let has_lost_files = self.relocations.keys().any(|path| !render.contains_key(path));
         // An object whose file the render has dropped may live on in one that it has added.
         let fresh: Vec<&String> =
@@ -128,12 +128,12 @@ impl Regrouping {
             Some(object.text)
         };
         let mut taken = Vec::new();
-        for Relocation { from, rendered, .. } in self.all() {
-            let was_alone = || objects_in(sides.base, from, Manifest::documents).len() == 1;
+        for Relocation { from, in_base, .. } in self.all() {
+            let was_alone = || objects_in(trees.base, from, Manifest::documents).len() == 1;
             let same =
-                |objects: &[Object]| objects.iter().position(|it| it.id.as_ref() == Some(rendered));
+                |objects: &[Object]| objects.iter().position(|it| it.id.as_ref() == Some(in_base));
             let text = take(from, &same)
-                .or_else(|| take(from, &|objects| successor(objects, rendered, was_alone())))
+                .or_else(|| take(from, &|objects| successor(objects, in_base, was_alone())))
                 .or_else(|| fresh.iter().find_map(|path| take(path, &same)));
             taken.push(text);
         }
@@ -149,7 +149,7 @@ impl Regrouping {
     }
 
     /// A render with each object that was taken from it in its host, and in its `List` there.
-    fn rehoused(&self, Taken { mut rest, taken }: Taken, ours: &Tree) -> Tree {
+    fn rehoused(&self, Taken { mut rest, taken }: Taken, user: &Tree) -> Tree {
         let mut guests: BTreeMap<&String, Vec<(&Relocation, Option<String>)>> = BTreeMap::new();
         self.all().zip(taken).for_each(|guest| guests.entry(&guest.0.to).or_default().push(guest));
         for (host, guests) in guests {
@@ -157,7 +157,7 @@ impl Regrouping {
                 let here = guests.iter().filter(move |(relocation, _)| relocation.list == list);
                 here.filter_map(|(_, text)| text.as_deref())
             };
-            let manifest = ours.get(host).and_then(|content| Manifest::read(content));
+            let manifest = user.get(host).and_then(|content| Manifest::read(content));
             let lists = 0..manifest.map_or(0, |manifest| manifest.list_count());
             let lists: Vec<String> =
                 lists.map(|list| objects::listed(within(Some(list)))).collect();

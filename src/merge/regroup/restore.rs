@@ -9,9 +9,9 @@ use crate::tree::{Bytes, Changes, Tree};
 use crate::yaml::edit;
 
 impl Regrouping {
-    /// The changes to `ours` that put the `rendered` files back, and take their objects out of hosts.
+    /// The changes to `user` that put the `rendered` files back, and take their objects out of hosts.
     /// The objects of other generated files stay where they are, even in one of these.
-    pub fn restore(&mut self, rendered: &Tree, ours: &Tree) -> Result<Changes> {
+    pub fn restore(&mut self, rendered: &Tree, user: &Tree) -> Result<Changes> {
         let mut leaving: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
         for relocation in rendered.keys().filter_map(|path| self.relocations.remove(path)).flatten()
         {
@@ -28,14 +28,14 @@ impl Regrouping {
 
         let mut changes = Changes::new();
         for (host, ids) in leaving.iter().filter(|(host, _)| !rendered.contains_key(*host)) {
-            let text = read(host, ours)?.without(ids).map_err(|cause| refusal(host, cause))?;
-            let saved = edit::restore(str::from_utf8(&ours[host]).unwrap_or_default(), &text);
+            let text = read(host, user)?.without(ids).map_err(|cause| refusal(host, cause))?;
+            let saved = edit::restore(str::from_utf8(&user[host]).unwrap_or_default(), &text);
             let content = Bytes::from(saved.into_bytes());
             changes.insert(host.clone(), Some(content).filter(|it| !objects::is_blank(it)));
         }
         for (path, content) in rendered {
             let content = match staying.get(path) {
-                Some(ids) => with_guests(content, &read(path, ours)?, ids),
+                Some(ids) => with_guests(content, &read(path, user)?, ids),
                 None => content.clone(),
             };
             changes.insert(path.clone(), Some(content));
@@ -51,8 +51,8 @@ fn with_guests(rendered: &[u8], host: &Manifest, ids: &HashSet<ObjectId>) -> Byt
     objects::joined([&*rendered].into_iter().chain(guests.map(|it| &*it.text))).into_bytes().into()
 }
 
-fn read(host: &str, ours: &Tree) -> Result<Manifest> {
-    let manifest = ours.get(host).and_then(|content| Manifest::read(content));
+fn read(host: &str, user: &Tree) -> Result<Manifest> {
+    let manifest = user.get(host).and_then(|content| Manifest::read(content));
     manifest.ok_or_else(|| refusal(host, "it does not parse"))
 }
 

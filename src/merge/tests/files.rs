@@ -5,8 +5,8 @@ use super::*;
 const APP: &str =
     "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata:\n  name: a\nv: 1\n";
 
-fn undecided(base: &[(&str, &str)], ours: &[(&str, &str)], theirs: &[(&str, &str)]) -> Outcome {
-    Outcome::of(&tree(base), &tree(ours), &tree(theirs), Decision::Undecided)
+fn undecided(base: &[(&str, &str)], user: &[(&str, &str)], rendered: &[(&str, &str)]) -> Outcome {
+    Outcome::of(&tree(base), &tree(user), &tree(rendered), Decision::Undecided)
 }
 
 fn notes(outcome: &Outcome) -> Vec<String> {
@@ -23,8 +23,8 @@ fn a_deleted_file_stays_deleted_and_is_reported_if_the_render_changes_it() {
 #[test]
 fn a_moved_file_gets_the_change_and_a_moved_folder_the_new_files() {
     let changed = APP.replace("v: 1", "v: 2");
-    let theirs = [("x/a.yaml", changed.as_str()), ("x/new.yaml", "n: 1\n")];
-    let outcome = undecided(&[("x/a.yaml", APP)], &[("y/mine.yml", APP)], &theirs);
+    let rendered = [("x/a.yaml", changed.as_str()), ("x/new.yaml", "n: 1\n")];
+    let outcome = undecided(&[("x/a.yaml", APP)], &[("y/mine.yml", APP)], &rendered);
     assert_eq!(outcome.files, tree(&[("y/mine.yml", &changed), ("y/new.yaml", "n: 1\n")]));
     assert_eq!(
         notes(&outcome)[0],
@@ -55,8 +55,8 @@ fn an_edit_does_not_move_to_another_environment() {
 #[test]
 fn a_dropped_folder_goes_but_for_edited_and_own_files() {
     let base = tree(&[("d/edited", "1\n"), ("d/same", "1\n")]);
-    let ours = tree(&[("d/edited", "2\n"), ("d/own", "x\n"), ("d/same", "1\r\n")]);
-    let after = |decision| Outcome::of(&base, &ours, &Tree::new(), decision);
+    let user = tree(&[("d/edited", "2\n"), ("d/own", "x\n"), ("d/same", "1\r\n")]);
+    let after = |decision| Outcome::of(&base, &user, &Tree::new(), decision);
     assert_eq!(after(Decision::Undecided).reasons(), [Reason::EditedButDropped]);
     assert_eq!(after(Decision::Mine).paths(), ["d/edited", "d/own"]);
     assert_eq!(after(Decision::New).paths(), ["d/own"]);
@@ -89,8 +89,8 @@ fn an_own_file_where_a_folder_has_to_go_is_in_the_way() {
 
 #[test]
 fn without_a_trusted_base_every_difference_is_a_conflict() {
-    let ours = tree(&[("a.yaml", "a: 2\nu: 1\n"), ("b.md", "x\nsame\n"), ("same", "1\n")]);
-    let theirs = tree(&[
+    let user = tree(&[("a.yaml", "a: 2\nu: 1\n"), ("b.md", "x\nsame\n"), ("same", "1\n")]);
+    let rendered = tree(&[
         ("a.yaml", "a: 1\nr: 1\n"),
         ("b.md", "y\nsame\n"),
         ("gone", "1\n"),
@@ -98,9 +98,9 @@ fn without_a_trusted_base_every_difference_is_a_conflict() {
     ]);
     let paths = ["a.yaml", "b.md", "gone", "same"];
     // A search and replace made the base equal to the user's files.
-    let after = |decision| Outcome::distrusting(&paths, [&ours, &ours, &theirs], decision);
+    let after = |decision| Outcome::distrusting(&paths, [&user, &user, &rendered], decision);
     assert_eq!(after(Decision::Undecided).reasons(), [Reason::UnknownBase; 4]);
-    assert_eq!(after(Decision::Mine).files, ours);
+    assert_eq!(after(Decision::Mine).files, user);
     assert_eq!(after(Decision::New).paths(), ["a.yaml", "b.md", "same"]);
     assert_eq!(after(Decision::New).text("a.yaml"), "a: 1\nr: 1\n");
 }
@@ -109,11 +109,11 @@ fn without_a_trusted_base_every_difference_is_a_conflict() {
 fn utf_16_is_merged_and_binary_content_is_a_conflict() {
     let utf_16: Vec<u8> =
         "\u{feff}a: 1\r\nu: 1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ours =
+    let user =
         Tree::from([("a.yaml".to_owned(), utf_16.into()), ("b".to_owned(), [0xff, 0].into())]);
-    let [base, theirs] = ["a: 1\n", "a: 2\n"].map(|text| tree(&[("a.yaml", text), ("b", text)]));
-    let outcome = Outcome::of(&base, &ours, &theirs, Decision::Markers);
+    let [base, rendered] = ["a: 1\n", "a: 2\n"].map(|text| tree(&[("a.yaml", text), ("b", text)]));
+    let outcome = Outcome::of(&base, &user, &rendered, Decision::Markers);
     assert_eq!(outcome.text("a.yaml"), "a: 2\r\nu: 1\r\n");
     assert_eq!(notes(&outcome), ["a.yaml was UTF-16, and is now UTF-8"]);
-    assert_eq!((outcome.reasons(), &outcome.files["b"]), (vec![Reason::BothChanged], &ours["b"]));
+    assert_eq!((outcome.reasons(), &outcome.files["b"]), (vec![Reason::BothChanged], &user["b"]));
 }

@@ -17,24 +17,24 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn of(base: &Tree, ours: &Tree, theirs: &Tree, decision: Decision) -> Self {
-        Self::distrusting(&[], [base, ours, theirs], decision)
+    fn of(base: &Tree, user: &Tree, rendered: &Tree, decision: Decision) -> Self {
+        Self::distrusting(&[], [base, user, rendered], decision)
     }
 
-    fn distrusting(paths: &[&str], [base, ours, theirs]: [&Tree; 3], decision: Decision) -> Self {
+    fn distrusting(paths: &[&str], [base, user, rendered]: [&Tree; 3], decision: Decision) -> Self {
         let unknown_base = &paths.iter().map(|path| (*path).to_owned()).collect();
-        let sides = Sides { base, ours, theirs, moves: &find_moves(base, ours), unknown_base };
+        let trees = Trees { base, user, rendered, moves: &find_moves(base, user), unknown_base };
         let mut asked = Vec::new();
-        let merged = merge(&sides, &mut |conflict| {
+        let merged = merge(&trees, &mut |conflict| {
             asked.push(conflict.clone());
             decision
         });
-        Self { files: tree::changed(ours, &merged.changes), merged, asked }
+        Self { files: tree::changed(user, &merged.changes), merged, asked }
     }
 
     fn of_file(path: &str, texts: [&str; 3], decision: Decision) -> Self {
-        let [base, ours, theirs] = texts.map(|text| tree(&[(path, text)]));
-        Self::of(&base, &ours, &theirs, decision)
+        let [base, user, rendered] = texts.map(|text| tree(&[(path, text)]));
+        Self::of(&base, &user, &rendered, decision)
     }
 
     fn text(&self, path: &str) -> &str {

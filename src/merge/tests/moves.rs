@@ -14,8 +14,8 @@ fn chart(name: &str) -> String {
     format!("apiVersion: v2\nname: {name}\nversion: 0.0.0\n")
 }
 
-fn moves(base: &[(&str, &str)], ours: &[(&str, &str)]) -> Vec<String> {
-    find_moves(&tree(base), &tree(ours)).iter().map(|(from, to)| format!("{from} {to}")).collect()
+fn moves(base: &[(&str, &str)], user: &[(&str, &str)]) -> Vec<String> {
+    find_moves(&tree(base), &tree(user)).iter().map(|(from, to)| format!("{from} {to}")).collect()
 }
 
 #[test]

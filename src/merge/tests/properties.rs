@@ -76,9 +76,9 @@ fn sorted(data: &Data) -> Data {
 }
 
 /// The base, the user's text and the new render.
-fn texts(base: &Data, ours: &[Change], theirs: &[Change], random: &mut Rng) -> [String; 3] {
+fn texts(base: &Data, user: &[Change], new: &[Change], random: &mut Rng) -> [String; 3] {
     let after = |changes| changed(base, &Route::default(), changes).unwrap();
-    [rendered(base), handwritten(&after(ours), random), rendered(&after(theirs))]
+    [rendered(base), handwritten(&after(user), random), rendered(&after(new))]
 }
 
 fn merged(texts: &[String; 3], decision: Decision) -> Outcome {
@@ -89,22 +89,22 @@ fn merged(texts: &[String; 3], decision: Decision) -> Outcome {
 fn edits_to_different_values_are_all_kept_and_so_is_every_comment() {
     for_seeds(200, |random| {
         let base = manifest(random);
-        let (ours, mut theirs) = (changes("user", &base, random), changes("new", &base, random));
+        let (user, mut new) = (changes("user", &base, random), changes("new", &base, random));
         let is_collection = |route: &Route| {
             samples::routes(&base, &Route::default())
                 .iter()
                 .any(|it| it != route && it.0.starts_with(&route.0))
         };
-        theirs.retain(|it| {
-            !ours
+        new.retain(|it| {
+            !user
                 .iter()
                 .any(|other| collide(it, other) || (it.0 == other.0 && !is_collection(&it.0)))
         });
-        let texts = texts(&base, &ours, &theirs, random);
+        let texts = texts(&base, &user, &new, random);
         let outcome = merged(&texts, Decision::Undecided);
         let (text, story) = (outcome.text(PATH), texts.join("\n=====\n"));
         assert_eq!(outcome.asked, [], "{story}");
-        let both = changed(&base, &Route::default(), &[ours, theirs].concat()).unwrap();
+        let both = changed(&base, &Route::default(), &[user, new].concat()).unwrap();
         assert_eq!(sorted(&read(text)[0]), sorted(&both), "{story}\n=====\n{text}");
         for note in texts[1].split_whitespace().filter(|word| word.starts_with("note")) {
             assert_eq!(text.matches(note).count(), 1, "{note} in {story}\n=====\n{text}");
@@ -128,12 +128,12 @@ fn resolved(text: &str, dropped_from: &str, dropped_to: &str) -> String {
 fn a_decision_keeps_its_whole_side_and_markers_hold_both() {
     for_seeds(100, |random| {
         let base = manifest(random);
-        let (ours, theirs) = (changes("user", &base, random), changes("new", &base, random));
-        let texts = texts(&base, &ours, &theirs, random);
+        let (user, new) = (changes("user", &base, random), changes("new", &base, random));
+        let texts = texts(&base, &user, &new, random);
         let (marked, story) = (merged(&texts, Decision::Markers), texts.join("\n=====\n"));
         for (decision, changes, (from, to)) in [
-            (Decision::Mine, ours, ("=======", ">>>>>>>")),
-            (Decision::New, theirs, ("<<<<<<<", "=======")),
+            (Decision::Mine, user, ("=======", ">>>>>>>")),
+            (Decision::New, new, ("<<<<<<<", "=======")),
         ] {
             let outcome = merged(&texts, decision);
             let text = outcome.text(PATH);
@@ -173,8 +173,8 @@ fn lines_that_one_side_alone_touched_are_kept() {
 fn garbage_never_panics_and_a_valid_file_stays_valid() {
     for_seeds(400, |random| {
         let base = manifest(random);
-        let (ours, theirs) = (changes("user", &base, random), changes("new", &base, random));
-        let mut texts = texts(&base, &ours, &theirs, random);
+        let (user, new) = (changes("user", &base, random), changes("new", &base, random));
+        let mut texts = texts(&base, &user, &new, random);
         for text in &mut texts {
             if random.u8(..4) == 0 {
                 *text += &format!("\n---\n{}", rendered(&manifest(random)));
@@ -192,14 +192,14 @@ fn garbage_never_panics_and_a_valid_file_stays_valid() {
             text.is_some_and(|text| documents::split(&normalize(&text), false).is_ok())
         };
         if path == PATH && outcome.merged.conflicts.is_empty() && trees[1..].iter().all(is_valid) {
-            let [base, ours, theirs] =
+            let [base, user, rendered] =
                 trees.each_ref().map(|it| String::from_utf8_lossy(&it[path]));
             let text = outcome.text(path);
             // JSON with comments or tabs is valid alone in a file, but not beside other documents.
             let mixes_formats = is_json && text.contains("---");
             assert!(
                 is_valid(&outcome.files) || mixes_formats,
-                "{decision:?}\n{base:?}\n{ours:?}\n{theirs:?}\n{text:?}"
+                "{decision:?}\n{base:?}\n{user:?}\n{rendered:?}\n{text:?}"
             );
         }
     });

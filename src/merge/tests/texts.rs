@@ -40,9 +40,9 @@ fn keys_added_at_one_place_are_both_kept_with_their_comments() {
 
 #[test]
 fn a_key_added_in_two_places_is_there_once_or_a_conflict() {
-    let (base, ours) = ("a: 1\nb: 1\nc: 1\n", "k: 1\na: 1\nb: 1\nc: 1\n");
-    merges([base, ours, "a: 1\nb: 1\nc: 1\nk: 1\n"], ours);
-    conflicts([base, ours, "a: 1\nb: 1\nc: 1\nk: 2\n"], "k", Reason::BothAdded);
+    let (base, user) = ("a: 1\nb: 1\nc: 1\n", "k: 1\na: 1\nb: 1\nc: 1\n");
+    merges([base, user, "a: 1\nb: 1\nc: 1\nk: 1\n"], user);
+    conflicts([base, user, "a: 1\nb: 1\nc: 1\nk: 2\n"], "k", Reason::BothAdded);
 }
 
 #[test]
@@ -52,13 +52,13 @@ fn a_pin_that_the_render_leaves_stays_raised() {
 
 #[test]
 fn changes_arrive_in_the_users_format() {
-    let (base, theirs) =
+    let (base, rendered) =
         ("m:\n  a: x\n  l:\n    - p\n", "m:\n  a: z\n  l:\n    - p\n    - q\nn1:\n  o:\n    - r\n");
     merges(
-        [base, "m:\n    a: 'x'\n    l:\n    - p\n", theirs],
+        [base, "m:\n    a: 'x'\n    l:\n    - p\n", rendered],
         "m:\n    a: 'z'\n    l:\n    - p\n    - q\nn1:\n    o:\n    - r\n",
     );
-    merges([base, "m: {l: [p], a: x}\n", theirs], "m: {l: [p, q], a: z}\nn1:\n  o:\n    - r\n");
+    merges([base, "m: {l: [p], a: x}\n", rendered], "m: {l: [p, q], a: z}\nn1:\n  o:\n    - r\n");
 }
 
 #[test]
@@ -72,9 +72,9 @@ fn a_clean_line_merge_that_means_something_else_is_not_taken() {
 
 #[test]
 fn line_endings_and_a_byte_order_mark_are_kept() {
-    let (base, theirs) = ("a: 1\nb: 1\n", "a: 1\nb: 2\nc: 3\n");
-    merges([base, "\u{feff}a: 1\r\nb: 1\r\n", theirs], "\u{feff}a: 1\r\nb: 2\r\nc: 3\r\n");
-    merges([base, "a: 5\r\nb: 1", theirs], "a: 5\r\nb: 2\r\nc: 3");
+    let (base, rendered) = ("a: 1\nb: 1\n", "a: 1\nb: 2\nc: 3\n");
+    merges([base, "\u{feff}a: 1\r\nb: 1\r\n", rendered], "\u{feff}a: 1\r\nb: 2\r\nc: 3\r\n");
+    merges([base, "a: 5\r\nb: 1", rendered], "a: 5\r\nb: 2\r\nc: 3");
     merges(["a: 1\r\n", "a: 1\r\n", "a: 2\n"], "a: 2\r\n");
     assert!(same_content(b"\xef\xbb\xbfa\r\nb\r\n", b"a\nb\n"));
     assert!(!same_content(b"a\nb \n", b"a\nb\n"));
@@ -96,14 +96,14 @@ fn list_items_added_by_both_are_both_kept_and_the_users_come_last() {
 #[test]
 fn list_items_are_followed_through_reordering_and_renaming() {
     let base = "- {name: a, v: 1, w: 1}\n- {name: b, v: 1, w: 2}\n";
-    let theirs = "- {name: a, v: 2, w: 1}\n- {name: b, v: 1, w: 2}\n";
+    let rendered = "- {name: a, v: 2, w: 1}\n- {name: b, v: 1, w: 2}\n";
     let swapped = "- {name: b, v: 1, w: 2}\n- {name: a, v: 1, w: 1}\n";
     let both = "- {name: b, v: 1, w: 2}\n- {name: a, v: 2, w: 1}\n";
-    merges([base, swapped, theirs], both);
-    merges([base, theirs, swapped], both);
+    merges([base, swapped, rendered], both);
+    merges([base, rendered, swapped], both);
     merges(
-        [base, &base.replace("name: a", "name: z"), theirs],
-        &theirs.replace("name: a", "name: z"),
+        [base, &base.replace("name: a", "name: z"), rendered],
+        &rendered.replace("name: a", "name: z"),
     );
 }
 
@@ -226,7 +226,7 @@ fn each_decision_settles_the_conflict_and_keeps_the_clean_changes() {
 #[test]
 fn a_change_to_an_anchor_needs_a_decision() {
     let texts = ["a: {k: 1}\nb: {k: 1}\n", "a: &x {k: 1}\nb: *x\n", "a: {k: 2}\nb: {k: 1}\n"];
-    conflicts(texts, "a.k", Reason::Entangled);
+    conflicts(texts, "a.k", Reason::NeedsRewrite);
     let outcome = Outcome::of_file("a.yaml", texts, Decision::New);
     assert_eq!(outcome.text("a.yaml"), "a: &x {k: 2}\nb:\n  k: 1\n");
 }
@@ -236,7 +236,7 @@ fn a_forced_change_keeps_the_users_comments() {
     let base = "a: {k: 1}\nb: {k: 1}\n";
     let merged = "# top\na: &x {k: 1} # why\nb:\n  <<: *x\n  u: 1 # mine\n";
     let in_a_key = "a: {k: &x 1} # why\nb: {k: 1}\n*x : u\n";
-    for (ours, theirs, expected) in [
+    for (user, rendered, expected) in [
         (
             merged,
             "a: {k: 2}\nb: {k: 1}\n",
@@ -245,7 +245,7 @@ fn a_forced_change_keeps_the_users_comments() {
         (merged, "a: {k: 1}\nb: {}\n", "# top\na: &x {k: 1} # why\n# mine\nb:\n  u: 1\n"),
         (in_a_key, "a: {k: 2}\nb: {k: 1}\n", "# why\na:\n  k: 2\nb:\n  k: 1\n\"1\": u\n"),
     ] {
-        let outcome = Outcome::of_file("a.yaml", [base, ours, theirs], Decision::New);
+        let outcome = Outcome::of_file("a.yaml", [base, user, rendered], Decision::New);
         assert_eq!(outcome.text("a.yaml"), expected);
     }
 }

@@ -3,8 +3,8 @@
 use serde_json::Value as Data;
 
 use super::EditError;
-use super::format::{Format, lines};
 use super::fragment::{Fragment, Piece, borrows};
+use super::indentation::{Indentation, lines};
 use super::source::{Comments, Source};
 use super::splice::Splice;
 use crate::yaml::{Node, Route, Step};
@@ -120,7 +120,7 @@ impl Source {
             .and_then(|splices| self.spliced(splices, rescued))
             .and_then(|text| self.reread(text))
             .filter(|edited| edited.data() == intended)
-            .ok_or_else(|| EditError::Entangled(edit.route.clone()))
+            .ok_or_else(|| EditError::NeedsRewrite(edit.route.clone()))
     }
 
     /// Like [`Self::apply_keeping`], but gives up format rather than the edit: first aliases, then
@@ -155,7 +155,7 @@ impl Source {
     fn rewritten(&self, is_kept: &dyn Fn(&str) -> bool) -> Option<Self> {
         let comments = lines(self.all_comments().into_iter().filter(|it| is_kept(it)), "");
         let write = |root: &Node| match Fragment::of_node(root) {
-            value if self.is_json => Format::of(self).flow(&value, Some("")) + "\n",
+            value if self.is_json => Indentation::of(self).flow(&value, Some("")) + "\n",
             value => value.to_yaml() + "\n",
         };
         let documents: Vec<String> = self.documents.iter().map(write).collect();

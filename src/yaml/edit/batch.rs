@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::format::Format;
-use super::splice::{Place, Splice};
+use super::indentation::Indentation;
+use super::splice::{Cursor, Splice};
 use super::{Action, END, Edit, EditError, Source};
 use crate::yaml::Step;
 
@@ -33,17 +33,17 @@ impl Source {
 
     /// What to replace for each of the edits, all measured in the text as it is.
     pub(super) fn splices(&self, document: usize, edits: &[&Edit]) -> Option<Vec<Splice>> {
-        let format = Format::of(self);
-        splices_within(&Place::root(self, &format, self.documents.get(document)?), 0, edits)
+        let format = Indentation::of(self);
+        splices_within(&Cursor::root(self, &format, self.documents.get(document)?), 0, edits)
     }
 }
 
-/// The splices for edits whose first `depth` steps lead to `place`.
+/// The splices for edits whose first `depth` steps lead to `cursor`.
 ///
 /// Text that goes in at one offset ends up in the order of its splices. So what a member gains at
 /// its end comes before what the collection gains after that member.
-fn splices_within(place: &Place, depth: usize, edits: &[&Edit]) -> Option<Vec<Splice>> {
-    let entries = place.node.entries().iter().enumerate();
+fn splices_within(cursor: &Cursor, depth: usize, edits: &[&Edit]) -> Option<Vec<Splice>> {
+    let entries = cursor.node.entries().iter().enumerate();
     let positions: HashMap<&str, usize> = entries.map(|(at, entry)| (entry.name(), at)).collect();
     let mut by_member: BTreeMap<usize, Vec<&Edit>> = BTreeMap::new();
     let mut own = Vec::new();
@@ -60,18 +60,18 @@ fn splices_within(place: &Place, depth: usize, edits: &[&Edit]) -> Option<Vec<Sp
     }
     let mut splices = Vec::new();
     for (position, edits) in by_member {
-        splices.extend(splices_within(&place.child(position)?, depth + 1, &edits)?);
+        splices.extend(splices_within(&cursor.child(position)?, depth + 1, &edits)?);
     }
     // An insertion at a position pushes back what went in there earlier. One at the end does not.
     let (appending, others): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|action| matches!(action, Action::Insert(END, _)));
     for action in others.into_iter().rev().chain(appending) {
         splices.extend(match action {
-            Action::Replace(value) => place.replace(value),
-            Action::Remove => place.remove()?,
-            Action::Insert(position, piece) => place.insert(*position, piece),
-            Action::Reorder(order) => place.reorder(order)?,
-            Action::Comment(comments) => place.comment(comments)?,
+            Action::Replace(value) => cursor.replace(value),
+            Action::Remove => cursor.remove()?,
+            Action::Insert(position, piece) => cursor.insert(*position, piece),
+            Action::Reorder(order) => cursor.reorder(order)?,
+            Action::Comment(comments) => cursor.comment(comments)?,
         });
     }
     Some(splices)

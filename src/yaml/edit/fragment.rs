@@ -2,7 +2,7 @@
 
 use serde_json::Value as Data;
 
-use super::format::Format;
+use super::indentation::Indentation;
 use super::source::{Comments, Member, Source};
 use super::{EditError, normalize};
 use crate::yaml::{Node, Style, Value, flow, quote};
@@ -115,7 +115,7 @@ impl Fragment {
 
     /// The value in block style, without a final line break.
     pub fn to_yaml(&self) -> String {
-        Format::of(&Source::default()).block(self, 0)
+        Indentation::of(&Source::default()).block(self, 0)
     }
 
     pub fn spelling(&self) -> Option<&str> {

@@ -6,8 +6,8 @@
 mod apply;
 mod batch;
 mod endings;
-mod format;
 mod fragment;
+mod indentation;
 mod json;
 mod source;
 mod splice;
@@ -30,7 +30,7 @@ pub enum EditError {
     /// The route leads nowhere, or through something that is not the map or list that it needs.
     Missing(Route),
     /// The edit would change other values too, as one to an anchor does.
-    Entangled(Route),
+    NeedsRewrite(Route),
 }
 
 impl fmt::Display for EditError {
@@ -45,7 +45,7 @@ impl fmt::Display for EditError {
             Self::Missing(route) => {
                 write!(f, "{} is missing, or is not the map or list that this needs", name(route))
             }
-            Self::Entangled(route) => write!(
+            Self::NeedsRewrite(route) => write!(
                 f,
                 "{} cannot be changed alone: write it without anchors, tags or `?` keys",
                 name(route)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde_json::Value as Data;
 
-use super::format::{Format, lines};
 use super::fragment::{Fragment, Piece};
+use super::indentation::{Indentation, lines};
 use super::source::{Comments, Member, Source};
 use crate::yaml::scalar::double_quoted;
 use crate::yaml::{Node, Style, Value};
@@ -13,17 +13,17 @@ use crate::yaml::{Node, Style, Value};
 pub(super) type Splice = (Range<usize>, String);
 
 /// A node, and where it is in its collection.
-pub(super) struct Place<'s> {
+pub(super) struct Cursor<'s> {
     source: &'s Source,
-    format: &'s Format,
+    format: &'s Indentation,
     pub node: &'s Node,
     /// None for a document's root.
-    parent: Option<(&'s Place<'s>, usize)>,
+    parent: Option<(&'s Cursor<'s>, usize)>,
     members: Vec<Member<'s>>,
 }
 
-impl<'s> Place<'s> {
-    pub fn root(source: &'s Source, format: &'s Format, node: &'s Node) -> Self {
+impl<'s> Cursor<'s> {
+    pub fn root(source: &'s Source, format: &'s Indentation, node: &'s Node) -> Self {
         Self { source, format, node, parent: None, members: source.members(node) }
     }
 

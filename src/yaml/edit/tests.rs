@@ -91,7 +91,7 @@ fn what_cannot_be_done_is_refused() {
     let at = route("a.b");
     assert_eq!(set("a: text\n", 0, &at, "1"), Err(EditError::Missing(route("a"))));
     assert_eq!(remove("a: {}\n", 0, &at), Err(EditError::Missing(at.clone())));
-    assert_eq!(set("a: &x {b: 1}\nc: *x\n", 0, &at, "2"), Err(EditError::Entangled(at.clone())));
+    assert_eq!(set("a: &x {b: 1}\nc: *x\n", 0, &at, "2"), Err(EditError::NeedsRewrite(at.clone())));
     assert_eq!(set("a: 1\na: 2\n", 0, &at, "2"), Err(EditError::RepeatedKey("a".to_owned())));
     assert!(matches!(set("a: {}\n", 0, &at, "[1"), Err(EditError::Syntax(_))));
 }

@@ -63,7 +63,7 @@ fn markers_are_written_and_never_committed() {
     assert_eq!(lines, expected, "{marked}");
     assert_eq!(sandbox.commit_count(), commits);
     for line in ["regenerate", "regenerate --conflicts mine", "add env prod"] {
-        sandbox.run_idle(line, 3).says("still holds conflict markers");
+        sandbox.run_idle(line, 3).says("still has conflict markers");
     }
 
     sandbox.write("a.yaml", "spec:\n  size: huge\na: 2\nb: 2\n");

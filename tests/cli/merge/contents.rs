@@ -139,7 +139,7 @@ fn cr_line_endings_are_no_edit_and_hide_no_markers() {
     sandbox.edit(root, "targetRevision: next\r", "targetRevision: mine\r");
     sandbox.run("regenerate --set repo.branch=other --conflicts markers").exits(3);
     sandbox.commit_all();
-    sandbox.run_idle("regenerate", 3).says("still holds conflict markers");
+    sandbox.run_idle("regenerate", 3).says("still has conflict markers");
 }
 
 #[test]

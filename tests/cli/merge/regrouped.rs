@@ -212,7 +212,7 @@ fn markers_in_a_gathering_stop_the_next_run_too() {
     sandbox.edit(APPS, "path: apps/a", "path: mine");
     sandbox.run("regenerate --set layout.a.path=new --conflicts markers --allow-delete").exits(3);
     sandbox.assert_holds(APPS, "path: mine\n=======\n    path: new\n");
-    sandbox.run_idle("regenerate --no-commit", 3).says(APPS).says("still holds conflict markers");
+    sandbox.run_idle("regenerate --no-commit", 3).says(APPS).says("still has conflict markers");
 }
 
 #[test]

@@ -4,15 +4,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::holdings::{Holding, Holdings};
-use super::removal::{is_foundation, is_known};
-use super::repository::Repository;
 use crate::error::Result;
+use crate::guard::removal::{is_known, is_prerequisite};
+use crate::guard::repository::Repository;
+use crate::guard::state::{DesiredState, Managed};
 use crate::inventory::{App, File, Identity, Inventory, Object};
 use crate::repo::Blobs;
 
 /// An object as it was in the last commit that had it.
-pub struct Outlived {
+pub struct Unpruned {
     /// The parts of its [`Identity`].
     identity: [String; 5],
     /// Its file, with no other document.
@@ -27,27 +27,27 @@ pub struct Outlived {
     pub awaits_confirmation: bool,
 }
 
-impl Outlived {
-    fn new(holding: &Holding, is_valuable: bool, commit: &str) -> Self {
+impl Unpruned {
+    fn new(managed: &Managed, is_valuable: bool, commit: &str) -> Self {
         let mut file = File::default();
-        file.path = holding.object.path().to_owned();
-        file.documents = vec![holding.object.root.yaml.clone()];
+        file.path = managed.object.path().to_owned();
+        file.documents = vec![managed.object.root.yaml.clone()];
         Self {
-            identity: parts_of(holding.identity),
+            identity: parts_of(managed.identity),
             file,
-            is_patched: holding.is_patched,
-            app: holding.app.name.clone(),
+            is_patched: managed.is_patched,
+            app: managed.app.name.clone(),
             commit: commit.to_owned(),
             is_valuable,
-            awaits_confirmation: holding.object.has_sync_option("Prune=confirm")
-                || holding.app.has_sync_option("Prune=confirm"),
+            awaits_confirmation: managed.object.has_sync_option("Prune=confirm")
+                || managed.app.has_sync_option("Prune=confirm"),
         }
     }
 
     /// `id` must be that of no other object.
-    pub fn held_by<'a>(&'a self, app: &'a App<'a>, id: usize) -> Option<Holding<'a>> {
+    pub fn managed_by<'a>(&'a self, app: &'a App<'a>, id: usize) -> Option<Managed<'a>> {
         let [cluster, group, kind, namespace, name] = self.identity.each_ref().map(String::as_str);
-        Some(Holding {
+        Some(Managed {
             identity: Identity { cluster, group, kind, namespace, name },
             object: Object::read(id, self.file.root()?)?,
             app,
@@ -62,7 +62,11 @@ fn parts_of(Identity { cluster, group, kind, namespace, name }: Identity) -> [St
 }
 
 /// What has outlived its manifest by `now`. `commits` are the earlier states, the newest first.
-pub fn find(now: &Holdings, commits: &[String], repository: &Repository) -> Result<Vec<Outlived>> {
+pub fn find(
+    now: &DesiredState,
+    commits: &[String],
+    repository: &Repository,
+) -> Result<Vec<Unpruned>> {
     let mut later = Later::default();
     later.take_in(now);
     let mut known: HashSet<_> = now.iter().map(|it| parts_of(it.identity)).collect();
@@ -78,16 +82,16 @@ pub fn find(now: &Holdings, commits: &[String], repository: &Repository) -> Resu
                 origin.urls.push(url);
                 inventory = Inventory::of(&files, &origin);
             }
-            let then = Holdings::of(&inventory, &snapshot, &origin, repository.home, None);
+            let then = DesiredState::of(&inventory, &snapshot, &origin, repository.home, None);
             later.note_cascades(&then);
-            for holding in then.iter() {
-                let (object, is_valuable) = (&holding.object, then.is_valuable(holding));
+            for managed in then.iter() {
+                let (object, is_valuable) = (&managed.object, then.is_valuable(managed));
                 let matters = is_valuable
-                    || is_foundation(object)
+                    || is_prerequisite(object)
                     || !is_known(object)
                     || object.defined_kind().is_some();
-                if matters && known.insert(parts_of(holding.identity)) && !later.deleted(holding) {
-                    found.push(Outlived::new(holding, is_valuable, commit));
+                if matters && known.insert(parts_of(managed.identity)) && !later.deleted(managed) {
+                    found.push(Unpruned::new(managed, is_valuable, commit));
                 }
             }
             later.take_in(&then);
@@ -121,7 +125,7 @@ impl Later {
         self.deeds.get(&key_of(app)).copied().unwrap_or_default()
     }
 
-    fn take_in(&mut self, state: &Holdings) {
+    fn take_in(&mut self, state: &DesiredState) {
         self.names = state.apps().map(|app| app.name.clone()).collect();
         for app in state.apps().filter(|app| state.is_sure_to_prune(app)) {
             self.deeds.entry(key_of(app)).or_default().pruned = true;
@@ -129,7 +133,7 @@ impl Later {
     }
 
     /// A finalizer runs only if something deletes its Application.
-    fn note_cascades(&mut self, state: &Holdings) {
+    fn note_cascades(&mut self, state: &DesiredState) {
         for app in state.apps() {
             let goes_with_all = |it: &App| it.cascades() && !self.names.contains(&it.name);
             let deletes_it = |parent: &App| {
@@ -142,10 +146,10 @@ impl Later {
         }
     }
 
-    fn deleted(&self, holding: &Holding) -> bool {
-        let Deeds { pruned, cascaded } = self.deeds_of(holding.app);
-        pruned && is_prunable(&holding.object)
-            || cascaded && holding.is_deleted_with_its_application()
+    fn deleted(&self, managed: &Managed) -> bool {
+        let Deeds { pruned, cascaded } = self.deeds_of(managed.app);
+        pruned && is_prunable(&managed.object)
+            || cascaded && managed.is_deleted_with_its_application()
     }
 }
 

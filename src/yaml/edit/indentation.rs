@@ -10,7 +10,7 @@ use crate::yaml::{Node, Style, Value, flow};
 const MAX_FLOW_WIDTH: usize = 80;
 
 #[derive(Clone)]
-pub(super) struct Format {
+pub(super) struct Indentation {
     is_json: bool,
     /// How much further in than its key a map is.
     map_indent: usize,
@@ -25,13 +25,13 @@ pub(super) struct Format {
 impl Source {
     /// Whether both are in block style, and lines from `other` would look at home here.
     pub fn is_indented_like(&self, other: &Self) -> bool {
-        let (a, b) = (Format::of(self), Format::of(other));
+        let (a, b) = (Indentation::of(self), Indentation::of(other));
         (a.map_indent, a.list_indent) == (b.map_indent, b.list_indent)
             && self.documents.iter().chain(&other.documents).all(|it| it.style != Style::Flow)
     }
 }
 
-impl Format {
+impl Indentation {
     pub fn of(source: &Source) -> Self {
         let measure = |is_map| source.documents.iter().find_map(|it| indent_of(source, it, is_map));
         let map_indent = measure(true).unwrap_or(2).max(1);

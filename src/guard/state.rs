@@ -7,10 +7,10 @@ use std::sync::OnceLock;
 use indexmap::IndexSet;
 
 use super::assessment::some_of;
-use super::demands;
 use super::facts::FACTS;
 use super::races::would_sync;
 use super::references::References;
+use super::requirements;
 use super::users::Consumers;
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP};
 use crate::inventory::{ARGO_GROUP, App, FileNode, Identity, Inventory, Object, Origin};
@@ -21,7 +21,7 @@ pub const UNSEEN_COMPOSITES: &str = "composites in charts or outside Git";
 
 /// An object, and one Application that manages it.
 #[derive(Clone, Copy)]
-pub struct Holding<'a> {
+pub struct Managed<'a> {
     pub identity: Identity<'a>,
     pub object: Object<'a>,
     pub app: &'a App<'a>,
@@ -31,7 +31,7 @@ pub struct Holding<'a> {
     pub has_left_git: bool,
 }
 
-pub struct Holdings<'a> {
+pub struct DesiredState<'a> {
     pub inventory: &'a Inventory<'a>,
     pub snapshot: &'a Snapshot,
     pub origin: &'a Origin,
@@ -39,7 +39,7 @@ pub struct Holdings<'a> {
     /// Several share a name, or an identity, only by mistake.
     apps: BTreeMap<&'a str, Vec<&'a App<'a>>>,
     /// Each list is sorted by the Application's name.
-    objects: BTreeMap<Identity<'a>, Vec<Holding<'a>>>,
+    objects: BTreeMap<Identity<'a>, Vec<Managed<'a>>>,
     /// Whether a package may define APIs that Git does not show.
     has_configurations: bool,
     consumers: OnceLock<Consumers<'a>>,
@@ -58,9 +58,9 @@ pub enum Fate {
     /// Its Application goes, and has the finalizer.
     Cascaded,
     /// Another Application takes it over, but the old one may delete it first.
-    Raced,
+    HandedOver,
     /// It moves to another folder, but its Application may look in the old one first.
-    Overtaken,
+    OldSource,
     /// A sync deletes it, and then applies it.
     Recreated,
     /// It stays in the cluster, with no manifest behind it.
@@ -73,22 +73,22 @@ impl fmt::Display for Fate {
             Self::Kept => "would stay",
             Self::Pruned => "would be pruned",
             Self::Cascaded => "would be deleted with its Application",
-            Self::Raced => "would move to another Application, and may be deleted on the way",
-            Self::Overtaken => "may be deleted by a sync that still reads the old folder",
+            Self::HandedOver => "would move to another Application, and may be deleted on the way",
+            Self::OldSource => "may be deleted by a sync that still reads the old folder",
             Self::Recreated => "would be deleted and created again by a sync",
             Self::Stranded => "would be stranded outside Git",
         })
     }
 }
 
-impl fmt::Display for Holding<'_> {
+impl fmt::Display for Managed<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let note = if self.has_left_git { " (gone from Git, may still run)" } else { "" };
         write!(f, "{}{note}", self.identity)
     }
 }
 
-impl Holding<'_> {
+impl Managed<'_> {
     pub fn is_volume(&self) -> bool {
         let deletes_claims = || {
             let policy = "spec.persistentVolumeClaimRetentionPolicy.whenDeleted";
@@ -122,7 +122,7 @@ impl Holding<'_> {
     }
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> DesiredState<'a> {
     /// What the Applications in the folder `home` manage, at any depth.
     ///
     /// One that had a parent `earlier` and has lost it is no new root: the parent prunes it.
@@ -131,7 +131,7 @@ impl<'a> Holdings<'a> {
         snapshot: &'a Snapshot,
         origin: &'a Origin,
         home: &str,
-        earlier: Option<&Holdings>,
+        earlier: Option<&DesiredState>,
     ) -> Self {
         let apps = &inventory.apps;
         let is_home = |&app: &usize| tree::is_within(apps[app].object.path(), home);
@@ -145,7 +145,7 @@ impl<'a> Holdings<'a> {
                 old_roots.contains(name) || earlier.app_named(name).is_none()
             });
         }
-        let mut holdings = Self {
+        let mut state = Self {
             inventory,
             snapshot,
             origin,
@@ -161,34 +161,34 @@ impl<'a> Holdings<'a> {
             valuables: OnceLock::new(),
         };
         for app in inventory.reach(roots).into_iter().map(|index| &apps[index]) {
-            holdings.apps.entry(&app.name).or_default().push(app);
+            state.apps.entry(&app.name).or_default().push(app);
             for held in &app.objects {
                 let (identity, is_patched) = (inventory.identity(app, held), held.is_patched);
-                let holding =
-                    Holding { identity, object: held.object, app, is_patched, has_left_git: false };
+                let managed =
+                    Managed { identity, object: held.object, app, is_patched, has_left_git: false };
                 // Nearly every object has one manifest, and a first push would reserve room for four.
-                holdings
+                state
                     .objects
                     .entry(identity)
                     .or_insert_with(|| Vec::with_capacity(1))
-                    .push(holding);
+                    .push(managed);
             }
         }
-        holdings.objects.values_mut().for_each(|all| all.sort_by_key(|it| &it.app.name));
-        holdings
+        state.objects.values_mut().for_each(|all| all.sort_by_key(|it| &it.app.name));
+        state
     }
 
     /// Adds each of these that has no manifest here. Must come before any question is asked.
-    pub fn with_outlived(mut self, outlived: &[Holding<'a>]) -> Self {
-        for holding in outlived {
-            self.objects.entry(holding.identity).or_insert_with(|| vec![*holding]);
+    pub fn with_unpruned(mut self, unpruned: &[Managed<'a>]) -> Self {
+        for managed in unpruned {
+            self.objects.entry(managed.identity).or_insert_with(|| vec![*managed]);
         }
         self
     }
 
     /// The name of an Application that manages an object from another state.
     pub fn manager_of(&self, identity: &Identity) -> Option<&'a str> {
-        let objects: &BTreeMap<Identity, Vec<Holding<'a>>> = &self.objects;
+        let objects: &BTreeMap<Identity, Vec<Managed<'a>>> = &self.objects;
         Some(&objects.get(identity)?.last()?.app.name)
     }
 
@@ -196,15 +196,15 @@ impl<'a> Holdings<'a> {
     pub fn is_sure_to_prune(&self, app: &App<'a>) -> bool {
         app.prunes()
             && !app.has_sync_option("Prune=confirm")
-            && (would_sync(app) || self.obstacle(app).is_some())
+            && (would_sync(app) || self.blind_spot(app).is_some())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Holding<'a>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Managed<'a>> {
         self.objects.values().flatten()
     }
 
     /// The objects of one API group in one cluster.
-    pub fn in_group(&self, cluster: &'a str, group: &'a str) -> impl Iterator<Item = &Holding<'a>> {
+    pub fn in_group(&self, cluster: &'a str, group: &'a str) -> impl Iterator<Item = &Managed<'a>> {
         self.starting_at(cluster, group, "")
     }
 
@@ -214,29 +214,29 @@ impl<'a> Holdings<'a> {
         cluster: &'a str,
         group: &'a str,
         kind: &'a str,
-    ) -> impl Iterator<Item = &Holding<'a>> {
+    ) -> impl Iterator<Item = &Managed<'a>> {
         let first = Identity { cluster, group, kind, namespace: "", name: "" };
-        let onwards = self.objects.range(first..).flat_map(|(_, holdings)| holdings);
+        let onwards = self.objects.range(first..).flat_map(|(_, state)| state);
         onwards.take_while(move |it| (it.identity.cluster, it.identity.group) == (cluster, group))
     }
 
     /// Every manifest of one object.
-    pub fn all(&self, identity: &Identity<'a>) -> &[Holding<'a>] {
+    pub fn all(&self, identity: &Identity<'a>) -> &[Managed<'a>] {
         self.objects.get(identity).map_or(&[], Vec::as_slice)
     }
 
-    pub fn get(&self, identity: &Identity<'a>) -> Option<&Holding<'a>> {
+    pub fn get(&self, identity: &Identity<'a>) -> Option<&Managed<'a>> {
         self.all(identity).last()
     }
 
     /// What one of these Applications manages.
-    pub fn of_app<'s>(&'s self, app: &'a App<'a>) -> impl Iterator<Item = &'s Holding<'a>> {
+    pub fn of_app<'s>(&'s self, app: &'a App<'a>) -> impl Iterator<Item = &'s Managed<'a>> {
         let identities = app.objects.iter().map(|held| self.inventory.identity(app, held));
         identities.filter_map(|identity| self.managed_by(&app.name, &identity).first())
     }
 
     /// The manifests of one object that the Applications of one name have.
-    pub fn managed_by(&self, app: &str, identity: &Identity<'a>) -> &[Holding<'a>] {
+    pub fn managed_by(&self, app: &str, identity: &Identity<'a>) -> &[Managed<'a>] {
         let all = self.all(identity);
         let rest = &all[all.partition_point(|it| *it.app.name < *app)..];
         &rest[..rest.partition_point(|it| it.app.name == app)]
@@ -270,10 +270,10 @@ impl<'a> Holdings<'a> {
         &self,
         cluster: &'a str,
         namespace: &'a str,
-    ) -> impl Iterator<Item = &Holding<'a>> {
+    ) -> impl Iterator<Item = &Managed<'a>> {
         let by_namespace = self.valuables.get_or_init(|| {
             let mut found: HashMap<_, Vec<_>> = HashMap::new();
-            for Holding { identity, .. } in self.iter().filter(|it| self.is_valuable(it)) {
+            for Managed { identity, .. } in self.iter().filter(|it| self.is_valuable(it)) {
                 found.entry((identity.cluster, identity.namespace)).or_default().push(*identity);
             }
             found
@@ -282,7 +282,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// What becomes of an earlier holding once these are the holdings.
-    pub fn fate_of(&self, old: &Holding<'a>) -> Fate {
+    pub fn fate_of(&self, old: &Managed<'a>) -> Fate {
         let successors = self.all(&old.identity);
         if !self.managed_by(&old.app.name, &old.identity).is_empty() {
             return Fate::Kept;
@@ -297,7 +297,7 @@ impl<'a> Holdings<'a> {
             _ if successors.is_empty() => return Fate::Stranded,
             _ => return Fate::Kept,
         };
-        if successors.is_empty() { deletion } else { Fate::Raced }
+        if successors.is_empty() { deletion } else { Fate::HandedOver }
     }
 
     /// Whether it stands for something in the cloud: a managed resource, a composite resource or a
@@ -314,25 +314,25 @@ impl<'a> Holdings<'a> {
     }
 
     /// Whether it is a resource or has data.
-    pub fn is_valuable(&self, holding: &Holding<'a>) -> bool {
-        self.is_resource(&holding.object) || holding.is_volume() || holding.claims_volumes()
+    pub fn is_valuable(&self, managed: &Managed<'a>) -> bool {
+        self.is_resource(&managed.object) || managed.is_volume() || managed.claims_volumes()
     }
 
     /// Whether an Application has more than objects that can be applied again with nothing lost.
     pub fn has_much_to_lose(&self, app: &'a App<'a>) -> bool {
-        let matters = |it: &Holding<'a>| {
+        let matters = |it: &Managed<'a>| {
             let object = &it.object;
             !FACTS.is_stateless(object.group, object.kind)
                 || [ARGO_GROUP, PACKAGE_GROUP, API_GROUP].contains(&object.group)
                 || self.is_valuable(it)
                 || FACTS.is_read_by_others(object) && self.references().to(it).next().is_some()
         };
-        !app.has_all_objects || self.obstacle(app).is_some() || self.of_app(app).any(matters)
+        !app.has_all_objects || self.blind_spot(app).is_some() || self.of_app(app).any(matters)
     }
 
     /// What Applications sync that cannot be listed, in a few words.
     pub fn unseen_contents(&self) -> Option<String> {
-        let apps = || self.apps().filter(|app| self.obstacle(app).is_some()).map(|app| &app.name);
+        let apps = || self.apps().filter(|app| self.blind_spot(app).is_some()).map(|app| &app.name);
         let words = || some_of(apps()).map(|apps| format!("the contents of {apps}"));
         self.unseen_contents.get_or_init(words).clone()
     }
@@ -353,8 +353,8 @@ impl<'a> Holdings<'a> {
         self.references.get_or_init(|| References::among(self))
     }
 
-    pub fn resources(&self) -> impl Iterator<Item = &Holding<'a>> {
-        self.iter().filter(|holding| self.is_resource(&holding.object))
+    pub fn resources(&self) -> impl Iterator<Item = &Managed<'a>> {
+        self.iter().filter(|managed| self.is_resource(&managed.object))
     }
 
     /// The composites and claims in a cluster whose type has this group and kind.
@@ -362,7 +362,7 @@ impl<'a> Holdings<'a> {
         &self,
         cluster: &'a str,
         (group, kind): (&'a str, &'a str),
-    ) -> Vec<&Holding<'a>> {
+    ) -> Vec<&Managed<'a>> {
         let definition =
             self.inventory.apis.defining(group, kind).first().map(|api| api.definition);
         let claim = definition.and_then(|it| it.root.text_at("spec.claimNames.kind"));
@@ -373,13 +373,13 @@ impl<'a> Holdings<'a> {
     }
 
     /// The composites and claims in a cluster that a Composition can compose, itself or as a part.
-    pub fn composed_by(&self, cluster: &'a str, composition: &Object<'a>) -> Vec<&Holding<'a>> {
+    pub fn composed_by(&self, cluster: &'a str, composition: &Object<'a>) -> Vec<&Managed<'a>> {
         let mut types = IndexSet::<_>::from_iter(composition.composite_type());
         let mut next = 0;
         while let Some(&(group, kind)) = types.get_index(next) {
             let composes_it = |outer: &&Object<'a>| {
                 outer.composed().any(|part| part.is(group, kind))
-                    || demands::programs_in(outer).any(|program| program.contains(kind))
+                    || requirements::programs_in(outer).any(|program| program.contains(kind))
             };
             let outer = self.consumers().compositions_naming(group).iter().filter(composes_it);
             types.extend(outer.filter_map(Object::composite_type));
@@ -389,7 +389,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// The ProviderConfig that a managed resource uses.
-    pub fn config_of(&self, resource: &Holding<'a>) -> Option<&Holding<'a>> {
+    pub fn config_of(&self, resource: &Managed<'a>) -> Option<&Managed<'a>> {
         let wanted = resource.object.config_ref()?;
         let namespace = if wanted.is_namespaced { resource.identity.namespace } else { "" };
         let (group, kind, name) = (wanted.group, wanted.kind, wanted.name);
@@ -398,6 +398,6 @@ impl<'a> Holdings<'a> {
 
     /// Everything that needs a Provider.
     pub fn consumers(&self) -> &Consumers<'a> {
-        self.consumers.get_or_init(|| Consumers::new(demands::consumers(self)))
+        self.consumers.get_or_init(|| Consumers::new(requirements::consumers(self)))
     }
 }

@@ -24,7 +24,7 @@ pub fn find(commit: &Commit, hazards: &[Hazard]) -> Option<Error> {
         return None;
     }
     let mut files = files_in_use(commit);
-    let mut lines = rival_packages(commit, &added, &files);
+    let mut lines = existing_packages(commit, &added, &files);
     let is_guarded = |file: &&File| {
         hazards.iter().any(|hazard| hazard.cause == Cause::Duplicate && hazard.file == file.path)
     };
@@ -67,16 +67,16 @@ fn files_in_use<'a>(commit: &Commit<'a>) -> Vec<&'a File> {
         paths
     };
     let is_live = |root: &usize| !is_example(inventory.apps[*root].object.root.file);
-    let ours = read_by(own.into_iter().chain(beside.into_iter().filter(is_live)).collect());
+    let own_paths = read_by(own.into_iter().chain(beside.into_iter().filter(is_live)).collect());
     let foreign = read_by(foreign);
     let is_in_use = |file: &&File| {
-        ours.contains(&*file.path) || !foreign.contains(&*file.path) && !is_example(file)
+        own_paths.contains(&*file.path) || !foreign.contains(&*file.path) && !is_example(file)
     };
     inventory.files.iter().filter(is_in_use).collect()
 }
 
 /// The same package; or for the first of a cloud's family, any other provider of that cloud.
-fn rival_packages(commit: &Commit, added: &[&Object], files: &[&File]) -> BTreeSet<String> {
+fn existing_packages(commit: &Commit, added: &[&Object], files: &[&File]) -> BTreeSet<String> {
     let added: Vec<Package> = added.iter().filter_map(|object| object.package()).collect();
     if added.is_empty() {
         return BTreeSet::new();
@@ -94,9 +94,10 @@ fn rival_packages(commit: &Commit, added: &[&Object], files: &[&File]) -> BTreeS
     for file in files {
         let own = commit.added.iter().filter(|object| object.path() == file.path);
         let own: Vec<Package> = own.filter_map(|object| object.package()).collect();
-        for theirs in packages_in(&file.text).filter(|package| !own.contains(package)) {
-            let (name, path) = (theirs.name, &file.path);
-            let cloud = theirs.family().map(|(cloud, _)| cloud).or(name.strip_prefix("provider-"));
+        for existing in packages_in(&file.text).filter(|package| !own.contains(package)) {
+            let (name, path) = (existing.name, &file.path);
+            let cloud =
+                existing.family().map(|(cloud, _)| cloud).or(name.strip_prefix("provider-"));
             if added.iter().any(|package| package.name == name) {
                 lines.insert(format!("{path}: {name} is installed here already"));
             } else if let Some(cloud) = cloud.filter(|cloud| new_families.contains(cloud)) {

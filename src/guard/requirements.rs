@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::facts::FACTS;
-use super::holdings::{Holding, Holdings};
+use super::state::{DesiredState, Managed};
 use crate::inventory::crossplane::{PACKAGE_GROUP, ProviderGroup};
 use crate::inventory::{App, File, Identity, Inventory, Object};
 use crate::yaml::Node;
@@ -23,46 +23,46 @@ pub struct Consumer<'a> {
     pub cluster: &'a str,
     /// Set for a Composition.
     pub composition: Option<(Identity<'a>, Object<'a>)>,
-    pub demands: Vec<Demand<'a>>,
+    pub requirements: Vec<Requirement<'a>>,
     /// Whether it may make resources that its text does not show.
     pub is_opaque: bool,
 }
 
-pub struct Demand<'a> {
+pub struct Requirement<'a> {
     /// The resource's API group.
     pub group: &'a str,
-    pub config: Config<'a>,
+    pub config: ConfigChoice<'a>,
     /// The resource's manifest, where it is spelt out.
     pub manifest: Option<Object<'a>>,
 }
 
 /// How a resource comes by its ProviderConfig.
-pub enum Config<'a> {
+pub enum ConfigChoice<'a> {
     /// `namespace` is the resource's, where that is known.
     Named { kind: Option<&'a str>, name: &'a str, namespace: Option<&'a str> },
     /// A patch or a template chooses it. Its text may hold the name.
     Computed { text: &'a str },
 }
 
-pub fn consumers<'a>(holdings: &Holdings<'a>) -> Vec<Consumer<'a>> {
-    let manifests = holdings.iter().filter_map(|holding| match holding.object {
-        object if object.is_composition() => Some(of_composition(holding)),
-        object if object.is_managed_resource() => Some(of_resource(holding)),
+pub fn consumers<'a>(state: &DesiredState<'a>) -> Vec<Consumer<'a>> {
+    let manifests = state.iter().filter_map(|managed| match managed.object {
+        object if object.is_composition() => Some(of_composition(managed)),
+        object if object.is_managed_resource() => Some(of_resource(managed)),
         object if object.is(PACKAGE_GROUP, "Configuration") => Some(Consumer {
-            name: holding.to_string(),
-            cluster: holding.identity.cluster,
+            name: managed.to_string(),
+            cluster: managed.identity.cluster,
             composition: None,
-            demands: Vec::new(),
+            requirements: Vec::new(),
             is_opaque: true,
         }),
         _ => None,
     });
-    let templates = holdings.apps().flat_map(|app| {
-        templates_of(app, holdings.inventory).into_iter().map(move |file| Consumer {
+    let templates = state.apps().flat_map(|app| {
+        templates_of(app, state.inventory).into_iter().map(move |file| Consumer {
             name: file.path.clone(),
             cluster: app.destination.cluster(),
             composition: None,
-            demands: in_template(&file.text),
+            requirements: in_template(&file.text),
             is_opaque: false,
         })
     });
@@ -81,50 +81,50 @@ pub fn templates_of<'a>(app: &App<'a>, inventory: &Inventory<'a>) -> Vec<&'a Fil
     files.filter(|file| file.is_template).collect()
 }
 
-fn of_resource<'a>(holding: &Holding<'a>) -> Consumer<'a> {
-    let object = holding.object;
-    let mut demands = vec![spelt_out(object, Some(holding.identity.namespace))];
+fn of_resource<'a>(managed: &Managed<'a>) -> Consumer<'a> {
+    let object = managed.object;
+    let mut requirements = vec![of_manifest(object, Some(managed.identity.namespace))];
     // provider-kubernetes wraps any object, another managed resource too.
     let wrapped = object.root.at("spec.forProvider.manifest").and_then(|it| Object::read(0, it));
-    demands.extend(wrapped.map(|inner| spelt_out(inner, inner.namespace)));
-    if holding.is_patched {
-        let config = Config::Computed { text: "" };
-        demands.push(Demand { group: object.group, config, manifest: Some(object) });
+    requirements.extend(wrapped.map(|inner| of_manifest(inner, inner.namespace)));
+    if managed.is_patched {
+        let config = ConfigChoice::Computed { text: "" };
+        requirements.push(Requirement { group: object.group, config, manifest: Some(object) });
     }
-    let (name, cluster) = (holding.to_string(), holding.identity.cluster);
-    Consumer { name, cluster, composition: None, demands, is_opaque: false }
+    let (name, cluster) = (managed.to_string(), managed.identity.cluster);
+    Consumer { name, cluster, composition: None, requirements, is_opaque: false }
 }
 
-fn of_composition<'a>(holding: &Holding<'a>) -> Consumer<'a> {
-    let object = holding.object;
+fn of_composition<'a>(managed: &Managed<'a>) -> Consumer<'a> {
+    let object = managed.object;
     let texts = object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
-    let is_patched_in = holding.is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
-    let mut demands = Vec::new();
+    let is_patched_in = managed.is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
+    let mut requirements = Vec::new();
     for base in object.composed() {
-        demands.push(spelt_out(base, None));
+        requirements.push(of_manifest(base, None));
         if is_patched_in {
-            let config = Config::Computed { text: "" };
-            demands.push(Demand { group: base.group, config, manifest: Some(base) });
+            let config = ConfigChoice::Computed { text: "" };
+            requirements.push(Requirement { group: base.group, config, manifest: Some(base) });
         }
     }
-    demands.extend(programs_in(&object).flat_map(in_template));
+    requirements.extend(programs_in(&object).flat_map(in_template));
     Consumer {
-        name: holding.to_string(),
-        cluster: holding.identity.cluster,
-        composition: Some((holding.identity, object)),
-        demands,
+        name: managed.to_string(),
+        cluster: managed.identity.cluster,
+        composition: Some((managed.identity, object)),
+        requirements,
         is_opaque: has_opaque_step(&object),
     }
 }
 
 /// `namespace` is the resource's, where that is known.
-pub fn spelt_out<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Demand<'a> {
-    let config = Config::Named {
+pub fn of_manifest<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Requirement<'a> {
+    let config = ConfigChoice::Named {
         kind: resource.config_ref().map(|it| it.kind),
         name: resource.root.text_at("spec.providerConfigRef.name").unwrap_or("default"),
         namespace,
     };
-    Demand { group: resource.group, config, manifest: Some(resource) }
+    Requirement { group: resource.group, config, manifest: Some(resource) }
 }
 
 /// The templates and scripts in a Composition: any text of several words.
@@ -133,20 +133,24 @@ pub fn programs_in<'a>(composition: &Object<'a>) -> impl Iterator<Item = &'a str
     texts.into_iter().filter(|text| text.contains(char::is_whitespace))
 }
 
-fn in_template(text: &str) -> Vec<Demand<'_>> {
-    let mut demands = Vec::new();
+fn in_template(text: &str) -> Vec<Requirement<'_>> {
+    let mut requirements = Vec::new();
     for document in text.split("\n---") {
         for group in groups_in(document) {
             if !document.contains(CONFIG_REF) {
-                let config = Config::Named { kind: None, name: "default", namespace: None };
-                demands.push(Demand { group, config, manifest: None });
+                let config = ConfigChoice::Named { kind: None, name: "default", namespace: None };
+                requirements.push(Requirement { group, config, manifest: None });
             }
             if text.contains(CONFIG_REF) {
-                demands.push(Demand { group, config: Config::Computed { text }, manifest: None });
+                requirements.push(Requirement {
+                    group,
+                    config: ConfigChoice::Computed { text },
+                    manifest: None,
+                });
             }
         }
     }
-    demands
+    requirements
 }
 
 /// The group of everything in a text that looks like an `apiVersion`.
@@ -178,7 +182,7 @@ pub fn texts_in(node: &Node) -> Vec<&str> {
     node.text().into_iter().chain(children.flat_map(texts_in)).collect()
 }
 
-impl Demand<'_> {
+impl Requirement<'_> {
     /// Whether the resource's kind comes from this package.
     pub fn needs_package(&self, provider: &Object) -> bool {
         let Some(package) = provider.package().filter(|_| provider.kind == "Provider") else {

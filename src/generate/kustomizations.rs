@@ -17,7 +17,7 @@ const RESOURCES: &str = "resources";
 const FILE_LISTS: [&str; 3] = [RESOURCES, "patches", "patchesStrategicMerge"];
 
 /// Adds the edits of kustomizations to `changes`. Each that cannot be made is a conflict.
-pub fn follow(
+pub fn update(
     files: &Tree,
     render: &Tree,
     restored: &BTreeSet<String>,

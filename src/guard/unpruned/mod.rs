@@ -4,36 +4,40 @@
 //! Someone may have deleted them by hand, so what that finds is a warning. The change is stopped
 //! only if Argo CD would delete one, or if one that it tracks loses its Provider or its config.
 
+mod commits;
+mod search;
+
 use std::collections::HashSet;
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
-use super::demands::spelt_out;
-use super::departures::{self, Outlived, is_prunable};
 use super::facts::FACTS;
-use super::holdings::{Holding, Holdings};
-use super::milestones::{Milestones, words_in};
 use super::removal::deletes_in_cloud;
 use super::repository::Repository;
+use super::requirements::of_manifest;
 use super::rewrite::EXTERNAL_NAME;
 use super::settings::{self, is_same};
+use super::state::{DesiredState, Managed};
 use super::users;
 use crate::error::{Kind, Result};
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
 use crate::inventory::{App, Files, Inventory};
 use crate::tree::Tree;
+use commits::{RelevantCommits, words_in};
+use search::{Unpruned, is_prunable};
 
 /// Holds the outlived objects in a comparison, and deletes none of them.
-const KEEPER: &str = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: ' '}}";
+const PLACEHOLDER_APP: &str =
+    "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: ' '}}";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn judge_outlived(
+    pub(super) fn judge_unpruned(
         &self,
         repository: &Repository,
         found: &mut Assessment,
     ) -> Result<()> {
         self.warn_of_pruning(found);
-        let outlived = match self.outlived_at_stake(repository) {
+        let unpruned = match self.unpruned_at_stake(repository) {
             Err(error) if error.kind == Kind::Input => {
                 let warning = "Git's history is too large to search for what outlived its manifest";
                 found.warnings.push(warning.to_owned());
@@ -41,21 +45,22 @@ impl<'a> Comparison<'a> {
             }
             other => other?,
         };
-        let files = Files::parse(&Tree::from([("keeper.yaml".into(), KEEPER.as_bytes().into())]));
+        let files =
+            Files::parse(&Tree::from([("keeper.yaml".into(), PLACEHOLDER_APP.as_bytes().into())]));
         let inventory = Inventory::of(&files, self.before.origin);
-        let Some(keeper) = inventory.apps.first() else { return Ok(()) };
+        let Some(placeholder) = inventory.apps.first() else { return Ok(()) };
         let mut valuables = Vec::new();
-        for (place, it) in outlived.iter().enumerate() {
-            let Some(holding) = it.held_by(keeper, usize::MAX - place) else { continue };
-            valuables.extend(it.is_valuable.then_some(holding));
-            if let Some((is_certain, danger)) = self.danger_to(it, &holding) {
+        for (place, it) in unpruned.iter().enumerate() {
+            let Some(managed) = it.managed_by(placeholder, usize::MAX - place) else { continue };
+            valuables.extend(it.is_valuable.then_some(managed));
+            if let Some((is_certain, danger)) = self.danger_to(it, &managed) {
                 let reason =
                     format!("has left Git since {:.7} and may still run: {danger}", it.commit);
                 let risk = match is_certain && !it.awaits_confirmation {
-                    true => Risk::Certain(Cause::Outlived, reason),
+                    true => Risk::Certain(Cause::Unpruned, reason),
                     false => Risk::Possible(reason),
                 };
-                found.add(holding.identity, holding.object.path(), risk);
+                found.add(managed.identity, managed.object.path(), risk);
             }
         }
         if !valuables.is_empty() {
@@ -82,12 +87,12 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reads no more of the history than the change calls for.
-    fn outlived_at_stake(&self, repository: &Repository) -> Result<Vec<Outlived>> {
+    fn unpruned_at_stake(&self, repository: &Repository) -> Result<Vec<Unpruned>> {
         let (reaches_any, names) = (self.may_reach_any_object(), self.new_names());
         if !reaches_any && names.is_empty() {
             return Ok(Vec::new());
         }
-        let milestones = Milestones::of(repository)?;
+        let commits = RelevantCommits::of(repository)?;
         // A manifest can also stay where it is, and be dropped by what read it.
         let inventory = self.before.inventory;
         let unsynced =
@@ -96,17 +101,17 @@ impl<'a> Comparison<'a> {
         let unsynced = unsynced.into_iter().filter_map(|path| inventory.files.get(path));
         let idle_words: HashSet<&str> = unsynced.flat_map(|file| words_in(&file.text)).collect();
         let was_used = |name: &&str| {
-            words_in(name).all(|it| milestones.words.contains(it) || idle_words.contains(it))
+            words_in(name).all(|it| commits.words.contains(it) || idle_words.contains(it))
         };
         if !reaches_any && !names.iter().any(was_used) {
             return Ok(Vec::new());
         }
-        departures::find(&self.before, &milestones.commits, repository)
+        search::find(&self.before, &commits.commits, repository)
     }
 
     /// Whether the change does more than to add what has a name, and to edit harmless fields.
     fn may_reach_any_object(&self) -> bool {
-        let conduct = |state: &Holdings<'a>, app: &'a App<'a>| {
+        let conduct = |state: &DesiredState<'a>, app: &'a App<'a>| {
             let place = (app.destination.cluster(), app.destination.namespace.as_deref());
             (place, app.prunes(), state.is_sure_to_prune(app))
         };
@@ -114,13 +119,13 @@ impl<'a> Comparison<'a> {
             let new = self.after.app_named(&old.name);
             new.map(|new| conduct(&self.after, new)) != Some(conduct(&self.before, old))
         };
-        let changes = |old: &Holding<'a>| {
+        let changes = |old: &Managed<'a>| {
             self.successor(old).is_none_or(|new| {
                 !is_same(&old.object, &new.object)
                     && settings::changes(&old.object, &new.object, &[]).is_some()
             })
         };
-        let applies_unnamed = |new: &Holding<'a>| {
+        let applies_unnamed = |new: &Managed<'a>| {
             let object = &new.object;
             object.is_provider_config()
                 || object.group == PACKAGE_GROUP && object.package().is_none()
@@ -128,20 +133,20 @@ impl<'a> Comparison<'a> {
         };
         self.before.apps().any(changes_conduct)
             || self.before.iter().any(changes)
-            || self.arrivals().any(applies_unnamed)
-            || !self.lost_foundations().is_empty()
+            || self.additions().any(applies_unnamed)
+            || !self.lost_prerequisites().is_empty()
     }
 
-    fn arrivals(&self) -> impl Iterator<Item = &Holding<'a>> {
+    fn additions(&self) -> impl Iterator<Item = &Managed<'a>> {
         self.after.iter().filter(|it| self.before.get(&it.identity).is_none())
     }
 
     /// The names by which something new could meet an outlived object.
     fn new_names(&self) -> Vec<&'a str> {
         let matters =
-            |it: &&Holding<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
+            |it: &&Managed<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
         let of_objects =
-            self.arrivals().filter(matters).flat_map(|Holding { identity, object, .. }| {
+            self.additions().filter(matters).flat_map(|Managed { identity, object, .. }| {
                 let external = object.annotation(EXTERNAL_NAME).and_then(|it| it.text());
                 let filled = object.root.text_at("spec.target.name");
                 [identity.name, object.name].into_iter().chain(external).chain(filled)
@@ -151,12 +156,12 @@ impl<'a> Comparison<'a> {
     }
 
     /// What the Application that tracks an object does to it, and whether that stops the change.
-    fn danger_to(&self, outlived: &Outlived, holding: &Holding) -> Option<(bool, String)> {
-        let (name, object) = (&outlived.app, &holding.object);
+    fn danger_to(&self, unpruned: &Unpruned, managed: &Managed) -> Option<(bool, String)> {
+        let (name, object) = (&unpruned.app, &managed.object);
         let [old, new] = [&self.before, &self.after].map(|state| {
-            state.app_named(name).filter(|it| it.destination.cluster() == holding.identity.cluster)
+            state.app_named(name).filter(|it| it.destination.cluster() == managed.identity.cluster)
         });
-        let manager = self.after.manager_of(&holding.identity);
+        let manager = self.after.manager_of(&managed.identity);
         let is_back = manager.is_some();
         let is_deleted = match new {
             Some(new) => {
@@ -167,13 +172,13 @@ impl<'a> Comparison<'a> {
             None => {
                 old.is_some_and(App::cascades)
                     && self.after.app_named(name).is_none()
-                    && holding.is_deleted_with_its_application()
+                    && managed.is_deleted_with_its_application()
             }
         };
         if is_deleted && !is_back {
-            let is_lost = match outlived.is_valuable {
+            let is_lost = match unpruned.is_valuable {
                 true if object.is_managed_resource() => deletes_in_cloud(object),
-                true => holding.is_volume() || !holding.claims_volumes(),
+                true => managed.is_volume() || !managed.claims_volumes(),
                 false => matches!(object.kind, "Namespace" | "CompositeResourceDefinition"),
             };
             let danger = match old {
@@ -185,18 +190,18 @@ impl<'a> Comparison<'a> {
         if let Some(other) = manager.filter(|it| is_deleted && it != name) {
             return Some((false, format!("{name} may delete it before {other} takes it over")));
         }
-        old.filter(|_| outlived.is_valuable)?;
-        let mut lost = self.lost_foundations().iter().take_while(|it| it.is_certain);
-        match lost.find(|lost| needs(holding, &lost.holding)) {
-            Some(needed) => Some((true, format!("it needs {}", needed.holding))),
+        old.filter(|_| unpruned.is_valuable)?;
+        let mut lost = self.lost_prerequisites().iter().take_while(|it| it.is_certain);
+        match lost.find(|lost| needs(managed, &lost.managed)) {
+            Some(needed) => Some((true, format!("it needs {}", needed.managed))),
             None => (new.is_none() && !is_back)
                 .then(|| (false, "no Application would track it any more".to_owned())),
         }
     }
 }
 
-fn needs(Holding { identity, object, .. }: &Holding, needed: &Holding) -> bool {
+fn needs(Managed { identity, object, .. }: &Managed, needed: &Managed) -> bool {
     object.is_managed_resource()
         && identity.cluster == needed.identity.cluster
-        && users::is_needed_by(needed, &spelt_out(*object, Some(identity.namespace)))
+        && users::is_needed_by(needed, &of_manifest(*object, Some(identity.namespace)))
 }

@@ -5,12 +5,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value, json};
 
-use super::demands::texts_in;
 use super::facts::FACTS;
-use super::holdings::Holdings;
 use super::itemised::{itemised, label};
+use super::requirements::texts_in;
+use super::state::DesiredState;
 use crate::catalog::argocd::FETCH_TIMEOUT;
-use crate::inventory::{Content, File, FileNode, Inventory, Object, Source};
+use crate::inventory::{Content, File, FileNode, Files, Inventory, Object, Source};
+use crate::spec::FILE_NAME as SPEC;
 use crate::tree;
 use crate::yaml::Node;
 
@@ -24,6 +25,10 @@ pub fn can_matter(path: &str) -> bool {
     !FACTS.inert_files.any_ends(path) && !path.split('/').any(|part| part == ".planewright")
 }
 
+pub fn is_manifest(path: &str) -> bool {
+    Files::reads(path) && can_matter(path) && tree::file_name(path) != SPEC
+}
+
 /// Where a source begins to read. Many Applications may share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Start {
@@ -34,9 +39,9 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn of(source: &Source, holdings: &Holdings) -> Self {
+    pub fn of(source: &Source, state: &DesiredState) -> Self {
         let folder = source.folder.as_deref().unwrap_or_default();
-        let files = holdings.inventory.files;
+        let files = state.inventory.files;
         let options = source.tools().filter_map(|tool| source.node.yaml.get(tool));
         let places = options.flat_map(texts_in).flat_map(|text| {
             let below_ref = text.strip_prefix('$').and_then(|it| Some(it.split_once('/')?.1));
@@ -44,7 +49,7 @@ impl Start {
             // Jsonnet's libraries are named from the top, with no slash in front.
             let from_top = from_top.or(Some(text).filter(|_| source.content == Content::Directory));
             let from_here = source.folder.as_ref().and_then(|it| tree::resolve(it, text));
-            from_here.into_iter().chain(from_top.and_then(|it| holdings.origin.local_path(it)))
+            from_here.into_iter().chain(from_top.and_then(|it| state.origin.local_path(it)))
         });
         let values: HashSet<&str> = source.value_files.iter().map(|it| it.path.as_str()).collect();
         let named = places.filter(|path| {
@@ -57,9 +62,9 @@ impl Start {
 }
 
 /// The places at which manifests pin a version, which is compared apart.
-pub struct Pins<'a>(HashMap<*const Node, &'a str>);
+pub struct PinNodes<'a>(HashMap<*const Node, &'a str>);
 
-impl<'a> Pins<'a> {
+impl<'a> PinNodes<'a> {
     pub fn of(inventory: &Inventory<'a>) -> Self {
         Self(inventory.pins.iter().map(|pin| (&raw const *pin.node.yaml, pin.version)).collect())
     }
@@ -84,10 +89,10 @@ impl<'a> Pins<'a> {
 /// All that a source can read, as data that is the same after a move or a reformatting.
 ///
 /// Manifests that are synced as they are written are left out, since each is judged as an object.
-pub fn contents(start: &Start, holdings: &Holdings, pins: &Pins) -> Value {
+pub fn contents(start: &Start, state: &DesiredState, pins: &PinNodes) -> Value {
     let home = start.folder.as_deref().unwrap_or_default();
-    let mut reach = Reach {
-        holdings,
+    let mut reader = Reader {
+        state,
         pins,
         home,
         seen: HashSet::new(),
@@ -97,20 +102,20 @@ pub fn contents(start: &Start, holdings: &Holdings, pins: &Pins) -> Value {
     };
     let mut open = start.named.clone();
     match start.content {
-        Content::Helm if start.folder.is_some() => open.extend(reach.add_chart()),
+        Content::Helm if start.folder.is_some() => open.extend(reader.add_chart()),
         Content::Kustomize => {
             open.push(home.to_owned());
-            open = reach.add_kustomizations(open);
+            open = reader.add_kustomizations(open);
         }
         _ => open.extend(start.folder.clone()),
     }
-    reach.add_all(open, start.content);
-    json!({"files": reach.files, "kustomizations": reach.kustomizations, "patches": reach.patches})
+    reader.add_all(open, start.content);
+    json!({"files": reader.files, "kustomizations": reader.kustomizations, "patches": reader.patches})
 }
 
-struct Reach<'r, 'a> {
-    holdings: &'r Holdings<'a>,
-    pins: &'r Pins<'r>,
+struct Reader<'r, 'a> {
+    state: &'r DesiredState<'a>,
+    pins: &'r PinNodes<'r>,
     /// The source's folder. The keys of `files` and `kustomizations` lead from there.
     home: &'r str,
     seen: HashSet<String>,
@@ -120,10 +125,10 @@ struct Reach<'r, 'a> {
     patches: Map<String, Value>,
 }
 
-impl<'a> Reach<'_, 'a> {
+impl<'a> Reader<'_, 'a> {
     /// Adds these files and folders, and whatever a link or a relative path in them leads to.
     fn add_all(&mut self, mut open: Vec<String>, content: Content) {
-        let (files, snapshot) = (self.holdings.inventory.files, self.holdings.snapshot);
+        let (files, snapshot) = (self.state.inventory.files, self.state.snapshot);
         while let Some(place) = open.pop() {
             if !self.seen.insert(place.clone()) {
                 continue;
@@ -154,7 +159,7 @@ impl<'a> Reach<'_, 'a> {
 
     /// Adds a chart's own file, and returns the other places that Helm reads, but for its values.
     fn add_chart(&mut self) -> Vec<String> {
-        let files = self.holdings.inventory.files;
+        let files = self.state.inventory.files;
         let in_chart = |name: &str| tree::join(self.home, name);
         let mut places: Vec<String> = FACTS.chart_parts.iter().map(in_chart).collect();
         if let Some(chart) = files.chart(self.home) {
@@ -176,7 +181,7 @@ impl<'a> Reach<'_, 'a> {
 
     /// Adds the kustomizations and patches that these places lead to. Returns the other places.
     fn add_kustomizations(&mut self, mut open: Vec<String>) -> Vec<String> {
-        let inventory = self.holdings.inventory;
+        let inventory = self.state.inventory;
         let (mut others, mut manifests, mut copies) = (Vec::new(), Vec::new(), false);
         let mut visited = HashSet::new();
         while let Some(place) = open.pop() {
@@ -244,12 +249,12 @@ impl<'a> Reach<'_, 'a> {
 
     /// The files and folders that a text below `node` names, by itself or as `key=path`.
     fn places_named(&self, node: FileNode) -> Vec<String> {
-        let (inventory, folder) = (self.holdings.inventory, node.file.folder());
+        let (inventory, folder) = (self.state.inventory, node.file.folder());
         let paths = texts_in(node.yaml).into_iter().filter_map(|text| text.rsplit('=').next());
         let exists = |path: &String| {
             inventory.files.has_file(path)
                 || inventory.builds.contains_key(path.as_str())
-                || self.holdings.snapshot.links.contains_key(path)
+                || self.state.snapshot.links.contains_key(path)
                 || inventory.files.has_folder(path) && !tree::is_within(folder, path)
         };
         paths.filter_map(|path| tree::resolve(folder, path)).filter(exists).collect()

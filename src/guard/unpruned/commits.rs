@@ -2,17 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::reach::can_matter;
-use super::repository::Repository;
 use crate::error::Result;
-use crate::inventory::{Files, is_kustomization};
-use crate::spec::FILE_NAME as SPEC;
-use crate::tree;
+use crate::guard::repository::Repository;
+use crate::guard::source_files::is_manifest;
+use crate::inventory::is_kustomization;
 
 /// How many commits are looked at.
 const MAX_COMMITS: usize = 2000;
 /// How many of them are read in full, each with its parent.
-const MAX_MILESTONES: usize = 200;
+const MAX_READ: usize = 200;
 
 /// Parts of the keys that say what an object is, where it goes, who syncs it and whether that prunes.
 const DECISIVE_KEYS: [&str; 16] = [
@@ -35,14 +33,14 @@ const DECISIVE_KEYS: [&str; 16] = [
 ];
 
 #[derive(Default)]
-pub struct Milestones {
+pub struct RelevantCommits {
     /// The states to read, the newest first.
     pub commits: Vec<String>,
     /// Every word of the manifests that they changed, as those were before.
     pub words: HashSet<String>,
 }
 
-impl Milestones {
+impl RelevantCommits {
     pub fn of(repository: &Repository) -> Result<Self> {
         let mut found = Self::default();
         let (Some(history), Some(start)) = (repository.history, repository.start()) else {
@@ -55,29 +53,25 @@ impl Milestones {
             // Of new files, only a kustomization can take an object away.
             let edits: Vec<_> =
                 edits.filter(|it| !it.is_new() || is_kustomization(&it.path)).collect();
-            let mut is_milestone = false;
+            let mut is_relevant = false;
             for versions in history.versions(&edits)? {
                 let [old, new] = versions.each_ref().map(|it| String::from_utf8_lossy(it));
                 if !decisive_lines(&old).eq(decisive_lines(&new)) {
-                    is_milestone = true;
+                    is_relevant = true;
                     found.words.extend(words_in(&old).map(str::to_owned));
                 }
             }
-            if is_milestone {
+            if is_relevant {
                 found.commits.extend([step.commit, step.parent]);
                 count += 1;
             }
-            if count == MAX_MILESTONES {
+            if count == MAX_READ {
                 break;
             }
         }
         found.commits.dedup();
         Ok(found)
     }
-}
-
-pub fn is_manifest(path: &str) -> bool {
-    Files::reads(path) && can_matter(path) && tree::file_name(path) != SPEC
 }
 
 pub fn words_in(text: &str) -> impl Iterator<Item = &str> {

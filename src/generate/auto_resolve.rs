@@ -8,7 +8,7 @@ use crate::merge::{Conflict, Reason};
 const HEALTH_CHECKS: &str = "resource.customizations";
 
 /// What to tell the user in place of asking, if their side of the conflict is to stay.
-pub fn note(project: &Project, conflict: &Conflict) -> Option<String> {
+pub fn keep_user(project: &Project, conflict: &Conflict) -> Option<String> {
     let Conflict { file, reason, .. } = conflict;
     let key = conflict.key.as_deref().unwrap_or_default();
     match reason {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::sides::Sides;
 use crate::error::{Error, Result};
 use crate::merge::{Conflict, Reason, same_but_for_format};
-use crate::pins::{Pins, held_back_pin};
+use crate::pins::{Pins, override_pin};
 use crate::spec::Spec;
 use crate::spec::layout::Layout;
 use crate::text;
@@ -17,7 +17,7 @@ use crate::yaml::{Node, Route};
 
 const CHART_FILE: &str = "Chart.yaml";
 
-pub struct HeldCharts<'s> {
+pub struct OverrideCharts<'s> {
     sides: &'s Sides,
     /// The path in the base of each app's own Chart.yaml, by the app's name.
     app_charts: OnceLock<HashMap<String, &'s str>>,
@@ -26,11 +26,11 @@ pub struct HeldCharts<'s> {
 /// An app's own Chart.yaml.
 struct AppChart<'c> {
     path: &'c str,
-    rendered: &'c Bytes,
-    ours: &'c Bytes,
+    generated: &'c Bytes,
+    user: &'c Bytes,
 }
 
-impl<'s> HeldCharts<'s> {
+impl<'s> OverrideCharts<'s> {
     pub fn new(sides: &'s Sides) -> Self {
         Self { sides, app_charts: OnceLock::new() }
     }
@@ -40,11 +40,11 @@ impl<'s> HeldCharts<'s> {
         for (name, app) in &spec.apps {
             for environment in app.versions.keys() {
                 let is_new = pins
-                    .get(&held_back_pin(name, environment))
+                    .get(&override_pin(name, environment))
                     .is_some_and(|pin| pin.current.is_none());
                 let path = Layout::of(spec).chart_file(name, Some(environment));
                 let Some(Some(chart)) = changes.get(&path).filter(|_| is_new) else { continue };
-                if self.sides.theirs.get(&path) == Some(chart) {
+                if self.sides.rendered.get(&path) == Some(chart) {
                     let app = self.after_merge(name, changes).or_else(|| self.before_merge(name));
                     let chart = with_edits_of(app, &path, chart).map_err(|cause| {
                         Error::input(format!(
@@ -66,10 +66,10 @@ impl<'s> HeldCharts<'s> {
             && conflict.key.is_none()
             && tree::file_name(path) == CHART_FILE
             && !self.has_values(path);
-        let versions = self.sides.base.get(path).zip(self.sides.ours.get(path));
-        versions.filter(|_| is_dropped_hold).is_some_and(|(base, ours)| {
+        let versions = self.sides.base.get(path).zip(self.sides.user.get(path));
+        versions.filter(|_| is_dropped_hold).is_some_and(|(base, user)| {
             let app = read(base).ok().and_then(|chart| self.before_merge(name_of(&chart)?));
-            with_edits_of(app, path, base).is_ok_and(|copy| same_but_for_format(path, &copy, ours))
+            with_edits_of(app, path, base).is_ok_and(|copy| same_but_for_format(path, &copy, user))
         })
     }
 
@@ -93,60 +93,64 @@ impl<'s> HeldCharts<'s> {
         let path = self.app_chart(app)?;
         Some(AppChart {
             path,
-            rendered: &self.sides.base[path],
-            ours: self.sides.users_version(path)?,
+            generated: &self.sides.base[path],
+            user: self.sides.users_version(path)?,
         })
     }
 
     /// `None` unless the merge changes it where it is, and leaves no markers in it.
     fn after_merge<'c>(&'c self, app: &str, changes: &'c Changes) -> Option<AppChart<'c>> {
         let path = self.app_chart(app)?;
-        let kept_at = self.sides.moves.get(path).map_or(path, String::as_str);
-        let ours = changes.get(kept_at)?.as_ref().filter(|it| read(it).is_ok())?;
-        Some(AppChart { path, rendered: self.sides.theirs.get(path)?, ours })
+        let kept_at = self.sides.moves.current_path(path);
+        let user = changes.get(kept_at)?.as_ref().filter(|it| read(it).is_ok())?;
+        Some(AppChart { path, generated: self.sides.rendered.get(path)?, user })
     }
 }
 
-/// The `held` chart at `path`, with the user's edits of its app's dependency but for the version.
-fn with_edits_of(app: Option<AppChart>, path: &str, held: &Bytes) -> Result<Bytes, EditError> {
-    let Some(app) = app else { return Ok(held.clone()) };
-    let (chart, base, ours) = (read(held)?, read(app.rendered)?, read(app.ours)?);
-    let Some(rendered) = dependencies(&base).first() else { return Ok(held.clone()) };
-    let Some(edited) = counterpart(rendered, dependencies(&ours)) else {
-        return Ok(held.clone());
+/// The `chart_file` chart at `path`, with the user's edits of its app's dependency but for the version.
+fn with_edits_of(
+    app: Option<AppChart>,
+    path: &str,
+    chart_file: &Bytes,
+) -> Result<Bytes, EditError> {
+    let Some(app) = app else { return Ok(chart_file.clone()) };
+    let (chart, base, user) = (read(chart_file)?, read(app.generated)?, read(app.user)?);
+    let Some(generated) = dependencies(&base).first() else { return Ok(chart_file.clone()) };
+    let Some(edited) = counterpart(generated, dependencies(&user)) else {
+        return Ok(chart_file.clone());
     };
 
     let route = Route::dotted("dependencies").index(0);
     let mut edits = Vec::new();
-    for member in ours.members(edited) {
-        let piece = Piece::of(&ours, &member);
+    for member in user.members(edited) {
+        let piece = Piece::of(&user, &member);
         let key = route.key(piece.name());
-        match rendered.get(piece.name()) {
+        match generated.get(piece.name()) {
             None => edits.push(Edit::new(route.clone(), Action::Insert(END, piece))),
             Some(old) if piece.name() == "version" || old.text() == member.value.text() => {}
             Some(_) => {
                 let local = member.value.text().and_then(|url| relinked(url, app.path, path));
-                let value = local.map_or(Fragment::of(&ours, member.value), |url| {
+                let value = local.map_or(Fragment::of(&user, member.value), |url| {
                     Fragment::of_data(&url.into())
                 });
                 edits.push(Edit::new(key, Action::Replace(value)));
             }
         }
     }
-    let removed = rendered.entries().iter().filter(|entry| edited.get(entry.name()).is_none());
+    let removed = generated.entries().iter().filter(|entry| edited.get(entry.name()).is_none());
     edits.extend(removed.map(|entry| Edit::new(route.key(entry.name()), Action::Remove)));
     Ok(chart.apply_all(0, &edits)?.text.into_bytes().into())
 }
 
-/// The user's version of the `rendered` dependency.
-fn counterpart<'n>(rendered: &Node, ours: &'n [Node]) -> Option<&'n Node> {
-    let name = rendered.text_at("name");
+/// The user's version of the `generated` dependency.
+fn counterpart<'n>(generated: &Node, user: &'n [Node]) -> Option<&'n Node> {
+    let name = generated.text_at("name");
     // Of two uses of the chart, the one without an alias has the pin.
-    let uses = ours.iter().filter(|it| it.text_at("name") == name);
+    let uses = user.iter().filter(|it| it.text_at("name") == name);
     // A fork may stand in for it: under its name as an alias, or as the only dependency.
     (uses.min_by_key(|it| it.get("alias").is_some()))
-        .or_else(|| ours.iter().find(|it| it.text_at("alias") == name))
-        .or(ours.first().filter(|_| ours.len() == 1))
+        .or_else(|| user.iter().find(|it| it.text_at("alias") == name))
+        .or(user.first().filter(|_| user.len() == 1))
 }
 
 fn read(chart: &[u8]) -> Result<Source, EditError> {
