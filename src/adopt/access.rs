@@ -1,4 +1,4 @@
-//! How people and Argo CD get in: exposure, sign-on, the secret store, and access to Git.
+//! How people and Argo CD get in: exposure, sign-on, the secret store, and SSH host keys.
 //!
 //! These are taken over only in the shape that planewright gives them. In any other they stay the
 //! user's, since new credentials would otherwise be wired to a store that is not there.
@@ -17,24 +17,14 @@ use crate::spec::{Install, Spec};
 use crate::yaml;
 
 pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let optional = [
-        addons(survey),
-        expose(survey),
-        sign_on(survey, spec),
-        store(survey, spec),
-        repository(survey),
-    ];
+    let optional = [addons(survey), expose(survey), sign_on(survey, spec), store(survey, spec)];
     optional.into_iter().flatten().chain([size(survey, spec), host_keys(survey, spec)]).collect()
 }
 
 fn addons(survey: &Survey) -> Option<Proposal> {
     let parent = survey.app_named("expose-bootstrap")?;
     let mut proposal = Proposal::default();
-    let mut addons = [&TRAEFIK, &CERT_MANAGER];
-    if let Some((_, manual)) = survey.own_manual() {
-        addons.sort_by_key(|addon| manual.find(&format!("\"{}\"", addon.name)));
-    }
-    for addon in addons {
+    for addon in [&TRAEFIK, &CERT_MANAGER] {
         let is_child = |app: &App| survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent));
         if let Some((app, pin)) = survey.installer(&[addon.name]).filter(|(app, _)| is_child(app)) {
             proposal.set("addons", [addon.name], app.object.path());
@@ -189,25 +179,6 @@ fn host_keys(survey: &Survey, spec: &Spec) -> Proposal {
         proposal.set("repo.knownHosts", lines.collect::<Vec<_>>(), &keys.file.path);
     }
     proposal
-}
-
-fn repository(survey: &Survey) -> Option<Proposal> {
-    let (file, manual) = survey.own_manual()?;
-    let mut proposal = Proposal::default();
-    for (sign, auth) in
-        [("--from-file=password=", "token"), ("--from-file=githubAppPrivateKey=", "github-app")]
-    {
-        proposal.set("repo.auth", manual.contains(sign).then_some(auth), file);
-    }
-    for (field, key) in
-        [("githubAppID=", "repo.appId"), ("githubAppInstallationID=", "repo.installationId")]
-    {
-        let id = manual
-            .split_once(field)
-            .and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
-        proposal.set(key, id, file);
-    }
-    Some(proposal)
 }
 
 fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {

@@ -1,4 +1,4 @@
-//! Environments, and the APIs and examples that a generated repository has in them.
+//! Environments, and the APIs that `add api` would have written.
 
 use indexmap::IndexMap;
 use serde_json::json;
@@ -10,9 +10,8 @@ use super::survey::{Survey, Synced, folder};
 use crate::catalog::Cloud;
 use crate::inventory::crossplane::XRD;
 use crate::inventory::{App, IN_CLUSTER, Object};
-use crate::render::ResourceKind;
+use crate::spec::Spec;
 use crate::spec::layout::Layout;
-use crate::spec::{Spec, spelling};
 use crate::tree;
 
 const USUAL_NAMES: [&str; 10] = [
@@ -53,11 +52,6 @@ pub fn environments(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         if let Some(name) = environment_of_values(app) {
             found.entry(name).or_insert((None, app.object.path()));
         }
-    }
-    // The order of a spec that wrote this repository shows only in its manual.
-    if let Some((_, manual)) = survey.own_manual() {
-        found
-            .sort_by_cached_key(|name, _| manual.find(&format!("The cloud resources of `{name}`")));
     }
     let describe = |(name, (app, file))| environment(survey, spec, name, app, file);
     found.into_iter().map(describe).collect()
@@ -150,19 +144,4 @@ pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
         Some(proposal)
     };
     survey.of_kind(XRD).filter_map(api).collect()
-}
-
-pub fn examples(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let Some(folder) =
-        spec.environments.keys().next().map(|first| Layout::of(spec).infrastructure(first).path)
-    else {
-        return Vec::new();
-    };
-    let names =
-        ResourceKind::EXAMPLES.map(|kind| format!("{folder}/{}-example.yaml", spelling(&kind)));
-    let mut proposal = Proposal::default();
-    if let Some(file) = names.iter().find(|file| survey.project.files.contains_key(*file)) {
-        proposal.set("examples", true, file);
-    }
-    vec![proposal]
 }

@@ -1,7 +1,7 @@
 //! From a hand-written repository to a spec that describes it.
 //!
 //! 1. `survey` picks the root, and with it the Applications that count.
-//! 2. `platform`, `clouds`, `environments`, `apps`, `access` and `habits` each propose keys. Objects
+//! 2. `platform`, `clouds`, `environments`, `apps`, `access` and `conventions` each propose keys. Objects
 //!    are recognised by what they are, and `layout` records where their names and paths differ.
 //! 3. `draft` keeps each proposal with which the spec still renders, and says why it left the others.
 //!
@@ -11,9 +11,9 @@ mod access;
 mod accounts;
 mod apps;
 mod clouds;
+mod conventions;
 mod draft;
 mod environments;
-mod habits;
 pub mod improvements;
 mod least_privilege;
 mod platform;
@@ -90,8 +90,7 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
         environments::apis,
         access::access,
         apps::apps,
-        environments::examples,
-        habits::habits,
+        conventions::conventions,
         least_privilege::least_privilege,
     ] {
         let proposals = propose(&survey, draft.spec());

@@ -31,22 +31,13 @@ pub fn essentials(survey: &Survey) -> Proposal {
         .and_then(|url| RepoUrl::from_remote(&url));
     let file =
         own_sources().next().map_or(survey.root.object.path(), |source| &source.node.file.path);
-    let manual = survey.own_manual();
-    match manual
-        .as_ref()
-        .and_then(|(path, text)| Some((*path, text.lines().next()?.strip_prefix("# ")?)))
-    {
-        Some((path, title)) => proposal.set("name", title, path),
-        None => proposal.set("name", url.as_ref().map(RepoUrl::name), file),
-    }
+    proposal.set("name", url.as_ref().map(RepoUrl::name), file);
     proposal.set("repo.url", &url, file);
     let revisions = own_sources().filter_map(|source| source.revision.as_ref()?.known());
     let branch = commonest(revisions.filter(|it| *it != "HEAD" && it.parse::<Branch>().is_ok()));
     proposal.set("repo.branch", branch.or(git.branch.as_deref()), file);
     proposal.set("repo.path", Some(&survey.origin.prefix).filter(|it| !it.is_empty()), file);
-    if manual.is_none_or(|(path, _)| path != "README.md") {
-        proposal.set("readme", false, "README.md");
-    }
+    proposal.set("readme", false, "README.md");
     crossplane_release(survey, &mut proposal);
     proposal
 }
@@ -130,7 +121,7 @@ pub fn root(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     own_project(&mut tree, "crossplane", member);
     // A project of ours would overwrite the user's of that name.
     let in_platform = survey.apps.iter().find(|app| app.project.as_deref() == Some("platform"));
-    if let Some(app) = in_platform.filter(|_| survey.own_manual().is_none()) {
+    if let Some(app) = in_platform {
         tree.set("layout.project-platform.name", "platform", app.object.path());
     }
     let mut namespace = Proposal::default();

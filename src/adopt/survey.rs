@@ -1,6 +1,5 @@
 //! Which Applications make up the platform, and what they hold.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
@@ -133,18 +132,6 @@ impl<'a> Survey<'a> {
         parts.find(|it| {
             it.kind == kind && it.name == name && it.root.file.folder() == pin.node.file.folder()
         })
-    }
-
-    pub fn text_of(&self, path: &str) -> Option<Cow<'a, str>> {
-        text::decode(path, self.project.files.get(path)?).ok()
-    }
-
-    /// The manual that an earlier planewright wrote here, which knows what no manifest says.
-    pub fn own_manual(&self) -> Option<(&'static str, Cow<'a, str>)> {
-        let manuals = ["README.md", "PLATFORM.md"]
-            .into_iter()
-            .filter_map(|path| Some((path, self.text_of(path)?)));
-        manuals.into_iter().find(|(_, text)| text.contains("planewright wrote these files"))
     }
 }
 

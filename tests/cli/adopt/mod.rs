@@ -4,9 +4,10 @@ mod additions;
 mod improve;
 mod layouts;
 
+use std::collections::BTreeMap;
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Files, Sandbox, assert_same_files, snapshot_names};
 
@@ -42,26 +43,33 @@ fn last_change(repo: &Sandbox) -> Vec<String> {
     changes.lines().map(|line| line.replace('\t', " ")).collect()
 }
 
-#[test]
-fn the_spec_inferred_from_a_snapshot_renders_that_snapshot() {
-    for name in snapshot_names() {
-        let original = Sandbox::snapshot(&name);
-        fs::remove_file(original.path("planewright.yaml")).unwrap();
-        fs::remove_dir_all(original.path(".planewright")).unwrap();
-        let original = adopted(original);
+/// A snapshot without the files that say that planewright wrote it.
+fn manifests_of(snapshot: &str) -> Sandbox {
+    let repo = Sandbox::snapshot(snapshot);
+    fs::remove_file(repo.path("planewright.yaml")).unwrap();
+    fs::remove_dir_all(repo.path(".planewright")).unwrap();
+    repo
+}
 
-        let fresh = Sandbox::new();
-        for (path, content) in original.files() {
-            if path == "planewright.yaml" || path.ends_with(".j2") {
-                fresh.write(&path, content);
-            }
+#[test]
+fn adopting_a_snapshot_changes_nothing() {
+    for name in snapshot_names() {
+        adopted(manifests_of(&name));
+    }
+}
+
+/// A new key of the spec needs no entry here: what `adopt` does not infer counts as the user's edit.
+#[test]
+fn it_infers_what_the_manifests_say() {
+    let expected: BTreeMap<String, BTreeMap<String, Value>> =
+        serde_json::from_str(include_str!("inferences.json")).unwrap();
+    for (snapshot, keys) in expected {
+        let report = manifests_of(&snapshot).run("adopt --dry-run --output json").success().json();
+        let inferences = report["inferences"].as_array().unwrap();
+        for (key, value) in keys {
+            let inferred = inferences.iter().rfind(|it| it["key"] == key).map(|it| &it["value"]);
+            assert_eq!(inferred, Some(&value), "{key} of {snapshot}");
         }
-        fresh.run("init --spec planewright.yaml --no-commit").success();
-        assert_same_files(
-            &without_records(fresh.files()),
-            &without_records(original.files()),
-            &name,
-        );
     }
 }
 

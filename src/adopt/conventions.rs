@@ -1,4 +1,4 @@
-//! An organisation's habits: its labels, its templates, its pipeline and its Renovate file.
+//! An organisation's conventions: its labels, its templates and its Renovate file.
 
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
@@ -10,9 +10,9 @@ use crate::inventory::App;
 use crate::spec::Spec;
 use crate::tree;
 
-pub fn habits(survey: &Survey, _: &Spec) -> Vec<Proposal> {
-    let habits = [renovate(survey), pipeline(survey), labels(survey), templates(survey)];
-    habits.into_iter().flatten().collect()
+pub fn conventions(survey: &Survey, _: &Spec) -> Vec<Proposal> {
+    let conventions = [renovate(survey), labels(survey), templates(survey)];
+    conventions.into_iter().flatten().collect()
 }
 
 /// The file that Renovate reads, unless it is the usual one or in a dialect that we do not write.
@@ -22,23 +22,6 @@ fn renovate(survey: &Survey) -> Option<Proposal> {
     let mut proposal = Proposal::default();
     proposal.set("layout.renovate.file", file, file);
     (is_plain_json && *file != RENOVATE_FILES[0]).then_some(proposal)
-}
-
-fn pipeline(survey: &Survey) -> Option<Proposal> {
-    [("github", ".github/workflows/planewright.yaml"), ("gitlab", ".gitlab-ci.yml")]
-        .into_iter()
-        .find_map(|(kind, file)| {
-            let text = survey.text_of(file)?;
-            let (_, command) = text
-                .lines()
-                .filter(|it| it.contains(" planewright"))
-                .find_map(|it| it.split_once("cargo install --locked --git "))?;
-            let words: Vec<&str> = command.split_whitespace().collect();
-            let tag = words.get(2).filter(|_| words.get(1) == Some(&"--tag"));
-            let mut proposal = Proposal::default();
-            proposal.set("ci", json!({"kind": kind, "source": words.first()?, "tag": tag}), file);
-            Some(proposal)
-        })
 }
 
 /// The labels that every Application has, which a new one should have too.
