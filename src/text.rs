@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use crate::credential;
 use crate::error::{Error, Result};
+use crate::tree::Bytes;
+use crate::yaml::edit;
 
 /// Comparing two words costs the product of their lengths, and no one types a longer one.
 const MAX_COMPARED_LENGTH: usize = 400;
@@ -19,6 +21,16 @@ pub fn decode<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
 /// A file's text. A byte order mark stays if it is UTF-8's, so that an edit keeps it.
 pub fn editable(content: &[u8]) -> Cow<'_, str> {
     str::from_utf8(content).map_or_else(|_| encoding_rs::UTF_8.decode(content).0, Cow::Borrowed)
+}
+
+/// A file's text in the form that edits and merges work on: see [`edit::normalize`].
+pub fn plain(content: &[u8]) -> Option<String> {
+    decode("", content).ok().filter(|text| !text.contains('\0')).map(|text| edit::normalize(&text))
+}
+
+/// The way back from [`plain`]: UTF-8, with the byte order mark and line endings of `original`.
+pub fn saved_like(original: &[u8], plain: &str) -> Bytes {
+    edit::restore(&editable(original), plain).into_bytes().into()
 }
 
 /// The candidate that `word` is most likely a misspelling of.
@@ -78,6 +90,15 @@ pub fn join_and(words: &[impl AsRef<str>]) -> String {
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
         None => String::new(),
     }
+}
+
+/// The first `max` of some lines, and then one such as `and 3 more{note}` if there are others.
+pub fn capped(lines: impl IntoIterator<Item = String>, max: usize, note: &str) -> Vec<String> {
+    let mut lines = lines.into_iter();
+    let mut shown: Vec<String> = lines.by_ref().take(max).collect();
+    let hidden = lines.count();
+    shown.extend((hidden > 0).then(|| format!("and {hidden} more{note}")));
+    shown
 }
 
 /// One word of a POSIX shell command.

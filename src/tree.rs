@@ -36,6 +36,18 @@ pub fn changed(tree: &Tree, changes: &Changes) -> Tree {
     after
 }
 
+/// Those of `paths` that `tree` has.
+pub fn pick(tree: &Tree, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Tree {
+    let files = paths.into_iter().filter_map(|path| tree.get_key_value(path.as_ref()));
+    files.map(|(path, content)| (path.clone(), content.clone())).collect()
+}
+
+/// The files of `tree` that pass a test.
+pub fn filtered(tree: &Tree, test: impl Fn(&str, &Bytes) -> bool) -> Tree {
+    let files = tree.iter().filter(|(path, content)| test(path, content));
+    files.map(|(path, content)| (path.clone(), content.clone())).collect()
+}
+
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

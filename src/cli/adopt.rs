@@ -48,18 +48,14 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let change = ChangeArgs { write: args.write, ..ChangeArgs::default() };
     let writer = Writer::open(Path::new("."), &change, ui)?;
     if writer.project.disk.contains_key(spec::FILE_NAME) || writer.project.is_generated() {
-        return Err(Error::input("planewright already looks after this folder").hint(
+        return Err(Error::input("this folder already has a planewright platform").hint(
             "run `planewright status`; to start over, delete planewright.yaml and .planewright/",
         ));
     }
     let mut settings = change.write.settings()?;
-    settings.extend(
-        change
-            .write
-            .pins()?
-            .iter()
-            .map(|(name, version)| Setting::new(&format!("versions.{name}"), version, "--pin")),
-    );
+    for (name, version) in change.write.pins()? {
+        settings.push(Setting::new(&format!("versions.{name}"), version, "--pin"));
+    }
     let root = args.root.map(|file| tree::resolve("", &file.replace('\\', "/")).unwrap_or(file));
     let choose_root = |files: &[String]| match &writer.asker {
         Some(asker) => asker.choose("Which root runs this platform?", files).cloned(),

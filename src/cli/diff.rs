@@ -38,16 +38,11 @@ pub fn run(_: Args, ui: &Ui) -> Result<Outcome> {
     if ui.format == Format::Json {
         ui.print_json(&serde_json::json!({"files": files, "conflicts": plan.conflicts}))?;
     } else {
-        ui.print(
-            files
-                .iter()
-                .flat_map(|file| file.diff.split_inclusive('\n'))
-                .map(coloured)
-                .collect::<String>(),
-        )?;
-        plan.conflicts.iter().for_each(|conflict| {
-            ui.warn(format_args!("left out: {}", conflicts::describe(conflict)))
-        });
+        let lines = files.iter().flat_map(|file| file.diff.split_inclusive('\n'));
+        ui.print(lines.map(coloured).collect::<String>())?;
+        for conflict in &plan.conflicts {
+            ui.warn(format_args!("left out: {}", conflicts::describe(conflict)));
+        }
     }
     Ok(Outcome::Done)
 }

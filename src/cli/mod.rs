@@ -34,32 +34,27 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options")]
+struct GlobalArgs {
     /// Run as if started in DIR
-    #[arg(short = 'C', global = true, value_name = "DIR", help_heading = "Global options")]
+    #[arg(short = 'C', global = true, value_name = "DIR")]
     directory: Option<PathBuf>,
 
     /// The result's format; sarif, github and gitlab are for `check`, mermaid is for `graph`
-    #[arg(
-        long,
-        global = true,
-        value_name = "FORMAT",
-        default_value = "text",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     output: Format,
 
     /// When to use colour
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Global options"
-    )]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
 
     /// Leave out progress and advice
-    #[arg(short, long, global = true, help_heading = "Global options")]
+    #[arg(short, long, global = true)]
     quiet: bool,
 }
 
@@ -99,12 +94,12 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    match cli.color {
+    match cli.global.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let ui = Ui { format: cli.output, quiet: cli.quiet };
+    let ui = Ui { format: cli.global.output, quiet: cli.global.quiet };
     ExitCode::from(match run(cli, &ui) {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Findings) => 1,
@@ -121,8 +116,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
-    check_format(&cli.command, cli.output)?;
-    if let Some(directory) = &cli.directory {
+    check_format(&cli.command, cli.global.output)?;
+    if let Some(directory) = &cli.global.directory {
         std::env::set_current_dir(directory).map_err(|cause| {
             Error::input(format!("cannot enter {}: {cause}", directory.display())).at_flag("-C")
         })?;

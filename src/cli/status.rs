@@ -62,7 +62,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         ui.print_json(&status)?;
     } else {
         ui.print(status.text())?;
-        plan.advice.iter().for_each(|line| ui.note(format_args!("{BOLD}note:{BOLD:#} {line}")));
+        plan.advice.iter().for_each(|line| ui.advise(line));
         review.warnings().iter().for_each(|warning| ui.warn(warning));
     }
     Ok(if args.check && status.drift { Outcome::Findings } else { Outcome::Done })
@@ -94,7 +94,7 @@ impl<'p> Status<'p> {
                 Some(content) if !same_but_for_format(path, content, generated) => {
                     status.edited.extend(places)
                 }
-                // A starter is there to be replaced, and may never have been written.
+                // A write-once file that the user's own files make needless may never have been written.
                 None if plan.rendered.seeds.get(path).is_none_or(|unless| unless == path) => {
                     status.deleted.push(path)
                 }
@@ -109,24 +109,19 @@ impl<'p> Status<'p> {
             self.pins.iter().filter(|it| it.behind).filter_map(|PinStatus { pin, .. }| {
                 Some(format!("{} {} → {}", pin.name, pin.lowest, pin.latest.as_ref()?))
             });
+        let conflicts = self.conflicts.iter().map(conflicts::describe);
         let sections: [(&str, Vec<String>); 7] = [
             ("Edited", self.edited.iter().map(ToString::to_string).collect()),
             ("Deleted", self.deleted.iter().map(ToString::to_string).collect()),
             ("Moved", self.moved.iter().map(|it| format!("{} → {}", it.from, it.to)).collect()),
             ("Pending, for `planewright regenerate`", self.pending.iter().map(file_line).collect()),
-            (
-                "Conflicts",
-                self.conflicts
-                    .iter()
-                    .map(|it| conflicts::describe(it).replace('\n', "\n  "))
-                    .collect(),
-            ),
+            ("Conflicts", conflicts.map(|it| it.replace('\n', "\n  ")).collect()),
             ("Would delete or strand", self.hazards.iter().map(hazard_line).collect()),
             ("Behind the catalog, for `planewright upgrade`", behind.collect()),
         ];
         let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
         let mut text: String = sections
-            .map(|(title, lines)| format!("{BOLD}{title}:{BOLD:#}\n{}", listed(lines.into_iter())))
+            .map(|(title, lines)| format!("{BOLD}{title}:{BOLD:#}\n{}", listed(lines)))
             .collect();
         text += &super::improve::offers(&self.improvements);
         if self.pending.is_empty() && self.conflicts.is_empty() {

@@ -10,6 +10,7 @@ use crate::generate::{Effect, FileChange, Review};
 use crate::guard::{Hazard, Leaving};
 use crate::merge::{Conflict, Note};
 use crate::pins::Pin;
+use crate::text;
 
 const MAX_LISTED: usize = 40;
 
@@ -87,7 +88,7 @@ impl<'p> Summary<'p> {
         }
         let advice = self.advice.iter().filter(|line| !self.warnings.contains(line));
         for line in self.notes.iter().map(ToString::to_string).chain(advice.cloned()) {
-            ui.note(format_args!("{BOLD}note:{BOLD:#} {line}"));
+            ui.advise(line);
         }
         // Even with --quiet, since silence means safe.
         self.warnings.iter().for_each(|warning| ui.warn(warning));
@@ -96,10 +97,12 @@ impl<'p> Summary<'p> {
 
     pub fn text(&self) -> String {
         if self.files.is_empty() {
-            return format!(
-                "Nothing to do{}.\n",
-                if self.pushed { ", but for the push" } else { "" }
-            );
+            let outcome = if self.pushed {
+                "Nothing to commit. Pushed the branch."
+            } else {
+                "Nothing to do."
+            };
+            return format!("{outcome}\n");
         }
         let mut text = format!("{BOLD}{}{BOLD:#}\n", self.subject);
         text += &listed(self.pins.iter().map(|pin| pin.movement()));
@@ -140,12 +143,11 @@ pub fn file_line(file: &FileChange) -> String {
 }
 
 pub fn hazard_line(hazard: &Hazard) -> String {
-    format!("{} {} ({})", hazard.object, hazard.reason, hazard.file)
+    format!("{hazard} ({})", hazard.file)
 }
 
 /// Indented lines, and a count in place of those beyond what anyone reads.
-pub fn listed(lines: impl ExactSizeIterator<Item = String>) -> String {
-    let hidden = lines.len().saturating_sub(MAX_LISTED);
-    let more = (hidden > 0).then(|| format!("and {hidden} more; --output json lists them all"));
-    lines.take(MAX_LISTED).chain(more).map(|line| format!("  {line}\n")).collect()
+pub fn listed(lines: impl IntoIterator<Item = String>) -> String {
+    let lines = text::capped(lines, MAX_LISTED, "; --output json lists them all");
+    lines.iter().map(|line| format!("  {line}\n")).collect()
 }

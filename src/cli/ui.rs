@@ -58,6 +58,10 @@ impl Ui {
         }
     }
 
+    pub fn advise(&self, line: impl Display) {
+        self.note(format_args!("{BOLD}note:{BOLD:#} {line}"));
+    }
+
     pub fn warn(&self, line: impl Display) {
         self.tell(format_args!("{YELLOW}warning:{YELLOW:#} {line}"));
     }

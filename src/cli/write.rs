@@ -132,7 +132,7 @@ impl<'a> Writer<'a> {
         Ok(Self { dir: dir.to_owned(), project: Project::read(dir)?, asker, args, ui, checkout })
     }
 
-    /// Takes the whole road, and prints the result. Without a `subject`, the change describes itself.
+    /// Plans, reviews and writes a change, and prints the result. Without a `subject`, the change describes itself.
     pub fn change(
         &self,
         spec_file: SpecFile,

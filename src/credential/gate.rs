@@ -11,7 +11,8 @@ use crate::{text, yaml};
 
 /// The credentials that are certain to be some, less those on a line with a waiver.
 pub fn exposed_in(text: &str) -> Vec<Credential> {
-    let Exposed { mut unwaived, .. } = Exposed::in_file(text);
+    let mut unwaived =
+        Vec::from_iter(certain_in(text).filter(|it| !is_waived(text, it.span.start)));
     // One credential is often found twice: by its key, and by its looks.
     unwaived.dedup_by(|next, first| next.span.start < first.span.end);
     unwaived
@@ -19,42 +20,36 @@ pub fn exposed_in(text: &str) -> Vec<Credential> {
 
 /// The values that a file says are no secrets. What the spec waives is waived wherever it is rendered.
 pub fn waived_in(text: &str) -> HashSet<String> {
-    Exposed::in_file(text).waived.into_iter().map(|credential| credential.value).collect()
+    certain_in(text).filter(|it| is_waived(text, it.span.start)).map(|it| it.value).collect()
 }
 
 /// The credentials that the `new` version of a file has and the `old` one had not.
-pub fn introduced(path: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<Introduced> {
-    let new = decoded(new);
-    let mut found = exposed_in(&new);
+pub fn introduced(old: Option<&[u8]>, new: &[u8]) -> Vec<Credential> {
+    let mut found = exposed_in(&decoded(new));
     if let Some(old) = old.filter(|_| !found.is_empty()).map(decoded) {
         let known: HashSet<String> = in_file(&old).into_iter().map(|it| it.value).collect();
         found.retain(|credential| !known.contains(&credential.value));
     }
-    let path = path.to_owned();
-    found.into_iter().map(|credential| Introduced { path: path.clone(), credential }).collect()
-}
-
-pub struct Introduced {
-    pub path: String,
-    pub credential: Credential,
+    found
 }
 
 /// Refuses `changes` if they bring a credential into `committed`. One that is in any file there
-/// already is no news, and neither is one that `spec`, which they were rendered from, waives.
+/// already does not count, and nor does one that `spec`, which they were rendered from, waives.
 pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Result<()> {
     let written = changes.par_iter().filter_map(|(path, new)| Some((path, new.as_ref()?)));
-    let mut found: Vec<Introduced> = written
-        .flat_map_iter(|(path, new)| introduced(path, committed.get(path).map(|it| &**it), new))
-        .collect();
+    let found = written.flat_map_iter(|(path, new)| {
+        let old = committed.get(path).map(|it| &**it);
+        introduced(old, new).into_iter().map(move |credential| (path, credential))
+    });
+    let mut found: Vec<_> = found.collect();
     if !found.is_empty() {
         let in_git = committed.par_iter().flat_map_iter(|(_, content)| in_committed(content));
         let mut known: HashSet<String> = in_git.map(|credential| credential.value).collect();
         known.extend(waived_in(&decoded(spec)));
-        found.retain(|it| !known.contains(&it.credential.value));
+        found.retain(|(_, credential)| !known.contains(&credential.value));
     }
     // The copy of a file under `.planewright/` is not the one to correct.
-    let Some(Introduced { path, credential }) =
-        found.iter().min_by_key(|it| it.path.starts_with('.'))
+    let Some(&(path, ref credential)) = found.iter().min_by_key(|(path, _)| path.starts_with('.'))
     else {
         return Ok(());
     };
@@ -84,22 +79,13 @@ impl Credential {
     pub fn refusal(&self) -> Error {
         Error::input(format!("{} is a secret, and would end up in Git", self.kind)).hint(
             "remove it, and keep credentials in a Secret that `planewright bootstrap` or a secret \
-             store creates; if it is none, end its line in the spec with `# notsecret`",
+             store creates; if it is no secret, end its line in the spec with `# notsecret`",
         )
     }
 }
 
-struct Exposed {
-    unwaived: Vec<Credential>,
-    waived: Vec<Credential>,
-}
-
-impl Exposed {
-    fn in_file(text: &str) -> Self {
-        let certain = in_file(text).into_iter().filter(|it| it.certainty == Certainty::Certain);
-        let (waived, unwaived) = certain.partition(|it| is_waived(text, it.span.start));
-        Self { unwaived, waived }
-    }
+fn certain_in(text: &str) -> impl Iterator<Item = Credential> {
+    in_file(text).into_iter().filter(|it| it.certainty == Certainty::Certain)
 }
 
 /// A byte that is not UTF-8 is no reason to overlook the rest of a file.

@@ -1,7 +1,7 @@
 //! Credentials in a file that does not parse, as far as its lines and their indentation tell.
 
 use super::name::Name;
-use super::{Certainty, Credential, CredentialKind, prose, span_of, value};
+use super::{Certainty, Credential, CredentialKind, prose, value};
 
 /// The keys that say which object a manifest is.
 const IDENTIFYING: [&str; 4] = ["apiVersion", "kind", "name", "namespace"];
@@ -47,8 +47,8 @@ pub fn find(text: &str) -> Vec<Credential> {
         }
         let is_syntax = |value: &str| value.chars().all(|c| "|>+-{}[],".contains(c));
         if let Some(value) = suspect.filter(|it| !is_syntax(it) && value::judge(it).is_some()) {
-            let (kind, span) = (CredentialKind::Value(name.to_owned()), span_of(value, text));
-            found.push(Credential::new(kind, text, span, Certainty::Possible));
+            let kind = CredentialKind::Value(name.to_owned());
+            found.push(Credential::new(kind, value, text, Certainty::Possible));
         }
     }
     found

@@ -33,7 +33,7 @@ use crate::yaml::{self, Node};
 use name::Name;
 use vocabulary::VOCABULARY;
 
-/// It has no `Debug`, so that no message can come to hold its value.
+/// It has no `Debug`, so that no message can show its value.
 pub struct Credential {
     pub kind: CredentialKind,
     /// Its bytes in the text that it was found in.
@@ -61,8 +61,9 @@ enum Certainty {
 }
 
 impl Credential {
-    fn new(kind: CredentialKind, text: &str, span: Range<usize>, certainty: Certainty) -> Self {
-        Self { kind, value: text[span.clone()].to_owned(), span, certainty }
+    /// `value` has to be a slice of `text`.
+    fn new(kind: CredentialKind, value: &str, text: &str, certainty: Certainty) -> Self {
+        Self { kind, span: span_of(value, text), value: value.to_owned(), certainty }
     }
 
     fn shifted(self, offset: usize) -> Self {
@@ -99,12 +100,12 @@ pub fn in_parsed_file(text: &str, documents: &[Node]) -> Vec<Credential> {
     found
 }
 
-/// Whether a key of this name is there to hold a credential.
+/// Whether a key of this name is meant for a credential.
 pub fn is_secret_name(name: &str) -> bool {
     Name::new(name).is_secret()
 }
 
-/// Whether the key that `text` ends with holds a credential or the name of one, so that a
+/// Whether the key that `text` ends with takes a credential or the name of one, so that a
 /// credential may be typed there by mistake.
 pub fn ends_with_sensitive_name(text: &str) -> bool {
     Name::new(prose::name_before(text.trim_end_matches([':', '=', ' ', '"', '\'']))).is_sensitive()

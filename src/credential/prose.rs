@@ -34,12 +34,7 @@ fn tokens(text: &str) -> impl Iterator<Item = Credential> {
     };
     let words = text.split(|c| !is_name_character(c)).map(|word| word.trim_matches(['.', '-']));
     words.filter(|word| word.len() >= SHORTEST).filter(is_token).filter_map(|token| {
-        Some(Credential::new(
-            CredentialKind::Token,
-            text,
-            span_of(token, text),
-            value::judge(token)?,
-        ))
+        Some(Credential::new(CredentialKind::Token, token, text, value::judge(token)?))
     })
 }
 
@@ -54,7 +49,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Credential> {
         };
         let is_key = body.split_whitespace().any(|line| line.len() >= SHORTEST_LINE);
         let certainty = value::judge(body).filter(|_| is_key)?;
-        Some(Credential::new(CredentialKind::PrivateKey, text, span_of(body, text), certainty))
+        Some(Credential::new(CredentialKind::PrivateKey, body, text, certainty))
     })
 }
 
@@ -86,14 +81,13 @@ fn assignments(text: &str) -> Vec<Credential> {
         if sign == ":" && !is_quoted && is_plain_word(value) {
             continue;
         }
-        let span = span_of(value, text);
         let certainty = Name::new(written).judge(value);
         // A harmless value in quotes may be JSON, with assignments of its own.
         if certainty.is_some() || !is_quoted {
-            read_up_to = span.end;
+            read_up_to = span_of(value, text).end;
         }
         let kind = CredentialKind::Value(written.to_owned());
-        found.extend(certainty.map(|certainty| Credential::new(kind, text, span, certainty)));
+        found.extend(certainty.map(|certainty| Credential::new(kind, value, text, certainty)));
     }
     found
 }
@@ -147,8 +141,8 @@ fn elements(text: &str) -> impl Iterator<Item = Credential> {
     text.split('<').zip(text.split('<').skip(1)).filter_map(|(element, next)| {
         let (name, content) = element.split_once('>')?;
         next.strip_prefix('/')?.strip_prefix(name)?;
-        let (kind, span) = (CredentialKind::Value(name.to_owned()), span_of(content.trim(), text));
-        Some(Credential::new(kind, text, span, Name::new(name).judge(content)?))
+        let kind = CredentialKind::Value(name.to_owned());
+        Some(Credential::new(kind, content.trim(), text, Name::new(name).judge(content)?))
     })
 }
 
@@ -173,12 +167,7 @@ fn introduced_by_word(text: &str) -> impl Iterator<Item = Credential> {
         } else {
             return None;
         };
-        Some(Credential::new(
-            CredentialKind::Value(before.to_owned()),
-            text,
-            span_of(word, text),
-            certainty,
-        ))
+        Some(Credential::new(CredentialKind::Value(before.to_owned()), word, text, certainty))
     })
 }
 
@@ -188,7 +177,7 @@ fn curl_passwords(text: &str) -> impl Iterator<Item = Credential> {
     pairs.filter(|(flag, _)| matches!(*flag, "-u" | "--user")).filter_map(|(flag, word)| {
         let (_, password) = word.split_once(':').filter(|(_, it)| value::looks_random(it))?;
         let kind = CredentialKind::Value(flag.to_owned());
-        Some(Credential::new(kind, text, span_of(password, text), value::judge(password)?))
+        Some(Credential::new(kind, password, text, value::judge(password)?))
     })
 }
 

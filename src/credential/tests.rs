@@ -165,7 +165,7 @@ fn only_the_credential_is_masked() {
 
 #[test]
 fn a_credential_that_was_there_before_is_not_introduced() {
-    let count = |old: &str, new: &str| introduced("a", Some(old.as_bytes()), new.as_bytes()).len();
+    let count = |old: &str, new: &str| introduced(Some(old.as_bytes()), new.as_bytes()).len();
     assert_eq!(count("token: hunter2", "a: b\ntoken: \"hunter2\""), 0);
     assert_eq!(count("token: hunter2", "token: hunter3"), 1);
     assert_eq!(count("name: hunter2", "token: hunter2"), 1);

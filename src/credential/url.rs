@@ -4,34 +4,23 @@ use std::ops::Range;
 
 use super::name::Name;
 use super::vocabulary::VOCABULARY;
-use super::{Certainty, Credential, CredentialKind, span_of, value, words};
+use super::{Certainty, Credential, CredentialKind, value, words};
 
 /// A user name of this length in an https URL is a token.
 const TOKEN_LENGTH: usize = 20;
 const LONGEST_WORD: usize = 15;
 
 pub fn find(text: &str) -> Vec<Credential> {
-    let mut found = Vec::new();
-    let candidates = words(text, &['"', '\'', '`', '\\']);
-    for word in candidates.filter(|word| word.contains(['@', '?']) || word.contains("://")) {
-        let secrets =
-            user_secrets(word).into_iter().chain(query_secrets(word)).chain(webhook(word));
-        found.extend(secrets.filter_map(|secret| {
-            Some(Credential::new(
-                CredentialKind::Url,
-                text,
-                span_of(secret, text),
-                value::judge(secret)?,
-            ))
-        }));
-    }
+    let words_with_url = words(text, &['"', '\'', '`', '\\'])
+        .filter(|word| word.contains(['@', '?']) || word.contains("://"));
+    let secrets = words_with_url
+        .flat_map(|it| user_secrets(it).into_iter().chain(query_secrets(it)).chain(webhook(it)));
     // An apostrophe mostly ends a URL, but it is legal in a password.
     let with_apostrophes = words(text, &['"', '`', '\\', ',']).filter(|word| word.contains("://"));
     let passwords = with_apostrophes.filter(|word| word.contains('\'')).flat_map(user_secrets);
-    found.extend(passwords.filter(|it| it.contains('\'') && value::looks_random(it)).filter_map(
-        |it| Some(Credential::new(CredentialKind::Url, text, span_of(it, text), value::judge(it)?)),
-    ));
-    found
+    let passwords = passwords.filter(|it| it.contains('\'') && value::looks_random(it));
+    let judge = |it| Some(Credential::new(CredentialKind::Url, it, text, value::judge(it)?));
+    secrets.chain(passwords).filter_map(judge).collect()
 }
 
 /// Whether the `user` of an https URL is really a token. `rest` is what follows the `@`.
@@ -55,7 +44,7 @@ fn user_secrets(word: &str) -> Vec<&str> {
 }
 
 fn user_secret<'t>(before: &str, address: &'t str) -> Option<&'t str> {
-    // A password may hold `@` and `/` itself, but an `@` after the host belongs to the path.
+    // A password may contain `@` and `/` itself, but an `@` after the host belongs to the path.
     let first = address.find('@')?;
     let host_end = address[first..].find(['/', '?']).map_or(address.len(), |end| first + end);
     let is_host = address[first..host_end].contains('.');

@@ -72,10 +72,10 @@ names:
   stems: [apikey, api_key, passphrase, passwd, password, secretkey, secret_key, token_]
   # So does each entry of a map that is named like a credential, or like one of these.
   groups: [credentials, tokens]
-  # Neither holds for a name that says where a credential is, or whose: passwordSecretName.
+  # Neither applies to a name that says where a credential is, or whose: passwordSecretName.
   attributes: [arn, audience, endpoint, file, host, id, issuer, name, namespace, path, ref, uri,
                url, user, version]
-  # In a Secret, these hold a credential too.
+  # In a Secret, these are credentials too.
   inSecret: [cred, credentials, creds, key, kubeconfig, pass, secret]
   # In a URL's query, these do. They are whole names.
   inQuery: [jwt, pass, pwd, secret, sig, signature, x-amz-signature, x-goog-signature]

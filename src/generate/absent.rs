@@ -1,7 +1,7 @@
 //! The generated files that an adopted repository has never had.
 //!
-//! To the merge they look like files that the user deleted, which keeps them away. To the user they
-//! must not, and one that a new resource depends on has to come after all.
+//! To the merge they look like files that the user deleted, which keeps them away. But the user must
+//! not be told that they deleted them, and one that a new resource needs is written after all.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ use crate::tree::{self, Changes, Tree};
 
 const GITIGNORE: &str = ".gitignore";
 
-/// By their paths in the base. A `.gitignore` of the user's own does not count as ours.
+/// By their paths in the base. A `.gitignore` of the user's own does not count as the generated one.
 pub struct Absent(pub BTreeSet<String>);
 
 impl Absent {
@@ -30,11 +30,9 @@ impl Absent {
             Some(_) => false,
             None => sides.regrouping.hosts_of(path).is_empty(),
         };
-        // Without a list, as at the adoption itself, nothing says that a file was ever there.
+        // The adoption itself has no list yet, so then every file that is missing counts.
         let is_listed = |path: &str| record.absent.as_ref().is_none_or(|all| all.contains(path));
-        Self(
-            sides.base.keys().filter(|path| is_listed(path) && is_lacking(path)).cloned().collect(),
-        )
+        Self(sides.base.keys().filter(|it| is_listed(it) && is_lacking(it)).cloned().collect())
     }
 
     /// Keeps the merge out of the user's own `.gitignore`, and says what to add to it instead.
@@ -63,12 +61,15 @@ impl Absent {
             _ => true,
         });
         (!files.is_empty()).then(|| {
-            format!("left out, since this repository does without: {}", text::join_and(&files))
+            format!(
+                "not written, since this adopted repository never had them: {}",
+                text::join_and(&files)
+            )
         })
     }
 
     /// Adds an environment's Application and project along with its first resource. Where the folder
-    /// holds something already, that would start to sync more than was asked for.
+    /// has manifests already, that would start to sync more than was asked for.
     pub fn supply_infrastructure(
         &self,
         project: &Project,
@@ -108,5 +109,5 @@ impl Absent {
 fn is_synced(project: &Project, spec: &Spec, changes: &Changes, path: &str) -> bool {
     let files = Files::parse(&tree::changed(&project.files, changes));
     let inventory = Inventory::of(&files, &project.origin(spec));
-    inventory.apps.iter().flat_map(|app| &app.objects).any(|held| held.object.path() == path)
+    inventory.apps.iter().flat_map(|app| &app.objects).any(|managed| managed.object.path() == path)
 }

@@ -49,8 +49,8 @@ impl<'p> Review<'p> {
             Some(depends_on_uncommitted(self.uncommitted.iter().cloned()))
         } else if !self.blockers.is_empty() {
             Some(stopped_by(&self.blockers))
-        } else if self.misfit.is_some() && self.uncommitted.is_empty() {
-            self.misfit.clone()
+        } else if self.obstacle_to_addition.is_some() && self.uncommitted.is_empty() {
+            self.obstacle_to_addition.clone()
         } else if !hazards.is_empty() {
             // What is deleted on purpose may well leave errors behind.
             (!self.intent.allow_delete).then(|| stopped_by(hazards))
@@ -104,11 +104,13 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
             "merge the branch that Argo CD follows now into the new one, and push that"
         }
         Cause::OldSource => {
-            "see that nothing is left in the old folder, or switch off that Application's `prune` in an earlier push"
+            "make sure that nothing is left in the old folder, or switch off that Application's `prune` in an earlier push"
         }
         Cause::Recreation => "leave out `Force=true`, or the hook annotation",
-        Cause::UnusedApi => "Git has no resource of its kind: keep it if `kubectl get` shows one",
-        Cause::Unpruned => "keep things as they are while `kubectl get` still shows these objects",
+        Cause::UnusedApi => {
+            "Git has no resource of its kind, but the cluster may: keep the XRD if `kubectl get` shows one"
+        }
+        Cause::Unpruned => "wait until `kubectl get` no longer shows these objects",
         Cause::Unpushed => "push your earlier commits yourself and wait for their sync",
         Cause::Volume => {
             "back the data up, or annotate the volume with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit"
@@ -119,18 +121,16 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
             "convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"
         }
     };
-    let lines = hazards.iter().map(|it| format!("{}: {} {}", it.file, it.object, it.reason));
-    let hidden = hazards.len().saturating_sub(MAX_LISTED);
-    let more = (hidden > 0).then(|| format!("and {hidden} more; --output json lists them all"));
+    let lines = hazards.iter().map(|it| format!("{}: {it}", it.file));
     let way_past =
         if gravest == Cause::Unsupported { "" } else { ", or go ahead with --allow-delete" };
     Error::decision(format!("{danger}; nothing was written"))
-        .details(lines.take(MAX_LISTED).chain(more))
+        .details(text::capped(lines, MAX_LISTED, "; --output json lists them all"))
         .hint(format!("{remedy}{way_past}"))
 }
 
 impl Plan {
-    /// Stops a first render that would land on somebody's files. Git's two lists are added to.
+    /// Stops a first render that would overwrite files. `.gitignore` and `.gitattributes` are merged.
     pub fn check_collisions<'p>(&'p self, project: &Project) -> Result<()> {
         let is_taken = |path: &&String| {
             project.files.contains_key(*path)

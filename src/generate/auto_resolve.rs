@@ -12,7 +12,7 @@ pub fn keep_user(project: &Project, conflict: &Conflict) -> Option<String> {
     let Conflict { file, reason, .. } = conflict;
     let key = conflict.key.as_deref().unwrap_or_default();
     match reason {
-        // What an adopted file never had is an improvement to offer. Only a kustomization cannot do without it.
+        // `improve` offers what an adopted file never had. A kustomization needs its entries, though.
         Reason::DeletedButChanged if project.is_adopted() && !is_kustomization(file) => {
             Some(format!("{file} stays without {key}, though the new render changes it"))
         }

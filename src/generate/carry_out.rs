@@ -23,7 +23,7 @@ impl Checkout {
     }
 }
 
-/// A plan against which nothing speaks, to go as far as it was reviewed for.
+/// A plan that has passed its review, and may be written, committed and pushed as its intent says.
 pub struct Approved<'p> {
     pub(super) review: &'p Review<'p>,
 }
@@ -67,12 +67,12 @@ impl Approved<'_> {
         if !self.review.intent.commit.as_ref().is_some_and(|commit| commit.push) {
             return Ok(false);
         }
-        // A remote that could not be asked may have more than was judged.
+        // Without an answer from the remote, the guard has not seen all that this push changes.
         self.review.unreachable_remote.clone().map_or(Ok(()), Err)?;
         checkout.0.push(branch).map(|()| true)
     }
 
-    /// Even where the result is the same, work that is staged or overruled would be gone for good.
+    /// Uncommitted work in a file that the plan rewrites would be lost, even if it changes no result.
     fn check_nothing_is_overwritten(&self, checkout: &Checkout) -> Result<()> {
         let plan = self.review.plan;
         let touched = plan.visible_changes().map(|(path, _)| path);

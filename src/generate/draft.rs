@@ -5,14 +5,14 @@ use std::rc::Rc;
 use super::absent::Absent;
 use super::overrides::OverrideCharts;
 use super::recipe::{Decisions, Recipe};
-use super::sides::{Sides, Whereabouts};
+use super::sides::{Locations, Sides};
 use super::{Plan, Project, auto_resolve, kustomizations, record};
 use crate::error::Result;
 use crate::merge::{self, Conflict, Decision, Merged};
 use crate::pins::{self, Manifests, Pins};
 use crate::render;
 use crate::spec::{Setting, Spec, SpecFile};
-use crate::tree::{Changes, Tree};
+use crate::tree::{self, Changes, Tree};
 
 pub fn draft(
     project: &Project,
@@ -21,12 +21,8 @@ pub fn draft(
 ) -> Result<Plan> {
     let (mut spec_file, request) = (recipe.spec_file.clone(), &recipe.request);
     let spec = spec_file.parse()?;
-    let found = Whereabouts::find(&project.base.files, &project.files, &Tree::new());
-    let mut generated = project.generated_files(&found.moves);
-    let hosts = found.regrouping.hosts().into_iter();
-    generated.extend(hosts.map(|host| (host.to_owned(), project.files[host].clone())));
-    generated.extend(request.edits.clone());
-    let manifests = Manifests::read(&project.base.files, &generated);
+    let found = Locations::find(&project.base.files, &project.files, &Tree::new());
+    let manifests = read_pins(project, &found, &request.edits);
     let located = |error| spec_file.locate(error);
     let pins = pins::resolve(&spec, &manifests, &request.pins).map_err(located)?;
     let rendered =
@@ -64,7 +60,7 @@ pub fn draft(
         });
     notes.extend(recalled.notes);
     advice.extend(absent.reword(&mut notes));
-    overrides.begin(&spec, &pins, &mut changes)?;
+    overrides.copy_edits(&spec, &pins, &mut changes)?;
     advice.extend(add_resources(&project.files, &rendered.resources, &mut changes));
     absent.supply_infrastructure(project, &spec, &rendered, &mut changes);
     changes.retain(|path, content| project.files.get(path) != content.as_ref());
@@ -106,11 +102,20 @@ pub fn draft(
     })
 }
 
+/// The pins of the base and of the user's files, with the `edits` that are about to be made to those.
+fn read_pins(project: &Project, found: &Locations, edits: &Tree) -> Manifests {
+    let mut user = project.generated_files(&found.moves);
+    user.extend(tree::pick(&project.files, found.regrouping.hosts()));
+    user.extend(edits.clone());
+    Manifests::read(&project.base.files, &user)
+}
+
 /// Refuses a setting that cannot work if this run makes it, and returns a warning for each other.
 fn judge_pitfalls(project: &Project, spec_file: &SpecFile, spec: &Spec) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for pitfall in spec.pitfalls() {
         let set_by_flag = pitfall.keys.iter().find(|key| spec_file.is_set_by_flag(key));
+        // On the first render every key is new, and the first of the pitfall gets the blame.
         let new_key = set_by_flag.or(pitfall.keys.first().filter(|_| !project.is_generated()));
         match new_key.filter(|_| pitfall.cannot_work) {
             Some(key) => return Err(spec_file.locate(pitfall.problem.at_key(key))),

@@ -1,17 +1,15 @@
 //! The guard, applied to the states that a review compares.
 
+use super::project::Origins;
 use crate::error::Result;
 use crate::guard::{self, Assessment, RepoState, Repository};
-use crate::inventory::Origin;
 use crate::repo::{History, Snapshot};
 use crate::spec::FILE_NAME as SPEC;
 use crate::tree::{self, Changes};
 
-/// Set up for one plan.
 pub struct Judge<'j> {
     pub repository: Repository<'j>,
-    pub old_origin: Origin,
-    pub new_origin: Origin,
+    pub origins: Origins,
 }
 
 impl Judge<'_> {
@@ -22,8 +20,8 @@ impl Judge<'_> {
         after: &Snapshot,
         old_commit: Option<&str>,
     ) -> Result<Assessment> {
-        let before = RepoState { snapshot: before, origin: &self.old_origin };
-        let after = RepoState { snapshot: after, origin: &self.new_origin };
+        let before = RepoState { snapshot: before, origin: &self.origins.before };
+        let after = RepoState { snapshot: after, origin: &self.origins.after };
         guard::assess(before, after, self.repository, old_commit)
     }
 
@@ -34,9 +32,9 @@ impl Judge<'_> {
             if before.files.is_empty() { earlier_folder(history, commit)? } else { None };
         let Some(prefix) = moved_from else { return self.step(&before, after, Some(commit)) };
         let before = history.read(commit, &prefix, guard::can_matter)?;
-        let old_origin = Origin { prefix, ..self.old_origin.clone() };
-        let new_origin = self.new_origin.clone();
-        Self { old_origin, new_origin, ..*self }.step(&before, after, Some(commit))
+        let mut origins = self.origins.clone();
+        origins.before.prefix = prefix;
+        Self { origins, ..*self }.step(&before, after, Some(commit))
     }
 
     pub fn change(&self, before: &Snapshot, changes: &Changes) -> Result<Assessment> {

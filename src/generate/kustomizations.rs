@@ -1,7 +1,7 @@
-//! Keeps the user's kustomizations in step with the manifests that we add or take away.
+//! Keeps the user's kustomizations in step with the manifests that a run adds or removes.
 //!
-//! Where one stands in a folder that would otherwise be synced whole, a file that it does not list
-//! is never applied, and one that it lists in vain fails the build.
+//! A file that a kustomization does not list is never applied, and a missing file that it lists
+//! fails the build.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,22 +24,18 @@ pub fn update(
     changes: &mut Changes,
 ) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
-    for (path, news) in news_by_kustomization(files, changes) {
+    for (path, manifests) in by_kustomization(files, changes) {
         let Some(content) = changes.get(path).map_or(files.get(path), Option::as_ref) else {
             continue;
         };
         let rendered = render.get(&tree::join(tree::parent(path), KUSTOMIZATION_NAMES[0]));
         let kustomization = Kustomization { folder: tree::parent(path), rendered, restored };
-        match kustomization.edited(content, &news) {
+        match kustomization.edited(content, &manifests) {
             Ok(None) => {}
             Ok(Some(edited)) => drop(changes.insert(path.to_owned(), Some(edited))),
             Err(cause) => conflicts.push(Conflict {
-                file: path.to_owned(),
-                key: Some(RESOURCES.to_owned()),
-                reason: Reason::EditFailed,
-                base: None,
-                mine: None,
-                new: Some(format!("{}: {cause}", news.describe())),
+                new: Some(format!("{}: {cause}", manifests.describe())),
+                ..Conflict::at(path, Some(RESOURCES.to_owned()), Reason::EditFailed)
             }),
         }
     }
@@ -48,13 +44,13 @@ pub fn update(
 
 /// The manifests that come and go in or below a kustomization's folder.
 #[derive(Default)]
-struct News {
+struct ChangedManifests {
     /// Those for which it is the nearest kustomization.
     added: BTreeSet<String>,
     removed: BTreeSet<String>,
 }
 
-impl News {
+impl ChangedManifests {
     fn describe(&self) -> String {
         let list = |verb: &str, paths: &BTreeSet<String>| {
             (!paths.is_empty())
@@ -65,23 +61,23 @@ impl News {
     }
 }
 
-fn news_by_kustomization<'f>(files: &'f Tree, changes: &Changes) -> BTreeMap<&'f str, News> {
+fn by_kustomization<'f>(files: &'f Tree, changes: &Changes) -> BTreeMap<&'f str, ChangedManifests> {
     let kustomization_in = |folder: &str| {
         KUSTOMIZATION_NAMES.iter().find_map(|name| files.get_key_value(&tree::join(folder, name)))
     };
-    let mut all: BTreeMap<&str, News> = BTreeMap::new();
+    let mut all: BTreeMap<&str, ChangedManifests> = BTreeMap::new();
     for (path, content) in
         changes.iter().filter(|(path, _)| tree::is_yaml(path) && !is_kustomization(path))
     {
         let above = tree::folders_of(path).chain([""]).filter_map(kustomization_in);
         for (distance, (kustomization, _)) in above.enumerate() {
-            let news = all.entry(kustomization).or_default();
+            let manifests = all.entry(kustomization).or_default();
             match content {
-                None => drop(news.removed.insert(path.clone())),
+                None => drop(manifests.removed.insert(path.clone())),
                 Some(content)
                     if distance == 0 && !files.contains_key(path) && has_kind(content) =>
                 {
-                    news.added.insert(path.clone());
+                    manifests.added.insert(path.clone());
                 }
                 Some(_) => {}
             }
@@ -91,8 +87,7 @@ fn news_by_kustomization<'f>(files: &'f Tree, changes: &Changes) -> BTreeMap<&'f
 }
 
 fn has_kind(manifest: &[u8]) -> bool {
-    let documents = yaml::parse(&String::from_utf8_lossy(manifest)).unwrap_or_default();
-    documents.iter().any(|root| root.get("kind").is_some())
+    yaml::documents_in(manifest).iter().any(|root| root.get("kind").is_some())
 }
 
 struct Kustomization<'k> {
@@ -112,40 +107,40 @@ struct Listing<'n> {
 
 impl Kustomization<'_> {
     /// Its new content, if it needs any.
-    fn edited(&self, content: &[u8], news: &News) -> Result<Option<Bytes>, EditError> {
+    fn edited(
+        &self,
+        content: &[u8],
+        manifests: &ChangedManifests,
+    ) -> Result<Option<Bytes>, EditError> {
         let saved = &*text::editable(content);
-        // The merge lists the files of one that we render. It knows nothing of a restored one.
-        let added: Vec<&String> = news
-            .added
-            .iter()
-            .filter(|path| self.rendered.is_none() || self.restored.contains(*path))
-            .collect();
+        // In a generated kustomization the merge lists new files, but not restored ones.
+        let mut added = Vec::from_iter(&manifests.added);
+        added.retain(|path| self.rendered.is_none() || self.restored.contains(*path));
         let may_list = |path: &str| saved.contains(tree::file_name(tree::parent(path)));
         let is_concerned =
             added.iter().any(|path| tree::parent(path) == self.folder || may_list(path))
-                || news.removed.iter().any(|path| saved.contains(tree::file_name(path)));
+                || manifests.removed.iter().any(|path| saved.contains(tree::file_name(path)));
         if !is_concerned {
             return Ok(None);
         }
         let source = Source::read(edit::normalize(saved))?;
-        let listings = self.listings(&source);
-        let stale = listings.iter().rev().filter(|it| news.removed.contains(&it.path));
+        let listings = self.listings(&source.documents);
+        let stale = listings.iter().rev().filter(|it| manifests.removed.contains(&it.path));
         let removals =
             stale.map(|it| Edit::new(Route::dotted(it.list).index(it.index), Action::Remove));
         let mut edited = source.apply_all(0, &Vec::from_iter(removals))?;
 
         let listed: BTreeSet<&String> = listings.iter().map(|it| &it.path).collect();
         let unlisted = added.into_iter().filter(|path| !listed.contains(path));
-        for (list, items) in self.new_items(unlisted, &listings)? {
+        for (list, items) in self.new_items(unlisted, &listings) {
             edited = with_items(&edited, list, items)?;
         }
-        Ok((edited.text != source.text)
-            .then(|| edit::restore(saved, &edited.text).into_bytes().into()))
+        Ok((edited.text != source.text).then(|| text::saved_like(content, &edited.text)))
     }
 
-    fn listings<'n>(&self, source: &'n Source) -> Vec<Listing<'n>> {
+    fn listings<'n>(&self, documents: &'n [Node]) -> Vec<Listing<'n>> {
         let in_list = |list: &'static str| {
-            let items = source.documents.first().map_or(&[][..], |root| root.items_at(list));
+            let items = documents.first().map_or(&[][..], |root| root.items_at(list));
             items.iter().enumerate().filter_map(move |(index, item)| {
                 let path = tree::resolve(self.folder, item.text().or(item.text_at("path"))?)?;
                 Some(Listing { list, index, item, path })
@@ -159,13 +154,10 @@ impl Kustomization<'_> {
         &self,
         paths: impl Iterator<Item = &'p String>,
         listings: &[Listing],
-    ) -> Result<BTreeMap<&'static str, Vec<Fragment>>, EditError> {
-        let rendered = self
-            .rendered
-            .map(|it| Source::read(String::from_utf8_lossy(it).into_owned()))
-            .transpose()?;
-        let rendered = rendered.as_ref().map(|source| self.listings(source));
-        // Of a folder further down, it is in charge only if it lists files from there already.
+    ) -> BTreeMap<&'static str, Vec<Fragment>> {
+        let rendered = self.rendered.map(|content| yaml::documents_in(content));
+        let rendered = rendered.as_deref().map(|documents| self.listings(documents));
+        // A file in a subfolder is added only if other files of that folder are listed already.
         let resources =
             listings.iter().filter(|it| it.list == RESOURCES && tree::is_yaml(&it.path));
         let folders: BTreeSet<&str> =
@@ -181,7 +173,7 @@ impl Kustomization<'_> {
                 items.entry(RESOURCES).or_default().push(Fragment::of_data(&relative.into()));
             }
         }
-        Ok(items)
+        items
     }
 }
 

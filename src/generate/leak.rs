@@ -1,14 +1,14 @@
-//! No change of ours brings a credential into Git.
+//! No change that planewright makes brings a credential into Git.
 
 use super::{Plan, Project};
 use crate::credential;
 use crate::error::{Error, Result};
 use crate::repo::History;
 use crate::spec::FILE_NAME as SPEC;
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
 
-/// The refusal of a credential that the plan or the spec would bring. One that is committed already
-/// is no news, but one that only lies on the disk is.
+/// The refusal of a credential that the plan or the spec would bring. One that is committed
+/// already does not count, but one that is only in the work tree does.
 pub fn find(plan: &Plan, project: &Project, history: Option<&History>) -> Result<Option<Error>> {
     let mut written = project.spec_on_disk();
     written.extend(plan.changes.clone());
@@ -20,10 +20,6 @@ pub fn find(plan: &Plan, project: &Project, history: Option<&History>) -> Result
     Ok(match history.filter(|history| history.head().is_some()) {
         Some(history) => leak(&history.committed(&project.disk)?.files),
         // Without a commit, the files that are rewritten are all there is to go by.
-        None => {
-            let mut rewritten = project.files.clone();
-            rewritten.retain(|path, _| written.contains_key(path));
-            leak(&rewritten)
-        }
+        None => leak(&tree::pick(&project.files, written.keys())),
     })
 }

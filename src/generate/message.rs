@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::unpushed::ALLOW_DELETE_TRAILER;
 use super::{Plan, Project, Review};
+use crate::guard::Assessment;
 use crate::pins::Pin;
+use crate::repo::base;
 use crate::{spec, text, tree};
 
 /// A longer list says nothing that the diff does not.
@@ -28,29 +30,22 @@ pub struct FileChange<'p> {
     pub change: Effect,
 }
 
-impl<'p> FileChange<'p> {
-    fn new(project: &Project, path: &'p str, remains: bool) -> Self {
-        let change = match (project.disk.contains_key(path), remains) {
-            (_, false) => Effect::Removed,
-            (true, true) => Effect::Changed,
-            (false, true) => Effect::Added,
-        };
-        Self { path, change }
-    }
-}
-
 impl Plan {
     pub fn all_files(&self, project: &Project) -> Vec<FileChange<'_>> {
-        self.changes
-            .iter()
-            .map(|(path, content)| FileChange::new(project, path, content.is_some()))
-            .collect()
+        let files = self.changes.iter().map(|(path, content)| {
+            let change = match content {
+                None => Effect::Removed,
+                Some(_) if project.disk.contains_key(path) => Effect::Changed,
+                Some(_) => Effect::Added,
+            };
+            FileChange { path, change }
+        });
+        files.collect()
     }
 
+    /// All but planewright's own records.
     pub fn visible_files(&self, project: &Project) -> Vec<FileChange<'_>> {
-        self.visible_changes()
-            .map(|(path, content)| FileChange::new(project, path, content.is_some()))
-            .collect()
+        self.all_files(project).into_iter().filter(|file| !base::is_own(file.path)).collect()
     }
 
     pub fn changing_pins(&self) -> Vec<&Pin> {
@@ -61,21 +56,14 @@ impl Plan {
     pub fn subject(&self, project: &Project) -> String {
         let pins = self.changing_pins();
         if !pins.is_empty() {
-            let verb = if pins
-                .iter()
-                .all(|pin| pin.current.as_ref().is_some_and(|it| !it.is_above(&pin.version)))
-            {
-                "Upgrade"
-            } else {
-                "Pin"
-            };
-            return shortened(
-                &format!("{verb} "),
-                pins.iter().map(|pin| format!("{} to {}", pin.name, pin.version)).collect(),
-            );
+            let rises =
+                |pin: &&Pin| pin.current.as_ref().is_some_and(|it| !it.is_above(&pin.version));
+            let verb = if pins.iter().all(rises) { "Upgrade " } else { "Pin " };
+            let versions = pins.iter().map(|pin| format!("{} to {}", pin.name, pin.version));
+            return shortened(verb, versions.collect());
         }
         let mut files = self.visible_files(project);
-        // What follows from the rest comes last.
+        // Changed files, and those at the top such as the README, mostly follow from the others.
         files.sort_by_key(|file| (!file.path.contains('/'), file.change == Effect::Changed));
         let files = files.iter().filter(|file| file.path != spec::FILE_NAME).map(|file| {
             let verb = match file.change {
@@ -94,7 +82,7 @@ impl Plan {
 }
 
 impl Review<'_> {
-    /// The commit's message: the user's own or else ours, and a trailer for each allowed hazard.
+    /// The commit's message: the user's own or else a description, and a trailer for each allowed hazard.
     pub(super) fn message(&self, subject: &str, own: Option<&str>) -> String {
         let mut message = own.map_or_else(|| self.description(subject), |own| format!("{own}\n"));
         let allowed: BTreeSet<_> = self.assessment.hazards.iter().map(|it| &it.object).collect();
@@ -111,43 +99,24 @@ impl Review<'_> {
         let plan = self.plan;
         let files = plan.visible_files(self.project);
         let paths = |effect| {
-            files
-                .iter()
-                .filter(|file| file.change == effect)
-                .map(|file| file.path.to_owned())
-                .collect()
+            files.iter().filter(|it| it.change == effect).map(|it| it.path.to_owned()).collect()
         };
-        let hazards =
-            self.assessment.hazards.iter().map(|it| format!("{} {}", it.object, it.reason));
+        let Assessment { hazards, warnings, leaving } = &self.assessment;
+        let notes = plan.notes.iter().map(ToString::to_string).chain(plan.pins.advice.clone());
         let sections: [(&str, Vec<String>); 8] = [
             ("Versions", plan.changing_pins().iter().map(|pin| pin.movement()).collect()),
             ("Added", paths(Effect::Added)),
             ("Changed", paths(Effect::Changed)),
             ("Removed", paths(Effect::Removed)),
-            ("Allowed with --allow-delete", hazards.collect()),
-            (
-                "No longer synced",
-                self.assessment.leaving.iter().map(|it| it.object.clone()).collect(),
-            ),
-            ("Warnings", self.assessment.warnings.clone()),
-            (
-                "Notes",
-                plan.notes
-                    .iter()
-                    .map(ToString::to_string)
-                    .chain(plan.pins.advice.iter().cloned())
-                    .collect(),
-            ),
+            ("Allowed with --allow-delete", hazards.iter().map(ToString::to_string).collect()),
+            ("No longer synced", leaving.iter().map(|it| it.object.clone()).collect()),
+            ("Warnings", warnings.clone()),
+            ("Notes", notes.collect()),
         ];
         let mut message = format!("{subject}\n");
-        for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
-            let _ = writeln!(message, "\n{title}:");
-            for line in lines.iter().take(MAX_LISTED) {
-                let _ = writeln!(message, "- {line}");
-            }
-            if lines.len() > MAX_LISTED {
-                let _ = writeln!(message, "- and {} more", lines.len() - MAX_LISTED);
-            }
+        for (title, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+            let lines = text::capped(lines, MAX_LISTED, "").join("\n- ");
+            let _ = writeln!(message, "\n{title}:\n- {lines}");
         }
         crate::credential::mask(&message).into_owned()
     }
@@ -163,17 +132,13 @@ fn short_name(path: &str) -> &str {
     }
 }
 
+/// Names as many of `parts` as fit into a subject, but no more than five, and counts the rest.
 fn shortened(start: &str, parts: Vec<String>) -> String {
     let with = |kept: usize| {
-        let rest = (kept < parts.len()).then(|| format!("{} more", parts.len() - kept));
-        format!(
-            "{start}{}",
-            text::join_and(&parts[..kept].iter().cloned().chain(rest).collect::<Vec<_>>())
-        )
+        let mut named = parts[..kept].to_vec();
+        named.extend((kept < parts.len()).then(|| format!("{} more", parts.len() - kept)));
+        format!("{start}{}", text::join_and(&named))
     };
-    (2..=parts.len().min(5))
-        .rev()
-        .map(with)
-        .find(|subject| subject.len() <= MAX_SUBJECT)
-        .unwrap_or_else(|| with(1))
+    let mut longer = (2..=parts.len().min(5)).rev().map(with);
+    longer.find(|subject| subject.len() <= MAX_SUBJECT).unwrap_or_else(|| with(1))
 }

@@ -27,6 +27,9 @@ mod recipe;
 mod record;
 mod review;
 mod sides;
+#[cfg(test)]
+#[path = "../../tests/tables/run.rs"]
+mod tables;
 mod unprotected;
 mod unpushed;
 

@@ -1,4 +1,4 @@
-//! No commit of ours brings an error of `check` that its parent lacks.
+//! No commit that planewright makes brings an error of `check` that its parent lacks.
 
 use std::collections::{HashMap, HashSet};
 

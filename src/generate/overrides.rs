@@ -1,5 +1,5 @@
-//! An environment that is held back has a Chart.yaml of its own. What the user has set on the
-//! dependency in the app's, such as an `alias` or a `condition`, has to hold there too.
+//! An environment that overrides an app's version has a Chart.yaml of its own. What the user has set
+//! on the dependency in the app's, such as an `alias` or a `condition`, has to apply there too.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
@@ -35,13 +35,12 @@ impl<'s> OverrideCharts<'s> {
         Self { sides, app_charts: OnceLock::new() }
     }
 
-    /// Gives the chart of each hold that begins in this run the edits of its app's dependency.
-    pub fn begin(&self, spec: &Spec, pins: &Pins, changes: &mut Changes) -> Result<()> {
+    /// Gives the chart of each override that begins in this run the edits of its app's dependency.
+    pub fn copy_edits(&self, spec: &Spec, pins: &Pins, changes: &mut Changes) -> Result<()> {
         for (name, app) in &spec.apps {
             for environment in app.versions.keys() {
-                let is_new = pins
-                    .get(&override_pin(name, environment))
-                    .is_some_and(|pin| pin.current.is_none());
+                let pin = pins.get(&override_pin(name, environment));
+                let is_new = pin.is_some_and(|pin| pin.current.is_none());
                 let path = Layout::of(spec).chart_file(name, Some(environment));
                 let Some(Some(chart)) = changes.get(&path).filter(|_| is_new) else { continue };
                 if self.sides.rendered.get(&path) == Some(chart) {
@@ -59,43 +58,39 @@ impl<'s> OverrideCharts<'s> {
         Ok(())
     }
 
-    /// Whether a conflict is over a hold that ends, and whose chart has no edit that its app's lacks.
+    /// Whether a conflict is over an override that ends, and whose chart has only its app's edits.
     pub fn loses_nothing(&self, conflict: &Conflict) -> bool {
         let path = conflict.file.as_str();
-        let is_dropped_hold = conflict.reason == Reason::EditedButDropped
+        let is_dropped_override = conflict.reason == Reason::EditedButDropped
             && conflict.key.is_none()
             && tree::file_name(path) == CHART_FILE
             && !self.has_values(path);
         let versions = self.sides.base.get(path).zip(self.sides.user.get(path));
-        versions.filter(|_| is_dropped_hold).is_some_and(|(base, user)| {
+        versions.filter(|_| is_dropped_override).is_some_and(|(base, user)| {
             let app = read(base).ok().and_then(|chart| self.before_merge(name_of(&chart)?));
             with_edits_of(app, path, base).is_ok_and(|copy| same_but_for_format(path, &copy, user))
         })
     }
 
-    /// An app's own chart has values beside it, and a held-back one has not.
+    /// An app's own chart has values beside it, and an override's has not.
     fn has_values(&self, chart: &str) -> bool {
         self.sides.base.contains_key(&tree::join(tree::parent(chart), "values.yaml"))
     }
 
     fn app_chart(&self, app: &str) -> Option<&str> {
         let index = || {
-            let charts = self.sides.base.iter();
-            (charts
-                .filter(|(path, _)| tree::file_name(path) == CHART_FILE && self.has_values(path)))
-            .filter_map(|(path, chart)| Some((name_of(&read(chart).ok()?)?.to_owned(), &**path)))
-            .collect()
+            let is_apps = |path: &str| tree::file_name(path) == CHART_FILE && self.has_values(path);
+            let charts = self.sides.base.iter().filter(|(path, _)| is_apps(path));
+            let name = |chart| Some(name_of(&read(chart).ok()?)?.to_owned());
+            charts.filter_map(|(path, chart)| Some((name(chart)?, &**path))).collect()
         };
         self.app_charts.get_or_init(index).get(app).copied()
     }
 
     fn before_merge(&self, app: &str) -> Option<AppChart<'_>> {
         let path = self.app_chart(app)?;
-        Some(AppChart {
-            path,
-            generated: &self.sides.base[path],
-            user: self.sides.users_version(path)?,
-        })
+        let user = self.sides.users_version(path)?;
+        Some(AppChart { path, generated: &self.sides.base[path], user })
     }
 
     /// `None` unless the merge changes it where it is, and leaves no markers in it.
@@ -107,7 +102,7 @@ impl<'s> OverrideCharts<'s> {
     }
 }
 
-/// The `chart_file` chart at `path`, with the user's edits of its app's dependency but for the version.
+/// The override's `chart_file` at `path`, with the user's edits of its app's dependency but for the version.
 fn with_edits_of(
     app: Option<AppChart>,
     path: &str,
@@ -166,7 +161,7 @@ fn dependencies(chart: &Source) -> &[Node] {
     chart.documents.first().map_or(&[], |root| root.items_at("dependencies"))
 }
 
-/// A repository on disk, which the chart `from` names by a relative path, as the chart `to` has to.
+/// Rewrites a relative `file://` repository of the chart at `from` for the chart at `to`.
 fn relinked(repository: &str, from: &str, to: &str) -> Option<String> {
     let relative = repository.strip_prefix("file://").filter(|path| !path.starts_with('/'))?;
     let to_the_top = "../".repeat(tree::folders_of(to).count());

@@ -15,7 +15,7 @@ pub struct Parent<'p> {
     /// As HEAD has them, with its own spec.
     pub files: Tree,
     committed: Snapshot,
-    /// The files, but for the spec, that the work tree has otherwise than HEAD.
+    /// The files, but for the spec, in which the work tree differs from HEAD.
     uncommitted: BTreeSet<String>,
     /// Whether a sparse checkout hides some of HEAD's files.
     is_sparse: bool,
@@ -31,10 +31,9 @@ impl<'p> Parent<'p> {
         };
         if !project.git.has_commits && !project.is_generated() {
             // A first commit takes in the files that it adds to, and the templates that it renders.
-            let is_taken_in =
-                |path: &str| plan.changes.contains_key(path) || plan.is_own_template(path);
-            committed.files = project.disk.clone();
-            committed.files.retain(|path, _| is_taken_in(path));
+            committed.files = tree::filtered(&project.disk, |path, _| {
+                plan.changes.contains_key(path) || plan.is_own_template(path)
+            });
         }
         let files = std::mem::take(&mut committed.files);
         let paths = files.keys().chain(project.disk.keys());
@@ -55,8 +54,7 @@ impl<'p> Parent<'p> {
         Snapshot { files: self.files.clone(), ..self.committed.clone() }
     }
 
-    /// The uncommitted files because of which the commit would not be the one that the same command
-    /// makes in a fresh clone.
+    /// The uncommitted files that make the commit differ from the one that a fresh clone would get.
     pub fn files_that_change_the_result(&self, plan: &Plan) -> BTreeSet<String> {
         if self.uncommitted.is_empty() {
             return BTreeSet::new();
@@ -90,28 +88,32 @@ impl<'p> Parent<'p> {
         if differing.is_empty() { BTreeSet::new() } else { self.uncommitted_behind(differing) }
     }
 
-    /// The uncommitted files that account for something about `paths`: those themselves, or else
-    /// every one that planewright or Argo CD reads.
+    /// The uncommitted files to blame for a problem with `paths`: those themselves, or failing that
+    /// the ones that planewright or Argo CD reads, or failing that all.
     pub fn uncommitted_behind<'a>(
         &self,
         paths: impl IntoIterator<Item = &'a str>,
     ) -> BTreeSet<String> {
-        let paths: BTreeSet<&str> =
-            paths.into_iter().map(|it| base::original_path(it).unwrap_or(it)).collect();
+        fn original(path: &str) -> &str {
+            base::original_path(path).unwrap_or(path)
+        }
+        let paths: BTreeSet<&str> = paths.into_iter().map(original).collect();
         let is_read = |path: &str| {
             Files::reads(path)
                 || path.ends_with(".j2")
                 || self.project.base.files.contains_key(path)
         };
-        let tests: [&dyn Fn(&str) -> bool; 3] = [&|path| paths.contains(path), &is_read, &|_| true];
-        let candidates = tests.iter().map(|test| {
-            let chosen =
-                self.uncommitted.iter().filter(|it| test(base::original_path(it).unwrap_or(it)));
-            chosen.map(
-                |path| if base::is_own(path) { format!("{}/", base::FOLDER) } else { path.clone() },
-            )
-        });
-        candidates.map(BTreeSet::from_iter).find(|files| !files.is_empty()).unwrap_or_default()
+        let those = |test: &dyn Fn(&str) -> bool| {
+            let files = self.uncommitted.iter().filter(|path| test(original(path)));
+            Some(Vec::from_iter(files)).filter(|files| !files.is_empty())
+        };
+        let blamed = those(&|path| paths.contains(path)).or_else(|| those(&is_read));
+        let blamed = blamed.unwrap_or_else(|| self.uncommitted.iter().collect());
+        let shown = |path: &String| match base::is_own(path) {
+            true => format!("{}/", base::FOLDER),
+            false => path.clone(),
+        };
+        blamed.into_iter().map(shown).collect()
     }
 }
 

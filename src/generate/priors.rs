@@ -1,5 +1,6 @@
 //! Keeps the edits that the render has come to agree with: see [`crate::merge::prior`].
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use super::sides::Sides;
@@ -22,10 +23,9 @@ impl Sides {
     /// `is_wanted` says whether a file that the user once deleted is asked for anew.
     pub fn recall(&self, is_wanted: impl Fn(&str) -> bool) -> Recalled {
         let mut recalled = Recalled { base: self.base.clone(), notes: Vec::new() };
-        let changing = self.priors.iter().filter(|(path, _)| self.is_rendered_anew(path));
-        let mut changing = changing.peekable();
-        let users = changing.peek().map(|_| self.users_versions()).unwrap_or_default();
-        for (path, prior) in changing {
+        let users = LazyCell::new(|| self.users_versions());
+        for (path, prior) in self.priors.iter().filter(|(path, _)| self.is_changed_by_render(path))
+        {
             let (file, rendered) = (path.clone(), self.rendered.get(path));
             let base = match (prior, users.get(path), rendered) {
                 (Prior::Text(_), Some(user), _) => {
@@ -50,7 +50,7 @@ impl Sides {
 
     fn recall_text(&self, path: &str, user: &[u8], notes: &mut Vec<Note>) -> Option<Bytes> {
         let (base, rendered) = (self.base.get(path)?, self.rendered.get(path));
-        let file = prior::File { path, base, user, rendered: rendered.unwrap_or(base) };
+        let file = prior::FileVersions { path, base, user, rendered: rendered.unwrap_or(base) };
         let recalled = file.recalled_base(self.prior_texts.get(path)?)?;
         let kept_at = match Vec::from_iter(self.regrouping.hosts_of(path))[..] {
             [host] => host,
@@ -66,7 +66,7 @@ impl Sides {
         let mut priors = self.priors.clone();
         priors.retain(|path, prior| match prior {
             Prior::Created => self.rendered.contains_key(path),
-            Prior::Text(_) | Prior::Deleted => !self.is_rendered_anew(path),
+            Prior::Text(_) | Prior::Deleted => !self.is_changed_by_render(path),
         });
         let users = self.users_versions();
         let render_moves = merge::render_moves(&self.with_base(base));
@@ -75,9 +75,9 @@ impl Sides {
             let prior = match (users.get(old_path), self.rendered.get(path)) {
                 (None, None) => Some(Prior::Deleted),
                 (Some(user), Some(rendered))
-                    if self.is_rendered_anew(path) && !same_content(base, user) =>
+                    if self.is_changed_by_render(path) && !same_content(base, user) =>
                 {
-                    prior::File { path, base, user, rendered }.new_prior().map(Prior::Text)
+                    prior::FileVersions { path, base, user, rendered }.new_prior().map(Prior::Text)
                 }
                 _ => None,
             };
@@ -87,7 +87,7 @@ impl Sides {
         }
         priors.extend(self.created(base).map(|path| (path.clone(), Prior::Created)));
         if follows_interruption {
-            // That run wrote these, and only did not get as far as their base.
+            // The interrupted run wrote these files but not their base, so they are no edits.
             let is_up_to_date = |path: &String| self.user.get(path) == self.rendered.get(path);
             priors.retain(|path, _| self.priors.contains_key(path) || !is_up_to_date(path));
         }
@@ -98,7 +98,7 @@ impl Sides {
         priors
     }
 
-    /// The user's files that are generated from now on. A first render says nothing of who made a file.
+    /// The user's own files at paths that the render now takes. A first render has none of these.
     fn created<'s>(&'s self, base: &'s Tree) -> impl Iterator<Item = &'s String> {
         self.rendered.keys().filter(|path| {
             !self.stored.is_empty()
@@ -110,7 +110,7 @@ impl Sides {
     }
 
     /// Whether the render changes, adds or drops the file.
-    fn is_rendered_anew(&self, path: &str) -> bool {
+    fn is_changed_by_render(&self, path: &str) -> bool {
         self.stored.get(path) != self.rendered.get(path)
     }
 }

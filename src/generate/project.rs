@@ -9,9 +9,9 @@ use crate::inventory::Origin;
 use crate::merge::Moves;
 use crate::repo::{self, Base, GitFacts, Snapshot};
 use crate::spec::{self, Spec, SpecFile};
-use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
-use crate::yaml::{self, edit};
+use crate::yaml::edit;
+use crate::{pins, text};
 
 const MISNAMED_SPEC: &str = "planewright.yml";
 
@@ -27,6 +27,13 @@ pub struct Project {
     pub(super) record: Option<Record>,
     pub(super) links: BTreeMap<String, String>,
     unread: BTreeSet<String>,
+}
+
+/// How Applications spell the platform's folder before a change, and after it.
+#[derive(Clone)]
+pub struct Origins {
+    pub before: Origin,
+    pub after: Origin,
 }
 
 impl Project {
@@ -56,7 +63,7 @@ impl Project {
         }
     }
 
-    /// Reads a folder, which need not exist or hold a spec.
+    /// Reads a folder, which need not exist or have a spec.
     pub fn read(dir: &Path) -> Result<Self> {
         let (snapshot, git) = rayon::join(|| repo::read_folder(dir), || GitFacts::of(dir));
         Self::new(dir, snapshot?, git)
@@ -106,39 +113,31 @@ impl Project {
     }
 
     pub(super) fn changes_scope(&self, spec: &Spec) -> bool {
-        self.record
-            .as_ref()
-            .is_some_and(|record| record.is_namespaced != spec.crossplane.is_namespaced())
+        self.record.as_ref().is_some_and(|it| it.is_namespaced != spec.crossplane.is_namespaced())
     }
 
     /// The user's version of each generated file, under the path that it was generated at.
     pub fn generated_files(&self, moves: &Moves) -> Tree {
         let paths = self.base.files.keys().chain(self.base.damaged.keys());
-        paths
-            .filter_map(|path| {
-                Some((path.clone(), self.files.get(moves.current_path(path))?.clone()))
-            })
-            .collect()
+        let content = |path| self.files.get(moves.current_path(path)).cloned();
+        paths.filter_map(|path| Some((path.clone(), content(path)?))).collect()
     }
 
     /// How Applications spell this folder now.
     pub fn origin(&self, spec: &Spec) -> Origin {
-        self.origins(spec).0
+        self.origins(spec).before
     }
 
-    /// How Applications spell this folder before the change, and how they will after it.
-    pub(super) fn origins(&self, spec: &Spec) -> (Origin, Origin) {
-        let manifests = self.base.files.iter().filter(|(path, _)| tree::is_yaml(path));
-        let texts = manifests.filter_map(|(_, content)| str::from_utf8(content).ok());
-        let source = (texts.filter(|text| text.contains("repoURL")))
-            .flat_map(|text| yaml::parse(text).unwrap_or_default())
+    pub(super) fn origins(&self, spec: &Spec) -> Origins {
+        // Any Application of the last render shows the URL and the `repo.path` that it was made with.
+        let source = pins::documents_with(&self.base.files, "repoURL")
             .find_map(|document| document.at("spec.source").cloned());
         let of_source = |key| source.as_ref().and_then(|source| source.text_at(key));
         let urls = [spec.repo.url.as_str()].into_iter().chain(of_source("repoURL"));
         let urls: Vec<_> = urls.map(str::to_owned).chain(self.git.remotes.clone()).collect();
         let origin = |prefix: &str| Origin { urls: urls.clone(), prefix: prefix.to_owned() };
 
-        // The last render's `repo.path` is what its Applications put before a folder of that render.
+        // That `repo.path` is the prefix without which the source's path is a folder of the base.
         let path = of_source("path").unwrap_or_default();
         let fits = |prefix: &&str| {
             let folder = origin(prefix).local_path(path).filter(|folder| !folder.is_empty());
@@ -149,10 +148,10 @@ impl Project {
         let old = candidates.find(fits).unwrap_or(stated);
         // A new `repo.path` moves no file: it sends the Applications away from where they are.
         let new = if self.git.is_repository && old == actual { actual } else { stated };
-        (origin(old), origin(new))
+        Origins { before: origin(old), after: origin(new) }
     }
 
-    /// A word of warning where the folder is not where the Applications say that it is.
+    /// A warning if the folder is not where the Applications say that it is.
     pub(super) fn misplacement(&self, spec: &Spec) -> Option<String> {
         let place = |prefix: &str| {
             if prefix.is_empty() { "at the top".to_owned() } else { format!("in {prefix}") }
@@ -169,11 +168,11 @@ impl Project {
         if old.is_some_and(|old| text::decode("", old).is_ok_and(|old| old == spec_file.text())) {
             return None;
         }
-        let text = match old.and_then(|old| str::from_utf8(old).ok()) {
-            Some(old) => edit::restore(old, &edit::normalize(spec_file.text())),
-            None => spec_file.text().to_owned(),
+        let content = match old {
+            Some(old) => text::saved_like(old, &edit::normalize(spec_file.text())),
+            None => spec_file.text().as_bytes().into(),
         };
-        Some((spec::FILE_NAME.to_owned(), Some(text.into_bytes().into())))
+        Some((spec::FILE_NAME.to_owned(), Some(content)))
     }
 }
 

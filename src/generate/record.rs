@@ -49,11 +49,7 @@ impl Record {
         let absent = documents.first().and_then(|state| state.get("absent"));
         let absent = absent
             .map(|list| list.items().iter().filter_map(|it| Some(it.text()?.into())).collect());
-        Ok(field("scope").map(|scope| Self {
-            is_namespaced: scope != "cluster",
-            is_adopted,
-            absent,
-        }))
+        Ok(field("scope").map(|it| Self { is_namespaced: it != "cluster", is_adopted, absent }))
     }
 }
 
@@ -73,12 +69,9 @@ pub fn changes(
     let copies = new.map(|(path, content)| (base::stored_path(path), Some(base::encode(content))));
     let (schema, ()) = rayon::join(Spec::json_schema, || changes.par_extend(copies));
     let scope = if spec.crossplane.is_namespaced() { "namespaced" } else { "cluster" };
-    let adopted =
-        absent.map(|absent| yaml::block(&json!({"adopted": true, "absent": absent})) + "\n");
-    let adopted = adopted.unwrap_or_default();
-    for (path, text) in
-        [(STATE, format!("writtenBy: {VERSION}\nscope: {scope}\n{adopted}")), (SCHEMA, schema)]
-    {
+    let mut state = format!("writtenBy: {VERSION}\nscope: {scope}\n");
+    state.extend(absent.map(|it| yaml::block(&json!({"adopted": true, "absent": it})) + "\n"));
+    for (path, text) in [(STATE, state), (SCHEMA, schema)] {
         if project.disk.get(path).is_none_or(|old| !same_but_for_format(path, old, text.as_bytes()))
         {
             changes.insert(path.to_owned(), Some(Bytes::from(text.into_bytes())));
@@ -87,7 +80,7 @@ pub fn changes(
     changes
 }
 
-/// What has to change under `.planewright/` for it to hold just these priors of `render`.
+/// What has to change under `.planewright/` for it to have just these priors of `render`.
 pub fn prior_changes(project: &Project, priors: &Priors, render: &Tree) -> Changes {
     let stored = tree::under(&project.disk, base::PRIORS);
     let mut changes: Changes = stored.map(|(path, _)| (path.to_owned(), None)).collect();

@@ -12,7 +12,7 @@ use crate::check::Finding;
 use crate::error::{Error, Result};
 use crate::guard::{self, Assessment, Hazard, Repository};
 use crate::merge::Decision;
-use crate::pins::CROSSPLANE;
+use crate::pins::{CROSSPLANE, Pin};
 use crate::repo::{History, Snapshot};
 
 /// How far a change is to go, and what the user has allowed.
@@ -48,7 +48,7 @@ pub struct Review<'p> {
     /// The errors that `check` would find in the commit, and does not in its parent.
     pub(super) new_errors: Vec<Finding>,
     /// Says what is in the way of an object that the commit adds.
-    pub(super) misfit: Option<Error>,
+    pub(super) obstacle_to_addition: Option<Error>,
     /// Says which credential the change would bring into Git.
     pub(super) leak: Option<Error>,
     /// Why the remote could not be asked what it has.
@@ -69,9 +69,8 @@ impl Plan {
         intent.commit = intent.commit.filter(can_commit);
         let new_branch = intent.commit.as_ref().and_then(|commit| commit.new_branch.clone());
         let branch = new_branch.as_deref().or(project.git.branch.as_deref());
-        let (old_origin, new_origin) = project.origins(&self.spec);
         let repository = Repository::new(history.as_ref(), branch, &self.spec.repo.branch);
-        let judge = Judge { repository, old_origin, new_origin };
+        let judge = Judge { repository, origins: project.origins(&self.spec) };
 
         let mut work_tree = project.snapshot();
         if let Some(history) = history.as_ref().filter(|_| !self.changes.is_empty()) {
@@ -86,7 +85,7 @@ impl Plan {
             intent,
             uncommitted: BTreeSet::new(),
             new_errors: Vec::new(),
-            misfit: None,
+            obstacle_to_addition: None,
             leak: leak::find(self, project, history.as_ref())?,
             unreachable_remote: None,
         };
@@ -124,19 +123,14 @@ impl Plan {
         let with = |side| judge.change(before, &self.replay(project, side)?.changes);
         let (mut mine, new) = (with(Decision::Mine)?, with(Decision::New)?);
         let only_new = new.hazards.iter().filter(|it| !mine.endangers(it));
-        let warnings: Vec<_> = only_new
-            .map(|it| format!("if you take the new side, {} {}", it.object, it.reason))
-            .chain(new.warnings.iter().cloned())
-            .collect();
-        mine.extend(Assessment { warnings, ..Assessment::default() });
+        let warnings = Vec::from_iter(only_new.map(|it| format!("if you take the new side, {it}")));
+        mine.warn(warnings.into_iter().chain(new.warnings));
         Ok(mine)
     }
 
     fn blockers(&self, before: &Snapshot) -> Vec<Hazard> {
-        let reaches_crossplane_2 = self.pins.get(CROSSPLANE).is_some_and(|pin| {
-            pin.version.major() >= 2 && pin.current.as_ref().is_some_and(|it| it.major() < 2)
-        });
-        match reaches_crossplane_2 {
+        let reaches_2 = |pin: &Pin| pin.was_below(2) && pin.version.major() >= 2;
+        match self.pins.get(CROSSPLANE).is_some_and(reaches_2) {
             true => guard::crossplane_2_blockers(&before.changed(&self.changes).files),
             false => Vec::new(),
         }
@@ -144,7 +138,8 @@ impl Plan {
 }
 
 impl Review<'_> {
-    /// What the commit does that the work tree does not show is due to what is uncommitted.
+    /// Judges the commit itself. A problem that only the commit has, and the work tree has not, is
+    /// blamed on uncommitted files.
     fn judge_commit(&mut self, parent: &Parent, judge: &Judge) -> Result<()> {
         let (plan, project) = (self.plan, self.project);
         if plan.changes.is_empty() {
@@ -153,8 +148,8 @@ impl Review<'_> {
         self.uncommitted = parent.files_that_change_the_result(plan);
         self.new_errors = new_errors::find(project, plan, &parent.files);
         let fit = fit::judge(project, plan, &parent.files, &self.assessment.hazards);
-        self.misfit = fit.obstacle;
-        self.assessment.extend(Assessment { warnings: fit.warnings, ..Assessment::default() });
+        self.obstacle_to_addition = fit.obstacle;
+        self.assessment.warn(fit.warning);
         if parent.is_work_tree() {
             return Ok(());
         }
@@ -171,7 +166,7 @@ impl Review<'_> {
         let fits_work_tree = || {
             fit::judge(project, plan, &project.disk, &self.assessment.hazards).obstacle.is_none()
         };
-        if !files.is_empty() || self.misfit.is_some() && fits_work_tree() {
+        if !files.is_empty() || self.obstacle_to_addition.is_some() && fits_work_tree() {
             self.uncommitted.extend(parent.uncommitted_behind(files));
         }
         self.assessment.extend(of_commit);

@@ -18,7 +18,7 @@ pub struct Sides {
     pub regrouping: Regrouping,
     pub user: Tree,
     pub unknown_base: BTreeSet<String>,
-    /// The sound copies that the base had to begin with.
+    /// The base as it was read, before any pin was set, and without its damaged files.
     pub stored: Tree,
     pub priors: Priors,
     /// The texts among the priors, with the same pins as the base.
@@ -27,13 +27,13 @@ pub struct Sides {
     changes: Changes,
 }
 
-/// Where the user keeps what a base has.
-pub struct Whereabouts {
+/// Where the user keeps the generated files and objects.
+pub struct Locations {
     pub moves: Moves,
     pub regrouping: Regrouping,
 }
 
-impl Whereabouts {
+impl Locations {
     /// `render` is the new one, or empty while that is not known.
     pub fn find(base: &Tree, user: &Tree, render: &Tree) -> Self {
         let mut moves = merge::find_moves(base, user);
@@ -44,12 +44,12 @@ impl Whereabouts {
 
 impl Sides {
     /// `found` is for the base as it is stored, which `render` may yet repair.
-    pub fn new(project: &Project, render: &Tree, mut found: Whereabouts) -> Self {
+    pub fn new(project: &Project, render: &Tree, mut found: Locations) -> Self {
         let mut base = project.base.clone();
         let wants_a_moved_files_path = found.moves.values().any(|path| render.contains_key(path));
         if !base.damaged.is_empty() || wants_a_moved_files_path {
             base.repair(render);
-            found = Whereabouts::find(&base.files, &project.files, render);
+            found = Locations::find(&base.files, &project.files, render);
         }
         Self {
             priors: base.priors(),
@@ -83,9 +83,8 @@ impl Sides {
 
     /// Sets the pins in the base, its priors and the user's files, as the render has them.
     pub fn repin(&mut self, manifests: &Manifests, pins: &Pins) {
-        let (base, user) = manifests.repinned(pins, &self.rendered);
-        self.base.extend(base);
-        self.edit(user);
+        self.base.extend(manifests.repinned_base(pins, &self.rendered));
+        self.edit(manifests.repinned_user(pins));
         let texts = self.priors.iter().filter_map(|(path, prior)| match prior {
             Prior::Text(text) => Some((path.clone(), text.clone())),
             Prior::Created | Prior::Deleted => None,
@@ -95,12 +94,9 @@ impl Sides {
 
     /// Changes the user's versions of generated files, wherever they keep them.
     pub fn edit(&mut self, edits: Tree) {
-        edits.into_iter().for_each(|(generated, content)| self.edit_file(&generated, content));
-    }
-
-    fn edit_file(&mut self, generated: &str, content: Bytes) {
-        let path = self.moves.current_path(generated).to_owned();
-        self.change(path, Some(content));
+        for (generated, content) in edits {
+            self.change(self.moves.current_path(&generated).to_owned(), Some(content));
+        }
     }
 
     fn change(&mut self, path: String, content: Option<Bytes>) {
@@ -111,64 +107,64 @@ impl Sides {
         self.changes.insert(path, content);
     }
 
-    /// Makes the render repeat each seed as it was first written, so that the merge leaves it alone.
+    /// Makes the render repeat each write-once file as it was first written, so that the merge leaves
+    /// it alone. `write_once` has for each the path at which the user's own files make it needless.
     ///
-    /// A new scope is the exception: the old kinds would be left without a ProviderConfig. The seeds
+    /// A new scope is the exception: the old kinds would be left without a ProviderConfig. These files
     /// then change, and the guard says what that deletes.
     pub fn keep_write_once(
         &mut self,
-        seeds: &BTreeMap<String, String>,
+        write_once: &BTreeMap<String, String>,
         has_new_scope: bool,
         prefix: &str,
     ) {
-        let moved = self.moved_seeds(seeds, prefix);
-        for (path, unless) in seeds {
-            let earlier = moved.get(path);
-            if let Some(first) = self.base.get(earlier.unwrap_or(path)).filter(|_| !has_new_scope) {
+        let fresh = write_once.keys().filter(|path| !self.base.contains_key(*path));
+        let old_paths = self.old_paths(fresh.collect(), prefix);
+        for (path, unless) in write_once {
+            let old_path = old_paths.get(path);
+            if !has_new_scope && let Some(first) = self.base.get(old_path.unwrap_or(path)) {
                 self.rendered.insert(path.clone(), first.clone());
             }
             if self.base.contains_key(path) {
                 continue;
             }
-            let has = |path: &str| self.user.contains_key(path);
-            let is_preempted = match earlier {
-                Some(earlier) => has(path) || !has(earlier) && !self.moves.contains_key(earlier),
-                None => has(unless) || tree::under(&self.user, unless).next().is_some(),
+            let user_has = |path: &str| self.user.contains_key(path);
+            let is_needless = match old_path {
+                // The user has moved it here themselves, or had deleted it.
+                Some(old) => user_has(path) || self.users_version(old).is_none(),
+                None => user_has(unless) || tree::under(&self.user, unless).next().is_some(),
             };
-            if self.unknown_base.remove(path) || is_preempted {
+            // What is in the base already is not written.
+            if self.unknown_base.remove(path) || is_needless {
                 self.base.insert(path.clone(), self.rendered[path].clone());
             }
         }
     }
 
-    /// Each seed whose Application gets another folder in this run → its path in the base.
-    fn moved_seeds(
-        &self,
-        seeds: &BTreeMap<String, String>,
-        prefix: &str,
-    ) -> BTreeMap<String, String> {
+    /// Where the base has those of the `fresh` files whose Application gets another folder in this
+    /// run. `prefix` is the platform's folder in the repository, with which Applications' paths start.
+    fn old_paths(&self, fresh: Vec<&String>, prefix: &str) -> BTreeMap<String, String> {
         let is_dropped =
-            |path: &String| self.base.contains_key(path) && !self.rendered.contains_key(path);
-        let fresh: Vec<_> = seeds.keys().filter(|path| !self.base.contains_key(*path)).collect();
-        if fresh.is_empty() || !self.base.keys().any(is_dropped) {
+            |path: &str| self.base.contains_key(path) && !self.rendered.contains_key(path);
+        if fresh.is_empty() || !self.base.keys().any(|path| is_dropped(path)) {
             return BTreeMap::new();
         }
         let [old, new] = [&self.base, &self.rendered].map(|it| pins::synced_paths(it, "repoURL"));
-        let folders: BTreeMap<_, _> =
-            new.iter().filter_map(|(name, to)| Some((&**to, &**old.get(name)?))).collect();
+        let old_folders: BTreeMap<&str, &str> =
+            new.iter().filter_map(|(app, folder)| Some((&**folder, &**old.get(app)?))).collect();
         // A kustomize base lies beside the overlay that is synced.
-        let beside: BTreeMap<_, _> =
-            folders.iter().map(|(to, from)| (tree::parent(to), tree::parent(from))).collect();
-        let earlier = |seed: &String| {
-            let path = tree::join(prefix, seed);
-            tree::folders_of(&path).find_map(|to| {
-                let from = folders.get(to).or(beside.get(to))?;
-                let earlier = tree::join(from, &path[to.len() + 1..]);
-                Some(earlier.strip_prefix(prefix)?.trim_start_matches('/').to_owned())
-                    .filter(is_dropped)
+        let old_parents: BTreeMap<&str, &str> =
+            old_folders.iter().map(|(new, old)| (tree::parent(new), tree::parent(old))).collect();
+        let old_path = |path: &str| {
+            let path = tree::join(prefix, path);
+            tree::folders_of(&path).find_map(|folder| {
+                let old_folder = old_folders.get(folder).or(old_parents.get(folder))?;
+                let old = tree::join(old_folder, &path[folder.len() + 1..]);
+                let old = old.strip_prefix(prefix)?.trim_start_matches('/');
+                is_dropped(old).then(|| old.to_owned())
             })
         };
-        fresh.into_iter().filter_map(|seed| Some((seed.clone(), earlier(seed)?))).collect()
+        fresh.into_iter().filter_map(|path| Some((path.clone(), old_path(path)?))).collect()
     }
 
     /// Makes all three sides agree with `render` on some files or folders. Returns the paths affected.
@@ -188,15 +184,14 @@ impl Sides {
         if !render.contains_key(wanted) {
             paths.extend(self.regrouping.sources_of(wanted));
         }
-        let rendered = |path: &str| Some((path.to_owned(), render.get(path)?.clone()));
-        let files: Tree = paths.into_iter().filter_map(rendered).collect();
+        let files = tree::pick(render, paths);
         let mut changes = self.regrouping.restore(&files, &self.user)?;
         for path in files.keys() {
             changes.extend(self.moves.remove(path).map(|moved| (moved, None)));
             self.unknown_base.remove(path);
             self.priors.remove(path);
         }
-        // A file that other objects stay in may have uncommitted work that is not to go.
+        // A file that only loses some objects is not restored, so its uncommitted work still counts.
         let replaced =
             changes.iter().filter(|(path, content)| files.contains_key(*path) || content.is_none());
         let affected: Vec<String> = replaced.map(|(path, _)| path.clone()).collect();
@@ -223,9 +218,7 @@ impl Sides {
     /// The merge from `base`, with the earlier edits among its changes.
     pub fn merge(&self, base: &Tree, decide: &mut dyn FnMut(&Conflict) -> Decision) -> Merged {
         let merged = self.regrouping.merge(&self.with_base(base), decide);
-        Merged {
-            changes: self.changes.clone().into_iter().chain(merged.changes).collect(),
-            ..merged
-        }
+        let changes = self.changes.clone().into_iter().chain(merged.changes).collect();
+        Merged { changes, ..merged }
     }
 }

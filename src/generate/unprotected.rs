@@ -15,9 +15,8 @@ pub fn notes(review: &Review) -> Vec<String> {
     let layout = Layout::of(&plan.spec);
     let was_pruned = |environment: &str| {
         let file = plan.base.get(&layout.infrastructure(environment).file);
-        let documents = file.and_then(|file| yaml::parse(str::from_utf8(file).ok()?).ok());
-        let prune =
-            documents.as_ref().and_then(|it| it.first()?.at("spec.syncPolicy.automated.prune"));
+        let documents = file.map(|file| yaml::documents_in(file)).unwrap_or_default();
+        let prune = documents.first().and_then(|it| it.at("spec.syncPolicy.automated.prune"));
         prune.is_some_and(yaml::Node::is_true)
     };
     let environments = plan.spec.environments.iter();
@@ -36,7 +35,7 @@ pub fn notes(review: &Review) -> Vec<String> {
     let applications: Vec<String> = names.iter().map(|it| layout.infrastructure(it).name).collect();
     let apps = inventory.apps.iter().filter(|app| applications.contains(&app.name));
     let objects: Vec<&Object> =
-        apps.flat_map(|app| &app.objects).map(|held| &held.object).collect();
+        apps.flat_map(|app| &app.objects).map(|managed| &managed.object).collect();
     let resources =
         objects.iter().filter(|it| it.is_managed_resource() && guard::deletes_in_cloud(it));
     let of_resources = resources.map(|object| {

@@ -40,7 +40,7 @@ impl Review<'_> {
                 && !self.assessment.endangers(it)
                 && !allowances.iter().any(|allowance| allowance.covers(it))
         });
-        // Pushing those commits alone would be no way out of a race.
+        // The remedy for `Unpushed` is to push the earlier commits first, which cures no race.
         for hazard in found.hazards.iter_mut().filter(|it| it.cause != Cause::OldSource) {
             hazard.reason += ", counting the commits that the remote lacks";
             hazard.cause = Cause::Unpushed;
@@ -72,14 +72,12 @@ impl Review<'_> {
         let is_older =
             |it: &Hazard| it.cause != Cause::OldSource && without_this_change.endangers(it);
         hazards.retain(|it| !is_older(it));
-        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, cause, .. }| {
-            match cause {
-                Cause::OldSource => format!("{object} {reason}. See that nothing is left there"),
-                _ => format!(
-                    "Argo CD has not seen your earlier changes. If it gets them together with this one, \
-                     {object} {reason}. Push those first, and wait for their sync"
-                ),
-            }
+        self.assessment.warnings.extend(hazards.iter().map(|hazard| match hazard.cause {
+            Cause::OldSource => format!("{hazard}. Make sure that nothing is left there"),
+            _ => format!(
+                "Argo CD has not seen your earlier changes. If it gets them together with this one, \
+                 {hazard}. Push those first, and wait for their sync"
+            ),
         }));
         Ok(())
     }
@@ -99,8 +97,10 @@ impl Review<'_> {
         let remote = history.read(&tip, history.folder(), Files::reads)?;
         let mut hazards = judge.change(&remote, &self.plan.changes)?.hazards;
         hazards.retain(|it| !self.assessment.endangers(it));
-        self.assessment.warnings.extend(hazards.iter().map(|Hazard { object, reason, .. }| {
-            format!("the remote's {followed} has commits that HEAD lacks. On top of those, {object} {reason}")
+        self.assessment.warnings.extend(hazards.iter().map(|hazard| {
+            format!(
+                "the remote's {followed} has commits that HEAD lacks. On top of those, {hazard}"
+            )
         }));
         Ok(())
     }
@@ -122,7 +122,7 @@ enum Allowance {
 
 impl Allowance {
     fn covers(&self, hazard: &Hazard) -> bool {
-        // What follows the first comma is who is hit, which later commits may change.
+        // What follows the first comma is what is affected, which later commits may change.
         let harm = |it: &Hazard| it.reason.split(',').next().map(str::to_owned);
         match self {
             Self::Harm(allowed) => {

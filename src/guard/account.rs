@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::facts::FACTS;
 use super::requirements::texts_in;
-use super::state::{DesiredState, Managed};
+use super::state::DesiredState;
 use super::terraform;
+use super::tracked::Tracked;
 use crate::catalog::Cloud;
 use crate::catalog::annotations::AWS_ROLE;
 use crate::inventory::crossplane::PACKAGE_GROUP;
@@ -16,13 +17,13 @@ use crate::yaml::Node;
 /// A ProviderConfig among the objects of its time.
 #[derive(Clone, Copy)]
 pub struct Config<'s, 'a> {
-    pub managed: &'s Managed<'a>,
+    pub managed: &'s Tracked<'a>,
     pub state: &'s DesiredState<'a>,
 }
 
 impl<'s, 'a> Config<'s, 'a> {
     /// The objects of an API group in the config's own cluster.
-    fn in_group(self, group: &'a str) -> impl Iterator<Item = &'s Managed<'a>> {
+    fn in_group(self, group: &'a str) -> impl Iterator<Item = &'s Tracked<'a>> {
         self.state.in_group(self.managed.identity.cluster, group)
     }
 }
@@ -166,7 +167,7 @@ impl Account {
 /// The keys that an ExternalSecret fetches into a Secret, and the store that it asks.
 fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_json::Value> {
     let objects = || config.in_group(EXTERNAL_SECRETS_GROUP);
-    let fills_it = |it: &&Managed| {
+    let fills_it = |it: &&Tracked| {
         let target = it.object.root.text_at("spec.target.name").unwrap_or(it.identity.name);
         (it.object.kind, it.identity.namespace, target) == ("ExternalSecret", namespace, name)
     };
@@ -179,7 +180,7 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
     // Its annotations say whom the store signs in as, and so whose store it is.
     let named = store.map(|store| texts_in(store.yaml)).unwrap_or_default();
     let is_named =
-        |it: &&Managed| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
+        |it: &&Tracked| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
     let identities =
         config.in_group("").filter(is_named).map(|it| it.object.root.at("metadata.annotations"));
     let parts = [fetcher.at("spec.data"), fetcher.at("spec.dataFrom"), store];

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::assessment::{Assessment, Risk};
 use super::comparison::Comparison;
-use super::settings::{self, is_same};
+use super::settings::{self, differ_at, is_same};
 use crate::inventory::App;
 
 impl Comparison<'_> {
@@ -13,40 +13,34 @@ impl Comparison<'_> {
         let moved_root =
             self.before.roots().iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
         let risks = installers.filter_map(|app| Some((app, self.risk_to_crossplane(app)?)));
-        let of_fleets = self.before.apps().filter_map(|app| Some((app, self.risk_to_fleet(app)?)));
+        let of_fleets =
+            self.kept_apps().filter_map(|(old, new)| Some((old, risk_to_fleet(old, new)?)));
         // The Applications of a set share one manifest.
         let mut seen = HashSet::new();
-        let of_settings = self.before.apps().filter_map(|app| {
-            let new =
-                self.after.app_named(&app.name).filter(|it| !is_same(&app.object, &it.object))?;
-            let is_wanted = self.before.has_much_to_lose(app) && seen.insert(app.object.id);
-            Some((app, is_wanted.then(|| risk_to_contents(app, new))??))
+        let changed = self.kept_apps().filter(|(old, new)| {
+            !is_same(&old.object, &new.object)
+                && self.before.has_much_to_lose(old)
+                && seen.insert(old.object.id)
         });
+        let of_settings = changed.filter_map(|(old, new)| Some((old, risk_to_contents(old, new)?)));
         let risks = risks.chain(moved_root).chain(of_fleets).chain(of_settings);
-        for (app, risk) in risks.filter(|(app, _)| (self.is_judged)(app)) {
-            found.add(
-                format_args!("{} {}", app.object.kind, app.object.name),
-                app.object.path(),
-                risk,
-            );
+        for (App { object, .. }, risk) in risks.filter(|(app, _)| (self.is_judged)(app)) {
+            found.add(format_args!("{} {}", object.kind, object.name), object.path(), risk);
         }
     }
+}
 
-    /// An ApplicationSet whose generators change, where only the cluster knows what they yield.
-    fn risk_to_fleet(&self, old: &App) -> Option<Risk> {
-        let new = self
-            .after
-            .app_named(&old.name)
-            .filter(|_| old.is_generated() && !old.is_sure_to_exist)?;
-        let generators =
-            |app: &App| app.object.root.at("spec.generators").map(|it| it.yaml.to_json());
-        let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
-        (generators(old) != generators(new)).then(|| {
-            Risk::Possible(format!(
-                "may choose other clusters, which planewright cannot see: on one that it drops, what it installed {fate}"
-            ))
-        })
-    }
+/// An ApplicationSet whose generators change, where only the cluster knows what they yield.
+fn risk_to_fleet(old: &App, new: &App) -> Option<Risk> {
+    let may_differ = old.is_generated()
+        && !old.is_sure_to_exist
+        && differ_at("spec.generators", &old.object, &new.object);
+    let fate = if old.cascades() { "is deleted" } else { "stays there, no longer managed" };
+    may_differ.then(|| {
+        Risk::Possible(format!(
+            "may choose other clusters, which planewright cannot see: on one that it drops, what it installed {fate}"
+        ))
+    })
 }
 
 /// A sync option, an annotation or any other field that is not known to be harmless.

@@ -1,7 +1,11 @@
 //! What the guard finds.
 
+use std::fmt;
+
 use serde::Serialize;
 
+use super::tracked::Tracked;
+use crate::inventory::App;
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -25,12 +29,18 @@ pub struct Hazard {
     pub cause: Cause,
 }
 
+impl fmt::Display for Hazard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.object, self.reason)
+    }
+}
+
 /// What kind of harm a hazard is, which decides the way out. The gravest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
-    /// A cloud resource goes, or something that it rests on.
+    /// A cloud resource goes, or something that it depends on.
     Removal,
-    /// A cloud resource would be looked for in another place, and made anew there.
+    /// A cloud resource would be looked for in another place, and created again there.
     Relocation,
     /// A resource's file stays behind when its Application gets another folder.
     MovedFolder,
@@ -42,7 +52,7 @@ pub enum Cause {
     UnusedApi,
     /// Argo CD would read a branch that lacks a resource.
     OtherBranch,
-    /// It hits what was left running without a manifest.
+    /// It harms an object that has left Git, and was not pruned.
     Unpruned,
     /// The harm comes from commits that the remote does not have yet.
     Unpushed,
@@ -78,10 +88,22 @@ impl Assessment {
         }
     }
 
+    pub(super) fn add_object(&mut self, object: &Tracked, risk: Risk) {
+        self.add(object, object.object.path(), risk);
+    }
+
+    pub(super) fn add_app(&mut self, app: &App, file: &str, risk: Risk) {
+        self.add(format_args!("Application {}", app.name), file, risk);
+    }
+
     /// Takes in another's hazards and warnings.
     pub fn extend(&mut self, other: Self) {
         self.hazards.extend(other.hazards);
-        self.warnings.extend(other.warnings);
+        self.warn(other.warnings);
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        self.warnings.extend(warnings);
         self.tidy();
     }
 

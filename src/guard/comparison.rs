@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
 use super::left_behind;
 use super::removal::{is_known, is_prerequisite};
-use super::state::{DesiredState, Fate, Managed};
+use super::state::DesiredState;
+use super::tracked::{Fate, Tracked};
 use crate::inventory::{App, Files, Inventory, Origin, Pin, Reference};
 use crate::repo::Snapshot;
 
@@ -25,9 +26,9 @@ pub struct Comparison<'a> {
     lost_prerequisites: OnceLock<Vec<Lost<'a>>>,
 }
 
-/// An object on which resources rest that goes, or comes to lead elsewhere.
+/// A prerequisite of cloud resources that is removed, or a config that now points elsewhere.
 pub(super) struct Lost<'a> {
-    pub managed: Managed<'a>,
+    pub managed: Tracked<'a>,
     /// Whether that is sure. A config may still lead to the same place.
     pub is_certain: bool,
 }
@@ -53,7 +54,7 @@ pub fn compare<T>(
 
 impl<'a> Comparison<'a> {
     /// The same two states, with objects that run in both without a manifest.
-    pub(super) fn including<'o>(&self, unpruned: &[Managed<'o>], home: &str) -> Comparison<'o>
+    pub(super) fn including<'o>(&self, unpruned: &[Tracked<'o>], home: &str) -> Comparison<'o>
     where
         'a: 'o,
     {
@@ -72,7 +73,7 @@ impl<'a> Comparison<'a> {
     pub fn assess(&self) -> Assessment {
         let mut found = Assessment::default();
         let mut unknown = Vec::new();
-        for old in self.before.iter().filter(|it| (self.is_judged)(it.app)) {
+        for old in self.judged_objects() {
             let (fate, new) = (self.after.fate_of(old), self.successor(old));
             let risk = match (fate, new) {
                 (Fate::Kept, Some(new)) => self.risk_of_rewriting(old, new),
@@ -85,7 +86,7 @@ impl<'a> Comparison<'a> {
                 found.leaving.push(Leaving { object, file });
             }
             match risk {
-                Some(risk) => found.add(old, old.object.path(), risk),
+                Some(risk) => found.add_object(old, risk),
                 None if matches!(fate, Fate::Pruned | Fate::Cascaded) && !is_known(&old.object) => {
                     unknown.push(old)
                 }
@@ -110,27 +111,41 @@ impl<'a> Comparison<'a> {
         found
     }
 
-    /// Argo CD ignores an option that it does not know, including one that holds a deletion back.
+    /// Argo CD ignores an option that it does not know, including one that blocks a deletion.
     fn older_argocd(&self) -> Option<String> {
         let [was, is] = [&self.before, &self.after]
             .map(|it| it.inventory.pins.iter().filter_map(Pin::argocd_series).min());
         let (major, minor) = is.filter(|_| is < was)?;
         Some(format!(
             "Argo CD would go back to {major}.{minor}, which ignores newer sync options such as \
-             `Prune=confirm`: make sure that none of them is holding a deletion back"
+             `Prune=confirm`: make sure that none of them is blocking a deletion"
         ))
     }
 
     /// The same object after the change, from the same Application if that still has it.
-    pub(super) fn successor(&self, old: &Managed<'a>) -> Option<&Managed<'a>> {
+    pub(super) fn successor(&self, old: &Tracked<'a>) -> Option<&Tracked<'a>> {
         let own = self.after.managed_by(&old.app.name, &old.identity);
         let from_same_file = own.iter().find(|new| new.object.path() == old.object.path());
         from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
     }
 
+    fn judged_objects(&self) -> impl Iterator<Item = &Tracked<'a>> {
+        self.before.iter().filter(|it| (self.is_judged)(it.app))
+    }
+
+    /// The objects that only the state after the change has.
+    pub(super) fn additions(&self) -> impl Iterator<Item = &Tracked<'a>> {
+        self.after.iter().filter(|it| self.before.get(&it.identity).is_none())
+    }
+
+    /// Each Application that stays, before and after the change.
+    pub(super) fn kept_apps(&self) -> impl Iterator<Item = (&'a App<'a>, &'a App<'a>)> {
+        self.before.apps().filter_map(|old| Some((old, self.after.app_named(&old.name)?)))
+    }
+
     /// The certain ones come first.
     pub(super) fn lost_prerequisites(&self) -> &[Lost<'a>] {
-        let as_lost = |old: &Managed<'a>| {
+        let as_lost = |old: &Tracked<'a>| {
             let is_certain = match self.successor(old) {
                 Some(new) if self.after.fate_of(old) == Fate::Kept => {
                     let is_config = old.object.is_provider_config();
@@ -141,19 +156,17 @@ impl<'a> Comparison<'a> {
             Some(Lost { managed: *old, is_certain })
         };
         self.lost_prerequisites.get_or_init(|| {
-            let prerequisites = self
-                .before
-                .iter()
-                .filter(|it| is_prerequisite(&it.object) && (self.is_judged)(it.app));
+            let prerequisites = self.judged_objects().filter(|it| is_prerequisite(&it.object));
             let mut lost: Vec<_> = prerequisites.filter_map(as_lost).collect();
             lost.sort_by_key(|it| !it.is_certain);
             lost
         })
     }
 
-    /// Moving a file of the user's cures its own hazard, and makes the note on being left behind idle.
+    /// Reports the files that are left behind. One that has a hazard already keeps only that, since
+    /// moving the file cures both.
     fn judge_moved_folders(&self, found: &mut Assessment) {
-        let mut left = left_behind::find(&self.before, &self.after);
+        let mut left = left_behind::find(self);
         let left_files: HashSet<&str> = left.iter().map(|it| it.file.as_str()).collect();
         let mut graver = HashSet::new();
         for hazard in found.hazards.iter_mut().filter(|it| left_files.contains(it.file.as_str())) {
@@ -170,11 +183,11 @@ impl<'a> Comparison<'a> {
         let known: BTreeSet<_> = old.broken.iter().map(|it| &it.path).collect();
         let broken = (new.broken.iter())
             .filter(|it| it.reference != Reference::SourcePath && !known.contains(&it.path));
-        found.warnings.extend(
-            broken.map(|it| {
-                format!("{} refers to {}, which is not there", it.node.file.path, it.path)
-            }),
-        );
+        for it in broken {
+            found
+                .warnings
+                .push(format!("{} refers to {}, which is not there", it.node.file.path, it.path));
+        }
 
         let exists = |files: &Files, path: &str| files.has_file(path) || files.has_folder(path);
         for link in self.after.snapshot.links.keys() {
@@ -186,13 +199,11 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// What would hurt to lose among the objects of some Applications, in a few words.
-    pub(super) fn valuables(&self, is_meant: impl Fn(&App) -> bool) -> Option<String> {
-        some_of(
-            self.before
-                .iter()
-                .filter(|it| is_meant(it.app))
-                .filter(|it| self.before.is_valuable(it)),
-        )
+    /// The warning for Applications that are to read a revision which may lack some of their objects.
+    pub(super) fn prunes_what_is_lacking(&self, is_meant: impl Fn(&App) -> bool) -> String {
+        let at_stake =
+            self.before.iter().filter(|it| is_meant(it.app) && self.before.is_valuable(it));
+        let examples = some_of(at_stake).map(|it| format!(", such as {it}"));
+        format!("Argo CD prunes whatever it lacks{}", examples.unwrap_or_default())
     }
 }

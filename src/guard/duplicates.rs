@@ -1,14 +1,12 @@
 //! A second manifest for something that is running. Whichever is applied last replaces the other.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt::Display;
 
 use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
 use super::facts::FACTS;
 use super::removal::is_prerequisite;
-use super::rewrite::EXTERNAL_NAME;
-use super::state::Managed;
+use super::tracked::{EXTERNAL_NAME, Tracked, external_name};
 use crate::inventory::Object;
 
 impl<'a> Comparison<'a> {
@@ -17,23 +15,18 @@ impl<'a> Comparison<'a> {
             let is_namesake =
                 |it: &Object| it.namespace.zip(old.object.namespace).is_none_or(|(a, b)| a == b);
             let manifests = self.after.apps_named(&old.name).iter().map(|app| app.object);
-            report(
-                format_args!("Application {}", old.name),
-                &old.object,
-                manifests.filter(is_namesake),
-                found,
-            );
+            if let Some((file, risk)) = overwriting(&old.object, manifests.filter(is_namesake)) {
+                found.add_app(old, file, risk);
+            }
         }
         for old in self.before.iter().filter(|it| self.before.all(&it.identity).len() == 1) {
             // Two manifests of a Namespace overwrite nothing of worth.
             let is_prerequisite = is_prerequisite(&old.object) && !old.object.is("", "Namespace");
-            if is_prerequisite || self.before.is_valuable(old) {
-                report(
-                    old,
-                    &old.object,
-                    self.after.all(&old.identity).iter().map(|it| it.object),
-                    found,
-                );
+            let manifests = self.after.all(&old.identity).iter().map(|it| it.object);
+            if (is_prerequisite || self.before.is_valuable(old))
+                && let Some((file, risk)) = overwriting(&old.object, manifests)
+            {
+                found.add(old, file, risk);
             }
         }
         self.find_second_owners(found);
@@ -41,7 +34,7 @@ impl<'a> Comparison<'a> {
 
     /// Two managed resources of one external name share a cloud resource, and either can delete it.
     fn find_second_owners(&self, found: &mut Assessment) {
-        let is_new = |it: &&Managed<'a>| self.before.get(&it.identity).is_none();
+        let is_new = |it: &&Tracked<'a>| self.before.get(&it.identity).is_none();
         let (new, old): (Vec<_>, Vec<_>) = self.after.resources().partition(is_new);
         if new.is_empty() {
             return;
@@ -52,7 +45,7 @@ impl<'a> Comparison<'a> {
             old.iter().filter_map(|&it| Some((cloud_name(it)?, it))).collect();
         for added in new.into_iter().filter(|it| !only_observes(&it.object)) {
             let first_of = |known: &mut HashMap<_, _>, key: Option<String>| {
-                let first: Managed = **known.entry(key?).or_insert(added);
+                let first: Tracked = **known.entry(key?).or_insert(added);
                 (first.identity != added.identity).then_some(first)
             };
             let owner = first_of(&mut owners, cloud_address(added));
@@ -61,28 +54,28 @@ impl<'a> Comparison<'a> {
                 format!("share its cloud resource with {added}, which has the same external name");
             if let Some(owner) = owner {
                 let risk = Risk::Certain(Cause::Duplicate, format!("would {sharing}"));
-                found.add(owner, owner.object.path(), risk);
+                found.add_object(&owner, risk);
             } else if let Some(other) = namesake {
                 // Some names are the same in all regions, and two configs may open one account.
-                found.add(other, other.object.path(), Risk::Possible(format!("may {sharing}")));
+                found.add_object(&other, Risk::Possible(format!("may {sharing}")));
             }
         }
     }
 }
 
 /// A managed resource's kind and external name, which is its own name unless its manifest has one.
-fn cloud_name(resource: &Managed) -> Option<String> {
+fn cloud_name(resource: &Tracked) -> Option<String> {
     let object = &resource.object;
     let takes_own =
         object.is_managed_resource() && !FACTS.kinds_named_by_the_cloud.has(object.kind);
-    let written = object.annotation(EXTERNAL_NAME).and_then(|it| it.text());
+    let written = external_name(object);
     let name = written.or(takes_own.then_some(resource.identity.name))?;
     // The namespaced and the cluster-scoped kind stand for the same thing.
     Some(serde_json::json!([object.group.replace(".m.", "."), object.kind, name]).to_string())
 }
 
 /// All that tells which cloud resource a managed resource stands for, if that is sure.
-fn cloud_address(resource: &Managed) -> Option<String> {
+fn cloud_address(resource: &Tracked) -> Option<String> {
     let (name, object) = (cloud_name(resource)?, &resource.object);
     // A Workspace's name alone picks its state in the config's backend, whichever module it runs.
     let is_workspace = object.root.at("spec.forProvider.module").is_some();
@@ -98,22 +91,18 @@ fn cloud_address(resource: &Managed) -> Option<String> {
     Some(serde_json::json!([name, config, settings]).to_string())
 }
 
-/// `old` was an object's only manifest, and `manifests` are all that it has after the change.
-fn report<'a>(
-    name: impl Display,
+/// The file whose manifest a second one would overwrite. `old` was the object's only manifest, and
+/// `manifests` are all that it has after the change.
+fn overwriting<'a>(
     old: &Object,
     mut manifests: impl Iterator<Item = Object<'a>>,
-    found: &mut Assessment,
-) {
+) -> Option<(&'a str, Risk)> {
     let content = |object: &Object| object.root.yaml.to_json();
-    let Some(first) = manifests.next() else { return };
-    let Some(second) = manifests.find(|it| it.id != first.id && content(it) != content(&first))
-    else {
-        return;
-    };
+    let first = manifests.next()?;
+    let second = manifests.find(|it| it.id != first.id && content(it) != content(&first))?;
     let (kept, added) = if second.path() == old.path() { (second, first) } else { (first, second) };
     let reason = format!("would be overwritten by another of that name, from {}", added.path());
-    found.add(name, kept.path(), Risk::Certain(Cause::Duplicate, reason));
+    Some((kept.path(), Risk::Certain(Cause::Duplicate, reason)))
 }
 
 fn only_observes(resource: &Object) -> bool {

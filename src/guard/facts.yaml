@@ -84,7 +84,7 @@ statelessKinds:
   storage.k8s.io: [StorageClass]
   traefik.io: [IngressRoute, IngressRouteTCP, Middleware, ServersTransport, TLSOption, TLSStore]
 
-# The stateless kinds that a resource can rest on all the same, if it or what it needs names them.
+# The stateless kinds that a resource can depend on all the same, if it or what it needs names them.
 referencedKinds:
   - ConfigMap
   - Secret
@@ -129,12 +129,12 @@ descriptiveFields: &descriptive [description, labels, tags]
 # The fields by which a provider looks a resource up, beside its external name.
 locatingFields: [entrypoint, identifier, location, project, region, resourceGroupName, resourceGroupNameRef, zone]
 
-# The fields of a cloud's ProviderConfig that only say how it signs in. The account that they lead to is compared apart.
+# The fields of a cloud's ProviderConfig that only say how it authenticates. The account that they lead to is compared apart.
 authFields: [assumeRoleChain, clientID, credentials, oidcTokenFilePath, projectID, subscriptionID, tenantID]
 
 terraform:
   # Backend settings that cannot lead to another state: locking, encryption at rest, retries, and credentials.
-  # The name of a bucket or of a storage account means the same to whoever signs in.
+  # The name of a bucket or of a storage account means the same to whoever authenticates.
   harmlessBackendSettings:
     - acl
     - dynamodb_endpoint
@@ -182,7 +182,7 @@ terraform:
     - use_oidc
   # The settings of a provider block that say where a resource without a region of its own is.
   locatingSettings: [region, zone]
-  # Those that only say how it signs in. The account that they lead to is compared apart.
+  # Those that only say how it authenticates. The account that they lead to is compared apart.
   authSettings:
     - assume_role
     - assume_role_with_web_identity

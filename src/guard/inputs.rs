@@ -13,7 +13,7 @@ use super::facts::FACTS;
 use super::fields;
 use super::itemised::drop_default_exclusions;
 use super::requirements::{groups_in, templates_of};
-use super::source_files::{self, PinNodes, Start};
+use super::source_files::{self, PinNodes, SourceRoot};
 use super::state::DesiredState;
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source};
@@ -23,7 +23,7 @@ use crate::{tree, yaml};
 struct Inputs<'c, 'a> {
     states: [(&'c DesiredState<'a>, PinNodes<'a>); 2],
     /// What differs in the files that two sources read, and whether all that they make is listed.
-    known: HashMap<([Option<Start>; 2], bool), Vec<String>>,
+    known: HashMap<([Option<SourceRoot>; 2], bool), Vec<String>>,
 }
 
 impl<'a> Inputs<'_, 'a> {
@@ -39,7 +39,7 @@ impl<'a> Inputs<'_, 'a> {
                 let ((state, pins), app) = (&self.states[side], apps[side]);
                 let source = app.sources.get(place);
                 let settings = source.map_or(json!({}), |it| state.settings(app, it, pins));
-                (settings, source.map(|it| Start::of(it, state)))
+                (settings, source.map(|it| SourceRoot::of(it, state)))
             });
             changes.extend(fields::changes(&old, &new, &harmless));
             let in_files = self.known.entry(([old_start, new_start], is_listed));
@@ -63,23 +63,20 @@ impl<'a> Comparison<'a> {
         let states = [&self.before, &self.after].map(|it| (it, PinNodes::of(it.inventory)));
         let mut inputs = Inputs { states, known: HashMap::new() };
         let (mut unseen, mut upgraded) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        for old in self.before.apps().filter(|app| (self.is_judged)(app)) {
-            let Some(new) = self.after.app_named(&old.name) else { continue };
-            let mut report = |risk| {
-                found.add(format_args!("Application {}", old.name), old.object.path(), risk);
-            };
+        for (old, new) in self.kept_apps().filter(|(old, _)| (self.is_judged)(old)) {
+            let mut report = |risk| found.add_app(old, old.object.path(), risk);
             self.risk_of_overrides(old, new).into_iter().for_each(&mut report);
             self.risk_of_old_chart(old, new).into_iter().for_each(&mut report);
 
-            let obstacle = self.before.blind_spot(old).or_else(|| self.after.blind_spot(new));
+            let blind_spot = self.before.blind_spot(old).or_else(|| self.after.blind_spot(new));
             let is_built = |it: &Source| matches!(it.content, Content::Helm | Content::Kustomize);
             let is_built = old.sources.iter().chain(&new.sources).any(is_built);
-            if obstacle.is_none() && !(is_built && self.before.has_much_to_lose(old)) {
+            if blind_spot.is_none() && !(is_built && self.before.has_much_to_lose(old)) {
                 continue;
             }
-            match (some_of(inputs.changes([old, new])), obstacle) {
-                (Some(_), Some(obstacle)) => {
-                    unseen.entry(obstacle).or_default().push(&old.name);
+            match (some_of(inputs.changes([old, new])), blind_spot) {
+                (Some(_), Some(blind_spot)) => {
+                    unseen.entry(blind_spot).or_default().push(&old.name);
                     self.find_lost_templates(old, new, found);
                 }
                 (Some(changes), None) => report(Risk::Possible(format!(
@@ -98,10 +95,10 @@ impl<'a> Comparison<'a> {
                  inside: check its release notes for volumes that are dropped or renamed"
             )
         }));
-        found.warnings.extend(unseen.into_iter().filter_map(|(obstacle, apps)| {
+        found.warnings.extend(unseen.into_iter().filter_map(|(blind_spot, apps)| {
             Some(format!(
                 "{} would get other values, options, files or sources. planewright cannot see inside \
-                 {obstacle}: make sure that no resource or volume is dropped or renamed",
+                 {blind_spot}: make sure that no resource or volume is dropped or renamed",
                 some_of(apps)?
             ))
         }));
@@ -144,7 +141,7 @@ impl<'a> Comparison<'a> {
                 } else if old.prunes() {
                     let risk =
                         Risk::Certain(cause, format!("would prune the {kind} of this template"));
-                    found.add(format_args!("Application {}", old.name), &template.path, risk);
+                    found.add_app(old, &template.path, risk);
                 }
             }
         }
@@ -165,7 +162,7 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
 }
 
 impl<'a> DesiredState<'a> {
-    /// What an Application says of a source, without the ways to files whose content is compared.
+    /// A source's settings, without the paths of files whose content is compared instead.
     fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &PinNodes) -> Value {
         let Value::Object(mut options) = pins.left_out_of(source.node.yaml) else {
             return source.node.yaml.to_json();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::assessment::{Cause, Hazard};
-use super::state::DesiredState;
+use super::comparison::Comparison;
 use crate::inventory::{App, Content, File, Files, KUSTOMIZATION_NAMES, Source};
 use crate::tree::{self, Tree};
 
@@ -11,15 +11,15 @@ use crate::tree::{self, Tree};
 const CHART_PARTS: [&str; 3] = ["templates", "crds", "charts"];
 
 /// One hazard for each such file.
-pub fn find(before: &DesiredState, after: &DesiredState) -> Vec<Hazard> {
+pub fn find(comparison: &Comparison) -> Vec<Hazard> {
+    let after = &comparison.after;
     let files = after.inventory.files;
     let synced: HashSet<&str> =
         after.apps().flat_map(|app| &app.sources).filter_map(|it| it.folder.as_deref()).collect();
     let mut hazards = BTreeMap::new();
-    for old in before.apps() {
-        let Some(new) = after.app_named(&old.name) else { continue };
+    for (old, new) in comparison.kept_apps() {
         for (was, is) in old.sources.iter().zip(&new.sources) {
-            let Some(target) = reach(is).filter(|it| Some(it) != reach(was).as_ref()) else {
+            let Some(target) = describe(is).filter(|it| Some(it) != describe(was).as_ref()) else {
                 continue;
             };
             let tree = &files.tree;
@@ -39,7 +39,7 @@ pub fn find(before: &DesiredState, after: &DesiredState) -> Vec<Hazard> {
 }
 
 /// What a source syncs, in words.
-fn reach(source: &Source) -> Option<String> {
+fn describe(source: &Source) -> Option<String> {
     let pattern = source.node.text_at("directory.include").unwrap_or_default();
     let what = match source.content {
         Content::Helm => "the chart in ",
@@ -74,7 +74,7 @@ fn other_inputs<'t>(
     for folder in folders {
         let place = |source: &Source| tree::resolve(source.folder.as_ref()?, folder);
         let Some((from, to)) = place(was).zip(place(is)) else { continue };
-        // As a chart is when one environment is held back, and its values with it.
+        // The old folder may still be in use, as an app's chart is when one environment overrides it.
         let is_in_use = indexes.iter().any(|name| files.contains_key(&tree::join(&from, name)));
         left.extend(tree::under(files, &from).map(|(path, _)| path).filter(|path| {
             let inner = path[from.len()..].trim_start_matches('/');

@@ -2,15 +2,17 @@
 //!
 //! The guard's silence means safe. Harm that is certain is a hazard, which stops the change. Where
 //! Git does not show enough to tell, there is a warning that says what cannot be seen.
-//! Whatever no rule for a certain harm has spoken of is left to `inputs` and `settings`, which warn
-//! of every difference that `facts.yaml` does not list as harmless.
+//! What no other rule reports is left to `inputs` and `settings`, which warn of every
+//! difference that `facts.yaml` does not list as harmless.
+//!
+//! `state`, `tracked` and `stakes` describe one side of the change, and `comparison` runs the rules:
 //!
 //! | Module | Judges |
 //! | --- | --- |
 //! | `removal` | an object that goes |
 //! | `rewrite`, `account`, `terraform` | an object that stays, and comes to mean something else |
 //! | `races` | an object that stays, and may be deleted on the way |
-//! | `settings`, `references` | any other change to an object, and what rests on it |
+//! | `settings`, `references` | any other change to an object, and what depends on it |
 //! | `inputs`, `source_files` | any other source, or file that it reads, for Helm, kustomize or a plugin |
 //! | `applications` | an Application that moves, or syncs in another way |
 //! | `duplicates` | a second manifest for an object that is running |
@@ -38,10 +40,12 @@ mod revisions;
 mod rewrite;
 mod settings;
 mod source_files;
+mod stakes;
 mod state;
 mod terraform;
 #[cfg(test)]
 mod tests;
+mod tracked;
 mod unpruned;
 mod unreadable;
 mod unseen;
@@ -72,7 +76,7 @@ pub fn assess(
     let before = RepoState { snapshot: &running, ..before };
     let repository = Repository { old_commit, ..repository };
     let mut found = assess_folders(before, after, repository)?;
-    found.extend(Assessment { warnings, ..Assessment::default() });
+    found.warn(warnings);
     Ok(found)
 }
 

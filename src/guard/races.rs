@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::assessment::{Assessment, Cause, Risk, some_of};
 use super::comparison::Comparison;
-use super::state::{Fate, Managed};
+use super::state::would_sync;
+use super::tracked::{Fate, Tracked};
 use crate::inventory::{ARGO_GROUP, App, Inventory, Source};
 use crate::tree;
 
@@ -17,25 +18,23 @@ const PREVIOUS: &str = ".previous";
 
 impl<'a> Comparison<'a> {
     pub(super) fn judge_races(&self, found: &mut Assessment) {
-        let raced = self.before.iter().filter(|it| self.after.fate_of(it) == Fate::HandedOver);
-        let mut open: Vec<_> = raced.map(|it| (it, Fate::HandedOver)).collect();
-        open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::OldSource)));
-        let is_recreated_from_now = |old: &&Managed<'a>| {
+        let is_handed_over = |old: &&Tracked<'a>| self.after.fate_of(old) == Fate::HandedOver;
+        let is_recreated_from_now = |old: &&Tracked<'a>| {
             !is_recreated(old) && self.successor(old).is_some_and(is_recreated)
         };
-        open.extend(
-            self.before.iter().filter(is_recreated_from_now).map(|it| (it, Fate::Recreated)),
-        );
         // In another namespace it is another Application, and the old one is pruned.
-        let is_rehomed = |old: &&Managed<'a>| {
+        let changes_namespace = |old: &&Tracked<'a>| {
+            let namesake = || self.after.app_named(old.identity.name);
             old.object.group == ARGO_GROUP
                 && self.after.fate_of(old) == Fate::Pruned
-                && self
-                    .after
-                    .app_named(old.identity.name)
-                    .is_some_and(|new| new.object.kind == old.object.kind)
+                && namesake().is_some_and(|new| new.object.kind == old.object.kind)
         };
-        open.extend(self.before.iter().filter(is_rehomed).map(|it| (it, Fate::HandedOver)));
+        let all = || self.before.iter();
+        let mut open =
+            Vec::from_iter(all().filter(is_handed_over).map(|it| (it, Fate::HandedOver)));
+        open.extend(self.pruned_by_old_sources().into_iter().map(|it| (it, Fate::OldSource)));
+        open.extend(all().filter(is_recreated_from_now).map(|it| (it, Fate::Recreated)));
+        open.extend(all().filter(changes_namespace).map(|it| (it, Fate::HandedOver)));
         open.retain(|(it, _)| (self.is_judged)(it.app));
 
         // By the id of their manifest, which an ApplicationSet's Applications share.
@@ -49,27 +48,26 @@ impl<'a> Comparison<'a> {
             if !seen.insert(managed.identity) {
                 continue;
             }
-            let (name, file) = (managed.to_string(), managed.object.path());
             match self.risk_of_losing(managed, fate) {
-                Some(Risk::Certain(_, reason)) if fate == Fate::OldSource => {
-                    found.add(name, file, Risk::Certain(Cause::OldSource, reason));
+                Some(mut risk) => {
+                    match (&mut risk, fate) {
+                        (Risk::Certain(cause, _), Fate::OldSource) => *cause = Cause::OldSource,
+                        (Risk::Certain(cause, _), Fate::Recreated) => *cause = Cause::Recreation,
+                        _ => {}
+                    }
+                    found.add_object(managed, risk);
                 }
-                Some(Risk::Certain(_, reason)) if fate == Fate::Recreated => {
-                    found.add(name, file, Risk::Certain(Cause::Recreation, reason));
-                }
-                Some(risk) => found.add(name, file, risk),
                 None if managed.object.group != ARGO_GROUP => {
-                    interrupted.entry(fate).or_default().push(name)
+                    interrupted.entry(fate).or_default().push(managed.to_string())
                 }
                 // An Application comes back with no harm done, unless it takes its objects along.
                 None => {
                     for &app in cascading.get(&managed.object.id).into_iter().flatten() {
-                        let goes = |it: &&Managed| it.is_deleted_with_its_application();
+                        let goes = |it: &&Tracked| it.is_deleted_with_its_application();
                         open.extend(self.before.of_app(app).filter(goes).map(|it| (it, fate)));
-                        let unseen = self
-                            .before
-                            .blind_spot(app)
-                            .map(|it| format!("what {} has from {it}", app.name));
+                        let unseen = self.before.blind_spot(app);
+                        let unseen =
+                            unseen.map(|it| format!("what {} installs from {it}", app.name));
                         interrupted.entry(fate).or_default().extend(unseen);
                     }
                 }
@@ -83,7 +81,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What stays in Git, but is not where its Application's old source looks.
-    fn pruned_by_old_sources(&self) -> Vec<&Managed<'a>> {
+    fn pruned_by_old_sources(&self) -> Vec<&Tracked<'a>> {
         let is_redirected = |old: &&App| {
             old.prunes()
                 && match self.after.app_named(&old.name) {
@@ -125,7 +123,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// Whether a sync deletes the object and creates it again: as a hook, or by force.
-fn is_recreated(managed: &Managed) -> bool {
+fn is_recreated(managed: &Tracked) -> bool {
     let has =
         |option| managed.object.has_sync_option(option) || managed.app.has_sync_option(option);
     let hook = managed.object.annotation("argocd.argoproj.io/hook").and_then(|it| it.text());
@@ -135,13 +133,4 @@ fn is_recreated(managed: &Managed) -> bool {
 /// Which files a source reads.
 fn place(source: &Source) -> (Option<String>, Option<serde_json::Value>) {
     (source.folder.clone(), source.node.at("directory").map(|it| it.yaml.to_json()))
-}
-
-/// Argo CD does not sync a source that is gone or does not build, nor an empty one unless it may.
-pub fn would_sync(app: &App) -> bool {
-    let builds = |it: &Source| it.misread_kustomizations().next().is_none();
-    app.has_all_objects
-        && app.sources.iter().all(builds)
-        && (!app.objects.is_empty()
-            || app.manifest.is_true_at("spec.syncPolicy.automated.allowEmpty"))
 }

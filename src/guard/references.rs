@@ -1,4 +1,4 @@
-//! What rests on an object that is worth nothing itself.
+//! What depends on an object that has no state of its own.
 //!
 //! A resource needs its Provider and its config. Those name a runtime config or a Secret, which in
 //! turn name a ServiceAccount or come from a store.
@@ -8,14 +8,15 @@ use std::collections::{HashMap, HashSet};
 use super::assessment::some_of;
 use super::facts::FACTS;
 use super::removal::is_prerequisite;
-use super::state::{DesiredState, Managed};
+use super::state::DesiredState;
+use super::tracked::Tracked;
 use super::users::Users;
 use crate::inventory::Identity;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::yaml::Node;
 
 /// Who names whom.
-pub struct References<'a>(HashMap<Named<'a>, Vec<Managed<'a>>>);
+pub struct References<'a>(HashMap<Named<'a>, Vec<Tracked<'a>>>);
 
 #[derive(PartialEq, Eq, Hash)]
 struct Named<'a> {
@@ -28,7 +29,7 @@ struct Named<'a> {
 impl<'a> References<'a> {
     pub fn among(state: &DesiredState<'a>) -> Self {
         let mut referrers: HashMap<_, Vec<_>> = HashMap::new();
-        let passes_on = |it: &&Managed<'a>| {
+        let passes_on = |it: &&Tracked<'a>| {
             state.is_resource(&it.object)
                 || is_prerequisite(&it.object)
                 || FACTS.is_read_by_others(&it.object)
@@ -47,7 +48,7 @@ impl<'a> References<'a> {
     }
 
     /// What names an object, or the Secret that it fills.
-    pub fn to(&self, managed: &Managed<'a>) -> impl Iterator<Item = &Managed<'a>> {
+    pub fn to(&self, managed: &Tracked<'a>) -> impl Iterator<Item = &Tracked<'a>> {
         let Identity { cluster, namespace, name, .. } = managed.identity;
         let name = managed.object.root.text_at("spec.target.name").unwrap_or(name);
         let namespaces =
@@ -73,16 +74,16 @@ fn find_names<'a>(node: &'a Node, named: &mut Vec<(Option<&'a str>, &'a str)>) {
     }
 }
 
-/// Whether packages take an object up without naming it.
-fn applies_to_all_packages(managed: &Managed) -> bool {
+/// Whether an object applies to packages that do not name it.
+fn applies_to_all_packages(managed: &Tracked) -> bool {
     let Identity { group, kind, name, .. } = managed.identity;
     group == PACKAGE_GROUP
         && (kind == "ImageConfig" || (kind, name) == ("DeploymentRuntimeConfig", "default"))
 }
 
 impl<'a> DesiredState<'a> {
-    /// The resources that may rest on an object, at any remove, in a few words.
-    pub fn dependents(&self, needed: &Managed<'a>) -> Option<String> {
+    /// The resources that may depend on an object, directly or not, in a few words.
+    pub fn dependents(&self, needed: &Tracked<'a>) -> Option<String> {
         let (mut open, mut seen) = (vec![*needed], HashSet::new());
         let (mut names, mut is_open_to_all) = (Vec::new(), false);
         while let Some(managed) = open.pop() {

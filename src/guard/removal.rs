@@ -3,20 +3,21 @@
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::facts::FACTS;
-use super::state::{Fate, Managed, UNSEEN_COMPOSITES};
+use super::stakes::UNSEEN_COMPOSITES;
+use super::tracked::{Fate, Tracked};
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
 use crate::inventory::{App, Identity, Object};
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_losing(&self, lost: &Managed<'a>, fate: Fate) -> Option<Risk> {
+    pub(super) fn risk_of_losing(&self, lost: &Tracked<'a>, fate: Fate) -> Option<Risk> {
         let object = lost.object;
         let certain =
             |cause, effect: String| Some(Risk::Certain(cause, format!("{fate}, {effect}")));
         let possible = |effect: String| Some(Risk::Possible(format!("{fate}, {effect}")));
         if self.before.is_resource(&object) {
             let effect = match fate {
-                Fate::Stranded => "and what it made in the cloud with it",
+                Fate::Stranded => "as would what it made in the cloud",
                 _ if !deletes_in_cloud(&object) => {
                     "which leaves what it made in the cloud unmanaged"
                 }
@@ -28,10 +29,8 @@ impl<'a> Comparison<'a> {
         } else if lost.is_volume() || lost.claims_volumes() && fate != Fate::HandedOver {
             possible("and its data left on a volume that nothing manages".to_owned())
         } else if object.is(API_GROUP, XRD) {
-            let defined =
-                object.root.text_at("spec.group").zip(object.root.text_at("spec.names.kind"));
-            let is_used = defined
-                .is_some_and(|it| !self.before.composites_of(lost.identity.cluster, it).is_empty());
+            let composites = self.before.defined_by(lost.identity.cluster, &object);
+            let is_used = composites.is_some_and(|it| !it.is_empty());
             let effect = match fate {
                 Fate::Stranded => "with every resource of its kind",
                 _ => "and deleting an XRD deletes every resource of its kind",
@@ -40,9 +39,8 @@ impl<'a> Comparison<'a> {
         } else if let Some((group, kind)) = object.defined_kind().filter(|_| fate != Fate::Stranded)
         {
             let instances = self.before.in_group(lost.identity.cluster, group);
-            match some_of(
-                instances.filter(|it| it.object.kind == kind && self.before.is_valuable(it)),
-            ) {
+            let instances = instances.filter(|it| it.object.kind == kind);
+            match some_of(instances.filter(|it| self.before.is_valuable(it))) {
                 Some(instances) => certain(Cause::Removal, format!("taking {instances} with it")),
                 None => possible("which deletes every object of its kind".to_owned()),
             }
@@ -60,7 +58,7 @@ impl<'a> Comparison<'a> {
             else {
                 return possible(format!("while it may compose {UNSEEN_COMPOSITES}"));
             };
-            let is_alternative = |it: &Managed| {
+            let is_alternative = |it: &Tracked| {
                 it.identity != lost.identity
                     && it.object.composite_type() == object.composite_type()
             };
@@ -82,7 +80,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The resources and volumes that go with a Namespace. If Crossplane runs there, all resources do.
-    fn contents_of(&self, namespace: &Managed<'a>) -> Vec<&Managed<'a>> {
+    fn contents_of(&self, namespace: &Tracked<'a>) -> Vec<&Tracked<'a>> {
         let Identity { cluster, name, .. } = namespace.identity;
         let runs_crossplane = self.before.crossplane_installers().any(|app| {
             app.destination.cluster() == cluster
@@ -93,7 +91,7 @@ impl<'a> Comparison<'a> {
         self.before.valuables_in(cluster, name).chain(everywhere).collect()
     }
 
-    /// Crossplane itself going or moving while it has resources to look after.
+    /// Crossplane itself going or moving while it has resources to manage.
     pub(super) fn risk_to_crossplane(&self, installer: &App) -> Option<Risk> {
         let (cluster, namespace) =
             (installer.destination.cluster(), &installer.destination.namespace);
@@ -111,7 +109,7 @@ impl<'a> Comparison<'a> {
         };
         let resources =
             some_of(self.before.resources().filter(|it| it.identity.cluster == cluster))?;
-        Some(Risk::Certain(Cause::Removal, format!("{change}, while it looks after {resources}")))
+        Some(Risk::Certain(Cause::Removal, format!("{change}, while it manages {resources}")))
     }
 
     /// An Argo CD in another namespace is another Argo CD, which knows nothing of this one's objects.
@@ -120,7 +118,7 @@ impl<'a> Comparison<'a> {
             (root.object.namespace?, self.after.app_named(&root.name)?.object.namespace?);
         let resources = (old != new).then(|| some_of(self.before.resources()))??;
         let reason = format!(
-            "would move to an Argo CD in the namespace {new}, while this one looks after {resources}"
+            "would move to an Argo CD in the namespace {new}, while this one manages {resources}"
         );
         Some(Risk::Certain(Cause::Removal, reason))
     }
@@ -136,7 +134,7 @@ pub fn deletes_in_cloud(resource: &Object) -> bool {
     }
 }
 
-/// Whether cloud resources rest on an object, wherever they are declared.
+/// Whether cloud resources depend on an object, wherever they are declared.
 pub fn is_prerequisite(object: &Object) -> bool {
     object.is_provider_config()
         || object.is("", "Namespace")

@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::facts::FACTS;
-use super::state::{DesiredState, Managed};
+use super::state::DesiredState;
+use super::tracked::Tracked;
 use crate::inventory::crossplane::{PACKAGE_GROUP, ProviderGroup};
 use crate::inventory::{App, File, Identity, Inventory, Object};
 use crate::yaml::Node;
@@ -17,6 +18,7 @@ use crate::yaml::Node;
 const CONFIG_REF: &str = "providerConfigRef";
 
 /// Something that is, or makes, managed resources.
+#[derive(Default)]
 pub struct Consumer<'a> {
     /// The managed resource, Composition or Configuration; for a template, its file.
     pub name: String,
@@ -28,19 +30,25 @@ pub struct Consumer<'a> {
     pub is_opaque: bool,
 }
 
+impl<'a> Consumer<'a> {
+    fn of(managed: &Tracked<'a>) -> Self {
+        Self { name: managed.to_string(), cluster: managed.identity.cluster, ..Self::default() }
+    }
+}
+
 pub struct Requirement<'a> {
     /// The resource's API group.
     pub group: &'a str,
     pub config: ConfigChoice<'a>,
-    /// The resource's manifest, where it is spelt out.
+    /// The resource's manifest, unless it comes from a template.
     pub manifest: Option<Object<'a>>,
 }
 
-/// How a resource comes by its ProviderConfig.
+/// How a resource gets its ProviderConfig.
 pub enum ConfigChoice<'a> {
     /// `namespace` is the resource's, where that is known.
     Named { kind: Option<&'a str>, name: &'a str, namespace: Option<&'a str> },
-    /// A patch or a template chooses it. Its text may hold the name.
+    /// A patch or a template chooses it. Its text may contain the name.
     Computed { text: &'a str },
 }
 
@@ -48,22 +56,17 @@ pub fn consumers<'a>(state: &DesiredState<'a>) -> Vec<Consumer<'a>> {
     let manifests = state.iter().filter_map(|managed| match managed.object {
         object if object.is_composition() => Some(of_composition(managed)),
         object if object.is_managed_resource() => Some(of_resource(managed)),
-        object if object.is(PACKAGE_GROUP, "Configuration") => Some(Consumer {
-            name: managed.to_string(),
-            cluster: managed.identity.cluster,
-            composition: None,
-            requirements: Vec::new(),
-            is_opaque: true,
-        }),
+        object if object.is(PACKAGE_GROUP, "Configuration") => {
+            Some(Consumer { is_opaque: true, ..Consumer::of(managed) })
+        }
         _ => None,
     });
     let templates = state.apps().flat_map(|app| {
         templates_of(app, state.inventory).into_iter().map(move |file| Consumer {
             name: file.path.clone(),
             cluster: app.destination.cluster(),
-            composition: None,
             requirements: in_template(&file.text),
-            is_opaque: false,
+            ..Consumer::default()
         })
     });
     manifests.chain(templates).collect()
@@ -81,40 +84,28 @@ pub fn templates_of<'a>(app: &App<'a>, inventory: &Inventory<'a>) -> Vec<&'a Fil
     files.filter(|file| file.is_template).collect()
 }
 
-fn of_resource<'a>(managed: &Managed<'a>) -> Consumer<'a> {
+fn of_resource<'a>(managed: &Tracked<'a>) -> Consumer<'a> {
     let object = managed.object;
     let mut requirements = vec![of_manifest(object, Some(managed.identity.namespace))];
     // provider-kubernetes wraps any object, another managed resource too.
     let wrapped = object.root.at("spec.forProvider.manifest").and_then(|it| Object::read(0, it));
     requirements.extend(wrapped.map(|inner| of_manifest(inner, inner.namespace)));
-    if managed.is_patched {
-        let config = ConfigChoice::Computed { text: "" };
-        requirements.push(Requirement { group: object.group, config, manifest: Some(object) });
-    }
-    let (name, cluster) = (managed.to_string(), managed.identity.cluster);
-    Consumer { name, cluster, composition: None, requirements, is_opaque: false }
+    requirements.extend(managed.is_patched.then(|| of_patched(object)));
+    Consumer { requirements, ..Consumer::of(managed) }
 }
 
-fn of_composition<'a>(managed: &Managed<'a>) -> Consumer<'a> {
+fn of_composition<'a>(managed: &Tracked<'a>) -> Consumer<'a> {
     let object = managed.object;
     let texts = object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     let is_patched_in = managed.is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
     let mut requirements = Vec::new();
     for base in object.composed() {
         requirements.push(of_manifest(base, None));
-        if is_patched_in {
-            let config = ConfigChoice::Computed { text: "" };
-            requirements.push(Requirement { group: base.group, config, manifest: Some(base) });
-        }
+        requirements.extend(is_patched_in.then(|| of_patched(base)));
     }
     requirements.extend(programs_in(&object).flat_map(in_template));
-    Consumer {
-        name: managed.to_string(),
-        cluster: managed.identity.cluster,
-        composition: Some((managed.identity, object)),
-        requirements,
-        is_opaque: has_opaque_step(&object),
-    }
+    let (composition, is_opaque) = (Some((managed.identity, object)), has_opaque_step(&object));
+    Consumer { composition, requirements, is_opaque, ..Consumer::of(managed) }
 }
 
 /// `namespace` is the resource's, where that is known.
@@ -125,6 +116,11 @@ pub fn of_manifest<'a>(resource: Object<'a>, namespace: Option<&'a str>) -> Requ
         namespace,
     };
     Requirement { group: resource.group, config, manifest: Some(resource) }
+}
+
+/// A patch may give a resource any config.
+fn of_patched(resource: Object) -> Requirement {
+    Requirement { config: ConfigChoice::Computed { text: "" }, ..of_manifest(resource, None) }
 }
 
 /// The templates and scripts in a Composition: any text of several words.
@@ -142,11 +138,8 @@ fn in_template(text: &str) -> Vec<Requirement<'_>> {
                 requirements.push(Requirement { group, config, manifest: None });
             }
             if text.contains(CONFIG_REF) {
-                requirements.push(Requirement {
-                    group,
-                    config: ConfigChoice::Computed { text },
-                    manifest: None,
-                });
+                let config = ConfigChoice::Computed { text };
+                requirements.push(Requirement { group, config, manifest: None });
             }
         }
     }

@@ -8,6 +8,7 @@ use super::repository::Repository;
 use crate::error::Result;
 use crate::inventory::{App, Source, repository_identity};
 use crate::repo::Snapshot;
+use crate::tree;
 
 /// From one `targetRevision` to another.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -22,14 +23,10 @@ impl<'a> Comparison<'a> {
         let is_here = |it: &Source| {
             it.url.as_deref().is_some_and(|url| self.before.origin.is_this_repository(url))
         };
-        self.before.apps().flat_map(move |old| {
-            let new_sources =
-                self.after.app_named(&old.name).into_iter().flat_map(|it| &it.sources);
-            let pairs = old.sources.iter().zip(new_sources);
-            pairs
-                .filter(move |(was, is)| is_here(was) && is_here(is))
-                .map(move |(was, is)| (old, was, is))
-        })
+        let pairs = self.kept_apps().flat_map(|(old, new)| {
+            old.sources.iter().zip(&new.sources).map(move |(was, is)| (old, was, is))
+        });
+        pairs.filter(move |(_, was, is)| is_here(was) && is_here(is))
     }
 
     pub(super) fn warn_of_other_repository(&self, found: &mut Assessment) {
@@ -38,12 +35,8 @@ impl<'a> Comparison<'a> {
             (repository_identity(was) != repository_identity(is)).then_some(is)
         });
         found.warnings.extend(moved.map(|url| {
-            let at_stake = self.valuables(|_| true).map(|it| format!(", such as {it}"));
-            format!(
-                "Argo CD would read {url}, which planewright cannot see. Push this commit there \
-                 first: Argo CD prunes whatever it lacks{}",
-                at_stake.unwrap_or_default()
-            )
+            let loss = self.prunes_what_is_lacking(|_| true);
+            format!("Argo CD would read {url}, which planewright cannot see. Push this commit there first: {loss}")
         }));
     }
 
@@ -89,7 +82,7 @@ impl<'a> Comparison<'a> {
             }
         };
         if repository.branch == Some(to) {
-            // The commit is what they will read, but not on top of what they read now.
+            // They will read this very commit, which need not descend from what they read now.
             match repository.at_revision(from)?.first() {
                 Some(old) => judge(old, self.after.snapshot),
                 None => found.warnings.push(format!(
@@ -101,24 +94,16 @@ impl<'a> Comparison<'a> {
         }
         let targets = repository.at_revision(to)?;
         for mut target in targets.iter().cloned() {
-            // These come from this commit. Their children come from what they read.
-            for path in self.topmost_files(&is_switched) {
-                target.files.extend(
-                    self.after
-                        .snapshot
-                        .files
-                        .get_key_value(path)
-                        .map(|(it, content)| (it.clone(), content.clone())),
-                );
-            }
+            // The switched Applications and their parents come from this commit, and their children
+            // from the new revision.
+            let topmost = self.topmost_files(&is_switched);
+            target.files.extend(tree::pick(&self.after.snapshot.files, topmost));
             judge(self.before.snapshot, &target);
         }
         let unknown = if targets.is_empty() { ", which is not known here" } else { "" };
-        let at_stake = self.valuables(is_switched).map(|it| format!(", such as {it}"));
+        let loss = self.prunes_what_is_lacking(is_switched);
         found.warnings.push(format!(
-            "Argo CD would read {to}{unknown}. See that it has this commit before you push {from}: \
-             Argo CD prunes whatever it lacks{}",
-            at_stake.unwrap_or_default()
+            "Argo CD would read {to}{unknown}. Make sure that it has this commit before you push {from}: {loss}"
         ));
         Ok(())
     }
@@ -131,12 +116,9 @@ impl<'a> Comparison<'a> {
         while let Some(app) = open.pop() {
             if seen.insert(&app.name) {
                 files.push(app.object.path());
-                open.extend(
-                    app.children
-                        .iter()
-                        .filter(|_| !is_switched(app))
-                        .map(|&it| &inventory.apps[it]),
-                );
+                if !is_switched(app) {
+                    open.extend(app.children.iter().map(|&it| &inventory.apps[it]));
+                }
             }
         }
         files

@@ -11,19 +11,19 @@ use super::comparison::Comparison;
 use super::facts::FACTS;
 use super::removal::deletes_in_cloud;
 use super::requirements::{self, Requirement};
-use super::settings::is_same;
-use super::state::{Managed, UNSEEN_COMPOSITES};
+use super::settings::{differ_at, is_same};
+use super::stakes::UNSEEN_COMPOSITES;
 use super::terraform;
+use super::tracked::{EXTERNAL_NAME, Tracked, external_name};
 use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{FileNode, Object};
 
-pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
-const MAKE_SURE: &str = "Git does not show where it leads. \
-    See that it is the same place, or what is there is left behind and created anew";
+const MAKE_SURE: &str = "Git does not show which account or region that is. \
+    Make sure that it is the same place, or what is there is left behind and created again";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_rewriting(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
+    pub(super) fn risk_of_rewriting(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
         let (was, is) = (old.object, new.object);
         // A config can lead elsewhere without changing itself: through its provider's pod, or its Secret.
         if was.is_provider_config() {
@@ -45,14 +45,14 @@ impl<'a> Comparison<'a> {
             risks.into_iter().flatten().min_by_key(|risk| matches!(risk, Risk::Possible(_)))
         } else if old.is_volume() || old.claims_volumes() {
             scaling_down(&was, &is).filter(|_| new.loses_volumes_when_scaled())
-        } else if differ(was.root.at("spec"), is.root.at("spec")) {
+        } else if differ_at("spec", &was, &is) {
             self.risk_to_api(old.identity.cluster, &was, &is)
         } else {
             None
         }
     }
 
-    fn risk_to_config(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
+    fn risk_to_config(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
         let risks = self.account_changes(old, new).into_iter().filter_map(|change| {
             let is_affected = |requirement: &Requirement| {
                 let provider = change.only_for_provider.as_deref();
@@ -81,8 +81,8 @@ impl<'a> Comparison<'a> {
 
     pub(super) fn account_changes(
         &self,
-        old: &Managed<'a>,
-        new: &Managed<'a>,
+        old: &Tracked<'a>,
+        new: &Tracked<'a>,
     ) -> Vec<account::Change> {
         account::changes(
             Config { managed: old, state: &self.before },
@@ -91,22 +91,17 @@ impl<'a> Comparison<'a> {
     }
 
     /// A managed resource naming another ProviderConfig.
-    fn change_of_config(&self, old: &Managed<'a>, new: &Managed<'a>) -> Option<Risk> {
+    fn change_of_config(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
         let wanted = new.object.config_ref().filter(|it| Some(*it) != old.object.config_ref())?;
-        let name = format!("{} {}", wanted.kind, wanted.name);
+        let moves = format!("would move to {} {}", wanted.kind, wanted.name);
         let Some((was, is)) = self.before.config_of(old).zip(self.after.config_of(new)) else {
-            return Some(Risk::Possible(format!("would move to {name}: {MAKE_SURE}")));
+            return Some(Risk::Possible(format!("{moves}: {MAKE_SURE}")));
         };
         let account::Change { is_certain, target, .. } =
             self.account_changes(was, is).into_iter().next()?;
         Some(match is_certain {
-            true => Risk::Certain(
-                Cause::Relocation,
-                format!("would move to {name}, which points at {target}"),
-            ),
-            false => {
-                Risk::Possible(format!("moves to {name}, which may point at {target}: {MAKE_SURE}"))
-            }
+            true => Risk::Certain(Cause::Relocation, format!("{moves}, which points at {target}")),
+            false => Risk::Possible(format!("{moves}, which may point at {target}: {MAKE_SURE}")),
         })
     }
 
@@ -115,9 +110,7 @@ impl<'a> Comparison<'a> {
         let (composites, harm) = if old.is_composition() {
             (self.before.composed_by(cluster, old), recomposition(old, new))
         } else if old.is(API_GROUP, XRD) {
-            let defined =
-                old.root.text_at("spec.group").zip(old.root.text_at("spec.names.kind"))?;
-            (self.before.composites_of(cluster, defined), redefinition(old, new))
+            (self.before.defined_by(cluster, old)?, redefinition(old, new))
         } else {
             return None;
         };
@@ -125,7 +118,9 @@ impl<'a> Comparison<'a> {
             (Some(harm), Some(composites)) => {
                 Risk::Certain(Cause::Relocation, format!("{harm}, while in use by {composites}"))
             }
-            (Some(harm), None) => Risk::Possible(format!("{harm}, which hits {UNSEEN_COMPOSITES}")),
+            (Some(harm), None) => {
+                Risk::Possible(format!("{harm}, which affects {UNSEEN_COMPOSITES}"))
+            }
             (None, Some(composites)) => Risk::Possible(format!(
                 "would be rewritten while in use by {composites}, and planewright cannot see what that does in the cloud"
             )),
@@ -134,10 +129,6 @@ impl<'a> Comparison<'a> {
             )),
         })
     }
-}
-
-fn differ(old: Option<FileNode>, new: Option<FileNode>) -> bool {
-    old.map(|it| it.yaml.to_json()) != new.map(|it| it.yaml.to_json())
 }
 
 fn scaling_down(old: &Object, new: &Object) -> Option<Risk> {
@@ -152,24 +143,25 @@ fn scaling_down(old: &Object, new: &Object) -> Option<Risk> {
 
 /// A resource that its provider would look for in another place, or a module that would lose resources.
 fn relocation(old: &Object, new: &Object) -> Option<Risk> {
-    const ANEW: &str = "which leaves what it made in the cloud behind and creates it anew";
+    const RECREATES: &str = "which leaves what it made in the cloud behind and creates it again";
     let certain = |reason| Some(Risk::Certain(Cause::Relocation, reason));
     let parents = ["spec.forProvider", "spec.parameters", "spec"];
     for field in FACTS.locating_fields.iter() {
-        let [was, is] =
-            [old, new].map(|it| parents.iter().find_map(|up| it.root.at(up)?.get(field)));
-        if was.is_some() && differ(was, is) {
-            return certain(format!("would get another {field}, {ANEW}"));
+        let [was, is] = [old, new].map(|it| {
+            parents.iter().find_map(|up| Some(it.root.at(up)?.get(field)?.yaml.to_json()))
+        });
+        if was.is_some() && was != is {
+            return certain(format!("would get another {field}, {RECREATES}"));
         }
     }
-    match [old, new].map(|it| it.annotation(EXTERNAL_NAME).and_then(FileNode::text)) {
+    match [old, new].map(external_name) {
         [Some(was), Some(is)] if was != is => {
-            certain(format!("would get the external name {is} instead of {was}, {ANEW}"))
+            certain(format!("would get the external name {is} instead of {was}, {RECREATES}"))
         }
-        [Some(was), None] => certain(format!("would lose the external name {was}, {ANEW}")),
+        [Some(was), None] => certain(format!("would lose the external name {was}, {RECREATES}")),
         [None, Some(is)] => change_of_module(old, new).or_else(|| {
             Some(Risk::Possible(format!(
-                "would get the external name {is}: see that it has that one now"
+                "would get the external name {is}: make sure that this is its name in the cloud"
             )))
         }),
         _ => change_of_module(old, new),
@@ -192,10 +184,8 @@ fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
 }
 
 fn new_policy(old: &Object, new: &Object) -> Option<Risk> {
-    let policies = |it: &Object<'_>| -> BTreeSet<String> {
-        it.root.texts_at("spec.managementPolicies").map(str::to_owned).collect()
-    };
-    let (had, has) = (policies(old), policies(new));
+    let [had, has] =
+        [old, new].map(|it| BTreeSet::from_iter(it.root.texts_at("spec.managementPolicies")));
     let was_limited = !had.is_empty() && !had.contains("*");
     let effect = if !deletes_in_cloud(old) && deletes_in_cloud(new) {
         "deleting it would then delete what it made in the cloud"
@@ -207,7 +197,7 @@ fn new_policy(old: &Object, new: &Object) -> Option<Risk> {
     Some(Risk::Possible(format!("would lose its protection: {effect}")))
 }
 
-/// What a new version of a Composition is sure to delete or to create anew.
+/// What a new version of a Composition is sure to delete or to create again.
 fn recomposition(old: &Object, new: &Object) -> Option<String> {
     let (had, has) = (composed_names(old), composed_names(new));
     if let Some(lost) = some_of(had.difference(&has)) {
@@ -264,16 +254,14 @@ fn locating_patches(entry: FileNode) -> Vec<serde_json::Value> {
 
 /// What a new version of an XRD takes away from its composites.
 fn redefinition(old: &Object, new: &Object) -> Option<String> {
-    let versions = |it: &Object| -> BTreeSet<String> {
-        let names = it.root.items_at("spec.versions").filter_map(|entry| entry.text_at("name"));
-        names.map(str::to_owned).collect()
-    };
-    let dropped = some_of(versions(old).difference(&versions(new)));
+    let [had, has] = [old, new].map(|xrd| {
+        BTreeSet::from_iter(xrd.root.items_at("spec.versions").filter_map(|it| it.text_at("name")))
+    });
+    let dropped = some_of(had.difference(&has));
     dropped.map(|it| format!("would stop serving {it}")).or_else(|| {
         let mut fields =
             ["spec.group", "spec.names.kind", "spec.claimNames.kind", "spec.scope"].into_iter();
-        let field = fields
-            .find(|it| old.root.at(it).is_some() && differ(old.root.at(it), new.root.at(it)))?;
+        let field = fields.find(|it| old.root.at(it).is_some() && differ_at(it, old, new))?;
         Some(format!("would change {field}, which cannot be done in place"))
     })
 }

@@ -1,7 +1,7 @@
-//! The last word on an object that no other rule has spoken of.
+//! The fallback for a changed object that no other rule has reported.
 //!
 //! Whatever differs in it gets a warning, unless `facts.yaml` lists the field as harmless, or its
-//! kind is stateless and nothing rests on it.
+//! kind is stateless and nothing depends on it.
 
 use super::assessment::{Assessment, Risk, some_of};
 use super::comparison::Comparison;
@@ -9,10 +9,11 @@ use super::facts::FACTS;
 use super::fields::{self, Fields};
 use super::itemised::{itemised, label};
 use super::removal::is_known;
-use super::state::Managed;
+use super::tracked::Tracked;
 use super::users::Users;
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{ARGO_GROUP, Identity, Object};
+use crate::yaml::Node;
 
 const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 
@@ -20,8 +21,8 @@ impl<'a> Comparison<'a> {
     /// `new` is what takes the place of `old`, if anything does.
     pub(super) fn risk_to_dependents(
         &self,
-        old: &Managed<'a>,
-        new: Option<&Managed<'a>>,
+        old: &Tracked<'a>,
+        new: Option<&Tracked<'a>>,
     ) -> Option<Risk> {
         let object = old.object;
         let is_application = object.group == ARGO_GROUP && object.kind.starts_with("Application");
@@ -34,7 +35,7 @@ impl<'a> Comparison<'a> {
                 format!("would change {changed}")
             }
             // What else goes is judged by its kind.
-            None if FACTS.is_read_by_others(&object) => "would go".to_owned(),
+            None if FACTS.is_read_by_others(&object) => "would be removed".to_owned(),
             None => return None,
         };
         Some(Risk::Possible(format!("{change}, {}", self.stake_in(old, new.is_some())?)))
@@ -42,29 +43,20 @@ impl<'a> Comparison<'a> {
 
     /// A new object may replace one that was made outside Git, or begin to apply to what is running.
     pub(super) fn judge_additions(&self, found: &mut Assessment) {
-        let is_new = |it: &&Managed<'a>| self.before.get(&it.identity).is_none();
-        for new in self.after.iter().filter(is_new).filter(|it| (self.is_judged)(it.app)) {
+        for new in self.additions().filter(|it| (self.is_judged)(it.app)) {
             let users = match new.object.is_provider_config() {
                 true => some_of(Users::of(new, &self.before, &self.after).certain),
                 false if FACTS.is_read_by_others(&new.object) => self.before.dependents(new),
                 false => None,
             };
-            if let Some(stake) = self.stake_of_autoscaler(new) {
-                found.add(
-                    new,
-                    new.object.path(),
-                    Risk::Possible(format!("is new in Git, {stake}")),
-                );
-            }
-            if let Some(users) = users {
-                let reason = format!("is new in Git, {}", while_in_use(&users));
-                found.add(new, new.object.path(), Risk::Possible(reason));
+            for stake in self.stake_of_autoscaler(new).into_iter().chain(users.map(while_in_use)) {
+                found.add_object(new, Risk::Possible(format!("is new in Git, {stake}")));
             }
         }
     }
 
     /// The lists that apply to an object for what it stands for, whatever its kind.
-    fn harmless_fields_of(&self, managed: &Managed<'a>) -> Vec<&'static Fields> {
+    fn harmless_fields_of(&self, managed: &Tracked<'a>) -> Vec<&'static Fields> {
         let (lists, object) = (&FACTS.harmless_fields, &managed.object);
         let lists = [
             (self.before.is_resource(object), &lists.resource),
@@ -80,7 +72,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What is at stake if `scaler` is an autoscaler beside a workload whose volumes go with its pods.
-    fn stake_of_autoscaler(&self, scaler: &Managed<'a>) -> Option<String> {
+    fn stake_of_autoscaler(&self, scaler: &Tracked<'a>) -> Option<String> {
         scaler.object.root.at("spec.scaleTargetRef")?;
         let neighbours =
             self.before.valuables_in(scaler.identity.cluster, scaler.identity.namespace);
@@ -89,7 +81,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Why a change to an object matters, if it may.
-    fn stake_in(&self, old: &Managed<'a>, stays: bool) -> Option<String> {
+    fn stake_in(&self, old: &Tracked<'a>, stays: bool) -> Option<String> {
         let (object, Identity { cluster, name, .. }) = (&old.object, old.identity);
         let unseen = |effect| Some(format!("and planewright cannot see what that does {effect}"));
         let users = if self.before.is_resource(object) {
@@ -117,24 +109,28 @@ impl<'a> Comparison<'a> {
         } else if object.group == API_GROUP || object.kind == "Configuration" {
             return unseen("to its composites");
         } else if FACTS.is_read_by_others(object) {
-            // What has stopped naming it is judged for that.
+            // An object that no longer refers to it gets a warning of its own.
             self.before.dependents(old).filter(|_| self.after.dependents(old).is_some())
         } else if object.package().is_some() || object.is_provider_config() {
             self.before.dependents(old)
         } else {
             None
         };
-        users.map(|users| while_in_use(&users))
+        users.map(while_in_use)
     }
 }
 
-fn while_in_use(users: &str) -> String {
-    format!("while {users} may rest on it: planewright cannot see what that does in the cloud")
+fn while_in_use(users: String) -> String {
+    format!("while {users} may depend on it: planewright cannot see what that does in the cloud")
 }
 
 /// The two states share the nodes of each file that has not changed.
 pub fn is_same(old: &Object, new: &Object) -> bool {
     std::ptr::eq(old.root.yaml, new.root.yaml)
+}
+
+pub fn differ_at(path: &str, old: &Object, new: &Object) -> bool {
+    old.root.yaml.at(path).map(Node::to_json) != new.root.yaml.at(path).map(Node::to_json)
 }
 
 /// The fields of an object that change, but for those that are harmless in its kind or in `more`.

@@ -31,14 +31,14 @@ pub fn is_manifest(path: &str) -> bool {
 
 /// Where a source begins to read. Many Applications may share one.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Start {
+pub struct SourceRoot {
     content: Content,
     folder: Option<String>,
     /// The files and folders that its options name, but for values that have been parsed.
     named: Vec<String>,
 }
 
-impl Start {
+impl SourceRoot {
     pub fn of(source: &Source, state: &DesiredState) -> Self {
         let folder = source.folder.as_deref().unwrap_or_default();
         let files = state.inventory.files;
@@ -89,17 +89,10 @@ impl<'a> PinNodes<'a> {
 /// All that a source can read, as data that is the same after a move or a reformatting.
 ///
 /// Manifests that are synced as they are written are left out, since each is judged as an object.
-pub fn contents(start: &Start, state: &DesiredState, pins: &PinNodes) -> Value {
+pub fn contents(start: &SourceRoot, state: &DesiredState, pins: &PinNodes) -> Value {
     let home = start.folder.as_deref().unwrap_or_default();
-    let mut reader = Reader {
-        state,
-        pins,
-        home,
-        seen: HashSet::new(),
-        files: Map::new(),
-        kustomizations: Map::new(),
-        patches: Map::new(),
-    };
+    let mut reader =
+        Reader { state, pins, home, seen: HashSet::new(), found: SourceFiles::default() };
     let mut open = start.named.clone();
     match start.content {
         Content::Helm if start.folder.is_some() => open.extend(reader.add_chart()),
@@ -110,7 +103,7 @@ pub fn contents(start: &Start, state: &DesiredState, pins: &PinNodes) -> Value {
         _ => open.extend(start.folder.clone()),
     }
     reader.add_all(open, start.content);
-    json!({"files": reader.files, "kustomizations": reader.kustomizations, "patches": reader.patches})
+    json!(reader.found)
 }
 
 struct Reader<'r, 'a> {
@@ -119,6 +112,11 @@ struct Reader<'r, 'a> {
     /// The source's folder. The keys of `files` and `kustomizations` lead from there.
     home: &'r str,
     seen: HashSet<String>,
+    found: SourceFiles,
+}
+
+#[derive(Default, serde::Serialize)]
+struct SourceFiles {
     files: Map<String, Value>,
     kustomizations: Map<String, Value>,
     /// By the object that each names.
@@ -152,7 +150,8 @@ impl<'a> Reader<'_, 'a> {
                 open.extend(paths_leading_up(&place, &String::from_utf8_lossy(bytes)));
             }
             let data = parsed.map(|file| file.roots().map(|it| it.yaml.to_json()).collect());
-            self.files
+            self.found
+                .files
                 .insert(tree::relative(self.home, &place), data.unwrap_or_else(|| digest(bytes)));
         }
     }
@@ -164,7 +163,7 @@ impl<'a> Reader<'_, 'a> {
         let mut places: Vec<String> = FACTS.chart_parts.iter().map(in_chart).collect();
         if let Some(chart) = files.chart(self.home) {
             self.seen.extend([chart.file.path.clone(), in_chart("values.yaml")]);
-            self.files.insert("Chart.yaml".to_owned(), self.pins.left_out_of(chart.yaml));
+            self.found.files.insert("Chart.yaml".to_owned(), self.pins.left_out_of(chart.yaml));
             let dependencies = chart.items_at("dependencies");
             let local =
                 dependencies.filter_map(|it| it.text_at("repository")?.strip_prefix("file://"));
@@ -207,7 +206,8 @@ impl<'a> Reader<'_, 'a> {
             others.extend(root.at("helmCharts").map(|_| tree::join(&place, "charts")));
             let options = self.options_of(root);
             if !options.is_empty() {
-                self.kustomizations
+                self.found
+                    .kustomizations
                     .insert(tree::relative(self.home, &root.file.path), options.into());
             }
         }
@@ -219,10 +219,10 @@ impl<'a> Reader<'_, 'a> {
     fn add_patches(&mut self, file: &'a File) -> Vec<String> {
         for patch in file.roots().filter_map(|root| Object::read(0, root)) {
             let mut key = label(&patch);
-            if self.patches.contains_key(&key) {
-                key = format!("patch {} of {key}", self.patches.len());
+            if self.found.patches.contains_key(&key) {
+                key = format!("patch {} of {key}", self.found.patches.len());
             }
-            self.patches.insert(key, itemised(&patch));
+            self.found.patches.insert(key, itemised(&patch));
         }
         file.roots().flat_map(|root| self.places_named(root)).collect()
     }
@@ -261,7 +261,7 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-/// Whether a file's documents say all that it holds.
+/// Whether a file's documents are all that there is to it.
 pub fn is_data(file: &File) -> bool {
     file.error.is_none()
         && !file.is_template

@@ -132,7 +132,7 @@ fn lost_state_access(old: &Configuration, new: &Configuration) -> Option<Change>
         it.providers().any(|block| cloud_of(&block.label) == Some(facts.cloud))
     };
     (settings.any(|it| !is.settings.contains(it)) || has_cloud(old) && !has_cloud(new))
-        .then(|| Change::possible("a state backend that it cannot sign in to".to_owned()))
+        .then(|| Change::possible("a state backend that it cannot authenticate to".to_owned()))
 }
 
 fn lost_git_access(old: Config, new: Config) -> Option<Change> {

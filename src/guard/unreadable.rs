@@ -9,7 +9,7 @@ use super::repository::Repository;
 use crate::error::Result;
 use crate::inventory::{File, Files, Inventory};
 use crate::repo::Snapshot;
-use crate::tree::{self, Changes, Tree};
+use crate::tree::{self, Changes};
 
 /// How many of the commits that changed a file are searched for a version that parses.
 const MAX_COMMITS: usize = 20;
@@ -21,11 +21,9 @@ pub fn as_last_synced<'s>(
     after: &Snapshot,
     history: Option<Repository>,
 ) -> Result<(Cow<'s, Snapshot>, Vec<String>)> {
-    let is_rewritten = |path: &str, old| {
+    let rewritten = tree::filtered(&before.files, |path, old| {
         tree::is_yaml(path) && after.files.get(path).is_some_and(|new| new != old)
-    };
-    let rewritten = before.files.iter().filter(|(path, old)| is_rewritten(path, *old));
-    let rewritten: Tree = rewritten.map(|(path, old)| (path.clone(), old.clone())).collect();
+    });
     let (mut earlier, mut warnings) = (Changes::new(), Vec::new());
     for File { path, .. } in Files::parse(&rewritten).iter().filter(|file| file.error.is_some()) {
         match history.map(|it| last_readable(path, it)).transpose()?.flatten() {
@@ -54,16 +52,14 @@ fn last_readable(path: &str, history: Repository) -> Result<Option<tree::Bytes>>
 }
 
 impl Comparison<'_> {
-    /// Reports each synced file that cannot be read, if it leaves the sync or may need a foundation that is lost.
+    /// Reports each synced file that cannot be read, if it leaves the sync or may need a lost prerequisite.
     pub(super) fn judge_unreadable_files(&self, found: &mut Assessment) {
         let still_synced: HashSet<&str> =
             synced_files(self.after.inventory).map(|file| file.path.as_str()).collect();
         for file in synced_files(self.before.inventory) {
             let Some(error) = &file.error else { continue };
-            let (loss, is_certain) = match (
-                still_synced.contains(file.path.as_str()),
-                self.lost_prerequisites().first(),
-            ) {
+            let is_synced = still_synced.contains(file.path.as_str());
+            let (loss, is_certain) = match (is_synced, self.lost_prerequisites().first()) {
                 (true, None) => continue,
                 (true, Some(lost)) => (format!("may need {}", lost.managed), lost.is_certain),
                 (false, _) => ("would no longer be synced".to_owned(), true),
@@ -71,7 +67,7 @@ impl Comparison<'_> {
             let reason = format!("{loss}, and cannot be read: {}", error.message);
             match is_certain {
                 true => {
-                    found.add("what it holds", &file.path, Risk::Certain(Cause::Removal, reason))
+                    found.add("the manifest", &file.path, Risk::Certain(Cause::Removal, reason))
                 }
                 false => found.add(&file.path, &file.path, Risk::Possible(reason)),
             }

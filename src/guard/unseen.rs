@@ -15,45 +15,44 @@ use crate::tree;
 const ADJUSTED: &str = "templatePatch, generators' templates and patched Applications";
 
 impl<'a> Comparison<'a> {
-    /// Says who else may need the foundations that are lost.
+    /// Says who else may need the prerequisites that are lost.
     pub(super) fn warn_of_unseen_users(&self, found: &mut Assessment) {
         let Some(lost) = some_of(self.lost_prerequisites().iter().map(|it| it.managed)) else {
             return;
         };
-        let apps = self.before.apps().filter(|app| self.after.app_named(&app.name).is_some());
+        let apps = self.kept_apps().map(|(old, _)| old);
         let mut unseen: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (app, obstacle) in apps.filter_map(|app| Some((app, self.before.blind_spot(app)?))) {
-            unseen.entry(obstacle).or_default().push(&app.name);
+        for (app, blind_spot) in apps.filter_map(|app| Some((app, self.before.blind_spot(app)?))) {
+            unseen.entry(blind_spot).or_default().push(&app.name);
         }
         let unfollowed = self.before.inventory.unfollowed.iter();
         for cut_short in unfollowed.filter(|it| it.obstacle == Obstacle::TooLarge) {
             unseen.entry("more than it can read").or_default().push(&cut_short.node.file.path);
         }
-        found.warnings.extend(unseen.into_iter().filter_map(|(obstacle, apps)| {
+        found.warnings.extend(unseen.into_iter().filter_map(|(blind_spot, apps)| {
             let apps = some_of(apps)?;
-            Some(format!("planewright cannot see inside {obstacle}: make sure that nothing in {apps} needs {lost}"))
+            Some(format!("planewright cannot see inside {blind_spot}: make sure that nothing in {apps} needs {lost}"))
         }));
     }
 
-    /// Speaks of each Application that is deleted or installed anew, and has contents that cannot be listed.
+    /// Reports each Application that is deleted or installed again, and has contents that cannot be listed.
     pub(super) fn judge_unseen_apps(&self, found: &mut Assessment) {
         let mut groups: BTreeMap<(AppChange, &str), Vec<&str>> = BTreeMap::new();
         for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
             let Some(change) = self.change_to(app) else { continue };
-            let Some(obstacle) = self.before.blind_spot(app) else { continue };
-            groups.entry((change, obstacle)).or_default().push(&app.name);
+            let Some(blind_spot) = self.before.blind_spot(app) else { continue };
+            groups.entry((change, blind_spot)).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
                 let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
                 if change == AppChange::Deleted || change == AppChange::Redirected && app.prunes() {
                     let reason = format!("{}, and this template makes a {kind}", change.words());
-                    let risk = Risk::Certain(cause, reason);
-                    found.add(format_args!("Application {}", app.name), &template.path, risk);
+                    found.add_app(app, &template.path, Risk::Certain(cause, reason));
                 }
             }
         }
-        found.warnings.extend(groups.into_iter().filter_map(|((change, obstacle), apps)| {
+        found.warnings.extend(groups.into_iter().filter_map(|((change, blind_spot), apps)| {
             Some(format!(
-                "{} {}. planewright cannot see inside {obstacle}: what that installed is not listed, \
+                "{} {}. planewright cannot see inside {blind_spot}: what that installed is not listed, \
                  its volumes included",
                 some_of(apps)?,
                 change.words(),
@@ -86,7 +85,7 @@ impl AppChange {
         match self {
             Self::Deleted => "would be deleted, with all that was installed",
             Self::Abandoned => "would be removed, leaving all that was installed unmanaged",
-            Self::Redirected => "would be installed anew, in another place or under another name",
+            Self::Redirected => "would be installed again, in another place or under another name",
         }
     }
 }
@@ -94,8 +93,8 @@ impl AppChange {
 impl<'a> DesiredState<'a> {
     /// What keeps some of an Application's objects out of sight, in words such as `charts`.
     pub fn blind_spot(&self, app: &App<'a>) -> Option<&'static str> {
-        let mut obstacles = app.sources.iter().filter_map(|it| self.blind_spot_in(app, it));
-        obstacles.next().or((!app.has_final_fields).then_some(ADJUSTED))
+        let mut blind_spots = app.sources.iter().filter_map(|it| self.blind_spot_in(app, it));
+        blind_spots.next().or((!app.has_final_fields).then_some(ADJUSTED))
     }
 
     fn blind_spot_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::requirements::{ConfigChoice, Consumer, Requirement, texts_in};
-use super::state::{DesiredState, Managed};
+use super::state::DesiredState;
+use super::tracked::Tracked;
 use crate::inventory::{Identity, Object};
 
 /// Everything that needs a Provider, arranged so that a config's users are found without a search.
@@ -33,12 +34,8 @@ impl<'a> Consumers<'a> {
             for requirement in &consumer.requirements {
                 match requirement.config {
                     ConfigChoice::Named { name, namespace, .. } => {
-                        by_config
-                            .entry(name)
-                            .or_default()
-                            .entry(namespace)
-                            .or_default()
-                            .push(position);
+                        let askers = by_config.entry(name).or_default();
+                        askers.entry(namespace).or_default().push(position);
                     }
                     ConfigChoice::Computed { .. } => undetermined.push(position),
                 }
@@ -48,7 +45,7 @@ impl<'a> Consumers<'a> {
     }
 
     /// At least all that could need an object.
-    fn candidates_for(&self, needed: &Managed<'a>) -> Vec<&Consumer<'a>> {
+    fn candidates_for(&self, needed: &Tracked<'a>) -> Vec<&Consumer<'a>> {
         if !needed.object.is_provider_config() {
             return self.all.iter().collect();
         }
@@ -74,7 +71,7 @@ impl<'a> Consumers<'a> {
     }
 }
 
-/// By name.
+/// The names of what needs an object.
 #[derive(Default)]
 pub struct Users {
     pub certain: Vec<String>,
@@ -89,16 +86,16 @@ impl Users {
     /// config too. A Composition counts if it needs them before and after, or has composites in Git.
     /// Others may have been created outside Git.
     pub fn of<'a>(
-        needed: &Managed<'a>,
+        needed: &Tracked<'a>,
         before: &DesiredState<'a>,
         after: &DesiredState<'a>,
     ) -> Self {
         Self::among(needed, before, after, &|_| true)
     }
 
-    /// The same, counting only the demands that are `relevant`.
+    /// The same, counting only the requirements that are `relevant`.
     pub fn among<'a>(
-        needed: &Managed<'a>,
+        needed: &Tracked<'a>,
         before: &DesiredState<'a>,
         after: &DesiredState<'a>,
         relevant: &dyn Fn(&Requirement) -> bool,
@@ -137,7 +134,7 @@ enum Use {
 }
 
 fn use_of(
-    needed: &Managed,
+    needed: &Tracked,
     consumer: &Consumer,
     relevant: &dyn Fn(&Requirement) -> bool,
 ) -> Option<Use> {
@@ -157,18 +154,18 @@ fn use_of(
 }
 
 /// Whether one resource is sure to need a Provider or a ProviderConfig.
-pub fn is_needed_by(needed: &Managed, requirement: &Requirement) -> bool {
+pub fn is_needed_by(needed: &Tracked, requirement: &Requirement) -> bool {
     use_by_requirement(needed, requirement) == Some(Use::Certain)
 }
 
-fn use_by_requirement(needed: &Managed, requirement: &Requirement) -> Option<Use> {
+fn use_by_requirement(needed: &Tracked, requirement: &Requirement) -> Option<Use> {
     match needed.object.is_provider_config() {
         true => use_of_config(needed, requirement),
         false => requirement.needs_package(&needed.object).then_some(Use::Certain),
     }
 }
 
-fn use_of_config(config: &Managed, requirement: &Requirement) -> Option<Use> {
+fn use_of_config(config: &Tracked, requirement: &Requirement) -> Option<Use> {
     let config = config.identity;
     match requirement.config {
         _ if !requirement.can_use(config.group) => None,
@@ -193,7 +190,7 @@ fn names_config(template: &str, name: &str) -> bool {
 }
 
 /// Whether a composite offers its Composition this name for a config: as its namespace or in a field.
-fn chooses(composite: &Managed, name: &str) -> bool {
+fn chooses(composite: &Tracked, name: &str) -> bool {
     let fields = composite.object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
     composite.identity.namespace == name || fields.contains(&name)
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::identity::{Item, likeness};
-use super::three::{Three, Verdict};
+use super::three::{Mode, Three, Verdict};
 
 /// Past this many pairs of unmatched items, none is compared with each other one.
 const MAX_COMPARISONS: usize = 10_000;
@@ -109,7 +109,7 @@ fn follow<'i>(
     pairing
 }
 
-/// The rows of every member of the three versions: those of ours in order, then the rest of theirs.
+/// The rows of every member of the three versions: the user's in order, then the render's.
 pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
     let user = follow(items.base, items.user, items.rendered, is_successor);
     let rendered = follow(items.base, items.rendered, items.user, is_successor);
@@ -126,11 +126,8 @@ pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
     let repeated = repeated_identities([items.user, items.rendered]);
     both.by_key(|item| item.identity.as_deref().filter(|it| !repeated.contains(it)));
     for (user, partner) in user_added.into_iter().zip(&both.partner) {
-        rows.push(Row {
-            base: None,
-            user: Some(user),
-            rendered: partner.map(|at| render_added[at]),
-        });
+        let rendered = partner.map(|at| render_added[at]);
+        rows.push(Row { base: None, user: Some(user), rendered });
     }
     let only_rendered = both.unpaired().1.into_iter().map(|at| render_added[at]);
     rows.extend(only_rendered.map(|at| Row { base: None, user: None, rendered: Some(at) }));
@@ -149,7 +146,7 @@ fn repeated_identities(lists: [&[Item]; 2]) -> HashSet<&str> {
     repeated.collect()
 }
 
-/// Puts each row that only theirs has after its predecessor there, and past what theirs drops.
+/// Puts each row that only the render has after its predecessor there, and past what it drops.
 ///
 /// That is before the user's additions, which so keep the last word in lists where order matters.
 pub fn interleave(rows: &[Row]) -> Vec<Row> {
@@ -168,22 +165,19 @@ pub fn interleave(rows: &[Row]) -> Vec<Row> {
 }
 
 /// Whose order the items that every version has should be in.
-pub fn whose_order(rows: &[Row], is_base_known: bool) -> Verdict {
+pub fn whose_order(rows: &[Row], mode: Mode) -> Verdict {
     let common: Vec<Three<usize>> = rows.iter().filter_map(|row| row.all()).collect();
     let sorted = |index: fn(&Three<usize>) -> usize| {
-        let mut order: Vec<_> = common.iter().map(|row| (index(row), row.base)).collect();
-        order.sort_unstable();
-        Some(order.into_iter().map(|(_, base)| base).collect::<Vec<_>>())
+        let mut order = common.clone();
+        order.sort_unstable_by_key(index);
+        Some(Vec::from_iter(order.iter().map(|row| row.base)))
     };
-    let orders = Three {
-        base: sorted(|it| it.base),
-        user: sorted(|it| it.user),
-        rendered: sorted(|it| it.rendered),
-    };
-    orders.verdict(is_base_known)
+    let [base, user, rendered] =
+        [sorted(|it| it.base), sorted(|it| it.user), sorted(|it| it.rendered)];
+    Three { base, user, rendered }.verdict(mode)
 }
 
-/// Puts the rows that every version has in the order of theirs, and tells where each was in ours.
+/// Puts the rows that every version has in the render's order. Returns the user's index of each row.
 pub fn reorder(rows: &mut [Row]) -> Vec<usize> {
     let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
     common.sort_by_key(|row| row.rendered);

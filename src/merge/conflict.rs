@@ -1,12 +1,8 @@
 //! What a merge cannot settle alone, and what it settled but should mention.
 
-use std::cell::OnceCell;
 use std::fmt;
 
 use serde::Serialize;
-
-use super::three::{Three, Verdict};
-use crate::credential::{self, Known};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +16,13 @@ pub struct Conflict {
     pub base: Option<String>,
     pub mine: Option<String>,
     pub new: Option<String>,
+}
+
+impl Conflict {
+    /// A conflict that has no values to choose from.
+    pub fn at(file: &str, key: Option<String>, reason: Reason) -> Self {
+        Self { file: file.to_owned(), key, reason, base: None, mine: None, new: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -55,11 +58,11 @@ impl fmt::Display for Reason {
             Self::BothAdded => "you and the new render added it differently",
             Self::EditedButDropped => "you edited it, and the new render drops it",
             Self::DeletedButChanged => "you deleted it, and the new render changes it",
-            Self::UnknownBase => "it differs from the new render, and its base was altered",
+            Self::UnknownBase => "it differs from the new render, and its base was altered, so there is no telling who changed it",
             Self::NeedsRewrite => "the new render changes it, but it has a YAML anchor or tag",
             Self::HasMarkers => "it still has conflict markers: keep one side of each",
             Self::Invalid => "the new render changes it, but it does not parse: correct it",
-            Self::InTheWay => "a file or folder of yours is in its way: move that",
+            Self::InTheWay => "a file or folder of yours is in its way: move that elsewhere",
             Self::EditFailed => "the change cannot be written into it: make it by hand",
         })
     }
@@ -98,7 +101,7 @@ pub enum Note {
     SavedAsUtf8 {
         file: String,
     },
-    /// The render had come to agree with the user at `key`, and now takes that back.
+    /// The user set `key` by hand, a later render set the same value, and this one reverts it.
     KeptHandSet {
         file: String,
         key: String,
@@ -125,113 +128,9 @@ impl fmt::Display for Note {
             Self::SavedAsUtf8 { file } => write!(f, "{file} was UTF-16, and is now UTF-8"),
             Self::KeptHandSet { file, key } => write!(
                 f,
-                "{file} keeps what you had set by hand at {key}, though the new render takes it back"
+                "{file} keeps what you had set by hand at {key}, though the new render reverts it"
             ),
             Self::CameBack { file } => write!(f, "{file} is back, though you had deleted it"),
         }
-    }
-}
-
-/// A conflict, before it is known which file it is in.
-#[derive(Clone, Debug)]
-pub(super) struct Dispute {
-    pub key: Option<String>,
-    pub reason: Reason,
-    pub values: Three<Option<String>>,
-}
-
-/// What the three versions of a file hold that a conflict may not show. Most files have no
-/// conflict, so it is looked for only once there is one.
-#[derive(Default)]
-pub(super) struct Secrets<'t> {
-    texts: Vec<&'t str>,
-    contains_secret: OnceCell<bool>,
-    credentials: OnceCell<Known>,
-}
-
-impl<'t> Secrets<'t> {
-    pub fn of(texts: Three<Option<&'t str>>) -> Self {
-        let texts = [texts.base, texts.user, texts.rendered].into_iter().flatten().collect();
-        Self { texts, ..Self::default() }
-    }
-
-    fn contains_secret(&self) -> bool {
-        *self
-            .contains_secret
-            .get_or_init(|| self.texts.iter().copied().any(credential::contains_secret))
-    }
-
-    fn mask(&self, piece: &str) -> String {
-        let known = self.credentials.get_or_init(|| Known::in_files(self.texts.iter().copied()));
-        known.mask(piece).into_owned()
-    }
-}
-
-impl Dispute {
-    pub fn in_file(self, file: &str, secrets: &Secrets) -> Conflict {
-        // Only the object's own: a Secret may well hold a file named `metadata.xml`.
-        let is_metadata = (self.key.as_ref())
-            .is_some_and(|key| key.starts_with("metadata.") || key.contains(": metadata."));
-        let is_hidden = secrets.contains_secret() && !is_metadata && self.reason.is_decidable();
-        let shown = |value: String| match is_hidden {
-            true => "(not shown: the file holds a Secret)".to_owned(),
-            false => secrets.mask(value.trim_end_matches('\n')),
-        };
-        let Three { base, user: mine, rendered: new } = self.values.map(|value| value.map(shown));
-        // A list's item goes by its value.
-        let key = self.key.map(|key| credential::mask(&key).into_owned());
-        Conflict { file: file.to_owned(), key, reason: self.reason, base, mine, new }
-    }
-}
-
-/// The disputes inside one block scalar, as one.
-pub(super) fn summary(label: &str, disputes: Vec<Dispute>) -> Option<Dispute> {
-    let places: Vec<&str> = disputes.iter().filter_map(|it| it.key.as_deref()).collect();
-    let key = Some(match places.as_slice() {
-        [] => label.to_owned(),
-        _ => format!("{label} ({})", places.join(", ")),
-    });
-    let join = |(a, b): (Option<String>, Option<String>)| match (a, b) {
-        (Some(a), Some(b)) => Some(format!("{}\n...\n{b}", a.trim_end())),
-        (a, b) => a.or(b),
-    };
-    let all = disputes
-        .into_iter()
-        .reduce(|a, b| Dispute { values: a.values.zip(b.values).map(join), ..a })?;
-    Some(Dispute { key, ..all })
-}
-
-/// Gets a decision on a dispute.
-pub(super) type Ask<'a> = dyn FnMut(Dispute) -> Decision + 'a;
-
-/// A merged text twice, with each side of the conflicts that are to get markers.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Versions {
-    pub mine: String,
-    pub new: String,
-}
-
-impl Versions {
-    pub fn agreed(text: &str) -> Self {
-        Self { mine: text.to_owned(), new: text.to_owned() }
-    }
-
-    /// One side or the other of something that is not merged in parts.
-    pub fn of_whole(verdict: Verdict, texts: Three<Option<&str>>, ask: &mut Ask) -> Self {
-        let decision = match verdict {
-            Verdict::KeepUser => Decision::Mine,
-            Verdict::TakeRendered => Decision::New,
-            Verdict::Conflict(reason) => {
-                ask(Dispute { key: None, reason, values: texts.map(|it| it.map(str::to_owned)) })
-            }
-        };
-        let mut versions = Self::default();
-        versions.push(decision, texts.user.unwrap_or_default(), texts.rendered.unwrap_or_default());
-        versions
-    }
-
-    pub fn push(&mut self, decision: Decision, mine: &str, new: &str) {
-        self.mine += if decision == Decision::New { new } else { mine };
-        self.new += if matches!(decision, Decision::New | Decision::Markers) { new } else { mine };
     }
 }

@@ -2,29 +2,33 @@
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::documents::{self, Document};
+use super::split::{Document, split_data};
 use super::three::Three;
-use super::{decode, same_content};
-use crate::tree;
-use crate::yaml::edit::normalize;
+use crate::{text, tree};
+
+/// Whether two files are the same but for their encoding and line endings.
+pub fn same_content(a: &[u8], b: &[u8]) -> bool {
+    let ends_line = |content| text::editable(content).ends_with(['\n', '\r']);
+    let is_same_text = || text::plain(a).is_some_and(|plain| Some(plain) == text::plain(b));
+    a == b || is_same_text() && ends_line(a) == ends_line(b)
+}
 
 /// Whether two versions of the file at `path` differ in nothing but their format.
 pub fn same_but_for_format(path: &str, a: &[u8], b: &[u8]) -> bool {
     if same_content(a, b) {
         return true;
     }
-    let (Some(a), Some(b)) = (decode(a), decode(b)) else { return false };
-    let (a, b) = (normalize(&a), normalize(&b));
+    let (Some(a), Some(b)) = (text::plain(a), text::plain(b)) else { return false };
     let is_json = path.ends_with(".json");
     if is_markdown(path) {
         a.lines().map(markdown_gist).collect::<String>()
             == b.lines().map(markdown_gist).collect::<String>()
     } else if is_json || tree::is_yaml(path) {
-        let data = |text| documents::split_data(text, is_json).filter(|all| !all.is_empty());
+        let data = |text| split_data(text, is_json).filter(|all| !all.is_empty());
         match (data(&a), data(&b)) {
             (Some(a), Some(b)) => same_documents(&a, &b),
             // Comments alone, or a Helm template.
-            (None, None) => ink(&a).eq(ink(&b)),
+            (None, None) => significant_chars(&a).eq(significant_chars(&b)),
             _ => false,
         }
     } else {
@@ -46,12 +50,12 @@ fn same_documents(a: &[Document], b: &[Document]) -> bool {
 }
 
 /// The characters of a YAML text that are neither white space nor a document separator.
-fn ink(text: &str) -> impl Iterator<Item = char> {
+fn significant_chars(text: &str) -> impl Iterator<Item = char> {
     let lines = text.lines().filter(|line| line.trim_end() != "---");
     lines.flat_map(str::chars).filter(|c| !c.is_whitespace())
 }
 
-pub(super) fn is_markdown(path: &str) -> bool {
+pub fn is_markdown(path: &str) -> bool {
     path.ends_with(".md")
 }
 
@@ -66,8 +70,8 @@ fn markdown_gist(line: &str) -> String {
 
 /// Three versions of a Markdown text, with each line that the user only reformatted in their format.
 ///
-/// A merge by line then sees no change of theirs in it, and leaves it as they have it.
-pub(super) fn in_users_format(texts: Three<&str>) -> Three<String> {
+/// A merge by line then sees no edit in such a line, and leaves it as they have it.
+pub fn in_users_format(texts: Three<&str>) -> Three<String> {
     let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
     let gists = |lines: &[&str]| Vec::from_iter(lines.iter().copied().map(markdown_gist));
     let mut base = lines.base.clone();

@@ -1,23 +1,34 @@
 //! The merge by key: the edits that bring the render's changes into the user's document.
 
 use super::align::{Row, align, interleave, reorder, whose_order};
-use super::conflict::{Decision, Dispute, Reason, Versions, summary};
+use super::conflict::{Decision, Reason};
 use super::identity::{Collection, Item, has_independent_members, is_edited_item};
+use super::lines;
+use super::raw::{Ask, MergedText, RawConflict, summary};
 use super::three::{Mode, Three, Verdict};
-use super::{file, lines};
 use crate::yaml::edit::{Action, Comments, Edit, Fragment, Member, Piece, Source};
 use crate::yaml::{Node, Route, Step, Style, Value};
+
+/// One value in each version that has it.
+type Nodes<'n> = Three<Option<&'n Node>>;
 
 /// An edit, and what to ask before making it, or if it turns out not to be possible.
 pub struct Proposal {
     pub edit: Edit,
-    pub dispute: Dispute,
-    pub is_disputed: bool,
+    pub conflict: RawConflict,
+    pub is_conflict: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub mode: Mode,
+    /// Merges the text of a block scalar, given its key. That text may be YAML in its turn.
+    pub merge_embedded: fn(&str, Three<&str>, &mut Ask) -> MergedText,
 }
 
 /// The edits in the order to make them in. Any may be left out without misplacing the others.
-pub fn plan(sources: Three<&Source>, roots: Three<Option<&Node>>, mode: Mode) -> Vec<Proposal> {
-    let mut planner = Planner { sources, mode, proposals: Vec::new() };
+pub fn plan(sources: Three<&Source>, roots: Nodes, rules: Rules) -> Vec<Proposal> {
+    let mut planner = Planner { sources, rules, proposals: Vec::new() };
     planner.value(&Position::default(), roots);
     planner.proposals
 }
@@ -30,6 +41,10 @@ struct Position {
 }
 
 impl Position {
+    fn edit(&self, action: Action) -> Edit {
+        Edit::new(self.route.clone(), action)
+    }
+
     fn child(&self, is_map: bool, index: usize, item: &Item) -> Self {
         let (label, name) = (&self.label, item.identity.as_deref());
         if is_map {
@@ -47,23 +62,17 @@ fn is_same_shape(a: &Node, b: &Node) -> bool {
 
 struct Planner<'s> {
     sources: Three<&'s Source>,
-    mode: Mode,
+    rules: Rules,
     proposals: Vec<Proposal>,
 }
 
 impl Planner<'_> {
-    fn verdict(&self, nodes: Three<Option<&Node>>) -> Verdict {
+    fn verdict(&self, nodes: Nodes) -> Verdict {
         let meanings = self.sources.zip(nodes).map(|(source, node)| Some(source.meaning(node?)));
-        meanings.verdict(self.mode.knows_base())
+        meanings.verdict(self.rules.mode)
     }
 
-    fn propose(
-        &mut self,
-        at: &Position,
-        nodes: Three<Option<&Node>>,
-        verdict: Verdict,
-        edit: Edit,
-    ) {
+    fn propose(&mut self, at: &Position, nodes: Nodes, verdict: Verdict, edit: Edit) {
         let reason = match verdict {
             Verdict::KeepUser => return,
             Verdict::TakeRendered => Reason::NeedsRewrite,
@@ -71,16 +80,13 @@ impl Planner<'_> {
         };
         let values = self.sources.zip(nodes).map(|(source, node)| Some(shown(source, node?)));
         let key = Some(at.label.clone()).filter(|label| !label.is_empty());
-        let is_disputed = verdict != Verdict::TakeRendered;
-        self.proposals.push(Proposal {
-            edit,
-            dispute: Dispute { key, reason, values },
-            is_disputed,
-        });
+        let conflict = RawConflict { key, reason, values };
+        let is_conflict = verdict != Verdict::TakeRendered;
+        self.proposals.push(Proposal { edit, conflict, is_conflict });
     }
 
     /// Merges a value that both the user and the new render have.
-    fn value(&mut self, at: &Position, nodes: Three<Option<&Node>>) {
+    fn value(&mut self, at: &Position, nodes: Nodes) {
         let (Some(user), Some(rendered)) = (nodes.user, nodes.rendered) else { return };
         let has_members = !user.entries().is_empty() || !user.items().is_empty();
         if has_members && is_same_shape(user, rendered) {
@@ -98,14 +104,14 @@ impl Planner<'_> {
         }
     }
 
-    fn replace(&mut self, at: &Position, nodes: Three<Option<&Node>>, verdict: Verdict) {
+    fn replace(&mut self, at: &Position, nodes: Nodes, verdict: Verdict) {
         let Some(rendered) = nodes.rendered else { return };
         let action = Action::Replace(Fragment::of(self.sources.rendered, rendered));
-        self.propose(at, nodes, verdict, Edit::new(at.route.clone(), action));
+        self.propose(at, nodes, verdict, at.edit(action));
     }
 
     /// Merges text of several lines as if it were a file. `None` if the values are anything else.
-    fn block_scalar(&mut self, at: &Position, nodes: Three<Option<&Node>>) -> Option<()> {
+    fn block_scalar(&mut self, at: &Position, nodes: Nodes) -> Option<()> {
         let all = nodes.all()?;
         // Folding joins lines, so what was typed is the better thing to compare.
         let folded = self.sources.zip(all).map(|(source, node)| {
@@ -120,37 +126,36 @@ impl Planner<'_> {
         if !is_mergeable(&texts.user) || !is_mergeable(&texts.rendered) {
             return None;
         }
-        let mut disputes = Vec::new();
-        let Versions { mine, new } =
-            file::merge_embedded(&at.label, texts.each_ref().map(String::as_str), &mut |it| {
-                disputes.push(it);
+        let mut conflicts = Vec::new();
+        let MergedText { mine, new } =
+            (self.rules.merge_embedded)(&at.label, texts.as_str(), &mut |it| {
+                conflicts.push(it);
                 Decision::Markers
             });
         let fragment = |text: String| match is_folded {
             true => Fragment::block_scalar(&text),
             false => Some(Fragment::of_data(&text.into())),
         };
-        let edit = |text| Some(Edit::new(at.route.clone(), Action::Replace(fragment(text)?)));
+        let edit = |text| Some(at.edit(Action::Replace(fragment(text)?)));
         let clean = if mine == texts.user { Verdict::KeepUser } else { Verdict::TakeRendered };
         let (mine, new) = (edit(mine)?, edit(new)?);
         self.propose(at, nodes, clean, mine);
-        if let Some(dispute) = summary(&at.label, disputes) {
-            self.proposals.push(Proposal { edit: new, dispute, is_disputed: true });
+        if let Some(conflict) = summary(&at.label, conflicts) {
+            self.proposals.push(Proposal { edit: new, conflict, is_conflict: true });
         }
         Some(())
     }
 
-    fn collection(&mut self, at: &Position, user: &Node, nodes: Three<Option<&Node>>) {
+    fn collection(&mut self, at: &Position, user: &Node, nodes: Nodes) {
         let is_map = matches!(user.value, Value::Map(_));
         let alike = nodes.map(|node| node.filter(|node| is_same_shape(node, user)));
         let sides = self.sources.zip(alike).map(|(source, node)| Collection::of(source, node));
         let mut items = sides.each_ref().map(|side| side.items.as_slice());
-        if !self.mode.knows_base() {
+        if self.rules.mode == Mode::UnknownBase {
             items.base = items.rendered;
         }
         let mut rows = align(items, if is_map { |_, _| false } else { is_edited_item });
-        let order =
-            if is_map { Verdict::KeepUser } else { whose_order(&rows, self.mode.knows_base()) };
+        let order = if is_map { Verdict::KeepUser } else { whose_order(&rows, self.rules.mode) };
         if let Verdict::Conflict(_) = order {
             return self.replace(at, nodes, order);
         }
@@ -164,18 +169,12 @@ impl Planner<'_> {
             }
         }
         if order == Verdict::TakeRendered {
-            let order = reorder(&mut rows);
-            self.propose(
-                at,
-                nodes,
-                Verdict::TakeRendered,
-                Edit::new(at.route.clone(), Action::Reorder(order)),
-            );
+            self.propose(at, nodes, order, at.edit(Action::Reorder(reorder(&mut rows))));
         }
         self.add_and_remove(at, is_map, &sides, &rows);
     }
 
-    /// Whether the render has a member just as it had it, as it has most.
+    /// Whether the render leaves a member unchanged. That is so for most, and quick to see.
     fn is_as_before(&self, members: Three<Option<&Member>>) -> bool {
         let Some((base, rendered)) = members.base.zip(members.rendered) else { return false };
         let typed = self.sources.base.typed(base);
@@ -195,10 +194,10 @@ impl Planner<'_> {
         let mut position = sides.user.items.len();
         for row in interleave(rows).iter().rev() {
             position -= usize::from(row.user.is_some());
-            let (child, edit) = match (row.user, row.rendered) {
+            let (edit, child) = match (row.user, row.rendered) {
                 (Some(index), None) => {
                     let child = at.child(is_map, position, &sides.user.items[index]);
-                    (child.clone(), Edit::new(child.route, Action::Remove))
+                    (child.edit(Action::Remove), child)
                 }
                 (None, Some(index)) => {
                     let item = &sides.rendered.items[index];
@@ -209,29 +208,29 @@ impl Planner<'_> {
                             Piece::new(item.identity.as_deref(), value)
                         }
                     };
-                    let edit = Edit::new(at.route.clone(), Action::Insert(position, piece));
-                    (at.child(is_map, index, item), edit)
+                    (at.edit(Action::Insert(position, piece)), at.child(is_map, index, item))
                 }
                 _ => continue,
             };
             // What `<<` brings is compared key by key.
-            if child.route.0.last() != Some(&Step::Key("<<".to_owned())) {
-                let nodes = values(sides, row);
-                match (self.verdict(nodes), nodes.user) {
-                    (Verdict::Conflict(_), Some(user)) if self.mode == Mode::Undo => {
-                        if is_map && user.scalar_type().is_none() {
-                            self.collection(&child, user, nodes);
-                        } else {
-                            self.propose(&child, nodes, Verdict::TakeRendered, edit);
-                        }
-                    }
-                    (Verdict::Conflict(Reason::EditedButDropped), Some(user))
-                        if can_stay_without_render(&child.route, nodes) =>
-                    {
+            if child.route.0.last() == Some(&Step::Key("<<".to_owned())) {
+                continue;
+            }
+            let (nodes, is_undo) = (values(sides, row), self.rules.mode == Mode::Undo);
+            match (self.verdict(nodes), nodes.user) {
+                (Verdict::Conflict(_), Some(user)) if is_undo => {
+                    if is_map && user.scalar_type().is_none() {
                         self.collection(&child, user, nodes);
+                    } else {
+                        self.propose(&child, nodes, Verdict::TakeRendered, edit);
                     }
-                    (verdict, _) => self.propose(&child, nodes, verdict, edit),
                 }
+                (Verdict::Conflict(Reason::EditedButDropped), Some(user))
+                    if can_stay_without_render(&child.route, nodes) =>
+                {
+                    self.collection(&child, user, nodes);
+                }
+                (verdict, _) => self.propose(&child, nodes, verdict, edit),
             }
         }
     }
@@ -246,22 +245,21 @@ impl Planner<'_> {
         let above = now
             .each_ref()
             .map(|it| it.above.iter().flat_map(|line| [line, "\n"]).collect::<String>());
-        let above =
-            lines::merge_cleanly(above.each_ref().map(String::as_str)).unwrap_or(above.user);
+        let above = lines::merge_cleanly(above.as_str()).unwrap_or(above.user);
         let beside = if now.user.beside == now.base.beside { &now.rendered } else { &now.user };
         let merged = Comments {
             above: above.lines().map(str::to_owned).collect(),
             beside: beside.beside.clone(),
         };
         if merged != now.user {
-            let edit = Edit::new(at.route.clone(), Action::Comment(merged));
+            let edit = at.edit(Action::Comment(merged));
             self.propose(at, members.map(|_| None), Verdict::TakeRendered, edit);
         }
     }
 }
 
 /// Whether a map or a list that the render drops can stay, with only what the user has added to it.
-fn can_stay_without_render(route: &Route, nodes: Three<Option<&Node>>) -> bool {
+fn can_stay_without_render(route: &Route, nodes: Nodes) -> bool {
     let (Some(Step::Key(key)), Some(base), Some(user)) = (route.0.last(), nodes.base, nodes.user)
     else {
         return false;
@@ -272,7 +270,7 @@ fn can_stay_without_render(route: &Route, nodes: Three<Option<&Node>>) -> bool {
     has_independent_members(key) && is_same_shape(base, user) && has_additions
 }
 
-fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Three<Option<&'s Node>> {
+fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Nodes<'s> {
     sides.each_ref().zip(*row).map(|(side, index)| side.values.get(index?).copied())
 }
 

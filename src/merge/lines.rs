@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::conflict::{Ask, Decision, Dispute, Reason, Versions};
-use super::three::Three;
+use super::conflict::Decision;
+use super::raw::{Ask, MergedText, RawConflict};
+use super::three::{Mode, Three};
 
 const OPENING_MARKER: &str = "<<<<<<< mine\n";
 const CLOSING_MARKER: &str = ">>>>>>> new\n";
@@ -21,8 +22,7 @@ struct Hunk {
 
 enum Chunk {
     Clean(String),
-    /// With the index of its first line in ours.
-    Clash(usize, Three<String>),
+    Conflict { users_line: usize, texts: Three<String> },
 }
 
 fn split(text: &str) -> Vec<&str> {
@@ -48,14 +48,14 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
 }
 
 /// One side's changes, taken from first to last.
-struct Cursor<'t> {
+struct Hunks<'t> {
     lines: Vec<&'t str>,
     hunks: std::iter::Peekable<std::vec::IntoIter<Hunk>>,
     /// The ends of the last hunk taken, in the base and here.
     reached: (usize, usize),
 }
 
-impl<'t> Cursor<'t> {
+impl<'t> Hunks<'t> {
     fn new(base: &[&str], text: &'t str) -> Self {
         let lines = split(text);
         Self { hunks: hunks(base, &lines).into_iter().peekable(), lines, reached: (0, 0) }
@@ -97,30 +97,31 @@ impl<'t> Cursor<'t> {
 fn chunks(texts: Three<&str>) -> Vec<Chunk> {
     let base = split(texts.base);
     let (mut user, mut rendered) =
-        (Cursor::new(&base, texts.user), Cursor::new(&base, texts.rendered));
+        (Hunks::new(&base, texts.user), Hunks::new(&base, texts.rendered));
     let mut chunks = Vec::new();
     let mut done = 0;
     while let Some(first) = user.next_span().into_iter().chain(rendered.next_span()).min() {
         let mut region = first.0..first.1;
         chunks.push(Chunk::Clean(base[done..region.start].concat()));
-        let starts = (user.place_of(region.start), rendered.place_of(region.start));
+        let (user_start, render_start) =
+            (user.place_of(region.start), rendered.place_of(region.start));
         let opener = if user.next_span() == Some(first) { &mut user } else { &mut rendered };
         opener.take_into(&mut region);
         loop {
-            if user.reaches(&region, rendered.since(starts.1, &region)) {
+            if user.reaches(&region, rendered.since(render_start, &region)) {
                 user.take_into(&mut region);
-            } else if rendered.reaches(&region, user.since(starts.0, &region)) {
+            } else if rendered.reaches(&region, user.since(user_start, &region)) {
                 rendered.take_into(&mut region);
             } else {
                 break;
             }
         }
         done = region.end;
-        let (mine, new) = (user.since(starts.0, &region), rendered.since(starts.1, &region));
+        let (mine, new) = (user.since(user_start, &region), rendered.since(render_start, &region));
         let lines = Three { base: &base[region], user: mine, rendered: new };
         chunks.push(match settle(lines) {
             Some(text) => Chunk::Clean(text),
-            None => Chunk::Clash(starts.0, lines.map(<[_]>::concat)),
+            None => Chunk::Conflict { users_line: user_start, texts: lines.map(<[_]>::concat) },
         });
     }
     chunks.push(Chunk::Clean(base[done..].concat()));
@@ -129,17 +130,10 @@ fn chunks(texts: Three<&str>) -> Vec<Chunk> {
 
 /// A region that one side changed, or that both changed line for line without disagreeing.
 fn settle(lines: Three<&[&str]>) -> Option<String> {
-    fn pick<T: PartialEq>(Three { base, user, rendered }: Three<T>) -> Option<T> {
-        if user == base {
-            Some(rendered)
-        } else {
-            (rendered == base || rendered == user).then_some(user)
-        }
-    }
     let length = lines.base.len();
-    pick(lines).map(<[_]>::concat).or_else(|| {
+    lines.merged().map(<[_]>::concat).or_else(|| {
         let is_aligned = lines.user.len() == length && lines.rendered.len() == length;
-        is_aligned.then(|| (0..length).map(|at| pick(lines.map(|side| side[at]))).collect())?
+        is_aligned.then(|| (0..length).map(|at| lines.map(|side| side[at]).merged()).collect())?
     })
 }
 
@@ -150,27 +144,20 @@ pub fn merge_cleanly(texts: Three<&str>) -> Option<String> {
 }
 
 /// Merges texts whose lines all end. In a set of rules, two additions at one place are both kept.
-pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> Versions {
-    let mut merged = Versions::default();
+pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> MergedText {
+    let mut merged = MergedText::default();
     for chunk in chunks(texts) {
         match chunk {
             Chunk::Clean(text) => merged.push(Decision::Mine, &text, ""),
-            Chunk::Clash(_, clash) if is_rule_set && clash.base.is_empty() => {
+            Chunk::Conflict { texts, .. } if is_rule_set && texts.base.is_empty() => {
                 // Later rules win, so the user's come last.
-                let known: HashSet<&str> = split(&clash.user).into_iter().collect();
-                let added = clash.rendered.split_inclusive('\n').filter(|it| !known.contains(it));
-                merged.push(Decision::Mine, &(added.collect::<String>() + &clash.user), "");
+                let known: HashSet<&str> = split(&texts.user).into_iter().collect();
+                let added = texts.rendered.split_inclusive('\n').filter(|it| !known.contains(it));
+                merged.push(Decision::Mine, &(added.collect::<String>() + &texts.user), "");
             }
-            Chunk::Clash(line, clash) => {
-                let values =
-                    clash.each_ref().map(|text| Some(text.as_str()).filter(|it| !it.is_empty()));
-                let reason = match values {
-                    Three { base: None, .. } => Reason::BothAdded,
-                    Three { user: None, .. } => Reason::DeletedButChanged,
-                    Three { rendered: None, .. } => Reason::EditedButDropped,
-                    _ => Reason::BothChanged,
-                };
-                merged.push(ask(dispute(line, reason, values)), &clash.user, &clash.rendered);
+            Chunk::Conflict { users_line, texts } => {
+                let decision = decide(users_line, texts.as_str(), Mode::Usual, ask);
+                merged.push(decision, &texts.user, &texts.rendered);
             }
         }
     }
@@ -178,44 +165,54 @@ pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> Versions {
 }
 
 /// Without a base to tell who changed what, each difference is a conflict.
-pub fn merge_without_base(user: &str, rendered: &str, ask: &mut Ask) -> Versions {
-    let mut merged = Versions::default();
-    for (line, same, mine, new) in differences(user, rendered) {
-        merged.push(Decision::Mine, &same, "");
-        if mine != new {
-            let values = Three { base: "", user: &mine, rendered: &new };
-            let values = values.map(|text| Some(text).filter(|it| !it.is_empty()));
-            merged.push(ask(dispute(line, Reason::UnknownBase, values)), &mine, &new);
-        }
+pub fn merge_without_base(user: &str, rendered: &str, ask: &mut Ask) -> MergedText {
+    let mut merged = MergedText::default();
+    for Difference { line, before, mine, new } in differences(user, rendered) {
+        merged.push(Decision::Mine, &before, "");
+        let texts = Three { base: "", user: &mine, rendered: &new };
+        merged.push(decide(line, texts, Mode::UnknownBase, ask), &mine, &new);
     }
     merged
 }
 
-fn dispute(line: usize, reason: Reason, values: Three<Option<&str>>) -> Dispute {
-    let key = Some(format!("line {}", line + 1));
-    Dispute { key, reason, values: values.map(|value| value.map(str::to_owned)) }
+/// Which side to take of the lines from the index `line` on.
+fn decide(line: usize, texts: Three<&str>, mode: Mode, ask: &mut Ask) -> Decision {
+    let texts = texts.map(|text| Some(text).filter(|it| !it.is_empty()));
+    texts.verdict(mode).decision(|reason| ask(RawConflict::new(Some(label(line)), reason, texts)))
 }
 
-/// Each difference: its line in `old`, the text before it, and its two sides. The last is empty.
-fn differences(old: &str, new: &str) -> Vec<(usize, String, String, String)> {
-    let (old, new) = (split(old), split(new));
-    let end = Hunk { old: old.len()..old.len(), new: 0..0 };
+/// How a conflict names the line at this index.
+pub fn label(line: usize) -> String {
+    format!("line {}", line + 1)
+}
+
+struct Difference {
+    /// Where it starts in `mine`.
+    line: usize,
+    /// The text that both have since the last difference.
+    before: String,
+    mine: String,
+    new: String,
+}
+
+/// The last one is empty, and only brings the rest of the text.
+fn differences(mine: &str, new: &str) -> Vec<Difference> {
+    let (mine, new) = (split(mine), split(new));
+    let end = Hunk { old: mine.len()..mine.len(), new: 0..0 };
     let mut done = 0;
     let describe = |hunk: Hunk| {
-        let same = old[std::mem::replace(&mut done, hunk.old.end)..hunk.old.start].concat();
-        (hunk.old.start, same, old[hunk.old].concat(), new[hunk.new].concat())
+        let line = hunk.old.start;
+        let before = mine[std::mem::replace(&mut done, hunk.old.end)..line].concat();
+        Difference { line, before, mine: mine[hunk.old].concat(), new: new[hunk.new].concat() }
     };
-    hunks(&old, &new).into_iter().chain([end]).map(describe).collect()
+    hunks(&mine, &new).into_iter().chain([end]).map(describe).collect()
 }
 
 /// One text, with markers around just the lines in which the two versions differ.
-pub fn with_markers(versions: Versions) -> String {
-    if versions.mine == versions.new {
-        return versions.mine;
-    }
-    let marked = |(_, same, mine, new): (usize, String, String, String)| match mine == new {
-        true => same,
-        false => format!("{same}{OPENING_MARKER}{mine}=======\n{new}{CLOSING_MARKER}"),
+pub fn with_markers(versions: MergedText) -> String {
+    let marked = |Difference { before, mine, new, .. }| match mine == new {
+        true => before,
+        false => format!("{before}{OPENING_MARKER}{mine}=======\n{new}{CLOSING_MARKER}"),
     };
     differences(&versions.mine, &versions.new).into_iter().map(marked).collect()
 }
@@ -227,7 +224,7 @@ pub fn first_marker(text: &str) -> Option<usize> {
     markers.iter().any(|it| text.contains(it)).then(|| text.lines().position(is_marker))?
 }
 
-/// Whether a file opens with markers of ours, as one does that the render dropped with a conflict.
+/// Whether a file opens with planewright's marker. That is left of a conflict over dropping the file.
 pub fn opens_with_our_marker(content: &[u8]) -> bool {
     let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
     content.starts_with(OPENING_MARKER.trim_end().as_bytes())

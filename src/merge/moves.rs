@@ -20,7 +20,7 @@ impl Moves {
         self.get(path).map_or(path, String::as_str)
     }
 
-    /// Forgets that a file has moved, and tells where it was.
+    /// Forgets that a file has moved. Returns where it had moved to.
     pub fn remove(&mut self, path: &str) -> Option<String> {
         self.0.remove(path)
     }
@@ -42,11 +42,8 @@ const MIN_LEAD: f64 = 0.15;
 /// The files of `base` that are missing from `user`, but are clearly there under another path.
 pub fn find_moves(base: &Tree, user: &Tree) -> Moves {
     let missing: Vec<_> = base.iter().filter(|(path, _)| !user.contains_key(*path)).collect();
-    if missing.is_empty() {
-        return Moves::default();
-    }
     let unknown: Vec<_> = user.iter().filter(|(path, _)| !base.contains_key(*path)).collect();
-    if unknown.is_empty() {
+    if missing.is_empty() || unknown.is_empty() {
         return Moves::default();
     }
     let mut search =
@@ -62,7 +59,8 @@ pub fn find_moves(base: &Tree, user: &Tree) -> Moves {
     search.moves
 }
 
-struct File<'t> {
+/// What a file is recognised by under another path.
+struct Fingerprint<'t> {
     path: &'t str,
     lines: HashSet<&'t [u8]>,
     /// The names of the objects, or the chart, that it defines.
@@ -89,27 +87,28 @@ fn objects_of(path: &str, content: &[u8]) -> Option<BTreeSet<String>> {
     Some(yaml::parse(&text).ok()?.iter().filter_map(name).collect())
 }
 
-fn read<'t>(files: &[(&'t String, &'t Bytes)]) -> BTreeMap<&'t str, File<'t>> {
+fn read<'t>(files: &[(&'t String, &'t Bytes)]) -> BTreeMap<&'t str, Fingerprint<'t>> {
     let read = |(path, content): &(&'t String, &'t Bytes)| {
         let objects = objects_of(path, content).unwrap_or_default();
         let lines =
             if content.len() > yaml::MAX_FILE_BYTES { HashSet::new() } else { lines_of(content) };
-        (path.as_str(), File { path, lines, objects })
+        (path.as_str(), Fingerprint { path, lines, objects })
     };
     files.par_iter().map(read).collect()
 }
 
-impl File<'_> {
+impl<'t> Fingerprint<'t> {
     fn likeness(&self, other: &Self) -> f64 {
         let shared = self.lines.intersection(&other.lines).count();
         2.0 * shared as f64 / (self.lines.len() + other.lines.len()).max(1) as f64
     }
 
-    /// Ranks candidates: by their lines, and ahead of the rest if they are exact or have its name.
-    fn score(&self, other: &Self) -> f64 {
+    /// Scores a candidate by its lines, with a bonus for having just the same ones, or the same name.
+    fn matched(&self, other: &Self) -> Match<'t> {
         let is_namesake = stem(self.path) == stem(other.path);
         let bonuses = u8::from(self.lines == other.lines) + u8::from(is_namesake);
-        self.likeness(other) + f64::from(bonuses) * 0.2
+        let score = self.likeness(other) + f64::from(bonuses) * 0.2;
+        Match { from: self.path, to: other.path, score }
     }
 
     fn defines_other_objects(&self, other: &Self) -> bool {
@@ -124,24 +123,28 @@ pub(super) fn stem(path: &str) -> &str {
 
 /// The files that are not yet accounted for, and the moves found so far.
 struct Search<'t> {
-    missing: BTreeMap<&'t str, File<'t>>,
-    unknown: BTreeMap<&'t str, File<'t>>,
+    missing: BTreeMap<&'t str, Fingerprint<'t>>,
+    unknown: BTreeMap<&'t str, Fingerprint<'t>>,
     moves: Moves,
 }
 
-/// A score, a missing file and a candidate for it.
-type Match<'t> = (f64, &'t str, &'t str);
+/// A missing file, and a candidate for where it went.
+struct Match<'t> {
+    from: &'t str,
+    to: &'t str,
+    score: f64,
+}
 
 impl<'t> Search<'t> {
     /// Records each match that is well ahead of every other one for either of its files.
     fn accept_clear(&mut self, mut matches: Vec<Match<'t>>) {
-        matches.sort_by(|a, b| (a.1, a.2).cmp(&(b.1, b.2)));
-        matches.dedup_by_key(|(_, from, to)| (*from, *to));
+        matches.sort_by_key(|it| (it.from, it.to));
+        matches.dedup_by_key(|it| (it.from, it.to));
         let mut scores: HashMap<&str, Vec<f64>> = HashMap::new();
-        for (score, from, to) in &matches {
+        for Match { from, to, score } in &matches {
             [from, to].into_iter().for_each(|path| scores.entry(path).or_default().push(*score));
         }
-        for (score, from, to) in matches {
+        for Match { from, to, score } in matches {
             let is_alone =
                 |path| scores[path].iter().filter(|it| **it > score - MIN_LEAD).nth(1).is_none();
             if is_alone(from) && is_alone(to) {
@@ -153,7 +156,7 @@ impl<'t> Search<'t> {
     }
 
     fn by_extension(&mut self) {
-        let respelled = |from: &&'t str| {
+        let renamed = |from: &&'t str| {
             let (bare, extension) = from.rsplit_once('.')?;
             let other = match extension {
                 "yaml" => "yml",
@@ -161,14 +164,15 @@ impl<'t> Search<'t> {
                 "json" => "json5",
                 _ => return None,
             };
-            Some((1.0, *from, self.unknown.get(format!("{bare}.{other}").as_str())?.path))
+            let to = self.unknown.get(format!("{bare}.{other}").as_str())?.path;
+            Some(Match { from, to, score: 1.0 })
         };
-        self.accept_clear(self.missing.keys().filter_map(respelled).collect());
+        self.accept_clear(self.missing.keys().filter_map(renamed).collect());
     }
 
     /// `namesakes` are files of the base that stayed, and whose copy a candidate might be.
-    fn by_objects(&mut self, namesakes: &BTreeMap<&str, File>) {
-        let mut definers: HashMap<&str, Vec<&File>> = HashMap::new();
+    fn by_objects(&mut self, namesakes: &BTreeMap<&str, Fingerprint>) {
+        let mut definers: HashMap<&str, Vec<&Fingerprint>> = HashMap::new();
         for file in self.unknown.values() {
             file.objects.iter().for_each(|object| definers.entry(object).or_default().push(file));
         }
@@ -176,7 +180,7 @@ impl<'t> Search<'t> {
         for file in self.missing.values() {
             let candidates =
                 file.objects.iter().filter_map(|it| definers.get(it.as_str())).flatten();
-            let may_be_copy = |candidate: &File| {
+            let may_be_copy = |candidate: &Fingerprint| {
                 let mut twins = namesakes.values().filter(|twin| twin.objects == file.objects);
                 !candidate.path.starts_with(&format!("{}/", tree::parent(file.path)))
                     && twins.any(|twin| twin.likeness(candidate) >= file.likeness(candidate))
@@ -186,7 +190,7 @@ impl<'t> Search<'t> {
                     file.objects.is_subset(&it.objects) || file.likeness(it) >= MIN_LIKENESS
                 })
                 .filter(|it| !may_be_copy(it));
-            matches.extend(plausible.map(|it| (file.score(it), file.path, it.path)));
+            matches.extend(plausible.map(|it| file.matched(it)));
         }
         self.accept_clear(matches);
     }
@@ -206,18 +210,15 @@ impl<'t> Search<'t> {
         }
         let mut matches = Vec::new();
         for file in self.missing.values() {
-            let cuts = file
-                .path
-                .match_indices('/')
-                .map(|(at, _)| (&file.path[..at], &file.path[at + 1..]));
-            for (folder, rest) in cuts {
+            for folder in tree::folders_of(file.path) {
+                let rest = &file.path[folder.len() + 1..];
                 let paths =
                     folders.get(folder).into_iter().flatten().map(|to| tree::join(to, rest));
                 let candidates = paths.filter_map(|path| self.unknown.get(path.as_str()));
                 let plausible = candidates.filter(|it| {
                     !file.defines_other_objects(it) || file.likeness(it) >= MIN_LIKENESS
                 });
-                matches.extend(plausible.map(|it| (file.score(it), file.path, it.path)));
+                matches.extend(plausible.map(|it| file.matched(it)));
             }
         }
         self.accept_clear(matches);
@@ -225,7 +226,7 @@ impl<'t> Search<'t> {
 
     /// Finds files that define no object by the lines that no other generated file has.
     fn by_lines(&mut self, base: &Tree) {
-        let anonymous: Vec<&File> =
+        let anonymous: Vec<&Fingerprint> =
             self.missing.values().filter(|it| it.objects.is_empty()).collect();
         if anonymous.is_empty() || self.unknown.is_empty() {
             return;
@@ -234,28 +235,28 @@ impl<'t> Search<'t> {
         base.values()
             .flat_map(|it| lines_of(it))
             .for_each(|line| *uses.entry(line).or_default() += 1);
-        let mut holders: HashMap<&[u8], Vec<&File>> = HashMap::new();
+        let mut files_with: HashMap<&[u8], Vec<&Fingerprint>> = HashMap::new();
         for file in self.unknown.values().filter(|it| it.objects.is_empty()) {
-            let telling = file.lines.iter().filter(|line| uses.get(*line) == Some(&1));
-            telling.for_each(|line| holders.entry(line).or_default().push(file));
+            let unique = file.lines.iter().filter(|line| uses.get(*line) == Some(&1));
+            unique.for_each(|line| files_with.entry(line).or_default().push(file));
         }
         let mut matches = Vec::new();
         for file in anonymous {
-            let telling: Vec<_> = file.lines.iter().filter(|line| uses[*line] == 1).collect();
+            let unique: Vec<_> = file.lines.iter().filter(|line| uses[*line] == 1).collect();
             let mut shared: HashMap<&str, usize> = HashMap::new();
-            let holders = telling.iter().filter_map(|line| holders.get(*line)).flatten();
-            holders.for_each(|holder| *shared.entry(holder.path).or_default() += 1);
-            let candidates = shared.iter().filter(|(_, count)| **count * 2 > telling.len());
+            let others = unique.iter().filter_map(|line| files_with.get(*line)).flatten();
+            others.for_each(|other| *shared.entry(other.path).or_default() += 1);
+            let candidates = shared.iter().filter(|(_, count)| **count * 2 > unique.len());
             let plausible = candidates.map(|(path, _)| &self.unknown[path]).filter(|it| {
                 file.likeness(it) >= MIN_LIKENESS && !self.is_of_another_chart(file, it)
             });
-            matches.extend(plausible.map(|it| (file.score(it), file.path, it.path)));
+            matches.extend(plausible.map(|it| file.matched(it)));
         }
         self.accept_clear(matches);
     }
 
     /// Whether `candidate` lies beside a chart that is not known to be the one `file` lay beside.
-    fn is_of_another_chart(&self, file: &File, candidate: &File) -> bool {
+    fn is_of_another_chart(&self, file: &Fingerprint, candidate: &Fingerprint) -> bool {
         let folder = tree::parent(candidate.path);
         folder != tree::parent(file.path)
             && self.unknown.contains_key(tree::join(folder, "Chart.yaml").as_str())

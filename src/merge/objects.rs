@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::decode;
-use super::documents::{self, Document, is_separator};
 use super::identity::is_list;
-use crate::tree;
-use crate::yaml::edit::{Action, Edit, EditError, Member, Source, normalize};
+use super::split::{Document, append, is_separator, split_data};
+use crate::text;
+use crate::tree::{self, Bytes};
+use crate::yaml::edit::{Action, Edit, EditError, Member, Source};
 use crate::yaml::{Node, Route};
 
 /// Whether a file may be a manifest. Argo CD and kustomize take JSON too, but most JSON is none.
 pub fn may_have_objects(path: &str, content: &[u8]) -> bool {
-    let has_kind = || decode(content).is_some_and(|text| text.contains("\"kind\""));
+    let has_kind = || text::plain(content).is_some_and(|text| text.contains("\"kind\""));
     tree::is_yaml(path) || path.ends_with(".json") && has_kind()
 }
 
@@ -44,7 +44,7 @@ impl ObjectId {
 }
 
 #[derive(Clone)]
-pub struct Object {
+pub struct ObjectText {
     /// `None` for data that is no named object, such as a chart's values.
     pub id: Option<ObjectId>,
     /// It alone, as a document.
@@ -60,20 +60,20 @@ pub struct Manifest {
 impl Manifest {
     /// `None` if the file is not YAML data.
     pub fn read(content: &[u8]) -> Option<Self> {
-        Some(Self { documents: documents::split_data(&normalize(&decode(content)?), false)? })
+        Some(Self { documents: split_data(&text::plain(content)?, false)? })
     }
 
     /// Each document as it is, even a `List`.
-    pub fn documents(&self) -> Vec<Object> {
+    pub fn documents(&self) -> Vec<ObjectText> {
         self.documents.iter().map(whole).collect()
     }
 
     /// Each document, but of a `List` each item.
-    pub fn objects(&self) -> Vec<Object> {
-        let mut objects: Vec<Object> =
+    pub fn objects(&self) -> Vec<ObjectText> {
+        let mut objects: Vec<ObjectText> =
             self.documents.iter().filter(|it| items(it).is_none()).map(whole).collect();
         for (list, (document, items)) in self.lists().enumerate() {
-            objects.extend(document.source.members(items).iter().map(|item| Object {
+            objects.extend(document.source.members(items).iter().map(|item| ObjectText {
                 id: ObjectId::of(item.value),
                 text: item_as_document(&document.source, item),
                 list: Some(list),
@@ -102,22 +102,22 @@ impl Manifest {
                 .map(|index| Edit::new(Route::dotted("items").index(index), Action::Remove))
                 .collect();
             let kept = document.source.apply_all(document.index, &removals)?;
-            documents::append(&mut text, &kept.text, &self.documents);
+            append(&mut text, &kept.text, &self.documents);
         }
         Ok(text)
     }
 }
 
-/// Whether a file holds no object and no comment, and so may go.
+/// Whether a file has no object and no comment, and so may go.
 pub fn is_blank(content: &[u8]) -> bool {
     !content.contains(&b'#') && Manifest::read(content).is_some_and(|it| it.objects().is_empty())
 }
 
 /// Documents as one file.
-pub fn joined<'t>(documents: impl IntoIterator<Item = &'t str>) -> String {
+pub fn joined<'t>(documents: impl IntoIterator<Item = &'t str>) -> Bytes {
     let mut text = String::new();
-    documents.into_iter().for_each(|document| documents::append(&mut text, document, &[]));
-    text
+    documents.into_iter().for_each(|document| append(&mut text, document, &[]));
+    text.into_bytes().into()
 }
 
 /// Documents as the items of one `List`.
@@ -130,12 +130,9 @@ pub fn listed<'t>(documents: impl IntoIterator<Item = &'t str>) -> String {
     format!("kind: List\nitems:{}\n{items}", if items.is_empty() { " []" } else { "" })
 }
 
-fn whole(document: &Document) -> Object {
-    Object {
-        id: document.root().and_then(ObjectId::of),
-        text: document.source.text.clone(),
-        list: None,
-    }
+fn whole(document: &Document) -> ObjectText {
+    let id = document.root().and_then(ObjectId::of);
+    ObjectText { id, text: document.source.text.clone(), list: None }
 }
 
 fn items(document: &Document) -> Option<&Node> {

@@ -2,10 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::file::Base;
+use super::formatting::{same_but_for_format, same_content};
 use super::moves::{Moves, find_moves, moved_folder, stem};
-use super::{Trees, same_but_for_format, same_content};
-use crate::tree::{self, Bytes};
+use super::three::Mode;
+use crate::tree::{self, Bytes, Tree};
+
+#[derive(Clone, Copy)]
+pub struct Trees<'s> {
+    /// The last render.
+    pub base: &'s Tree,
+    /// Every file of the user's.
+    pub user: &'s Tree,
+    /// The new render.
+    pub rendered: &'s Tree,
+    /// What [`find_moves`] found from `base` to `user`.
+    pub moves: &'s Moves,
+    /// Paths that were rendered once, but whose base cannot be trusted.
+    pub unknown_base: &'s BTreeSet<String>,
+}
+
+/// What is known of the last render of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LastRender<'s> {
+    Rendered(&'s Bytes),
+    NeverRendered,
+    Unknown,
+}
+
+impl<'s> LastRender<'s> {
+    pub fn content(self) -> Option<&'s Bytes> {
+        if let Self::Rendered(content) = self { Some(content) } else { None }
+    }
+}
 
 /// One generated file through the three trees.
 pub struct Lineage<'s> {
@@ -15,7 +43,7 @@ pub struct Lineage<'s> {
     pub user_path: Option<&'s str>,
     /// Where the result goes.
     pub target: String,
-    pub base: Base<&'s Bytes>,
+    pub base: LastRender<'s>,
     pub user: Option<&'s Bytes>,
     pub rendered: Option<&'s Bytes>,
 }
@@ -44,7 +72,7 @@ pub fn lineages<'s>(trees: &Trees<'s>) -> Vec<Lineage<'s>> {
             render_path,
             user_path: user.map(|(path, _)| path.as_str()),
             target: moved.unwrap_or(render_path).clone(),
-            base: base.map_or(Base::Unknown, Base::Rendered),
+            base: base.map_or(LastRender::Unknown, LastRender::Rendered),
             user: user.map(|(_, content)| content),
             rendered: rendered.map(|(_, content)| content),
         });
@@ -60,7 +88,7 @@ pub fn lineages<'s>(trees: &Trees<'s>) -> Vec<Lineage<'s>> {
             render_path: path,
             user_path: user.map(|_| path),
             target: beside_siblings.unwrap_or_else(|| path.to_owned()),
-            base: Base::NeverRendered,
+            base: LastRender::NeverRendered,
             user,
             rendered: Some(content),
         });
@@ -69,7 +97,8 @@ pub fn lineages<'s>(trees: &Trees<'s>) -> Vec<Lineage<'s>> {
     lineages
 }
 
-/// The render's moves, where they matter: an untouched file may just as well go and come.
+/// The files that the render moves. None are looked for unless the user has touched a dropped file,
+/// since an untouched one can simply be deleted here and created there.
 pub fn render_moves(trees: &Trees) -> Moves {
     let is_touched = |path: &String| {
         trees.unknown_base.contains(path)
@@ -90,18 +119,18 @@ pub fn render_moves(trees: &Trees) -> Moves {
 }
 
 impl Lineage<'_> {
+    pub fn mode(&self) -> Mode {
+        if self.base == LastRender::Unknown { Mode::UnknownBase } else { Mode::Usual }
+    }
+
     /// Whether the user's file differs from the base, if only in its format.
     pub fn is_touched(&self) -> bool {
         self.user.is_some_and(|user| !self.is_base(user))
     }
 
     pub fn is_edited(&self) -> bool {
-        let is_reformatted = |user: &Bytes| {
-            self.base
-                .content()
-                .is_some_and(|base| same_but_for_format(self.render_path, base, user))
-        };
-        self.user.is_some_and(|user| !is_reformatted(user))
+        let Some(user) = self.user else { return false };
+        self.base.content().is_none_or(|base| !same_but_for_format(self.render_path, base, user))
     }
 
     pub fn is_changed_by_render(&self) -> bool {

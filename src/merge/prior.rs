@@ -8,21 +8,22 @@
 //! Each function here is a merge itself, with the sides in other roles.
 
 use super::conflict::Decision;
+use super::file;
+use super::formatting::same_but_for_format;
 use super::three::{Mode, Three};
-use super::{decode, file, same_but_for_format};
+use crate::text;
 use crate::tree::Bytes;
-use crate::yaml::edit::normalize;
 
 /// The three versions of a file that a merge has, and the path that tells its type.
 #[derive(Clone, Copy)]
-pub struct File<'f> {
+pub struct FileVersions<'f> {
     pub path: &'f str,
     pub base: &'f [u8],
     pub user: &'f [u8],
     pub rendered: &'f [u8],
 }
 
-impl File<'_> {
+impl FileVersions<'_> {
     /// The new render's prior, if it agrees with an edit: the render, with the user's edits undone.
     pub fn new_prior(self) -> Option<Bytes> {
         let prior = self.carry(self.user, self.base, self.rendered)?;
@@ -50,20 +51,19 @@ impl File<'_> {
         differences.filter(|_| kept.conflicts == plain.conflicts).unwrap_or_default()
     }
 
-    /// `target`, with each change between `from` and `to` that it has no quarrel with.
+    /// `target`, with each change between `from` and `to` that does not conflict with it.
     fn carry(self, from: &[u8], to: &[u8], target: &[u8]) -> Option<Bytes> {
         Some(self.merge(Mode::Undo, Three { base: from, user: target, rendered: to })?.content)
     }
 
     /// `None` unless all three are text.
     fn merge(self, mode: Mode, contents: Three<&[u8]>) -> Option<Outcome> {
-        let texts = contents.map(|content| Some(normalize(&decode(content)?))).all()?;
+        let texts = contents.map(text::plain).all()?;
         let mut conflicts = Vec::new();
-        let merged =
-            file::merge_in(mode, self.path, texts.each_ref().map(String::as_str), &mut |dispute| {
-                conflicts.push(dispute.key.unwrap_or_else(|| "the top level".to_owned()));
-                Decision::Mine
-            });
+        let merged = file::merge(mode, self.path, texts.as_str(), &mut |conflict| {
+            conflicts.push(conflict.key.unwrap_or_else(|| "the top level".to_owned()));
+            Decision::Mine
+        });
         Some(Outcome { content: merged.mine.into_bytes().into(), conflicts })
     }
 }

@@ -1,10 +1,10 @@
 //! Three versions of anything, and the rule that picks among them.
 
-use super::conflict::Reason;
+use super::conflict::{Decision, Reason};
 
 /// One thing as the last render, the user and the new render have it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Three<T> {
+pub struct Three<T> {
     pub base: T,
     pub user: T,
     pub rendered: T,
@@ -32,6 +32,23 @@ impl<T> Three<T> {
     }
 }
 
+impl Three<String> {
+    pub fn as_str(&self) -> Three<&str> {
+        self.each_ref().map(String::as_str)
+    }
+}
+
+impl<T: PartialEq> Three<T> {
+    /// The side that changed it, unless both did so differently.
+    pub fn merged(self) -> Option<T> {
+        match self.each_ref().map(Some).verdict(Mode::Usual) {
+            Verdict::KeepUser => Some(self.user),
+            Verdict::TakeRendered => Some(self.rendered),
+            Verdict::Conflict(_) => None,
+        }
+    }
+}
+
 impl<T> Three<Option<T>> {
     pub fn all(self) -> Option<Three<T>> {
         Some(Three { base: self.base?, user: self.user?, rendered: self.rendered? })
@@ -40,34 +57,38 @@ impl<T> Three<Option<T>> {
 
 /// Which rules a merge by key follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mode {
+pub enum Mode {
     Usual,
     /// The base cannot be trusted, so each difference is a conflict.
     UnknownBase,
-    /// Takes edits back, for [`super::prior`]. Nobody is asked, so what `rendered` drops goes even if
-    /// `user` has changed it; but of a map, only the entries that the base has.
+    /// Reverts edits, for [`super::prior`]. Nobody is asked, so what `rendered` drops goes even if
+    /// `user` has changed it. A map loses only the entries that the base has.
     Undo,
 }
 
-impl Mode {
-    pub fn knows_base(self) -> bool {
-        self != Self::UnknownBase
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub enum Verdict {
     KeepUser,
     TakeRendered,
     Conflict(Reason),
 }
 
+impl Verdict {
+    pub fn decision(self, ask: impl FnOnce(Reason) -> Decision) -> Decision {
+        match self {
+            Self::KeepUser => Decision::Mine,
+            Self::TakeRendered => Decision::New,
+            Self::Conflict(reason) => ask(reason),
+        }
+    }
+}
+
 impl<T: PartialEq> Three<Option<T>> {
     /// The rule of every three-way merge, for things that are taken or left whole.
-    pub fn verdict(&self, is_base_known: bool) -> Verdict {
+    pub fn verdict(&self, mode: Mode) -> Verdict {
         match (&self.base, &self.user, &self.rendered) {
             (_, user, rendered) if user == rendered => Verdict::KeepUser,
-            _ if !is_base_known => Verdict::Conflict(Reason::UnknownBase),
+            _ if mode == Mode::UnknownBase => Verdict::Conflict(Reason::UnknownBase),
             (base, _, rendered) if base == rendered => Verdict::KeepUser,
             (base, user, _) if base == user => Verdict::TakeRendered,
             (None, ..) => Verdict::Conflict(Reason::BothAdded),

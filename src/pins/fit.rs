@@ -3,25 +3,23 @@
 //! What the manifests already have is the user's business, as long as the render can be right for it.
 
 use super::slots::Slot;
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Pin, Pins};
-use crate::catalog::{Cloud, Version, argocd, crossplane};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Member, Pin, Pins};
+use crate::catalog::{argocd, crossplane};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use crate::text;
 
 pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pins) -> Result<()> {
-    let (name, version) = (&pin.name, &pin.version);
-    let is_new = pin.current.as_ref() != Some(version);
-    if is_new || pins.get(CROSSPLANE).is_some_and(|crossplane| crossplane.is_changing) {
-        let choice = if is_new { check_choice(slot, pin, pins) } else { Ok(()) };
-        choice.and_then(|()| check_generation(slot, pin, pins)).map_err(|error| {
-            match &slot.wanted {
-                _ if is_forced => error.at_flag(format!("--pin {name}")),
-                Some((key, _)) => error.at_key(key),
-                None => error,
-            }
-        })?;
+    let name = &pin.name;
+    let blame = |error: Error| match &slot.wanted {
+        _ if is_forced => error.at_flag(format!("--pin {name}")),
+        Some((key, _)) => error.at_key(key),
+        None => error,
+    };
+    if pin.is_newly_chosen() {
+        check_choice(slot, pin, &mut pins.advice).map_err(blame)?;
     }
+    check_generation(slot, pin, pins).map_err(blame)?;
     let namespaced_since =
         slot.cloud.map(|cloud| cloud.namespaced_since()).or((name == CROSSPLANE).then_some(2));
     match namespaced_since {
@@ -34,14 +32,13 @@ pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pi
     }
 }
 
+/// Refuses to bring Crossplane 1 together with a provider that is made for Crossplane 2.
 fn check_generation(slot: &Slot, pin: &Pin, pins: &Pins) -> Result<()> {
-    let is_second =
-        |cloud: Cloud| (cloud.namespaced_since()..u64::MAX).contains(&pin.version.major());
-    let was_on_1 = |crossplane: &Pin| crossplane.current.as_ref().is_some_and(|it| it.major() < 2);
-    let is_new_pair =
-        |crossplane: &Pin| pin.current.as_ref() != Some(&pin.version) || !was_on_1(crossplane);
-    let is_first = pins.get(CROSSPLANE).is_some_and(|it| it.version.major() < 2 && is_new_pair(it));
-    if !(is_first && slot.cloud.is_some_and(is_second)) {
+    let (Some(cloud), Some(crossplane)) = (slot.cloud, pins.get(CROSSPLANE)) else { return Ok(()) };
+    // A floating tag counts as the major version `u64::MAX`, and may be of either generation.
+    let needs_crossplane_2 = (cloud.namespaced_since()..u64::MAX).contains(&pin.version.major());
+    let is_new_pair = pin.is_newly_chosen() || crossplane.is_changing && !crossplane.was_below(2);
+    if !(needs_crossplane_2 && crossplane.version.major() < 2 && is_new_pair) {
         return Ok(());
     }
     let fitting = slot.releases.oldest().map(|it| it.to_string()).unwrap_or_default();
@@ -49,17 +46,14 @@ fn check_generation(slot: &Slot, pin: &Pin, pins: &Pins) -> Result<()> {
         .hint(format!("with Crossplane 1, use {fitting}")))
 }
 
-fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
+/// Argo CD and Crossplane have to be at a version that the templates are written for.
+fn check_choice(slot: &Slot, pin: &Pin, advice: &mut Vec<String>) -> Result<()> {
     let (name, version) = (&*pin.name, &pin.version);
     let refuse =
         |why: &str, hint: String| Err(Error::input(format!("{name} `{version}` {why}")).hint(hint));
-    let (true, Some(oldest), Some(newest)) = (
-        [ARGOCD, ARGOCD_CHART, CROSSPLANE].contains(&name),
-        slot.releases.oldest(),
-        slot.releases.newest(),
-    ) else {
-        return Ok(());
-    };
+    let known = slot.releases.oldest().zip(slot.releases.newest());
+    let is_core = [ARGOCD, ARGOCD_CHART, CROSSPLANE].contains(&name);
+    let Some((oldest, newest)) = known.filter(|_| is_core) else { return Ok(()) };
     if version.exact().is_none() {
         return refuse("is no exact version", format!("name a release, such as {newest}"));
     }
@@ -82,13 +76,13 @@ fn check_choice(slot: &Slot, pin: &Pin, pins: &mut Pins) -> Result<()> {
         return refuse(&format!("is to be avoided: {why}"), "use a later patch of it".to_owned());
     }
     if name == ARGOCD && argocd::has_published_holes(version) {
-        pins.advice.push(format!(
+        advice.push(format!(
             "Argo CD {version} has published security holes: go on to {newest} when you can"
         ));
     }
     let from = pin.current.as_ref().filter(|_| name == CROSSPLANE);
     if let Some((major, minor)) = from.and_then(|from| crossplane::skipped_series(from, version)) {
-        pins.advice.push(format!(
+        advice.push(format!(
             "crossplane {version} skips a minor version, which a running Crossplane does not support: go to {major}.{minor} first"
         ));
     }
@@ -100,13 +94,15 @@ pub fn check_member(
     spec: &Spec,
     slot: &Slot,
     package: &str,
-    version: &Version,
-    is_new: bool,
-    pins: &mut Pins,
+    member: &Member,
+    advice: &mut Vec<String>,
 ) -> Result<()> {
-    let Some(cloud) = slot.cloud else { return Ok(()) };
-    if is_new && version.as_str().starts_with("sha256:") {
-        pins.advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
+    let Some(cloud) = slot.cloud.filter(|_| member.is_new || member.is_changing()) else {
+        return Ok(());
+    };
+    let version = &member.version;
+    if member.is_new && version.as_str().starts_with("sha256:") {
+        advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
     }
     let Some(service) = package.strip_prefix(&cloud.service_package("")) else { return Ok(()) };
     let known = cloud.services(version.major());
@@ -117,16 +113,11 @@ pub fn check_member(
     if known.contains(&service) || is_unforeseen {
         return Ok(());
     }
-    let index = spec
-        .clouds
-        .services(cloud)
-        .iter()
-        .position(|listed| *listed == service)
-        .unwrap_or_default();
+    let index = spec.clouds.services(cloud).iter().position(|listed| *listed == service);
     Err(Error::input(format!(
         "the {} providers have no service `{service}` at {version}",
         cloud.title()
     ))
-    .at_key(format!("clouds.{cloud}.services.{index}"))
+    .at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default()))
     .hint(text::suggest(service, known)))
 }

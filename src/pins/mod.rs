@@ -1,12 +1,15 @@
 //! The versions to render with. The manifests own them; the spec and the catalog only propose.
 //!
 //! 1. `slots` lists where a spec needs a version.
-//! 2. `manifests` reads what the base and the user's files have there.
+//! 2. `manifests` reads what the base and the user's files have there, with an `index` of each.
 //! 3. `resolve` decides each, taking a step of `upgrade` where that was asked for.
 //! 4. `fit` refuses versions that do not go together.
+//! 5. `repin` writes the results into both sides, ahead of the merge.
 
 mod fit;
+mod index;
 mod manifests;
+mod repin;
 mod resolve;
 mod slots;
 mod upgrade;
@@ -15,11 +18,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
-pub use manifests::{Manifests, synced_paths};
+pub use manifests::{Manifests, documents_with, synced_paths};
 pub use resolve::{Request, resolve};
 pub use upgrade::Upgrade;
 
-use manifests::Within;
+use index::Within;
 
 use crate::catalog::{Series, Version, argocd};
 
@@ -32,13 +35,14 @@ pub fn function_pin(name: &str) -> String {
     format!("function-{name}")
 }
 
+/// The pin of an environment that has its own version of an app.
 pub fn override_pin(app: &str, environment: &str) -> String {
     format!("{app}-{environment}")
 }
 
-/// What parts a package's name from its tag or digest.
-fn separator_before(version: &Version) -> char {
-    if version.as_str().starts_with("sha256:") { '@' } else { ':' }
+/// A package with its tag or digest.
+fn reference(package: &str, version: &Version) -> String {
+    format!("{package}{}{version}", if version.as_str().starts_with("sha256:") { '@' } else { ':' })
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -65,6 +69,16 @@ impl Pin {
         self.latest.as_ref().is_some_and(|latest| latest.is_above(&self.lowest))
     }
 
+    /// Whether the manifests have it, at a major version below this one.
+    pub fn was_below(&self, major: u64) -> bool {
+        self.current.as_ref().is_some_and(|current| current.major() < major)
+    }
+
+    /// Whether it gets a version that the manifests do not have, as it does on the first render.
+    fn is_newly_chosen(&self) -> bool {
+        self.current.as_ref() != Some(&self.version)
+    }
+
     /// `crossplane 2.2.4 → 2.3.4`
     pub fn movement(&self) -> String {
         let from = self.current.as_ref().filter(|current| **current != self.version);
@@ -72,30 +86,37 @@ impl Pin {
     }
 }
 
-/// One of the places that share a pin, and the version that it gets.
+/// One of the subjects that share a pin, such as one provider of a family.
+#[derive(Clone)]
 struct Member {
     subject: slots::Subject,
     file: Option<String>,
+    current: Option<Version>,
     version: Version,
-    is_changing: bool,
+    /// Whether neither the base nor the user's files have it.
+    is_new: bool,
+}
+
+impl Member {
+    fn is_changing(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| *current != self.version)
+    }
 }
 
 #[derive(Default)]
 pub struct Pins {
     members: Vec<Member>,
-    /// The files that a pin without one of its own is not looked for in.
+    /// The files that belong to one pin or one app. No other pin is looked for in them.
     claimed_files: HashSet<String>,
     pins: BTreeMap<String, Pin>,
-    /// Each Crossplane package's own version, by its name.
-    packages: HashMap<String, Version>,
-    /// Those of them that the manifests do not have yet.
-    new_packages: HashSet<String>,
+    /// The members that are Crossplane packages, by name.
+    packages: HashMap<String, Member>,
     /// What the user should know: the next step, or why one was not taken.
     pub advice: Vec<String>,
 }
 
 impl Pins {
-    /// Where the pin is written that has this file of its own, or none.
+    /// Where to look for a pin: in its own file if it has one, and else in any that is unclaimed.
     fn within<'a>(&'a self, file: Option<&'a str>) -> Within<'a> {
         file.map_or(Within::AnyBut(&self.claimed_files), Within::File)
     }
@@ -124,13 +145,13 @@ impl Pins {
 
     /// The whole reference of a package that the spec has.
     pub fn package(&self, registry: &str, name: &str) -> String {
-        let version = &self.packages[name];
-        format!("{registry}/{name}{}{version}", separator_before(version))
+        reference(&format!("{registry}/{name}"), &self.packages[name].version)
     }
 
     /// Whether this run adds a package to a platform that has Crossplane already.
     pub fn adds_package(&self, name: &str) -> bool {
-        self.new_packages.contains(name) && self.pins[CROSSPLANE].current.is_some()
+        self.packages.get(name).is_some_and(|it| it.is_new)
+            && self.pins[CROSSPLANE].current.is_some()
     }
 
     pub fn argocd_series(&self) -> Series {

@@ -54,56 +54,25 @@ impl Resolver<'_> {
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {
-        let mut found: Vec<Versions> =
+        let forced = self.request.forced.get(&slot.pin).map(|it| slot.releases.complete(it));
+        let found: Vec<Versions> =
             slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
-        // A member whose file is gone has no version of its own to keep.
-        let is_held = found.iter().any(|versions| versions.user.is_some());
-        let is_known: Vec<bool> =
-            found.iter().map(|versions| versions.current().is_some()).collect();
-        for versions in found.iter_mut().filter(|versions| is_held && versions.user.is_none()) {
-            versions.base = None;
-        }
-        let forced =
-            self.request.forced.get(&slot.pin).map(|version| slot.releases.complete(version));
-        let mut decided = Vec::new();
-        for versions in &found {
-            decided.push(forced.clone().or_else(|| self.carry_on(slot, versions)));
-        }
-        let for_newcomers = match highest(decided.iter().flatten()) {
-            Some(version) => without_digest(version),
-            None => self.first_version(slot)?,
-        };
-        let decided: Vec<Version> =
-            decided.into_iter().map(|it| it.unwrap_or_else(|| for_newcomers.clone())).collect();
-
-        let lowest =
-            decided.iter().reduce(|lowest, next| if lowest.is_above(next) { next } else { lowest });
-        let pin = Pin {
-            name: slot.pin.clone(),
-            current: highest(found.iter().filter_map(Versions::current)).cloned(),
-            version: highest(&decided).unwrap_or(&for_newcomers).clone(),
-            lowest: lowest.unwrap_or(&for_newcomers).clone(),
-            is_changing: found
-                .iter()
-                .zip(&decided)
-                .any(|(was, is)| was.current().is_some_and(|was| was != is)),
-            latest: slot.releases.newest().filter(|_| is_held || !is_known.contains(&true)),
-            wanted: slot.wanted.clone(),
-        };
-        if pin.is_changing && !is_held {
+        let user_has_it = found.iter().any(|versions| versions.user.is_some());
+        let members = self.members(slot, found, user_has_it, forced.as_ref())?;
+        let Some(pin) = pin_of(slot, &members, user_has_it) else { return Ok(()) };
+        if pin.is_changing && !user_has_it {
             self.pins.advice.push(format!(
                 "no file of yours has the pin {} as it was generated, so none gets {}: set the version by hand",
                 pin.name, pin.version
             ));
         }
         fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
-        for (((subject, version), was), is_known) in
-            slot.subjects.iter().zip(decided).zip(&found).zip(is_known)
-        {
-            let is_changing = was.current().is_some_and(|was| *was != version);
-            let member =
-                Member { subject: subject.clone(), file: slot.file.clone(), version, is_changing };
-            self.record(slot, member, !is_known)?;
+        for member in members {
+            if let Subject::Package(name) = &member.subject {
+                fit::check_member(self.spec, slot, name, &member, &mut self.pins.advice)?;
+                self.pins.packages.insert(name.clone(), member.clone());
+            }
+            self.pins.members.push(member);
         }
         if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
             self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
@@ -112,38 +81,56 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn record(&mut self, slot: &Slot, member: Member, is_new: bool) -> Result<()> {
-        if let Subject::Package(name) = &member.subject {
-            if member.is_changing || is_new {
-                fit::check_member(self.spec, slot, name, &member.version, is_new, &mut self.pins)?;
-            }
-            self.pins.packages.insert(name.clone(), member.version.clone());
-            self.pins.new_packages.extend(is_new.then(|| name.clone()));
-        }
-        self.pins.members.push(member);
-        Ok(())
+    /// Gives each subject of a slot its version. `found` has what the manifests say of each.
+    fn members(
+        &mut self,
+        slot: &Slot,
+        found: Vec<Versions>,
+        user_has_it: bool,
+        forced: Option<&Version>,
+    ) -> Result<Vec<Member>> {
+        // A member whose file the user has deleted goes with the rest of its family.
+        let is_deleted = |versions: &Versions| user_has_it && versions.user.is_none();
+        let own_version = |versions: &Versions| match forced {
+            Some(forced) => Some(forced.clone()),
+            None if is_deleted(versions) => None,
+            None => self.next_version(slot, versions),
+        };
+        let own_versions: Vec<Option<Version>> = found.iter().map(own_version).collect();
+        let of_family = match highest(own_versions.iter().flatten()) {
+            Some(version) => without_digest(version),
+            None => self.first_version(slot)?,
+        };
+        let members = slot.subjects.iter().zip(&found).zip(own_versions);
+        let members = members.map(|((subject, versions), own_version)| Member {
+            subject: subject.clone(),
+            file: slot.file.clone(),
+            current: versions.current().filter(|_| !is_deleted(versions)).cloned(),
+            version: own_version.unwrap_or_else(|| of_family.clone()),
+            is_new: versions.current().is_none(),
+        });
+        Ok(members.collect())
     }
 
     /// The next version of something that the manifests already have.
-    fn carry_on(&self, slot: &Slot, versions: &Versions) -> Option<Version> {
+    fn next_version(&self, slot: &Slot, versions: &Versions) -> Option<Version> {
         let current = versions.current()?;
-        let is_raise = |wanted: &&Version| {
-            wanted.is_above(current) && wanted.is_above(versions.base.as_ref().unwrap_or(current))
-        };
-        let raised = slot.wanted.as_ref().map(|(_, wanted)| wanted).filter(is_raise);
-        let stepped = || {
-            // What no file of the user's pins is not ours to raise.
-            let upgrade = self.request.upgrade.as_ref().filter(|_| versions.user.is_some())?;
-            upgrade.step(slot, current, self.runs_crossplane_1())
-        };
-        Some(raised.cloned().or_else(stepped).unwrap_or_else(|| current.clone()))
+        // The spec raises a pin only past the last render's version. Else it would undo a rollback.
+        if let Some((_, wanted)) = &slot.wanted
+            && wanted.is_above(current)
+            && wanted.is_above(versions.base.as_ref().unwrap_or(current))
+        {
+            return Some(wanted.clone());
+        }
+        // `upgrade` leaves a pin alone that none of the user's files has.
+        let upgrade = self.request.upgrade.as_ref().filter(|_| versions.user.is_some());
+        let step = upgrade.and_then(|it| it.step(slot, current, self.runs_crossplane_1()));
+        Some(step.unwrap_or_else(|| current.clone()))
     }
 
     /// Whether Crossplane is at version 1, before this run or after it.
     fn runs_crossplane_1(&self) -> bool {
-        self.pins
-            .get(CROSSPLANE)
-            .is_some_and(|pin| pin.current.iter().chain([&pin.version]).any(|it| it.major() < 2))
+        self.pins.get(CROSSPLANE).is_some_and(|pin| pin.was_below(2) || pin.version.major() < 2)
     }
 
     /// The version of something that the manifests do not have yet.
@@ -198,6 +185,24 @@ impl Resolver<'_> {
         )));
         Some(version)
     }
+}
+
+/// The pin that sums up a slot's members, if it has any.
+fn pin_of(slot: &Slot, members: &[Member], user_has_it: bool) -> Option<Pin> {
+    let versions = || members.iter().map(|member| &member.version);
+    let lowest =
+        versions().reduce(|lowest, next| if lowest.is_above(next) { next } else { lowest });
+    // Nobody can act on being behind with a pin whose files they have deleted.
+    let is_deleted = !user_has_it && members.iter().any(|member| !member.is_new);
+    Some(Pin {
+        name: slot.pin.clone(),
+        current: highest(members.iter().filter_map(|member| member.current.as_ref())).cloned(),
+        version: highest(versions())?.clone(),
+        lowest: lowest?.clone(),
+        is_changing: members.iter().any(Member::is_changing),
+        latest: slot.releases.newest().filter(|_| !is_deleted),
+        wanted: slot.wanted.clone(),
+    })
 }
 
 /// The highest of exact versions. A floating one counts only where it comes first.

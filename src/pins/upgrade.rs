@@ -28,6 +28,7 @@ impl Upgrade {
         let (major, minor) = from.series();
         let mut higher =
             slot.releases.iter().filter(|release| self.covers(slot) && release.is_above(from));
+        // Crossplane supports no upgrade that skips a minor version.
         if slot.pin == CROSSPLANE {
             let is_last_minor =
                 !slot.releases.iter().any(|it| it.major() == major && it.series().1 > minor);
@@ -47,10 +48,7 @@ impl Upgrade {
         if !self.covers(slot) || pin.latest.is_none() {
             return advice;
         }
-        if slot.cloud == Some(Cloud::Gcp)
-            && version.major() == 3
-            && pin.current.as_ref().is_some_and(|it| it.major() < 3)
-        {
+        if slot.cloud == Some(Cloud::Gcp) && version.major() == 3 && pin.was_below(3) {
             advice.push(format!(
                 "if this cluster ever ran {name} 1, it stores objects in versions that 3 drops: in the same push, \
                  give each service's Provider the init container and the role of \

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::scalar::{quote, quote_in_flow};
+use super::edit::Fragment;
+use super::scalar::quote_in_flow;
 
 /// Data on one line: `{a: [b, c]}`.
 pub fn flow(value: &Value) -> String {
@@ -22,50 +23,13 @@ pub fn flow(value: &Value) -> String {
 
 /// Data in block style, indented by two spaces a level, without a final line break.
 pub fn block(value: &Value) -> String {
-    let lines: Vec<String> = match value {
-        Value::Object(map) if !map.is_empty() => {
-            map.iter().map(|(key, value)| entry(key, value)).collect()
-        }
-        Value::Array(items) if !items.is_empty() => items.iter().map(item).collect(),
-        Value::String(text) => vec![literal(text).unwrap_or_else(|| quote(text))],
-        other => vec![flow(other)],
-    };
-    lines.join("\n")
+    Fragment::of_data_with(value, is_plain_text).to_yaml()
 }
 
-fn is_nested(value: &Value) -> bool {
-    value.as_object().is_some_and(|map| !map.is_empty())
-        || value.as_array().is_some_and(|items| !items.is_empty())
-}
-
-fn entry(key: &str, value: &Value) -> String {
-    if is_nested(value) {
-        format!("{}:\n{}", quote(key), indent(&block(value)))
-    } else {
-        format!("{}: {}", quote(key), block(value))
-    }
-}
-
-fn item(value: &Value) -> String {
-    let text = block(value);
-    format!("- {}", if is_nested(value) { indent(&text).split_off(2) } else { text })
-}
-
-/// Text of several lines as a `|` scalar, where that needs no further indicator.
-fn literal(text: &str) -> Option<String> {
-    let body = text.strip_suffix('\n').unwrap_or(text);
-    let fits = text.contains('\n')
-        && body.starts_with(|c: char| c.is_ascii_graphic())
-        && body.split('\n').all(|line| !line.ends_with(' '))
-        && !body.ends_with('\n')
-        && body.chars().all(|c| matches!(c, '\n' | ' '..='~'));
-    let header = if text.ends_with('\n') { "|" } else { "|-" };
-    fits.then(|| format!("{header}\n{}", indent(body)))
-}
-
-fn indent(text: &str) -> String {
-    let indented = |line: &str| if line.is_empty() { String::new() } else { format!("  {line}") };
-    text.split('\n').map(indented).collect::<Vec<_>>().join("\n")
+/// Whether text looks the same in every editor, and survives one that trims lines, as a `|` scalar.
+fn is_plain_text(text: &str) -> bool {
+    text.split('\n').all(|line| !line.ends_with(' '))
+        && text.chars().all(|c| matches!(c, '\n' | ' '..='~'))
 }
 
 #[cfg(test)]

@@ -12,8 +12,8 @@ mod typed;
 pub use emit::{block, flow};
 pub use node::{Entry, Node, Route, Step, Style, Value};
 pub use parse::{
-    Cost, MAX_COPIED_BYTES, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError, parse, parse_document,
-    parse_embedded, parse_file, parse_within, proportionate_copies,
+    Cost, MAX_COPIED_BYTES, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError, documents_in, parse,
+    parse_document, parse_embedded, parse_file, parse_within, proportionate_copies,
 };
-pub use scalar::{ScalarType, quote};
+pub use scalar::{ScalarType, quote, quote_like};
 pub use typed::{Mismatch, Problem, deserialize, read, read_built_in, refusal};

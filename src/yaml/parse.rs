@@ -54,6 +54,11 @@ pub fn parse(text: &str) -> Result<Vec<Node>, SyntaxError> {
     parse_within(text, MAX_COPIED_BYTES).0
 }
 
+/// The documents of a file, or none if it does not parse.
+pub fn documents_in(content: &[u8]) -> Vec<Node> {
+    parse(&String::from_utf8_lossy(content)).unwrap_or_default()
+}
+
 /// Like [`parse`], for YAML within a scalar. A file may have any number of those, so each may cost
 /// only in proportion to its length.
 pub fn parse_embedded(text: &str) -> Result<Vec<Node>, SyntaxError> {

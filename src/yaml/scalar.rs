@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Style;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ScalarType {
     Null,
@@ -75,6 +77,15 @@ pub fn quote_in_flow(text: &str) -> String {
     if text.contains('?') { double_quoted(text) } else { quote(text) }
 }
 
+/// `text` in the quotes that a scalar of this style has, if it has any.
+pub fn quote_like(style: Style, text: &str) -> Option<String> {
+    match style {
+        Style::SingleQuoted => Some(format!("'{}'", text.replace('\'', "''"))),
+        Style::DoubleQuoted => Some(double_quoted(text)),
+        _ => None,
+    }
+}
+
 fn is_safe_bare(text: &str) -> bool {
     let is_harmless = |c: char| c.is_ascii_alphanumeric() || "-_./@+=:?&*()$~' ".contains(c);
     // Other YAML 1.1 readers take these for dates and base-60 numbers.
@@ -91,7 +102,7 @@ fn is_safe_bare(text: &str) -> bool {
 }
 
 /// A JSON string, with the characters escaped that JSON allows and YAML does not.
-pub(super) fn double_quoted(text: &str) -> String {
+fn double_quoted(text: &str) -> String {
     let json = Value::from(text).to_string();
     let escape = |c: char| match c {
         '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {

@@ -31,10 +31,10 @@ pub fn find(commit: &Commit, hazards: &[Hazard]) -> Option<Error> {
     files.retain(|file| !is_guarded(file));
     lines.extend(added.iter().filter_map(|object| namesake(commit, object, &files)));
     (!lines.is_empty()).then(|| {
-        Error::decision("this repository has its own of what would be added; nothing was written")
+        Error::decision("this repository already has what would be added; nothing was written")
             .details(lines)
             .hint(format!(
-                "go on with what is there, by hand; or remove it, or move it to `archive/` if it is not in use; {WAY_PAST}"
+                "keep what is there and extend it by hand; or remove it, or move it to `archive/` if it is not in use; {WAY_PAST}"
             ))
     })
 }
@@ -61,7 +61,7 @@ fn files_in_use<'a>(commit: &Commit<'a>) -> Vec<&'a File> {
             let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
             let folders = charts.filter_map(|source| source.folder.as_deref());
             paths.extend(folders.flat_map(|it| inventory.files.under(it)).map(|file| &*file.path));
-            paths.extend(app.objects.iter().map(|held| held.object.path()));
+            paths.extend(app.objects.iter().map(|managed| managed.object.path()));
             paths.extend((!is_example(app.object.root.file)).then(|| app.object.path()));
         }
         paths
@@ -81,7 +81,7 @@ fn existing_packages(commit: &Commit, added: &[&Object], files: &[&File]) -> BTr
     if added.is_empty() {
         return BTreeSet::new();
     }
-    // Those that the spec had before, which new members are rendered to go with.
+    // A family that the spec had already is no obstacle: new members are rendered to go with it.
     let has_members = |cloud: &str| {
         let is_member = |name| Package::parse(name).family().is_some_and(|it| it.0 == cloud);
         let mut names = commit.kept().filter_map(|object| Some(object.package()?.name));

@@ -1,7 +1,7 @@
 //! Whether the objects that a commit adds fit in with what the repository has.
 //!
-//! `check` reports what it is sure of in any repository. Of our own additions more is asked: that
-//! something syncs them, and that nothing of the user's is there for the same purpose.
+//! `check` reports what it is sure of in any repository. planewright asks more of its own additions:
+//! that something syncs them, and that the user has nothing for the same purpose.
 
 mod existing;
 mod unsynced;
@@ -20,7 +20,7 @@ const WAY_PAST: &str = "or pass --no-commit, correct the files and commit it all
 pub struct Fit {
     /// What is in the way.
     pub obstacle: Option<Error>,
-    pub warnings: Vec<String>,
+    pub warning: Option<String>,
 }
 
 /// A commit's files, and the objects that its parent lacks.
@@ -54,9 +54,8 @@ pub fn judge(project: &Project, plan: &Plan, parent: &Tree, hazards: &[Hazard]) 
     if plan.recipe.adopted_render.is_some() || !changed().any(Files::reads) {
         return Fit::default();
     }
-    let (_, origin) = &project.origins(&plan.spec);
-    let replaced = changed().filter_map(|path| Some((path.to_owned(), parent.get(path)?.clone())));
-    let replaced = Files::parse(&replaced.collect());
+    let origin = &project.origins(&plan.spec).after;
+    let replaced = Files::parse(&tree::pick(parent, changed()));
     let replaced = Inventory::of(&replaced, origin);
     let known: HashSet<_> = replaced.objects.iter().chain(&replaced.patches).map(key).collect();
 

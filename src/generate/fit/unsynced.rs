@@ -9,9 +9,9 @@ use crate::spec::layout::Layout;
 use crate::{text, tree};
 
 pub fn judge(commit: &Commit) -> Fit {
-    let mut strays = commit.added.clone();
-    strays.retain(|object| !commit.is_synced(object));
-    if strays.is_empty() {
+    let mut unsynced = commit.added.clone();
+    unsynced.retain(|object| !commit.is_synced(object));
+    if unsynced.is_empty() {
         return Fit::default();
     }
     // An organisation's own templates may well write what is not for the cluster.
@@ -19,13 +19,13 @@ pub fn judge(commit: &Commit) -> Fit {
     let files = rendered.files.clone().into_iter().chain(rendered.resources.clone());
     let files = Files::parse(&files.collect());
     let render = Inventory::of(&files, commit.origin);
-    let held = render.apps.iter().flat_map(|app| &app.objects);
-    let meant: HashSet<_> = held.map(|held| key(&held.object)).collect();
-    strays.retain(|object| meant.contains(&key(object)));
+    let managed = render.apps.iter().flat_map(|app| &app.objects);
+    let meant: HashSet<_> = managed.map(|managed| key(&managed.object)).collect();
+    unsynced.retain(|object| meant.contains(&key(object)));
 
     let (mut by_hand, mut lost) = (BTreeSet::new(), Vec::new());
-    let ways = Ways::of(commit);
-    for object in strays {
+    let ways = OtherWays::of(commit);
+    for object in unsynced {
         match ways.may_reach(object) {
             true => drop(by_hand.insert(object.path())),
             false => lost.push(format!("{}: {object} {}", object.path(), why(commit, object))),
@@ -43,11 +43,11 @@ pub fn judge(commit: &Commit) -> Fit {
                  or name a synced folder under `layout` in the spec; {WAY_PAST}"
             ))
     });
-    Fit { obstacle, warnings: warning.into_iter().collect() }
+    Fit { obstacle, warning }
 }
 
 /// How a repository gets objects into its cluster, other than by the Applications that can be read.
-struct Ways<'a> {
+struct OtherWays<'a> {
     /// The folders in which an Application syncs something.
     synced: HashSet<&'a str>,
     /// The folders of the Applications and of the install that people apply themselves.
@@ -56,7 +56,7 @@ struct Ways<'a> {
     has_hidden_applications: bool,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> OtherWays<'a> {
     fn of(commit: &Commit<'a>) -> Self {
         let inventory = commit.inventory;
         let folder = |object: &Object<'a>| object.root.file.folder();

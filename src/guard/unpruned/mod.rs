@@ -15,9 +15,9 @@ use super::facts::FACTS;
 use super::removal::deletes_in_cloud;
 use super::repository::Repository;
 use super::requirements::of_manifest;
-use super::rewrite::EXTERNAL_NAME;
 use super::settings::{self, is_same};
-use super::state::{DesiredState, Managed};
+use super::state::DesiredState;
+use super::tracked::{Tracked, external_name};
 use super::users;
 use crate::error::{Kind, Result};
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
@@ -26,7 +26,7 @@ use crate::tree::Tree;
 use commits::{RelevantCommits, words_in};
 use search::{Unpruned, is_prunable};
 
-/// Holds the outlived objects in a comparison, and deletes none of them.
+/// Manages the unpruned objects in a comparison, and deletes none of them.
 const PLACEHOLDER_APP: &str =
     "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: ' '}}";
 
@@ -39,23 +39,23 @@ impl<'a> Comparison<'a> {
         self.warn_of_pruning(found);
         let unpruned = match self.unpruned_at_stake(repository) {
             Err(error) if error.kind == Kind::Input => {
-                let warning = "Git's history is too large to search for what outlived its manifest";
+                let warning = "Git's history is too large to search for objects that left it and may still run";
                 found.warnings.push(warning.to_owned());
                 return Ok(());
             }
             other => other?,
         };
         let files =
-            Files::parse(&Tree::from([("keeper.yaml".into(), PLACEHOLDER_APP.as_bytes().into())]));
+            Files::parse(&Tree::from([("app.yaml".into(), PLACEHOLDER_APP.as_bytes().into())]));
         let inventory = Inventory::of(&files, self.before.origin);
         let Some(placeholder) = inventory.apps.first() else { return Ok(()) };
         let mut valuables = Vec::new();
         for (place, it) in unpruned.iter().enumerate() {
             let Some(managed) = it.managed_by(placeholder, usize::MAX - place) else { continue };
             valuables.extend(it.is_valuable.then_some(managed));
-            if let Some((is_certain, danger)) = self.danger_to(it, &managed) {
+            if let Some(Danger { is_certain, reason }) = self.danger_to(it, &managed) {
                 let reason =
-                    format!("has left Git since {:.7} and may still run: {danger}", it.commit);
+                    format!("has left Git since {:.7} and may still run: {reason}", it.commit);
                 let risk = match is_certain && !it.awaits_confirmation {
                     true => Risk::Certain(Cause::Unpruned, reason),
                     false => Risk::Possible(reason),
@@ -67,20 +67,17 @@ impl<'a> Comparison<'a> {
             found.tidy();
             let with_them = self.including(&valuables, repository.home).assess();
             let further = with_them.hazards.iter().filter(|it| !found.endangers(it));
-            let further: Vec<_> =
-                further.map(|it| format!("{} {}", it.object, it.reason)).collect();
+            let further = Vec::from_iter(further.map(ToString::to_string));
             found.warnings.extend(further.into_iter().chain(with_them.warnings));
         }
         Ok(())
     }
 
     fn warn_of_pruning(&self, found: &mut Assessment) {
-        let begins =
-            |app: &&App| !app.prunes() && self.after.app_named(&app.name).is_some_and(App::prunes);
-        let beginning = self.before.apps().filter(begins).map(|app| &app.name);
-        found.warnings.extend(some_of(beginning).map(|apps| {
+        let beginning = self.kept_apps().filter(|(old, new)| !old.prunes() && new.prunes());
+        found.warnings.extend(some_of(beginning.map(|(app, _)| &app.name)).map(|apps| {
             format!(
-                "{apps} would begin to prune, which deletes whatever has outlived its manifest. \
+                "{apps} would begin to prune, which deletes whatever has left Git and still runs. \
                  planewright cannot see the cluster: `argocd app diff` lists those objects"
             )
         }));
@@ -99,9 +96,10 @@ impl<'a> Comparison<'a> {
             inventory.objects.iter().filter(|it| inventory.managers(it).next().is_none());
         let unsynced: HashSet<&str> = unsynced.map(|it| it.path()).collect();
         let unsynced = unsynced.into_iter().filter_map(|path| inventory.files.get(path));
-        let idle_words: HashSet<&str> = unsynced.flat_map(|file| words_in(&file.text)).collect();
+        let unsynced_words: HashSet<&str> =
+            unsynced.flat_map(|file| words_in(&file.text)).collect();
         let was_used = |name: &&str| {
-            words_in(name).all(|it| commits.words.contains(it) || idle_words.contains(it))
+            words_in(name).all(|it| commits.words.contains(it) || unsynced_words.contains(it))
         };
         if !reaches_any && !names.iter().any(was_used) {
             return Ok(Vec::new());
@@ -111,43 +109,39 @@ impl<'a> Comparison<'a> {
 
     /// Whether the change does more than to add what has a name, and to edit harmless fields.
     fn may_reach_any_object(&self) -> bool {
-        let conduct = |state: &DesiredState<'a>, app: &'a App<'a>| {
+        let behaviour = |state: &DesiredState<'a>, app: &'a App<'a>| {
             let place = (app.destination.cluster(), app.destination.namespace.as_deref());
             (place, app.prunes(), state.is_sure_to_prune(app))
         };
-        let changes_conduct = |old: &'a App<'a>| {
+        let changes_behaviour = |old: &'a App<'a>| {
             let new = self.after.app_named(&old.name);
-            new.map(|new| conduct(&self.after, new)) != Some(conduct(&self.before, old))
+            new.map(|new| behaviour(&self.after, new)) != Some(behaviour(&self.before, old))
         };
-        let changes = |old: &Managed<'a>| {
+        let changes = |old: &Tracked<'a>| {
             self.successor(old).is_none_or(|new| {
                 !is_same(&old.object, &new.object)
                     && settings::changes(&old.object, &new.object, &[]).is_some()
             })
         };
-        let applies_unnamed = |new: &Managed<'a>| {
+        let applies_unnamed = |new: &Tracked<'a>| {
             let object = &new.object;
             object.is_provider_config()
                 || object.group == PACKAGE_GROUP && object.package().is_none()
                 || object.is(API_GROUP, "EnvironmentConfig")
         };
-        self.before.apps().any(changes_conduct)
+        self.before.apps().any(changes_behaviour)
             || self.before.iter().any(changes)
             || self.additions().any(applies_unnamed)
             || !self.lost_prerequisites().is_empty()
     }
 
-    fn additions(&self) -> impl Iterator<Item = &Managed<'a>> {
-        self.after.iter().filter(|it| self.before.get(&it.identity).is_none())
-    }
-
-    /// The names by which something new could meet an outlived object.
+    /// The names by which something new could meet an unpruned object.
     fn new_names(&self) -> Vec<&'a str> {
         let matters =
-            |it: &&Managed<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
+            |it: &&Tracked<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
         let of_objects =
-            self.additions().filter(matters).flat_map(|Managed { identity, object, .. }| {
-                let external = object.annotation(EXTERNAL_NAME).and_then(|it| it.text());
+            self.additions().filter(matters).flat_map(|Tracked { identity, object, .. }| {
+                let external = external_name(object);
                 let filled = object.root.text_at("spec.target.name");
                 [identity.name, object.name].into_iter().chain(external).chain(filled)
             });
@@ -155,8 +149,8 @@ impl<'a> Comparison<'a> {
         of_objects.chain(apps.flat_map(|app| [app.name.as_str(), app.object.name])).collect()
     }
 
-    /// What the Application that tracks an object does to it, and whether that stops the change.
-    fn danger_to(&self, unpruned: &Unpruned, managed: &Managed) -> Option<(bool, String)> {
+    /// What the Application that tracks an object does to it.
+    fn danger_to(&self, unpruned: &Unpruned, managed: &Tracked) -> Option<Danger> {
         let (name, object) = (&unpruned.app, &managed.object);
         let [old, new] = [&self.before, &self.after].map(|state| {
             state.app_named(name).filter(|it| it.destination.cluster() == managed.identity.cluster)
@@ -181,26 +175,35 @@ impl<'a> Comparison<'a> {
                 true => managed.is_volume() || !managed.claims_volumes(),
                 false => matches!(object.kind, "Namespace" | "CompositeResourceDefinition"),
             };
-            let danger = match old {
+            let reason = match old {
                 Some(_) => format!("{name} would now delete it"),
                 None => format!("a new {name} would delete it"),
             };
-            return Some((is_lost, danger));
+            return Some(Danger { is_certain: is_lost, reason });
         }
         if let Some(other) = manager.filter(|it| is_deleted && it != name) {
-            return Some((false, format!("{name} may delete it before {other} takes it over")));
+            let reason = format!("{name} may delete it before {other} takes it over");
+            return Some(Danger { is_certain: false, reason });
         }
         old.filter(|_| unpruned.is_valuable)?;
         let mut lost = self.lost_prerequisites().iter().take_while(|it| it.is_certain);
-        match lost.find(|lost| needs(managed, &lost.managed)) {
-            Some(needed) => Some((true, format!("it needs {}", needed.managed))),
-            None => (new.is_none() && !is_back)
-                .then(|| (false, "no Application would track it any more".to_owned())),
+        if let Some(needed) = lost.find(|lost| needs(managed, &lost.managed)) {
+            return Some(Danger {
+                is_certain: true,
+                reason: format!("it needs {}", needed.managed),
+            });
         }
+        let reason = "no Application would track it any more".to_owned();
+        (new.is_none() && !is_back).then_some(Danger { is_certain: false, reason })
     }
 }
 
-fn needs(Managed { identity, object, .. }: &Managed, needed: &Managed) -> bool {
+struct Danger {
+    is_certain: bool,
+    reason: String,
+}
+
+fn needs(Tracked { identity, object, .. }: &Tracked, needed: &Tracked) -> bool {
     object.is_managed_resource()
         && identity.cluster == needed.identity.cluster
         && users::is_needed_by(needed, &of_manifest(*object, Some(identity.namespace)))

@@ -7,7 +7,8 @@ use std::collections::{HashMap, HashSet};
 use crate::error::Result;
 use crate::guard::removal::{is_known, is_prerequisite};
 use crate::guard::repository::Repository;
-use crate::guard::state::{DesiredState, Managed};
+use crate::guard::state::DesiredState;
+use crate::guard::tracked::Tracked;
 use crate::inventory::{App, File, Identity, Inventory, Object};
 use crate::repo::Blobs;
 
@@ -28,7 +29,7 @@ pub struct Unpruned {
 }
 
 impl Unpruned {
-    fn new(managed: &Managed, is_valuable: bool, commit: &str) -> Self {
+    fn new(managed: &Tracked, is_valuable: bool, commit: &str) -> Self {
         let mut file = File::default();
         file.path = managed.object.path().to_owned();
         file.documents = vec![managed.object.root.yaml.clone()];
@@ -45,9 +46,9 @@ impl Unpruned {
     }
 
     /// `id` must be that of no other object.
-    pub fn managed_by<'a>(&'a self, app: &'a App<'a>, id: usize) -> Option<Managed<'a>> {
+    pub fn managed_by<'a>(&'a self, app: &'a App<'a>, id: usize) -> Option<Tracked<'a>> {
         let [cluster, group, kind, namespace, name] = self.identity.each_ref().map(String::as_str);
-        Some(Managed {
+        Some(Tracked {
             identity: Identity { cluster, group, kind, namespace, name },
             object: Object::read(id, self.file.root()?)?,
             app,
@@ -61,7 +62,7 @@ fn parts_of(Identity { cluster, group, kind, namespace, name }: Identity) -> [St
     [cluster, group, kind, namespace, name].map(str::to_owned)
 }
 
-/// What has outlived its manifest by `now`. `commits` are the earlier states, the newest first.
+/// What has left Git by `now`, and was not deleted. `commits` are the earlier states, the newest first.
 pub fn find(
     now: &DesiredState,
     commits: &[String],
@@ -107,11 +108,11 @@ struct Later {
     /// Those of the next newer state.
     names: HashSet<String>,
     /// By name and cluster, since an Application reaches only the cluster that it has at the time.
-    deeds: HashMap<[String; 2], Deeds>,
+    deletions: HashMap<[String; 2], Deletions>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Deeds {
+struct Deletions {
     pruned: bool,
     cascaded: bool,
 }
@@ -121,14 +122,14 @@ fn key_of(app: &App) -> [String; 2] {
 }
 
 impl Later {
-    fn deeds_of(&self, app: &App) -> Deeds {
-        self.deeds.get(&key_of(app)).copied().unwrap_or_default()
+    fn deletions_by(&self, app: &App) -> Deletions {
+        self.deletions.get(&key_of(app)).copied().unwrap_or_default()
     }
 
     fn take_in(&mut self, state: &DesiredState) {
         self.names = state.apps().map(|app| app.name.clone()).collect();
         for app in state.apps().filter(|app| state.is_sure_to_prune(app)) {
-            self.deeds.entry(key_of(app)).or_default().pruned = true;
+            self.deletions.entry(key_of(app)).or_default().pruned = true;
         }
     }
 
@@ -137,17 +138,18 @@ impl Later {
         for app in state.apps() {
             let goes_with_all = |it: &App| it.cascades() && !self.names.contains(&it.name);
             let deletes_it = |parent: &App| {
-                self.deeds_of(parent).pruned && is_prunable(&app.object) || goes_with_all(parent)
+                self.deletions_by(parent).pruned && is_prunable(&app.object)
+                    || goes_with_all(parent)
             };
             let mut parents = app.parents.iter().filter_map(|&it| state.inventory.apps.get(it));
             if goes_with_all(app) && parents.any(deletes_it) {
-                self.deeds.entry(key_of(app)).or_default().cascaded = true;
+                self.deletions.entry(key_of(app)).or_default().cascaded = true;
             }
         }
     }
 
-    fn deleted(&self, managed: &Managed) -> bool {
-        let Deeds { pruned, cascaded } = self.deeds_of(managed.app);
+    fn deleted(&self, managed: &Tracked) -> bool {
+        let Deletions { pruned, cascaded } = self.deletions_by(managed.app);
         pruned && is_prunable(&managed.object)
             || cascaded && managed.is_deleted_with_its_application()
     }

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{Regrouping, Relocation};
-use crate::merge::Moves;
-use crate::merge::objects::{Manifest, Object, ObjectId, may_have_objects};
+use crate::merge::moves::Moves;
+use crate::merge::objects::{Manifest, ObjectId, ObjectText, may_have_objects};
 use crate::tree::{self, Bytes, Tree};
 
 impl Regrouping {
@@ -107,7 +107,7 @@ impl<'t> Generated<'t> {
         self.kept_at != self.path
     }
 
-    /// Whether it moved into a file that holds more, which must outlive it.
+    /// Whether it moved into a file with further objects, which has to stay even if this one goes.
     fn shares_its_new_file(&self) -> bool {
         self.is_moved()
             && self.kept.len() > self.in_base.len()
@@ -163,7 +163,7 @@ impl<'t> Search<'t> {
                 search.broken.extend(words_if_broken(&user[path]).map(|words| (&**path, words)));
                 continue;
             };
-            for Object { id, list, .. } in objects {
+            for ObjectText { id, list, .. } in objects {
                 let Some(id) = id else { continue };
                 if !accounted.contains(&(path.clone(), id.clone())) {
                     let namesakes = search.by_name.entry(id.name.clone()).or_default();
@@ -198,7 +198,8 @@ impl<'t> Search<'t> {
         let candidates =
             || self.by_name.get(&id.name).into_iter().flatten().filter(|it| it.id.may_be(id));
         let Some(best) = candidates().max_by_key(|it| rank(it)) else {
-            // Taken for deleted, it would miss this change for good. So the merge has to stop at the file.
+            // It may be in a file that does not parse. Taken for deleted, it would never get this
+            // change, so the merge is sent to that file, and stops there.
             let names_it =
                 |words: &BTreeSet<&str>| words.contains(&*id.kind) && words.contains(&*id.name);
             let (path, _) =

@@ -8,9 +8,11 @@ mod restore;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::objects::{self, Manifest, Object, ObjectId};
-use super::{Conflict, Decision, Merged, Note, Trees, merge};
-use crate::tree::{Bytes, Tree};
+use super::conflict::{Conflict, Decision, Note};
+use super::merger::{Merged, merge};
+use super::objects::{self, Manifest, ObjectId, ObjectText};
+use super::paths::Trees;
+use crate::tree::Tree;
 
 #[derive(Clone, Default)]
 pub struct Regrouping {
@@ -61,7 +63,7 @@ impl Regrouping {
         let mut texts: HashMap<(&str, ObjectId), String> = HashMap::new();
         let hosts = self.hosts();
         for host in &hosts {
-            for Object { id, text, .. } in objects_in(user, host, Manifest::objects) {
+            for ObjectText { id, text, .. } in objects_in(user, host, Manifest::objects) {
                 texts.extend(id.map(|id| ((*host, id), text)));
             }
         }
@@ -73,7 +75,7 @@ impl Regrouping {
             let relocated =
                 relocations.iter().filter_map(|it| texts.get(&(&it.to, it.kept.clone())));
             let documents = stayed.iter().map(|it| &it.text).chain(relocated);
-            (path.clone(), Bytes::from(objects::joined(documents.map(String::as_str)).into_bytes()))
+            (path.clone(), objects::joined(documents.map(String::as_str)))
         };
         self.relocations.iter().map(reassemble).collect()
     }
@@ -89,7 +91,7 @@ impl Regrouping {
                 .filter(|(it, (old, new))| it.from != it.to && old != new)
                 .map(|(it, _)| (&it.to, &it.from))
                 .collect();
-        let (base, rendered) = (self.rehoused(old, trees.user), self.rehoused(new, trees.user));
+        let (base, rendered) = (self.with_hosts(old, trees.user), self.with_hosts(new, trees.user));
         // These tell a new file which folder its siblings went to.
         let emptied = self.all().filter(|it| !base.contains_key(&it.from));
         let mut moves = trees.moves.clone();
@@ -116,12 +118,12 @@ impl Regrouping {
         // An object whose file the render has dropped may live on in one that it has added.
         let fresh: Vec<&String> =
             render.keys().filter(|path| has_lost_files && is_fresh(path)).collect();
-        let mut files: BTreeMap<&String, Vec<Object>> =
+        let mut files: BTreeMap<&String, Vec<ObjectText>> =
             (self.relocations.keys().chain(fresh.iter().copied()))
                 .map(|path| (path, objects_in(render, path, Manifest::documents)))
                 .collect();
         let mut opened = BTreeSet::new();
-        let mut take = |path: &String, position: &dyn Fn(&[Object]) -> Option<usize>| {
+        let mut take = |path: &String, position: &dyn Fn(&[ObjectText]) -> Option<usize>| {
             let objects = files.get_mut(path)?;
             let object = objects.remove(position(objects)?);
             opened.insert(path.clone());
@@ -130,8 +132,9 @@ impl Regrouping {
         let mut taken = Vec::new();
         for Relocation { from, in_base, .. } in self.all() {
             let was_alone = || objects_in(trees.base, from, Manifest::documents).len() == 1;
-            let same =
-                |objects: &[Object]| objects.iter().position(|it| it.id.as_ref() == Some(in_base));
+            let same = |objects: &[ObjectText]| {
+                objects.iter().position(|it| it.id.as_ref() == Some(in_base))
+            };
             let text = take(from, &same)
                 .or_else(|| take(from, &|objects| successor(objects, in_base, was_alone())))
                 .or_else(|| fresh.iter().find_map(|path| take(path, &same)));
@@ -142,19 +145,21 @@ impl Regrouping {
             let text = objects::joined(files[&path].iter().map(|it| it.text.as_str()));
             match text.is_empty() {
                 true => rest.remove(&path),
-                false => rest.insert(path, text.into_bytes().into()),
+                false => rest.insert(path, text),
             };
         }
         Taken { rest, taken }
     }
 
     /// A render with each object that was taken from it in its host, and in its `List` there.
-    fn rehoused(&self, Taken { mut rest, taken }: Taken, user: &Tree) -> Tree {
-        let mut guests: BTreeMap<&String, Vec<(&Relocation, Option<String>)>> = BTreeMap::new();
-        self.all().zip(taken).for_each(|guest| guests.entry(&guest.0.to).or_default().push(guest));
-        for (host, guests) in guests {
+    fn with_hosts(&self, Taken { mut rest, taken }: Taken, user: &Tree) -> Tree {
+        let mut relocated: BTreeMap<&String, Vec<(&Relocation, Option<String>)>> = BTreeMap::new();
+        self.all()
+            .zip(taken)
+            .for_each(|object| relocated.entry(&object.0.to).or_default().push(object));
+        for (host, relocated) in relocated {
             let within = |list: Option<usize>| {
-                let here = guests.iter().filter(move |(relocation, _)| relocation.list == list);
+                let here = relocated.iter().filter(move |(relocation, _)| relocation.list == list);
                 here.filter_map(|(_, text)| text.as_deref())
             };
             let manifest = user.get(host).and_then(|content| Manifest::read(content));
@@ -164,8 +169,8 @@ impl Regrouping {
             let own = rest.get(host).map(|it| String::from_utf8_lossy(it)).unwrap_or_default();
             let documents =
                 [&*own].into_iter().chain(within(None)).chain(lists.iter().map(|it| &**it));
-            let text = objects::joined(documents);
-            rest.insert(host.clone(), text.into_bytes().into());
+            let content = objects::joined(documents);
+            rest.insert(host.clone(), content);
         }
         rest
     }
@@ -178,14 +183,14 @@ struct Taken {
     taken: Vec<Option<String>>,
 }
 
-fn objects_in(tree: &Tree, path: &str, read: fn(&Manifest) -> Vec<Object>) -> Vec<Object> {
+fn objects_in(tree: &Tree, path: &str, read: fn(&Manifest) -> Vec<ObjectText>) -> Vec<ObjectText> {
     let manifest = tree.get(path).and_then(|content| Manifest::read(content));
     manifest.as_ref().map(read).unwrap_or_default()
 }
 
 /// What has become of `old` in its file: the only object of its kind and name, in another namespace
 /// or API group. Or, if each is alone in the file, one of its kind under a new name.
-fn successor(objects: &[Object], old: &ObjectId, was_alone: bool) -> Option<usize> {
+fn successor(objects: &[ObjectText], old: &ObjectId, was_alone: bool) -> Option<usize> {
     let may_be_renamed = was_alone && objects.len() == 1;
     let fits = |id: &ObjectId| id.kind == old.kind && (id.name == old.name || may_be_renamed);
     let mut fitting = (0..objects.len()).filter(|at| objects[*at].id.as_ref().is_some_and(fits));

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::Regrouping;
 use crate::error::{Error, Result};
 use crate::merge::objects::{self, Manifest, ObjectId};
+use crate::text;
 use crate::tree::{Bytes, Changes, Tree};
-use crate::yaml::edit;
 
 impl Regrouping {
     /// The changes to `user` that put the `rendered` files back, and take their objects out of hosts.
@@ -18,24 +18,23 @@ impl Regrouping {
             leaving.entry(relocation.to).or_default().insert(relocation.kept);
         }
         let mut staying: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
-        for guest in
+        for object in
             self.relocations.values_mut().flatten().filter(|it| rendered.contains_key(&it.to))
         {
-            staying.entry(guest.to.clone()).or_default().insert(guest.kept.clone());
+            staying.entry(object.to.clone()).or_default().insert(object.kept.clone());
             // It is written as a document of its own, after the render.
-            guest.list = None;
+            object.list = None;
         }
 
         let mut changes = Changes::new();
         for (host, ids) in leaving.iter().filter(|(host, _)| !rendered.contains_key(*host)) {
-            let text = read(host, user)?.without(ids).map_err(|cause| refusal(host, cause))?;
-            let saved = edit::restore(str::from_utf8(&user[host]).unwrap_or_default(), &text);
-            let content = Bytes::from(saved.into_bytes());
+            let rest = read(host, user)?.without(ids).map_err(|cause| refusal(host, cause))?;
+            let content = text::saved_like(&user[host], &rest);
             changes.insert(host.clone(), Some(content).filter(|it| !objects::is_blank(it)));
         }
         for (path, content) in rendered {
             let content = match staying.get(path) {
-                Some(ids) => with_guests(content, &read(path, user)?, ids),
+                Some(ids) => with_relocated(content, &read(path, user)?, ids),
                 None => content.clone(),
             };
             changes.insert(path.clone(), Some(content));
@@ -45,10 +44,10 @@ impl Regrouping {
 }
 
 /// A rendered file, followed by some of the objects of the user's version.
-fn with_guests(rendered: &[u8], host: &Manifest, ids: &HashSet<ObjectId>) -> Bytes {
+fn with_relocated(rendered: &[u8], host: &Manifest, ids: &HashSet<ObjectId>) -> Bytes {
     let (rendered, all) = (String::from_utf8_lossy(rendered), host.objects());
-    let guests = all.iter().filter(|it| it.id.as_ref().is_some_and(|id| ids.contains(id)));
-    objects::joined([&*rendered].into_iter().chain(guests.map(|it| &*it.text))).into_bytes().into()
+    let relocated = all.iter().filter(|it| it.id.as_ref().is_some_and(|id| ids.contains(id)));
+    objects::joined([&*rendered].into_iter().chain(relocated.map(|it| &*it.text)))
 }
 
 fn read(host: &str, user: &Tree) -> Result<Manifest> {

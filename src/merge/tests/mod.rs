@@ -3,7 +3,9 @@ mod moves;
 mod properties;
 mod texts;
 
+use super::merger::merge;
 use super::*;
+use crate::tree::{self, Bytes, Tree};
 
 fn tree(files: &[(&str, &str)]) -> Tree {
     files.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().into())).collect()

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value as Data, json};
 
 use super::*;
+use crate::yaml::edit::normalize;
 use crate::yaml::samples::{self, for_seeds, garbled, handwritten, manifest, read, rendered};
 use crate::yaml::{Route, Step};
 
@@ -125,7 +126,7 @@ fn resolved(text: &str, dropped_from: &str, dropped_to: &str) -> String {
 }
 
 #[test]
-fn a_decision_keeps_its_whole_side_and_markers_hold_both() {
+fn a_decision_keeps_its_whole_side_and_markers_have_both() {
     for_seeds(100, |random| {
         let base = manifest(random);
         let (user, new) = (changes("user", &base, random), changes("new", &base, random));
@@ -188,8 +189,8 @@ fn garbage_never_panics_and_a_valid_file_stays_valid() {
         let distrusted = &[path][..usize::from(random.u8(..6) == 0)];
         let outcome = Outcome::distrusting(distrusted, trees.each_ref(), decision);
         let is_valid = |tree: &Tree| {
-            let text = decode(&tree[path]).filter(|text| !text.contains("{{"));
-            text.is_some_and(|text| documents::split(&normalize(&text), false).is_ok())
+            let text = crate::text::plain(&tree[path]).filter(|text| !text.contains("{{"));
+            text.is_some_and(|text| split::split(&normalize(&text), false).is_ok())
         };
         if path == PATH && outcome.merged.conflicts.is_empty() && trees[1..].iter().all(is_valid) {
             let [base, user, rendered] =

@@ -14,8 +14,8 @@ pub fn refuse_credentials(earlier: &str, text: &str) -> Result<()> {
     if earlier == text {
         return Ok(());
     }
-    let introduced = credential::introduced(FILE_NAME, Some(earlier.as_bytes()), text.as_bytes());
-    let Some(first) = introduced.first().map(|it| &it.credential) else { return Ok(()) };
+    let introduced = credential::introduced(Some(earlier.as_bytes()), text.as_bytes());
+    let Some(first) = introduced.first() else { return Ok(()) };
     let documents = yaml::parse(text).unwrap_or_default();
     let steps = documents.iter().flat_map(|root| steps_to(first.span.start, root));
     Err(first.refusal().at_key(steps.collect::<Vec<_>>().join(".")))

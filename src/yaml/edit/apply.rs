@@ -3,7 +3,7 @@
 use serde_json::Value as Data;
 
 use super::EditError;
-use super::fragment::{Fragment, Piece, borrows};
+use super::fragment::{Fragment, Piece, has_alias};
 use super::indentation::{Indentation, lines};
 use super::source::{Comments, Source};
 use super::splice::Splice;
@@ -79,7 +79,7 @@ impl Source {
         self.apply_below(document, edit, &[])
     }
 
-    /// Like [`Self::apply`], but the comments that `is_kept` outlive what they were written beside.
+    /// Like [`Self::apply`], but the comments that `is_kept` stay even if their value goes.
     pub fn apply_keeping(
         &self,
         document: usize,
@@ -113,7 +113,7 @@ impl Source {
         let mut intended = self.data();
         let missing = || EditError::Missing(edit.route.clone());
         edit.change(intended.get_mut(document).ok_or_else(missing)?).ok_or_else(missing)?;
-        if let Some(first) = self.spelling_out(document, edit) {
+        if let Some(first) = self.expansion(document, edit) {
             return self.apply(document, &first)?.apply_below(document, edit, rescued);
         }
         self.splices(document, &[edit])
@@ -143,7 +143,7 @@ impl Source {
     fn without_aliases(&self, document: usize) -> Option<Self> {
         let mut source = self.clone();
         while let Some((route, node)) =
-            first_borrower(source.documents.get(document)?, Route::default())
+            first_with_alias(source.documents.get(document)?, Route::default())
         {
             let copy = Edit::new(route, Action::Replace(Fragment::of(&source, node)));
             source = source.apply_keeping(document, &copy, &|_| true).ok()?;
@@ -163,7 +163,7 @@ impl Source {
     }
 
     /// The edit that has to come first if the route leads through an alias or a `<<`.
-    fn spelling_out(&self, document: usize, edit: &Edit) -> Option<Edit> {
+    fn expansion(&self, document: usize, edit: &Edit) -> Option<Edit> {
         let steps = &edit.route.0;
         let goes_inside = matches!(edit.action, Action::Insert(..) | Action::Reorder(_));
         let mut node = self.documents.get(document)?;
@@ -203,11 +203,14 @@ impl Source {
 }
 
 /// The first node whose text refers to an anchor.
-fn first_borrower(node: &Node, route: Route) -> Option<(Route, &Node)> {
-    if borrows(node) {
+fn first_with_alias(node: &Node, route: Route) -> Option<(Route, &Node)> {
+    if has_alias(node) {
         return Some((route, node));
     }
     let mut items = node.items().iter().enumerate();
-    (node.entries().iter().find_map(|entry| first_borrower(&entry.value, route.key(entry.name()))))
-        .or_else(|| items.find_map(|(index, item)| first_borrower(item, route.index(index))))
+    (node
+        .entries()
+        .iter()
+        .find_map(|entry| first_with_alias(&entry.value, route.key(entry.name()))))
+    .or_else(|| items.find_map(|(index, item)| first_with_alias(item, route.index(index))))
 }

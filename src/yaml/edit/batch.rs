@@ -33,8 +33,8 @@ impl Source {
 
     /// What to replace for each of the edits, all measured in the text as it is.
     pub(super) fn splices(&self, document: usize, edits: &[&Edit]) -> Option<Vec<Splice>> {
-        let format = Indentation::of(self);
-        splices_within(&Cursor::root(self, &format, self.documents.get(document)?), 0, edits)
+        let indentation = Indentation::of(self);
+        splices_within(&Cursor::root(self, &indentation, self.documents.get(document)?), 0, edits)
     }
 }
 

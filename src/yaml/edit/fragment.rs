@@ -40,7 +40,7 @@ impl Fragment {
         Self::Collection { is_map: false, is_one_line: false, pieces: Vec::from_iter(items) }
     }
 
-    /// The single value that YAML text holds.
+    /// The single value in YAML text.
     pub fn parse(yaml: &str) -> Result<Self, EditError> {
         let source = Source::read_as(normalize(yaml), false)?;
         let mut fragment = match source.documents.as_slice() {
@@ -59,7 +59,7 @@ impl Fragment {
 
     pub fn of(source: &Source, node: &Node) -> Self {
         // The anchors that these refer to stay behind.
-        if borrows(node) {
+        if has_alias(node) {
             return Self::of_node(node);
         }
         if let Value::Scalar(_) = node.value {
@@ -94,14 +94,17 @@ impl Fragment {
     }
 
     pub fn of_data(data: &Data) -> Self {
+        Self::of_data_with(data, |_| true)
+    }
+
+    /// Text of several lines becomes a `|` scalar only if it `may_be_block`.
+    pub fn of_data_with(data: &Data, may_be_block: fn(&str) -> bool) -> Self {
+        let piece = |key, value| Piece::new(key, Self::of_data_with(value, may_be_block));
         match data {
-            Data::Object(map) => Self::map(
-                map.iter().map(|(key, value)| Piece::new(Some(key), Self::of_data(value))),
-            ),
-            Data::Array(items) => {
-                Self::list(items.iter().map(|item| Piece::new(None, Self::of_data(item))))
-            }
-            Data::String(text) => Self::Scalar(Scalar::lines(text)),
+            Data::Object(map) => Self::map(map.iter().map(|(key, it)| piece(Some(&**key), it))),
+            Data::Array(items) => Self::list(items.iter().map(|item| piece(None, item))),
+            Data::String(text) if may_be_block(text) => Self::Scalar(Scalar::lines(text)),
+            Data::String(text) => Self::Scalar(Scalar::text(text)),
             _ => Self::Scalar(Scalar { spelling: flow(data), data: data.clone() }),
         }
     }
@@ -169,7 +172,7 @@ impl Scalar {
 }
 
 /// Whether a node is an alias, or a map that `<<` adds to.
-pub(super) fn borrows(node: &Node) -> bool {
+pub(super) fn has_alias(node: &Node) -> bool {
     node.is_alias || node.entries().iter().any(|entry| entry.name() == "<<")
 }
 

@@ -25,7 +25,7 @@ pub struct Member<'s> {
     pub(super) span: Range<usize>,
     /// Just past its colon or dash.
     pub(super) lead: usize,
-    /// The whole lines before it that hold comments or nothing.
+    /// The whole lines before it that have comments or nothing.
     pub(super) above: Range<usize>,
     /// The comment lines after it that are indented further than it is.
     pub(super) below: Range<usize>,

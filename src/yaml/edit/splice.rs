@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 
-use serde_json::Value as Data;
-
 use super::fragment::{Fragment, Piece};
 use super::indentation::{Indentation, lines};
 use super::source::{Comments, Member, Source};
-use crate::yaml::scalar::double_quoted;
-use crate::yaml::{Node, Style, Value};
+use crate::yaml::{Node, Style, Value, quote_like};
 
 pub(super) type Splice = (Range<usize>, String);
 
 /// A node, and where it is in its collection.
 pub(super) struct Cursor<'s> {
     source: &'s Source,
-    format: &'s Indentation,
+    indentation: &'s Indentation,
     pub node: &'s Node,
     /// None for a document's root.
     parent: Option<(&'s Cursor<'s>, usize)>,
@@ -23,14 +20,14 @@ pub(super) struct Cursor<'s> {
 }
 
 impl<'s> Cursor<'s> {
-    pub fn root(source: &'s Source, format: &'s Indentation, node: &'s Node) -> Self {
-        Self { source, format, node, parent: None, members: source.members(node) }
+    pub fn root(source: &'s Source, indentation: &'s Indentation, node: &'s Node) -> Self {
+        Self { source, indentation, node, parent: None, members: source.members(node) }
     }
 
     /// The value of one of its members. Those of an alias are written elsewhere.
     pub fn child(&'s self, position: usize) -> Option<Self> {
         let member = self.members.get(position).filter(|_| !self.node.is_alias)?;
-        let child = Self::root(self.source, self.format, member.value);
+        let child = Self::root(self.source, self.indentation, member.value);
         Some(Self { parent: Some((self, position)), ..child })
     }
 
@@ -45,18 +42,18 @@ impl<'s> Cursor<'s> {
 
     pub fn replace(&self, value: &Fragment) -> Vec<Splice> {
         let (source, span) = (self.source, self.node.span.clone());
-        let format = self.format;
+        let indentation = self.indentation;
         let member = self.member();
         if self.is_in_flow() {
             let has_room = member.is_none_or(|member| source.starts_line(member.span.start));
             let margin = has_room.then(|| source.margin(span.start));
-            let text = self.requoted(value).unwrap_or_else(|| format.flow(value, margin));
+            let text = self.requoted(value).unwrap_or_else(|| indentation.flow(value, margin));
             let gap = if span.is_empty() { " " } else { "" };
             return vec![(span, format!("{gap}{text}"))];
         }
         let is_in_line = self.node.is_alias
             || !matches!(self.node.style, Style::Block | Style::Literal | Style::Folded);
-        let line = self.requoted(value).or_else(|| format.one_line(value));
+        let line = self.requoted(value).or_else(|| indentation.one_line(value));
         match (member, line) {
             (_, Some(line)) if is_in_line && !span.is_empty() => vec![(span, line)],
             (None, _) => {
@@ -64,13 +61,13 @@ impl<'s> Cursor<'s> {
                 let line = span.start..source.line_end(span.end);
                 let comment = source.slice(span.end..line.end).trim();
                 let above = lines(Some(comment).filter(|it| !it.is_empty()), "");
-                vec![(line, format!("{gap}{above}{}", format.block(value, 0)))]
+                vec![(line, format!("{gap}{above}{}", indentation.block(value, 0)))]
             }
             (Some(member), _) => {
                 let beside = source.beside(member).map_or("", |range| source.slice(range));
                 let column = source.column(member.span.start);
-                let format = format.in_place_of(source, self.node, column);
-                let text = format.after_lead(value, column, member.key.is_some(), beside);
+                let indentation = indentation.in_place_of(source, self.node, column);
+                let text = indentation.after_lead(value, column, member.key.is_some(), beside);
                 // Left as deep as they are, these would become part of a block scalar.
                 let is_text = value.spelling().is_some_and(|it| it.contains('\n'));
                 let below = if is_text { member.below.clone() } else { 0..0 };
@@ -85,13 +82,10 @@ impl<'s> Cursor<'s> {
     /// Text in the quotes that the value here has.
     fn requoted(&self, value: &Fragment) -> Option<String> {
         let Fragment::Scalar(scalar) = value else { return None };
-        let Data::String(text) = &scalar.data else { return None };
-        match self.node.style {
-            _ if text.contains(|c: char| c.is_control()) => None,
-            Style::SingleQuoted => Some(format!("'{}'", text.replace('\'', "''"))),
-            Style::DoubleQuoted => Some(double_quoted(text)),
-            _ => None,
-        }
+        quote_like(
+            self.node.style,
+            scalar.data.as_str().filter(|it| !it.contains(char::is_control))?,
+        )
     }
 
     pub fn insert(&self, position: usize, piece: &Piece) -> Vec<Splice> {
@@ -103,7 +97,7 @@ impl<'s> Cursor<'s> {
             return self.insert_in_flow(members, position, piece);
         }
         let column = source.column(first.span.start);
-        let text = self.format.member(piece, column);
+        let text = self.indentation.member(piece, column);
         let (at, text) = match position.checked_sub(1) {
             Some(previous) => (members[previous].below.end, text),
             None if source.starts_line(first.span.start) => {
@@ -116,17 +110,17 @@ impl<'s> Cursor<'s> {
 
     /// Gives a null or empty collection its first member.
     fn fill(&self, piece: &Piece) -> Vec<Splice> {
-        let format = self.format;
+        let indentation = self.indentation;
         let span = &self.node.span;
         let inside = self.source.slice(span.start + 1..span.end.saturating_sub(1));
         if self.node.style == Style::Flow && !inside.trim().is_empty() {
             let (at, margin) = (span.end - 1, self.source.margin(span.end - 1));
-            return vec![(at..at, format!("  {}\n{margin}", format.flow_member(piece, None)))];
+            return vec![(at..at, format!("  {}\n{margin}", indentation.flow_member(piece, None)))];
         }
         let is_map = piece.key.is_some();
         let is_one_line = !is_map
             && matches!(self.node.value, Value::List(_))
-            && format.one_line(&piece.value).is_some();
+            && indentation.one_line(&piece.value).is_some();
         self.replace(&Fragment::Collection { is_map, is_one_line, pieces: vec![piece.clone()] })
     }
 
@@ -135,7 +129,7 @@ impl<'s> Cursor<'s> {
         let neighbour = &members[position.min(members.len() - 1)];
         let Range { start, end } = neighbour.span;
         let margin = source.starts_line(start).then(|| source.margin(start));
-        let text = self.format.flow_member(piece, margin);
+        let text = self.indentation.flow_member(piece, margin);
         let put = |at: usize, text: String| (at..at, text);
         // Kubernetes' parser takes no comma right after the colon of a key without a value.
         let comma = if neighbour.value.span.is_empty() { " ," } else { "," };

@@ -122,7 +122,7 @@ fn a_version_that_no_file_has_is_not_said_to_come_from_one() {
 fn only_a_file_that_was_there_is_called_deleted() {
     let repo = adopted(handwritten());
     repo.run("status").success().never_says("Deleted");
-    repo.run("add cloud azure").success().never_says("deleted").says("does without: PLATFORM.md");
+    repo.run("add cloud azure").success().never_says("deleted").says("never had them: PLATFORM.md");
 
     repo.run("improve manual").success();
     repo.git("rm -q PLATFORM.md renovate.json");
@@ -225,7 +225,7 @@ fn what_is_not_argocd_with_crossplane_is_refused() {
         .says("looked for an Argo CD Application")
         .says("found 0 Applications");
     assert_eq!(repo.files().len(), 1);
-    Sandbox::init("").run("adopt").exits(2).says("already looks after");
+    Sandbox::init("").run("adopt").exits(2).says("already has a planewright platform");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn a_branch_that_lacks_a_resource_is_not_followed() {
     sandbox.git("branch -f release main");
     assert_stopped(&sandbox, FOLLOW, BUCKET, reason);
     sandbox.git("update-ref refs/remotes/origin/release main");
-    assert_warned(&sandbox, FOLLOW, "See that it has this commit before you push main");
+    assert_warned(&sandbox, FOLLOW, "Make sure that it has this commit before you push main");
 }
 
 #[test]

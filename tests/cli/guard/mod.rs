@@ -84,7 +84,7 @@ fn a_file_that_cannot_be_read_counts_as_a_resource() {
             "regenerate --set crossplane.scope=cluster",
             "regenerate --set clouds.aws.secretName=other",
         ] {
-            assert_stopped(&sandbox, line, BUCKET, "what it holds");
+            assert_stopped(&sandbox, line, BUCKET, "the manifest");
         }
         sandbox.run("remove app web").success();
     }

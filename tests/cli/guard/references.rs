@@ -12,7 +12,7 @@ fn a_config_map_counts_once_a_resource_reads_it() {
     change_template(&sandbox, "infrastructure/dev/vars.yaml", variables);
     assert_silent(&sandbox, "regenerate");
     sandbox.edit("infrastructure/dev/logs.yaml", "other", "vars");
-    assert_warned(&sandbox, "regenerate", "while Workspace dev/logs may rest on it");
+    assert_warned(&sandbox, "regenerate", "while Workspace dev/logs may depend on it");
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn any_composite_may_read_an_environment_config() {
     let config = "apiVersion: apiextensions.crossplane.io/v1beta1\nkind: EnvironmentConfig\n\
                   metadata: {name: account}\ndata: {region: before}\n";
     change_template(&sandbox, "apis/store/account.yaml", config);
-    assert_warned(&sandbox, "regenerate", "while Store dev/logs may rest on it");
+    assert_warned(&sandbox, "regenerate", "while Store dev/logs may depend on it");
 }
 
 #[test]

@@ -141,7 +141,7 @@ fn a_workspace_without_an_external_name_has_its_own_name() {
 
 #[test]
 fn a_workspace_does_not_lose_the_way_to_its_state_or_its_module_unsaid() {
-    const WARNING: &str = "a state backend that it cannot sign in to";
+    const WARNING: &str = "a state backend that it cannot authenticate to";
     let backend = "--set 'clouds.terraform.backend={kind: s3, settings: {bucket: a, key: b}}'";
     for aws in ["{}".to_owned(), format!("{{auth: irsa, roleArn: \"{ROLE}\"}}")] {
         let sandbox = Sandbox::init(&format!("--set 'clouds.aws={aws}' {backend}"));
