@@ -9,8 +9,8 @@ use super::draft::Proposal;
 use super::platform::version;
 use super::survey::Survey;
 use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
-use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::inventory::{App, FileNode, Object};
+use crate::platform::clouds::{aws, azure, gcp};
 use crate::platform::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
 use crate::spec::{Install, Spec};
@@ -197,17 +197,17 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
                 if provider.at("aws.auth").is_some() { keyless("irsa") } else { "pod-identity" };
             json!({
                 "store": "aws-secrets-manager", "auth": auth,
-                "region": text("aws.region"), "roleArn": annotation(AWS_ROLE),
+                "region": text("aws.region"), "roleArn": annotation(aws::ROLE_ANNOTATION),
             })
         }
         "azurekv" => json!({
             "store": "azure-key-vault", "auth": keyless("workload-identity"), "url": text("azurekv.vaultUrl"),
-            "tenantId": text("azurekv.tenantId").or(annotation(AZURE_TENANT)),
-            "clientId": annotation(AZURE_CLIENT),
+            "tenantId": text("azurekv.tenantId").or(annotation(azure::TENANT_ANNOTATION)),
+            "clientId": annotation(azure::CLIENT_ANNOTATION),
         }),
         "gcpsm" => json!({
             "store": "gcp-secret-manager", "auth": keyless("workload-identity"),
-            "project": text("gcpsm.projectID"), "serviceAccount": annotation(GCP_ACCOUNT),
+            "project": text("gcpsm.projectID"), "serviceAccount": annotation(gcp::ACCOUNT_ANNOTATION),
         }),
         "vault" => json!({
             "store": "vault", "auth": keyless("kubernetes"), "url": text("vault.server"),

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::draft::Proposal;
 use super::survey::{Survey, Synced, commonest};
-use crate::catalog::{self, Cloud, Version, terraform};
+use crate::catalog::{self, AccountFacts, Cloud, Version, terraform};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Package;
 use crate::platform::credentials::GIT_CREDENTIALS_KEY;
@@ -21,7 +21,7 @@ struct Member<'a> {
 }
 
 pub fn providers(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    Cloud::ALL.into_iter().filter_map(|cloud| family(survey, spec, cloud)).collect()
+    Cloud::all().filter_map(|cloud| family(survey, spec, cloud)).collect()
 }
 
 fn members<'a>(survey: &Survey<'a>, cloud: Cloud) -> Vec<Member<'a>> {
@@ -80,7 +80,13 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
             ..layout.provider_config(cloud, "default")
         };
         proposal.place_object(&format!("provider-config-{cloud}-default"), &usual, config.object);
-        proposal.copy(key("project"), config.object.root, "spec.projectID");
+        // Without these the cloud cannot be in the spec at all.
+        let needed = |facts: &'static AccountFacts| {
+            facts.config_fields.iter().filter(|(name, _)| facts.needs.contains_key(*name))
+        };
+        for (name, field) in cloud.accounts().into_iter().flat_map(needed) {
+            proposal.copy(key(name), config.object.root, &format!("spec.{field}"));
+        }
     }
     shared_settings(&mut proposal, cloud, &members);
     Some(proposal)
@@ -192,7 +198,7 @@ fn patch_members(
 /// Where the render gives a family a runtime config that the repository lacks, new members take the
 /// one that most of the others have, or none.
 pub fn runtime_configs(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let keyless = spec.clouds.iter().filter(|it| it.cloud().is_family() && it.secret().is_none());
+    let keyless = spec.clouds.iter().filter(|it| it.is_keyless());
     let follow_members = |cloud: Cloud| {
         let (mut proposal, members) = (Proposal::default(), members(survey, cloud));
         let named = |key| {

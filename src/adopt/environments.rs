@@ -126,9 +126,8 @@ pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
         let composition = definition.app.objects.iter().find(|it| it.object.is_composition())?;
         let backend = composition.object.composed().next()?;
         let provider = backend.provider_group()?.config_group;
-        let cloud = Cloud::ALL
-            .into_iter()
-            .find(|cloud| [true, false].iter().any(|it| cloud.group(*it) == provider))?;
+        let cloud = Cloud::all()
+            .find(|it| [true, false].map(|scope| it.group(scope)).contains(&provider.into()))?;
         let mut proposal = Proposal::default();
         proposal.set(format!("apis.{name}.cloud"), cloud, composition.object.path());
         proposal.copy(format!("apis.{name}.group"), definition.object.root, "spec.group");

@@ -12,13 +12,13 @@ use crate::words::Words;
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct BackendFacts {
     pub cloud: Cloud,
-    pub sign_in_settings: Words,
+    pub auth_settings: Words,
     other_settings: Words,
 }
 
 impl BackendFacts {
     pub fn settings(&self) -> impl Iterator<Item = &str> {
-        self.sign_in_settings.iter().chain(self.other_settings.iter())
+        self.auth_settings.iter().chain(self.other_settings.iter())
     }
 }
 

@@ -1,10 +1,10 @@
 # The state backends in the clouds, as Terraform 1.5 has them. provider-terraform stays at that series.
 # The names are from the schemas in hashicorp/terraform v1.5.7, internal/backend/remote-state.
 #
-# signInSettings say where the credentials come from. otherSettings are the rest.
+# authSettings say where the credentials come from. otherSettings are the rest.
 s3:
   cloud: aws
-  signInSettings: [access_key, profile, secret_key, shared_credentials_file, token]
+  authSettings: [access_key, profile, secret_key, shared_credentials_file, token]
   otherSettings:
     - acl
     - assume_role_duration_seconds
@@ -34,7 +34,7 @@ s3:
     - workspace_key_prefix
 gcs:
   cloud: gcp
-  signInSettings: [access_token, credentials]
+  authSettings: [access_token, credentials]
   otherSettings:
     - bucket
     - encryption_key
@@ -45,7 +45,7 @@ gcs:
     - storage_custom_endpoint
 azurerm:
   cloud: azure
-  signInSettings:
+  authSettings:
     - access_key
     - client_certificate_password
     - client_certificate_path

@@ -1,11 +1,15 @@
-//! The clouds, and how their providers are named.
+//! The clouds, and what `templates/catalog/clouds/NAME.yaml` says of each.
 
 use std::fmt;
+use std::sync::LazyLock;
 
+use clap::ValueEnum;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::authentication::{Method, Methods, Questions};
 use super::releases::{self, Releases};
-use super::services;
+use crate::yaml;
 
 #[derive(
     Clone,
@@ -19,7 +23,7 @@ use super::services;
     Deserialize,
     Serialize,
     schemars::JsonSchema,
-    clap::ValueEnum,
+    ValueEnum,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Cloud {
@@ -29,117 +33,162 @@ pub enum Cloud {
     Terraform,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Facts {
-    name: &'static str,
-    title: &'static str,
-    /// The first label of its API group.
-    group: &'static str,
-    releases: Releases,
-    default_region: Option<&'static str>,
-    /// The first major version with namespaced kinds.
+    name: String,
+    title: String,
+    package: String,
+    group: String,
+    namespaced_group: String,
     namespaced_since: u64,
-    /// A family's services and its default one. A cloud without is a single package.
-    family: Option<(services::Services, &'static str)>,
+    accounts: Option<AccountFacts>,
+    /// Only a provider family has any. Each is a package of its own.
+    services: Option<Services>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct AccountFacts {
+    /// What the cloud calls an account.
+    pub noun: String,
+    /// The spec's key for the region.
+    pub region_key: String,
+    pub default_region: String,
+    /// The keys that an account needs, however it authenticates.
+    #[serde(default)]
+    pub needs: Questions,
+    /// Keys of the spec, each with the field of a ProviderConfig's `spec` that has its value.
+    #[serde(default)]
+    pub config_fields: IndexMap<String, String>,
+    /// Which of those keys is the account's ID.
+    id_key: Option<String>,
+    /// Terraform's provider for the cloud, and its setting that identifies the account.
+    pub terraform_provider: String,
+    pub terraform_id_setting: String,
+    pub auth: Methods,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Services {
+    default: String,
+    every_major: Vec<String>,
+    some_majors: Vec<ServicesOfMajors>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ServicesOfMajors {
+    first: u64,
+    /// Absent while the newest major version has them.
+    last: Option<u64>,
+    names: Vec<String>,
+}
+
+impl AccountFacts {
+    /// The field of a ProviderConfig's `spec` that is the account's ID.
+    pub fn id_field(&self) -> Option<&str> {
+        self.config_fields.get(self.id_key.as_ref()?).map(String::as_str)
+    }
+
+    /// The keys that belong only to other methods than this one.
+    pub fn keys_refused_by(&self, method: &Method) -> Vec<&str> {
+        let all = self.auth.values().flat_map(Method::keys);
+        all.filter(|key| method.keys().all(|own| own != *key)).collect()
+    }
 }
 
 impl Cloud {
-    pub const ALL: [Self; 4] = [Self::Aws, Self::Azure, Self::Gcp, Self::Terraform];
-
-    fn facts(self) -> Facts {
+    fn facts(self) -> &'static Facts {
+        macro_rules! embedded {
+            ($file:literal) => {{
+                const TEXT: &str = include_str!(concat!("../../templates/catalog/clouds/", $file));
+                static FACTS: LazyLock<Facts> = LazyLock::new(|| yaml::read_built_in(TEXT));
+                &FACTS
+            }};
+        }
         match self {
-            Self::Aws => Facts {
-                name: "aws",
-                title: "AWS",
-                group: "aws",
-                releases: releases::PROVIDER_AWS,
-                default_region: Some("eu-central-1"),
-                namespaced_since: 2,
-                family: Some((services::AWS, "s3")),
-            },
-            Self::Azure => Facts {
-                name: "azure",
-                title: "Azure",
-                group: "azure",
-                releases: releases::PROVIDER_AZURE,
-                default_region: Some("westeurope"),
-                namespaced_since: 2,
-                family: Some((services::AZURE, "network")),
-            },
-            Self::Gcp => Facts {
-                name: "gcp",
-                title: "GCP",
-                group: "gcp",
-                releases: releases::PROVIDER_GCP,
-                default_region: Some("europe-west1"),
-                namespaced_since: 2,
-                family: Some((services::GCP, "storage")),
-            },
-            Self::Terraform => Facts {
-                name: "terraform",
-                title: "Terraform",
-                group: "tf",
-                releases: releases::PROVIDER_TERRAFORM,
-                default_region: None,
-                namespaced_since: 1,
-                family: None,
-            },
+            Self::Aws => embedded!("aws.yaml"),
+            Self::Azure => embedded!("azure.yaml"),
+            Self::Gcp => embedded!("gcp.yaml"),
+            Self::Terraform => embedded!("terraform.yaml"),
         }
     }
 
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::value_variants().iter().copied()
+    }
+
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|cloud| cloud.name().eq_ignore_ascii_case(name))
+        Self::all().find(|cloud| cloud.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The cloud that an API group names, as `s3.aws.upbound.io` and `tf.upbound.io` do by `aws` and `tf`.
+    pub fn of_group_label(label: &str) -> Option<Self> {
+        let is_its = |cloud: &Self| cloud.group(false).split('.').next() == Some(label);
+        Self::named(label).or_else(|| Self::all().find(is_its))
     }
 
     pub fn name(self) -> &'static str {
-        self.facts().name
+        &self.facts().name
     }
 
     pub fn title(self) -> &'static str {
-        self.facts().title
+        &self.facts().title
     }
 
     pub fn releases(self) -> Releases {
-        self.facts().releases
+        match self {
+            Self::Aws => releases::PROVIDER_AWS,
+            Self::Azure => releases::PROVIDER_AZURE,
+            Self::Gcp => releases::PROVIDER_GCP,
+            Self::Terraform => releases::PROVIDER_TERRAFORM,
+        }
     }
 
+    /// The first major version with namespaced kinds.
     pub fn namespaced_since(self) -> u64 {
         self.facts().namespaced_since
     }
 
-    pub fn default_region(self) -> Option<&'static str> {
-        self.facts().default_region
+    /// Terraform has none: its modules use the accounts of the other clouds.
+    pub fn accounts(self) -> Option<&'static AccountFacts> {
+        self.facts().accounts.as_ref()
     }
 
-    /// What the spec calls its regions.
-    pub fn region_key(self) -> &'static str {
-        if self == Self::Azure { "location" } else { "region" }
+    pub fn default_region(self) -> Option<&'static str> {
+        Some(&self.accounts()?.default_region)
     }
 
     pub fn default_service(self) -> Option<&'static str> {
-        self.facts().family.map(|(_, default)| default)
+        Some(&self.facts().services.as_ref()?.default)
     }
 
     pub fn is_family(self) -> bool {
-        self.facts().family.is_some()
+        self.facts().services.is_some()
     }
 
     /// The services that a major version of the family has, sorted.
     pub fn services(self, major: u64) -> Vec<&'static str> {
-        self.facts().family.map(|(services, _)| services.at(major)).unwrap_or_default()
+        let Some(services) = &self.facts().services else { return Vec::new() };
+        let of_major = (services.some_majors.iter())
+            .filter(|it| it.first <= major && it.last.is_none_or(|last| major <= last))
+            .flat_map(|it| &it.names);
+        let mut names: Vec<_> = of_major.chain(&services.every_major).map(String::as_str).collect();
+        names.sort_unstable();
+        names
     }
 
     /// The API group of its ProviderConfigs. A service's group has the service's name in front.
     pub fn group(self, namespaced: bool) -> String {
-        format!("{}{}.upbound.io", self.facts().group, if namespaced { ".m" } else { "" })
+        let facts = self.facts();
+        if namespaced { &facts.namespaced_group } else { &facts.group }.clone()
     }
 
     /// The package that owns the ProviderConfigs.
     pub fn main_package(self) -> String {
-        if self.is_family() {
-            format!("provider-family-{self}")
-        } else {
-            format!("provider-{self}")
-        }
+        self.facts().package.clone()
     }
 
     pub fn service_package(self, service: &str) -> String {

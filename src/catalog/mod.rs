@@ -1,19 +1,18 @@
 //! What this release knows of the world: versions, and facts about Argo CD, clouds and add-ons.
 
 pub mod addons;
-pub mod annotations;
 pub mod argocd;
+pub mod authentication;
 pub mod backends;
 mod cloud;
 pub mod crossplane;
 pub mod dropped;
 mod module_source;
 pub mod releases;
-mod services;
 pub mod terraform;
 mod version;
 
-pub use cloud::Cloud;
+pub use cloud::{AccountFacts, Cloud};
 pub use version::{Series, Version};
 
 pub const CROSSPLANE_CHARTS: &str = "https://charts.crossplane.io/stable";

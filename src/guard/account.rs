@@ -7,10 +7,10 @@ use super::requirements::texts_in;
 use super::state::DesiredState;
 use super::terraform;
 use super::tracked::Tracked;
-use crate::catalog::Cloud;
-use crate::catalog::annotations::AWS_ROLE;
+use crate::catalog::{AccountFacts, Cloud};
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, FileNode, Object};
+use crate::platform::clouds;
 use crate::text;
 use crate::yaml::Node;
 
@@ -51,17 +51,15 @@ impl Change {
 
 /// How the targets of two ProviderConfigs differ, the certain changes first.
 pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
-    let group = old.managed.object.provider_group();
-    let cloud = group
-        .and_then(|it| Cloud::named(if it.provider == "tf" { "terraform" } else { it.provider }));
-    let mut changes = match cloud {
-        Some(Cloud::Terraform) => terraform::changes(old, new),
-        Some(cloud) => {
-            let of_account = Account::of(cloud, old).change_to(&Account::of(cloud, new));
-            let of_rest = other_fields(old, new, |name| FACTS.auth_fields.has(name));
-            of_account.into_iter().chain(of_rest).collect()
-        }
-        None => Vec::from_iter(other_fields(old, new, |_| false)),
+    let cloud = old.managed.object.provider_group().and_then(|group| group.cloud());
+    let mut changes = if cloud == Some(Cloud::Terraform) {
+        terraform::changes(old, new)
+    } else if let Some((cloud, facts)) = cloud.zip(cloud.and_then(Cloud::accounts)) {
+        let [was, is] = [old, new].map(|config| Account::of(cloud, facts, config));
+        let of_rest = other_fields(old, new, |name| FACTS.auth_fields.has(name));
+        was.change_to(&is).into_iter().chain(of_rest).collect()
+    } else {
+        Vec::from_iter(other_fields(old, new, |_| false))
     };
     changes.sort_by_key(|change| !change.is_certain);
     changes
@@ -102,46 +100,36 @@ pub struct Account {
     secret: Option<String>,
     /// What fills that Secret, where External Secrets does.
     secret_source: Option<serde_json::Value>,
-    /// All that it says on signing in.
-    sign_in: serde_json::Value,
+    /// All that it says on how it authenticates.
+    authentication: serde_json::Value,
 }
 
 impl Account {
-    fn of(cloud: Cloud, config: Config) -> Self {
-        let root = config.managed.object.root;
-        let id = match cloud {
-            Cloud::Aws => aws_role(config),
-            Cloud::Azure => root.text_at("spec.subscriptionID"),
-            Cloud::Gcp => root.text_at("spec.projectID"),
-            Cloud::Terraform => None,
-        };
-        let field = |name| Some((name, root.at("spec")?.get(name)?.yaml.to_json()));
-        let sign_in = FACTS.auth_fields.iter().filter_map(field).collect();
-        Self::new(cloud, id, root.at("spec.credentials.secretRef"), sign_in, config)
+    fn of(cloud: Cloud, facts: &'static AccountFacts, config: Config) -> Self {
+        let settings = config.managed.object.root.at("spec");
+        let pod = |name: &str| pod_annotation(cloud, config, name);
+        let id = settings.and_then(|it| clouds::account_id(cloud, it.yaml, &pod));
+        let field = |name| Some((name, settings?.get(name)?.yaml.to_json()));
+        let authentication = FACTS.auth_fields.iter().filter_map(field).collect();
+        let secret = settings.and_then(|it| it.at("credentials.secretRef"));
+        Self::new(facts, id, secret, authentication, config)
     }
 
-    /// On AWS, `id` is the ARN of a role in the account.
     pub fn new(
-        cloud: Cloud,
+        facts: &'static AccountFacts,
         id: Option<&str>,
         secret: Option<FileNode>,
-        sign_in: serde_json::Value,
+        authentication: serde_json::Value,
         config: Config,
     ) -> Self {
-        let (noun, id) = match cloud {
-            Cloud::Aws => ("account", id.and_then(|role| role.split(':').nth(4))),
-            Cloud::Azure => ("subscription", id),
-            Cloud::Gcp => ("project", id),
-            Cloud::Terraform => ("place", id),
-        };
         let part = |key| secret.and_then(|it| it.text_at(key)).unwrap_or_default();
         let (namespace, name, key) = (part("namespace"), part("name"), part("key"));
         Self {
-            noun,
+            noun: &facts.noun,
             id: id.map(str::to_lowercase),
             secret: secret.map(|_| format!("{namespace}/{name}, key {key}")),
             secret_source: secret.and_then(|_| secret_source(namespace, name, config)),
-            sign_in,
+            authentication,
         }
     }
 
@@ -153,8 +141,8 @@ impl Account {
         let is_open = match (&self.id, &new.id) {
             (Some(_), Some(_)) => false,
             (None, None) => {
-                (&self.secret, &self.secret_source, &self.sign_in)
-                    != (&new.secret, &new.secret_source, &new.sign_in)
+                (&self.secret, &self.secret_source, &self.authentication)
+                    != (&new.secret, &new.secret_source, &new.authentication)
             }
             _ => true,
         };
@@ -177,7 +165,7 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
             && fetcher.text_at("spec.secretStoreRef.name") == Some(it.identity.name)
     });
     let store = store.and_then(|store| store.object.root.at("spec.provider"));
-    // Its annotations say whom the store signs in as, and so whose store it is.
+    // Its annotations say whom the store authenticates as, and so whose store it is.
     let named = store.map(|store| texts_in(store.yaml)).unwrap_or_default();
     let is_named =
         |it: &&Tracked| it.object.kind == "ServiceAccount" && named.contains(&it.identity.name);
@@ -187,34 +175,21 @@ fn secret_source(namespace: &str, name: &str, config: Config) -> Option<serde_js
     Some(parts.into_iter().chain(identities).flatten().map(|part| part.yaml.to_json()).collect())
 }
 
-/// The role that the provider ends up in.
-fn aws_role<'a>(config: Config<'_, 'a>) -> Option<&'a str> {
-    let root = config.managed.object.root;
-    let chained = root.items_at("spec.assumeRoleChain").last();
-    chained.and_then(|role| role.text_at("roleARN")).or_else(|| {
-        match root.text_at("spec.credentials.source")? {
-            "WebIdentity" => root.text_at("spec.credentials.webIdentity.roleARN"),
-            "IRSA" => service_account_role(Cloud::Aws, config),
-            _ => None,
-        }
-    })
-}
-
-/// The role on the ServiceAccount that a cloud's providers run as, if they agree on it.
-pub fn service_account_role<'a>(cloud: Cloud, config: Config<'_, 'a>) -> Option<&'a str> {
+/// An annotation of the ServiceAccount that a cloud's providers run as, if they agree on it.
+pub fn pod_annotation<'a>(cloud: Cloud, config: Config<'_, 'a>, key: &str) -> Option<&'a str> {
     let objects = |group| config.in_group(group).map(|managed| managed.object);
     let named = |group, kind, name| objects(group).find(|it| it.kind == kind && it.name == name);
     let is_of_cloud = |it: &Object| it.package().is_some_and(|it| it.name.contains(cloud.name()));
-    let mut roles = objects(PACKAGE_GROUP).filter(is_of_cloud).filter_map(|provider| {
+    let mut values = objects(PACKAGE_GROUP).filter(is_of_cloud).filter_map(|provider| {
         let name = provider.root.text_at("spec.runtimeConfigRef.name").unwrap_or("default");
         let runtime = named(PACKAGE_GROUP, "DeploymentRuntimeConfig", name)?.root;
         let annotations = runtime.at("spec.serviceAccountTemplate.metadata.annotations");
-        let role = annotations.and_then(|all| all.get(AWS_ROLE)).or_else(|| {
+        let value = annotations.and_then(|all| all.get(key)).or_else(|| {
             let pod = runtime.at("spec.deploymentTemplate.spec.template.spec")?;
-            named("", "ServiceAccount", pod.text_at("serviceAccountName")?)?.annotation(AWS_ROLE)
+            named("", "ServiceAccount", pod.text_at("serviceAccountName")?)?.annotation(key)
         });
-        role?.text()
+        value?.text()
     });
-    let first = roles.next()?;
-    roles.all(|role| role == first).then_some(first)
+    let first = values.next()?;
+    values.all(|value| value == first).then_some(first)
 }

@@ -9,6 +9,7 @@ use super::facts::FACTS;
 use crate::catalog::terraform::{Block, Configuration};
 use crate::catalog::{Cloud, backends};
 use crate::inventory::Object;
+use crate::platform::clouds::{self, PodAnnotation, terraform_credentials_file};
 
 /// How two of provider-terraform's configs differ.
 pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
@@ -31,7 +32,7 @@ pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> 
         let found = provider_changes(blocks, old, new);
         match alias {
             None => {
-                settled_files.extend(cloud_of(label).map(credentials_file));
+                settled_files.extend(cloud_of(label).map(terraform_credentials_file));
                 changes.extend(found);
             }
             // Only the modules that name it use it.
@@ -77,7 +78,7 @@ fn provider_changes<'s, 'a>(
         |block: &Block, change| Change { only_for_provider: Some(block.label.clone()), ..change };
     let (block, target) = match blocks {
         [Some(before), Some(after)] => {
-            // A module's data sources and its backend sign in with these too, so every module counts.
+            // A module's data sources and its backend authenticate with these too, so every module counts.
             let accounts = account_of(before, old).zip(account_of(after, new));
             let of_account = accounts.and_then(|(before, after)| before.change_to(&after));
             let of_place = place_change(before, after).map(|it| for_its_modules(before, it));
@@ -90,10 +91,6 @@ fn provider_changes<'s, 'a>(
     };
     let change = Change::possible(format!("{target} for the provider {}", block.label));
     vec![for_its_modules(block, change)]
-}
-
-fn credentials_file(cloud: Cloud) -> String {
-    format!("{cloud}-credentials")
 }
 
 /// A config's `credentials`, but for those that are `settled` or harmless.
@@ -126,7 +123,7 @@ fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
 fn lost_state_access(old: &Configuration, new: &Configuration) -> Option<Change> {
     let (was, is) = old.backend().zip(new.backend()).filter(|(was, is)| was.label == is.label)?;
     let facts = backends::named(&was.label)?;
-    let mut settings = was.settings.iter().filter(|it| facts.sign_in_settings.has(&it.name));
+    let mut settings = was.settings.iter().filter(|it| facts.auth_settings.has(&it.name));
     // With no setting of its own, it has the identity that the pod has for that cloud.
     let has_cloud = |it: &Configuration| {
         it.providers().any(|block| cloud_of(&block.label) == Some(facts.cloud))
@@ -147,7 +144,7 @@ fn lost_git_access(old: Config, new: Config) -> Option<Change> {
     })
 }
 
-/// A change in a provider's block, other than to how it signs in.
+/// A change in a provider's block, other than to how it authenticates.
 fn place_change(old: &Block, new: &Block) -> Option<Change> {
     let facts = &FACTS.terraform;
     let mut settings = old.differences(new);
@@ -156,40 +153,31 @@ fn place_change(old: &Block, new: &Block) -> Option<Change> {
         return Some(Change::certain(format!("another {name} ({is} instead of {was})")));
     }
     let is_understood = cloud_of(&old.label).is_some();
-    settings.retain(|name| !(is_understood && signs_in(name)));
+    settings.retain(|name| !(is_understood && is_for_authentication(name)));
     (!settings.is_empty()).then(|| Change::possible(another("place", &settings)))
 }
 
-fn signs_in(setting: &str) -> bool {
+fn is_for_authentication(setting: &str) -> bool {
     FACTS.terraform.auth_settings.has(setting.split('.').next().unwrap_or(setting))
 }
 
 fn cloud_of(provider: &str) -> Option<Cloud> {
-    match provider {
-        "aws" => Some(Cloud::Aws),
-        "azurerm" => Some(Cloud::Azure),
-        "google" => Some(Cloud::Gcp),
-        _ => None,
-    }
+    Cloud::all().find(|cloud| cloud.accounts().is_some_and(|it| it.terraform_provider == provider))
 }
 
 fn account_of(provider: &Block, config: Config) -> Option<Account> {
     let cloud = cloud_of(&provider.label)?;
-    let file = credentials_file(cloud);
+    let (facts, file) = (cloud.accounts()?, terraform_credentials_file(cloud));
     let mut files = config.managed.object.root.items_at("spec.credentials");
     let secret =
         files.find(|it| it.text_at("filename") == Some(&file)).and_then(|it| it.get("secretRef"));
-    let sign_in = provider.settings.iter().filter(|it| signs_in(&it.name));
-    let is_as_pod = secret.is_none() && sign_in.clone().next().is_none();
-    let id = match cloud {
-        Cloud::Aws if is_as_pod => account::service_account_role(Cloud::Terraform, config),
-        Cloud::Aws => provider.text("role_arn"),
-        Cloud::Azure => provider.text("subscription_id"),
-        Cloud::Gcp => provider.text("project"),
-        Cloud::Terraform => None,
-    };
-    let sign_in = sign_in.map(|it| (&*it.name, &*it.value)).collect();
-    Some(Account::new(cloud, id, secret, sign_in, config))
+    let settings = provider.settings.iter().filter(|it| is_for_authentication(&it.name));
+    let is_as_pod = secret.is_none() && settings.clone().next().is_none();
+    let pod: PodAnnotation = &|name| account::pod_annotation(Cloud::Terraform, config, name);
+    let stated = provider.text(&facts.terraform_id_setting);
+    let id = clouds::terraform_account_id(cloud, stated, is_as_pod.then_some(pod));
+    let authentication = settings.map(|it| (&*it.name, &*it.value)).collect();
+    Some(Account::new(facts, id, secret, authentication, config))
 }
 
 /// A Workspace's module, if it is written in its manifest.

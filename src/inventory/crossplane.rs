@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{FileNode, Object, Scope};
+use crate::catalog::Cloud;
 
 pub const PACKAGE_GROUP: &str = "pkg.crossplane.io";
 pub const API_GROUP: &str = "apiextensions.crossplane.io";
@@ -28,8 +29,6 @@ const NOT_PROVIDERS: &[&str] = &[
     "secrets",
     "spaces",
 ];
-/// The providers that come as a family with one package for each service.
-const FAMILIES: &[&str] = &["aws", "azure", "gcp"];
 
 /// A package reference such as `xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +60,9 @@ impl<'a> Package<'a> {
     pub fn family(&self) -> Option<(&'a str, Option<&'a str>)> {
         match self.name.strip_prefix("provider-")?.split_once('-')? {
             ("family", cloud) => Some((cloud, None)),
-            (cloud, service) if FAMILIES.contains(&cloud) => Some((cloud, Some(service))),
+            (cloud, service) if Cloud::named(cloud).is_some_and(Cloud::is_family) => {
+                Some((cloud, Some(service)))
+            }
             _ => None,
         }
     }
@@ -73,7 +74,7 @@ impl<'a> Package<'a> {
                 cloud == group.provider && (group.service.is_none() || service == group.service)
             }
             None => {
-                let provider = if group.provider == "tf" { "terraform" } else { group.provider };
+                let provider = group.cloud().map_or(group.provider, |cloud| cloud.name());
                 let name = self.name.replace('-', "");
                 name.ends_with(&provider.replace('-', ""))
                     || self.name.split('-').any(|word| word == provider)
@@ -110,14 +111,19 @@ impl<'a> ProviderGroup<'a> {
         })
     }
 
+    pub fn cloud(&self) -> Option<Cloud> {
+        Cloud::of_group_label(self.provider)
+    }
+
     /// The usual name of the package that serves it.
     pub fn package_name(&self) -> String {
-        let is_family = FAMILIES.contains(&self.provider) && self.config_group.contains("upbound");
-        match (self.provider, self.service) {
-            ("tf", _) => "provider-terraform".to_owned(),
-            (cloud, Some(service)) if is_family => format!("provider-{cloud}-{service}"),
-            (cloud, None) if is_family => format!("provider-family-{cloud}"),
-            (provider, _) => format!("provider-{provider}"),
+        // A cloud's groups under `crossplane.io` are those of its monolithic provider.
+        let cloud =
+            self.cloud().filter(|it| !it.is_family() || self.config_group.contains("upbound"));
+        match (cloud, self.service) {
+            (Some(cloud), Some(service)) if cloud.is_family() => cloud.service_package(service),
+            (Some(cloud), _) => cloud.main_package(),
+            (None, _) => format!("provider-{}", self.provider),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The Secrets that a platform needs and Git must not hold. The manual and `bootstrap` share this list.
+//! The Secrets that a platform needs and that must stay out of Git. The manual and `bootstrap` share this list.
 
 use std::collections::HashSet;
 
@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::accounts::{Accounts, SecretRef};
+use super::clouds;
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
@@ -26,7 +27,7 @@ pub struct Credential {
     /// The Secret's name. Several accounts may each have a key in one.
     pub secret: String,
     pub namespace: String,
-    /// The key that holds the file. Without one, each `NAME=value` line is a key.
+    /// The key that contains the file. Without one, each `NAME=value` line is a key.
     pub key: Option<String>,
     pub format: Format,
     pub purpose: String,
@@ -145,7 +146,7 @@ pub fn clashes(spec: &Spec) -> Vec<String> {
         let (secret, key) = (&first.secret, first.key.as_ref()?);
         (first.format != credential.format).then(|| {
             format!(
-                "{} cannot sign in: the key `{key}` of the Secret `{secret}` holds {}; \
+                "{} cannot authenticate: the key `{key}` of the Secret `{secret}` is that of {}; \
                  give it a secretKey of its own",
                 credential.purpose, first.purpose
             )
@@ -163,11 +164,8 @@ fn of_clouds(spec: &Spec) -> Vec<Credential> {
 fn of_accounts(spec: &Spec) -> Vec<Credential> {
     let accounts = Accounts::of(spec);
     let mut credentials: Vec<Credential> = Vec::new();
-    for (cloud, format) in [
-        (Cloud::Aws, Format::AwsIni),
-        (Cloud::Azure, Format::AzureJson),
-        (Cloud::Gcp, Format::GcpKey),
-    ] {
+    for cloud in Cloud::all() {
+        let Some(format) = clouds::credentials_format(cloud) else { continue };
         for owned in accounts.all(cloud) {
             let Some(SecretRef { name: secret, namespace, key }) = owned.secret() else { continue };
             let (suffix, purpose) = match owned.environment {
@@ -188,19 +186,21 @@ fn of_accounts(spec: &Spec) -> Vec<Credential> {
     credentials
 }
 
-/// Terraform's `azurerm` backend cannot read the Secret that the Azure account signs in with.
+/// Terraform's `azurerm` backend cannot read the Azure account's Secret.
 fn of_state(spec: &Spec) -> Option<Credential> {
     let backend = spec.clouds.terraform.as_ref()?.backend.as_ref()?;
     let has_secret = spec.clouds.get(Cloud::Azure)?.secret().is_some();
-    (backend.cloud() == Some(Cloud::Azure) && has_secret && !backend.has_own_sign_in()).then(|| {
-        Credential::new(
-            STATE_SECRET,
-            spec.crossplane.namespace(),
-            Some(STATE_KEY),
-            Format::Token,
-            "an access key of the storage account that holds Terraform's state",
-        )
-    })
+    (backend.cloud() == Some(Cloud::Azure) && has_secret && !backend.has_own_authentication()).then(
+        || {
+            Credential::new(
+                STATE_SECRET,
+                spec.crossplane.namespace(),
+                Some(STATE_KEY),
+                Format::Token,
+                "an access key of the storage account that holds Terraform's state",
+            )
+        },
+    )
 }
 
 fn of_repository(spec: &Spec) -> Option<Credential> {

@@ -12,9 +12,8 @@ use super::resources::ResourceKind;
 use super::{Platform, providers, secrets};
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
-use crate::catalog::annotations::GCP_ACCOUNT;
 use crate::error::Result;
-use crate::platform::accounts::Trust;
+use crate::platform::authentication::Trust;
 use crate::platform::credentials::{Credential, by_secret};
 use crate::platform::hosting::Hosting;
 use crate::spec::{Account, AddonName, Install, RepoAuth, Restriction, Spec, spelling};
@@ -47,7 +46,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "folders": folders(platform),
         "ha": spec.argocd.ha,
         "hosting": Hosting::of(spec),
-        "regions": Cloud::ALL.into_iter().map(|it| (it, spec.clouds.region(it))).collect::<IndexMap<_, _>>(),
+        "regions": Cloud::all().map(|it| (it, spec.clouds.region(it))).collect::<IndexMap<_, _>>(),
         "has_traefik": spec.addons.contains(&AddonName::Traefik),
         "has_azure": spec.clouds.azure.is_some(),
         "has_admin": spec.has_admin(),
@@ -180,73 +179,30 @@ fn tasks(platform: &Platform) -> Vec<(&'static str, String)> {
 }
 
 #[derive(PartialEq, Serialize)]
-struct TrustRow {
-    method: Trust,
-    identity: Option<String>,
-    /// The identity that it is reached from, or the project of a GKE cluster.
-    via: Option<String>,
-    namespace: String,
+struct TrustRow<'a> {
+    #[serde(flatten)]
+    trust: Trust<'a>,
+    namespace: &'a str,
     service_account: String,
 }
 
-fn trusts(platform: &Platform) -> Vec<TrustRow> {
-    let spec = platform.spec;
-    let mut rows = Vec::new();
-    let mut add = |method,
-                   identity: Option<&str>,
-                   via: Option<&str>,
-                   namespace: &str,
-                   service_account: &str| {
-        let (identity, via) = (identity.map(str::to_owned), via.map(str::to_owned));
-        // Only a direct trust names the ServiceAccount, so the others would repeat for Terraform.
-        let is_direct =
-            !matches!(method, Trust::AwsAssumeRole | Trust::GcpImpersonation | Trust::AzureManaged);
-        let service_account = if is_direct { service_account.to_owned() } else { String::new() };
-        let row =
-            TrustRow { method, identity, via, namespace: namespace.to_owned(), service_account };
-        if !rows.contains(&row) {
-            rows.push(row);
-        }
-    };
-    let gke_project = spec.clouds.gcp.as_ref().and_then(|gcp| gcp.project.as_deref());
+fn trusts<'a>(platform: &'a Platform) -> Vec<TrustRow<'a>> {
+    let (spec, mut rows) = (platform.spec, Vec::new());
     for cloud in spec.clouds.iter().map(Account::cloud) {
-        let (pod, sign_ins) = platform.pod(cloud);
-        let (namespace, service_account) =
-            (spec.crossplane.namespace(), providers::service_account(cloud));
-        let pod_role = sign_ins
-            .iter()
-            .find(|it| it.trust == Some(Trust::AwsPodIdentity))
-            .and_then(|it| it.identity);
-        for sign_in in &sign_ins {
-            let is_pod_identity = sign_in.trust == Some(Trust::AwsPodIdentity);
-            let identity = if is_pod_identity { pod_role } else { sign_in.identity };
-            if let Some(method) = sign_in.trust {
-                let via = match method {
-                    Trust::GcpImpersonation => pod.annotations.get(GCP_ACCOUNT).copied(),
-                    Trust::GcpWorkload => gke_project,
-                    _ => None,
-                };
-                add(method, identity, via, namespace, &service_account);
-            }
-            let mut previous = identity;
-            for role in &sign_in.chain {
-                add(
-                    Trust::AwsAssumeRole,
-                    Some(&role.role_arn),
-                    previous,
-                    namespace,
-                    &service_account,
-                );
-                previous = Some(&role.role_arn);
+        for trust in platform.pod(cloud).trusts {
+            // With a name that it does not use, a row would repeat for Terraform's pod.
+            let name = trust.names_service_account().then(|| providers::service_account(cloud));
+            let namespace = spec.crossplane.namespace();
+            let row = TrustRow { trust, namespace, service_account: name.unwrap_or_default() };
+            if !rows.contains(&row) {
+                rows.push(row);
             }
         }
     }
-    if let Some(store) = &spec.secrets
-        && let Some((method, identity, service_account)) = secrets::trust(store)
-    {
-        let via =
-            gke_project.or(store.project(&spec.clouds)).filter(|_| method == Trust::GcpWorkload);
-        add(method, identity, via, EXTERNAL_SECRETS.name, service_account);
-    }
+    rows.extend(secrets::trust(spec).map(|(trust, service_account)| TrustRow {
+        trust,
+        namespace: EXTERNAL_SECRETS.name,
+        service_account: service_account.to_owned(),
+    }));
     rows
 }

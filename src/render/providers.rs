@@ -5,13 +5,13 @@ use serde_json::json;
 use super::application::bootstrap_wave;
 use super::output::Output;
 use super::{Platform, terraform};
-use crate::catalog::{self, Cloud, Series};
+use crate::catalog::{self, Cloud};
 use crate::error::Result;
-use crate::platform::accounts::{DEFAULT, Pod, SignIn};
+use crate::platform::accounts::DEFAULT;
+use crate::platform::authentication::Pod;
+use crate::platform::clouds::authenticate;
 use crate::spec::Account;
 use crate::spec::layout::Place;
-
-const AZURE_FINDS_TOKEN_SINCE: Series = (2, 7);
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     for account in platform.spec.clouds.iter() {
@@ -23,17 +23,15 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
             .write(out)?;
         platform.crossplane_application(&configs, bootstrap_wave::CONFIGS).write(out)?;
 
-        let (mut pod, _) = platform.pod(cloud);
+        let mut pod = platform.pod(cloud);
         packages(platform, account, &providers, &pod, out)?;
         for name in platform.accounts.configs(cloud) {
             let place = platform.layout.provider_config(cloud, name);
-            let mut context = match account {
-                Account::Terraform(settings) => {
-                    terraform::config(platform, settings, name, &mut pod, out)?
-                }
-                _ => {
-                    json!({"sign_in": platform.accounts.behind(cloud, name).map(|owned| pod.sign_in(owned))})
-                }
+            let mut context = if let Account::Terraform(settings) = account {
+                terraform::config(platform, settings, name, &mut pod, out)?
+            } else {
+                let owned = platform.accounts.behind(cloud, name);
+                json!({"auth": owned.and_then(|owned| authenticate(owned, &mut pod))})
             };
             context["cloud"] = json!(cloud);
             context["group"] = json!(platform.group(cloud));
@@ -54,8 +52,7 @@ fn packages(
     out: &mut Output,
 ) -> Result<()> {
     let cloud = account.cloud();
-    let runtime_config =
-        (pod.needs_service_account || !pod.variables.is_empty()).then(|| service_account(cloud));
+    let runtime_config = pod.needs_runtime_config().then(|| service_account(cloud));
     // A copy of a member still names its family in the registry that it was built for.
     let is_mirror = !catalog::BUILD_REGISTRIES.contains(&account.registry());
     if let Some(name) = &runtime_config {
@@ -88,22 +85,16 @@ pub fn service_account(cloud: Cloud) -> String {
 }
 
 impl Platform<'_> {
-    /// The pod of a cloud's providers, and how it signs in to each account that it serves.
-    pub(super) fn pod(&self, cloud: Cloud) -> (Pod<'_>, Vec<SignIn<'_>>) {
-        let terraform = self.spec.clouds.terraform.as_ref().filter(|_| cloud == Cloud::Terraform);
-        let mut pod = Pod::new(
-            terraform.is_some()
-                || self.pins.lowest(&cloud.pin()).series() < AZURE_FINDS_TOKEN_SINCE,
-        );
-        let mut sign_ins = Vec::new();
-        if let Some(settings) = terraform {
-            sign_ins.extend(terraform::sign_in_backend(self, settings, &mut pod));
+    /// The pod of a cloud's providers, with what it needs for every account that it serves.
+    pub(super) fn pod(&self, cloud: Cloud) -> Pod<'_> {
+        if let Some(Account::Terraform(settings)) = self.spec.clouds.get(cloud) {
+            return terraform::pod(self, settings);
         }
-        let is_served =
-            |other: &Cloud| terraform.map_or(*other == cloud, |it| it.signs_in_to(*other));
-        let accounts =
-            Cloud::ALL.into_iter().filter(is_served).flat_map(|it| self.accounts.all(it));
-        sign_ins.extend(accounts.map(|owned| pod.sign_in(owned)));
-        (pod, sign_ins)
+        let family_series = Some(self.pins.lowest(&cloud.pin()).series());
+        let mut pod = Pod { family_series, ..Pod::default() };
+        for owned in self.accounts.all(cloud) {
+            authenticate(owned, &mut pod);
+        }
+        pod
     }
 }

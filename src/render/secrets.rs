@@ -9,11 +9,11 @@ use super::project::{Project, kinds};
 use super::{Platform, apps};
 use crate::catalog::Cloud;
 use crate::catalog::addons::EXTERNAL_SECRETS;
-use crate::catalog::annotations::{AWS_ROLE, AZURE_CLIENT, AZURE_TENANT, GCP_ACCOUNT};
 use crate::error::Result;
-use crate::platform::accounts::Trust;
+use crate::platform::authentication::{Trust, TrustMethod};
+use crate::platform::clouds::{aws, azure, gcp};
 use crate::platform::credentials::{STORE_SECRET, by_secret};
-use crate::spec::{Secrets, Store, StoreAuth};
+use crate::spec::{Secrets, Spec, Store, StoreAuth};
 
 const PROJECT: &str = "secrets";
 const GROUP: &str = "external-secrets.io";
@@ -70,10 +70,10 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
 
 fn annotations(secrets: &Secrets) -> IndexMap<&'static str, &str> {
     let annotations = [
-        (AWS_ROLE, secrets.role_arn.as_deref()),
-        (AZURE_CLIENT, secrets.client_id.as_deref()),
-        (AZURE_TENANT, secrets.tenant_id.as_deref()),
-        (GCP_ACCOUNT, secrets.service_account.as_deref()),
+        (aws::ROLE_ANNOTATION, secrets.role_arn.as_deref()),
+        (azure::CLIENT_ANNOTATION, secrets.client_id.as_deref()),
+        (azure::TENANT_ANNOTATION, secrets.tenant_id.as_deref()),
+        (gcp::ACCOUNT_ANNOTATION, secrets.service_account.as_deref()),
     ];
     annotations.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
@@ -83,24 +83,26 @@ pub fn property(secrets: &Secrets) -> Option<&'static str> {
     (secrets.store == Store::Vault).then_some("value")
 }
 
-/// For a keyless store: the kind of trust, the identity, and the ServiceAccount that it has to trust.
-pub fn trust(secrets: &Secrets) -> Option<(Trust, Option<&str>, &'static str)> {
-    let (trust, identity) = match (secrets.auth, secrets.store) {
-        (StoreAuth::Secret, _) => return None,
+/// What a keyless store has to trust, and the name of the ServiceAccount that this is about.
+pub fn trust(spec: &Spec) -> Option<(Trust<'_>, &'static str)> {
+    let secrets = spec.secrets.as_ref().filter(|secrets| secrets.auth != StoreAuth::Secret)?;
+    let trust = match secrets.store {
         // Pod Identity works only for the operator's own pod.
-        (StoreAuth::PodIdentity, _) => {
-            return Some((Trust::AwsPodIdentity, None, EXTERNAL_SECRETS.name));
+        Store::AwsSecretsManager if secrets.auth == StoreAuth::PodIdentity => {
+            return Some((Trust::new(TrustMethod::AwsPodIdentity, None), EXTERNAL_SECRETS.name));
         }
-        (StoreAuth::Irsa, _) => (Trust::AwsOidc, secrets.role_arn.as_deref()),
-        (StoreAuth::Kubernetes, _) => {
-            (Trust::Vault, secrets.role.as_deref().or(Some("external-secrets")))
+        Store::AwsSecretsManager => Trust::new(TrustMethod::AwsOidc, secrets.role_arn.as_deref()),
+        Store::AzureKeyVault => {
+            Trust::new(TrustMethod::AzureFederated, secrets.client_id.as_deref())
         }
-        (StoreAuth::WorkloadIdentity, Store::AzureKeyVault) => {
-            (Trust::AzureFederated, secrets.client_id.as_deref())
+        Store::GcpSecretManager => Trust {
+            via: gcp::cluster_project(spec).or(secrets.project.as_deref()),
+            ..Trust::new(TrustMethod::GcpWorkload, secrets.service_account.as_deref())
+        },
+        Store::Vault => {
+            Trust::new(TrustMethod::Vault, secrets.role.as_deref().or(Some("external-secrets")))
         }
-        (StoreAuth::WorkloadIdentity, _) => {
-            (Trust::GcpWorkload, secrets.service_account.as_deref())
-        }
+        Store::Doppler => return None,
     };
-    Some((trust, identity, "secret-store"))
+    Some((trust, "secret-store"))
 }

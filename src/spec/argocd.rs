@@ -172,13 +172,13 @@ impl ArgoCd {
         let keys = Keys::of("argocd.sso", sso, format!("`kind: {}`", spelling(&sso.kind)));
         match sso.kind {
             SsoKind::Entra => {
-                keys.need(&["tenantId"])?.refuse(&["issuer"])?;
+                keys.need(["tenantId"])?.refuse(&["issuer"])?;
                 sso.client_id
                     .parse::<Uuid>()
                     .map(drop)
                     .map_err(|error| error.at_key("argocd.sso.clientId"))
             }
-            SsoKind::Oidc => keys.need(&["issuer"])?.refuse(&["tenantId"]).map(drop),
+            SsoKind::Oidc => keys.need(["issuer"])?.refuse(&["tenantId"]).map(drop),
         }
     }
 }
@@ -196,10 +196,10 @@ impl Expose {
         let keys = Keys::of("argocd.expose", self, format!("`kind: {}`", spelling(&self.kind)));
         match self.kind {
             ExposeKind::LoadBalancer => keys.refuse(&["ingressClass", "middlewares", "gateway"])?,
-            ExposeKind::Ingress => keys.need(&["host"])?.refuse(&["middlewares", "gateway"])?,
-            ExposeKind::Traefik => keys.need(&["host"])?.refuse(&["gateway"])?,
+            ExposeKind::Ingress => keys.need(["host"])?.refuse(&["middlewares", "gateway"])?,
+            ExposeKind::Traefik => keys.need(["host"])?.refuse(&["gateway"])?,
             ExposeKind::Gateway => {
-                keys.need(&["host", "gateway"])?.refuse(&["ingressClass", "middlewares"])?
+                keys.need(["host", "gateway"])?.refuse(&["ingressClass", "middlewares"])?
             }
         };
         let Some(tls) = &self.tls else { return Ok(()) };

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::present;
+use super::{present, spelling};
+use crate::catalog::authentication::Method;
 use crate::catalog::{self, Cloud, backends};
 use crate::names::{
     AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, GcpServiceAccount, Identifier, Label,
@@ -184,6 +185,13 @@ pub enum Account<'s> {
     Terraform(&'s Terraform),
 }
 
+/// Where an account's credentials are, as far as the spec says.
+pub struct SecretLocation<'s> {
+    pub name: Option<&'s str>,
+    pub namespace: Option<&'s str>,
+    pub key: Option<&'s str>,
+}
+
 impl Clouds {
     pub fn get(&self, cloud: Cloud) -> Option<Account<'_>> {
         match cloud {
@@ -195,7 +203,7 @@ impl Clouds {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Account<'_>> {
-        Cloud::ALL.into_iter().filter_map(|cloud| self.get(cloud))
+        Cloud::all().filter_map(|cloud| self.get(cloud))
     }
 
     pub fn services(&self, cloud: Cloud) -> Vec<&str> {
@@ -237,7 +245,7 @@ impl Terraform {
         self.git_credentials != Some(false)
     }
 
-    pub fn signs_in_to(&self, cloud: Cloud) -> bool {
+    pub fn has_access_to(&self, cloud: Cloud) -> bool {
         let wanted = match cloud {
             Cloud::Aws => ModuleCloud::Aws,
             Cloud::Azure => ModuleCloud::Azure,
@@ -249,17 +257,15 @@ impl Terraform {
 }
 
 impl Backend {
-    /// The cloud that keeps the state, if it is one of ours.
+    /// The cloud that keeps the state, if it is one that planewright knows.
     pub fn cloud(&self) -> Option<Cloud> {
         backends::named(&self.kind).map(|facts| facts.cloud)
     }
 
-    /// Whether the settings say how to sign in, so that planewright should add nothing.
-    pub fn has_own_sign_in(&self) -> bool {
-        let signs_in = |name: &Identifier| {
-            backends::named(&self.kind).is_some_and(|facts| facts.sign_in_settings.has(name))
-        };
-        self.settings.keys().any(signs_in)
+    /// Whether the settings say how to authenticate, so that planewright should add nothing.
+    pub fn has_own_authentication(&self) -> bool {
+        backends::named(&self.kind)
+            .is_some_and(|facts| self.settings.keys().any(|name| facts.auth_settings.has(name)))
     }
 }
 
@@ -305,33 +311,65 @@ impl<'s> Account<'s> {
         given.or(self.cloud().default_region())
     }
 
-    /// The Secret's name, namespace and key, as far as the spec gives them, if it signs in with one.
-    pub fn secret(self) -> Option<[Option<&'s str>; 3]> {
+    /// The value of `auth`, or its default.
+    pub fn auth(self) -> Option<String> {
         match self {
-            Self::Aws(Aws {
-                auth: None | Some(AwsAuth::Secret),
-                secret_name,
-                secret_namespace,
-                secret_key,
-                ..
-            })
-            | Self::Azure(Azure {
-                auth: None | Some(AzureAuth::Secret),
-                secret_name,
-                secret_namespace,
-                secret_key,
-                ..
-            })
-            | Self::Gcp(Gcp {
-                auth: None | Some(GcpAuth::Secret),
-                secret_name,
-                secret_namespace,
-                secret_key,
-                ..
-            }) => {
-                Some([secret_name.as_deref(), secret_namespace.as_deref(), secret_key.as_deref()])
+            Self::Aws(aws) => Some(spelling(&aws.auth.unwrap_or_default())),
+            Self::Azure(azure) => Some(spelling(&azure.auth.unwrap_or_default())),
+            Self::Gcp(gcp) => Some(spelling(&gcp.auth.unwrap_or_default())),
+            Self::Terraform(_) => None,
+        }
+    }
+
+    /// What the catalog says of that `auth`.
+    pub fn method(self) -> Option<&'static Method> {
+        self.cloud().accounts()?.auth.get(&self.auth()?)
+    }
+
+    pub fn is_keyless(self) -> bool {
+        self.auth().is_some_and(|auth| auth != "secret")
+    }
+
+    pub fn secret(self) -> Option<SecretLocation<'s>> {
+        match self {
+            Self::Aws(Aws { secret_name, secret_namespace, secret_key, .. })
+            | Self::Azure(Azure { secret_name, secret_namespace, secret_key, .. })
+            | Self::Gcp(Gcp { secret_name, secret_namespace, secret_key, .. }) => {
+                (!self.is_keyless()).then_some(SecretLocation {
+                    name: secret_name.as_deref(),
+                    namespace: secret_namespace.as_deref(),
+                    key: secret_key.as_deref(),
+                })
             }
-            _ => None,
+            Self::Terraform(_) => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use crate::catalog::Cloud;
+    use crate::spec::Spec;
+
+    #[test]
+    fn the_catalog_has_the_methods_and_keys_of_each_type() {
+        let schema: Value = serde_json::from_str(&Spec::json_schema()).unwrap();
+        let type_of = |optional: &Value| {
+            schema.pointer(&optional["anyOf"][0]["$ref"].as_str().unwrap()[1..]).unwrap()
+        };
+        for cloud in Cloud::all() {
+            let keys = &type_of(&schema["definitions"]["Clouds"]["properties"][cloud.name()]);
+            let keys = keys["properties"].as_object().unwrap();
+            assert_eq!(cloud.accounts().is_some(), keys.contains_key("auth"), "{cloud}");
+            let Some(facts) = cloud.accounts() else { continue };
+            assert_eq!(type_of(&keys["auth"])["enum"], json!(Vec::from_iter(facts.auth.keys())));
+            let named = facts.needs.keys().chain(facts.config_fields.keys());
+            let named = named.chain([&facts.region_key]).map(String::as_str);
+            for key in named.chain(facts.auth.values().flat_map(|method| method.keys())) {
+                assert!(keys.contains_key(key), "{cloud} has no key {key}");
+            }
         }
     }
 }

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::validate::{Keys, refuse};
 use super::{Clouds, is_default, spelling};
+use crate::catalog::authentication::{self, Method};
 use crate::error::Result;
 use crate::names::{AwsRegion, GcpProject, GcpServiceAccount, HttpsUrl, RoleArn, Uuid, Word};
+use crate::text;
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
@@ -63,29 +65,25 @@ impl Secrets {
         self.project.as_deref().or(clouds.gcp.as_ref().and_then(|gcp| gcp.project.as_deref()))
     }
 
+    /// What the catalog says of its `auth`, if the store has that method.
+    pub fn method(&self) -> Option<&'static Method> {
+        authentication::of_secret_store(&spelling(&self.store))?.get(&spelling(&self.auth))
+    }
+
     pub(super) fn validate(&self, clouds: &Clouds) -> Result<()> {
-        use StoreAuth::{Irsa, Kubernetes, PodIdentity, Secret, WorkloadIdentity};
-        let choice = format!("`{}` with `auth: {}`", spelling(&self.store), spelling(&self.auth));
-        let (needed, optional): (&[&str], &[&str]) = match (self.store, self.auth) {
-            (Store::AwsSecretsManager, Secret | PodIdentity) => (&[], &["region"]),
-            (Store::AwsSecretsManager, Irsa) => (&["roleArn"], &["region"]),
-            (Store::AzureKeyVault, Secret) => (&["url", "tenantId"], &[]),
-            (Store::AzureKeyVault, WorkloadIdentity) => (&["url", "tenantId", "clientId"], &[]),
-            (Store::GcpSecretManager, Secret) => (&[], &["project"]),
-            (Store::GcpSecretManager, WorkloadIdentity) => (&["serviceAccount"], &["project"]),
-            (Store::Vault, Secret) => (&["url"], &["path"]),
-            (Store::Vault, Kubernetes) => (&["url"], &["path", "role"]),
-            (Store::Doppler, Secret) => (&[], &[]),
-            _ => {
-                let hint = "every store takes `secret`; AWS also `irsa` and `pod-identity`, Azure and GCP \
-                            `workload-identity`, Vault `kubernetes`";
-                return refuse("secrets.auth", format!("there is no {choice}"), hint);
-            }
+        let store = spelling(&self.store);
+        let choice = format!("`{store}` with `auth: {}`", spelling(&self.auth));
+        let Some(method) = self.method() else {
+            let methods = authentication::of_secret_store(&store).into_iter().flatten();
+            let names: Vec<_> = methods.map(|(name, _)| format!("`{name}`")).collect();
+            let hint = format!("this store takes {}", text::join_and(&names));
+            return refuse("secrets.auth", format!("there is no {choice}"), hint);
         };
         let keys = Keys::of("secrets", self, choice);
-        keys.need(needed)?.allow_only(&[needed, optional, &["store", "auth"]].concat())?;
+        let allowed: Vec<_> = method.keys().chain(["store", "auth"]).collect();
+        keys.need(method.needs.keys())?.allow_only(&allowed)?;
         if self.store == Store::GcpSecretManager && self.project(clouds).is_none() {
-            keys.need(&["project"])?;
+            keys.need(["project"])?;
         }
         Ok(())
     }

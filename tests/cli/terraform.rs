@@ -59,7 +59,7 @@ fn what_the_provider_cannot_run_is_refused() {
     let sandbox = Sandbox::init(&format!("--cloud aws {S3}"));
     let api = "add api network --cloud terraform --group platform.acme.example";
     for (line, words) in [
-        ("regenerate --set clouds.aws.auth=pod-identity", "cannot sign in with Pod Identity"),
+        ("regenerate --set clouds.aws.auth=pod-identity", "cannot authenticate with Pod Identity"),
         (
             "regenerate --set clouds.terraform.backend.settings.use_lockfile=true",
             "has no `use_lockfile`",

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::catalog::{Cloud, REGISTRY, Version};
+use crate::catalog::{REGISTRY, Version};
 use crate::check::dormant::idleness;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package, ProviderGroup};
@@ -73,9 +73,9 @@ fn advice(group: &ProviderGroup, packages: &[Package]) -> String {
 }
 
 fn is_too_old(package: &Package, group: &ProviderGroup) -> bool {
-    let cloud = Cloud::named(if group.provider == "tf" { "terraform" } else { group.provider });
     group.is_namespaced
-        && cloud
+        && group
+            .cloud()
             .zip(package.tag)
             .is_some_and(|(cloud, tag)| Version::new(tag).major() < cloud.namespaced_since())
 }

@@ -54,8 +54,10 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
 
 /// Writes a cloud's defaults into the spec, where people look for what they can change.
 pub fn spell_out_cloud(file: &mut SpecFile, cloud: Cloud) -> Result<()> {
-    let Some(service) = cloud.default_service() else { return Ok(()) };
-    let region_key = cloud.region_key();
-    file.fill(&format!("clouds.{cloud}.services"), [service], SpecFile::IMPLIED)?;
-    file.fill(&format!("clouds.{cloud}.{region_key}"), cloud.default_region(), SpecFile::IMPLIED)
+    if let Some(service) = cloud.default_service() {
+        file.fill(&format!("clouds.{cloud}.services"), [service], SpecFile::IMPLIED)?;
+    }
+    let Some(facts) = cloud.accounts() else { return Ok(()) };
+    let key = format!("clouds.{cloud}.{}", facts.region_key);
+    file.fill(&key, &facts.default_region, SpecFile::IMPLIED)
 }

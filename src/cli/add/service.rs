@@ -34,7 +34,7 @@ impl FromStr for Service {
             Error::input(format!("`{text}` names no cloud"))
                 .hint("write it as CLOUD:SERVICE, as in aws:s3")
         })?;
-        let families = Cloud::ALL.into_iter().filter(|cloud| cloud.is_family());
+        let families = Cloud::all().filter(|cloud| cloud.is_family());
         let cloud = Cloud::named(cloud).filter(|cloud| cloud.is_family()).ok_or_else(|| {
             Error::input(format!("`{cloud}` is no cloud with services"))
                 .hint(text::suggest(cloud, families.map(Cloud::name)))

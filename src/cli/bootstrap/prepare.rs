@@ -117,9 +117,7 @@ fn describe(platform: &Platform, needs: &[Need], ui: &Ui) {
             ));
         }
     }
-    let is_keyless = |clouds: &Clouds| {
-        clouds.iter().any(|it| it.secret().is_none() && !matches!(it, Account::Terraform(_)))
-    };
+    let is_keyless = |clouds: &Clouds| clouds.iter().any(Account::is_keyless);
     if is_keyless(&spec.clouds)
         || spec.environments.values().any(|it| is_keyless(&it.clouds))
         || spec.secrets.as_ref().is_some_and(|store| store.auth != StoreAuth::Secret)

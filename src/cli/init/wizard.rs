@@ -119,11 +119,11 @@ impl Wizard<'_> {
         if !self.has("clouds")? {
             self.answers.clouds = self.asker.choose_several(
                 "Clouds (space selects, enter goes on)",
-                &Cloud::ALL,
+                &Vec::from_iter(Cloud::all()),
                 &[true],
             )?;
         }
-        for cloud in Cloud::ALL {
+        for cloud in Cloud::all() {
             if !self.has(&format!("clouds.{cloud}"))? {
                 continue;
             }

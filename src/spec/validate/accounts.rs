@@ -1,12 +1,8 @@
-//! Each cloud account has what its way of signing in needs.
+//! Each cloud account has what its method of authentication needs.
 
 use super::{Keys, distinct, known_environment, refuse, unless};
 use crate::error::Result;
-use crate::spec::{
-    Account, AwsAuth, AzureAuth, DEFAULT_CONFIG, GcpAuth, Restriction, Spec, spelling,
-};
-
-const SECRET_KEYS: [&str; 3] = ["secretName", "secretNamespace", "secretKey"];
+use crate::spec::{Account, AwsAuth, DEFAULT_CONFIG, Restriction, Spec};
 
 pub fn validate(spec: &Spec) -> Result<()> {
     for account in spec.clouds.iter() {
@@ -18,7 +14,7 @@ pub fn validate(spec: &Spec) -> Result<()> {
         let key = |account: Account| format!("environments.{name}.clouds.{}", account.cloud());
         for account in environment.clouds.iter() {
             let cloud = account.cloud();
-            if !cloud.is_family() {
+            if cloud.accounts().is_none() {
                 let hint = "remove it: Terraform uses the environment's other accounts by itself";
                 return refuse(&key(account), "Terraform has no account of its own", hint);
             }
@@ -62,10 +58,8 @@ pub fn validate(spec: &Spec) -> Result<()> {
 /// Developers read every Secret of their environment, so no cloud's key may be among them.
 fn validate_secret_namespaces(spec: &Spec) -> Result<()> {
     let own_accounts = spec.environments.values().flat_map(|environment| environment.clouds.iter());
-    let mut namespaces = spec.clouds.iter().chain(own_accounts).filter_map(|account| {
-        let [_name, namespace, _key] = account.secret()?;
-        namespace
-    });
+    let mut namespaces =
+        spec.clouds.iter().chain(own_accounts).filter_map(|it| it.secret()?.namespace);
     let is_read = |namespace: &&str| {
         spec.environments.get(*namespace).is_some_and(|it| !it.developers.is_empty())
     };
@@ -80,41 +74,16 @@ fn validate_secret_namespaces(spec: &Spec) -> Result<()> {
 }
 
 fn validate_account(key: &str, account: Account, is_environment: bool) -> Result<()> {
-    let (auth, needed, refused): (_, &[&str], &[&str]) = match account {
-        Account::Aws(aws) => {
-            let auth = aws.auth.unwrap_or_default();
-            let needs_role = match auth {
-                AwsAuth::Secret => false,
-                // A pod has one identity, from which an environment's role is assumed.
-                AwsAuth::PodIdentity => is_environment,
-                AwsAuth::Irsa | AwsAuth::WebIdentity => true,
-            };
-            (spelling(&auth), if needs_role { &["roleArn"] } else { &[] }, &[])
-        }
-        Account::Azure(azure) => match azure.auth.unwrap_or_default() {
-            auth @ AzureAuth::Secret => {
-                (spelling(&auth), &[], &["subscriptionId", "tenantId", "clientId"])
-            }
-            auth @ AzureAuth::WorkloadIdentity => {
-                (spelling(&auth), &["subscriptionId", "tenantId", "clientId"], &[])
-            }
-            auth @ AzureAuth::ManagedIdentity => {
-                (spelling(&auth), &["subscriptionId", "tenantId"], &[])
-            }
-        },
-        Account::Gcp(gcp) => {
-            Keys::of(key, gcp, "GCP").need(&["project"])?;
-            match gcp.auth.unwrap_or_default() {
-                auth @ GcpAuth::Secret => (spelling(&auth), &[], &["serviceAccount"]),
-                auth @ GcpAuth::WorkloadIdentity => (spelling(&auth), &["serviceAccount"], &[]),
-            }
-        }
-        Account::Terraform(_) => return Ok(()),
+    let cloud = account.cloud();
+    let (Some(facts), Some(auth), Some(method)) =
+        (cloud.accounts(), account.auth(), account.method())
+    else {
+        return Ok(());
     };
-    let keys = Keys::of(key, &account, format!("`auth: {auth}`"));
-    keys.need(needed)?.refuse(refused)?;
-    if account.secret().is_none() {
-        keys.refuse(&SECRET_KEYS)?;
-    }
-    Ok(())
+    Keys::of(key, &account, cloud.title()).need(facts.needs.keys())?;
+    let of_environment = method.environment_needs.iter().filter(|_| is_environment);
+    Keys::of(key, &account, format!("`auth: {auth}`"))
+        .need(method.needs.keys().chain(of_environment))?
+        .refuse(&facts.keys_refused_by(method))
+        .map(drop)
 }

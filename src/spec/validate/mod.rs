@@ -105,9 +105,9 @@ impl Keys {
         Self { section: section.to_owned(), set, choice: choice.into() }
     }
 
-    pub fn need(&self, keys: &[&str]) -> Result<&Self> {
-        let missing: Vec<&str> =
-            keys.iter().copied().filter(|key| !self.set.iter().any(|set| set == key)).collect();
+    pub fn need(&self, keys: impl IntoIterator<Item = impl ToString>) -> Result<&Self> {
+        let needed = keys.into_iter().map(|key| key.to_string());
+        let missing: Vec<String> = needed.filter(|key| !self.set.contains(key)).collect();
         let Some(first) = missing.first() else { return Ok(self) };
         let quoted: Vec<String> = missing.iter().map(|key| format!("`{key}`")).collect();
         Err(Error::input(format!("{} needs {}", self.choice, text::join_and(&quoted)))

@@ -62,7 +62,7 @@ fn backend(spec: &Spec) -> Vec<Pitfall> {
             Pitfall::fatal(&[&key, KIND], Error::input(message).hint(hint))
         })
         .collect();
-    if backend.has_own_sign_in() {
+    if backend.has_own_authentication() {
         return found;
     }
     if spec.clouds.get(facts.cloud).is_none() {
@@ -71,17 +71,19 @@ fn backend(spec: &Spec) -> Vec<Pitfall> {
         found.push(Pitfall::likely(KIND, message, &hint));
     }
     if facts.cloud == Cloud::Aws {
-        found.extend(s3_sign_in(spec).map(|it| Pitfall::fatal(&["clouds.aws.auth", KIND], it)));
+        found.extend(
+            s3_authentication(spec).map(|it| Pitfall::fatal(&["clouds.aws.auth", KIND], it)),
+        );
     }
     found
 }
 
-/// Why Terraform 1.5's S3 backend cannot sign in to the default account.
-fn s3_sign_in(spec: &Spec) -> Option<Error> {
+/// Why Terraform 1.5's S3 backend cannot authenticate to the default account.
+fn s3_authentication(spec: &Spec) -> Option<Error> {
     let own_accounts = spec.environments.values().filter_map(|it| it.clouds.aws.as_ref());
     let has_pod_identity = own_accounts.clone().any(|aws| aws.auth == Some(AwsAuth::PodIdentity));
     let message = match spec.clouds.aws.as_ref()?.auth? {
-        AwsAuth::PodIdentity => "Terraform 1.5's s3 backend cannot sign in with Pod Identity",
+        AwsAuth::PodIdentity => "Terraform 1.5's s3 backend cannot authenticate with Pod Identity",
         AwsAuth::WebIdentity if has_pod_identity => {
             "the s3 backend's web identity would take the place of an environment's Pod Identity"
         }

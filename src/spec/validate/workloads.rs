@@ -223,6 +223,6 @@ fn validate_api(spec: &Spec, name: &str, api: &Api) -> Result<()> {
         return refuse(&key, format!("the API `{name}` needs the service {cloud}:{service}"), hint);
     }
     let keys = Keys::of(&key, api, format!("`cloud: {cloud}`"));
-    if cloud == Cloud::Terraform { keys.need(&["module"]) } else { keys.refuse(&["module"]) }
+    if cloud == Cloud::Terraform { keys.need(["module"]) } else { keys.refuse(&["module"]) }
         .map(drop)
 }

@@ -277,13 +277,13 @@ fn each_key_of_a_shared_secret_is_supplied() {
 #[test]
 fn namesakes_in_two_namespaces_are_two_secrets_and_one_key_cannot_serve_two_clouds() {
     let scene = Scene::new(ONE_SECRET);
-    scene.repo.run_idle("regenerate", 0).says("the Azure account cannot sign in");
-    scene.run("--dry-run").success().says("the Azure account cannot sign in");
+    scene.repo.run_idle("regenerate", 0).says("the Azure account cannot authenticate");
+    scene.run("--dry-run").success().says("the Azure account cannot authenticate");
     scene
         .repo
         .run("regenerate --set clouds.azure.secretNamespace=team")
         .success()
-        .never_says("cannot sign in");
+        .never_says("cannot authenticate");
     scene.repo.assert_holds("README.md", "-n team create secret generic cloud --from-file");
 }
 
