@@ -36,6 +36,11 @@ pub fn changed(tree: &Tree, changes: &Changes) -> Tree {
     after
 }
 
+/// One file of `tree` as it is after `changes`.
+pub fn get_after<'t>(tree: &'t Tree, changes: &'t Changes, path: &str) -> Option<&'t Bytes> {
+    changes.get(path).map_or(tree.get(path), Option::as_ref)
+}
+
 /// Those of `paths` that `tree` has.
 pub fn pick(tree: &Tree, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Tree {
     let files = paths.into_iter().filter_map(|path| tree.get_key_value(path.as_ref()));

@@ -39,8 +39,8 @@ pub struct Args {
 struct Report<'a> {
     #[serde(flatten)]
     summary: &'a Summary<'a>,
-    inferences: &'a [Inference],
-    left_alone: &'a [LeftAlone],
+    inferences: Vec<Inference>,
+    left_alone: Vec<LeftAlone>,
     improvements: Vec<&'static Improvement>,
 }
 
@@ -71,17 +71,11 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let summary =
         writer.finish(&plan, Some(format!("Adopt the platform {}", plan.spec.name)), false)?;
     let improvements = improvements::available(&writer.project, &plan);
-    let report = Report {
-        summary: &summary,
-        inferences: &inferences,
-        left_alone: &left_alone,
-        improvements,
-    };
-    if ui.format == Format::Json {
-        ui.print_json(&report)
-    } else {
-        summary.print_as(ui, &report.text())
-    }?;
+    let report = Report { summary: &summary, inferences, left_alone, improvements };
+    match ui.format {
+        Format::Json => ui.print_json(&report)?,
+        _ => summary.print_as(ui, &report.text())?,
+    }
     Ok(Outcome::Done)
 }
 

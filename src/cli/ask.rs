@@ -32,13 +32,9 @@ impl Asker {
         });
         let has_colour =
             anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
-        Some(Self {
-            theme: if has_colour {
-                Box::new(ColorfulTheme::default())
-            } else {
-                Box::new(SimpleTheme)
-            },
-        })
+        let theme: Box<dyn Theme> =
+            if has_colour { Box::new(ColorfulTheme::default()) } else { Box::new(SimpleTheme) };
+        Some(Self { theme })
     }
 
     /// Asks until the answer is a `T`.
@@ -83,35 +79,27 @@ impl Asker {
     }
 
     pub fn confirm(&self, question: &str, default: bool) -> Result<bool> {
-        answered(
-            Confirm::with_theme(&*self.theme)
-                .with_prompt(question)
-                .default(default)
-                .wait_for_newline(true)
-                .interact(),
-        )
+        let confirm = Confirm::with_theme(&*self.theme).with_prompt(question).default(default);
+        answered(confirm.wait_for_newline(true).interact())
     }
 
     pub fn choose<'c, T: Display>(&self, question: &str, choices: &'c [T]) -> Result<&'c T> {
-        let select =
-            Select::with_theme(&*self.theme).with_prompt(question).items(choices).default(0);
-        answered(select.interact()).map(|index| &choices[index])
+        self.select(question, choices).map(|index| &choices[index])
     }
 
     /// One of the values that a flag would take.
     pub fn choose_value<T: ValueEnum>(&self, question: &str) -> Result<T> {
-        let label = |value: &T| {
+        let labels = T::value_variants().iter().map(|value| {
             let value = value.to_possible_value().unwrap_or_default();
-            format!(
-                "{:<22}{}",
-                value.get_name(),
-                value.get_help().map(ToString::to_string).unwrap_or_default()
-            )
-        };
-        let select = Select::with_theme(&*self.theme)
-            .with_prompt(question)
-            .items(T::value_variants().iter().map(label));
-        answered(select.default(0).interact()).map(|index| T::value_variants()[index].clone())
+            let help = value.get_help().map(ToString::to_string).unwrap_or_default();
+            format!("{:<22}{help}", value.get_name())
+        });
+        self.select(question, labels).map(|index| T::value_variants()[index].clone())
+    }
+
+    fn select(&self, question: &str, items: impl IntoIterator<Item: Display>) -> Result<usize> {
+        let select = Select::with_theme(&*self.theme).with_prompt(question).items(items);
+        answered(select.default(0).interact())
     }
 
     pub fn choose_several<T: Display + Clone>(

@@ -7,7 +7,6 @@ use super::write::{ChangeArgs, Writer};
 use crate::adopt::improvements::{self, ALL, Improvement};
 use crate::error::{Error, Result};
 use crate::generate::{self, Request};
-
 use crate::text;
 
 /// Take what a generated repository has and this one lacks; `status` lists it

@@ -21,7 +21,7 @@ pub fn find(text: &str, documents: &[Node]) -> Vec<Credential> {
 
 /// What the map around an entry is.
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
+enum Surrounding {
     Anything,
     /// A Secret, or a patch for one.
     Secret,
@@ -43,7 +43,7 @@ impl<'t> Search<'t> {
     fn run(text: &'t str, documents: &'t [Node], embeddings_left: usize) -> Vec<Credential> {
         let (found, anchored, aliased) = Default::default();
         let mut search = Self { text, embeddings_left, found, anchored, aliased };
-        documents.iter().for_each(|document| search.node(document, Within::Anything));
+        documents.iter().for_each(|document| search.node(document, Surrounding::Anything));
         for node in std::mem::take(&mut search.anchored) {
             if node.text().is_some_and(|value| search.aliased.contains(value)) {
                 search.add(node, CredentialKind::Token, Certainty::Certain);
@@ -52,29 +52,30 @@ impl<'t> Search<'t> {
         search.found
     }
 
-    fn node(&mut self, node: &'t Node, within: Within) {
+    fn node(&mut self, node: &'t Node, within: Surrounding) {
         if let Some(value) = node.text() {
             return self.scalar(node, value);
         }
         node.items().iter().for_each(|item| self.node(item, within));
-        let within = if node.text_at("kind") == Some("Secret") { Within::Secret } else { within };
+        let within =
+            if node.text_at("kind") == Some("Secret") { Surrounding::Secret } else { within };
         let patches_secret = node.text_at("target.kind") == Some("Secret");
         let value_name = name_of_value(node);
         for entry in node.entries() {
             let name = value_name.filter(|_| entry.name() == "value").unwrap_or(entry.name());
             self.entry(name, &entry.value, within);
             let inner = match (entry.name(), within) {
-                ("<<", _) | (_, Within::SecretData { .. }) => within,
-                ("stringData", _) => Within::SecretData { is_encoded: false },
-                ("data", Within::Secret) => Within::SecretData { is_encoded: true },
-                ("patch", _) if patches_secret => Within::Secret,
-                _ => Within::Anything,
+                ("<<", _) | (_, Surrounding::SecretData { .. }) => within,
+                ("stringData", _) => Surrounding::SecretData { is_encoded: false },
+                ("data", Surrounding::Secret) => Surrounding::SecretData { is_encoded: true },
+                ("patch", _) if patches_secret => Surrounding::Secret,
+                _ => Surrounding::Anything,
             };
             self.node(&entry.value, inner);
         }
     }
 
-    fn entry(&mut self, written: &str, node: &'t Node, within: Within) {
+    fn entry(&mut self, written: &str, node: &'t Node, within: Surrounding) {
         // A name speaks for each item of its list too, and for the `value` of its map.
         for inner in node.items().iter().chain(node.get("value")) {
             self.entry(written, inner, within);
@@ -84,7 +85,7 @@ impl<'t> Search<'t> {
         let is_secret_path = ["/stringData/", "/data/"].iter().any(|it| written.starts_with(it));
         let name = Name::new(written);
         let certainty = match within {
-            Within::SecretData { is_encoded } => {
+            Surrounding::SecretData { is_encoded } => {
                 let value = plain_value(value, is_encoded);
                 // Base64 hides a URL's password from the search of the text, whatever the key.
                 let hidden = is_encoded.then(|| prose::find(&value)).into_iter().flatten();

@@ -13,8 +13,8 @@ pub static VOCABULARY: LazyLock<Vocabulary> =
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Vocabulary {
-    pub names: Names,
-    pub values: Values,
+    pub names: NameLists,
+    pub values: ValueLists,
     pub tokens: BTreeMap<String, usize>,
     pub webhooks: Words,
     pub public_hosts: Words,
@@ -23,7 +23,7 @@ pub struct Vocabulary {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Names {
+pub struct NameLists {
     pub secret: Words,
     pub ambiguous: Words,
     pub stems: Words,
@@ -39,7 +39,7 @@ pub struct Names {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Values {
+pub struct ValueLists {
     pub empty: Words,
     pub references: Words,
     pub expressions: Words,

@@ -4,7 +4,7 @@ use super::Project;
 use crate::inventory::is_kustomization;
 use crate::merge::{Conflict, Reason};
 
-/// The keys of argocd-cm that hold health checks start with this.
+/// The keys of argocd-cm for health checks start with this.
 const HEALTH_CHECKS: &str = "resource.customizations";
 
 /// What to tell the user in place of asking, if their side of the conflict is to stay.

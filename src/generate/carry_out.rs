@@ -1,4 +1,4 @@
-//! The end of the road: the write, the commit and the push.
+//! Writes, commits and pushes an approved plan.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The first half of the road: the spec is rendered, and merged with the user's files.
+//! Makes a plan: the spec is rendered, and merged with the user's files.
 
 use std::rc::Rc;
 
@@ -30,7 +30,7 @@ pub fn draft(
     let mut advice = pins.advice.clone();
     advice.extend(spec.repo.url.redirect_warning());
     advice.extend(follow_pins(&mut spec_file, &pins)?);
-    advice.extend(project.misplacement(&spec));
+    advice.extend(project.wrong_folder_warning(&spec));
     advice.extend(crate::spec::credential_warnings(spec_file.text()));
     advice.extend(crate::platform::credentials::clashes(&spec));
     advice.extend(crate::platform::hosting::contradiction(&spec));

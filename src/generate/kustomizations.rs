@@ -25,7 +25,7 @@ pub fn update(
 ) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
     for (path, manifests) in by_kustomization(files, changes) {
-        let Some(content) = changes.get(path).map_or(files.get(path), Option::as_ref) else {
+        let Some(content) = tree::get_after(files, changes, path) else {
             continue;
         };
         let rendered = render.get(&tree::join(tree::parent(path), KUSTOMIZATION_NAMES[0]));
@@ -98,7 +98,7 @@ struct Kustomization<'k> {
 }
 
 /// A file that a kustomization names.
-struct Listing<'n> {
+struct ListedFile<'n> {
     list: &'static str,
     index: usize,
     item: &'n Node,
@@ -138,12 +138,12 @@ impl Kustomization<'_> {
         Ok((edited.text != source.text).then(|| text::saved_like(content, &edited.text)))
     }
 
-    fn listings<'n>(&self, documents: &'n [Node]) -> Vec<Listing<'n>> {
+    fn listings<'n>(&self, documents: &'n [Node]) -> Vec<ListedFile<'n>> {
         let in_list = |list: &'static str| {
             let items = documents.first().map_or(&[][..], |root| root.items_at(list));
             items.iter().enumerate().filter_map(move |(index, item)| {
                 let path = tree::resolve(self.folder, item.text().or(item.text_at("path"))?)?;
-                Some(Listing { list, index, item, path })
+                Some(ListedFile { list, index, item, path })
             })
         };
         FILE_LISTS.into_iter().flat_map(in_list).collect()
@@ -153,7 +153,7 @@ impl Kustomization<'_> {
     fn new_items<'p>(
         &self,
         paths: impl Iterator<Item = &'p String>,
-        listings: &[Listing],
+        listings: &[ListedFile],
     ) -> BTreeMap<&'static str, Vec<Fragment>> {
         let rendered = self.rendered.map(|content| yaml::documents_in(content));
         let rendered = rendered.as_deref().map(|documents| self.listings(documents));

@@ -1,4 +1,4 @@
-//! The one road that every change takes.
+//! The steps that every writing command takes.
 //!
 //! ```text
 //! spec and pins ─► render ─► merge ─► review ─► approve ─► write, commit, push

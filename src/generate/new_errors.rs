@@ -26,7 +26,7 @@ pub fn find(project: &Project, plan: &Plan, parent: &Tree) -> Vec<Finding> {
         return errors;
     }
 
-    // An old error that only moves to another file, or is worded anew, leaves its rule's count alone.
+    // An old error that only moves to another file, or is reworded, leaves its rule's count alone.
     let old = errors_in(parent);
     let mut growth: HashMap<&str, isize> = HashMap::new();
     errors.iter().for_each(|it| *growth.entry(it.rule).or_default() += 1);

@@ -8,7 +8,7 @@ use crate::inventory::Files;
 use crate::merge::{Decision, same_content};
 use crate::repo::{History, Snapshot, base};
 use crate::spec;
-use crate::tree::{self, Bytes, Changes, Tree};
+use crate::tree::{self, Tree};
 
 pub struct Parent<'p> {
     project: &'p Project,
@@ -70,14 +70,12 @@ impl<'p> Parent<'p> {
             self.project.with_files(in_clone).and_then(|it| plan.replay(&it, Decision::Undecided));
         let Ok(replay) = replay else { return self.uncommitted_behind([]) };
 
-        let result = |changes: &Changes, path: &str| -> Option<Bytes> {
-            changes.get(path).map_or(self.files.get(path), Option::as_ref).cloned()
+        let differs = |path: &&str| match [plan, &replay]
+            .map(|it| tree::get_after(&self.files, &it.changes, path))
+        {
+            [Some(here), Some(in_clone)] => !same_content(here, in_clone),
+            [here, in_clone] => here.is_some() != in_clone.is_some(),
         };
-        let differs =
-            |path: &&str| match (result(&plan.changes, path), result(&replay.changes, path)) {
-                (Some(here), Some(in_clone)) => !same_content(&here, &in_clone),
-                (here, in_clone) => here.is_some() != in_clone.is_some(),
-            };
         let changed = plan.changes.keys().chain(replay.changes.keys()).map(String::as_str);
         let differing: Vec<&str> = changed
             // It lists the files that are absent, which is no matter for the commit.

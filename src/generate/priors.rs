@@ -20,7 +20,7 @@ pub struct Recalled {
 impl Sides {
     /// The base as it would be had the render never agreed with an edit.
     ///
-    /// `is_wanted` says whether a file that the user once deleted is asked for anew.
+    /// `is_wanted` says whether a file that the user once deleted is asked for again.
     pub fn recall(&self, is_wanted: impl Fn(&str) -> bool) -> Recalled {
         let mut recalled = Recalled { base: self.base.clone(), notes: Vec::new() };
         let users = LazyCell::new(|| self.users_versions());

@@ -152,7 +152,7 @@ impl Project {
     }
 
     /// A warning if the folder is not where the Applications say that it is.
-    pub(super) fn misplacement(&self, spec: &Spec) -> Option<String> {
+    pub(super) fn wrong_folder_warning(&self, spec: &Spec) -> Option<String> {
         let place = |prefix: &str| {
             if prefix.is_empty() { "at the top".to_owned() } else { format!("in {prefix}") }
         };

@@ -90,8 +90,8 @@ impl Plan {
             unreachable_remote: None,
         };
         if review.intent.commit.is_none() {
-            if let Some(history) = history.as_ref().filter(|_| self.conflicts.is_empty()) {
-                review.warn_of_earlier_removals(history, &work_tree, &judge)?;
+            if self.conflicts.is_empty() {
+                review.warn_of_unpushed(&work_tree, &judge)?;
             }
             return Ok(review);
         }
@@ -101,12 +101,10 @@ impl Plan {
 
         let parent = Parent::of(project, self, history.as_ref())?;
         review.judge_commit(&parent, &judge)?;
-        if let Some(history) = &history {
-            let before = parent.snapshot();
-            review.judge_push(history, &before, &judge)?;
-            review.warn_of_earlier_removals(history, &before, &judge)?;
-            review.warn_of_commits_to_pull(history, &before, &judge)?;
-        }
+        let before = parent.snapshot();
+        review.judge_push(&before, &judge)?;
+        review.warn_of_unpushed(&before, &judge)?;
+        review.warn_of_unpulled(&before, &judge)?;
         Ok(review)
     }
 

@@ -13,12 +13,8 @@ pub(super) const ALLOW_DELETE_TRAILER: &str = "Allow-Delete";
 
 impl Review<'_> {
     /// Argo CD sees all the commits of a push as one change.
-    pub(super) fn judge_push(
-        &mut self,
-        history: &History,
-        parent: &Snapshot,
-        judge: &Judge,
-    ) -> Result<()> {
+    pub(super) fn judge_push(&mut self, parent: &Snapshot, judge: &Judge) -> Result<()> {
+        let Some(history) = judge.repository.history else { return Ok(()) };
         let is_wanted = self.intent.commit.as_ref().is_some_and(|commit| {
             // With nothing to commit, no new branch is made.
             commit.push && (commit.new_branch.is_none() || !self.plan.changes.is_empty())
@@ -51,12 +47,8 @@ impl Review<'_> {
 
     /// Warns of a change that is only safe once an earlier one has been synced, where that has not
     /// even been pushed: a Provider that goes after its last resource, say.
-    pub(super) fn warn_of_earlier_removals(
-        &mut self,
-        history: &History,
-        before: &Snapshot,
-        judge: &Judge,
-    ) -> Result<()> {
+    pub(super) fn warn_of_unpushed(&mut self, before: &Snapshot, judge: &Judge) -> Result<()> {
+        let Some(history) = judge.repository.history else { return Ok(()) };
         let pushed = history.last_pushed(judge.repository.followed);
         let Some(start) = pushed.as_deref().or(history.head()) else { return Ok(()) };
         let is_up_to_date = self.intent.commit.is_some() && Some(start) == history.head();
@@ -83,17 +75,12 @@ impl Review<'_> {
     }
 
     /// Warns of what the change does to commits that have been fetched, but not pulled.
-    pub(super) fn warn_of_commits_to_pull(
-        &mut self,
-        history: &History,
-        before: &Snapshot,
-        judge: &Judge,
-    ) -> Result<()> {
+    pub(super) fn warn_of_unpulled(&mut self, before: &Snapshot, judge: &Judge) -> Result<()> {
+        let Some(history) = judge.repository.history else { return Ok(()) };
         let followed = judge.repository.followed;
-        let tip = history
-            .last_fetched(followed)
-            .filter(|tip| Some(tip) != history.last_pushed(followed).as_ref());
-        let Some(tip) = tip.filter(|_| !self.only_adds_to(before)) else { return Ok(()) };
+        let tip = history.last_fetched(followed);
+        let is_wanted = tip != history.last_pushed(followed) && !self.only_adds_to(before);
+        let Some(tip) = tip.filter(|_| is_wanted) else { return Ok(()) };
         let remote = history.read(&tip, history.folder(), Files::reads)?;
         let mut hazards = judge.change(&remote, &self.plan.changes)?.hazards;
         hazards.retain(|it| !self.assessment.endangers(it));

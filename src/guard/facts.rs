@@ -9,12 +9,12 @@ use super::fields::Fields;
 use crate::inventory::Object;
 use crate::words::Words;
 
-pub static FACTS: LazyLock<Facts> =
+pub static FACTS: LazyLock<GuardFacts> =
     LazyLock::new(|| crate::yaml::read_built_in(include_str!("facts.yaml")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Facts {
+pub struct GuardFacts {
     pub stateless_packages: Words,
     pub volume_values: Words,
     pub chart_parts: Words,
@@ -31,7 +31,7 @@ pub struct Facts {
     pub descriptive_fields: Words,
     pub locating_fields: Words,
     pub auth_fields: Words,
-    pub terraform: Terraform,
+    pub terraform: TerraformFacts,
     pub harmless_fields: HarmlessFields,
 }
 
@@ -50,7 +50,7 @@ pub struct HarmlessFields {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Terraform {
+pub struct TerraformFacts {
     pub harmless_backend_settings: Words,
     pub locating_settings: Words,
     pub auth_settings: Words,
@@ -58,7 +58,7 @@ pub struct Terraform {
     pub harmless_files: Words,
 }
 
-impl Facts {
+impl GuardFacts {
     pub fn is_volume(&self, group: &str, kind: &str) -> bool {
         has_kind(&self.volume_kinds, group, kind)
     }

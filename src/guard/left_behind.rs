@@ -49,7 +49,7 @@ fn describe(source: &Source) -> Option<String> {
     Some(format!("{what}{}", tree::join(source.path.as_ref()?, pattern)))
 }
 
-/// The files that are still there, though the Application has lost an object of theirs.
+/// The files that are still there, though the Application has lost one of their objects.
 fn manifests<'a>(old: &'a App, new: &'a App, files: &'a Tree) -> impl Iterator<Item = &'a str> {
     let kept: HashSet<_> = new.objects.iter().map(|it| (it.object.kind, it.object.name)).collect();
     let read: HashSet<_> = new.objects.iter().map(|it| it.object.path()).collect();

@@ -171,7 +171,7 @@ fn relocation(old: &Object, new: &Object) -> Option<Risk> {
 /// Terraform destroys what a Workspace's new module lacks.
 fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
     let [was, is] = [old, new].map(|it| it.root.text_at("spec.forProvider.module"));
-    // A remote module's query holds its version.
+    // A remote module's query is its version.
     let address =
         |module: Option<&'_ str>| module.and_then(|it| it.split('?').next()).map(str::to_owned);
     let lost = match [old, new].map(terraform::inline_addresses) {

@@ -92,7 +92,7 @@ impl<'a> PinNodes<'a> {
 pub fn contents(start: &SourceRoot, state: &DesiredState, pins: &PinNodes) -> Value {
     let home = start.folder.as_deref().unwrap_or_default();
     let mut reader =
-        Reader { state, pins, home, seen: HashSet::new(), found: SourceFiles::default() };
+        SourceReader { state, pins, home, seen: HashSet::new(), found: SourceFiles::default() };
     let mut open = start.named.clone();
     match start.content {
         Content::Helm if start.folder.is_some() => open.extend(reader.add_chart()),
@@ -106,7 +106,7 @@ pub fn contents(start: &SourceRoot, state: &DesiredState, pins: &PinNodes) -> Va
     json!(reader.found)
 }
 
-struct Reader<'r, 'a> {
+struct SourceReader<'r, 'a> {
     state: &'r DesiredState<'a>,
     pins: &'r PinNodes<'r>,
     /// The source's folder. The keys of `files` and `kustomizations` lead from there.
@@ -123,7 +123,7 @@ struct SourceFiles {
     patches: Map<String, Value>,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> SourceReader<'_, 'a> {
     /// Adds these files and folders, and whatever a link or a relative path in them leads to.
     fn add_all(&mut self, mut open: Vec<String>, content: Content) {
         let (files, snapshot) = (self.state.inventory.files, self.state.snapshot);

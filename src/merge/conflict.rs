@@ -106,7 +106,7 @@ pub enum Note {
         file: String,
         key: String,
     },
-    /// The user had deleted the file before the render dropped it, and now asks for it anew.
+    /// The user had deleted the file before the render dropped it, and now asks for it again.
     CameBack {
         file: String,
     },

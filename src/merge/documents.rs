@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::align::{Row, align, interleave};
 use super::conflict::{Decision, Reason};
 use super::identity::likeness;
-use super::keys::{self, Proposal, Rules};
+use super::keys::{self, ProposedEdit, Rules};
 use super::lines;
 use super::raw::{Ask, MergedText, RawConflict};
 use super::split::{Document, append, split_data};
@@ -115,7 +115,7 @@ fn merge_one(
 /// The merge by line, if it is clean, in the user's format, and means what the merge by key does.
 ///
 /// JSON is left to the merge by key, which minds its commas.
-fn by_line(sources: Three<&Source>, index: usize, proposals: &[Proposal]) -> Option<String> {
+fn by_line(sources: Three<&Source>, index: usize, proposals: &[ProposedEdit]) -> Option<String> {
     if proposals.iter().any(|it| it.is_conflict) || !sources.user.is_indented_like(sources.base) {
         return None;
     }
@@ -130,7 +130,7 @@ fn by_line(sources: Three<&Source>, index: usize, proposals: &[Proposal]) -> Opt
 fn by_key(
     sources: Three<&Source>,
     index: usize,
-    proposals: Vec<Proposal>,
+    proposals: Vec<ProposedEdit>,
     ask: &mut Ask,
 ) -> [Source; 2] {
     let generated: HashSet<&str> =
@@ -145,7 +145,7 @@ fn by_key(
     }
     let mut mine = sources.user.clone();
     let mut marked: Option<Source> = None;
-    for Proposal { edit, conflict, is_conflict } in proposals {
+    for ProposedEdit { edit, conflict, is_conflict } in proposals {
         let is_comment = matches!(edit.action, Action::Comment(_));
         // Trying an edit costs a parse, which a conflict that keeps the user's side does not need.
         let asked = (is_conflict && !is_comment).then(|| ask(conflict.clone()));

@@ -13,7 +13,7 @@ use crate::yaml::{Node, Route, Step, Style, Value};
 type Nodes<'n> = Three<Option<&'n Node>>;
 
 /// An edit, and what to ask before making it, or if it turns out not to be possible.
-pub struct Proposal {
+pub struct ProposedEdit {
     pub edit: Edit,
     pub conflict: RawConflict,
     pub is_conflict: bool,
@@ -27,7 +27,7 @@ pub struct Rules {
 }
 
 /// The edits in the order to make them in. Any may be left out without misplacing the others.
-pub fn plan(sources: Three<&Source>, roots: Nodes, rules: Rules) -> Vec<Proposal> {
+pub fn plan(sources: Three<&Source>, roots: Nodes, rules: Rules) -> Vec<ProposedEdit> {
     let mut planner = Planner { sources, rules, proposals: Vec::new() };
     planner.value(&Position::default(), roots);
     planner.proposals
@@ -63,7 +63,7 @@ fn is_same_shape(a: &Node, b: &Node) -> bool {
 struct Planner<'s> {
     sources: Three<&'s Source>,
     rules: Rules,
-    proposals: Vec<Proposal>,
+    proposals: Vec<ProposedEdit>,
 }
 
 impl Planner<'_> {
@@ -82,7 +82,7 @@ impl Planner<'_> {
         let key = Some(at.label.clone()).filter(|label| !label.is_empty());
         let conflict = RawConflict { key, reason, values };
         let is_conflict = verdict != Verdict::TakeRendered;
-        self.proposals.push(Proposal { edit, conflict, is_conflict });
+        self.proposals.push(ProposedEdit { edit, conflict, is_conflict });
     }
 
     /// Merges a value that both the user and the new render have.
@@ -141,7 +141,7 @@ impl Planner<'_> {
         let (mine, new) = (edit(mine)?, edit(new)?);
         self.propose(at, nodes, clean, mine);
         if let Some(conflict) = summary(&at.label, conflicts) {
-            self.proposals.push(Proposal { edit: new, conflict, is_conflict: true });
+            self.proposals.push(ProposedEdit { edit: new, conflict, is_conflict: true });
         }
         Some(())
     }

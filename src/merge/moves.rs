@@ -47,7 +47,7 @@ pub fn find_moves(base: &Tree, user: &Tree) -> Moves {
         return Moves::default();
     }
     let mut search =
-        Search { missing: read(&missing), unknown: read(&unknown), moves: Moves::default() };
+        MoveSearch { missing: read(&missing), unknown: read(&unknown), moves: Moves::default() };
     search.by_extension();
     let names: HashSet<&str> = missing.iter().map(|(path, _)| tree::file_name(path)).collect();
     let is_namesake = |path: &str| names.contains(tree::file_name(path)) && user.contains_key(path);
@@ -122,7 +122,7 @@ pub(super) fn stem(path: &str) -> &str {
 }
 
 /// The files that are not yet accounted for, and the moves found so far.
-struct Search<'t> {
+struct MoveSearch<'t> {
     missing: BTreeMap<&'t str, Fingerprint<'t>>,
     unknown: BTreeMap<&'t str, Fingerprint<'t>>,
     moves: Moves,
@@ -135,7 +135,7 @@ struct Match<'t> {
     score: f64,
 }
 
-impl<'t> Search<'t> {
+impl<'t> MoveSearch<'t> {
     /// Records each match that is well ahead of every other one for either of its files.
     fn accept_clear(&mut self, mut matches: Vec<Match<'t>>) {
         matches.sort_by_key(|it| (it.from, it.to));

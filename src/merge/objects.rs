@@ -53,11 +53,11 @@ pub struct ObjectText {
     pub list: Option<usize>,
 }
 
-pub struct Manifest {
+pub struct ObjectFile {
     documents: Vec<Document>,
 }
 
-impl Manifest {
+impl ObjectFile {
     /// `None` if the file is not YAML data.
     pub fn read(content: &[u8]) -> Option<Self> {
         Some(Self { documents: split_data(&text::plain(content)?, false)? })
@@ -110,7 +110,7 @@ impl Manifest {
 
 /// Whether a file has no object and no comment, and so may go.
 pub fn is_blank(content: &[u8]) -> bool {
-    !content.contains(&b'#') && Manifest::read(content).is_some_and(|it| it.objects().is_empty())
+    !content.contains(&b'#') && ObjectFile::read(content).is_some_and(|it| it.objects().is_empty())
 }
 
 /// Documents as one file.

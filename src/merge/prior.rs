@@ -57,19 +57,19 @@ impl FileVersions<'_> {
     }
 
     /// `None` unless all three are text.
-    fn merge(self, mode: Mode, contents: Three<&[u8]>) -> Option<Outcome> {
+    fn merge(self, mode: Mode, contents: Three<&[u8]>) -> Option<Resolved> {
         let texts = contents.map(text::plain).all()?;
         let mut conflicts = Vec::new();
         let merged = file::merge(mode, self.path, texts.as_str(), &mut |conflict| {
             conflicts.push(conflict.key.unwrap_or_else(|| "the top level".to_owned()));
             Decision::Mine
         });
-        Some(Outcome { content: merged.mine.into_bytes().into(), conflicts })
+        Some(Resolved { content: merged.mine.into_bytes().into(), conflicts })
     }
 }
 
 /// A merge in which `user` won every conflict.
-struct Outcome {
+struct Resolved {
     content: Bytes,
     /// The key of each.
     conflicts: Vec<String>,

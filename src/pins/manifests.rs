@@ -13,7 +13,7 @@ use crate::{text, yaml};
 
 /// A subject's version on each side that has one.
 #[derive(Clone, Debug, Default)]
-pub struct Versions {
+pub struct FoundVersions {
     pub base: Option<Version>,
     pub user: Option<Version>,
 }
@@ -35,9 +35,9 @@ impl Manifests {
         Self { whole_base, base, user }
     }
 
-    pub(super) fn find(&self, subject: &Subject, within: Within) -> Versions {
+    pub(super) fn find(&self, subject: &Subject, within: Within) -> FoundVersions {
         let version = |side: &Index| side.find(subject, within).next().map(|it| it.version.clone());
-        Versions { base: version(&self.base), user: version(&self.user) }
+        FoundVersions { base: version(&self.base), user: version(&self.user) }
     }
 
     /// Whether either side has a file of this name that may have a pin.
@@ -93,7 +93,7 @@ impl Manifests {
     }
 }
 
-impl Versions {
+impl FoundVersions {
     /// A pin whose file is gone or unreadable stays where it was.
     pub fn current(&self) -> Option<&Version> {
         self.user.as_ref().or(self.base.as_ref())

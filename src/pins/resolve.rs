@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::manifests::Versions;
+use super::manifests::FoundVersions;
 use super::slots::{self, Slot, Subject};
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, fit};
 use crate::catalog::{Version, argocd, releases};
@@ -12,7 +12,7 @@ use crate::text;
 
 #[derive(Clone, Default)]
 pub struct Request {
-    /// Versions to take whatever the manifests have, by pin.
+    /// FoundVersions to take whatever the manifests have, by pin.
     pub forced: BTreeMap<String, Version>,
     pub upgrade: Option<Upgrade>,
 }
@@ -49,13 +49,13 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn find(&self, subject: &Subject, file: Option<&str>) -> Versions {
+    fn find(&self, subject: &Subject, file: Option<&str>) -> FoundVersions {
         self.manifests.find(subject, self.pins.within(file))
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {
         let forced = self.request.forced.get(&slot.pin).map(|it| slot.releases.complete(it));
-        let found: Vec<Versions> =
+        let found: Vec<FoundVersions> =
             slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
         let user_has_it = found.iter().any(|versions| versions.user.is_some());
         let members = self.members(slot, found, user_has_it, forced.as_ref())?;
@@ -85,13 +85,13 @@ impl Resolver<'_> {
     fn members(
         &mut self,
         slot: &Slot,
-        found: Vec<Versions>,
+        found: Vec<FoundVersions>,
         user_has_it: bool,
         forced: Option<&Version>,
     ) -> Result<Vec<Member>> {
         // A member whose file the user has deleted goes with the rest of its family.
-        let is_deleted = |versions: &Versions| user_has_it && versions.user.is_none();
-        let own_version = |versions: &Versions| match forced {
+        let is_deleted = |versions: &FoundVersions| user_has_it && versions.user.is_none();
+        let own_version = |versions: &FoundVersions| match forced {
             Some(forced) => Some(forced.clone()),
             None if is_deleted(versions) => None,
             None => self.next_version(slot, versions),
@@ -113,7 +113,7 @@ impl Resolver<'_> {
     }
 
     /// The next version of something that the manifests already have.
-    fn next_version(&self, slot: &Slot, versions: &Versions) -> Option<Version> {
+    fn next_version(&self, slot: &Slot, versions: &FoundVersions) -> Option<Version> {
         let current = versions.current()?;
         // The spec raises a pin only past the last render's version. Else it would undo a rollback.
         if let Some((_, wanted)) = &slot.wanted

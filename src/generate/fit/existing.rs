@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Commit, WAY_PAST};
+use super::{ProposedCommit, WAY_PAST};
 use crate::check::is_example;
 use crate::error::Error;
 use crate::guard::{Cause, Hazard};
@@ -13,7 +13,7 @@ use crate::inventory::crossplane::{CHARTS, Package};
 use crate::inventory::{ARGO_GROUP, Content, File, Object};
 use crate::spec::layout::Layout;
 
-pub fn find(commit: &Commit, hazards: &[Hazard]) -> Option<Error> {
+pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
     let is_unique = |object: &&Object| {
         object.package().is_some()
             || object.is_provider_config() && object.namespace.is_none()
@@ -40,7 +40,7 @@ pub fn find(commit: &Commit, hazards: &[Hazard]) -> Option<Error> {
 }
 
 /// All files but examples that nothing reads, and those of another root with a Crossplane of its own.
-fn files_in_use<'a>(commit: &Commit<'a>) -> Vec<&'a File> {
+fn files_in_use<'a>(commit: &ProposedCommit<'a>) -> Vec<&'a File> {
     let inventory = commit.inventory;
     let root_file = Layout::of(&commit.plan.spec).root().file;
     let installs_crossplane = |root: &usize| {
@@ -76,7 +76,11 @@ fn files_in_use<'a>(commit: &Commit<'a>) -> Vec<&'a File> {
 }
 
 /// The same package; or for the first of a cloud's family, any other provider of that cloud.
-fn existing_packages(commit: &Commit, added: &[&Object], files: &[&File]) -> BTreeSet<String> {
+fn existing_packages(
+    commit: &ProposedCommit,
+    added: &[&Object],
+    files: &[&File],
+) -> BTreeSet<String> {
     let added: Vec<Package> = added.iter().filter_map(|object| object.package()).collect();
     if added.is_empty() {
         return BTreeSet::new();
@@ -119,7 +123,7 @@ fn packages_in(text: &str) -> impl Iterator<Item = Package<'_>> {
 }
 
 /// A second manifest of one object. Whichever is applied last would replace the other.
-fn namesake(commit: &Commit, added: &Object, files: &[&File]) -> Option<String> {
+fn namesake(commit: &ProposedCommit, added: &Object, files: &[&File]) -> Option<String> {
     let is_same = |other: &&Object| {
         other.is(added.group, added.kind)
             && other.name == added.name

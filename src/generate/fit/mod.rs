@@ -24,7 +24,7 @@ pub struct Fit {
 }
 
 /// A commit's files, and the objects that its parent lacks.
-struct Commit<'a> {
+struct ProposedCommit<'a> {
     plan: &'a Plan,
     origin: &'a Origin,
     inventory: &'a Inventory<'a>,
@@ -32,7 +32,7 @@ struct Commit<'a> {
     added_ids: HashSet<usize>,
 }
 
-impl<'a> Commit<'a> {
+impl<'a> ProposedCommit<'a> {
     /// The objects that its parent has too.
     fn kept(&self) -> impl Iterator<Item = &'a Object<'a>> {
         self.inventory.objects.iter().filter(|object| !self.added_ids.contains(&object.id))
@@ -66,7 +66,7 @@ pub fn judge(project: &Project, plan: &Plan, parent: &Tree, hazards: &[Hazard]) 
     };
     let added: Vec<_> = inventory.objects.iter().filter(is_added).collect();
     let added_ids = added.iter().map(|object| object.id).collect();
-    let commit = Commit { plan, origin, inventory, added, added_ids };
+    let commit = ProposedCommit { plan, origin, inventory, added, added_ids };
 
     let fit = unsynced::judge(&commit);
     Fit { obstacle: existing::find(&commit, hazards).or(fit.obstacle), ..fit }

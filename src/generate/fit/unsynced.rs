@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Commit, Fit, WAY_PAST, key};
+use super::{Fit, ProposedCommit, WAY_PAST, key};
 use crate::error::Error;
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Object, Obstacle};
 use crate::spec::layout::Layout;
 use crate::{text, tree};
 
-pub fn judge(commit: &Commit) -> Fit {
+pub fn judge(commit: &ProposedCommit) -> Fit {
     let mut unsynced = commit.added.clone();
     unsynced.retain(|object| !commit.is_synced(object));
     if unsynced.is_empty() {
@@ -57,7 +57,7 @@ struct OtherWays<'a> {
 }
 
 impl<'a> OtherWays<'a> {
-    fn of(commit: &Commit<'a>) -> Self {
+    fn of(commit: &ProposedCommit<'a>) -> Self {
         let inventory = commit.inventory;
         let folder = |object: &Object<'a>| object.root.file.folder();
         let install = Layout::of(&commit.plan.spec).argocd().path;
@@ -86,7 +86,7 @@ impl<'a> OtherWays<'a> {
 }
 
 /// Reads on from the object's name.
-fn why(commit: &Commit, object: &Object) -> String {
+fn why(commit: &ProposedCommit, object: &Object) -> String {
     let inventory = commit.inventory;
     let syncing = |folder: &str| {
         let mut apps = inventory.apps.iter();

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Regrouping, Relocation};
 use crate::merge::moves::Moves;
-use crate::merge::objects::{Manifest, ObjectId, ObjectText, may_have_objects};
+use crate::merge::objects::{ObjectFile, ObjectId, ObjectText, may_have_objects};
 use crate::tree::{self, Bytes, Tree};
 
 impl Regrouping {
@@ -39,7 +39,7 @@ impl Regrouping {
             files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
         if !missing.is_empty() {
             let candidates = user.iter().filter(is_touched).map(|(path, _)| path).collect();
-            relocations = Search::new(candidates, user, &files).run(&missing);
+            relocations = ObjectSearch::new(candidates, user, &files).run(&missing);
         }
 
         // A file that others share is rebuilt from objects alone, so its own have to be among them.
@@ -60,7 +60,7 @@ impl Regrouping {
 /// A file in another folder is only a copy if the objects are still in their own folder as well.
 fn drop_moves_to_copies(base: &Tree, user: &Tree, moves: &mut Moves) {
     let ids_in = |content: &Bytes| {
-        let objects = Manifest::read(content).map(|manifest| manifest.objects());
+        let objects = ObjectFile::read(content).map(|manifest| manifest.objects());
         objects.into_iter().flatten().filter_map(|object| object.id)
     };
     let mut by_folder: HashMap<String, HashSet<ObjectId>> = HashMap::new();
@@ -97,7 +97,7 @@ impl<'t> Generated<'t> {
     /// `None` if either version is no data, which is for the merge to deal with.
     fn read(path: &'t str, base: &[u8], kept_at: &str, user: &Tree) -> Option<Self> {
         let ids = |content: &[u8]| {
-            Some(Manifest::read(content)?.documents().into_iter().map(|it| it.id).collect())
+            Some(ObjectFile::read(content)?.documents().into_iter().map(|it| it.id).collect())
         };
         let kept = user.get(kept_at).map_or(Some(Vec::new()), |content| ids(content))?;
         Some(Self { path, kept_at: kept_at.to_owned(), in_base: ids(base)?, kept })
@@ -140,7 +140,7 @@ impl<'t> Generated<'t> {
 }
 
 /// The user's objects that no generated file accounts for.
-struct Search<'t> {
+struct ObjectSearch<'t> {
     by_name: HashMap<String, Vec<Candidate<'t>>>,
     /// The files that do not parse, each with its words.
     broken: Vec<(&'t str, BTreeSet<&'t str>)>,
@@ -152,11 +152,11 @@ struct Candidate<'t> {
     list: Option<usize>,
 }
 
-impl<'t> Search<'t> {
+impl<'t> ObjectSearch<'t> {
     fn new(paths: Vec<&'t String>, user: &'t Tree, generated: &[Generated]) -> Self {
         let present = generated.iter().flat_map(Generated::present);
         let accounted: HashSet<(String, ObjectId)> = present.map(|it| (it.to, it.kept)).collect();
-        let read = |path: &'t String| (path, Manifest::read(&user[path]).map(|it| it.objects()));
+        let read = |path: &'t String| (path, ObjectFile::read(&user[path]).map(|it| it.objects()));
         let mut search = Self { by_name: HashMap::new(), broken: Vec::new() };
         for (path, objects) in paths.into_par_iter().map(read).collect::<Vec<_>>() {
             let Some(objects) = objects else {
@@ -177,10 +177,11 @@ impl<'t> Search<'t> {
     fn run(&self, missing: &[(&str, &ObjectId)]) -> Vec<Relocation> {
         let mut found: Vec<_> =
             missing.iter().filter_map(|(from, id)| self.locate(from, id)).collect();
+        // An object that two missing ones lead to is neither of them.
         let mut claims: HashMap<(String, ObjectId), usize> = HashMap::new();
-        found
-            .iter()
-            .for_each(|it| *claims.entry((it.to.clone(), it.kept.clone())).or_default() += 1);
+        for it in &found {
+            *claims.entry((it.to.clone(), it.kept.clone())).or_default() += 1;
+        }
         found.retain(|it| claims[&(it.to.clone(), it.kept.clone())] == 1);
         found
     }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::conflict::{Conflict, Decision, Note};
 use super::merger::{Merged, merge};
-use super::objects::{self, Manifest, ObjectId, ObjectText};
+use super::objects::{self, ObjectFile, ObjectId, ObjectText};
 use super::paths::Trees;
 use crate::tree::Tree;
 
@@ -63,14 +63,14 @@ impl Regrouping {
         let mut texts: HashMap<(&str, ObjectId), String> = HashMap::new();
         let hosts = self.hosts();
         for host in &hosts {
-            for ObjectText { id, text, .. } in objects_in(user, host, Manifest::objects) {
+            for ObjectText { id, text, .. } in objects_in(user, host, ObjectFile::objects) {
                 texts.extend(id.map(|id| ((*host, id), text)));
             }
         }
         let reassemble = |(path, relocations): (&String, &Vec<Relocation>)| {
             let stayed = match hosts.contains(path.as_str()) {
                 true => Vec::new(),
-                false => objects_in(user, path, Manifest::documents),
+                false => objects_in(user, path, ObjectFile::documents),
             };
             let relocated =
                 relocations.iter().filter_map(|it| texts.get(&(&it.to, it.kept.clone())));
@@ -120,7 +120,7 @@ impl Regrouping {
             render.keys().filter(|path| has_lost_files && is_fresh(path)).collect();
         let mut files: BTreeMap<&String, Vec<ObjectText>> =
             (self.relocations.keys().chain(fresh.iter().copied()))
-                .map(|path| (path, objects_in(render, path, Manifest::documents)))
+                .map(|path| (path, objects_in(render, path, ObjectFile::documents)))
                 .collect();
         let mut opened = BTreeSet::new();
         let mut take = |path: &String, position: &dyn Fn(&[ObjectText]) -> Option<usize>| {
@@ -131,7 +131,7 @@ impl Regrouping {
         };
         let mut taken = Vec::new();
         for Relocation { from, in_base, .. } in self.all() {
-            let was_alone = || objects_in(trees.base, from, Manifest::documents).len() == 1;
+            let was_alone = || objects_in(trees.base, from, ObjectFile::documents).len() == 1;
             let same = |objects: &[ObjectText]| {
                 objects.iter().position(|it| it.id.as_ref() == Some(in_base))
             };
@@ -162,7 +162,7 @@ impl Regrouping {
                 let here = relocated.iter().filter(move |(relocation, _)| relocation.list == list);
                 here.filter_map(|(_, text)| text.as_deref())
             };
-            let manifest = user.get(host).and_then(|content| Manifest::read(content));
+            let manifest = user.get(host).and_then(|content| ObjectFile::read(content));
             let lists = 0..manifest.map_or(0, |manifest| manifest.list_count());
             let lists: Vec<String> =
                 lists.map(|list| objects::listed(within(Some(list)))).collect();
@@ -183,8 +183,12 @@ struct Taken {
     taken: Vec<Option<String>>,
 }
 
-fn objects_in(tree: &Tree, path: &str, read: fn(&Manifest) -> Vec<ObjectText>) -> Vec<ObjectText> {
-    let manifest = tree.get(path).and_then(|content| Manifest::read(content));
+fn objects_in(
+    tree: &Tree,
+    path: &str,
+    read: fn(&ObjectFile) -> Vec<ObjectText>,
+) -> Vec<ObjectText> {
+    let manifest = tree.get(path).and_then(|content| ObjectFile::read(content));
     manifest.as_ref().map(read).unwrap_or_default()
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Regrouping;
 use crate::error::{Error, Result};
-use crate::merge::objects::{self, Manifest, ObjectId};
+use crate::merge::objects::{self, ObjectFile, ObjectId};
 use crate::text;
 use crate::tree::{Bytes, Changes, Tree};
 
@@ -44,14 +44,14 @@ impl Regrouping {
 }
 
 /// A rendered file, followed by some of the objects of the user's version.
-fn with_relocated(rendered: &[u8], host: &Manifest, ids: &HashSet<ObjectId>) -> Bytes {
+fn with_relocated(rendered: &[u8], host: &ObjectFile, ids: &HashSet<ObjectId>) -> Bytes {
     let (rendered, all) = (String::from_utf8_lossy(rendered), host.objects());
     let relocated = all.iter().filter(|it| it.id.as_ref().is_some_and(|id| ids.contains(id)));
     objects::joined([&*rendered].into_iter().chain(relocated.map(|it| &*it.text)))
 }
 
-fn read(host: &str, user: &Tree) -> Result<Manifest> {
-    let manifest = user.get(host).and_then(|content| Manifest::read(content));
+fn read(host: &str, user: &Tree) -> Result<ObjectFile> {
+    let manifest = user.get(host).and_then(|content| ObjectFile::read(content));
     manifest.ok_or_else(|| refusal(host, "it does not parse"))
 }
 

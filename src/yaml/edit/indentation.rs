@@ -149,7 +149,7 @@ impl Indentation {
 
     fn flow_scalar(&self, Scalar { spelling, data }: &Scalar) -> String {
         if self.is_json {
-            // Two parsers may round a long number differently, which is no reason to spell it anew.
+            // Two parsers may round a long number differently, which is no reason to rewrite it.
             let is_same = |read: Data| read == *data || read.is_number() && data.is_number();
             let is_json = serde_json::from_str(spelling).is_ok_and(is_same);
             return if is_json { spelling.clone() } else { data.to_string() };
