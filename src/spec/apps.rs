@@ -15,7 +15,7 @@ use crate::names::{ChartRepo, DnsName, Identifier, Label, ModuleSource, VersionT
 pub struct App {
     /// A Helm chart from a repository, as the one dependency of a local Chart.yaml.
     pub chart: Option<Chart>,
-    /// What the app's folder holds, where there is no `chart`.
+    /// What the app's folder contains, where there is no `chart`.
     pub kind: Option<AppKind>,
     /// When Argo CD applies a change. Absent: `auto`.
     #[serde(skip_serializing_if = "is_default")]
@@ -27,7 +27,7 @@ pub struct App {
     pub platform: bool,
     /// A platform app's namespace. Absent: its name.
     pub namespace: Option<Label>,
-    /// Chart versions held back, by environment. Each is the pin `<app>-<env>`.
+    /// Overrides of the chart's version, by environment. Each is the pin `<app>-<env>`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub versions: IndexMap<Label, VersionText>,
 }

@@ -52,7 +52,7 @@ pub struct Expose {
     /// Traefik Middlewares in Argo CD's namespace, for `traefik`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub middlewares: Vec<DnsName>,
-    /// The Gateway to attach to, for `gateway`. Its listener holds the certificate.
+    /// The Gateway to attach to, for `gateway`. Its listener has the certificate.
     pub gateway: Option<Gateway>,
     /// The certificate. Absent: the proxy's default one.
     #[serde(default, deserialize_with = "present")]

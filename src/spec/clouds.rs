@@ -41,7 +41,7 @@ pub struct Aws {
     pub registry: Option<Registry>,
     /// The region of new resources. Absent: `eu-central-1`.
     pub region: Option<AwsRegion>,
-    /// How the provider signs in. Absent: `secret`.
+    /// How the provider authenticates. Absent: `secret`.
     pub auth: Option<AwsAuth>,
     /// The role to act as. `irsa` and `web-identity` need it.
     pub role_arn: Option<RoleArn>,
@@ -86,11 +86,11 @@ pub struct Azure {
     pub registry: Option<Registry>,
     /// The location of new resources. Absent: `westeurope`.
     pub location: Option<AzureLocation>,
-    /// How the provider signs in. Absent: `secret`.
+    /// How the provider authenticates. Absent: `secret`.
     pub auth: Option<AzureAuth>,
-    /// The subscription, which keyless sign-in needs.
+    /// The subscription, which keyless authentication needs.
     pub subscription_id: Option<Uuid>,
-    /// The directory, which keyless sign-in needs.
+    /// The directory, which keyless authentication needs.
     pub tenant_id: Option<Uuid>,
     /// The identity's client ID. With `managed-identity` and none, the system-assigned one is used.
     pub client_id: Option<Uuid>,
@@ -123,7 +123,7 @@ pub struct Gcp {
     pub project: Option<GcpProject>,
     /// The region of new resources. Absent: `europe-west1`.
     pub region: Option<GcpRegion>,
-    /// How the provider signs in. Absent: `secret`.
+    /// How the provider authenticates. Absent: `secret`.
     pub auth: Option<GcpAuth>,
     /// The Google service account to act as, for `workload-identity`.
     pub service_account: Option<GcpServiceAccount>,
@@ -153,7 +153,7 @@ pub struct Terraform {
     pub backend: Option<Backend>,
     /// Read Git credentials for private modules from the Secret `git-credentials`. Absent: `true`.
     pub git_credentials: Option<bool>,
-    /// The clouds that modules are signed in to. Each module downloads their providers. Absent: all.
+    /// The clouds that modules authenticate to. Each module downloads their providers. Absent: all.
     pub clouds: Option<Vec<ModuleCloud>>,
 }
 

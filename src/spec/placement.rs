@@ -19,7 +19,7 @@ pub struct Placement {
     pub name: Option<String>,
     /// The folder that an Application syncs. For the root, the folder of its children.
     pub path: Option<RelativePath>,
-    /// The file that holds the object. Several parts may share one.
+    /// The file that contains the object. Several parts may share one.
     pub file: Option<String>,
 }
 

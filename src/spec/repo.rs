@@ -20,7 +20,7 @@ pub struct Repo {
     pub branch: Branch,
     /// The spec's folder within the Git repository, where that is not the top.
     pub path: Option<RelativePath>,
-    /// How Argo CD signs in. Absent: `ssh` for an SSH URL, otherwise `none`.
+    /// How Argo CD authenticates. Absent: `ssh` for an SSH URL, otherwise `none`.
     pub auth: Option<RepoAuth>,
     /// The GitHub App's ID, for `auth: github-app`.
     pub app_id: Option<u64>,

@@ -16,7 +16,7 @@ use crate::text;
 pub struct Secrets {
     /// The kind of store.
     pub store: Store,
-    /// How the operator signs in to it. Absent: `secret`, the one Secret that is created at bootstrap.
+    /// How the operator authenticates to it. Absent: `secret`, the one Secret that is created at bootstrap.
     #[serde(default, skip_serializing_if = "is_default")]
     pub auth: StoreAuth,
     /// Secrets Manager's region. Absent: that of `clouds.aws`.

@@ -32,11 +32,11 @@ pub struct Args {
     #[arg(long)]
     version: Option<String>,
 
-    /// Hold the chart back in one environment
+    /// Override the chart's version in one environment
     #[arg(long, value_name = "ENV=VERSION", value_delimiter = ',')]
     hold: Vec<String>,
 
-    /// What its folder holds, in place of a chart from a repository
+    /// What its folder contains, in place of a chart from a repository
     #[arg(long, ignore_case = true, conflicts_with_all = ["chart_repo", "chart", "version", "hold"])]
     kind: Option<AppKind>,
 
