@@ -84,6 +84,10 @@ macro_rules! checked_text {
 const LABEL: &str = "[a-z0-9]([a-z0-9-]*[a-z0-9])?";
 const PATH_PART: &str = r#"\.?[^./\\:*?"<>|`{},\x00-\x20][^/\\:*?"<>|`{},\x00-\x1f]*"#;
 
+fn registry() -> String {
+    format!(r"({LABEL}(\.{LABEL})+(:\d+)?|{LABEL}:\d+)(/[a-z0-9][a-z0-9._-]*)+")
+}
+
 checked_text!(Label, "a DNS label", LABEL, max 63,
     "use lower-case letters, digits and `-`, with a letter or digit at each end");
 checked_text!(DnsName, "a DNS name", format!(r"{LABEL}(\.{LABEL})*"), max 253,
@@ -96,9 +100,15 @@ checked_text!(RelativePath, "a path inside the repository", format!("{PATH_PART}
     "write it from the spec's folder, with `/` and without `.` or `..`, as in `charts/crossplane`");
 checked_text!(VersionText, "a version", r"[\w^~<>=*][\w^~<>=*.+@:|, -]*", max 200,
     "write one such as `1.2.3`");
-checked_text!(Registry, "a package host and organisation",
-    format!(r"({LABEL}(\.{LABEL})+(:\d+)?|{LABEL}:\d+)(/[a-z0-9][a-z0-9._-]*)+"), max 200,
+checked_text!(Registry, "a package host and organisation", registry(), max 200,
     "write it without a scheme, as in `xpkg.upbound.io/upbound`");
+checked_text!(ProviderPackage, "a package without its version", format!("{}/{LABEL}", registry()), max 400,
+    "write it as in `xpkg.crossplane.io/crossplane-contrib/provider-sql`");
+checked_text!(ProviderReference, "a provider's name or package",
+    format!(r"{LABEL}|{}/{LABEL}([:@]\w[\w.+@:-]*)?", registry()), max 400,
+    "write `helm`, or a package as in `xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.12.0`");
+checked_text!(ParameterName, "a parameter's name", "[a-z][a-zA-Z0-9]*", max 63,
+    "use letters and digits, as in `replicas` or `storageClass`");
 checked_text!(HttpsUrl, "an https URL without credentials", r"https://[\w.-]+(:\d+)?(/[\w./~%+-]*)?", max 400,
     "write it as in `https://login.acme.example/realms/main`");
 checked_text!(ChartRepo, "a chart repository without credentials",
@@ -151,5 +161,27 @@ impl ClusterKind {
 impl Default for Branch {
     fn default() -> Self {
         Self("main".to_owned())
+    }
+}
+
+/// The pieces of `REGISTRY/NAME:VERSION`, of which only the name has to be there.
+pub struct PackageReference<'a> {
+    pub registry: Option<&'a str>,
+    pub name: &'a str,
+    /// A tag, a digest or both.
+    pub version: Option<&'a str>,
+}
+
+impl<'a> PackageReference<'a> {
+    pub fn split(text: &'a str) -> Self {
+        let (registry, rest) = text.rsplit_once('/').unzip();
+        let rest = rest.unwrap_or(text);
+        let (name, version) = rest.split_once([':', '@']).unzip();
+        Self { registry, name: name.unwrap_or(rest), version }
+    }
+
+    /// What the spec and the catalog call a provider: `helm` for `provider-helm`.
+    pub fn provider(&self) -> &'a str {
+        self.name.strip_prefix("provider-").unwrap_or(self.name)
     }
 }

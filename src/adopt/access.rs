@@ -7,13 +7,15 @@ use serde_json::{Value, json};
 
 use super::draft::Proposal;
 use super::platform::version;
-use super::survey::Survey;
-use crate::catalog::addons::{CERT_MANAGER, EXTERNAL_SECRETS, TRAEFIK};
+use super::survey::{Survey, folder};
+use crate::catalog::Catalog;
+use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::inventory::{App, FileNode, Object};
+use crate::platform::PartId;
 use crate::platform::clouds::{aws, azure, gcp};
 use crate::platform::credentials::SSO_SECRET;
 use crate::spec::layout::Layout;
-use crate::spec::{Install, Spec};
+use crate::spec::{AddonsParent, Install, Spec};
 use crate::yaml;
 
 pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
@@ -22,13 +24,21 @@ pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
 }
 
 fn addons(survey: &Survey) -> Option<Proposal> {
-    let parent = survey.app_named("expose-bootstrap")?;
     let mut proposal = Proposal::default();
-    for addon in [&TRAEFIK, &CERT_MANAGER] {
-        let is_child = |app: &App| survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent));
-        if let Some((app, pin)) = survey.installer(&[addon.name]).filter(|(app, _)| is_child(app)) {
-            proposal.set("addons", [addon.name], app.object.path());
-            version(&mut proposal, addon.name, &pin, addon.releases);
+    let is_generated = |app: &&App| folder(app) == Some("argocd/addons");
+    let parent = match survey.app_named("addons").filter(is_generated) {
+        Some(parent) => {
+            proposal.set("addonsParent", AddonsParent::Addons, parent.object.path());
+            parent
+        }
+        None => survey.app_named("expose-bootstrap")?,
+    };
+    let is_child = |app: &App| survey.parent_of(app).is_some_and(|it| std::ptr::eq(it, parent));
+    for addon in Catalog::built_in().addons.iter() {
+        let installer = survey.installer(&[&addon.facts.chart.name]);
+        if let Some((app, pin)) = installer.filter(|(app, _)| is_child(app)) {
+            proposal.set("addons", [&addon.name], app.object.path());
+            version(&mut proposal, &addon.name, &pin, addon.facts.releases.clone());
         }
     }
     Some(proposal)
@@ -217,13 +227,10 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
     };
     let mut proposal = Proposal::default();
     proposal.set("secrets", secrets, store.object.path());
-    let (operator, pin) = survey.installer(&[EXTERNAL_SECRETS.name])?;
-    version(&mut proposal, EXTERNAL_SECRETS.name, &pin, EXTERNAL_SECRETS.releases);
+    let (operator, pin) = survey.installer(&[EXTERNAL_SECRETS])?;
+    let releases = &Catalog::built_in().addons.get(EXTERNAL_SECRETS).ok()?.facts.releases;
+    version(&mut proposal, EXTERNAL_SECRETS, &pin, releases.clone());
     let layout = Layout::of(spec);
-    proposal.place_app(
-        EXTERNAL_SECRETS.name,
-        &layout.app(&layout.crossplane_bootstrap(), EXTERNAL_SECRETS.name),
-        operator,
-    );
+    proposal.place_app(EXTERNAL_SECRETS, &layout.place(PartId::Addon(EXTERNAL_SECRETS)), operator);
     Some(proposal)
 }

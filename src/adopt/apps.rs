@@ -6,11 +6,12 @@ use serde_json::json;
 use super::draft::Proposal;
 use super::platform::own_project;
 use super::survey::{Survey, commonest, folder};
-use crate::catalog::addons::EXTERNAL_SECRETS;
 use crate::catalog::argocd;
+use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, FileNode};
 use crate::names::Label;
+use crate::platform::PartId;
 use crate::spec::layout::{Layout, Place};
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
@@ -80,8 +81,8 @@ fn instance<'a>(survey: &Survey<'a>, spec: &Spec, app: &'a App<'a>) -> Option<In
     let is_platforms = |name: &str| {
         CHARTS.contains(&name)
             || name == argocd::CHART
-            || name == EXTERNAL_SECRETS.name && spec.secrets.is_some()
-            || spec.addons.iter().any(|it| it.addon().name == name)
+            || name == EXTERNAL_SECRETS && spec.secrets.is_some()
+            || spec.addons.contains(name)
     };
     let is_chart = dependency(survey, folder)
         .and_then(|it| it.text_at("name"))
@@ -137,7 +138,7 @@ fn app(
     };
     proposal.set(key("sync"), sync, file);
 
-    let usual = Place { path: tree::join(home, name), ..layout.app(&layout.root(), name) };
+    let usual = Place { path: tree::join(home, name), ..layout.place(PartId::App(name)) };
     if let [Instance { environment: None, .. }] = instances {
         proposal.set(key("platform"), true, file);
         proposal.set(
@@ -169,7 +170,10 @@ fn place_instances<'s>(
             continue;
         };
         environments.push(environment);
-        let usual = Layout::of(spec).app_in(name, environment, instance.folder.to_owned());
+        let usual = Place {
+            path: instance.folder.to_owned(),
+            ..Layout::of(spec).place(PartId::AppIn { app: name, environment })
+        };
         proposal.place_app(&format!("{name}-{environment}"), &usual, instance.app);
         if let Some(held_back) =
             dependency(survey, instance.folder).filter(|_| instance.folder != folder)

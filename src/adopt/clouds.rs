@@ -56,9 +56,9 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
     };
     proposal.set(key("registry"), Some(&registry).filter(|it| *it != catalog::REGISTRY), file);
     let default = if spec.versions.get("crossplane").is_some_and(|it| it.version().major() < 2) {
-        cloud.releases().oldest()
+        crate::catalog::releases::of(&cloud.pin()).oldest()
     } else {
-        cloud.releases().newest()
+        crate::catalog::releases::of(&cloud.pin()).newest()
     };
     let version = first
         .package

@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 
 use super::LeftAlone;
 use super::survey::{Survey, folder};
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::inventory::{App, FileNode, Object};
 use crate::pins::{self, Manifests};
+use crate::platform::Platform;
 use crate::spec::layout::Place;
 use crate::spec::{self, Setting, Spec, SpecFile};
 use crate::tree::Tree;
@@ -151,8 +153,13 @@ impl<'a> Draft<'a> {
     }
 
     fn render(&self, spec: &Spec) -> Result<Tree> {
-        let pins = pins::resolve(spec, &self.manifests, &pins::Request::default())?;
-        Ok(render::render(spec, &pins, &[], self.user_files)?.files)
+        let catalog = Catalog::with(&spec.catalogs, self.user_files)?;
+        let platform = Platform::new(spec, &catalog)?;
+        if let Some(unknown) = platform.unknown_parts().pop() {
+            return Err(unknown.error);
+        }
+        let pins = pins::resolve(&platform, &self.manifests, &pins::Request::default())?;
+        Ok(render::render(&platform, &pins, &[], self.user_files)?.files)
     }
 
     pub fn finish(&self) -> Result<(SpecFile, Tree)> {

@@ -67,13 +67,13 @@ fn crossplane_release(survey: &Survey, proposal: &mut Proposal) {
     proposal.set("crossplane.scope", if is_namespaced { "namespaced" } else { "cluster" }, file);
     match installer {
         Some((_, pin)) if pin.name == "crossplane" => {
-            version(proposal, CROSSPLANE, &pin, releases::CROSSPLANE)
+            version(proposal, CROSSPLANE, &pin, releases::of(CROSSPLANE))
         }
         // Installed in some other way, so only its major version can be told.
         _ if is_namespaced => {}
         _ => proposal.set(
             "versions.crossplane",
-            releases::CROSSPLANE.complete(&Version::new("1")),
+            releases::of(CROSSPLANE).complete(&Version::new("1")),
             NO_INSTALL,
         ),
     }
@@ -144,12 +144,12 @@ pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let (layout, mut proposal) = (Layout::of(spec), Proposal::default());
     let Some((app, pin)) = survey.argocd_install() else {
         // What an unknown version might not understand is better left out.
-        proposal.set("versions.argocd", releases::ARGOCD.oldest(), NO_INSTALL);
+        proposal.set("versions.argocd", releases::of(ARGOCD).oldest(), NO_INSTALL);
         return vec![proposal];
     };
     let file = &pin.node.file.path;
     if matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile) {
-        version(&mut proposal, ARGOCD, &pin, releases::ARGOCD);
+        version(&mut proposal, ARGOCD, &pin, releases::of(ARGOCD));
         proposal.set(
             "argocd.ha",
             pin.node.text().is_some_and(|url| url.contains("/ha/")).then_some(true),
@@ -157,7 +157,7 @@ pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         );
     } else {
         proposal.set("argocd.install", "helm", file);
-        version(&mut proposal, ARGOCD_CHART, &pin, releases::ARGOCD_CHART);
+        version(&mut proposal, ARGOCD_CHART, &pin, releases::of(ARGOCD_CHART));
     }
     let usual = layout.argocd();
     match app {
@@ -192,7 +192,7 @@ pub fn crossplane(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
             .is_some_and(|url| url.starts_with(catalog::CROSSPLANE_CHARTS))
     };
     if let Some(found) = survey.of_kind("Secret").find(|it| is_helm_secret(it.object)) {
-        let usual = layout.object(&layout.crossplane_bootstrap(), "crossplane-helm-secret");
+        let usual = layout.place(crate::platform::PartId::CrossplaneCharts);
         secret.place_object("crossplane-helm-secret", &usual, found.object);
     }
     if let Some((app, _)) = survey.installer(CHARTS) {
@@ -221,7 +221,7 @@ pub fn functions(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         let version = package
             .tag
             .map(Version::new)
-            .filter(|it| releases::of_function(name).newest().as_ref() != Some(it));
+            .filter(|it| releases::of(package.name).newest().as_ref() != Some(it));
         proposal.set(format!("versions.{}", package.name), version, file);
         proposal.place_object(
             package.name,

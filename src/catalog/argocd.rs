@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Series, Version, releases};
+use super::releases::{self, ARGOCD_CHART};
+use super::{Series, Version};
 
 pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
 pub const CHART: &str = "argo-cd";
@@ -117,12 +118,12 @@ pub fn series_of_chart(chart: &Version) -> Series {
 
 /// The newest known chart that installs nothing newer than `series`.
 pub fn chart_for(series: Series) -> Option<Version> {
-    releases::ARGOCD_CHART.iter().rfind(|chart| series_of_chart(chart) <= series)
+    releases::of(ARGOCD_CHART).iter().rfind(|chart| series_of_chart(chart) <= series)
 }
 
 /// The oldest known chart that installs `series` or a later one.
 pub fn chart_from(series: Series) -> Option<Version> {
-    releases::ARGOCD_CHART.iter().find(|chart| series_of_chart(chart) >= series)
+    releases::of(ARGOCD_CHART).iter().find(|chart| series_of_chart(chart) >= series)
 }
 
 /// The endings of hosts that serve charts to everyone, and have no private ones.

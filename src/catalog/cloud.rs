@@ -8,7 +8,6 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::authentication::{Method, Methods, Questions};
-use super::releases::{self, Releases};
 use crate::yaml;
 
 #[derive(
@@ -136,15 +135,6 @@ impl Cloud {
 
     pub fn title(self) -> &'static str {
         &self.facts().title
-    }
-
-    pub fn releases(self) -> Releases {
-        match self {
-            Self::Aws => releases::PROVIDER_AWS,
-            Self::Azure => releases::PROVIDER_AZURE,
-            Self::Gcp => releases::PROVIDER_GCP,
-            Self::Terraform => releases::PROVIDER_TERRAFORM,
-        }
     }
 
     /// The first major version with namespaced kinds.

@@ -1,19 +1,32 @@
-//! What this release knows of the world: versions, and facts about Argo CD, clouds and add-ons.
+//! What this release knows of the world: components, versions, and facts about Argo CD and clouds.
 
-pub mod addons;
 pub mod argocd;
 pub mod authentication;
 pub mod backends;
 mod cloud;
+mod component;
+mod components;
 pub mod crossplane;
 pub mod dropped;
+pub mod kinds;
 mod module_source;
+mod parameters;
 pub mod releases;
 pub mod terraform;
 mod version;
 
 pub use cloud::{AccountFacts, Cloud};
+pub use component::{About, Component, TEMPLATE_SUFFIX, templates_in};
+pub use components::{Catalog, Components};
+pub use parameters::{Arguments, Parameter, ParameterType};
 pub use version::{Series, Version};
+
+static TEMPLATES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// A file of `templates/`, which is compiled into the program.
+pub fn built_in_template(path: &str) -> Option<String> {
+    TEMPLATES.get_file(path)?.contents_utf8().map(str::to_owned)
+}
 
 pub const CROSSPLANE_CHARTS: &str = "https://charts.crossplane.io/stable";
 

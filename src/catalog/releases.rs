@@ -1,66 +1,57 @@
 //! The versions that new repositories get and that `upgrade` steps through.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
 use super::Version;
+use crate::error::Error;
+use crate::names::VersionText;
+use crate::yaml;
+
+pub const ARGOCD: &str = "argocd";
+/// With `install: helm` this pin takes the place of `argocd`, since the chart has its own numbers.
+pub const ARGOCD_CHART: &str = "argocd-chart";
+pub const CROSSPLANE: &str = "crossplane";
 
 /// The newest patch of each series that an upgrade may stop at, oldest first.
-#[derive(Clone, Copy, Debug)]
-pub struct Releases(&'static [&'static str]);
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Releases(Vec<Version>);
 
-pub const ARGOCD: Releases = Releases(&[
-    "v2.12.13", "v2.13.9", "v2.14.21", "v3.0.23", "v3.1.16", "v3.2.12", "v3.3.19", "v3.4.19",
-    "v3.5.13",
-]);
-/// Every known chart of Argo CD 3.4 and 3.5 installs a patch with published security holes.
-pub const ARGOCD_CHART: Releases =
-    Releases(&["7.6.12", "7.7.23", "7.9.1", "8.2.7", "9.0.6", "9.3.7", "9.5.11", "10.20.0"]);
-pub const CROSSPLANE: Releases = Releases(&[
-    "1.16.5", "1.17.6", "1.18.5", "1.19.3", "1.20.11", "2.0.8", "2.1.8", "2.2.4", "2.3.4", "2.4.3",
-]);
+static BY_PIN: LazyLock<BTreeMap<String, Releases>> =
+    LazyLock::new(|| yaml::read_built_in(include_str!("../../templates/catalog/releases.yaml")));
 
-pub const PROVIDER_AWS: Releases = Releases(&["v1.23.0", "v2.7.0"]);
-pub const PROVIDER_AZURE: Releases = Releases(&["v1.13.0", "v2.7.0"]);
-pub const PROVIDER_GCP: Releases = Releases(&["v1.14.0", "v2.6.0", "v3.0.0"]);
-pub const PROVIDER_TERRAFORM: Releases = Releases(&["v0.21.0", "v1.2.0"]);
+/// The releases of a pin that belongs to no component. An unknown pin has none.
+pub fn of(pin: &str) -> Releases {
+    BY_PIN.get(pin).cloned().unwrap_or_default()
+}
 
-pub const GO_TEMPLATING: &str = "go-templating";
-pub const PATCH_AND_TRANSFORM: &str = "patch-and-transform";
-pub const FUNCTIONS: [(&str, Releases); 3] = [
-    ("auto-ready", Releases(&["v0.7.0"])),
-    (GO_TEMPLATING, Releases(&["v0.13.3"])),
-    (PATCH_AND_TRANSFORM, Releases(&["v0.11.3"])),
-];
-
-pub const CERT_MANAGER: Releases = Releases(&["v1.21.3"]);
-pub const EXTERNAL_SECRETS: Releases = Releases(&["2.10.0"]);
-pub const TRAEFIK: Releases = Releases(&["41.6.0"]);
-
-/// For what the catalog does not know, such as the user's own apps.
-pub const NONE: Releases = Releases(&[]);
-
-pub fn of_function(name: &str) -> Releases {
-    FUNCTIONS.iter().find(|(known, _)| *known == name).map_or(NONE, |(_, releases)| *releases)
+/// The functions whose releases are known, without `function-`.
+pub fn functions() -> impl Iterator<Item = &'static str> {
+    BY_PIN.keys().filter_map(|pin| pin.strip_prefix("function-"))
 }
 
 impl Releases {
-    pub fn iter(self) -> impl DoubleEndedIterator<Item = Version> {
-        self.0.iter().map(|text| Version::new(*text))
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Version> {
+        self.0.iter().cloned()
     }
 
-    pub fn oldest(self) -> Option<Version> {
+    pub fn oldest(&self) -> Option<Version> {
         self.iter().next()
     }
 
-    pub fn newest(self) -> Option<Version> {
+    pub fn newest(&self) -> Option<Version> {
         self.iter().next_back()
     }
 
     /// What a person means by `typed`: the project's own use of `v`, and for `1.20` or `1.x` the
     /// newest such release. Anything else stays as it is.
-    pub fn complete(self, typed: &Version) -> Version {
+    pub fn complete(&self, typed: &Version) -> Version {
         let bare = typed.as_str().trim_start_matches(['v', 'V']);
         if Version::new(bare).exact().is_some() {
             return match self.0.first() {
-                Some(release) if release.starts_with('v') => Version::new(format!("v{bare}")),
+                Some(first) if first.as_str().starts_with('v') => Version::new(format!("v{bare}")),
                 Some(_) => Version::new(bare),
                 None => typed.clone(),
             };
@@ -72,19 +63,35 @@ impl Releases {
     }
 }
 
+impl<'de> Deserialize<'de> for Releases {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let listed = Vec::<VersionText>::deserialize(deserializer)?;
+        let versions: Vec<Version> = listed.iter().map(VersionText::version).collect();
+        let starts_exact = versions.first().is_some_and(|first| first.exact().is_some());
+        if starts_exact && versions.is_sorted_by(|earlier, later| later.is_above(earlier)) {
+            return Ok(Self(versions));
+        }
+        let error = Error::input("releases have to be exact versions, oldest first");
+        Err(yaml::refusal(error.hint("write them as in `[1.9.4, 2.0.1]`")))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn loose_spellings_are_completed() {
-        let complete =
-            |releases: Releases, typed: &str| releases.complete(&Version::new(typed)).to_string();
-        assert_eq!(complete(ARGOCD, "3.4.3"), "v3.4.3");
-        assert_eq!(complete(ARGOCD, "v2.12"), "v2.12.13");
-        assert_eq!(complete(CROSSPLANE, "v1.20.1"), "1.20.1");
-        assert_eq!(complete(CROSSPLANE, "1.x"), "1.20.11");
-        assert_eq!(complete(CROSSPLANE, "1.2"), "1.2");
-        assert_eq!(complete(NONE, "v6.9.0"), "v6.9.0");
+        for (releases, typed, completed) in [
+            ("[v2.12.13, v3.4.19]", "3.4.3", "v3.4.3"),
+            ("[v2.12.13, v3.4.19]", "v2.12", "v2.12.13"),
+            ("[1.19.3, 1.20.11]", "v1.20.1", "1.20.1"),
+            ("[1.19.3, 1.20.11]", "1.x", "1.20.11"),
+            ("[1.19.3, 1.20.11]", "1.2", "1.2"),
+        ] {
+            let releases: Releases = yaml::read_built_in(releases);
+            assert_eq!(releases.complete(&Version::new(typed)).as_str(), completed);
+        }
+        assert_eq!(of("unknown").complete(&Version::new("v6.9.0")).as_str(), "v6.9.0");
     }
 }

@@ -59,7 +59,7 @@ impl Asker {
         self.checked(question, default, check).map(|answer| items(&answer))
     }
 
-    fn checked(
+    pub fn checked(
         &self,
         question: &str,
         default: Option<&str>,

@@ -4,6 +4,7 @@ mod add;
 mod adopt;
 mod ask;
 mod bootstrap;
+mod catalog;
 mod check;
 mod conflicts;
 mod diff;
@@ -67,6 +68,7 @@ enum Command {
     Diff(diff::Args),
     Add(add::Args),
     Remove(remove::Args),
+    Catalog(catalog::Args),
     Check(check::Args),
     Graph(graph::Args),
     Bootstrap(bootstrap::Args),
@@ -130,6 +132,7 @@ fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
         Command::Diff(args) => diff::run(args, ui),
         Command::Add(args) => add::run(args, ui),
         Command::Remove(args) => remove::run(args, ui),
+        Command::Catalog(args) => catalog::run(&args, ui),
         Command::Check(args) => check::run(args, ui),
         Command::Graph(args) => graph::run(args, ui),
         Command::Bootstrap(args) => bootstrap::run(args, ui),

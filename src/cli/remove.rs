@@ -7,12 +7,12 @@ use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::Request;
-use crate::names::Label;
+use crate::names::{Label, PackageReference};
 use crate::spec::{Spec, SpecFile};
 use crate::text;
 use crate::yaml::Route;
 
-/// Remove a cloud, service, environment, app or API, in one commit
+/// Remove a cloud, service, environment, app, API, add-on or provider, in one commit
 ///
 /// A change that could delete or strand a cloud resource is refused without --allow-delete.
 #[derive(clap::Args)]
@@ -38,6 +38,8 @@ enum Part {
     Env,
     App,
     Api,
+    Addon,
+    Provider,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
@@ -61,8 +63,15 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::Env => remove_environment(&name, &spec, &mut file),
         Part::App => file.remove(&format!("apps.{name}")),
         Part::Api => file.remove(&format!("apis.{name}")),
+        Part::Addon => {
+            file.remove(&format!("versions.{name}"))?;
+            remove_entry("addons", &name, &part.known(&spec), &mut file)
+        }
+        Part::Provider => {
+            file.remove(&format!("versions.provider-{name}"))?;
+            remove_entry("crossplane.providers", &name, &part.known(&spec), &mut file)
+        }
     }?;
-    remove_placements(part, &name, &spec, &mut file)?;
     writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))?;
     Ok(Outcome::Done)
 }
@@ -75,13 +84,15 @@ impl Part {
             Self::Env => "environment",
             Self::App => "app",
             Self::Api => "API",
+            Self::Addon => "add-on",
+            Self::Provider => "provider",
         }
     }
 
-    /// The name of one that the spec has.
-    fn choose(self, given: Option<String>, spec: &Spec, asker: Option<&Asker>) -> Result<String> {
+    /// The names of those that the spec has, in its order.
+    fn known(self, spec: &Spec) -> Vec<String> {
         let clouds = spec.clouds.iter();
-        let known: Vec<String> = match self {
+        match self {
             Self::Cloud => clouds.map(|it| it.cloud().to_string()).collect(),
             Self::Service => clouds
                 .flat_map(|it| {
@@ -91,7 +102,15 @@ impl Part {
             Self::Env => spec.environments.keys().map(Label::to_string).collect(),
             Self::App => spec.apps.keys().map(Label::to_string).collect(),
             Self::Api => spec.apis.keys().map(Label::to_string).collect(),
-        };
+            Self::Addon => spec.addons.names().into_iter().map(str::to_owned).collect(),
+            Self::Provider => (spec.crossplane.providers.iter())
+                .map(|reference| PackageReference::split(reference).provider().to_owned())
+                .collect(),
+        }
+    }
+
+    fn choose(self, given: Option<String>, spec: &Spec, asker: Option<&Asker>) -> Result<String> {
+        let known = self.known(spec);
         let question = format!("Remove which {}?", self.noun());
         let name = ask::given_or(given, "NAME", asker.filter(|_| !known.is_empty()), |asker| {
             asker.search(&question, &known).cloned()
@@ -104,19 +123,13 @@ impl Part {
     }
 }
 
-/// Removes the entries of `layout` for an app, or for the apps of an environment.
-fn remove_placements(part: Part, name: &str, spec: &Spec, file: &mut SpecFile) -> Result<()> {
-    let is_owned = |key: &str| match (part, spec.app_of_part(key)) {
-        (Part::App, Some((app, _))) => app == name,
-        (Part::Env, Some((_, environment))) => environment == Some(name),
-        _ => false,
-    };
-    let owned: Vec<_> = spec.layout.keys().filter(|key| is_owned(key)).collect();
-    let layout = Route::dotted("layout");
-    match owned.len() {
-        0 => Ok(()),
-        count if count == spec.layout.len() => file.remove_all([layout]),
-        _ => file.remove_all(owned.into_iter().map(|key| layout.key(key))),
+/// Removes `name` from a list or a map that has these `names`. With its last entry, the key goes too.
+fn remove_entry(key: &str, name: &str, names: &[String], file: &mut SpecFile) -> Result<()> {
+    let is_list = !file.root()?.items_at(key).is_empty();
+    match names.iter().position(|listed| listed == name) {
+        _ if names.len() == 1 => file.remove(key),
+        Some(index) if is_list => file.remove_all([Route::dotted(key).index(index)]),
+        _ => file.remove(&format!("{key}.{name}")),
     }
 }
 

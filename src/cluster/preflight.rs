@@ -6,10 +6,10 @@ use super::ownership::{self, Owner};
 use super::secrets::Need;
 use super::{Kubectl, Platform, Target, compatibility, remote};
 use crate::catalog::Version;
-use crate::catalog::addons::TRAEFIK;
+use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
+use crate::platform::PartId;
 use crate::platform::credentials;
-use crate::spec::AddonName;
 use crate::spec::layout::Layout;
 use crate::text::shell_word;
 
@@ -126,17 +126,17 @@ impl Preflight {
 
 /// k3s comes with a Traefik, which holds the ports that the add-on waits for.
 fn rival_traefik(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String>> {
-    if !platform.spec.addons.contains(&AddonName::Traefik) {
+    if !platform.spec.addons.contains(TRAEFIK) {
         return Ok(None);
     }
     let layout = Layout::of(&platform.spec);
-    let ours = layout.app(&layout.root(), TRAEFIK.name).name;
+    let ours = layout.place(PartId::Addon(TRAEFIK)).name;
     let is_ours = |class| {
         let tracked = text_at(class, "/metadata/annotations/argocd.argoproj.io~1tracking-id");
         tracked.split(':').next() == Some(&ours)
             || text_at(class, "/metadata/labels/app.kubernetes.io~1instance") == ours
     };
-    let found = kubectl.get(["ingressclasses", TRAEFIK.name])?;
+    let found = kubectl.get(["ingressclasses", TRAEFIK])?;
     Ok(found.first().filter(|class| !is_ours(class)).map(|_| {
         "something else installed the IngressClass `traefik`, and may hold ports 80 and 443: \
          remove that Traefik (start k3s with --disable=traefik), or take `traefik` out of `addons`"

@@ -91,7 +91,8 @@ impl Absent {
             {
                 continue;
             }
-            let its_project = layout.project(&format!("infrastructure-{environment}"));
+            let its_project =
+                layout.project(crate::platform::ProjectId::Infrastructure(environment));
             for file in [application.file, its_project.file] {
                 let content = rendered.files.get(&file).filter(|_| self.0.contains(&file));
                 changes.extend(content.map(|content| (file.clone(), Some(content.clone()))));

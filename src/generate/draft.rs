@@ -6,12 +6,14 @@ use super::absent::Absent;
 use super::overrides::OverrideCharts;
 use super::recipe::{Decisions, Recipe};
 use super::sides::{Locations, Sides};
-use super::{Plan, Project, auto_resolve, kustomizations, record};
+use super::{Plan, Project, auto_resolve, kustomizations, notices, placements, record};
+use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::merge::{self, Conflict, Decision, Merged};
-use crate::pins::{self, Manifests, Pins};
+use crate::pins::{self, Manifests, Pins, Wanted};
+use crate::platform::Platform;
 use crate::render;
-use crate::spec::{Setting, Spec, SpecFile};
+use crate::spec::{Spec, SpecFile};
 use crate::tree::{self, Changes, Tree};
 
 pub fn draft(
@@ -24,10 +26,13 @@ pub fn draft(
     let found = Locations::find(&project.base.files, &project.files, &Tree::new());
     let manifests = read_pins(project, &found, &request.edits);
     let located = |error| spec_file.locate(error);
-    let pins = pins::resolve(&spec, &manifests, &request.pins).map_err(located)?;
+    let catalog = Catalog::with(&spec.catalogs, &project.files).map_err(located)?;
+    let platform = Platform::new(&spec, &catalog).map_err(located)?;
+    let pins = pins::resolve(&platform, &manifests, &request.pins).map_err(located)?;
     let rendered =
-        render::render(&spec, &pins, &request.resources, &project.files).map_err(located)?;
+        render::render(&platform, &pins, &request.resources, &project.files).map_err(located)?;
     let mut advice = pins.advice.clone();
+    advice.extend(placements::drop_stale(project, &platform, &mut spec_file)?);
     advice.extend(spec.repo.url.redirect_warning());
     advice.extend(follow_pins(&mut spec_file, &pins)?);
     advice.extend(project.wrong_folder_warning(&spec));
@@ -70,6 +75,7 @@ pub fn draft(
     failures.retain(|failure| conflicts.iter().all(|conflict| conflict.file != failure.file));
     conflicts.extend(failures);
 
+    advice.extend(notices::of_new_parts(project, &platform, &pins, &changes));
     let absent = absent.after(&sides.rendered, &changes);
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.
@@ -146,9 +152,9 @@ fn add_resources(files: &Tree, resources: &Tree, changes: &mut Changes) -> Vec<S
 fn follow_pins(spec_file: &mut SpecFile, pins: &Pins) -> Result<Vec<String>> {
     let mut advice = Vec::new();
     for pin in pins.iter() {
-        let Some((key, wanted)) = &pin.wanted else { continue };
+        let Some(Wanted { key, version: wanted }) = &pin.wanted else { continue };
         if wanted.is_above(&pin.version) {
-            spec_file.set(&Setting::new(key, &pin.version, "--pin"))?;
+            spec_file.set_version(key, &pin.version, "--pin")?;
         } else if *wanted != pin.version && spec_file.is_set_by_flag(key) {
             let (name, version) = (&pin.name, &pin.version);
             advice.push(format!("{name} stays at {version}, since the spec can only raise a pin: use --pin {name}={wanted}"));

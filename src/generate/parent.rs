@@ -6,6 +6,7 @@ use super::{Plan, Project, record};
 use crate::error::Result;
 use crate::inventory::Files;
 use crate::merge::{Decision, same_content};
+use crate::names::RelativePath;
 use crate::repo::{History, Snapshot, base};
 use crate::spec;
 use crate::tree::{self, Tree};
@@ -116,9 +117,10 @@ impl<'p> Parent<'p> {
 }
 
 impl Plan {
-    /// Whether a file lies in the spec's `templates` folder.
+    /// Whether the render reads this file, from the spec's `templates` or one of its `catalogs`.
     pub(super) fn is_own_template(&self, path: &str) -> bool {
-        let folder = self.spec.templates.as_deref();
-        folder.is_some_and(|folder| tree::is_within(path, folder) && path.ends_with(".j2"))
+        let is_in = |folder: &RelativePath| tree::is_within(path, folder);
+        self.spec.catalogs.iter().any(is_in)
+            || self.spec.templates.iter().any(is_in) && path.ends_with(".j2")
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::record::Record;
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::inventory::Origin;
 use crate::merge::Moves;
@@ -97,6 +98,12 @@ impl Project {
                 .hint("replace the link or folder of that name with the spec itself")
         })?;
         SpecFile::new(spec::FILE_NAME, content)
+    }
+
+    /// The built-in components, and those of the `catalogs` that a spec names.
+    pub fn catalog(&self, spec_file: &SpecFile) -> Result<Catalog> {
+        let folders = spec_file.parse()?.catalogs;
+        Catalog::with(&folders, &self.files).map_err(|error| spec_file.locate(error))
     }
 
     /// The spec as a change to HEAD. It goes into every commit as it is on disk.

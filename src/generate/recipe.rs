@@ -48,7 +48,12 @@ impl Recipe {
         let mut adopted = project.clone();
         adopted.base.files = render.clone();
         let is_namespaced = self.spec_file.parse()?.crossplane.is_namespaced();
-        adopted.record = Some(Record { is_namespaced, is_adopted: true, absent: None });
+        adopted.record = Some(Record {
+            is_namespaced,
+            is_adopted: true,
+            absent: None,
+            has_checked_layout: true,
+        });
         let mut plan = draft(&adopted, self.clone(), decide)?;
         check_is_untouched(&plan)?;
         plan.changes = record::changes(project, &plan.spec, &plan.base, Some(&plan.absent));

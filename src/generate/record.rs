@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::Project;
 use super::priors::Priors;
-use crate::catalog::Version;
+use crate::catalog::{Series, Version};
 use crate::error::{Error, Result};
 use crate::merge::{same_but_for_format, same_content};
 use crate::repo::base;
@@ -18,6 +18,7 @@ use crate::{text, yaml};
 pub const STATE: &str = ".planewright/state.yaml";
 const SCHEMA: &str = ".planewright/schema.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const CHECKS_LAYOUT_SINCE: Series = (0, 2);
 
 /// What the last render knew, beyond its files.
 #[derive(Clone)]
@@ -27,6 +28,8 @@ pub struct Record {
     pub is_adopted: bool,
     /// The generated files that it has not had since then, where that was recorded.
     pub absent: Option<BTreeSet<String>>,
+    /// Whether its writer refused a key of `layout` that names no part.
+    pub has_checked_layout: bool,
 }
 
 impl Record {
@@ -49,7 +52,14 @@ impl Record {
         let absent = documents.first().and_then(|state| state.get("absent"));
         let absent = absent
             .map(|list| list.items().iter().filter_map(|it| Some(it.text()?.into())).collect());
-        Ok(field("scope").map(|it| Self { is_namespaced: it != "cluster", is_adopted, absent }))
+        let has_checked_layout =
+            field("writtenBy").is_some_and(|it| Version::new(it).series() >= CHECKS_LAYOUT_SINCE);
+        Ok(field("scope").map(|it| Self {
+            is_namespaced: it != "cluster",
+            is_adopted,
+            absent,
+            has_checked_layout,
+        }))
     }
 }
 

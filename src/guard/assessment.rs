@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::tracked::Tracked;
 use crate::inventory::App;
+use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
+use crate::inventory::{ARGO_GROUP, Object};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -69,6 +71,36 @@ pub enum Cause {
 pub struct Leaving {
     pub object: String,
     pub file: String,
+    #[serde(skip)]
+    pub leftover: Option<Leftover>,
+}
+
+/// What stays in the cluster, for a person to delete, when an object leaves Git.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leftover {
+    /// All that an Application without a finalizer manages.
+    ManagedObjects,
+    /// A Provider or an XRD that Argo CD may not prune.
+    Itself { kubectl_name: String },
+}
+
+impl Leftover {
+    pub(super) fn of(object: &Object) -> Option<Self> {
+        let is_preserved = |resource: &str| {
+            let kubectl_name = format!("{resource}/{}", object.name);
+            object.has_sync_option("Prune=false").then_some(Self::Itself { kubectl_name })
+        };
+        let leaves_objects = match (object.group, object.kind) {
+            (PACKAGE_GROUP, "Provider") => return is_preserved("provider.pkg"),
+            (API_GROUP, XRD) => return is_preserved("xrd"),
+            (ARGO_GROUP, "Application") => object.root.at("metadata.finalizers").is_none(),
+            (ARGO_GROUP, "ApplicationSet") => {
+                object.root.is_true_at("spec.syncPolicy.preserveResourcesOnDeletion")
+            }
+            _ => false,
+        };
+        leaves_objects.then_some(Self::ManagedObjects)
+    }
 }
 
 /// What could happen to an object, in words that read on from its name.

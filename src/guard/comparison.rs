@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::OnceLock;
 
-use super::assessment::{Assessment, Cause, Leaving, Risk, some_of};
+use super::assessment::{Assessment, Cause, Leaving, Leftover, Risk, some_of};
 use super::left_behind;
 use super::removal::{is_known, is_prerequisite};
 use super::state::DesiredState;
@@ -83,7 +83,7 @@ impl<'a> Comparison<'a> {
             let risk = risk.or_else(|| self.risk_to_dependents(old, new));
             if new.is_none() && !matches!(risk, Some(Risk::Certain(..))) {
                 let (object, file) = (old.to_string(), old.object.path().to_owned());
-                found.leaving.push(Leaving { object, file });
+                found.leaving.push(Leaving { object, file, leftover: Leftover::of(&old.object) });
             }
             match risk {
                 Some(risk) => found.add_object(old, risk),

@@ -51,7 +51,7 @@ mod unreadable;
 mod unseen;
 mod users;
 
-pub use assessment::{Assessment, Cause, Hazard, Leaving};
+pub use assessment::{Assessment, Cause, Hazard, Leaving, Leftover};
 pub use comparison::RepoState;
 pub use removal::deletes_in_cloud;
 pub use repository::Repository;

@@ -149,7 +149,8 @@ fn what_is_in_use_may_not_go() {
 fn an_unused_provider_only_leaves() {
     let assessment = Change::new().remove("platform/ec2.yaml").assess();
     let (object, file) = ("Provider provider-aws-ec2".into(), "platform/ec2.yaml".into());
-    assert_eq!((assessment.hazards, assessment.leaving), (vec![], vec![Leaving { object, file }]));
+    let leaving = Leaving { object, file, leftover: None };
+    assert_eq!((assessment.hazards, assessment.leaving), (vec![], vec![leaving]));
     // Its function has no input that would show what it composes.
     let warning =
         "Provider provider-aws-ec2 would be pruned, and may be in use by Composition store";

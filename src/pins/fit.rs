@@ -13,16 +13,14 @@ pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pi
     let name = &pin.name;
     let blame = |error: Error| match &slot.wanted {
         _ if is_forced => error.at_flag(format!("--pin {name}")),
-        Some((key, _)) => error.at_key(key),
+        Some(wanted) => error.at_key(&wanted.key),
         None => error,
     };
     if pin.is_newly_chosen() {
         check_choice(slot, pin, &mut pins.advice).map_err(blame)?;
     }
     check_generation(slot, pin, pins).map_err(blame)?;
-    let namespaced_since =
-        slot.cloud.map(|cloud| cloud.namespaced_since()).or((name == CROSSPLANE).then_some(2));
-    match namespaced_since {
+    match slot.namespaced_since {
         Some(major) if spec.crossplane.is_namespaced() && pin.lowest.major() < major => {
             Err(Error::input(format!("{name} {} has no namespaced resources", pin.lowest))
                 .at_key("crossplane.scope")
@@ -34,9 +32,11 @@ pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pi
 
 /// Refuses to bring Crossplane 1 together with a provider that is made for Crossplane 2.
 fn check_generation(slot: &Slot, pin: &Pin, pins: &Pins) -> Result<()> {
-    let (Some(cloud), Some(crossplane)) = (slot.cloud, pins.get(CROSSPLANE)) else { return Ok(()) };
+    let (Some(since), Some(crossplane)) = (slot.namespaced_since, pins.get(CROSSPLANE)) else {
+        return Ok(());
+    };
     // A floating tag counts as the major version `u64::MAX`, and may be of either generation.
-    let needs_crossplane_2 = (cloud.namespaced_since()..u64::MAX).contains(&pin.version.major());
+    let needs_crossplane_2 = (since..u64::MAX).contains(&pin.version.major());
     let is_new_pair = pin.is_newly_chosen() || crossplane.is_changing && !crossplane.was_below(2);
     if !(needs_crossplane_2 && crossplane.version.major() < 2 && is_new_pair) {
         return Ok(());

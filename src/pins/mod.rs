@@ -1,6 +1,6 @@
 //! The versions to render with. The manifests own them; the spec and the catalog only propose.
 //!
-//! 1. `slots` lists where a spec needs a version.
+//! 1. `slots` lists where a platform's parts need a version.
 //! 2. `manifests` reads what the base and the user's files have there, with an `index` of each.
 //! 3. `resolve` decides each, taking a step of `upgrade` where that was asked for.
 //! 4. `fit` refuses versions that do not go together.
@@ -24,16 +24,8 @@ pub use upgrade::Upgrade;
 
 use index::Within;
 
+pub use crate::catalog::releases::{ARGOCD, ARGOCD_CHART, CROSSPLANE};
 use crate::catalog::{Series, Version, argocd};
-
-pub const ARGOCD: &str = "argocd";
-/// With `install: helm` this takes the place of `argocd`, since the chart has its own numbers.
-pub const ARGOCD_CHART: &str = "argocd-chart";
-pub const CROSSPLANE: &str = "crossplane";
-
-pub fn function_pin(name: &str) -> String {
-    format!("function-{name}")
-}
 
 /// The pin of an environment that has its own version of an app.
 pub fn override_pin(app: &str, environment: &str) -> String {
@@ -59,9 +51,15 @@ pub struct Pin {
     pub is_changing: bool,
     #[serde(skip)]
     pub lowest: Version,
-    /// The key at which the spec asks for a version, and that version.
     #[serde(skip)]
-    pub wanted: Option<(String, Version)>,
+    pub wanted: Option<Wanted>,
+}
+
+/// A version that the spec asks for.
+#[derive(Clone, Debug)]
+pub struct Wanted {
+    pub key: String,
+    pub version: Version,
 }
 
 impl Pin {

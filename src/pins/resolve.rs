@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::manifests::FoundVersions;
 use super::slots::{self, Slot, Subject};
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, fit};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, Wanted, fit};
 use crate::catalog::{Version, argocd, releases};
 use crate::error::{Error, Result};
+use crate::platform::Platform;
 use crate::spec::Spec;
 use crate::text;
 
@@ -17,8 +18,8 @@ pub struct Request {
     pub upgrade: Option<Upgrade>,
 }
 
-pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<Pins> {
-    let slots = slots::of(spec, manifests)?;
+pub fn resolve(platform: &Platform, manifests: &Manifests, request: &Request) -> Result<Pins> {
+    let (spec, slots) = (platform.spec, slots::of(platform, manifests)?);
     let names = || slots.iter().map(|slot| &*slot.pin);
     let unknown = |name: &str, flag| {
         let error = Error::input(format!("this platform has no pin `{name}`"));
@@ -31,7 +32,7 @@ pub fn resolve(spec: &Spec, manifests: &Manifests, request: &Request) -> Result<
     if let Some(name) = chosen.find(|name| !slots.iter().any(|slot| slot.answers_to(name))) {
         return unknown(name, "upgrade");
     }
-    let pins = Pins { claimed_files: slots::claimed_files(spec, &slots), ..Pins::default() };
+    let pins = Pins { claimed_files: slots::claimed_files(platform, &slots), ..Pins::default() };
     let mut resolver = Resolver { spec, manifests, request, pins };
     for slot in &slots {
         resolver.decide(slot)?;
@@ -116,7 +117,7 @@ impl Resolver<'_> {
     fn next_version(&self, slot: &Slot, versions: &FoundVersions) -> Option<Version> {
         let current = versions.current()?;
         // The spec raises a pin only past the last render's version. Else it would undo a rollback.
-        if let Some((_, wanted)) = &slot.wanted
+        if let Some(Wanted { version: wanted, .. }) = &slot.wanted
             && wanted.is_above(current)
             && wanted.is_above(versions.base.as_ref().unwrap_or(current))
         {
@@ -139,23 +140,29 @@ impl Resolver<'_> {
         let relatives = slot
             .cloud
             .and_then(|cloud| highest(self.manifests.packages(&cloud.service_package(""))));
-        if let Some(version) = relatives.or(slot.wanted.as_ref().map(|(_, wanted)| wanted)) {
-            return Ok(without_digest(version));
+        if let Some(version) = relatives.or(slot.wanted.as_ref().map(|wanted| &wanted.version)) {
+            // The digest of a package that has no family is its own.
+            return Ok(if slot.cloud.is_some() {
+                without_digest(version)
+            } else {
+                version.clone()
+            });
         }
-        let default = match slot.cloud {
-            Some(_) if self.pins.of(CROSSPLANE).major() < 2 => slot.releases.oldest(),
+        let default = match slot.namespaced_since {
+            Some(_) if slot.is_provider() && self.pins.of(CROSSPLANE).major() < 2 => {
+                slot.releases.oldest()
+            }
             _ if slot.pin == ARGOCD_CHART => self.chart_for_argocd(),
             _ if slot.pin == ARGOCD => self.argocd_for_chart(),
             _ => slot.releases.newest(),
         };
         default.ok_or_else(|| {
             let name = slot.pin.trim_start_matches("function-");
-            let known = releases::FUNCTIONS.map(|(name, _)| name);
             Error::input(format!("the catalog has no version of {}", slot.pin))
                 .at_key("crossplane.functions")
                 .hint(format!(
                     "{}; or give a version under versions.{}",
-                    text::suggest(name, known).trim_end_matches('?'),
+                    text::suggest(name, releases::functions()).trim_end_matches('?'),
                     slot.pin
                 ))
         })
@@ -165,9 +172,11 @@ impl Resolver<'_> {
     fn chart_for_argocd(&mut self) -> Option<Version> {
         let installed = self.find(&Subject::ArgoCdManifests, None).current().cloned();
         let wanted =
-            self.spec.versions.get(ARGOCD).map(|it| releases::ARGOCD.complete(&it.version()));
-        let Some(version) = installed.or(wanted) else { return releases::ARGOCD_CHART.newest() };
-        let chart = argocd::chart_from(version.series()).or(releases::ARGOCD_CHART.newest())?;
+            self.spec.versions.get(ARGOCD).map(|it| releases::of(ARGOCD).complete(&it.version()));
+        let Some(version) = installed.or(wanted) else {
+            return releases::of(ARGOCD_CHART).newest();
+        };
+        let chart = argocd::chart_from(version.series()).or(releases::of(ARGOCD_CHART).newest())?;
         let (major, minor) = argocd::series_of_chart(&chart);
         self.pins.advice.push(format!(
             "the chart {chart} installs Argo CD {major}.{minor}, in place of {version}; choose another with --pin {ARGOCD_CHART}=VERSION"
@@ -178,8 +187,8 @@ impl Resolver<'_> {
     fn argocd_for_chart(&mut self) -> Option<Version> {
         let installed = self.find(&Subject::Chart(argocd::CHART.to_owned()), None);
         let series = installed.current().map(argocd::series_of_chart);
-        let nearest = releases::ARGOCD.iter().find(|it| Some(it.series()) == series);
-        let version = nearest.or(releases::ARGOCD.newest())?;
+        let nearest = releases::of(ARGOCD).iter().find(|it| Some(it.series()) == series);
+        let version = nearest.or(releases::of(ARGOCD).newest())?;
         self.pins.advice.extend(installed.current().map(|chart| format!(
             "Argo CD {version} takes the place of the chart {chart}; choose another with --pin {ARGOCD}=VERSION"
         )));

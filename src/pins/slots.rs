@@ -1,14 +1,14 @@
-//! The places at which a spec needs a version.
+//! The places at which a platform's parts need a version.
 
 use std::collections::HashSet;
 
-use super::manifests::Within;
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, function_pin, override_pin};
+use super::index::Within;
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Wanted, override_pin};
 use crate::catalog::releases::{self, Releases};
-use crate::catalog::{Cloud, Version, addons, argocd};
+use crate::catalog::{Cloud, argocd};
 use crate::error::{Error, Result};
-use crate::names::VersionText;
-use crate::spec::layout::{Layout, Place};
+use crate::platform::layout::Layout;
+use crate::platform::{Package, Part, PartId, Platform, ProviderId};
 use crate::spec::{AppKind, Install, Spec};
 use crate::{text, tree};
 
@@ -28,88 +28,114 @@ pub struct Slot {
     pub file: Option<String>,
     pub releases: Releases,
     pub cloud: Option<Cloud>,
-    /// The key at which the spec asks for a version, and that version.
-    pub wanted: Option<(String, Version)>,
+    /// For Crossplane and the providers that the catalog knows: the first major version with
+    /// namespaced kinds.
+    pub namespaced_since: Option<u64>,
+    pub wanted: Option<Wanted>,
 }
 
 impl Slot {
+    fn new(spec: &Spec, pin: &str, subject: Subject, releases: Releases) -> Self {
+        let wanted = spec.versions.get(pin).map(|typed| Wanted {
+            key: format!("versions.{pin}"),
+            version: releases.complete(&typed.version()),
+        });
+        let (pin, subjects) = (pin.to_owned(), vec![subject]);
+        Self { pin, subjects, file: None, releases, cloud: None, namespaced_since: None, wanted }
+    }
+
     /// Whether `upgrade NAME` means it.
     pub fn answers_to(&self, name: &str) -> bool {
-        self.pin == name || self.cloud.is_some_and(|cloud| cloud.name() == name)
+        self.pin == name || self.is_provider() && self.pin.strip_prefix("provider-") == Some(name)
     }
 
-    fn platform(spec: &Spec, pin: &str, subject: Subject, releases: Releases) -> Self {
-        let wanted = spec
-            .versions
-            .get(pin)
-            .map(|it| (format!("versions.{pin}"), releases.complete(&it.version())));
-        Self {
-            pin: pin.to_owned(),
-            subjects: vec![subject],
-            file: None,
-            releases,
-            cloud: None,
-            wanted,
-        }
-    }
-
-    fn app(pin: String, chart: &str, file: String, key: String, version: &VersionText) -> Self {
-        let (subjects, wanted) =
-            (vec![Subject::Chart(chart.to_owned())], Some((key, version.version())));
-        Self { pin, subjects, file: Some(file), releases: releases::NONE, cloud: None, wanted }
+    /// Whether it is a provider with one generation for Crossplane 1 and another for Crossplane 2.
+    pub fn is_provider(&self) -> bool {
+        self.namespaced_since.is_some() && self.pin != CROSSPLANE
     }
 }
 
-/// A spec's slots, with Crossplane's before those that depend on it.
-pub fn of(spec: &Spec, manifests: &Manifests) -> Result<Vec<Slot>> {
-    let layout = Layout::of(spec);
-    let chart = |pin: &str, name: &str, place: Place, releases| {
-        let (subject, usual) = (Subject::Chart(name.to_owned()), place.inside("Chart.yaml"));
+/// In the order of the parts, which has Crossplane before all that depends on it.
+pub fn of(platform: &Platform, manifests: &Manifests) -> Result<Vec<Slot>> {
+    let mut slots: Vec<Slot> = Vec::new();
+    for slot in platform.parts.iter().filter_map(|part| of_part(platform, part, manifests)) {
+        match slots.iter_mut().find(|other| other.pin == slot.pin) {
+            Some(family) if slot.cloud.is_some() => family.subjects.extend(slot.subjects),
+            Some(_) => return Err(taken(&slot.pin).at_key("addons").hint("rename the add-on")),
+            None => slots.push(slot),
+        }
+    }
+    check_wanted(platform.spec, &slots)?;
+    let mut pins: HashSet<String> = slots.iter().map(|slot| slot.pin.clone()).collect();
+    for part in &platform.parts {
+        let (app, environment) = match part.id {
+            PartId::App(app) => (app, None),
+            PartId::AppIn { app, environment } => (app, Some(environment)),
+            _ => continue,
+        };
+        let Some(slot) = of_app(platform, manifests, app, environment)? else { continue };
+        if !pins.insert(slot.pin.clone()) {
+            return Err(taken(&slot.pin).at_key(format!("apps.{app}")).hint("rename the app"));
+        }
+        slots.push(slot);
+    }
+    Ok(slots)
+}
+
+fn taken(pin: &str) -> Error {
+    Error::input(format!("another part of the platform has the pin `{pin}`"))
+}
+
+fn of_part(platform: &Platform, part: &Part, manifests: &Manifests) -> Option<Slot> {
+    let spec = platform.spec;
+    let chart = |pin: &str, name: &str, releases| {
+        let (subject, usual) = (Subject::Chart(name.to_owned()), part.place.inside("Chart.yaml"));
         // An adopted repository may name the chart elsewhere, as in its Application.
         let is_there = manifests.find(&subject, Within::File(&usual)).user.is_some();
-        Slot { file: is_there.then_some(usual), ..Slot::platform(spec, pin, subject, releases) }
+        Slot { file: is_there.then_some(usual), ..Slot::new(spec, pin, subject, releases) }
     };
-    let mut slots = vec![
-        match spec.argocd.install {
-            Install::Kustomize => {
-                Slot::platform(spec, ARGOCD, Subject::ArgoCdManifests, releases::ARGOCD)
-            }
-            Install::Helm => {
-                chart(ARGOCD_CHART, argocd::CHART, layout.argocd(), releases::ARGOCD_CHART)
-            }
+    Some(match part.id {
+        PartId::ArgoCd if spec.argocd.install == Install::Helm => {
+            chart(ARGOCD_CHART, argocd::CHART, releases::of(ARGOCD_CHART))
+        }
+        PartId::ArgoCd => Slot::new(spec, ARGOCD, Subject::ArgoCdManifests, releases::of(ARGOCD)),
+        PartId::Crossplane => Slot {
+            namespaced_since: Some(2),
+            ..chart(CROSSPLANE, "crossplane", releases::of(CROSSPLANE))
         },
-        chart(CROSSPLANE, "crossplane", layout.crossplane(), releases::CROSSPLANE),
-    ];
-    for account in spec.clouds.iter() {
-        let cloud = account.cloud();
-        let mut slot = Slot::platform(
-            spec,
-            &cloud.pin(),
-            Subject::Package(cloud.main_package()),
-            cloud.releases(),
-        );
-        slot.subjects.extend(
-            account.services().iter().map(|it| Subject::Package(cloud.service_package(it))),
-        );
-        slots.push(Slot { cloud: Some(cloud), ..slot });
+        PartId::Addon(name) => {
+            let facts = &platform.selection.addons[name].component.facts;
+            chart(name, &facts.chart.name, facts.releases.clone())
+        }
+        PartId::Package(package) => of_package(platform, package),
+        _ => return None,
+    })
+}
+
+fn of_package(platform: &Platform, package: Package) -> Slot {
+    let slot = |pin: &str, releases| {
+        Slot::new(platform.spec, pin, Subject::Package(package.name()), releases)
+    };
+    match package {
+        Package::Function(_) => slot(&package.name(), releases::of(&package.name())),
+        Package::Cloud { cloud, .. } => Slot {
+            cloud: Some(cloud),
+            namespaced_since: Some(cloud.namespaced_since()),
+            ..slot(&cloud.pin(), releases::of(&cloud.pin()))
+        },
+        Package::Other { provider: name, .. } => {
+            let provider = &platform.selection.providers[name];
+            let facts = provider.component.map(|component| &component.facts);
+            let releases = facts.map(|facts| facts.releases.clone()).unwrap_or_default();
+            let slot = slot(&ProviderId::Other(name).pin(), releases);
+            let of_tag = |version| Wanted { key: provider.key.clone(), version };
+            Slot {
+                namespaced_since: facts.map(|facts| facts.namespaced_since),
+                wanted: provider.first_version.clone().map(of_tag).or(slot.wanted.clone()),
+                ..slot
+            }
+        }
     }
-    for name in spec.functions() {
-        let pin = function_pin(name);
-        slots.push(Slot::platform(
-            spec,
-            &pin,
-            Subject::Package(pin.clone()),
-            releases::of_function(name),
-        ));
-    }
-    let store = spec.secrets.as_ref().map(|_| &addons::EXTERNAL_SECRETS);
-    for addon in store.into_iter().chain(spec.addons.iter().map(|name| name.addon())) {
-        let place = layout.app(&layout.root(), addon.name);
-        slots.push(chart(addon.name, addon.name, place, addon.releases));
-    }
-    check_wanted(spec, &slots)?;
-    add_apps(spec, manifests, &mut slots)?;
-    Ok(slots)
 }
 
 fn check_wanted(spec: &Spec, slots: &[Slot]) -> Result<()> {
@@ -129,38 +155,39 @@ fn check_wanted(spec: &Spec, slots: &[Slot]) -> Result<()> {
         .hint(hint))
 }
 
-fn add_apps(spec: &Spec, manifests: &Manifests, slots: &mut Vec<Slot>) -> Result<()> {
-    let mut taken: HashSet<String> = slots.iter().map(|slot| slot.pin.clone()).collect();
-    for (name, app) in &spec.apps {
-        let Some(chart) = &app.chart else { continue };
-        let held_back = app.versions.iter().map(|(environment, it)| (Some(&**environment), it));
-        for (environment, version) in [(None, &chart.version)].into_iter().chain(held_back) {
-            let (pin, key) = match environment {
-                None => (name.to_string(), format!("apps.{name}.chart.version")),
-                Some(it) => (override_pin(name, it), format!("apps.{name}.versions.{it}")),
-            };
-            let file = chart_file(Layout::of(spec), manifests, name, &chart.name, environment);
-            let is_another_app = |it: &&str| *it != &**name && spec.apps.contains_key(*it);
-            if let Some(other) = manifests.chart_name(&file).filter(is_another_app) {
-                return Err(Error::input(format!(
-                    "{name} would take over the pin and the values of {other}, beside {file}"
-                ))
-                .at_key("layout")
-                .hint(format!("move {other} away first, in a run of its own")));
-            }
-            let slot = Slot::app(pin, &chart.name, file, key, version);
-            if !taken.insert(slot.pin.clone()) {
-                return Err(Error::input(format!(
-                    "another part of the platform has the pin `{}`",
-                    slot.pin
-                ))
-                .at_key(format!("apps.{name}"))
-                .hint("rename the app"));
-            }
-            slots.push(slot);
+/// The slot of an app's chart, or of one environment's override of its version.
+fn of_app(
+    platform: &Platform,
+    manifests: &Manifests,
+    name: &str,
+    environment: Option<&str>,
+) -> Result<Option<Slot>> {
+    let (spec, app) = (platform.spec, &platform.spec.apps[name]);
+    let Some(chart) = &app.chart else { return Ok(None) };
+    let (pin, key, version) = match environment {
+        None => (name.to_owned(), format!("apps.{name}.chart.version"), &chart.version),
+        Some(environment) => {
+            let Some(version) = app.versions.get(environment) else { return Ok(None) };
+            (
+                override_pin(name, environment),
+                format!("apps.{name}.versions.{environment}"),
+                version,
+            )
         }
+    };
+    let file = chart_file(platform.layout, manifests, name, &chart.name, environment);
+    let is_another_app = |other: &&str| *other != name && spec.apps.contains_key(*other);
+    if let Some(other) = manifests.chart_name(&file).filter(is_another_app) {
+        let message =
+            format!("{name} would take over the pin and the values of {other}, beside {file}");
+        let hint = format!("move {other} away first, in a run of its own");
+        return Err(Error::input(message).at_key("layout").hint(hint));
     }
-    Ok(())
+    Ok(Some(Slot {
+        file: Some(file),
+        wanted: Some(Wanted { key, version: version.version() }),
+        ..Slot::new(spec, &pin, Subject::Chart(chart.name.to_string()), Releases::default())
+    }))
 }
 
 /// The Chart.yaml that has an app's pin now: the old one, in the run in which the layout moves it.
@@ -169,19 +196,19 @@ fn chart_file(
     manifests: &Manifests,
     app: &str,
     chart: &str,
-    held_back_in: Option<&str>,
+    overridden_in: Option<&str>,
 ) -> String {
-    let file = layout.chart_file(app, held_back_in);
+    let file = layout.chart_file(app, overridden_in);
     if manifests.has(&file) {
         return file;
     }
     // An app may be named `argocd`, as the chart that installs Argo CD is.
-    let others = [layout.argocd().inside("Chart.yaml"), layout.chart_file(app, None)];
+    let others = [layout.place(PartId::ArgoCd).inside("Chart.yaml"), layout.chart_file(app, None)];
     let wrappers = manifests.wrappers(app, chart).filter(|old| !others.iter().any(|it| it == old));
-    let old = match held_back_in {
+    let old = match overridden_in {
         None => wrappers.min_by_key(|old| (!manifests.has_values(old), old.len())),
         Some(environment) => {
-            let application = layout.app_in(app, environment, String::new()).name;
+            let application = layout.place(PartId::AppIn { app, environment }).name;
             wrappers.filter(|old| !manifests.has_values(old)).find(|old| {
                 let folder = tree::parent(old);
                 tree::file_name(folder) == environment
@@ -193,22 +220,17 @@ fn chart_file(
 }
 
 /// The files that are one slot's or one app's. An app may well install a chart of the platform's.
-pub fn claimed_files(spec: &Spec, slots: &[Slot]) -> HashSet<String> {
-    let layout = Layout::of(spec);
-    let mut files: HashSet<String> = slots.iter().filter_map(|slot| slot.file.clone()).collect();
-    for (name, app) in &spec.apps {
-        match app.kind {
-            Some(AppKind::LocalChart) => drop(files.insert(layout.chart_file(name, None))),
-            Some(AppKind::Kustomize) => {
-                let folder = layout.app_folder(name);
-                let base = tree::join(&folder, if app.platform { "" } else { "base" });
-                let overlays = (spec.environments.keys().filter(|it| app.runs_in(it)))
-                    .map(|it| layout.app_in(name, it, tree::join(&folder, it)).path);
-                files
-                    .extend(overlays.chain([base]).map(|it| tree::join(&it, "kustomization.yaml")));
-            }
-            Some(AppKind::Manifests) | None => {}
+pub fn claimed_files(platform: &Platform, slots: &[Slot]) -> HashSet<String> {
+    let without_pin = platform.parts.iter().filter_map(|part| {
+        let (PartId::App(name) | PartId::AppIn { app: name, .. }) = part.id else { return None };
+        let (app, is_shared) = (&platform.spec.apps[name], part.id == PartId::App(name));
+        match app.kind? {
+            AppKind::LocalChart => is_shared.then_some("Chart.yaml"),
+            AppKind::Kustomize if is_shared && !app.platform => Some("base/kustomization.yaml"),
+            AppKind::Kustomize => Some("kustomization.yaml"),
+            AppKind::Manifests => None,
         }
-    }
-    files
+        .map(|file| part.place.inside(file))
+    });
+    slots.iter().filter_map(|slot| slot.file.clone()).chain(without_pin).collect()
 }

@@ -24,7 +24,7 @@ impl Upgrade {
         runs_crossplane_1: bool,
     ) -> Option<Version> {
         // A provider's next major is for Crossplane 2, which has to be healthy first.
-        let may_cross = self.may_cross_major && !(slot.cloud.is_some() && runs_crossplane_1);
+        let may_cross = self.may_cross_major && !(slot.is_provider() && runs_crossplane_1);
         let (major, minor) = from.series();
         let mut higher =
             slot.releases.iter().filter(|release| self.covers(slot) && release.is_above(from));
@@ -65,7 +65,7 @@ impl Upgrade {
             (Some(next), _) => Some(format!(
                 "{name} {next} comes next: run `upgrade` again once {version} is healthy"
             )),
-            (None, Some(next)) if slot.cloud.is_some() && runs_crossplane_1 => Some(format!(
+            (None, Some(next)) if slot.is_provider() && runs_crossplane_1 => Some(format!(
                 "{name} {next} comes with `upgrade --major`, once Crossplane 2 is healthy"
             )),
             (None, Some(next)) => Some(format!(

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::accounts::{Accounts, SecretRef};
 use super::clouds;
 use crate::catalog::Cloud;
-use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
 
 pub const GIT_CREDENTIALS_SECRET: &str = "git-credentials";
@@ -252,7 +252,7 @@ fn of_store(spec: &Spec) -> Option<Credential> {
     };
     Some(Credential::new(
         STORE_SECRET,
-        EXTERNAL_SECRETS.name,
+        EXTERNAL_SECRETS,
         key,
         format,
         "read access to the secret store",

@@ -7,44 +7,29 @@ use serde_json::json;
 use super::Platform;
 use super::application::Application;
 use super::output::Output;
-use super::project::{Project, kinds};
 use crate::catalog::Cloud;
 use crate::error::Result;
 use crate::platform::accounts::DEFAULT;
-use crate::spec::Restriction;
-
-const PROJECT: &str = "admission-policies";
-const KINDS: [(&str, &str); 2] = [
-    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy"),
-    ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"),
-];
+use crate::platform::{Part, PartId, ProjectId};
 
 /// With a project and an Application of their own, which the root creates in that order. In one that
 /// is running already, the policies could be synced before its project permits them.
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
-    let spec = platform.spec;
-    if !spec.restricts(Restriction::Accounts) || spec.clouds.iter().next().is_none() {
-        return Ok(());
-    }
-    let (place, namespace) = (platform.layout.admission_policies(), spec.argocd.namespace());
-    Project {
-        cluster_kinds: kinds(&KINDS),
-        only_kinds: kinds(&KINDS),
-        ..Project::new(platform, PROJECT, "What the API server refuses", vec![namespace])
+pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    let (spec, project) = (platform.spec, ProjectId::AdmissionPolicies);
+    Application {
+        cascades: true,
+        ..Application::new(platform, part, project, spec.argocd.namespace())
     }
     .write(out)?;
-    let application = Application::new(platform, &place, PROJECT, namespace);
-    // Before the environments' resources.
-    Application { wave: application.wave - 1, cascades: true, ..application }.write(out)?;
-    spec.clouds.iter().try_for_each(|account| policy(platform, account.cloud(), out))
+    spec.clouds.iter().try_for_each(|account| policy(platform, part, account.cloud(), out))
 }
 
-fn policy(platform: &Platform, cloud: Cloud, out: &mut Output) -> Result<()> {
+fn policy(platform: &Platform, part: &Part, cloud: Cloud, out: &mut Output) -> Result<()> {
     let (spec, layout, accounts) = (platform.spec, platform.layout, &platform.accounts);
     // A resource without a namespace shows its environment by its Application or by its claim.
     let origins = |environment: &str| {
-        let application =
-            (!spec.crossplane.is_namespaced()).then(|| layout.infrastructure(environment).name);
+        let application = (!spec.crossplane.is_namespaced())
+            .then(|| layout.place(PartId::Infrastructure(environment)).name);
         [environment.to_owned()].into_iter().chain(application)
     };
     let (mut users, mut barred_from_default) = (BTreeMap::new(), BTreeSet::new());
@@ -73,6 +58,6 @@ fn policy(platform: &Platform, cloud: Cloud, out: &mut Output) -> Result<()> {
             .filter(|barred| !barred.is_empty())
             .map(|barred| json!(barred).to_string()),
     });
-    let file = layout.admission_policies().inside(&format!("{cloud}-accounts.yaml"));
+    let file = part.place.inside(&format!("{cloud}-accounts.yaml"));
     out.file(&file, "admission-policies/accounts.yaml", context)
 }

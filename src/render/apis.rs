@@ -6,14 +6,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Platform;
-use super::application::{Application, Directory, bootstrap_wave};
+use super::application::{Application, Directory};
 use super::output::Output;
 use super::resources::digest;
-use crate::catalog::releases::{GO_TEMPLATING, PATCH_AND_TRANSFORM};
 use crate::catalog::{Cloud, Series};
 use crate::error::Result;
-use crate::names::ModuleSource;
 use crate::pins::CROSSPLANE;
+use crate::platform::{Package, Part, PartId};
 use crate::spec::{Api, Spec};
 
 const EXAMPLE: &str = "example.yaml";
@@ -61,45 +60,38 @@ pub fn groups(spec: &Spec) -> BTreeSet<&str> {
     spec.apis.values().map(|api| &*api.group).collect()
 }
 
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
-    let spec = platform.spec;
-    if !spec.apis.is_empty() {
-        environment_configs(platform, out)?;
+pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+    let (spec, instance) = (platform.spec, &platform.selection.apis[name]);
+    let (api, facts) = (&spec.apis[name], &instance.component.facts);
+    Application {
+        directory: Some(Directory { exclude: Some(EXAMPLE), ..Directory::default() }),
+        ..platform.crossplane_application(part)
     }
-    for (name, api) in &spec.apis {
-        let place = platform.layout.api(name);
-        Application {
-            directory: Some(Directory { exclude: Some(EXAMPLE), ..Directory::default() }),
-            ..platform.crossplane_application(&place, bootstrap_wave::APIS)
-        }
-        .write(out)?;
-        let names = Names::of(name, api);
-        out.claim("API", &format!("{}.{}", names.plural, names.group))?;
-        let context = json!({
-            "composite": if spec.crossplane.is_namespaced() { names.clone() } else { names.behind_claim() },
-            "api": names.clone(),
-            "cloud": api.cloud,
-            "module": api.module.as_ref().map(ModuleSource::remote),
-            "platform_name": spec.name.replace('.', "-"),
-            "seed": digest(spec, &format!("{}.{}", names.plural, names.group)),
-            "environment_version": environment_config_version(platform),
-            "template_function": platform.function(GO_TEMPLATING).name,
-            "group": platform.group(api.cloud),
-            "reshaped_version": platform.reshaped_version(),
-            "function": platform.function(PATCH_AND_TRANSFORM).name,
-            "environment": spec.environments.keys().next(),
-        });
-        for file in ["definition.yaml", "composition.yaml", EXAMPLE] {
-            out.seed(&place.inside(file), &format!("apis/{file}"), &context)?;
-        }
-    }
-    Ok(())
+    .write(out)?;
+    let names = Names::of(name, api);
+    let full_name = format!("{}.{}", names.plural, names.group);
+    out.claim("API", &full_name)?;
+    let object_name =
+        |function| platform.layout.place(PartId::Package(Package::Function(function))).name;
+    let context = json!({
+        "composite": if platform.is_namespaced() { names.clone() } else { names.behind_claim() },
+        "api": names,
+        "cloud": api.cloud,
+        "group": platform.group(api.cloud),
+        "parameters": instance.parameters,
+        "digest": digest(spec, &full_name),
+        "functions": BTreeMap::from_iter(facts.functions.iter().map(|it| (it, object_name(it)))),
+        "environment": spec.environments.keys().next(),
+        "environment_version": environment_config_version(platform),
+    });
+    let write = if facts.write_once { Output::seed_text } else { Output::add };
+    let files = out.component(instance.component, context)?;
+    files.iter().try_for_each(|(file, text)| write(out, &part.place.inside(file), text))
 }
 
-/// What a Composition has to know of each environment. Unlike the Composition, these are kept current.
-fn environment_configs(platform: &Platform, out: &mut Output) -> Result<()> {
-    let place = platform.layout.environment_configs();
-    platform.crossplane_application(&place, bootstrap_wave::CONFIGS).write(out)?;
+/// What a Composition has to know of each environment. A write-once Composition stays current by these.
+pub fn environment_configs(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    platform.crossplane_application(part).write(out)?;
     let clouds: BTreeSet<Cloud> = platform.spec.apis.values().map(|api| api.cloud).collect();
     for (name, environment) in &platform.spec.environments {
         let region =
@@ -110,7 +102,7 @@ fn environment_configs(platform: &Platform, out: &mut Output) -> Result<()> {
             "protect": environment.protect,
             "regions": clouds.iter().filter_map(region).collect::<BTreeMap<_, _>>(),
         });
-        out.file(&place.inside(&format!("{name}.yaml")), "environments/config.yaml", context)?;
+        out.file(&part.place.inside(&format!("{name}.yaml")), "environments/config.yaml", context)?;
     }
     Ok(())
 }

@@ -5,28 +5,14 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Platform;
-use super::output::{Branch, Output};
+use super::output::Output;
 use crate::catalog::argocd::RETRY_REFRESH_SINCE;
 use crate::error::Result;
 use crate::inventory::IN_CLUSTER_SERVER;
 use crate::names::{LabelKey, LabelValue};
-use crate::spec::layout::Place;
-
-/// The waves of the root's children. All else, a user's own Application too, is in wave 0.
-pub mod root_wave {
-    pub const PROJECTS: i32 = -3;
-    pub const ARGOCD: i32 = -2;
-    pub const CROSSPLANE: i32 = -1;
-    /// In place of wave 0, where the root's own waves bring up Crossplane and its providers.
-    pub const AFTER_FLAT_PLATFORM: i32 = 100;
-}
-
-/// The waves of crossplane-bootstrap's children, after Crossplane and External Secrets in wave 0.
-pub mod bootstrap_wave {
-    pub const PACKAGES_AND_SECRETS: i32 = 1;
-    pub const CONFIGS: i32 = 2;
-    pub const APIS: i32 = 3;
-}
+use crate::platform::layout::Place;
+use crate::platform::{Part, PartId, ProjectId};
+use crate::spec::Environment;
 
 pub const CREATE_NAMESPACE: &str = "CreateNamespace=true";
 pub const SERVER_SIDE_APPLY: &str = "ServerSideApply=true";
@@ -39,6 +25,17 @@ pub enum Cluster<'a> {
 }
 
 pub const MANAGEMENT_CLUSTER: Cluster = Cluster::Server(IN_CLUSTER_SERVER);
+
+impl<'a> Cluster<'a> {
+    /// Where an environment's apps run. A fleet has no one cluster, so it gets `for_a_fleet`.
+    pub fn of(environment: &'a Environment, for_a_fleet: &'a str) -> Self {
+        match (&environment.cluster, &environment.cluster_selector) {
+            (Some(name), _) => Self::Name(name),
+            (None, Some(_)) => Self::Server(for_a_fleet),
+            (None, None) => MANAGEMENT_CLUSTER,
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub struct Helm<'a> {
@@ -73,7 +70,7 @@ pub struct Application<'a> {
     pub prune: bool,
     pub allow_empty: bool,
     pub options: Vec<&'static str>,
-    /// Deleting it deletes what it holds. Never so for anything that leads to the cloud.
+    /// Deleting it deletes what it manages. Never so for anything that leads to the cloud.
     pub cascades: bool,
     /// Its parent never prunes it.
     pub permanent: bool,
@@ -82,15 +79,19 @@ pub struct Application<'a> {
 
 impl<'a> Application<'a> {
     /// One that syncs its folder to the management cluster by itself.
-    pub fn new(platform: &Platform, place: &'a Place, project: &str, namespace: &'a str) -> Self {
-        let is_in_flat_root =
-            platform.layout.is_flat() && place.parent == Some(platform.layout.root().name);
+    pub fn new(
+        platform: &Platform,
+        part: &'a Part,
+        project: ProjectId,
+        namespace: &'a str,
+    ) -> Self {
+        let place = &part.place;
         Self {
             place,
             comment: &[],
             name: &place.name,
-            project: platform.layout.project(project).name,
-            wave: if is_in_flat_root { root_wave::AFTER_FLAT_PLATFORM } else { 0 },
+            project: platform.layout.place(PartId::Project(project)).name,
+            wave: part.wave,
             path: platform.layout.in_repository(&place.path),
             helm: None,
             directory: None,
@@ -107,32 +108,32 @@ impl<'a> Application<'a> {
         }
     }
 
-    pub fn in_wave(self, wave: i32) -> Self {
-        Self { wave, ..self }
-    }
-
     pub fn text(&self, out: &mut Output) -> Result<String> {
         out.claim("Application", self.name)?;
         out.text("argocd/application.yaml", self)
     }
 
-    /// Writes it, and shows it in the manual's graph.
     pub fn write(&self, out: &mut Output) -> Result<()> {
-        // In an adopted repository, one Application may do the work of several of ours.
+        // In an adopted repository, one Application may do the work of several generated ones.
         if self.place.is_named && out.has("Application", self.name) {
             return Ok(());
         }
-        out.branches.push(Branch {
-            name: self.name.to_owned(),
-            parent: self.place.parent.clone(),
-            wave: self.wave,
-        });
-        self.write_unlisted(out)
+        self.write_own(out)
     }
 
-    /// For apps, which no shared file may name, so that two branches can each add one.
-    pub fn write_unlisted(&self, out: &mut Output) -> Result<()> {
+    /// For an app, which shares its Application with no other part.
+    pub fn write_own(&self, out: &mut Output) -> Result<()> {
         let text = self.text(out)?;
         out.add(&self.place.file, &text)
+    }
+}
+
+impl<'s> Platform<'s> {
+    /// An Application that manages Crossplane's own kinds.
+    pub(super) fn crossplane_application<'a>(&self, part: &'a Part) -> Application<'a>
+    where
+        's: 'a,
+    {
+        Application::new(self, part, ProjectId::Crossplane, self.spec.crossplane.namespace())
     }
 }

@@ -3,31 +3,22 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY, root_wave};
-use super::output::{Branch, Output};
-use super::project::{self, CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CRD, NAMESPACE, Project, kinds};
+use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY};
+use super::output::Output;
+use super::project::{Project, kinds};
 use super::{Platform, apis, apps};
 use crate::catalog::argocd as facts;
 use crate::error::Result;
 use crate::inventory::ARGO_GROUP;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
 use crate::platform::credentials::{SSO_KEY, SSO_SECRET};
-use crate::spec::layout::Place;
-use crate::spec::{ExposeKind, Install, Restriction, Sso, SsoKind};
+use crate::platform::layout::Place;
+use crate::platform::{Part, PartId, ProjectId};
+use crate::spec::{ExposeKind, Install, Sso, SsoKind};
 use crate::tree;
 
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
-    root(platform, out)?;
-    if platform.spec.restricts(Restriction::DefaultProject) {
-        project::lock_default(platform, out)?;
-    }
-    let (argocd, place) = (&platform.spec.argocd, platform.layout.argocd());
-    let namespace = argocd.namespace();
-    Project {
-        cluster_kinds: kinds(&[NAMESPACE, CRD, CLUSTER_ROLE, CLUSTER_ROLE_BINDING]),
-        ..Project::new(platform, project::ARGOCD, "Argo CD itself", vec![namespace])
-    }
-    .write(out)?;
+pub fn install(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    let (argocd, place) = (&platform.spec.argocd, &part.place);
     let is_helm = argocd.install == Install::Helm;
     Application {
         comment: &[
@@ -39,20 +30,25 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
             files_may_be_missing: false,
         }),
         options: vec![SERVER_SIDE_APPLY],
-        ..Application::new(platform, &place, project::ARGOCD, namespace).in_wave(root_wave::ARGOCD)
+        ..Application::new(platform, part, ProjectId::ArgoCd, argocd.namespace())
     }
     .write(out)?;
 
     let install = InstallFiles::new(platform, out)?;
     if is_helm {
-        install.chart(platform, &place, out)
+        install.chart(platform, place, out)
     } else {
-        install.kustomization(platform, &place, out)
+        install.kustomization(platform, place, out)
     }
 }
 
-fn root(platform: &Platform, out: &mut Output) -> Result<()> {
-    let (place, namespace) = (platform.layout.root(), platform.spec.argocd.namespace());
+/// An Application that syncs only other Applications.
+pub fn parent(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    Application::new(platform, part, ProjectId::Root, platform.spec.argocd.namespace()).write(out)
+}
+
+pub fn root(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    let (place, namespace) = (&part.place, platform.spec.argocd.namespace());
     let project = Project {
         permanent: true,
         only_kinds: kinds(&[
@@ -61,7 +57,7 @@ fn root(platform: &Platform, out: &mut Output) -> Result<()> {
             (ARGO_GROUP, "AppProject"),
             ("", "Secret"),
         ]),
-        ..Project::new(platform, project::ROOT, "The tree of Applications", vec![namespace])
+        ..Project::new("The tree of Applications", vec![namespace])
     };
     // The root syncs the nearest folder that holds both its own file and its children's.
     let mut folder = tree::parent(&place.file);
@@ -79,13 +75,13 @@ fn root(platform: &Platform, out: &mut Output) -> Result<()> {
         path: if path.is_empty() { ".".to_owned() } else { path },
         directory: Some(Directory { recurse: Some(true), include: Some(include), exclude: None }),
         permanent: true,
-        ..Application::new(platform, &place, project::ROOT, namespace)
+        ..Application::new(platform, part, ProjectId::Root, namespace)
     };
     let mut text = application.text(out)?;
-    if !project.is_users {
-        text = format!("{}---\n{text}", project.text(out)?);
+    let its_project = platform.part(PartId::Project(ProjectId::Root));
+    if let Some(Part { place, wave, .. }) = its_project.filter(|it| !it.place.is_named) {
+        text = format!("{}---\n{text}", project.text(&place.name, *wave, out)?);
     }
-    out.branches.push(Branch { name: place.name.clone(), parent: None, wave: 0 });
     out.add(&place.file, &text)
 }
 

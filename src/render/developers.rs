@@ -8,26 +8,19 @@ use super::application::{Application, CREATE_NAMESPACE};
 use super::output::Output;
 use super::{Platform, apis};
 use crate::error::Result;
-use crate::spec::{Environment, Restriction};
+use crate::platform::{Part, ProjectId};
+use crate::spec::Restriction;
 
 /// In an Application of its own, so that access is withdrawn even where resources are never pruned.
-pub fn render(
-    platform: &Platform,
-    name: &str,
-    environment: &Environment,
-    project: &str,
-    out: &mut Output,
-) -> Result<()> {
-    let (spec, place) = (platform.spec, platform.layout.developers(name));
-    let application = Application::new(platform, &place, project, name);
+pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+    let (spec, environment) = (platform.spec, &platform.spec.environments[name]);
     Application {
         comment: &[
             "A wave before the environment's resources, or both would create the namespace at once, and one fail.",
         ],
-        wave: application.wave - 1,
         options: vec![CREATE_NAMESPACE],
         cascades: true,
-        ..application
+        ..Application::new(platform, part, ProjectId::Infrastructure(name), name)
     }
     .write(out)?;
     let apis: Vec<_> = spec.apis.iter().map(|(name, api)| apis::Names::of(name, api)).collect();
@@ -40,7 +33,7 @@ pub fn render(
         "may_read": is_least_privilege,
         "composed_groups": composed_groups(platform),
     });
-    out.file(&place.inside("developers.yaml"), "environments/developers.yaml", context)
+    out.file(&part.place.inside("developers.yaml"), "environments/developers.yaml", context)
 }
 
 /// The API groups of what an API can compose in a namespace. Compositions are the user's to edit, so

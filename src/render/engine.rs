@@ -1,23 +1,17 @@
 //! minijinja, set up so that no template can forget to quote a value.
 
-use include_dir::{Dir, include_dir};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{
     AutoEscape, Environment, Error, ErrorKind, Output, State, UndefinedBehavior, Value,
 };
 
+use crate::catalog::{TEMPLATE_SUFFIX, built_in_template};
 use crate::{text, yaml};
-
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
-
-pub const SUFFIX: &str = ".j2";
 
 /// The engine with the built-in templates.
 pub fn built_in() -> Environment<'static> {
     let mut engine = bare();
-    engine.set_loader(|name| {
-        Ok(TEMPLATES.get_file(name).and_then(|file| file.contents_utf8()).map(str::to_owned))
-    });
+    engine.set_loader(|name| Ok(built_in_template(name)));
     engine
 }
 
@@ -32,7 +26,11 @@ pub fn bare() -> Environment<'static> {
     engine.set_syntax(syntax.expect("the default delimiters are valid"));
     engine.set_undefined_behavior(UndefinedBehavior::Strict);
     engine.set_auto_escape_callback(|name| {
-        match name.trim_end_matches(SUFFIX).rsplit_once('.').map(|(_, extension)| extension) {
+        match name
+            .trim_end_matches(TEMPLATE_SUFFIX)
+            .rsplit_once('.')
+            .map(|(_, extension)| extension)
+        {
             Some("yaml" | "yml") => AutoEscape::Custom("yaml".into()),
             Some("json") => AutoEscape::Custom("json".into()),
             Some("tf") => AutoEscape::Custom("hcl".into()),

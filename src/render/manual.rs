@@ -7,16 +7,16 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::output::{Branch, Output};
-use super::resources::ResourceKind;
-use super::{Platform, providers, secrets};
+use super::output::Output;
+use super::{Platform, secrets};
 use crate::catalog::Cloud;
-use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::catalog::kinds::TRAEFIK;
 use crate::error::Result;
 use crate::platform::authentication::Trust;
 use crate::platform::credentials::{Credential, by_secret};
 use crate::platform::hosting::Hosting;
-use crate::spec::{Account, AddonName, Install, RepoAuth, Restriction, Spec, spelling};
+use crate::platform::{Part, PartId, ProviderId};
+use crate::spec::{Account, Install, RepoAuth};
 use crate::{text, tree};
 
 pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
@@ -41,13 +41,12 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
     );
     let context = json!({
         "name": spec.name,
-        "slug": spec.name.replace('.', "-"),
-        "graph": graph(spec, &out.branches),
+        "graph": graph(&platform.parts),
         "folders": folders(platform),
         "ha": spec.argocd.ha,
         "hosting": Hosting::of(spec),
         "regions": Cloud::all().map(|it| (it, spec.clouds.region(it))).collect::<IndexMap<_, _>>(),
-        "has_traefik": spec.addons.contains(&AddonName::Traefik),
+        "has_traefik": spec.addons.contains(TRAEFIK),
         "has_azure": spec.clouds.azure.is_some(),
         "has_admin": spec.has_admin(),
         "is_helm": spec.argocd.install == Install::Helm,
@@ -78,72 +77,63 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
 }
 
 /// One line for each Application, or for all that differ only in their environment or API.
-fn graph(spec: &Spec, branches: &[Branch]) -> IndexSet<Value> {
-    let place_of = |name: &str| branches.iter().position(|branch| branch.name == name);
-    let parent_of = |branch: &Branch| branch.parent.as_deref().and_then(place_of);
-    let mut sorted: Vec<&Branch> = branches.iter().collect();
-    sorted.sort_by_cached_key(|branch| (parent_of(branch), branch.wave));
+fn graph(parts: &[Part]) -> IndexSet<Value> {
+    let mut by_name = IndexMap::new();
+    for part in parts.iter().filter(|part| part.id.is_platform_application()) {
+        by_name.entry(&*part.place.name).or_insert(part);
+    }
+    let mut sorted: Vec<&Part> = by_name.values().copied().collect();
+    sorted.sort_by_key(|part| {
+        (part.place.parent.as_deref().and_then(|parent| by_name.get_index_of(parent)), part.wave)
+    });
     // The prefix keeps a name such as `end` from being one of Mermaid's words.
     let id = |name: &str| format!("n_{}", name.replace(['-', '.'], "_"));
-    let node = |branch: &&Branch| {
-        let parent = parent_of(branch).map(|parent| id(&branches[parent].name));
-        let name = match branch.name.split_once('-') {
-            Some((part @ ("infrastructure" | "developers"), name))
-                if spec.environments.contains_key(name) =>
-            {
-                format!("{part}-ENV")
-            }
-            Some(("api", name)) if spec.apis.contains_key(name) => "api-NAME".to_owned(),
-            _ => branch.name.clone(),
+    let node = |Part { id: part, place, wave }: &Part| {
+        let name = match part {
+            _ if place.is_named => &place.name,
+            PartId::Infrastructure(_) => "infrastructure-ENV",
+            PartId::Developers(_) => "developers-ENV",
+            PartId::Api(_) => "api-NAME",
+            _ => &place.name,
         };
-        json!({"name": name, "id": id(&name), "parent": parent, "wave": branch.wave})
+        json!({"name": name, "id": id(name), "parent": place.parent.as_deref().map(id), "wave": wave})
     };
-    sorted.iter().map(node).collect()
+    sorted.into_iter().map(node).collect()
 }
 
-fn folders(platform: &Platform) -> IndexSet<(String, String)> {
-    let (spec, layout) = (platform.spec, platform.layout);
-    let mut rows = vec![
-        (layout.root().file, "The root Application".to_owned()),
-        (layout.root().path, "Its children: projects and Applications".to_owned()),
-        (layout.argocd().path, "Argo CD's own install and settings".to_owned()),
-        (layout.crossplane().path, "Crossplane's chart and values".to_owned()),
-    ];
-    for cloud in spec.clouds.iter().map(Account::cloud) {
-        let folder = tree::parent(&layout.providers(cloud).path).to_owned();
-        rows.push((folder, format!("{}: providers and their configs", cloud.title())));
-    }
-    if spec.restricts(Restriction::Accounts) && spec.clouds.iter().next().is_some() {
-        let holds = "What keeps each environment's resources in its own account";
-        rows.push((layout.admission_policies().path, holds.to_owned()));
-    }
-    if spec.secrets.is_some() {
-        rows.push((
-            layout.secret_store().path,
-            "The secret store, and what is fetched from it".to_owned(),
-        ));
-    }
-    let api = |name: &str| {
-        (
-            with_placeholder(&layout.api(name).path, name, "NAME"),
-            "An API, with an example to copy".to_owned(),
-        )
+/// A row for each folder that people will look for: its path, and what is in it.
+fn folders(platform: &Platform) -> IndexSet<[String; 2]> {
+    let row = |path: &str, content: &str| [path.to_owned(), content.to_owned()];
+    let of_part = |part: &Part| {
+        let path = &part.place.path;
+        Some(match part.id {
+            PartId::Root => row(path, "Its children: projects and Applications"),
+            PartId::ArgoCd => row(path, "Argo CD's own install and settings"),
+            PartId::Crossplane => row(path, "Crossplane's chart and values"),
+            PartId::Providers(ProviderId::Cloud(cloud)) => {
+                row(tree::parent(path), &format!("{}: providers and their configs", cloud.title()))
+            }
+            PartId::Providers(ProviderId::Other(name)) => {
+                row(tree::parent(path), &format!("The provider `{name}`"))
+            }
+            PartId::AdmissionPolicies => {
+                row(path, "What keeps each environment's resources in its own account")
+            }
+            PartId::SecretStore => row(path, "The secret store, and what is fetched from it"),
+            PartId::Api(name) => {
+                row(&with_placeholder(path, name, "NAME"), "An API, with an example to copy")
+            }
+            PartId::EnvironmentConfigs => row(path, "What the APIs know of each environment"),
+            PartId::Infrastructure(name) => {
+                row(&with_placeholder(path, name, "ENV"), "An environment's cloud resources")
+            }
+            _ => return None,
+        })
     };
-    rows.extend(spec.apis.keys().map(|name| api(name)));
-    if !spec.apis.is_empty() {
-        let holds = "What the APIs know of each environment";
-        rows.push((layout.environment_configs().path, holds.to_owned()));
-    }
-    let infrastructure = |name: &str| {
-        let path = with_placeholder(&layout.infrastructure(name).path, name, "ENV");
-        (path, "An environment's cloud resources".to_owned())
-    };
-    rows.extend(spec.environments.keys().map(|name| infrastructure(name)));
-    rows.push((
-        ".planewright".to_owned(),
-        "What was last generated, for merging. Commit it; never edit it".to_owned(),
-    ));
-    rows.into_iter().collect()
+    let root = row(&platform.layout.place(PartId::Root).file, "The root Application");
+    let base =
+        row(".planewright", "What was last generated, for merging. Commit it; never edit it");
+    [root].into_iter().chain(platform.parts.iter().filter_map(of_part)).chain([base]).collect()
 }
 
 /// A path whose last part is `name`, with a placeholder for that. Any other stays as it is.
@@ -160,11 +150,10 @@ fn tasks(platform: &Platform) -> Vec<(&'static str, String)> {
         return vec![("Add a cloud", "add cloud aws".to_owned())];
     };
     let environment = spec.environments.keys().next().map_or("", |name| name);
-    let kind = ResourceKind::EXAMPLES
-        .iter()
-        .find(|kind| kind.provider().0 == cloud)
-        .map(spelling)
-        .unwrap_or_default();
+    let simplest = (platform.catalog.resources.iter())
+        .filter(|kind| kind.facts.cloud == cloud && kind.facts.example.is_some())
+        .min_by_key(|kind| kind.about.parameters.len());
+    let kind = simplest.map_or("KIND", |kind| &kind.name);
     let module = if cloud == Cloud::Terraform { " --module URL" } else { "" };
     let mut tasks = vec![
         ("Add a cloud resource", format!("add resource {kind} NAME --env {environment}")),
@@ -191,7 +180,7 @@ fn trusts<'a>(platform: &'a Platform) -> Vec<TrustRow<'a>> {
     for cloud in spec.clouds.iter().map(Account::cloud) {
         for trust in platform.pod(cloud).trusts {
             // With a name that it does not use, a row would repeat for Terraform's pod.
-            let name = trust.names_service_account().then(|| providers::service_account(cloud));
+            let name = trust.names_service_account().then(|| cloud.pin());
             let namespace = spec.crossplane.namespace();
             let row = TrustRow { trust, namespace, service_account: name.unwrap_or_default() };
             if !rows.contains(&row) {
@@ -201,7 +190,7 @@ fn trusts<'a>(platform: &'a Platform) -> Vec<TrustRow<'a>> {
     }
     rows.extend(secrets::trust(spec).map(|(trust, service_account)| TrustRow {
         trust,
-        namespace: EXTERNAL_SECRETS.name,
+        namespace: secrets::NAMESPACE,
         service_account: service_account.to_owned(),
     }));
     rows

@@ -1,86 +1,91 @@
-//! Spec and pins to a tree of files. Decisions are made here; the templates only spell them.
+//! A platform's parts and their pins to a tree of files. Decisions are made here; the templates only
+//! spell them.
 
 mod account_policy;
+mod addons;
 mod apis;
 mod application;
 mod apps;
 mod argocd;
+mod context;
 mod crossplane;
 mod developers;
 mod engine;
 mod environments;
 mod expose;
-mod house;
 mod manual;
+mod organisation;
 mod output;
 mod patches;
 mod project;
+mod projects;
 mod providers;
 mod resources;
 mod secrets;
+mod template_folder;
 mod terraform;
 mod tooling;
 
-use crate::platform::accounts::Accounts;
-use crate::platform::credentials::{self, Credential};
+use context::Platform;
 use output::Output;
 pub use output::Rendered;
-pub use resources::{Resource, ResourceKind};
+pub use resources::Resource;
 
 use crate::error::Result;
 use crate::pins::Pins;
-use crate::spec::Spec;
-use crate::spec::layout::Layout;
+use crate::platform::{Part, PartId};
 use crate::tree::Tree;
-
-/// What every part of the render works from.
-struct Platform<'s> {
-    spec: &'s Spec,
-    pins: &'s Pins,
-    layout: Layout<'s>,
-    accounts: Accounts<'s>,
-    credentials: Vec<Credential>,
-}
 
 /// Renders the repository, and `resources` beside it. Of `user_files` only the folder of the
 /// organisation's own templates is read.
 pub fn render(
-    spec: &Spec,
+    platform: &crate::platform::Platform,
     pins: &Pins,
     resources: &[Resource],
     user_files: &Tree,
 ) -> Result<Rendered> {
-    let platform = Platform {
-        spec,
-        pins,
-        layout: Layout::of(spec),
-        accounts: Accounts::of(spec),
-        credentials: credentials::credentials(spec),
-    };
-    let mut out = Output::new(&platform);
-    for part in [
-        argocd::render,
-        crossplane::render,
-        providers::render,
-        account_policy::render,
-        secrets::render,
-        apis::render,
-        expose::render,
-        environments::render,
-        apps::render,
-        tooling::render,
-        // Last, since it draws the Applications of the others.
-        manual::render,
-    ] {
-        part(&platform, &mut out)?;
+    let platform = Platform::new(platform, pins);
+    let mut out = Output::new(platform.spec);
+    for part in &platform.parts {
+        render_part(&platform, part, &mut out)?;
     }
-    house::render(spec, user_files, &mut out)?;
+    resources::examples(&platform, &mut out)?;
+    tooling::git_and_pipeline(&platform, &mut out)?;
+    manual::render(&platform, &mut out)?;
+    organisation::render(platform.spec, user_files, &mut out)?;
     let mut rendered = out.finish();
     for resource in resources {
-        let mut out = Output::new(&platform);
+        let mut out = Output::new(platform.spec);
         resource.render(&platform, &mut out)?;
         rendered.resources.append(&mut out.finish().files);
     }
-    patches::apply(spec, &mut rendered)?;
+    patches::apply(platform.spec, &mut rendered)?;
     Ok(rendered)
+}
+
+fn render_part(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    match part.id {
+        PartId::Root => argocd::root(platform, part, out),
+        PartId::Project(project) => projects::render(platform, part, project, out),
+        PartId::ArgoCd => argocd::install(platform, part, out),
+        PartId::CrossplaneBootstrap | PartId::AddonsParent => argocd::parent(platform, part, out),
+        PartId::CrossplaneCharts => crossplane::chart_repository(part, out),
+        PartId::Crossplane => crossplane::install(platform, part, out),
+        PartId::Functions => platform.crossplane_application(part).write(out),
+        PartId::Providers(provider) => providers::runtime(platform, part, provider, out),
+        PartId::Package(package) => providers::package(platform, part, package, out),
+        PartId::ProviderConfigs(provider) => providers::configs(platform, part, provider, out),
+        PartId::ProviderConfig(cloud, name) => providers::config(platform, part, cloud, name, out),
+        PartId::AdmissionPolicies => account_policy::render(platform, part, out),
+        PartId::SecretStore => secrets::render(platform, part, out),
+        PartId::EnvironmentConfigs => apis::environment_configs(platform, part, out),
+        PartId::Api(name) => apis::render(platform, part, name, out),
+        PartId::Addon(name) => addons::render(platform, part, name, out),
+        PartId::Expose => expose::render(platform, part, out),
+        PartId::Infrastructure(name) => environments::render(platform, part, name, out),
+        PartId::Developers(name) => developers::render(platform, part, name, out),
+        PartId::App(name) => apps::shared(platform, part, name, out),
+        PartId::AppIn { app, environment } => apps::instance(platform, part, app, environment, out),
+        PartId::Renovate => tooling::renovate(platform, part, out),
+    }
 }

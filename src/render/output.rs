@@ -7,8 +7,10 @@ use minijinja::{Environment, Value};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Platform, engine};
+use super::{engine, template_folder};
+use crate::catalog::{Component, TEMPLATE_SUFFIX};
 use crate::error::{Error, Result};
+use crate::spec::Spec;
 use crate::tree::{self, Tree};
 
 #[derive(Default)]
@@ -21,13 +23,6 @@ pub struct Rendered {
     pub resources: Tree,
 }
 
-/// An Application's place in the tree of Applications.
-pub struct Branch {
-    pub name: String,
-    pub parent: Option<String>,
-    pub wave: i32,
-}
-
 pub struct Output {
     engine: Environment<'static>,
     /// What every template may use.
@@ -36,13 +31,12 @@ pub struct Output {
     names: HashSet<(&'static str, String)>,
     /// The files that the spec's layout names, which may hold several objects.
     shared_files: HashSet<String>,
-    pub branches: Vec<Branch>,
 }
 
 impl Output {
-    pub fn new(platform: &Platform) -> Self {
-        let spec = platform.spec;
+    pub fn new(spec: &Spec) -> Self {
         let common = json!({
+            "platform_name": spec.name.replace('.', "-"),
             "repo": spec.repo,
             "argocd_namespace": spec.argocd.namespace(),
             "crossplane_namespace": spec.crossplane.namespace(),
@@ -58,19 +52,28 @@ impl Output {
                 .values()
                 .filter_map(|placement| placement.file.clone())
                 .collect(),
-            branches: Vec::new(),
         }
     }
 
     /// A template's text, to be part of a file.
     pub fn text(&self, template: &str, context: impl Serialize) -> Result<String> {
         let context = merge_maps([self.common.clone(), Serde(context).into()]);
-        let template = self.engine.get_template(&format!("{template}{}", engine::SUFFIX));
+        let template = self.engine.get_template(&format!("{template}{TEMPLATE_SUFFIX}"));
         template.and_then(|template| template.render(context)).map_err(|cause| {
             Error::environment(format!("a built-in template failed: {cause}")).hint(
                 "this is a fault in planewright: please report it, with your planewright.yaml",
             )
         })
+    }
+
+    /// What a component's templates write, by the path in its folder.
+    pub fn component<K>(
+        &self,
+        component: &Component<K>,
+        context: impl Serialize,
+    ) -> Result<BTreeMap<String, String>> {
+        let context = merge_maps([self.common.clone(), Serde(context).into()]);
+        template_folder::render(&component.folder, &component.templates, &context)
     }
 
     pub fn file(&mut self, path: &str, template: &str, context: impl Serialize) -> Result<()> {

@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use serde_json::json;
 
-use super::Platform;
-use super::application::{Cluster, MANAGEMENT_CLUSTER, root_wave};
+use super::application::{Cluster, MANAGEMENT_CLUSTER};
 use super::output::Output;
 use crate::error::Result;
-use crate::names::Group;
+use crate::names::{ClusterKind, Group};
 
 /// An entry of a project's list of kinds. Each field may be a pattern.
 #[serde_with::skip_serializing_none]
@@ -26,10 +24,12 @@ impl Kind {
     }
 }
 
-pub const ROOT: &str = "root";
-pub const ARGOCD: &str = "argocd";
-pub const CROSSPLANE: &str = "crossplane";
-pub const PLATFORM: &str = "platform";
+impl From<&ClusterKind> for Kind {
+    fn from(granted: &ClusterKind) -> Self {
+        let (group, kind) = granted.group_and_kind();
+        Self::new(group, kind)
+    }
+}
 
 pub const NAMESPACE: (&str, &str) = ("", "Namespace");
 pub const CRD: (&str, &str) = ("apiextensions.k8s.io", "CustomResourceDefinition");
@@ -42,14 +42,7 @@ pub fn kinds(list: &[(&str, &str)]) -> Vec<Kind> {
 
 #[derive(Serialize)]
 pub struct Project<'a> {
-    #[serde(skip)]
-    pub file: String,
-    /// Whether the layout names a project of the user's in its place.
-    #[serde(skip)]
-    pub is_users: bool,
-    pub name: String,
     pub description: String,
-    pub wave: i32,
     pub permanent: bool,
     pub chart_repos: BTreeSet<&'a str>,
     pub cluster: Cluster<'a>,
@@ -65,19 +58,9 @@ pub struct Project<'a> {
 
 impl<'a> Project<'a> {
     /// One that allows namespaced kinds in `namespaces` on the management cluster.
-    pub fn new(
-        platform: &Platform,
-        name: &str,
-        description: impl Into<String>,
-        namespaces: Vec<&'a str>,
-    ) -> Self {
-        let place = platform.layout.project(name);
+    pub fn new(description: impl Into<String>, namespaces: Vec<&'a str>) -> Self {
         Self {
-            is_users: place.is_named,
-            file: place.file,
-            name: place.name,
             description: description.into(),
-            wave: root_wave::PROJECTS,
             permanent: false,
             chart_repos: BTreeSet::new(),
             cluster: MANAGEMENT_CLUSTER,
@@ -90,23 +73,10 @@ impl<'a> Project<'a> {
         }
     }
 
-    pub fn text(&self, out: &mut Output) -> Result<String> {
-        out.claim("AppProject", &self.name)?;
-        out.text("argocd/project.yaml", self)
+    pub fn text(&self, name: &str, wave: i32, out: &mut Output) -> Result<String> {
+        out.claim("AppProject", name)?;
+        let mut context = serde_json::json!(self);
+        (context["name"], context["wave"]) = (name.into(), wave.into());
+        out.text("argocd/project.yaml", context)
     }
-
-    pub fn write(&self, out: &mut Output) -> Result<()> {
-        if self.is_users {
-            return Ok(());
-        }
-        let text = self.text(out)?;
-        out.add(&self.file, &text)
-    }
-}
-
-/// Takes over the project that Argo CD creates by itself, to leave nothing permitted in it.
-pub fn lock_default(platform: &Platform, out: &mut Output) -> Result<()> {
-    out.claim("AppProject", "default")?;
-    let file = platform.layout.project("default").file;
-    out.file(&file, "argocd/default-project.yaml", json!({"wave": root_wave::PROJECTS}))
 }

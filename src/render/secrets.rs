@@ -1,53 +1,31 @@
-//! External Secrets: the operator, the store, and an ExternalSecret for each credential.
+//! The secret store, and an ExternalSecret for each credential.
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use super::application::{Application, bootstrap_wave};
+use super::Platform;
+use super::application::Application;
 use super::output::Output;
-use super::project::{Project, kinds};
-use super::{Platform, apps};
 use crate::catalog::Cloud;
-use crate::catalog::addons::EXTERNAL_SECRETS;
+use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::error::Result;
 use crate::platform::authentication::{Trust, TrustMethod};
 use crate::platform::clouds::{aws, azure, gcp};
-use crate::platform::credentials::{STORE_SECRET, by_secret};
+use crate::platform::credentials::{Credential, STORE_SECRET, by_secret};
+use crate::platform::{Part, ProjectId};
 use crate::spec::{Secrets, Spec, Store, StoreAuth};
 
-const PROJECT: &str = "secrets";
-const GROUP: &str = "external-secrets.io";
+/// Where the operator runs, and the store's own account and credentials are.
+pub const NAMESPACE: &str = EXTERNAL_SECRETS;
 
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
-    let spec = platform.spec;
+pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    let (spec, place) = (platform.spec, &part.place);
     let Some(secrets) = &spec.secrets else { return Ok(()) };
-    apps::addon(platform, &EXTERNAL_SECRETS, &platform.layout.crossplane_bootstrap(), out)?;
-
-    let namespace = EXTERNAL_SECRETS.name;
-    let fetched: Vec<_> = platform.credentials.iter().filter(|it| it.store_key.is_some()).collect();
-    let mut readers = IndexSet::from([spec.crossplane.namespace(), spec.argocd.namespace()]);
-    readers.extend(fetched.iter().map(|credential| &*credential.namespace));
-    let namespaces = readers.iter().copied().chain([namespace]).collect();
-    Project {
-        cluster_kinds: kinds(&[(GROUP, "ClusterSecretStore")]),
-        only_kinds: kinds(&[(GROUP, "ExternalSecret"), ("", "ServiceAccount")]),
-        ..Project::new(
-            platform,
-            PROJECT,
-            "The secret store, and the credentials fetched from it",
-            namespaces,
-        )
-    }
-    .write(out)?;
-    let place = platform.layout.secret_store();
-    Application::new(platform, &place, PROJECT, namespace)
-        .in_wave(bootstrap_wave::PACKAGES_AND_SECRETS)
-        .write(out)?;
-
+    Application::new(platform, part, ProjectId::Secrets, NAMESPACE).write(out)?;
     let context = json!({
         "secrets": secrets,
-        "namespace": namespace,
-        "readers": readers,
+        "namespace": NAMESPACE,
+        "readers": readers(platform),
         "credentials": (secrets.auth == StoreAuth::Secret).then_some(STORE_SECRET),
         "has_service_account": !matches!(secrets.auth, StoreAuth::Secret | StoreAuth::PodIdentity),
         "annotations": annotations(secrets),
@@ -55,7 +33,7 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "project": secrets.project(&spec.clouds),
     });
     out.file(&place.inside("store.yaml"), "secrets/store.yaml", context)?;
-    for keys in by_secret(fetched) {
+    for keys in by_secret(fetched(platform)) {
         let credential = keys[0];
         let context =
             json!({"credential": credential, "keys": keys, "property": property(secrets)});
@@ -66,6 +44,16 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn fetched<'p>(platform: &'p Platform) -> impl Iterator<Item = &'p Credential> {
+    platform.credentials.iter().filter(|credential| credential.store_key.is_some())
+}
+
+/// The namespaces that may read from the store.
+pub fn readers<'p>(platform: &'p Platform) -> IndexSet<&'p str> {
+    let always = [platform.spec.crossplane.namespace(), platform.spec.argocd.namespace()];
+    always.into_iter().chain(fetched(platform).map(|credential| &*credential.namespace)).collect()
 }
 
 fn annotations(secrets: &Secrets) -> IndexMap<&'static str, &str> {
@@ -89,7 +77,7 @@ pub fn trust(spec: &Spec) -> Option<(Trust<'_>, &'static str)> {
     let trust = match secrets.store {
         // Pod Identity works only for the operator's own pod.
         Store::AwsSecretsManager if secrets.auth == StoreAuth::PodIdentity => {
-            return Some((Trust::new(TrustMethod::AwsPodIdentity, None), EXTERNAL_SECRETS.name));
+            return Some((Trust::new(TrustMethod::AwsPodIdentity, None), EXTERNAL_SECRETS));
         }
         Store::AwsSecretsManager => Trust::new(TrustMethod::AwsOidc, secrets.role_arn.as_deref()),
         Store::AzureKeyVault => {

@@ -5,10 +5,22 @@ use serde_json::json;
 use super::Platform;
 use super::output::Output;
 use crate::error::Result;
+use crate::platform::Part;
 use crate::spec::{Ci, CiKind};
 use crate::text::shell_word;
 
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+pub fn renovate(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+    let spec = platform.spec;
+    let clouds =
+        spec.clouds.iter().map(|account| account.cloud()).filter(|cloud| cloud.is_family());
+    let context = json!({
+        "families": clouds.map(|cloud| json!({"name": cloud, "title": cloud.title()})).collect::<Vec<_>>(),
+        "pins_planewright": spec.ci.as_ref().is_some_and(|ci| ci.tag.is_some()),
+    });
+    out.file(&part.place.file, "renovate.json", context)
+}
+
+pub fn git_and_pipeline(platform: &Platform, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
     let expose = spec.argocd.expose.as_ref();
     let has_own_certificate = expose.is_some_and(|it| it.tls.is_some() && it.issuer().is_none());
@@ -17,14 +29,6 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         .collect();
     out.file(".gitignore", "gitignore", json!({"credential_files": credential_files}))?;
     out.file(".gitattributes", "gitattributes", json!({}))?;
-
-    let clouds =
-        spec.clouds.iter().map(|account| account.cloud()).filter(|cloud| cloud.is_family());
-    let context = json!({
-        "families": clouds.map(|cloud| json!({"name": cloud, "title": cloud.title()})).collect::<Vec<_>>(),
-        "pins_planewright": spec.ci.as_ref().is_some_and(|ci| ci.tag.is_some()),
-    });
-    out.file(&platform.layout.renovate(), "renovate.json", context)?;
 
     let Some(ci) = &spec.ci else { return Ok(()) };
     let (path, template) = match ci.kind {

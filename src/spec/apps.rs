@@ -1,12 +1,11 @@
-//! The spec's `apps`, `addons` and `apis`.
+//! The spec's `apps` and `apis`.
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::catalog::Cloud;
-use crate::catalog::addons::{self, Addon};
+use crate::catalog::{Arguments, Cloud};
 use crate::names::{ChartRepo, DnsName, Identifier, Label, ModuleSource, VersionText};
 
 #[serde_with::skip_serializing_none]
@@ -70,23 +69,19 @@ pub enum SyncMode {
     Manual,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum AddonName {
-    CertManager,
-    Traefik,
-}
-
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
 pub struct Api {
-    /// The cloud whose bucket backs it, or `terraform` for a module.
+    /// The catalog's API template. Any further key is one of its parameters. Absent: `bucket`, or on Terraform `terraform-module`.
+    pub template: Option<Label>,
+    /// The cloud that its resources are made in, or `terraform` for a module.
     pub cloud: Cloud,
     /// Its API group, such as `platform.acme.example`.
     pub group: DnsName,
-    /// The module's address, for `cloud: terraform`.
+    /// The module's address, for the template `terraform-module`.
     pub module: Option<ModuleSource>,
+    #[serde(flatten)]
+    further_arguments: Arguments,
 }
 
 impl App {
@@ -96,22 +91,17 @@ impl App {
     }
 }
 
-impl AddonName {
-    pub fn addon(self) -> &'static Addon {
-        match self {
-            Self::CertManager => &addons::CERT_MANAGER,
-            Self::Traefik => &addons::TRAEFIK,
-        }
-    }
-}
-
 impl Api {
-    /// The service that its Composition's resources come from.
-    pub fn service(&self) -> Option<&'static str> {
-        match self.cloud {
-            Cloud::Aws => Some("s3"),
-            Cloud::Azure | Cloud::Gcp => Some("storage"),
-            Cloud::Terraform => None,
-        }
+    pub fn default_template(cloud: Cloud) -> &'static str {
+        if cloud == Cloud::Terraform { "terraform-module" } else { "bucket" }
+    }
+
+    pub fn template(&self) -> &str {
+        self.template.as_deref().unwrap_or(Self::default_template(self.cloud))
+    }
+
+    pub fn arguments(&self) -> Arguments {
+        let module = self.module.iter().map(|it| ("module".to_owned(), it.to_string().into()));
+        self.further_arguments.clone().into_iter().chain(module).collect()
     }
 }

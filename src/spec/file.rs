@@ -2,12 +2,15 @@
 
 use std::sync::OnceLock;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::canonical::{SCHEMA_LINE, heading, own_comments};
 use super::validate::refuse_credentials;
 use super::{FILE_NAME, FORMAT, Setting, Spec, order, read};
+use crate::catalog::Version;
 use crate::error::{Error, Place, Result};
+use crate::names::PackageReference;
 use crate::text;
 use crate::yaml::edit::{self, Action, Edit, Fragment, Piece};
 use crate::yaml::{self, Entry, Node, Route, Step};
@@ -102,6 +105,11 @@ impl SpecFile {
         if setting.route.0.len() > 1 && setting.route.0[0] == Step::Key("environments".into()) {
             self.spell_out_environments()?;
         }
+        if let [Step::Key(section), Step::Key(_), ..] = &setting.route.0[..]
+            && section == "addons"
+        {
+            self.turn_addons_into_map()?;
+        }
         let root = self.root()?;
         let (current, sections) = (root.follow(&setting.route.0), root.entries().len());
         let edited = match &setting.value {
@@ -195,6 +203,37 @@ impl SpecFile {
                 self.set(&Setting::new(path, rest, flag))
             }
         }
+    }
+
+    /// Sets the version at `key`, which may be that of a package in `crossplane.providers`.
+    pub fn set_version(&mut self, key: &str, version: &Version, flag: &str) -> Result<()> {
+        const PACKAGES: &str = "crossplane.providers";
+        let index =
+            key.strip_prefix(PACKAGES).and_then(|rest| rest.strip_prefix('.')?.parse().ok());
+        let Some(index) = index else { return self.set(&Setting::new(key, version, flag)) };
+        let route = Route::dotted(PACKAGES).index(index);
+        let old = self.root()?.follow(&route.0).and_then(Node::text).unwrap_or_default();
+        let package = old.trim_end_matches(PackageReference::split(old).version.unwrap_or(""));
+        self.set(&Setting { route, ..Setting::new(key, format!("{package}{version}"), flag) })
+    }
+
+    /// Only the map form has room for an add-on's parameters.
+    fn turn_addons_into_map(&mut self) -> Result<()> {
+        let Some(yaml::Value::List(items)) = self.root()?.get("addons").map(|it| &it.value) else {
+            return Ok(());
+        };
+        let names = items.iter().filter_map(Node::text);
+        let map: IndexMap<_, _> = names.map(|name| (name, serde_json::json!({}))).collect();
+        let (setting, comments) =
+            (Setting::new("addons", map, Self::IMPLIED), own_comments(&self.text));
+        self.set(&setting)?;
+        if own_comments(&self.text) < comments {
+            let error = Error::input("`addons` has to become a map, which would lose its comments");
+            return Err(
+                self.locate(error.at_key("addons").hint("write each `- NAME` as `NAME: {}`"))
+            );
+        }
+        Ok(())
     }
 
     /// The first environment to be named would otherwise take the place of the implied one.

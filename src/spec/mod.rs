@@ -2,6 +2,7 @@
 //!
 //! The doc comments on these types are the JSON Schema's descriptions and the spec reference.
 
+mod addons;
 mod apps;
 mod argocd;
 mod canonical;
@@ -9,7 +10,6 @@ mod clouds;
 mod conventions;
 mod environments;
 mod file;
-pub mod layout;
 mod least_privilege;
 mod order;
 mod placement;
@@ -22,12 +22,16 @@ mod validate;
 
 use std::collections::BTreeMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::names::{DnsName, Label, PartName, Registry, RelativePath, VersionText};
-pub use apps::{AddonName, Api, App, AppKind, SyncMode};
+use crate::names::{
+    DnsName, Label, PartName, ProviderReference, Registry, RelativePath, VersionText,
+};
+pub use crate::platform::layout;
+pub use addons::{Addons, AddonsParent};
+pub use apps::{Api, App, AppKind, SyncMode};
 pub use argocd::{ArgoCd, ExposeKind, Install, Sso, SsoKind};
 pub use clouds::{
     Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
@@ -36,15 +40,12 @@ pub use conventions::{Check, Ci, CiKind, Patch};
 pub use environments::{DEFAULT_CONFIG, Environment};
 pub use file::SpecFile;
 pub use least_privilege::{LeastPrivilege, Restriction};
-use placement::Placement;
-pub use placement::WILDCARD;
+pub use placement::{Placement, WILDCARD};
 pub use repo::{Repo, RepoAuth};
 pub use secrets::{Secrets, Store, StoreAuth};
 pub use setting::Setting;
 pub use url::RepoUrl;
 pub use validate::{check_environment_name, credential_warnings};
-
-use crate::catalog::releases::{GO_TEMPLATING, PATCH_AND_TRANSFORM};
 
 pub const FILE_NAME: &str = "planewright.yaml";
 pub const FORMAT: u32 = 1;
@@ -63,6 +64,9 @@ pub struct Spec {
     pub name: DnsName,
     /// The Git repository that Argo CD reads.
     pub repo: Repo,
+    /// Folders of the organisation's own components, which are used like the built-in ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub catalogs: Vec<RelativePath>,
     /// How Argo CD is installed and reached.
     #[serde(default, skip_serializing_if = "is_default")]
     pub argocd: ArgoCd,
@@ -90,9 +94,12 @@ pub struct Spec {
     /// The apps, by name.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub apps: IndexMap<Label, App>,
-    /// Platform apps to install from the catalog. Without them, `argocd.expose` takes them as present.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub addons: Vec<AddonName>,
+    /// The catalog's add-ons to install: a list of names, or a map from each name to its parameters. Without them, `argocd.expose` takes Traefik and cert-manager as present.
+    #[serde(default, skip_serializing_if = "Addons::is_empty")]
+    pub addons: Addons,
+    /// The Application that syncs the add-ons and `argocd.expose`. `init` writes the newer choice. Absent: `expose-bootstrap`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub addons_parent: Option<AddonsParent>,
     /// A pipeline that checks every change and proposes upgrades.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub ci: Option<Ci>,
@@ -125,6 +132,9 @@ pub struct Crossplane {
     /// Which kinds resources use. Crossplane 1 has only `cluster`. Absent: `namespaced`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<Scope>,
+    /// Providers beside the clouds': the catalog's by name, with config and RBAC, and any other by its package and first version.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub providers: Vec<ProviderReference>,
     /// Composition functions, without `function-`. One that the catalog lacks needs a version.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<Label>,
@@ -155,14 +165,6 @@ impl Crossplane {
 }
 
 impl Spec {
-    /// The functions asked for, and those that the APIs' Compositions need.
-    pub fn functions(&self) -> Vec<&str> {
-        let asked_for = self.crossplane.functions.iter().map(|name| &**name);
-        let needed =
-            if self.apis.is_empty() { &[][..] } else { &[PATCH_AND_TRANSFORM, GO_TEMPLATING] };
-        asked_for.chain(needed.iter().copied()).collect::<IndexSet<_>>().into_iter().collect()
-    }
-
     pub fn restricts(&self, restriction: Restriction) -> bool {
         self.least_privilege.get(restriction) == Some(true)
     }

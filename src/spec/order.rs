@@ -8,14 +8,15 @@ use crate::yaml::{Entry, Node, Step, Style};
 
 /// The sections that are maps by name, and whose order means nothing. That of `environments` does:
 /// the first gets the examples.
-const SORTED_SECTIONS: [&str; 5] = ["apis", "apps", "clouds", "layout", "versions"];
+const SORTED_SECTIONS: [&str; 6] = ["addons", "apis", "apps", "clouds", "layout", "versions"];
 
 /// The order of sections. It is that of `init`, but for `apis`: after `clouds`, which often ends
 /// the file, it would land on the same line as a first app, another cloud or another environment.
-const SECTIONS: [&str; 20] = [
+const SECTIONS: [&str; 22] = [
     "format",
     "name",
     "repo",
+    "catalogs",
     "argocd",
     "crossplane",
     "leastPrivilege",
@@ -26,6 +27,7 @@ const SECTIONS: [&str; 20] = [
     "environments",
     "apps",
     "addons",
+    "addonsParent",
     "ci",
     "versions",
     "patches",

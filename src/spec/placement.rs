@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::Spec;
 use crate::error::{Error, Result};
 use crate::names::{DnsName, RelativePath};
-use crate::text;
 
 /// In a part such as `provider-aws-*`, and in its name and file, this stands for any service.
 pub const WILDCARD: char = '*';
@@ -23,31 +22,7 @@ pub struct Placement {
     pub file: Option<String>,
 }
 
-/// The parts that every platform may have.
-const PARTS: [&str; 17] = [
-    "root",
-    "admission-policies",
-    "argocd",
-    "argocd-cm",
-    "argocd-expose",
-    "crossplane",
-    "crossplane-bootstrap",
-    "crossplane-helm-secret",
-    "environment-configs",
-    "expose-bootstrap",
-    "functions",
-    "secret-store",
-    "apps",
-    "renovate",
-    "cert-manager",
-    "external-secrets",
-    "traefik",
-];
-
-/// How the names of the parts of clouds, functions, environments and APIs start.
-const PREFIXES: [&str; 7] =
-    ["project-", "provider-", "providers-", "function-", "infrastructure-", "developers-", "api-"];
-
+/// Whether each key names a part is for `platform/` to say, which knows the parts.
 pub(super) fn validate(spec: &Spec) -> Result<()> {
     for (part, placement) in &spec.layout {
         let at =
@@ -66,28 +41,17 @@ pub(super) fn validate(spec: &Spec) -> Result<()> {
             .iter()
             .try_for_each(|file| sample(file).parse::<RelativePath>().map(drop))
             .map_err(at(".file"))?;
-        let is_known = PARTS.contains(&&**part)
-            || PREFIXES.iter().any(|prefix| part.starts_with(prefix))
-            || spec.app_of_part(part).is_some();
-        if !is_known {
-            let hint =
-                text::suggest(part, PARTS.into_iter().chain(spec.apps.keys().map(|name| &**name)));
-            return Err(at("")(Error::input(format!("unknown key `{part}`")).hint(hint)));
-        }
     }
     Ok(())
 }
 
 impl Spec {
-    /// The app that a part of the layout belongs to, and the environment if it is about one.
-    pub fn app_of_part<'p>(&self, part: &'p str) -> Option<(&'p str, Option<&'p str>)> {
-        let mut splits =
-            part.match_indices('-').map(|(dash, _)| (&part[..dash], &part[dash + 1..]));
-        let is_instance = |(app, environment): &(&str, &str)| {
-            self.apps.contains_key(*app) && self.environments.contains_key(*environment)
+    /// Whether an app's Application has this name, in any environment.
+    pub fn has_app_named(&self, name: &str) -> bool {
+        let is_instance = |(dash, _)| {
+            self.apps.contains_key(&name[..dash])
+                && self.environments.contains_key(&name[dash + 1..])
         };
-        let instance =
-            || splits.find(is_instance).map(|(app, environment)| (app, Some(environment)));
-        self.apps.contains_key(part).then_some((part, None)).or_else(instance)
+        self.apps.contains_key(name) || name.match_indices('-').any(is_instance)
     }
 }

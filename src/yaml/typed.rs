@@ -19,10 +19,7 @@ use crate::text;
 
 /// Reads a file of one document. An error has the file, the line and the cause.
 pub fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
-    deserialize(&parse_document(file, text)?).map_err(|mismatch| {
-        let span = mismatch.span.clone().unwrap_or_default();
-        mismatch.to_error("the file").at(Location::new(file, text, span))
-    })
+    deserialize(&parse_document(file, text)?).map_err(|mismatch| mismatch.in_file(file, text))
 }
 
 /// Reads a data file that is compiled into the program, and that the tests therefore read too.
@@ -80,6 +77,12 @@ impl Mismatch {
                 Error::input(message).hint(hint.as_deref().unwrap_or("correct this value"))
             }
         }
+    }
+
+    /// The error at its line in the `text` that was parsed.
+    pub fn in_file(&self, file: &str, text: &str) -> Error {
+        let span = self.span.clone().unwrap_or_default();
+        self.to_error("the file").at(Location::new(file, text, span))
     }
 
     /// An error passes every node on its way to the root, and the first of them is its place.
@@ -150,7 +153,7 @@ impl<'n> Reader<'n> {
     }
 
     fn integer<V: Visitor<'n>>(self, visitor: V, expected: &str) -> Result<V::Value, Mismatch> {
-        let value = de::Deserializer::deserialize_any(self, visitor);
+        let value = de::Deserializer::deserialize_any(self.0.to_json(), visitor);
         value.map_err(|_| wrong_type(expected, "write it without quotes"))
     }
 }
@@ -158,22 +161,20 @@ impl<'n> Reader<'n> {
 impl<'n> de::Deserializer<'n> for Reader<'n> {
     type Error = Mismatch;
 
-    /// With no type to go by, a scalar has the type that Kubernetes would give it.
+    /// With no type to go by, a scalar is a flag or a number only if that spells it the same.
+    /// So `1.10`, `007` and `no` are text, and nothing that was typed is lost.
     fn deserialize_any<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        use serde_json::Value as Json;
-        match &self.0.value {
-            Value::Map(_) => self.deserialize_map(visitor),
-            Value::List(_) => self.deserialize_seq(visitor),
-            Value::Scalar(text) => match self.0.to_json() {
-                Json::Null => visitor.visit_unit(),
-                Json::Bool(truth) => visitor.visit_bool(truth),
-                Json::Number(number) => match (number.as_u64(), number.as_i64()) {
-                    (Some(unsigned), _) => visitor.visit_u64(unsigned),
-                    (_, Some(signed)) => visitor.visit_i64(signed),
-                    _ => visitor.visit_f64(number.as_f64().unwrap_or_default()),
-                },
-                _ => visitor.visit_borrowed_str(text),
-            },
+        let text = match &self.0.value {
+            Value::Map(_) => return self.deserialize_map(visitor),
+            Value::List(_) => return self.deserialize_seq(visitor),
+            Value::Scalar(text) => text,
+        };
+        match self.0.to_json() {
+            serde_json::Value::Null => visitor.visit_unit(),
+            typed if typed.to_string() == **text => {
+                typed.deserialize_any(visitor).map_err(de::Error::custom)
+            }
+            _ => visitor.visit_borrowed_str(text),
         }
     }
 
@@ -342,12 +343,13 @@ mod tests {
 
     #[test]
     fn the_type_decides_how_a_scalar_is_read() {
-        let text = "<<: {port: 80}\nversion: 1.10\nsync: manual\nneeds:\nvalues: [1.10, no, '1']";
+        let text =
+            "<<: {port: 80}\nversion: 1.10\nsync: manual\nneeds:\nvalues: [1.10, no, '1', 1]";
         let expected = Chart {
             version: "1.10".to_owned(),
             port: Some(80),
             sync: Some(Sync::Manual),
-            values: json!([1.1, false, "1"]),
+            values: json!(["1.10", "no", "1", 1]),
             ..Chart::default()
         };
         assert_eq!(read::<Chart>("chart.yaml", text).unwrap(), expected);

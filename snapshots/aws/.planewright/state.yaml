@@ -1,2 +1,2 @@
-writtenBy: 0.1.0
+writtenBy: 0.2.0
 scope: namespaced

@@ -91,7 +91,7 @@ pub fn self_management(bench: &mut Bench) -> Result<()> {
         && !bench.has(&application)
     {
         bench.supply(&application);
-        bench.supply(&bench.layout.project("argocd").file);
+        bench.supply(&bench.layout.project(crate::platform::ProjectId::ArgoCd).file);
     }
     Ok(())
 }

@@ -77,7 +77,9 @@ pub fn infrastructure(bench: &mut Bench) -> Result<()> {
             && tree::under(&bench.project.files, &place.path).next().is_some()
         {
             bench.supply(&place.file);
-            bench.supply(&bench.layout.project(&format!("infrastructure-{name}")).file);
+            bench.supply(
+                &bench.layout.project(crate::platform::ProjectId::Infrastructure(name)).file,
+            );
         }
     }
     Ok(())

@@ -1,10 +1,12 @@
 //! `planewright add api`
 
+use super::arguments::{self, ParamArgs, Shorthand};
 use super::{Draft, verb};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::Result;
-use crate::names::{DnsName, Label, ModuleSource};
+use crate::names::{DnsName, Label};
+use crate::platform::services_on;
 use crate::spec::Api;
 
 /// Add an API of your own: a definition, a Composition and an example to copy
@@ -15,7 +17,11 @@ pub struct Args {
     /// Its name: object-store gives the kind ObjectStore
     name: Option<String>,
 
-    /// The cloud whose bucket backs it, or terraform for a module
+    /// The catalog's API template [default: bucket, or on terraform terraform-module]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+
+    /// The cloud that its resources are made in, or terraform for a module
     #[arg(long, ignore_case = true)]
     cloud: Option<Cloud>,
 
@@ -26,6 +32,9 @@ pub struct Args {
     /// The module's address, for --cloud terraform
     #[arg(long, value_name = "URL")]
     module: Option<String>,
+
+    #[command(flatten)]
+    params: ParamArgs,
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
@@ -40,20 +49,20 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         asker,
         "API group, such as platform.acme.example",
     )?;
-    let module = (cloud == Cloud::Terraform || args.module.is_some())
-        .then(|| {
-            ask::text_or_ask::<ModuleSource>(
-                args.module.as_deref(),
-                "--module",
-                asker,
-                "The module's address",
-            )
-        })
-        .transpose()?;
-    let api = Api { cloud, group, module };
-    draft.need(cloud, api.service(), "--cloud")?;
-    draft.set(&format!("apis.{name}.cloud"), Some(cloud), "--cloud")?;
-    draft.set(&format!("apis.{name}.group"), Some(api.group), "--group")?;
-    draft.set(&format!("apis.{name}.module"), api.module, "--module")?;
-    Ok(format!("{} the API {name}", verb(!draft.spec.apis.contains_key(&name))))
+    let (key, existing) = (format!("apis.{name}"), draft.spec.apis.get(&name));
+    let kept = existing.and_then(|api| api.template.as_deref());
+    let usual = kept.unwrap_or(Api::default_template(cloud)).to_owned();
+    let (is_new, is_chosen) = (existing.is_none(), args.template.is_some());
+    let template =
+        arguments::choose(&draft.catalog.apis, args.template.or(Some(usual)), "--template", asker)?;
+    draft.need(cloud, None, "--cloud")?;
+    for service in services_on(cloud, template).map_err(|error| error.at_flag("--cloud"))? {
+        draft.need(cloud, Some(service), "--cloud")?;
+    }
+    draft.set(&format!("{key}.template"), is_chosen.then_some(&template.name), "--template")?;
+    draft.set(&format!("{key}.cloud"), Some(cloud), "--cloud")?;
+    draft.set(&format!("{key}.group"), Some(group), "--group")?;
+    let module = Shorthand { flag: "--module", parameter: "module", value: args.module };
+    draft.set_arguments(&key, template, args.params, &[module])?;
+    Ok(format!("{} the API {name}", verb(is_new)))
 }

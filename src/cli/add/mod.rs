@@ -1,9 +1,12 @@
 //! `planewright add`: each part edits the spec, and the one road does the rest.
 
+mod addon;
 mod api;
 mod app;
+mod arguments;
 mod cloud;
 mod env;
+mod provider;
 mod ranges;
 mod resource;
 mod service;
@@ -15,12 +18,13 @@ use super::Outcome;
 use super::ask::{self, Asker};
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
+use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::generate::{Project, Request};
 use crate::render::Resource;
 use crate::spec::{Setting, Spec, SpecFile};
 
-/// Add a cloud, service, environment, app, resource or API, in one commit
+/// Add a cloud, service, environment, app, resource, API, add-on or provider, in one commit
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   planewright add service aws:ec2
@@ -41,18 +45,23 @@ enum Part {
     App(app::Args),
     Resource(resource::Args),
     Api(api::Args),
+    Addon(addon::Args),
+    Provider(provider::Args),
 }
 
 impl Part {
     /// One with no arguments yet, which then asks for its own.
     fn ask(asker: &Asker) -> Result<Self> {
-        Ok(match *asker.choose("Add", &["cloud", "service", "env", "app", "resource", "api"])? {
+        let parts = ["cloud", "service", "env", "app", "resource", "api", "addon", "provider"];
+        Ok(match *asker.choose("Add", &parts)? {
             "cloud" => Self::Cloud(cloud::Args::default()),
             "service" => Self::Service(service::Args::default()),
             "env" => Self::Env(env::Args::default()),
             "app" => Self::App(app::Args::default()),
             "resource" => Self::Resource(resource::Args::default()),
-            _ => Self::Api(api::Args::default()),
+            "api" => Self::Api(api::Args::default()),
+            "addon" => Self::Addon(addon::Args::default()),
+            _ => Self::Provider(provider::Args::default()),
         })
     }
 }
@@ -62,6 +71,7 @@ struct Draft<'a> {
     /// The spec as it was.
     spec: Spec,
     file: SpecFile,
+    catalog: &'a Catalog,
     project: &'a Project,
     resources: Vec<Resource>,
     advice: Vec<String>,
@@ -86,8 +96,14 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let writer = Writer::find(&args.change, ui)?;
     let file = writer.project.spec_file()?;
     let (spec, settings) = (file.parse()?, args.change.write.settings()?);
+    // `--set catalogs=…` may bring the very component that is added.
+    let mut with_settings = file.clone();
+    let of_catalogs = |setting: &&Setting| setting.is_within("catalogs");
+    settings.iter().filter(of_catalogs).try_for_each(|setting| with_settings.set(setting))?;
+    let catalog = writer.project.catalog(&with_settings)?;
     let mut draft = Draft {
         spec,
+        catalog: &catalog,
         file,
         project: &writer.project,
         resources: Vec::new(),
@@ -103,6 +119,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::App(args) => app::add(args, &mut draft),
         Part::Resource(args) => resource::add(args, &mut draft),
         Part::Api(args) => api::add(args, &mut draft),
+        Part::Addon(args) => addon::add(args, &mut draft),
+        Part::Provider(args) => provider::add(args, &mut draft),
     }?;
     let request = Request { resources: draft.resources, is_addition: true, ..Request::default() };
     let mut plan = writer.plan(draft.file, request)?;

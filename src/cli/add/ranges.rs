@@ -51,19 +51,3 @@ fn ranges_in(node: &Node) -> Vec<Ipv4Net> {
     let own = node.text().and_then(|text| text.parse().ok());
     own.into_iter().chain(children.flat_map(ranges_in)).collect()
 }
-
-pub fn parse(text: &str, prefix_lengths: RangeInclusive<u8>) -> Result<Ipv4Net> {
-    let range: Ipv4Net = text.parse().map_err(|_| {
-        Error::input(format!("{text:?} is not an IPv4 range")).hint("write it as in 10.20.0.0/16")
-    })?;
-    if !prefix_lengths.contains(&range.prefix_len()) {
-        let (widest, narrowest) = prefix_lengths.into_inner();
-        return Err(Error::input(format!("this network cannot be a /{}", range.prefix_len()))
-            .hint(format!("choose a size from /{widest} to /{narrowest}")));
-    }
-    if range != range.trunc() {
-        return Err(Error::input(format!("{range} does not start at its range's first address"))
-            .hint(format!("did you mean {}?", range.trunc())));
-    }
-    Ok(range)
-}

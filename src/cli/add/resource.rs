@@ -1,16 +1,20 @@
 //! `planewright add resource`
 
-use ipnet::Ipv4Net;
+use std::cell::LazyCell;
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use super::Draft;
-use super::ranges::{self, AddressRanges};
+use super::arguments::{self, ParamArgs, Shorthand};
+use super::ranges::AddressRanges;
+use crate::catalog::kinds::ResourceKind;
+use crate::catalog::{Catalog, Component, ParameterType};
 use crate::cli::ask;
 use crate::error::{Error, Result};
 use crate::inventory::Files;
-use crate::names::{Label, ModuleSource};
-use crate::render::{Resource, ResourceKind};
-use crate::spec::layout::Layout;
-use crate::spec::spelling;
+use crate::names::Label;
+use crate::platform::layout::Layout;
+use crate::render::Resource;
 use crate::tree::{self, Tree};
 use crate::{text, yaml};
 
@@ -20,9 +24,9 @@ use crate::{text, yaml};
   planewright add resource aws-bucket logs --env dev
   planewright add resource aws-vpc main --env dev --connection-secret main-vpc")]
 pub struct Args {
-    /// What to create
-    #[arg(ignore_case = true)]
-    kind: Option<ResourceKind>,
+    /// What to create: one of these, or of your own catalog
+    #[arg(value_parser = AnyKind)]
+    kind: Option<String>,
 
     /// Its name in Kubernetes
     name: Option<String>,
@@ -46,67 +50,96 @@ pub struct Args {
     /// A network's addresses, such as 10.20.0.0/16 [default: a /16 that no other network has]
     #[arg(long, value_name = "RANGE")]
     cidr: Option<String>,
+
+    #[command(flatten)]
+    params: ParamArgs,
+}
+
+/// Shows the built-in kinds in help and completions, and takes any name: only later is there a
+/// repository whose catalog can judge it.
+#[derive(Clone)]
+struct AnyKind;
+
+impl TypedValueParser for AnyKind {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        value: &std::ffi::OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, argument, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        let kinds = Catalog::built_in().resources.iter();
+        Some(Box::new(
+            kinds.map(|kind| PossibleValue::new(&*kind.name).help(&kind.about.description)),
+        ))
+    }
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     let asker = draft.asker;
-    let kind = ask::given_or(args.kind, "KIND", asker, |asker| asker.choose_value("Resource"))?;
-    let (cloud, service) = kind.provider();
-    draft.need(cloud, service, &spelling(&kind))?;
+    let kind = arguments::choose(&draft.catalog.resources, args.kind, "KIND", asker)?;
+    draft.need(kind.facts.cloud, kind.facts.service.as_deref(), &kind.name)?;
     let name: Label = ask::text_or_ask(args.name.as_deref(), "NAME", asker, "Its name")?;
     let environment = environment(args.environment, draft)?;
 
-    let misplaced = [
-        ("--module", &args.module, kind == ResourceKind::TerraformRemote, "terraform-remote"),
-        (
-            "--resource-group",
-            &args.resource_group,
-            kind == ResourceKind::AzureNetwork,
-            "azure-network",
-        ),
-        ("--cidr", &args.cidr, kind.is_network(), "a network"),
+    let shorthands = [
+        Shorthand { flag: "--module", parameter: "module", value: args.module },
+        Shorthand {
+            flag: "--resource-group",
+            parameter: "resourceGroup",
+            value: args.resource_group,
+        },
+        Shorthand { flag: "--cidr", parameter: "cidr", value: args.cidr },
     ];
-    for (flag, value, is_taken, taker) in misplaced {
-        if value.is_some() && !is_taken {
-            let error = Error::input(format!("only {taker} takes this"));
-            return Err(error.at_flag(flag).hint("leave it out"));
+    let given = args.params.gather(kind, &shorthands, asker, |_| false)?;
+    let mut resource = Resource {
+        arguments: given.into_iter().map(|argument| (argument.name, argument.value)).collect(),
+        connection_secret: (args.connection_secret.as_deref())
+            .map(|name| ask::parse(name, "--connection-secret"))
+            .transpose()?,
+        ..Resource::new(&kind.name, &name, &environment)
+    };
+    choose_ranges(&mut resource, kind, draft)?;
+    for (parameter, about) in &kind.about.parameters {
+        let Some(other) = &about.references else { continue };
+        if !resource.arguments.contains_key(&**parameter) && about.default.is_none() {
+            let ResourceKind { cloud, service, .. } = &draft.catalog.resources.get(other)?.facts;
+            draft.need(*cloud, service.as_deref(), &kind.name)?;
+            draft.resources.push(Resource::new(other, &name, &environment));
         }
     }
-    let mut resource = Resource::new(kind, name.clone(), environment.clone());
-    resource.connection_secret =
-        args.connection_secret.map(|it| ask::parse(&it, "--connection-secret")).transpose()?;
-    resource.resource_group =
-        args.resource_group.map(|it| ask::parse(&it, "--resource-group")).transpose()?;
-    if kind == ResourceKind::TerraformRemote {
-        let module: ModuleSource =
-            ask::text_or_ask(args.module.as_deref(), "--module", asker, "The module's address")?;
-        module.check_fetchable().map_err(|error| error.at_flag("--module"))?;
-        resource.module = Some(module);
-    }
-    if kind.is_network() {
-        resource.cidr = Some(address_range(&resource, args.cidr.as_deref(), draft)?);
-    }
-    if kind == ResourceKind::AzureNetwork && resource.resource_group.is_none() {
-        draft.resources.push(Resource::new(
-            ResourceKind::AzureResourceGroup,
-            name.clone(),
-            environment.clone(),
-        ));
-    }
     draft.resources.push(resource);
-    Ok(format!("Add the {} {name} to {environment}", spelling(&kind)))
+    draft.advice.extend(kind.about.notice.iter().map(|notice| format!("{name}: {notice}")));
+    Ok(format!("Add the {} {name} to {environment}", kind.name))
 }
 
-fn address_range(network: &Resource, given: Option<&str>, draft: &mut Draft) -> Result<Ipv4Net> {
+/// Gives a network a free address range, or warns if the one that it has overlaps another's.
+fn choose_ranges(
+    network: &mut Resource,
+    kind: &Component<ResourceKind>,
+    draft: &mut Draft,
+) -> Result<()> {
     let own_file = network.path(Layout::of(&draft.spec));
-    let taken = AddressRanges::among(&Files::parse(&draft.project.files), &own_file);
-    let Some(text) = given else { return taken.free(&own_file) };
-    let prefix_lengths = if network.kind == ResourceKind::AwsVpc { 16..=28 } else { 8..=29 };
-    let range = ranges::parse(text, prefix_lengths).map_err(|error| error.at_flag("--cidr"))?;
-    draft.advice.extend(taken.overlap(range).map(|(other, file)| {
-        format!("{range} overlaps {other} in {file}, so the two networks can never be peered")
-    }));
-    Ok(range)
+    let taken =
+        LazyCell::new(|| AddressRanges::among(&Files::parse(&draft.project.files), &own_file));
+    for (name, parameter) in
+        kind.about.parameters.iter().filter(|(_, it)| it.kind == ParameterType::Cidr)
+    {
+        let given = network.arguments.get(&**name).or(parameter.default.as_ref());
+        let Some(range) = given.and_then(|range| range.as_str()?.parse().ok()) else {
+            network.arguments.insert(name.to_string(), taken.free(&own_file)?.to_string().into());
+            continue;
+        };
+        draft.advice.extend(taken.overlap(range).map(|(other, file)| {
+            format!("{range} overlaps {other} in {file}, so the two networks can never be peered")
+        }));
+    }
+    Ok(())
 }
 
 /// Refuses an object that another file of its environment has, as the two would overwrite each other.

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::catalog::{Version, releases};
+use crate::catalog::{Catalog, Version, releases};
 use crate::cli::{add, ask};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::names::Label;
 use crate::pins::{ARGOCD, CROSSPLANE};
-use crate::render::ResourceKind;
 use crate::spec::{RepoUrl, Restriction, Scope, Setting, SpecFile};
 
 const IMPLIED: &str = SpecFile::IMPLIED;
@@ -29,8 +28,9 @@ pub fn fill(
 
     let spec = file.parse()?;
     let mut scope = Scope::Namespaced;
-    for (pin, releases) in [(ARGOCD, releases::ARGOCD), (CROSSPLANE, releases::CROSSPLANE)] {
-        let Some(version) = spec.versions.get(pin).map(|typed| releases.complete(&typed.version()))
+    for pin in [ARGOCD, CROSSPLANE] {
+        let Some(version) =
+            spec.versions.get(pin).map(|typed| releases::of(pin).complete(&typed.version()))
         else {
             continue;
         };
@@ -40,15 +40,18 @@ pub fn fill(
         file.set(&Setting::new(&format!("versions.{pin}"), version, IMPLIED))?;
     }
     file.fill("crossplane.scope", scope, IMPLIED)?;
+    // ADDONS_PARENT
     for restriction in Restriction::ALL {
         file.fill(restriction.key(), true, IMPLIED)?;
     }
     for account in spec.clouds.iter() {
         add::spell_out_cloud(file, account.cloud())?;
     }
-    for (cloud, service) in ResourceKind::EXAMPLES.map(ResourceKind::provider) {
-        if let Some(service) = service.filter(|_| spec.examples && spec.clouds.get(cloud).is_some())
-        {
+    for kind in Catalog::built_in().resources.iter().map(|kind| &kind.facts) {
+        let cloud = kind.cloud;
+        let gets_example =
+            spec.examples && kind.example.is_some() && spec.clouds.get(cloud).is_some();
+        if let Some(service) = kind.service.as_ref().filter(|_| gets_example) {
             file.push(&format!("clouds.{cloud}.services"), &[], service, "--examples")?;
         }
     }

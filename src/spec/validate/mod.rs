@@ -13,9 +13,10 @@ pub use credentials::credential_warnings;
 pub(super) use credentials::refuse_credentials;
 pub use workloads::check_environment_name;
 
-use super::{AddonName, ExposeKind, Spec};
+use super::{ExposeKind, Spec};
+use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
-use crate::names::Label;
+use crate::names::{Label, PackageReference};
 use crate::{text, tree};
 
 impl Spec {
@@ -33,7 +34,10 @@ impl Spec {
         workloads::validate(self)?;
         super::placement::validate(self)?;
         distinct("crossplane.functions", self.crossplane.functions.iter().map(|name| &**name))?;
-        distinct("addons", self.addons.iter().map(|name| name.addon().name))?;
+        distinct("addons", self.addons.names())?;
+        distinct("catalogs", self.catalogs.iter().map(|folder| &**folder))?;
+        let providers = self.crossplane.providers.iter().map(|it| PackageReference::split(it));
+        distinct("crossplane.providers", providers.map(|package| package.provider()))?;
         unless(
             self.argocd.namespace() != self.crossplane.namespace(),
             "crossplane.namespace",
@@ -42,7 +46,7 @@ impl Spec {
         )?;
         let route = self.argocd.expose.as_ref().filter(|expose| expose.kind == ExposeKind::Traefik);
         unless(
-            !self.addons.contains(&AddonName::Traefik)
+            !self.addons.contains(TRAEFIK)
                 || route
                     .and_then(|it| it.ingress_class.as_deref())
                     .is_none_or(|it| it == "traefik"),

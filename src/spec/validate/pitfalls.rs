@@ -3,10 +3,11 @@
 //! A spec that a release has accepted has to open in every later one. So even a setting that cannot
 //! work is refused only as it is being made, and is warned of from then on.
 
+use crate::catalog::kinds::TRAEFIK;
 use crate::catalog::{Cloud, backends};
 use crate::error::Error;
 use crate::names::Uuid;
-use crate::spec::{AddonName, AwsAuth, ExposeKind, Spec, SsoKind};
+use crate::spec::{AwsAuth, ExposeKind, Spec, SsoKind};
 use crate::text;
 
 pub struct Pitfall {
@@ -143,7 +144,7 @@ fn sign_on(spec: &Spec) -> Vec<Pitfall> {
 
 fn gateway(spec: &Spec) -> Vec<Pitfall> {
     let is_gateway = spec.argocd.expose.as_ref().is_some_and(|it| it.kind == ExposeKind::Gateway);
-    let found = (is_gateway && spec.addons.contains(&AddonName::Traefik)).then(|| {
+    let found = (is_gateway && spec.addons.contains(TRAEFIK)).then(|| {
         Pitfall::likely(
             "argocd.expose.kind",
             "the add-on `traefik` brings neither the Gateway API's CRDs nor a Gateway",

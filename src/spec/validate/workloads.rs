@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::{Keys, distinct, known_environment, refuse, unless};
-use crate::catalog::Cloud;
 use crate::error::Result;
 use crate::spec::{Api, App, Environment, Spec};
 
@@ -216,13 +215,5 @@ fn validate_api(spec: &Spec, name: &str, api: &Api) -> Result<()> {
             hint,
         );
     }
-    if let Some(service) =
-        api.service().filter(|service| !spec.clouds.services(cloud).contains(service))
-    {
-        let hint = format!("keep `{service}` in clouds.{cloud}.services, or remove the API first");
-        return refuse(&key, format!("the API `{name}` needs the service {cloud}:{service}"), hint);
-    }
-    let keys = Keys::of(&key, api, format!("`cloud: {cloud}`"));
-    if cloud == Cloud::Terraform { keys.need(["module"]) } else { keys.refuse(&["module"]) }
-        .map(drop)
+    Ok(())
 }

@@ -1,0 +1,43 @@
+//! `planewright add provider`
+
+use super::{Draft, arguments, verb};
+use crate::cli::ask;
+use crate::error::Result;
+use crate::names::{PackageReference, ProviderReference};
+use crate::spec::Setting;
+use crate::yaml::Route;
+
+/// Install a Crossplane provider that belongs to none of the clouds
+#[derive(Default, clap::Args)]
+#[command(after_help = "Examples:
+  planewright add provider helm
+  planewright add provider xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.12.0")]
+pub struct Args {
+    /// Its name in the catalog, or its package with a version
+    provider: Option<String>,
+}
+
+pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
+    const KEY: &str = "crossplane.providers";
+    const FLAG: &str = "PROVIDER";
+    let reference: ProviderReference = match args.provider {
+        Some(text) => ask::parse(text.trim(), FLAG)?,
+        None => {
+            arguments::choose(&draft.catalog.providers, None, FLAG, draft.asker)?.name.parse()?
+        }
+    };
+    let given = PackageReference::split(&reference);
+    let is_namesake =
+        |other: &ProviderReference| PackageReference::split(other).provider() == given.provider();
+    let listed = draft.spec.crossplane.providers.iter().position(is_namesake);
+    match listed {
+        None => draft.file.push(KEY, &[], &reference, FLAG)?,
+        // A name alone says nothing new, and must not undo a package that was chosen.
+        Some(_) if given.registry.is_none() => {}
+        Some(index) => {
+            let route = Route::dotted(KEY).index(index);
+            draft.file.set(&Setting { route, ..Setting::new(KEY, &reference, FLAG) })?;
+        }
+    }
+    Ok(format!("{} the provider {}", verb(listed.is_none()), given.provider()))
+}

@@ -1,0 +1,40 @@
+//! What every part of the render works from.
+
+use std::ops::Deref;
+
+use crate::catalog::Cloud;
+use crate::pins::Pins;
+use crate::platform;
+
+/// A platform whose versions have been chosen.
+pub struct Platform<'s> {
+    platform: &'s platform::Platform<'s>,
+    pub pins: &'s Pins,
+}
+
+impl<'s> Deref for Platform<'s> {
+    type Target = platform::Platform<'s>;
+
+    fn deref(&self) -> &Self::Target {
+        self.platform
+    }
+}
+
+impl<'s> Platform<'s> {
+    pub fn new(platform: &'s platform::Platform<'s>, pins: &'s Pins) -> Self {
+        Self { platform, pins }
+    }
+
+    pub fn is_namespaced(&self) -> bool {
+        self.spec.crossplane.is_namespaced()
+    }
+
+    /// The API group of a cloud's configs, in the repository's scope.
+    pub fn group(&self, cloud: Cloud) -> String {
+        cloud.group(self.is_namespaced())
+    }
+
+    pub fn config_kind(&self) -> &'static str {
+        if self.is_namespaced() { "ClusterProviderConfig" } else { "ProviderConfig" }
+    }
+}

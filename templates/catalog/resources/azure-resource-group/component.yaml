@@ -1,0 +1,3 @@
+description: A resource group
+cloud: azure
+example: {}

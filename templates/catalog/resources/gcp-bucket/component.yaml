@@ -1,0 +1,6 @@
+description: A private Cloud Storage bucket
+cloud: gcp
+service: storage
+cloudName:
+  isGlobal: true
+example: {}
