@@ -46,6 +46,11 @@ impl Asker {
         self.checked(question, default, |answer| answer.parse::<T>().map(drop))
     }
 
+    /// Asks until the answer has the type of a key of the spec.
+    pub fn spec_value(&self, key: &str, question: &str, default: Option<&str>) -> Result<String> {
+        self.checked(question, default, |answer| crate::spec::check_value(key, answer))
+    }
+
     /// Like [`Asker::text`], for a list with commas of which each item passes `check`.
     pub fn list<T: FromStr<Err = Error>>(
         &self,

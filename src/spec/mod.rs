@@ -32,7 +32,7 @@ use crate::names::{
 pub use crate::platform::layout;
 pub use addons::{Addons, AddonsParent};
 pub use apps::{Api, App, AppKind, SyncMode};
-pub use argocd::{ArgoCd, ExposeKind, Install, Sso, SsoKind};
+pub use argocd::{ArgoCd, ExposeKind, Install, Issuer, Sso, SsoKind};
 pub use clouds::{
     Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
 };
@@ -45,7 +45,7 @@ pub use repo::{Repo, RepoAuth};
 pub use secrets::{Secrets, Store, StoreAuth};
 pub use setting::Setting;
 pub use url::RepoUrl;
-pub use validate::{check_environment_name, credential_warnings};
+pub use validate::{check_environment_name, check_value, credential_warnings};
 
 pub const FILE_NAME: &str = "planewright.yaml";
 pub const FORMAT: u32 = 1;

@@ -1,5 +1,6 @@
 //! The spec's `secrets`.
 
+use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +40,7 @@ pub struct Secrets {
     pub role: Option<Word>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Store {
     AwsSecretsManager,
@@ -86,5 +87,18 @@ impl Secrets {
             keys.need(["project"])?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_catalog_has_each_store_with_the_default_method_first() {
+        for store in Store::value_variants().iter().map(spelling) {
+            let methods = authentication::of_secret_store(&store).expect(&store);
+            assert_eq!(methods.keys().next(), Some(&spelling(&StoreAuth::default())), "{store}");
+        }
     }
 }

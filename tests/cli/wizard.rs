@@ -95,10 +95,10 @@ fn more_options_reach_all_that_production_needs() {
     let line = format!("init --repo-url git@github.com:acme/a.git {flags}");
     let terminal = sandbox.on_terminal(&line).answer(&[
         ("More options?", "y\r"),
-        ("AWS sign-in", SECOND),
+        ("AWS authentication", SECOND),
         ("Its role's ARN", "arn:aws:iam::012345678901:role/crossplane\r"),
         ("secret store:", SECOND),
-        ("Sign-in to the store", ENTER),
+        ("Authentication to the store", ENTER),
         ("Reach Argo CD through", "\x1b[B\x1b[B\x1b[B\r"),
         ("Its host name", "argocd.acme.example\r"),
         ("Certificate from cert-manager", THIRD),
@@ -131,6 +131,44 @@ fn more_options_reach_all_that_production_needs() {
     ] {
         sandbox.assert_holds(SPEC, part);
     }
+    assert_its_command_line_does_the_same(&sandbox, &run);
+}
+
+#[test]
+fn each_cloud_and_store_is_asked_for_what_its_authentication_needs() {
+    const ID: &str = "11111111-1111-1111-1111-111111111111\r";
+    let sandbox = Sandbox::new();
+    let flags = "--name a --service azure:network,gcp:storage --env dev --examples";
+    let line = format!("init --repo-url git@github.com:acme/a.git {flags}");
+    let terminal = sandbox.on_terminal(&line).answer(&[
+        ("Azure location", ENTER),
+        ("GCP project ID", "acme-dev\r"),
+        ("GCP region", ENTER),
+        ("More options?", "y\r"),
+        ("Azure authentication", SECOND),
+        ("Subscription ID", "mine\r"),
+        ("is not a UUID", ID),
+        ("Tenant ID", ID),
+        ("The identity's client ID", ID),
+        ("GCP authentication", SECOND),
+        ("Its service account", "crossplane@acme-dev.iam.gserviceaccount.com\r"),
+        ("secret store:", THIRD),
+        ("Authentication to the store", ENTER),
+        ("The store's URL", "http://acme.vault.azure.net\r"),
+        ("is not an https URL", "https://acme.vault.azure.net\r"),
+        ("The store's tenant ID", ID),
+        ("Reach Argo CD through", ENTER),
+        ("Install Argo CD with", ENTER),
+        ("highly available?", ENTER),
+        ("outlive their manifests?", ENTER),
+        ("The apps of dev run", ENTER),
+        ("Pipeline", ENTER),
+        ("your own templates", ENTER),
+        ("files into", ENTER),
+    ]);
+    let run = terminal.finish().success();
+    assert_eq!(sandbox.read(SPEC).matches("auth: workload-identity").count(), 2);
+    sandbox.assert_holds(SPEC, "store: azure-key-vault");
     assert_its_command_line_does_the_same(&sandbox, &run);
 }
 

@@ -6,7 +6,6 @@ use super::{Draft, non_empty, verb};
 use crate::catalog::Cloud;
 use crate::cli::ask;
 use crate::error::Result;
-use crate::names::GcpProject;
 use crate::spec::SpecFile;
 
 /// Add a cloud's providers and their config
@@ -39,14 +38,12 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         draft.file.fill(&key, json!({}), &format!("add cloud {cloud}"))?;
         draft.set(&format!("{key}.services"), non_empty(services), "--service")?;
         spell_out_cloud(&mut draft.file, cloud)?;
-        if let Some(asker) =
-            draft.asker.filter(|_| cloud == Cloud::Gcp && !draft.will_have("clouds.gcp.project"))
-        {
-            draft.set(
-                "clouds.gcp.project",
-                Some(asker.text::<GcpProject>("GCP project ID", None)?),
-                "the project",
-            )?;
+        for (name, question) in cloud.accounts().into_iter().flat_map(|facts| &facts.needs) {
+            let key = format!("{key}.{name}");
+            if let Some(asker) = draft.asker.filter(|_| !draft.will_have(&key)) {
+                let answer = asker.spec_value(&key, question, None)?;
+                draft.set(&key, Some(answer), &format!("the {name}"))?;
+            }
         }
     }
     Ok(format!("{} the cloud {cloud}", verb(draft.spec.clouds.get(cloud).is_none())))

@@ -3,12 +3,14 @@
 mod answers;
 mod defaults;
 mod more_options;
+mod questions;
 mod wizard;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use answers::Answers;
+use wizard::Wizard;
 
 use super::Outcome;
 use super::ask::Asker;
@@ -59,7 +61,8 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
 
     let asker = writer.asker.as_ref().filter(|_| args.spec.is_none());
     if let Some(asker) = asker {
-        wizard::ask(asker, project, &mut args.answers, &mut args.write)?;
+        let mut wizard = Wizard { asker, answers: &mut args.answers, write: &mut args.write };
+        questions::ask(&mut wizard, project)?;
     }
     let plan = plan(project, &args)?;
     plan.check_collisions(project)?;

@@ -1,45 +1,19 @@
-//! The questions of `init`. Each answer becomes a flag, so the wizard can do nothing that flags cannot.
+//! Asks for keys of the spec. Each answer becomes a flag, so the wizard can do nothing that flags cannot.
 
-use std::str::FromStr;
+use serde::Serialize;
 
 use super::answers::Answers;
-use super::{defaults, more_options};
-use crate::catalog::{Cloud, Version};
+use crate::catalog::authentication::{Methods, Questions};
 use crate::cli::ask::Asker;
 use crate::cli::write::WriteArgs;
-use crate::error::{Error, Result};
-use crate::generate::Project;
-use crate::names::{AwsRegion, AzureLocation, DnsName, GcpProject, GcpRegion, Label};
-use crate::spec::{self, ArgoCd, Crossplane, RepoUrl, SpecFile};
+use crate::error::Result;
+use crate::spec::{SpecFile, spelling};
 use crate::yaml;
 
 pub struct Wizard<'a> {
     pub asker: &'a Asker,
-    answers: &'a mut Answers,
-    write: &'a mut WriteArgs,
-}
-
-pub fn ask(
-    asker: &Asker,
-    project: &Project,
-    answers: &mut Answers,
-    write: &mut WriteArgs,
-) -> Result<()> {
-    let mut wizard = Wizard { asker, answers, write };
-    wizard.repository(project)?;
-    wizard.clouds()?;
-    wizard.environments()?;
-    if wizard.has("clouds")? && !wizard.has("examples")? {
-        wizard.answers.examples =
-            asker.confirm("Add an example resource for each cloud? They cost money", false)?;
-    }
-    if asker.confirm(
-        "More options? (keyless credentials, secret store, ingress, sign-on, fleets, pipeline)",
-        false,
-    )? {
-        more_options::ask(&mut wizard)?;
-    }
-    Ok(())
+    pub answers: &'a mut Answers,
+    pub write: &'a mut WriteArgs,
 }
 
 impl Wizard<'_> {
@@ -64,14 +38,9 @@ impl Wizard<'_> {
     }
 
     /// Asks for a key that no flag has answered. The default needs no flag.
-    pub fn text<T: FromStr<Err = Error>>(
-        &mut self,
-        key: &str,
-        question: &str,
-        default: Option<&str>,
-    ) -> Result<()> {
+    pub fn text(&mut self, key: &str, question: &str, default: Option<&str>) -> Result<()> {
         if !self.has(key)? {
-            let answer = self.asker.text::<T>(question, default)?;
+            let answer = self.asker.spec_value(key, question, default)?;
             if Some(&*answer) != default {
                 self.set(key, &yaml::quote(&answer));
             }
@@ -79,124 +48,52 @@ impl Wizard<'_> {
         Ok(())
     }
 
-    /// Like [`Wizard::text`], from choices of which the first is what an absent key means.
-    pub fn choice(&mut self, key: &str, question: &str, choices: &[&str]) -> Result<String> {
-        if let Some(given) = self.value(key)? {
-            return Ok(given);
-        }
-        let choice = *self.asker.choose(question, choices)?;
-        if choice != choices[0] {
-            self.set(key, choice);
-        }
-        Ok(choice.to_owned())
-    }
-
-    fn repository(&mut self, project: &Project) -> Result<()> {
-        if !self.has("repo.url")? {
-            let origin = defaults::origin(project);
-            let url = self
-                .asker
-                .text::<RepoUrl>("Repository URL", origin.as_ref().map(RepoUrl::as_str))?;
-            self.answers.repo_url = Some(url);
-        }
-        let url: RepoUrl =
-            crate::cli::ask::parse(&self.value("repo.url")?.unwrap_or_default(), "--repo-url")?;
-        if !self.has("name")? {
-            let name = self.asker.text::<DnsName>("Platform name", Some(&url.name()))?;
-            self.answers.name = Some(name).filter(|name| *name != url.name());
-        }
-        if !url.is_ssh() {
-            self.choice(
-                "repo.auth",
-                "Argo CD's credentials for it (none if it is public)",
-                &["none", "token", "github-app"],
-            )?;
+    /// Asks for a key that is `true` or `false`. `default` is what its absence means.
+    pub fn switch(&mut self, key: &str, question: &str, default: bool) -> Result<()> {
+        if !self.has(key)? && self.asker.confirm(question, default)? != default {
+            self.set(key, &(!default).to_string());
         }
         Ok(())
     }
 
-    fn clouds(&mut self) -> Result<()> {
-        if !self.has("clouds")? {
-            self.answers.clouds = self.asker.choose_several(
-                "Clouds (space selects, enter goes on)",
-                &Vec::from_iter(Cloud::all()),
-                &[true],
-            )?;
-        }
-        for cloud in Cloud::all() {
-            if !self.has(&format!("clouds.{cloud}"))? {
-                continue;
-            }
-            self.services(cloud)?;
-            let region = cloud.default_region();
-            match cloud {
-                Cloud::Aws => self.text::<AwsRegion>("clouds.aws.region", "AWS region", region)?,
-                Cloud::Azure => {
-                    self.text::<AzureLocation>("clouds.azure.location", "Azure location", region)?
+    /// Asks for one of `choices`. The first on offer is `absent`, which leaves the key out.
+    pub fn choice<T: Serialize + Copy>(
+        &mut self,
+        key: &str,
+        question: &str,
+        absent: &str,
+        choices: &[T],
+    ) -> Result<Option<T>> {
+        let answer = match self.value(key)? {
+            Some(given) => given,
+            None => {
+                let mut names = vec![absent.to_owned()];
+                names.extend(choices.iter().map(spelling).filter(|name| name != absent));
+                let answer = self.asker.choose(question, &names)?.clone();
+                if answer != absent {
+                    self.set(key, &answer);
                 }
-                Cloud::Gcp => {
-                    self.text::<GcpProject>("clouds.gcp.project", "GCP project ID", None)?;
-                    self.text::<GcpRegion>("clouds.gcp.region", "GCP region", region)?;
-                }
-                Cloud::Terraform => {
-                    let key = "clouds.terraform.gitCredentials";
-                    if !self.has(key)?
-                        && !self.asker.confirm("Will Terraform read private modules?", true)?
-                    {
-                        self.set(key, "false");
-                    }
-                }
+                answer
             }
-        }
-        Ok(())
+        };
+        Ok(choices.iter().copied().find(|choice| spelling(choice) == answer))
     }
 
-    fn environments(&mut self) -> Result<()> {
-        if self.has("environments")? {
-            return Ok(());
-        }
-        let (argocd, crossplane) =
-            (self.value("argocd.namespace")?, self.value("crossplane.namespace")?);
-        let usual = (ArgoCd::default(), Crossplane::default());
-        let namespaces = [
-            argocd.as_deref().unwrap_or(usual.0.namespace()),
-            crossplane.as_deref().unwrap_or(usual.1.namespace()),
-        ];
-        let names = self.asker.list("Environments, with commas", Some("dev"), |name: Label| {
-            spec::check_environment_name(&name, namespaces)
-        })?;
-        self.answers.environments = if names == ["dev"] { Vec::new() } else { names };
-        Ok(())
+    /// Asks for a section's `auth`, if there is a choice, and for the keys that the answer needs.
+    pub fn authentication(
+        &mut self,
+        section: &str,
+        question: &str,
+        methods: &Methods,
+    ) -> Result<()> {
+        let names: Vec<&String> = methods.keys().collect();
+        let [default, _, ..] = names[..] else { return Ok(()) };
+        let chosen = self.choice(&format!("{section}.auth"), question, default, &names)?;
+        chosen.map_or(Ok(()), |name| self.texts(section, &methods[name].needs))
     }
 
-    fn services(&mut self, cloud: Cloud) -> Result<()> {
-        const DONE: &str = "(done)";
-        let Some(default) = cloud.default_service() else { return Ok(()) };
-        if self.has(&format!("clouds.{cloud}.services"))? {
-            return Ok(());
-        }
-        let is_crossplane_1 = self
-            .value("versions.crossplane")?
-            .is_some_and(|version| Version::new(version).major() < 2);
-        let known = cloud.services(if is_crossplane_1 { 1 } else { u64::MAX });
-        let mut chosen = vec![default];
-        loop {
-            let question = format!(
-                "{} services: {}. Type to add or drop one",
-                cloud.title(),
-                chosen.join(", ")
-            );
-            match *self.asker.search(&question, &[&[DONE], &known[..]].concat())? {
-                DONE => break,
-                service if chosen.contains(&service) => chosen.retain(|other| *other != service),
-                service => chosen.push(service),
-            }
-        }
-        if chosen.is_empty() {
-            self.set(&format!("clouds.{cloud}.services"), "[]");
-        } else if chosen != [default] {
-            self.answers.services.extend(chosen.iter().map(|service| format!("{cloud}:{service}")));
-        }
-        Ok(())
+    pub fn texts(&mut self, section: &str, questions: &Questions) -> Result<()> {
+        let mut all = questions.iter();
+        all.try_for_each(|(key, question)| self.text(&format!("{section}.{key}"), question, None))
     }
 }

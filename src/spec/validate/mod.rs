@@ -8,6 +8,7 @@ mod workloads;
 use std::collections::HashSet;
 
 use serde::Serialize;
+use serde_json::json;
 
 pub use credentials::credential_warnings;
 pub(super) use credentials::refuse_credentials;
@@ -17,7 +18,7 @@ use super::{ExposeKind, Spec};
 use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
 use crate::names::{Label, PackageReference};
-use crate::{text, tree};
+use crate::{text, tree, yaml};
 
 impl Spec {
     pub(super) fn validate(&self) -> Result<()> {
@@ -66,6 +67,15 @@ impl Spec {
             "this folder is Git's own",
             "choose another",
         )
+    }
+}
+
+/// Whether `text` has the type of a dotted key, whatever the rest of a spec would need.
+pub fn check_value(key: &str, text: &str) -> Result<()> {
+    let alone = key.rsplit('.').fold(json!(text), |value, step| json!({step: value}));
+    match yaml::deserialize::<Spec>(&yaml::parse_document("the answer", &yaml::block(&alone))?) {
+        Err(mismatch) if mismatch.route.to_dotted() == key => Err(mismatch.to_error("the answer")),
+        _ => Ok(()),
     }
 }
 
