@@ -1,6 +1,6 @@
 //! A folder in memory, and the `/`-separated paths that name its files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 use std::sync::Arc;
 
@@ -70,6 +70,13 @@ pub fn folders_of(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 pub fn is_within(path: &str, outer: &str) -> bool {
     let is_boundary = |rest: &str| outer.is_empty() || rest.is_empty() || rest.starts_with('/');
     path.strip_prefix(outer).is_some_and(is_boundary)
+}
+
+/// Whether `path` is one of `paths`, lies below one of them, or has one below it.
+pub fn overlaps(paths: &BTreeSet<String>, path: &str) -> bool {
+    let below = if path.is_empty() { String::new() } else { format!("{path}/") };
+    folders_of(path).chain([path, ""]).any(|outer| paths.contains(outer))
+        || paths.range(below.clone()..).next().is_some_and(|next| next.starts_with(&below))
 }
 
 /// The path that leads from `folder` to `path`, both given from the same root.

@@ -6,10 +6,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::rules::too_large;
 use crate::credential;
 use crate::inventory::{File, FileNode, Files};
 use crate::location::{Location, Locator};
+
+/// The ids of the rules whose findings are treated specially.
+pub const TOO_LARGE: &str = "too-large";
+pub const EXPOSED_CREDENTIAL: &str = "exposed-credential";
 
 /// The memory for one rule's findings, which is enough for about 15,000 of them.
 const MAX_BYTES_PER_RULE: usize = 16 << 20;
@@ -47,13 +50,13 @@ impl Finding {
 }
 
 /// What a rule points at.
-pub(super) enum Place<'a> {
+pub(super) enum Position<'a> {
     Span(&'a File, Range<usize>),
     /// One that has been resolved before, as an error's has.
     Located(Location),
 }
 
-impl<'a> From<FileNode<'a>> for Place<'a> {
+impl<'a> From<FileNode<'a>> for Position<'a> {
     fn from(node: FileNode<'a>) -> Self {
         Self::Span(node.file, node.yaml.span.clone())
     }
@@ -86,13 +89,13 @@ impl Findings {
     pub fn add<'a>(
         &mut self,
         severity: Severity,
-        at: impl Into<Place<'a>>,
+        at: impl Into<Position<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
         let (file, span, location) = match at.into() {
-            Place::Span(file, span) => (file.path.clone(), span, None),
-            Place::Located(location) => (location.file.clone(), 0..0, Some(location)),
+            Position::Span(file, span) => (file.path.clone(), span, None),
+            Position::Located(location) => (location.file.clone(), 0..0, Some(location)),
         };
         if self.bytes > MAX_BYTES_PER_RULE || !self.places.insert((file.clone(), span.start)) {
             return;
@@ -104,7 +107,7 @@ impl Findings {
             finding
         } else {
             Pending {
-                rule: too_large::RULE.id,
+                rule: TOO_LARGE,
                 severity: Severity::Error,
                 message: format!("`{rule}` has too many findings, so further ones are left out"),
                 help: "correct those that are shown, and check again".to_owned(),
@@ -115,7 +118,7 @@ impl Findings {
 
     pub fn error<'a>(
         &mut self,
-        at: impl Into<Place<'a>>,
+        at: impl Into<Position<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {
@@ -124,7 +127,7 @@ impl Findings {
 
     pub fn warn<'a>(
         &mut self,
-        at: impl Into<Place<'a>>,
+        at: impl Into<Position<'a>>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) {

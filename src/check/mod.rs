@@ -3,14 +3,15 @@
 //! Each rule reads the same [`Subject`] and reports findings. An error means that a sync will fail
 //! or do harm. Where the repository does not show enough to be sure, a rule warns or is silent.
 
-mod dormant;
+mod context;
 mod finding;
-mod roster;
+mod folder;
+mod name_index;
 mod rules;
-mod settings;
 mod shape;
 mod silence;
 mod subject;
+mod unused;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -19,16 +20,15 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::inventory::{Files, Inventory, Obstacle};
-use crate::repo;
 use crate::tree::Tree;
-use dormant::Dormancy;
-pub use dormant::is_example;
+pub use context::Context;
 pub use finding::{Finding, Severity};
-use finding::{Findings, Place};
+use finding::{Findings, Position};
 pub use rules::RULES;
-pub use settings::Settings;
 use silence::Silencer;
 use subject::Subject;
+use unused::UnusedFiles;
+pub use unused::is_example;
 
 pub struct Rule {
     pub id: &'static str,
@@ -43,10 +43,16 @@ pub struct Report {
     pub files: usize,
     pub objects: usize,
     pub applications: usize,
-    /// What could not be followed, and the file that refers to it.
-    pub not_checked: Vec<(Obstacle, String)>,
+    pub not_checked: Vec<NotChecked>,
     /// A URL that is not known as this repository's, though its paths are here.
     pub likely_own_url: Option<String>,
+}
+
+/// Something that could not be followed.
+pub struct NotChecked {
+    pub obstacle: Obstacle,
+    /// The file that refers to it.
+    pub file: String,
 }
 
 impl Report {
@@ -57,14 +63,15 @@ impl Report {
 
 /// Checks a folder on disk. `urls` are further spellings of "this repository".
 pub fn folder(dir: &Path, urls: &[String]) -> Result<Report> {
-    let tree = repo::read_manifests(dir)?;
-    Ok(run(&tree, &Settings::discover(dir, &tree, urls).with_history()))
+    let (tree, context) = folder::read(dir, urls)?;
+    Ok(run(&tree, &context))
 }
 
-pub fn run(tree: &Tree, settings: &Settings) -> Report {
+/// A pure function, so the tree may be the work tree, any commit, or one that is not written yet.
+pub fn run(tree: &Tree, context: &Context) -> Report {
     let files = Files::parse(tree);
-    let inventory = Inventory::of(&files, &settings.origin);
-    let subject = Subject::new(&inventory, settings);
+    let inventory = Inventory::of(&files, &context.origin);
+    let subject = Subject::new(&inventory, context);
     let pending = RULES
         .par_iter()
         .flat_map_iter(|rule| {
@@ -75,12 +82,12 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
         .collect();
     let found = finding::locate(pending, &files);
 
-    let mut silencer = Silencer::new(&files, settings);
+    let mut silencer = Silencer::new(&files, context);
     let (silenced, mut findings): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|finding| silencer.silences(finding));
-    let dormancy = Dormancy::new(&subject);
+    let unused_files = UnusedFiles::new(&subject);
     findings.par_iter_mut().for_each(|finding| {
-        if dormancy.covers(finding) {
+        if unused_files.makes_harmless(finding) {
             finding.severity = Severity::Warning;
         }
     });
@@ -95,7 +102,65 @@ pub fn run(tree: &Tree, settings: &Settings) -> Report {
         files: files.iter().filter(|file| !file.is_template).count(),
         objects: inventory.objects.len(),
         applications: inventory.apps.len(),
-        not_checked: unfollowed.into_iter().map(|(why, file, _)| (why, file.clone())).collect(),
-        likely_own_url: inventory.likely_own_url(&settings.origin),
+        not_checked: unfollowed
+            .into_iter()
+            .map(|(obstacle, file, _)| NotChecked { obstacle, file: file.clone() })
+            .collect(),
+        likely_own_url: inventory.likely_own_url(&context.origin),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::repo::GitFacts;
+
+    const URL: &str = "https://github.com/acme/platform.git";
+
+    fn tree_of(path: &str, text: &str) -> Tree {
+        Tree::from([(path.to_owned(), text.as_bytes().into())])
+    }
+
+    fn context_of(tree: &Tree) -> Context {
+        Context::new(tree, &GitFacts::default(), &[URL.to_owned()])
+    }
+
+    fn finds(rule: &str, tree: &Tree, context: &Context) -> bool {
+        run(tree, context).findings.iter().any(|finding| finding.rule == rule)
+    }
+
+    #[test]
+    fn a_path_is_not_missing_if_it_may_lie_in_what_was_not_read() {
+        let app = format!(
+            "{{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {{name: web}}, \
+             spec: {{source: {{repoURL: '{URL}', path: apps/web}}}}}}"
+        );
+        let tree = tree_of("web.yaml", &app);
+        for (unread, is_missing) in
+            [("apps", false), ("apps/web", false), ("apps/web/a.yaml", false), ("apps/w", true)]
+        {
+            let context = context_of(&tree).with_unread([unread.to_owned()]);
+            assert_eq!(finds("missing-path", &tree, &context), is_missing, "{unread}");
+        }
+    }
+
+    #[test]
+    fn a_version_is_compared_with_the_first_earlier_tree_that_differs() {
+        let at = |version: &str| {
+            let chart =
+                format!("name: crossplane, repository: https://a.example, version: {version}");
+            tree_of("Chart.yaml", &format!("dependencies: [{{{chart}}}]"))
+        };
+        let tree = at("1.20.0");
+        for (earlier, skips) in [
+            (&[][..], false),
+            (&["1.18.0"], true),
+            (&["1.20.0", "1.18.0"], true),
+            (&["1.19.0", "1.18.0"], false),
+        ] {
+            let mut context = context_of(&tree);
+            context.earlier = earlier.iter().copied().map(at).collect();
+            assert_eq!(finds("skipped-minor", &tree, &context), skips, "{earlier:?}");
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::yaml::{Node, ScalarType, Value};
 
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
-    kind: Option<Kind>,
+    kind: Option<ValueType>,
     fields: BTreeMap<String, Shape>,
     required: Vec<String>,
     /// The shape of a list's items, or of a map's values under keys that `fields` lacks.
@@ -21,7 +21,7 @@ pub struct Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueType {
     Text,
     Boolean,
     Integer,
@@ -30,25 +30,25 @@ pub enum Kind {
     Map,
 }
 
-pub struct Mismatch<'a> {
+pub struct FieldError<'a> {
     pub node: FileNode<'a>,
-    pub cause: Cause,
+    pub problem: FieldProblem,
     /// Reads on from the object's name.
     pub what: String,
     pub help: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub enum FieldProblem {
     Missing,
     /// A field that belongs elsewhere.
     Misplaced,
     /// A field that resembles no known one, and so may be newer than this program.
-    Unheard,
+    Unknown,
     Wrong,
 }
 
-impl Kind {
+impl ValueType {
     fn named(name: &str) -> Option<Self> {
         Some(match name {
             "string" => Self::Text,
@@ -89,7 +89,7 @@ impl Kind {
 impl Shape {
     /// Reads the notation that `rules/invalid_field.yaml` explains.
     pub fn from_outline(node: &Node) -> Self {
-        let kind = node.text().map_or(Kind::of(node), Kind::named);
+        let kind = node.text().map_or(ValueType::of(node), ValueType::named);
         let rest = node.items().first().or(node.get("*"));
         let mut shape =
             Self { kind, rest: rest.map(|n| Self::from_outline(n).into()), ..Self::default() };
@@ -114,7 +114,7 @@ impl Shape {
             schema.get("items").or(schema.get("additionalProperties")).map(Self::from_openapi);
         let bound = |key| schema.text_at(key)?.parse().ok();
         Self {
-            kind: schema.text_at("type").and_then(Kind::named),
+            kind: schema.text_at("type").and_then(ValueType::named),
             fields: fields
                 .map(|entry| (entry.name().to_owned(), Self::from_openapi(&entry.value)))
                 .collect(),
@@ -139,22 +139,22 @@ impl Shape {
     }
 
     /// Where `node`, which lies at the dotted `path` and is named by `key`, departs from the shape.
-    pub fn mismatches<'a>(
+    pub fn field_errors<'a>(
         &self,
         node: FileNode<'a>,
         key: FileNode<'a>,
         path: &str,
-    ) -> Vec<Mismatch<'a>> {
+    ) -> Vec<FieldError<'a>> {
         let mut validation = Validation { root: (self, path), found: Vec::new() };
         validation.value(self, node, key, path);
         validation.found
     }
 
     /// The dotted paths at which a field of this name belongs.
-    fn homes(&self, name: &str, path: &str, homes: &mut Vec<String>) {
-        homes.extend(self.fields.contains_key(name).then(|| path.to_owned()));
+    fn paths_of_field(&self, name: &str, path: &str, paths_of_field: &mut Vec<String>) {
+        paths_of_field.extend(self.fields.contains_key(name).then(|| path.to_owned()));
         for (key, field) in &self.fields {
-            field.homes(name, &child(path, key), homes);
+            field.paths_of_field(name, &child(path, key), paths_of_field);
         }
     }
 }
@@ -163,49 +163,62 @@ fn child(path: &str, key: &str) -> String {
     if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
 }
 
-fn retyping_advice(wanted: Kind, actual: Kind, path: &str) -> String {
+fn retyping_advice(wanted: ValueType, actual: ValueType, path: &str) -> String {
     match (wanted, actual) {
-        (Kind::List, Kind::Map) if path.ends_with("sources") => {
+        (ValueType::List, ValueType::Map) if path.ends_with("sources") => {
             "write `source` for one source, or start each with `- `".to_owned()
         }
-        (Kind::List, _) => "start each item with `- `".to_owned(),
-        (Kind::Text, Kind::Boolean | Kind::Integer | Kind::Number) => "put it in quotes".to_owned(),
-        (Kind::Text, _) => "write `|` after the key, so that what follows is text".to_owned(),
-        (Kind::Map, _) => "write `key: value` lines below it".to_owned(),
+        (ValueType::List, _) => "start each item with `- `".to_owned(),
+        (ValueType::Text, ValueType::Boolean | ValueType::Integer | ValueType::Number) => {
+            "put it in quotes".to_owned()
+        }
+        (ValueType::Text, _) => "write `|` after the key, so that what follows is text".to_owned(),
+        (ValueType::Map, _) => "write `key: value` lines below it".to_owned(),
         _ => format!("write {}, without quotes", wanted.noun()),
     }
 }
 
 struct Validation<'s, 'a> {
     root: (&'s Shape, &'s str),
-    found: Vec<Mismatch<'a>>,
+    found: Vec<FieldError<'a>>,
 }
 
 impl<'a> Validation<'_, 'a> {
-    fn report(&mut self, node: FileNode<'a>, cause: Cause, what: String, help: impl Into<String>) {
-        self.found.push(Mismatch { node, cause, what, help: help.into() });
+    fn report(
+        &mut self,
+        node: FileNode<'a>,
+        problem: FieldProblem,
+        what: String,
+        help: impl Into<String>,
+    ) {
+        self.found.push(FieldError { node, problem, what, help: help.into() });
     }
 
     fn value(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
-        let Some((wanted, actual)) = shape.kind.zip(Kind::of(node.yaml)) else { return };
+        let Some((wanted, actual)) = shape.kind.zip(ValueType::of(node.yaml)) else { return };
         let text = node.text().unwrap_or_default();
         if text.contains("${") || text.starts_with(['<', '$']) {
             return;
         }
         match (wanted, actual) {
-            (Kind::Map, Kind::Map) => self.map(shape, node, key, path),
-            (Kind::List, Kind::List) => {
+            (ValueType::Map, ValueType::Map) => self.map(shape, node, key, path),
+            (ValueType::List, ValueType::List) => {
                 for (item, shape) in node.items().zip(shape.rest.iter().cycle()) {
                     self.value(shape, item, item, &format!("{path}[]"));
                 }
             }
-            (Kind::Number, Kind::Integer) => self.scalar(shape, node, path),
+            (ValueType::Number, ValueType::Integer) => self.scalar(shape, node, path),
             _ if wanted == actual => self.scalar(shape, node, path),
             _ => {
                 let help = retyping_advice(wanted, actual, path);
                 let what =
                     format!("has {} at `{path}`, where {} belongs", actual.noun(), wanted.noun());
-                self.report(if text.is_empty() { key } else { node }, Cause::Wrong, what, help);
+                self.report(
+                    if text.is_empty() { key } else { node },
+                    FieldProblem::Wrong,
+                    what,
+                    help,
+                );
             }
         }
     }
@@ -230,7 +243,7 @@ impl<'a> Validation<'_, 'a> {
         };
         self.report(
             node,
-            Cause::Wrong,
+            FieldProblem::Wrong,
             format!("has a value at `{path}` that is not allowed"),
             help,
         );
@@ -249,20 +262,20 @@ impl<'a> Validation<'_, 'a> {
             }
             let near = text::nearest(name, absent.iter().copied());
             missing.retain(|name| Some(*name) != near);
-            let (cause, help) = match (self.home_of(name, path), near) {
+            let (problem, help) = match (self.home_of(name, path), near) {
                 (_, Some(near)) if text::is_within(2, name, near) => {
-                    (Cause::Wrong, format!("did you mean `{near}`?"))
+                    (FieldProblem::Wrong, format!("did you mean `{near}`?"))
                 }
                 (Some(home), _) if home.is_empty() => {
-                    (Cause::Misplaced, "move it to the top level".to_owned())
+                    (FieldProblem::Misplaced, "move it to the top level".to_owned())
                 }
-                (Some(home), _) => (Cause::Misplaced, format!("move it under `{home}`")),
-                (None, Some(near)) => (Cause::Wrong, format!("did you mean `{near}`?")),
-                (None, None) => (Cause::Unheard, "remove it: it has no effect".to_owned()),
+                (Some(home), _) => (FieldProblem::Misplaced, format!("move it under `{home}`")),
+                (None, Some(near)) => (FieldProblem::Wrong, format!("did you mean `{near}`?")),
+                (None, None) => (FieldProblem::Unknown, "remove it: it has no effect".to_owned()),
             };
             self.report(
                 own_key,
-                cause,
+                problem,
                 format!("has the unknown field `{}`", child(path, name)),
                 help,
             );
@@ -271,18 +284,23 @@ impl<'a> Validation<'_, 'a> {
             let names: Vec<String> =
                 missing.iter().map(|name| format!("`{}`", child(path, name))).collect();
             let help = if names.len() == 1 { "add it" } else { "add them" };
-            self.report(key, Cause::Missing, format!("lacks {}", text::join_and(&names)), help);
+            self.report(
+                key,
+                FieldProblem::Missing,
+                format!("lacks {}", text::join_and(&names)),
+                help,
+            );
         }
     }
 
     /// The place nearest to `path` at which a field of this name belongs.
     fn home_of(&self, name: &str, path: &str) -> Option<String> {
-        let mut homes = Vec::new();
-        self.root.0.homes(name, self.root.1, &mut homes);
+        let mut paths_of_field = Vec::new();
+        self.root.0.paths_of_field(name, self.root.1, &mut paths_of_field);
         let distance = |home: &String| {
             let shared = home.split('.').zip(path.split('.')).take_while(|(a, b)| a == b).count();
             home.split('.').count() + path.split('.').count() - 2 * shared
         };
-        homes.into_iter().min_by_key(distance)
+        paths_of_field.into_iter().min_by_key(distance)
     }
 }

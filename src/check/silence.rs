@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Finding, Settings};
+use super::{Context, Finding};
 use crate::inventory::{Files, Glob, glob};
 use crate::tree;
 
@@ -17,8 +17,8 @@ pub struct Silencer<'a> {
 }
 
 impl<'a> Silencer<'a> {
-    pub fn new(files: &'a Files, settings: &'a Settings) -> Self {
-        let ignored = settings.spec.iter().flatten().flat_map(|spec| &spec.check.ignore);
+    pub fn new(files: &'a Files, context: &'a Context) -> Self {
+        let ignored = context.spec.iter().flatten().flat_map(|spec| &spec.check.ignore);
         let entries = ignored.filter_map(|entry| match &entry.path {
             Some(pattern) => {
                 Some((&*entry.rule, Some(glob(pattern.trim_end_matches('/'), false)?)))

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use rayon::prelude::*;
 
-use super::{Settings, Severity};
+use super::{Context, Severity};
 use crate::catalog::Series;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
@@ -32,7 +32,7 @@ const MAX_COMPARED: usize = 5_000_000;
 
 pub struct Subject<'a> {
     inventory: &'a Inventory<'a>,
-    pub settings: &'a Settings,
+    pub context: &'a Context,
     /// The apps under each root that one Argo CD runs. Two roots may be alternatives.
     pub installations: Vec<Vec<usize>>,
     /// The root from which on `installations` lacks them, because there is too much to compare.
@@ -53,7 +53,7 @@ impl<'a> Deref for Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, settings: &'a Settings) -> Self {
+    pub fn new(inventory: &'a Inventory<'a>, context: &'a Context) -> Self {
         let files = inventory.files;
         let scripts =
             files.tree.iter().filter(|(path, _)| SCRIPT_ENDINGS.iter().any(|e| path.ends_with(e)));
@@ -67,7 +67,7 @@ impl<'a> Subject<'a> {
         let (installations, first_uncompared_root) = installations(inventory);
         Self {
             inventory,
-            settings,
+            context,
             installations,
             first_uncompared_root,
             hidden: hidden.collect(),
@@ -78,7 +78,7 @@ impl<'a> Subject<'a> {
 
     /// The spec, in a repository that has a valid one.
     pub fn spec(&self) -> Option<&'a Spec> {
-        self.settings.spec.as_ref()?.as_ref().ok()
+        self.context.spec.as_ref()?.as_ref().ok()
     }
 
     /// Whether `file` is a kustomization, or a resource or a patch of one.
@@ -123,7 +123,7 @@ impl<'a> Subject<'a> {
     /// How bad it is that `user` needs something that is not here. People create some things by
     /// hand, so it is an error only in a repository that is seen to keep such things.
     pub fn severity_of_absence(&self, user: &Object, keeps_others: bool) -> Severity {
-        Severity::error_if(self.is_synced(user) && (keeps_others || self.settings.spec.is_some()))
+        Severity::error_if(self.is_synced(user) && (keeps_others || self.context.spec.is_some()))
     }
 
     /// Like [`Self::severity_of_absence`], for what a Configuration package may bring along.

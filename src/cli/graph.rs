@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Outcome;
 use super::check::{Target, suggest_url};
 use super::ui::{BOLD, DIM, Format, Ui};
-use crate::check::Settings;
+use crate::check::Context;
 use crate::error::Result;
 use crate::inventory::{App, Files, Inventory, Source};
 use crate::{credential, repo};
@@ -56,8 +56,8 @@ struct Destination {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let folder = args.target.folder()?;
-    let tree = repo::read_manifests(&folder)?;
-    let origin = Settings::discover(&folder, &tree, &args.target.urls).origin;
+    let tree = repo::read_manifests(&folder)?.files;
+    let origin = Context::new(&tree, &repo::GitFacts::of(&folder), &args.target.urls).origin;
     let files = Files::parse(&tree);
     let inventory = Inventory::of(&files, &origin);
     inventory.check_within_limits()?;

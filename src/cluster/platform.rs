@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::install::Install;
-use crate::check::{self, Finding, Settings, Severity};
+use crate::check::{self, Finding, Severity};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
@@ -38,8 +38,7 @@ impl Platform {
         let dir = Project::find()?;
         let project = Project::read(&dir)?;
         let spec = project.spec_file()?.parse()?;
-        let mut faults =
-            check::run(&project.disk, &Settings::discover(&dir, &project.disk, &[])).findings;
+        let mut faults = check::folder(&dir, &[])?.findings;
         faults.retain(|finding| finding.severity == Severity::Error);
 
         let (files, origin) = (Files::parse(&project.files), project.origin(&spec));

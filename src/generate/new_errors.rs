@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Plan, Project};
-use crate::check::{self, Finding, Settings, Severity};
+use crate::check::{self, Context, Finding, Severity};
 use crate::tree::{self, Tree};
 
 /// The errors that come with committing the plan, and the spec as it is on disk, on top of `parent`.
@@ -15,8 +15,8 @@ pub fn find(project: &Project, plan: &Plan, parent: &Tree) -> Vec<Finding> {
     // A first spec tells `check` the repository's URL, and so shows it errors that were there before.
     let urls = [plan.spec.repo.url.to_string()];
     let errors_in = |tree: &Tree| {
-        let mut findings =
-            check::run(tree, &Settings::discover(&project.dir, tree, &urls)).findings;
+        let context = Context::new(tree, &project.git, &urls).with_unread(project.unread.clone());
+        let mut findings = check::run(tree, &context).findings;
         findings.retain(|finding| finding.severity == Severity::Error);
         findings
     };

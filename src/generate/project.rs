@@ -27,7 +27,7 @@ pub struct Project {
     pub git: GitFacts,
     pub(super) record: Option<Record>,
     pub(super) links: BTreeMap<String, String>,
-    unread: BTreeSet<String>,
+    pub(super) unread: BTreeSet<String>,
 }
 
 /// How Applications spell the platform's folder before a change, and after it.

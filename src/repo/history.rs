@@ -5,10 +5,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::Snapshot;
 use super::disk::real_path;
 use super::git::{Entry, EntryKind, Git, Head, blob_id};
-use crate::error::Result;
+use super::{Snapshot, base};
+use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
 
 /// Paths that go in or come out start at the top of the repository, but for a snapshot's own.
@@ -51,12 +51,21 @@ impl History {
         self.load(&entries, |it| on_disk(it).filter(|_| !edited.contains(&it.path)).cloned())
     }
 
-    /// `folder` as a commit has it. A file that is not `is_wanted` is left empty.
+    /// The folder at a branch, a tag or any other revision. A file that is not `is_wanted` is left empty.
+    pub fn tree_at(&self, revision: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot> {
+        let commit = self.git.objects().commit_named(revision).ok_or_else(|| {
+            Error::input(format!("this repository has no commit `{revision}`"))
+                .hint("name a branch, a tag or a commit, and fetch it if it is only on the remote")
+        })?;
+        self.read(&commit, self.folder(), is_wanted)
+    }
+
+    /// Like [`Self::tree_at`], for any folder and the id of a commit.
     pub fn read(
         &self,
         commit: &str,
         folder: &str,
-        is_wanted: fn(&str) -> bool,
+        is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Snapshot> {
         let entries = self.git.objects().entries(commit, folder)?;
         let is_skipped = |entry: &Entry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
@@ -132,6 +141,19 @@ impl History {
         self.git.hidden()
     }
 
+    /// What HEAD has in the folder that Git has not put into `work_tree`: submodules, files outside
+    /// a sparse checkout, and files that a partial clone has not fetched.
+    pub fn not_checked_out(&self, work_tree: &Tree) -> Result<BTreeSet<String>> {
+        let mut paths = self.outside_sparse_checkout()?;
+        let Some(head) = self.head() else { return Ok(paths) };
+        let mut absent = self.git.objects().entries(head, self.folder())?;
+        absent.retain(|Entry { path, .. }| {
+            !work_tree.contains_key(path) && !paths.contains(path) && !base::is_own(path)
+        });
+        paths.extend(self.load(&absent, |_| None)?.unread);
+        Ok(paths)
+    }
+
     /// The commits that Argo CD may find at a `targetRevision`: the remote's, and then the local one.
     pub fn commits_at(&self, revision: &str) -> Vec<String> {
         let local = self.git.objects().commit_named(revision);
@@ -148,10 +170,6 @@ impl History {
     /// The last commit that HEAD shares with `branch`: the remote's, or else the local one.
     pub fn fork_point(&self, branch: &str) -> Option<String> {
         self.git.objects().common_ancestor(self.head()?, self.commits_at(branch).first()?)
-    }
-
-    pub fn parent_of_head(&self) -> Option<String> {
-        self.git.objects().commit_named(&format!("{}^", self.head()?))
     }
 
     /// The remote's `branch`, as it was last fetched: from `origin`, or else any remote that has it.
@@ -275,4 +293,51 @@ pub struct Trailers {
     pub commit: String,
     pub parent: String,
     pub values: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use git2::{IndexAddOption, Repository, Signature};
+
+    use super::*;
+
+    fn commit(repository: &Repository, path: &str, text: &str) {
+        let file = repository.workdir().unwrap().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+        let mut index = repository.index().unwrap();
+        index.add_all([path], IndexAddOption::FORCE, None).unwrap();
+        let tree = repository.find_tree(index.write_tree().unwrap()).unwrap();
+        let parent = repository.head().ok().map(|head| head.peel_to_commit().unwrap());
+        let author = Signature::now("A", "a@acme.example").unwrap();
+        repository
+            .commit(Some("HEAD"), &author, &author, path, &tree, &Vec::from_iter(&parent))
+            .unwrap();
+    }
+
+    #[test]
+    fn a_folder_can_be_read_at_any_revision() {
+        let dir = tempfile::tempdir().unwrap();
+        let repository = Repository::init(dir.path()).unwrap();
+        commit(&repository, "outside.yaml", "a: 0");
+        commit(&repository, "ops/a.yaml", "a: 1");
+        commit(&repository, "ops/a.yaml", "a: 2");
+        commit(&repository, "ops/logo.png", "a picture");
+        fs::write(dir.path().join("ops/a.yaml"), "a: not committed").unwrap();
+
+        let history = History::of(&dir.path().join("ops")).unwrap().unwrap();
+        for (revision, expected) in [
+            ("HEAD", &[("a.yaml", "a: 2"), ("logo.png", "")][..]),
+            ("HEAD~2", &[("a.yaml", "a: 1")]),
+            ("HEAD~3", &[]),
+        ] {
+            let files = history.tree_at(revision, tree::is_yaml).unwrap().files;
+            let texts = files.iter().map(|(path, it)| (&**path, str::from_utf8(it).unwrap()));
+            assert_eq!(Vec::from_iter(texts), expected, "{revision}");
+        }
+        let error = history.tree_at("nowhere", tree::is_yaml).err().unwrap();
+        assert!(error.message.contains("no commit `nowhere`"), "{error}");
+    }
 }

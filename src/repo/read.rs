@@ -31,13 +31,14 @@ pub fn read_folder(dir: &Path) -> Result<Snapshot> {
 
 /// The same for a reader of manifests: without `.planewright/`, which is half of a platform's
 /// files, and with pictures left empty, which can be most of a repository's bytes.
-pub fn read_manifests(dir: &Path) -> Result<Tree> {
-    let files = list(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?.files;
+pub fn read_manifests(dir: &Path) -> Result<Snapshot> {
+    let Listing { files, links, unread } =
+        list(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?;
     let (pictures, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|(path, _)| PICTURES.iter().any(|end| path.ends_with(end)));
     let mut tree = read_files(others)?;
     tree.extend(pictures.into_iter().map(|(path, _)| (path, Bytes::default())));
-    Ok(tree)
+    Ok(Snapshot { files: tree, links, unread })
 }
 
 fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {

@@ -69,6 +69,6 @@ impl Snapshot {
 
     /// Whether some of what lies at or below `path` was not read.
     pub fn has_unread(&self, path: &str) -> bool {
-        self.unread.iter().any(|it| tree::is_within(path, it) || tree::is_within(it, path))
+        tree::overlaps(&self.unread, path)
     }
 }

@@ -1,4 +1,4 @@
-use crate::check::{Findings, Place, Rule, Subject};
+use crate::check::{Findings, Position, Rule, Subject};
 use crate::spec;
 
 pub const RULE: Rule = Rule {
@@ -11,7 +11,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for file in subject.files.iter() {
         if let Some(start) = file.conflict_marker() {
             findings.error(
-                Place::Span(file, start..start + "<<<<<<<".len()),
+                Position::Span(file, start..start + "<<<<<<<".len()),
                 "the file holds an unresolved merge conflict",
                 match file.path == spec::FILE_NAME {
                     true => spec::CONFLICT_HINT,

@@ -1,13 +1,14 @@
 use std::collections::HashSet;
 
-use crate::check::dormant::{idleness, is_example};
-use crate::check::{Findings, Place, Rule, Severity, Subject};
+use crate::check::finding::EXPOSED_CREDENTIAL;
+use crate::check::unused::{is_example, used_first};
+use crate::check::{Findings, Position, Rule, Severity, Subject};
 use crate::credential::{self, Exposure, is_waived};
 use crate::inventory::{File, Object};
 use crate::spec;
 
 pub const RULE: Rule = Rule {
-    id: "exposed-credential",
+    id: EXPOSED_CREDENTIAL,
     summary: "A credential is written out in a Secret, a URL or the spec",
     check,
 };
@@ -27,7 +28,7 @@ fn spec(subject: &Subject, findings: &mut Findings) {
     let Some(file) = subject.files.get(spec::FILE_NAME) else { return };
     for credential in credential::exposed_in(&file.text) {
         let message = format!("{} is a secret", credential.kind);
-        findings.error(Place::Span(file, credential.span), message, HELP);
+        findings.error(Position::Span(file, credential.span), message, HELP);
     }
 }
 
@@ -36,7 +37,7 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
     let mut secrets: Vec<&Object> = (subject.objects.iter().chain(&subject.patches))
         .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none())
         .collect();
-    secrets.sort_by_cached_key(|secret| idleness(subject, secret));
+    secrets.sort_by_cached_key(|secret| used_first(subject, secret));
     let mut seen = HashSet::new();
     for secret in secrets {
         let exposed = ["data", "stringData"].into_iter().flat_map(|field| {
@@ -74,7 +75,7 @@ fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
                 if seen.insert((&line[span.clone()], is_repository)) {
                     findings.add(
                         Severity::error_if(is_repository),
-                        Place::Span(file, start + span.start..start + span.end),
+                        Position::Span(file, start + span.start..start + span.end),
                         "this URL holds a credential",
                         HELP,
                     );

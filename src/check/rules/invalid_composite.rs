@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use crate::check::shape::{Cause, Mismatch, Shape};
+use crate::check::shape::{FieldError, FieldProblem, Shape};
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Api;
@@ -45,18 +45,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
             let shape = shapes
                 .entry((api.definition.id, object.version))
                 .or_insert_with(|| spec_shape(api, object.version));
-            mismatches(object, api, shape.as_ref())
+            field_errors(object, api, shape.as_ref())
         };
         // Where variants of an XRD lie side by side, the closest one counts.
-        for mismatch in apis.iter().map(judge).min_by_key(Vec::len).unwrap_or_default() {
-            let is_certain = subject.is_synced(object) || mismatch.cause != Cause::Unheard;
+        for error in apis.iter().map(judge).min_by_key(Vec::len).unwrap_or_default() {
+            let is_certain = subject.is_synced(object) || error.problem != FieldProblem::Unknown;
             let severity = Severity::error_if(is_certain && !is_packaged);
-            findings.add(
-                severity,
-                mismatch.node,
-                format!("{object} {}", mismatch.what),
-                mismatch.help,
-            );
+            findings.add(severity, error.node, format!("{object} {}", error.what), error.help);
         }
     }
 }
@@ -79,17 +74,17 @@ fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
     Some(shape)
 }
 
-fn mismatches<'a>(object: &Object<'a>, api: &Api, shape: Option<&Shape>) -> Vec<Mismatch<'a>> {
+fn field_errors<'a>(object: &Object<'a>, api: &Api, shape: Option<&Shape>) -> Vec<FieldError<'a>> {
     if api.version(object.version).is_none() {
-        return vec![Mismatch {
+        return vec![FieldError {
             node: object.node_at("apiVersion"),
-            cause: Cause::Wrong,
+            problem: FieldProblem::Wrong,
             what: format!("is of the version `{}`, which its XRD lacks", object.version),
             help: text::suggest(object.version, api.version_names()),
         }];
     }
     match (shape, object.root.at("spec"), object.root.key_at("spec")) {
-        (Some(shape), Some(spec), Some(key)) => shape.mismatches(spec, key, "spec"),
+        (Some(shape), Some(spec), Some(key)) => shape.field_errors(spec, key, "spec"),
         _ => Vec::new(),
     }
 }

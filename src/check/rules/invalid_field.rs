@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::check::shape::{Cause, Shape};
+use crate::check::shape::{FieldProblem, Shape};
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, FileNode};
 use crate::yaml;
@@ -17,21 +17,17 @@ fn check(subject: &Subject, findings: &mut Findings) {
     for kind in outline[0].entries().iter().filter(|entry| entry.name() != "shared") {
         let shape = Shape::from_outline(&kind.value);
         for object in subject.of_kind(ARGO_GROUP, kind.name()) {
-            let mut mismatches = shape.mismatches(object.root, object.node_at("kind"), "");
+            let mut field_errors = shape.field_errors(object.root, object.node_at("kind"), "");
             // A field that is misplaced or patched in later is not missing as well.
-            if subject.is_patched(object) || mismatches.iter().any(|m| m.cause == Cause::Misplaced)
+            if subject.is_patched(object)
+                || field_errors.iter().any(|m| m.problem == FieldProblem::Misplaced)
             {
-                mismatches.retain(|mismatch| mismatch.cause != Cause::Missing);
+                field_errors.retain(|error| error.problem != FieldProblem::Missing);
             }
-            for mismatch in mismatches {
+            for error in field_errors {
                 faulty.insert(object.id);
-                let severity = Severity::error_if(mismatch.cause != Cause::Unheard);
-                findings.add(
-                    severity,
-                    mismatch.node,
-                    format!("{object} {}", mismatch.what),
-                    mismatch.help,
-                );
+                let severity = Severity::error_if(error.problem != FieldProblem::Unknown);
+                findings.add(severity, error.node, format!("{object} {}", error.what), error.help);
             }
         }
     }

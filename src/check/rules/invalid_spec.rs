@@ -1,5 +1,5 @@
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Place, RULES, Rule, Subject};
+use crate::check::{Findings, Position, RULES, Rule, Subject};
 use crate::error::{self, Location};
 use crate::inventory::{File, glob};
 use crate::spec::{FILE_NAME, Spec};
@@ -8,14 +8,14 @@ pub const RULE: Rule =
     Rule { id: "invalid-spec", summary: "planewright.yaml cannot be used as it is", check };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    if let Some(Err(error)) = &subject.settings.spec {
+    if let Some(Err(error)) = &subject.context.spec {
         let error = error.masked();
         let location = match error.place.as_deref() {
             Some(error::Place::Source(location)) => location.clone(),
             _ => Location::new(FILE_NAME, "", 0..0),
         };
         let help = error.hint.as_deref().unwrap_or("correct it");
-        return findings.warn(Place::Located(location), &error.message, help);
+        return findings.warn(Position::Located(location), &error.message, help);
     }
     let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
     let pitfalls = subject.spec().map(Spec::pitfalls).unwrap_or_default();

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Place, Rule, Severity, Subject};
+use crate::check::{Findings, Position, Rule, Severity, Subject};
 use crate::yaml::MAX_FILE_BYTES;
 
 pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
@@ -27,13 +27,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let is_other_data = is_json || file.text.is_empty() || text.contains('\0');
         let is_reported_elsewhere = file.path == crate::spec::FILE_NAME;
         if bytes.len() > MAX_FILE_BYTES && (is_needed || !is_json) {
-            let (start, help) = (Place::Span(file, 0..0), "split it");
+            let (start, help) = (Position::Span(file, 0..0), "split it");
             findings.add(Severity::Warning, start, format!("not read: {}", error.message), help);
         }
         if bytes.len() > MAX_FILE_BYTES || is_reported_elsewhere || is_other_data && !is_needed {
             continue;
         }
-        let location = Place::Span(file, error.offset..error.offset);
+        let location = Position::Span(file, error.offset..error.offset);
         let (before, after) = file.text.split_at(file.text.floor_char_boundary(error.offset));
         let mut line = before.rsplit('\n').take(1).chain(after.lines().take(1));
         let help = if error.is_limit {

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use crate::catalog::{Series, Version};
-use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::PACKAGE_GROUP;
@@ -25,7 +25,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         subject.of_kind(PACKAGE_GROUP, "Function").map(|function| function.name).collect();
     let mut compositions: Vec<_> =
         subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o)).collect();
-    compositions.sort_by_cached_key(|composition| idleness(subject, composition));
+    compositions.sort_by_cached_key(|composition| used_first(subject, composition));
     let mut seen = HashSet::new();
     for composition in compositions {
         for node in composition.function_refs() {

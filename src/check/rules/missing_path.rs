@@ -1,4 +1,4 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{Broken, Reference};
@@ -17,19 +17,17 @@ const MAX_CANDIDATES: usize = 300;
 const TEMPLATE_ENDINGS: &[&str] = &[".gotmpl", ".j2", ".template", ".tftpl", ".tmpl", ".tpl"];
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    // Thousands of generated Applications may share a place, and asking the disk is slow.
-    let (mut reported, mut is_unread) = (HashSet::new(), HashMap::new());
+    // Thousands of generated Applications may share a place, and the advice is slow to find.
+    let mut reported = HashSet::new();
     for broken in &subject.broken {
         let Broken { node, path, .. } = broken;
         let place = (&node.file.path, node.yaml.span.start);
-        let ask_disk = || subject.settings.is_unread(path, &subject.files.tree);
-        if reported.contains(&place)
-            || !subject.settings.stands_for(broken.revision.as_deref())
-            || *is_unread.entry(path).or_insert_with(ask_disk)
+        if !subject.context.stands_for(broken.revision.as_deref())
+            || subject.context.is_unread(path)
+            || !reported.insert(place)
         {
             continue;
         }
-        reported.insert(place);
         let (message, help) = match broken.reference {
             Reference::SourcePath if subject.files.has_file(path) => (
                 format!("`{path}` is a file, not a folder"),

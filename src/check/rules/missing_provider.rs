@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use crate::catalog::{REGISTRY, Version};
-use crate::check::dormant::idleness;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package, ProviderGroup};
 
@@ -19,7 +19,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let packages: Vec<Package> = providers.filter_map(|provider| provider.package()).collect();
     let mut users: Vec<_> = subject.objects.iter().flat_map(|o| o.composed().chain([*o])).collect();
     users.retain(|user| user.provider_group().is_some());
-    users.sort_by_cached_key(|user| idleness(subject, user));
+    users.sort_by_cached_key(|user| used_first(subject, user));
     // A package that was mirrored under a name of its own may serve anything.
     let has_unknown_package = packages.iter().any(|package| {
         let mut groups = users.iter().filter_map(|user| user.provider_group());

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
-use crate::check::roster::Roster;
+use crate::check::name_index::NameIndex;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::ConfigRef;
 use crate::inventory::{Object, has_placeholder};
@@ -14,13 +14,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let configs = Roster::of(subject, |object| object.is_provider_config());
+    let configs = NameIndex::of(subject, |object| object.is_provider_config());
     let mut resources: Vec<&Object> = subject
         .objects
         .iter()
         .filter(|o| o.config_ref().is_some() && !subject.is_patched(o))
         .collect();
-    resources.sort_by_cached_key(|resource| idleness(subject, resource));
+    resources.sort_by_cached_key(|resource| used_first(subject, resource));
     let mut reported = HashSet::new();
     for resource in resources {
         let Some(wanted) = resource.config_ref() else { continue };
@@ -48,7 +48,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-fn advice(wanted: &ConfigRef, configs: &Roster) -> String {
+fn advice(wanted: &ConfigRef, configs: &NameIndex) -> String {
     let of_provider = || {
         configs
             .iter()

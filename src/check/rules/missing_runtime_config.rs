@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
-use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::has_placeholder;
@@ -22,7 +22,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let mut packages: Vec<_> = (subject.objects.iter())
         .filter(|object| object.package().is_some() && !subject.is_patched(object))
         .collect();
-    packages.sort_by_cached_key(|package| idleness(subject, package));
+    packages.sort_by_cached_key(|package| used_first(subject, package));
     for (kind, key, built_in) in CONFIGS {
         let configs = || subject.of_kind(PACKAGE_GROUP, kind);
         if subject.may_hide(PACKAGE_GROUP, kind) || configs().any(|it| subject.is_patched(it)) {

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
-use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
-use crate::check::roster::Roster;
+use crate::check::name_index::NameIndex;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, has_placeholder};
 
@@ -13,13 +13,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let stores = Roster::of(subject, |object| {
+    let stores = NameIndex::of(subject, |object| {
         object.group == EXTERNAL_SECRETS_GROUP && object.kind.ends_with("SecretStore")
     });
     let mut secrets: Vec<&Object> = (subject.of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret"))
         .filter(|secret| !subject.is_patched(secret))
         .collect();
-    secrets.sort_by_cached_key(|secret| idleness(subject, secret));
+    secrets.sort_by_cached_key(|secret| used_first(subject, secret));
     let mut reported = HashSet::new();
     for secret in secrets {
         let Some((node, name)) = secret.root.node_and_text("spec.secretStoreRef.name") else {

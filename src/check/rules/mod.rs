@@ -8,7 +8,7 @@ mod dropped_kind;
 mod duplicate_key;
 mod duplicate_name;
 mod early_kind;
-pub(super) mod exposed_credential;
+mod exposed_credential;
 mod floating_version;
 mod foreign_provider_config;
 mod invalid_composite;
@@ -36,7 +36,7 @@ mod retyped_value;
 mod server_side_apply;
 mod shared_object;
 mod skipped_minor;
-pub(super) mod too_large;
+mod too_large;
 mod unawaited_wave;
 mod undefined_project;
 mod unfetchable_module;
@@ -46,6 +46,8 @@ mod unprefixed_version;
 mod unproduced_secret;
 mod unsynced_folder;
 mod unwatched_pin;
+
+pub(super) use skipped_minor::may_pin_crossplane;
 
 pub static RULES: &[super::Rule] = &[
     application_cycle::RULE,

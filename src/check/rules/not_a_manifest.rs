@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Place, Rule, Severity, Subject};
+use crate::check::{Findings, Position, Rule, Severity, Subject};
 use crate::inventory::{File, Source, is_kustomization};
 use crate::text;
 
@@ -15,7 +15,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let mut judged = HashSet::new();
     for app in subject.apps.iter().filter(|app| app.has_final_fields) {
         let sources =
-            app.sources.iter().filter(|s| subject.settings.stands_for(s.revision.as_deref()));
+            app.sources.iter().filter(|s| subject.context.stands_for(s.revision.as_deref()));
         for (location, fault) in sources.flat_map(|source| faults(source, &mut judged)) {
             findings.add(
                 Severity::error_if(!*has_plugins.get_or_insert_with(|| subject.has_plugins())),
@@ -30,7 +30,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 /// A source that reads kustomizations is of the wrong type, which explains its other faults too.
 ///
 /// Many Applications may read one file, so those in `judged` are passed over.
-fn faults<'a>(source: &Source<'a>, judged: &mut HashSet<&'a str>) -> Vec<(Place<'a>, String)> {
+fn faults<'a>(source: &Source<'a>, judged: &mut HashSet<&'a str>) -> Vec<(Position<'a>, String)> {
     let mut kustomizations = source.misread_kustomizations();
     if let Some(first) = kustomizations.next() {
         let fault = match kustomizations.count() {
@@ -45,12 +45,12 @@ fn faults<'a>(source: &Source<'a>, judged: &mut HashSet<&'a str>) -> Vec<(Place<
 }
 
 /// Argo CD passes over YAML that does not start like a manifest, but not over JSON.
-fn fault(file: &File) -> Option<(Place<'_>, &'static str)> {
+fn fault(file: &File) -> Option<(Position<'_>, &'static str)> {
     let resembles_manifest =
         ["apiVersion:", "kind:", "metadata:"].iter().all(|key| file.text.contains(key));
     if file.is_template && resembles_manifest {
         let start = file.text.find("{{")?;
-        let location = Place::Span(file, start..start + 2);
+        let location = Position::Span(file, start..start + 2);
         return Some((location, "it has a placeholder outside quotes"));
     }
     let first = file.root()?;

@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::check::dormant::idleness;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
     ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
@@ -30,7 +30,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let widened: HashSet<&str> = subject.objects.iter().filter_map(scoped_project).collect();
     let may_be_stale = subject.has_projects_elsewhere();
     let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
-    apps.sort_by_cached_key(|app| idleness(subject, &app.object));
+    apps.sort_by_cached_key(|app| used_first(subject, &app.object));
     let mut reported = HashSet::new();
     for app in apps {
         let Some(variants) = app.project.as_deref().and_then(|name| projects.get(name)) else {

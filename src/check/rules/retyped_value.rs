@@ -1,4 +1,4 @@
-use crate::check::shape::Kind;
+use crate::check::shape::ValueType;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{FileNode, Object};
 
@@ -35,7 +35,9 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn report(node: FileNode, severity: Severity, findings: &mut Findings) {
-    if let Some(kind @ (Kind::Boolean | Kind::Integer | Kind::Number)) = Kind::of(node.yaml) {
+    if let Some(kind @ (ValueType::Boolean | ValueType::Integer | ValueType::Number)) =
+        ValueType::of(node.yaml)
+    {
         let message = format!("this value is read as {}, where text belongs", kind.noun());
         findings.add(severity, node, message, "put it in quotes");
     }

@@ -31,7 +31,7 @@ fn compare(subject: &Subject, apps: &[usize], severity: Severity, findings: &mut
             && app
                 .sources
                 .iter()
-                .all(|source| subject.settings.stands_for(source.revision.as_deref()))
+                .all(|source| subject.context.stands_for(source.revision.as_deref()))
     };
     for app in apps.iter().map(|&index| &subject.apps[index]).filter(is_settled) {
         for managed in

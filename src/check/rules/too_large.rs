@@ -1,11 +1,12 @@
 use std::collections::HashSet;
 
 use super::project_violation;
-use crate::check::{Findings, Place, Rule, Subject};
+use crate::check::finding::TOO_LARGE;
+use crate::check::{Findings, Position, Rule, Subject};
 use crate::text;
 
 pub const RULE: Rule =
-    Rule { id: "too-large", summary: "A limit has kept something from being checked", check };
+    Rule { id: TOO_LARGE, summary: "A limit has kept something from being checked", check };
 
 const HELP: &str = "look for something that multiplies by mistake, or check one folder at a time";
 
@@ -17,7 +18,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     {
         let files = text::count(1 + left_out.count(), "file");
         let message = format!("{}, which leaves {files} unread", error.message);
-        findings.error(Place::Span(file, 0..0), message, HELP);
+        findings.error(Position::Span(file, 0..0), message, HELP);
     }
     let mut reported = HashSet::new();
     for cut in subject.cuts.iter().filter(|cut| reported.insert(cut.limit)) {

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use crate::check::dormant::idleness;
 use crate::check::finding::nearest_or;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, FileNode};
 use crate::text;
@@ -18,7 +18,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     let known = subject.project_names();
     let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
-    apps.sort_by_cached_key(|app| idleness(subject, &app.object));
+    apps.sort_by_cached_key(|app| used_first(subject, &app.object));
     let mut seen = BTreeSet::new();
     let mut undefined = apps.into_iter().filter_map(|app| {
         let project = app.project.as_ref()?;

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::check::dormant::is_aside;
+use crate::check::unused::is_example_folder;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{ARGO_GROUP, Content, Obstacle};
 use crate::tree;
@@ -43,7 +43,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             || in_use.contains(folder)
             || synced.contains(folder)
             || is_in_subchart(folder)
-            || is_aside(folder)
+            || is_example_folder(folder)
             || folder.split('/').any(is_by_hand)
             || subject.is_data(object.root.file)
             || !reported.insert(folder)

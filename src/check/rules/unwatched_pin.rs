@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use regex_lite::Regex;
 
 use crate::catalog::RENOVATE_FILES;
-use crate::check::{Findings, Place, Rule, Subject};
+use crate::check::{Findings, Position, Rule, Subject};
 use crate::error::Location;
 use crate::inventory::{Glob, Pin, PinKind, glob};
 use crate::text;
@@ -37,7 +37,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     {
         if let Some(remedy) = config.remedy(
             pin,
-            &subject.settings.origin.repository_path(&pin.node.file.path),
+            &subject.context.origin.repository_path(&pin.node.file.path),
             &pin.node.file.path,
         ) {
             gaps.entry(remedy.replace("CONFIG", file)).or_default().push(pin);
@@ -57,11 +57,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 /// Renovate's configuration, if one of its file patterns cannot be read.
-pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Place<'static>> {
+pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Position<'static>> {
     let (file, root) = read_config(subject)?;
     let Config { argocd, crossplane, custom, .. } = Config::new(&root, false);
     let mut patterns = argocd.iter().chain(&crossplane).chain(&custom);
-    let start = || Place::Located(Location::new(file, "", 0..0));
+    let start = || Position::Located(Location::new(file, "", 0..0));
     patterns.any(|pattern| matches!(pattern, FilePattern::Unknown)).then(start)
 }
 

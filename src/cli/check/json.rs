@@ -17,7 +17,7 @@ pub fn document(report: &Report) -> Value {
         })
     });
     let not_checked =
-        report.not_checked.iter().map(|(reason, file)| json!({"reason": reason, "file": file}));
+        report.not_checked.iter().map(|it| json!({"reason": it.obstacle, "file": it.file}));
     json!({
         "findings": Value::from_iter(findings),
         "errors": report.count(Severity::Error),

@@ -46,8 +46,8 @@ pub fn summary(report: &Report) -> String {
 
 /// A line on what cannot be known offline.
 pub fn gaps(report: &Report) -> Option<String> {
-    let counts = report.not_checked.chunk_by(|a, b| a.0 == b.0).map(|alike| {
-        let (noun, rest) = match alike[0].0 {
+    let counts = report.not_checked.chunk_by(|a, b| a.obstacle == b.obstacle).map(|alike| {
+        let (noun, rest) = match alike[0].obstacle {
             Obstacle::Chart => ("Helm chart", ""),
             Obstacle::OtherRepository => ("source", " in other repositories"),
             Obstacle::OutsideFolder => ("path", " outside this folder"),

@@ -272,17 +272,6 @@ impl Git {
     }
 }
 
-/// Whether Git tracks `path` (from the top), but was told not to check it out or has not fetched it.
-pub fn is_withheld(dir: &Path, path: &str) -> bool {
-    let ask = || {
-        let git = Repository::discover(dir)?;
-        let entry = git.head()?.peel_to_tree()?.get_path(Path::new(path))?;
-        let is_sparse = git.config()?.get_bool("core.sparseCheckout").unwrap_or(false);
-        Ok::<_, git2::Error>(is_sparse || !git.odb()?.exists(entry.id()))
-    };
-    ask().unwrap_or(false)
-}
-
 /// The SHA-1 id that Git gives this content.
 pub fn blob_id(content: &[u8]) -> Oid {
     // Hashing fails only on the two halves of a crafted SHA-1 collision.

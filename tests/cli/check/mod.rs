@@ -12,7 +12,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Run, Sandbox, URL, files_in, project_path, snapshot_names};
+use crate::support::{Sandbox, URL, files_in, project_path, snapshot_names};
 use platform::{DEV, Platform, platform};
 
 fn with_wrong_path() -> Platform {

@@ -9,27 +9,27 @@ use crate::inventory::Object;
 type Key<'a> = (&'a str, &'a str, Option<&'a str>);
 
 #[derive(Default)]
-pub struct Roster<'a> {
+pub struct NameIndex<'a> {
     /// Where the objects of each key end up. `None` stands for a namespace that cannot be told.
     namespaces: HashMap<Key<'a>, HashSet<Option<&'a str>>>,
     /// The first object of each group, kind and name.
     distinct: Vec<&'a Object<'a>>,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> NameIndex<'a> {
     pub fn of(subject: &'a Subject<'a>, is_member: impl Fn(&Object) -> bool) -> Self {
-        let (mut roster, mut seen) = (Self::default(), BTreeSet::new());
+        let (mut index, mut seen) = (Self::default(), BTreeSet::new());
         for object in subject.objects.iter().filter(|object| is_member(object)) {
             let name = (!subject.is_patched(object)).then_some(object.name);
-            let places = roster.namespaces.entry((object.group, object.kind, name)).or_default();
+            let places = index.namespaces.entry((object.group, object.kind, name)).or_default();
             let namespaces = subject.namespaces_of(object);
             places.extend(namespaces.is_empty().then_some(None));
             places.extend(namespaces.into_iter().map(Some));
             if seen.insert((object.group, object.kind, object.name)) {
-                roster.distinct.push(object);
+                index.distinct.push(object);
             }
         }
-        roster
+        index
     }
 
     /// Whether such an object may be in one of `namespaces`, or without any, anywhere.

@@ -1,14 +1,14 @@
-//! Files that are set aside. They are checked too, but nothing in them can break a sync.
+//! Files that nothing syncs, such as examples. They are checked too, but nothing in them can break a sync.
 
 use std::collections::HashSet;
 
-use super::rules::{exposed_credential, too_large};
+use super::finding::{EXPOSED_CREDENTIAL, TOO_LARGE};
 use super::{Finding, Subject};
 use crate::inventory::{ARGO_GROUP, App, Content, File, Object, is_kustomization};
 use crate::tree;
 
 /// What people call the folders whose manifests are not meant to be synced, in the singular.
-const ASIDE: &[&str] = &[
+const EXAMPLE_WORDS: &[&str] = &[
     "archive",
     "archived",
     "chainsaw-test",
@@ -24,23 +24,23 @@ const ASIDE: &[&str] = &[
     "testdata",
 ];
 
-pub fn is_aside(folder: &str) -> bool {
+pub fn is_example_folder(folder: &str) -> bool {
     // Further down, `test` is more likely an environment.
     matches!(folder.split('/').next(), Some("test" | "tests"))
-        || folder
-            .split('/')
-            .any(|part| ASIDE.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s')))
+        || folder.split('/').any(|part| {
+            EXAMPLE_WORDS.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s'))
+        })
 }
 
 /// An Application may well be called `example` and be in use.
 pub fn is_example(file: &File) -> bool {
-    let is_named_so = file.name().split(['.', '-', '_']).any(|word| ASIDE.contains(&word));
-    is_aside(file.folder()) || is_named_so && !holds_app(file)
+    let is_named_so = file.name().split(['.', '-', '_']).any(|word| EXAMPLE_WORDS.contains(&word));
+    is_example_folder(file.folder()) || is_named_so && !contains_app(file)
 }
 
-/// Sorts what is most surely in use to the front. A rule that reports a cause once goes by this
-/// order, so that a copy which is set aside does not turn its error into a warning.
-pub fn idleness(subject: &Subject, object: &Object) -> (bool, bool) {
+/// A sort key that puts synced objects first and examples last. A rule that reports a cause only
+/// once goes by this order, so that an unused copy does not turn its error into a warning.
+pub fn used_first(subject: &Subject, object: &Object) -> impl Ord + use<> {
     (!subject.is_synced(object), is_example(object.root.file))
 }
 
@@ -48,58 +48,68 @@ fn is_app(kind: &str) -> bool {
     kind.starts_with("Application")
 }
 
-fn holds_app(file: &File) -> bool {
+fn contains_app(file: &File) -> bool {
     file.roots().any(|root| root.text_at("kind").is_some_and(is_app))
 }
 
-pub struct Dormancy<'a> {
+pub struct UnusedFiles<'a> {
     subject: &'a Subject<'a>,
     follows_apps: bool,
     /// The folders that some kustomization lists.
     bases: HashSet<&'a str>,
-    /// What the Applications in use read, and what the others do.
-    live: HashSet<&'a str>,
-    asleep: HashSet<&'a str>,
+    read_by_used_apps: HashSet<&'a str>,
+    read_by_unused_apps: HashSet<&'a str>,
 }
 
-impl<'a> Dormancy<'a> {
+impl<'a> UnusedFiles<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let follows_apps = subject.apps.iter().any(|app| !app.objects.is_empty());
         let bases = subject.builds.values().flat_map(|build| &build.bases).copied().collect();
-        let mut dormancy =
-            Self { subject, follows_apps, bases, live: HashSet::new(), asleep: HashSet::new() };
+        let mut unused_files = Self {
+            subject,
+            follows_apps,
+            bases,
+            read_by_used_apps: HashSet::new(),
+            read_by_unused_apps: HashSet::new(),
+        };
         let mut roots = subject.roots();
         roots.retain(|&root| {
             let app = &subject.apps[root];
-            !app.children.is_empty() || !dormancy.is_set_aside(app.object.root.file)
+            !app.children.is_empty() || !unused_files.looks_unused(app.object.root.file)
         });
-        let awake = subject.reach(roots);
+        let used_apps = subject.reach(roots);
         for (index, app) in subject.apps.iter().enumerate() {
-            let files =
-                if awake.contains(&index) { &mut dormancy.live } else { &mut dormancy.asleep };
+            let files = if used_apps.contains(&index) {
+                &mut unused_files.read_by_used_apps
+            } else {
+                &mut unused_files.read_by_unused_apps
+            };
             add_files_of(subject, app, files);
         }
-        dormancy
+        unused_files
     }
 
-    pub fn covers(&self, finding: &Finding) -> bool {
+    /// Whether the finding is in an unused file, and so is only a warning.
+    pub fn makes_harmless(&self, finding: &Finding) -> bool {
         let path = finding.location.file.as_str();
-        let Some(file) = self.subject.files.get(path).filter(|_| !self.live.contains(path)) else {
+        let Some(file) =
+            self.subject.files.get(path).filter(|_| !self.read_by_used_apps.contains(path))
+        else {
             return false;
         };
-        // The totals are shared, so what is set aside may have used up those of what is not.
-        if finding.rule == too_large::RULE.id {
+        // The totals are shared, so an unused file may have kept a used one from being checked.
+        if finding.rule == TOO_LARGE {
             return false;
         }
         // A real credential does its harm whether or not it is synced.
-        if finding.rule == exposed_credential::RULE.id {
+        if finding.rule == EXPOSED_CREDENTIAL {
             return is_example(file);
         }
-        self.asleep.contains(path) || self.is_set_aside(file)
+        self.read_by_unused_apps.contains(path) || self.looks_unused(file)
     }
 
-    fn is_set_aside(&self, file: &File) -> bool {
-        is_example(file) || self.is_left_out(file) || self.is_spare_kustomization(file)
+    fn looks_unused(&self, file: &File) -> bool {
+        is_example(file) || self.is_left_out(file) || self.is_unused_kustomization(file)
     }
 
     /// Whether a kustomization close above lists files like this one, but not this one.
@@ -112,16 +122,16 @@ impl<'a> Dormancy<'a> {
             && above.any(|folder| {
                 let build = self.subject.builds.get(folder);
                 build.is_some_and(|build| {
-                    !holds_app(file)
+                    !contains_app(file)
                         || build.objects.iter().any(|managed| is_app(managed.object.kind))
                 })
             })
     }
 
-    /// Where Applications are followed, a kustomization that none of them reaches is spare, unless
+    /// Where Applications are followed, a kustomization that none of them reaches is unused, unless
     /// it is one that people apply by hand. One beside a chart takes in what a plugin renders,
     /// and a component is nothing by itself.
-    fn is_spare_kustomization(&self, file: &File) -> bool {
+    fn is_unused_kustomization(&self, file: &File) -> bool {
         let Some(build) =
             self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path))
         else {

@@ -1,0 +1,69 @@
+//! What the rules know about a tree besides its files.
+
+use std::collections::BTreeSet;
+
+use crate::error::Result;
+use crate::inventory::Origin;
+use crate::repo::GitFacts;
+use crate::spec::{self, Spec, SpecFile};
+use crate::tree::{self, Tree};
+
+pub struct Context {
+    pub origin: Origin,
+    /// `None` where the repository has no spec.
+    pub(super) spec: Option<Result<Spec>>,
+    /// The branches that the tree may stand for, besides the usual default ones.
+    branches: Vec<String>,
+    /// What exists although the tree lacks it: symlinks to folders, submodules, and files outside
+    /// a partial checkout.
+    pub(super) unread: BTreeSet<String>,
+    /// The trees that the cluster may be running now, the likeliest first.
+    pub(super) earlier: Vec<Tree>,
+}
+
+impl Context {
+    /// `urls` are further spellings of "this repository".
+    pub fn new(tree: &Tree, git: &GitFacts, urls: &[String]) -> Self {
+        let file = tree.get(spec::FILE_NAME).map(|bytes| SpecFile::new(spec::FILE_NAME, bytes));
+        // Read loosely, so that a fault elsewhere in the spec does not blind every rule.
+        let root = file.as_ref().and_then(|file| file.as_ref().ok()?.root().ok());
+        let text = |path| Some(root?.text_at(path)?.to_owned());
+        let urls = urls.iter().chain(&git.remotes).cloned().chain(text("repo.url")).collect();
+        let prefix = match root {
+            Some(_) => text("repo.path").unwrap_or_default(),
+            None => git.prefix.clone(),
+        };
+        let branches = text("repo.branch").into_iter().chain(git.branch.clone()).collect();
+        Self {
+            origin: Origin { urls, prefix },
+            spec: file.map(|file| file?.parse()),
+            branches,
+            unread: submodules(tree),
+            earlier: Vec::new(),
+        }
+    }
+
+    pub fn with_unread(mut self, paths: impl IntoIterator<Item = String>) -> Self {
+        self.unread.extend(paths);
+        self
+    }
+
+    /// Whether the tree is what an Application sees at `revision`, or will be once it is merged.
+    pub(super) fn stands_for(&self, revision: Option<&str>) -> bool {
+        let revision = revision.unwrap_or("HEAD").trim_start_matches("refs/heads/");
+        matches!(revision, "HEAD" | "main" | "master")
+            || self.branches.iter().any(|b| b == revision)
+    }
+
+    /// Whether `path` may exist although the tree lacks it.
+    pub(super) fn is_unread(&self, path: &str) -> bool {
+        tree::overlaps(&self.unread, path)
+    }
+}
+
+fn submodules(tree: &Tree) -> BTreeSet<String> {
+    let text = String::from_utf8_lossy(tree.get(".gitmodules").map_or(&[], |bytes| bytes));
+    let settings = text.lines().filter_map(|line| line.split_once('='));
+    let paths = settings.filter(|(key, _)| key.trim() == "path");
+    paths.map(|(_, path)| path.trim().trim_end_matches('/').to_owned()).collect()
+}

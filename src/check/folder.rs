@@ -1,0 +1,36 @@
+//! Reads from the disk and from Git all that a check of a folder needs. No rule reads either.
+
+use std::path::Path;
+
+use super::context::Context;
+use super::rules::may_pin_crossplane;
+use crate::error::Result;
+use crate::repo::{self, GitFacts, History, Snapshot};
+use crate::tree::Tree;
+
+pub fn read(dir: &Path, urls: &[String]) -> Result<(Tree, Context)> {
+    let Snapshot { files: tree, unread, .. } = repo::read_manifests(dir)?;
+    let mut context = Context::new(&tree, &GitFacts::of(dir), urls).with_unread(unread);
+    // The files can be checked even where Git cannot be read.
+    if let Ok(Some(history)) = History::of(dir) {
+        context.unread.extend(history.not_checked_out(&tree).unwrap_or_default());
+        let is_wanted = |path: &str| tree.get(path).is_some_and(|it| may_pin_crossplane(path, it));
+        context.earlier = deployed_revisions(&history, &context)
+            .iter()
+            .map_while(|revision| history.tree_at(revision, is_wanted).ok())
+            .map(|snapshot| snapshot.files)
+            .collect();
+    }
+    Ok((tree, context))
+}
+
+/// The cluster most likely runs the commit at which HEAD left the branch that Argo CD follows. On
+/// that branch it runs HEAD, or HEAD's parent if a pipeline is checking what was just pushed.
+fn deployed_revisions(history: &History, context: &Context) -> Vec<String> {
+    let stated = context.spec.iter().flatten().map(|spec| &*spec.repo.branch);
+    let fork = stated.chain(["main", "master"]).find_map(|branch| history.fork_point(branch));
+    match fork.filter(|fork| Some(fork.as_str()) != history.head()) {
+        Some(fork) => vec![fork],
+        None => vec!["HEAD".to_owned(), "HEAD^".to_owned()],
+    }
+}
