@@ -14,12 +14,15 @@ mod location;
 mod merge;
 mod names;
 mod pins;
+mod placeholder;
 mod platform;
+mod process;
 mod render;
 mod repo;
 mod spec;
 mod text;
 mod tree;
+mod url;
 mod words;
 mod yaml;
 

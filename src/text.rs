@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::credential;
 use crate::error::{Error, Result};
 use crate::tree::Bytes;
 use crate::yaml::edit;
@@ -68,13 +67,6 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         }
         None => format!("choose from {}", candidates.join(", ")),
     }
-}
-
-/// The lines that a program printed, less the empty ones, and with credentials masked.
-pub fn printed_lines(printed: &[u8]) -> Vec<String> {
-    let printed = String::from_utf8_lossy(printed);
-    let masked = credential::mask(&printed);
-    masked.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
 /// `1 file`, `2 files`.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regex_lite::Regex;
 
 use crate::inventory::FileNode;
+use crate::placeholder;
 use crate::text;
 use crate::yaml::{Node, ScalarType, Value};
 
@@ -197,7 +198,7 @@ impl<'a> Validation<'_, 'a> {
     fn value(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
         let Some((wanted, actual)) = shape.kind.zip(ValueType::of(node.yaml)) else { return };
         let text = node.text().unwrap_or_default();
-        if text.contains("${") || text.starts_with(['<', '$']) {
+        if placeholder::in_free_text(text) {
             return;
         }
         match (wanted, actual) {

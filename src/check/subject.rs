@@ -9,6 +9,7 @@ use super::{Context, Severity};
 use crate::catalog::Series;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
+use crate::placeholder;
 use crate::spec::Spec;
 
 /// Files other than YAML in which people write manifests, or the calls that create them.
@@ -100,7 +101,7 @@ impl<'a> Subject<'a> {
         if namespaces.is_empty() && !self.is_kustomized(object.root.file) {
             namespaces.extend(object.namespace);
         }
-        if namespaces.iter().any(|name| name.is_empty() || name.contains('{')) {
+        if namespaces.iter().any(|name| name.is_empty() || placeholder::in_name(name)) {
             namespaces.clear();
         }
         namespaces
@@ -211,7 +212,7 @@ fn embedded_kinds(text: &str, is_parsed: bool) -> Vec<(&str, &str)> {
     let kinds = pairs.flat_map(|(a, b)| [(a, b), (b, a)]).filter_map(|(a, b)| {
         let (api_version, kind) = (value(a, "apiVersion")?, value(b, "kind")?);
         let group = api_version.split_once('/').map_or("", |(group, _)| group);
-        Some((if api_version.contains(['{', '$']) { "?" } else { group }, kind))
+        Some((if placeholder::in_name(api_version) { "?" } else { group }, kind))
     });
     kinds.collect()
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::kubectl::{items_at, name_of, text_at};
-use super::program::one_line;
 use crate::inventory::ARGO_GROUP;
+use crate::process::one_line;
 
 /// What Argo CD says when waiting cannot help.
 const HOPELESS: [&str; 5] = [

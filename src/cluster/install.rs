@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Platform;
-use super::program::Call;
 use crate::catalog::{Series, Version, argocd};
 use crate::error::{Error, Result};
 use crate::inventory::{App, Inventory, PinKind, is_kustomization};
+use crate::process::Call;
 use crate::{tree, yaml};
 
 pub struct Install {

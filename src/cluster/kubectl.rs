@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::program::{Call, complaints};
 use crate::catalog::Version;
 use crate::error::{Error, Result};
+use crate::process::{Call, complaints};
 use crate::text;
 
 #[derive(Clone)]

@@ -13,7 +13,6 @@ mod kubectl;
 mod ownership;
 mod platform;
 mod preflight;
-mod program;
 mod remote;
 mod resume;
 pub mod secrets;

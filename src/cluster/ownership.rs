@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::install::Manifests;
 use super::kubectl::{items_at, name_of, text_at};
-use super::program::one_line;
 use super::{Kubectl, Platform, apps, wait};
 use crate::error::Result;
+use crate::process::one_line;
 
 pub enum Owner {
     /// There is no Argo CD.

@@ -1,26 +1,23 @@
 //! Whether the remote has what is on this disk, since Argo CD reads only the remote.
 
-use std::process::Output;
-
 use super::Platform;
-use super::program::complaints;
 use crate::error::{Error, Result};
-use crate::inventory::repository_identity;
 use crate::repo::{self, GitFacts};
 use crate::text::{self, shell_word};
+use crate::url::is_same_repository;
 use crate::{spec, tree};
 
 /// Fails where Argo CD would sync something else than was checked here. Returns a warning.
 pub fn check(platform: &Platform) -> Result<Option<String>> {
-    let (git, repo) = (Git(platform), &platform.spec.repo);
-    let (remote, branch) = (git.remote()?, &repo.branch);
+    let (git, repo) = (Checkout(platform), &platform.spec.repo);
+    let (remote, branch) = (git.remote(), &repo.branch);
     let push =
         format!("`git push {} {}`", shell_word(&remote), shell_word(&format!("HEAD:{branch}")));
     if !GitFacts::of(&platform.dir).has_commits {
         return Err(Error::input("nothing is committed here, and Argo CD reads only the remote")
             .hint(format!("commit the files, then {push}")));
     }
-    let head = git.ask(&["rev-parse", "HEAD"])?.trim().to_owned();
+    let head = git.ask(&["rev-parse", "HEAD"])?;
     let Some(tip) = git.fetch_tip(&remote, &head)? else {
         return Err(Error::input(format!("{} has no branch {branch} yet", repo.url))
             .hint(format!("Argo CD reads the remote and not this disk: {push}")));
@@ -60,35 +57,26 @@ fn is_applied(platform: &Platform, path: &str) -> bool {
     is_installed || path == spec::FILE_NAME || platform.root.files.iter().any(|file| file == path)
 }
 
-struct Git<'p>(&'p Platform);
+struct Checkout<'p>(&'p Platform);
 
-impl Git<'_> {
-    fn output(&self, args: &[&str]) -> Result<Output> {
-        repo::git_output(&self.0.dir, args)
-    }
-
+impl Checkout<'_> {
     fn ask(&self, args: &[&str]) -> Result<String> {
-        let output = self.output(args)?;
-        if output.status.success() {
-            return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
-        }
-        Err(Error::environment(format!("`git {}` failed", args[0]))
-            .details(complaints(&output.stderr))
-            .hint("fix the cause and run the command again"))
+        repo::run_git(&self.0.dir, args)
     }
 
     /// The user's own name for the spec's repository, since they may reach it another way than
     /// Argo CD does. Without one, its URL.
-    fn remote(&self) -> Result<String> {
+    fn remote(&self) -> String {
         let url = self.0.spec.repo.url.as_str();
-        let settings = self.output(&["config", "--get-regexp", r"^remote\..*\.url$"])?;
-        let settings = String::from_utf8_lossy(&settings.stdout);
+        // Git fails here if there is no remote.
+        let settings =
+            self.ask(&["config", "--get-regexp", r"^remote\..*\.url$"]).unwrap_or_default();
         let name =
             settings.lines().filter_map(|line| line.split_once(' ')).find_map(|(key, value)| {
                 let name = key.strip_prefix("remote.")?.strip_suffix(".url")?;
-                (repository_identity(value) == repository_identity(url)).then_some(name)
+                is_same_repository(value, url).then_some(name)
             });
-        Ok(name.unwrap_or(url).to_owned())
+        name.unwrap_or(url).to_owned()
     }
 
     /// The commit that the remote's branch is at. Fetching it moves none of the user's refs.

@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::program::Call;
 use super::secrets::{LAST_APPLIED, Need};
 use super::{Cluster, Kubectl, Platform};
 use crate::error::Result;
+use crate::process::Call;
 
 pub struct Step {
     pub title: String,

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::kubectl::{items_at, name_of, text_at};
-use super::program::one_line;
 use super::{App, Kubectl, State};
 use crate::inventory::{IN_CLUSTER, IN_CLUSTER_SERVER};
+use crate::process::one_line;
 
 /// The conditions that have to be true, the one that says most about a cause first.
 const CONDITIONS: [&str; 7] =

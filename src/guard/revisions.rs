@@ -6,9 +6,10 @@ use super::assessment::{Assessment, Cause};
 use super::comparison::{Comparison, RepoState, compare};
 use super::repository::Repository;
 use crate::error::Result;
-use crate::inventory::{App, Source, repository_identity};
+use crate::inventory::{App, Source};
 use crate::repo::Snapshot;
 use crate::tree;
+use crate::url::is_same_repository;
 
 /// From one `targetRevision` to another.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +33,7 @@ impl<'a> Comparison<'a> {
     pub(super) fn warn_of_other_repository(&self, found: &mut Assessment) {
         let moved = self.kept_sources().find_map(|(_, was, is)| {
             let (was, is) = (was.url.as_deref()?, is.url.as_deref()?);
-            (repository_identity(was) != repository_identity(is)).then_some(is)
+            (!is_same_repository(was, is)).then_some(is)
         });
         found.warnings.extend(moved.map(|url| {
             let loss = self.prunes_what_is_lacking(|_| true);

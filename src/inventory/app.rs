@@ -7,6 +7,7 @@ use super::parameters::Parameters;
 use super::{File, FileNode, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, is_kustomization};
 use crate::catalog::Series;
 use crate::catalog::argocd::{APPLICATION_PRUNE_OPTIONS_SINCE, AUTOMATED_SWITCH_SINCE};
+use crate::placeholder;
 use crate::yaml::Entry;
 
 pub const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
@@ -82,8 +83,7 @@ pub enum Content {
 impl Text<'_> {
     /// The text, unless a placeholder is left in it.
     pub fn known(&self) -> Option<&str> {
-        let has_placeholder = ["{{", "${", "$(", "<"].iter().any(|mark| self.contains(mark));
-        (!has_placeholder).then_some(self)
+        (!placeholder::in_path(self)).then_some(self)
     }
 }
 
@@ -220,7 +220,7 @@ impl<'a> App<'a> {
     /// Like [`Self::has_sync_option`], where a template may yield any option.
     pub fn may_have_sync_option(&self, option: &str) -> bool {
         let mut options = self.manifest.texts_at("spec.syncPolicy.syncOptions");
-        options.any(|written| written == option || written.contains("{{"))
+        options.any(|written| written == option || placeholder::is_templated(written))
     }
 }
 

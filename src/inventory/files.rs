@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::is_kustomization;
 use super::parsing::{self, Input};
+use crate::placeholder;
 use crate::text;
 use crate::tree::{self, Tree};
 use crate::yaml::{self, Cost, Node, SyntaxError, Value};
@@ -105,12 +106,14 @@ impl File {
         let is_bulk = path.ends_with(".json")
             && text.len() > MAX_PLAIN_JSON_BYTES
             && !text.contains("\"apiVersion\"");
-        file.is_template = is_in_chart && text.contains("{{");
+        file.is_template = is_in_chart && placeholder::is_templated(&text);
         if !is_bulk && !file.is_template {
             let parsed;
             (parsed, file.cost) = yaml::parse_within(&text, max_copied);
             match parsed {
-                Ok(documents) if text.contains("{{") && documents.iter().any(has_map_as_key) => {
+                Ok(documents)
+                    if placeholder::is_templated(&text) && documents.iter().any(has_map_as_key) =>
+                {
                     file.is_template = true;
                 }
                 Ok(documents) => file.documents = documents,

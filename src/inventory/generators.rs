@@ -7,6 +7,7 @@ use super::budget::Limit;
 use super::parameters::Parameters;
 use super::walk::{Obstacle, Walk};
 use super::{App, FileNode, Object, Source, Text};
+use crate::placeholder;
 use crate::tree;
 use crate::yaml::{Node, Value};
 
@@ -168,7 +169,8 @@ impl<'a, 'w> Walk<'a, 'w> {
             let (node, written) = item.node_and_text("path").ok_or(Stop::NotOffline)?;
             let pattern = self.origin.local_path(&outer.fill(written));
             outer.check_filled()?;
-            let pattern = pattern.filter(|path| !path.contains("{{")).ok_or(Stop::NotOffline)?;
+            let pattern =
+                pattern.filter(|path| !placeholder::is_templated(path)).ok_or(Stop::NotOffline)?;
             let matcher = self.glob(&pattern, wants_folders)?.ok_or(Stop::InvalidPattern(node))?;
             let literal = pattern.split(['*', '?', '[', '{']).next().unwrap_or_default();
             let depth = pattern.matches('/').count();

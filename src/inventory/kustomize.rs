@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::budget::Limit;
 use super::walk::{Obstacle, Reference, Walk};
 use super::{File, FileNode, Managed};
+use crate::placeholder;
 use crate::tree;
+use crate::url::is_remote_base;
 use crate::yaml::{self, Node};
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] =
@@ -169,9 +171,9 @@ impl<'a> Walk<'a, '_> {
         if self.files.has_file(&path) || self.files.has_folder(&path) {
             return Some(path);
         }
-        if written.contains("{{") || written.contains("${") {
+        if placeholder::in_path(written) {
             self.cannot_follow(entry, Obstacle::Placeholder);
-        } else if is_remote(written) {
+        } else if is_remote_base(written) {
             self.cannot_follow(entry, Obstacle::OtherRepository);
         } else {
             self.report(entry, Reference::KustomizeEntry, path);
@@ -296,11 +298,4 @@ fn rename<'a>(objects: &mut [Managed<'a>], options: FileNode<'a>) {
             managed.name = format!("{prefix}{}{suffix}", managed.name).into();
         }
     }
-}
-
-/// Whether Kustomize would fetch an entry that is no local path.
-pub(super) fn is_remote(entry: &str) -> bool {
-    let first = entry.split('/').next().unwrap_or_default();
-    let is_host = entry.contains('/') && !first.starts_with('.') && first.contains('.');
-    is_host || first.contains([':', '@']) || entry.contains("?ref=")
 }

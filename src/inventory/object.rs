@@ -116,11 +116,6 @@ impl fmt::Display for Identity<'_> {
     }
 }
 
-/// Whether a name or a version waits for a template, a script or a person to fill it in.
-pub fn has_placeholder(name: &str) -> bool {
-    name.contains(['$', '{', '<'])
-}
-
 /// Every manifest, sorted by file. A `List` stands for its items.
 pub(super) fn find_all(files: &Files) -> Vec<Object<'_>> {
     let mut objects = Vec::new();

@@ -1,6 +1,7 @@
 //! Which repository a URL means, and where the inventory's folder lies in it.
 
 use crate::tree;
+use crate::url::is_same_repository;
 
 #[derive(Clone, Debug, Default)]
 pub struct Origin {
@@ -12,8 +13,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn is_this_repository(&self, url: &str) -> bool {
-        let identity = repository_identity(url);
-        self.urls.iter().any(|own| repository_identity(own) == identity)
+        self.urls.iter().any(|own| is_same_repository(own, url))
     }
 
     /// Turns a path from the repository's root into one from the folder, if it lies there.
@@ -31,54 +31,9 @@ impl Origin {
     }
 }
 
-/// `host/path`, equal for the https, ssh and scp-style spellings of one repository.
-pub fn repository_identity(url: &str) -> String {
-    let url = url.trim().to_lowercase();
-    let (authority, path) = match url.split_once("://") {
-        Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
-        None => url.split_once([':', '/']).unwrap_or((&url, "")),
-    };
-    let host = authority.rsplit_once('@').map_or(authority, |(_, host)| host);
-    let host = host.rsplit_once(':').map_or(host, |(host, _port)| host);
-    let path = path.trim_matches('/');
-    let path = path.strip_suffix(".git").unwrap_or(path).replace("/_git/", "/");
-    let without = |prefix| path.strip_prefix(prefix).unwrap_or(&path);
-    match (host, host.strip_suffix(".visualstudio.com")) {
-        ("ssh.dev.azure.com" | "vs-ssh.visualstudio.com", _) => {
-            format!("dev.azure.com/{}", without("v3/"))
-        }
-        (_, Some(owner)) => format!("dev.azure.com/{owner}/{}", without("defaultcollection/")),
-        ("ssh.github.com" | "www.github.com", _) => format!("github.com/{path}"),
-        ("altssh.gitlab.com", _) => format!("gitlab.com/{path}"),
-        // Bitbucket's own servers put `scm/` in front over https alone.
-        _ if path.matches('/').count() == 2 => format!("{host}/{}", without("scm/")),
-        _ => format!("{host}/{path}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_spelling_of_a_repository_has_one_identity() {
-        for url in [
-            "https://github.com/Acme/platform",
-            "https://me:secret@github.com/acme/platform.git/",
-            "git@github.com:acme/platform.git",
-            "git@github.com:/acme/platform",
-            "ssh://git@ssh.github.com:443/acme/platform.git",
-        ] {
-            assert_eq!(repository_identity(url), "github.com/acme/platform", "{url}");
-        }
-        for url in [
-            "https://acme@dev.azure.com/acme/ops/_git/platform",
-            "https://acme.visualstudio.com/ops/_git/platform",
-            "git@ssh.dev.azure.com:v3/acme/ops/platform",
-        ] {
-            assert_eq!(repository_identity(url), "dev.azure.com/acme/ops/platform", "{url}");
-        }
-    }
 
     #[test]
     fn a_prefix_is_a_whole_folder() {

@@ -1,11 +1,11 @@
 //! The versions that manifests name.
 
 use super::app::written_sources;
-use super::kustomize::is_remote;
 use super::{
     ARGO_GROUP, App, Content, FileNode, Files, Inventory, Object, Origin, is_kustomization,
 };
 use crate::catalog::{Series, Version, argocd};
+use crate::url::is_remote_base;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pin<'a> {
@@ -79,7 +79,7 @@ impl<'a> Pin<'a> {
         let (address, query) = url.split_once('?').unwrap_or((url, ""));
         let address = address.split_once("://").map_or(address, |(_, rest)| rest);
         let (kind, name, version) = match address.split(['/', ':']).collect::<Vec<_>>()[..] {
-            _ if !is_remote(url) => return None,
+            _ if !is_remote_base(url) => return None,
             ["raw.githubusercontent.com", _, name, "refs", _, version, ..]
             | ["raw.githubusercontent.com", _, name, version, ..]
             | ["github.com", _, name, "releases", "download", version, ..]

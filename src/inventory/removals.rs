@@ -2,6 +2,7 @@
 
 use super::crossplane::PACKAGE_GROUP;
 use super::{FileNode, Object};
+use crate::placeholder;
 
 pub struct Removal<'a> {
     pub node: FileNode<'a>,
@@ -33,7 +34,9 @@ impl<'a> Object<'a> {
             note(key("spec.controllerConfigRef"), what, USE_RUNTIME_CONFIG);
             let is_whole = package.has_host() && package.tag.or(package.digest).is_some();
             note(
-                self.root.at("spec.package").filter(|node| !is_whole && !is_placeholder(*node)),
+                self.root
+                    .at("spec.package")
+                    .filter(|node| !is_whole && !node.text().is_some_and(placeholder::in_name)),
                 "names a package without a host or a version, which Crossplane 2 refuses",
                 "write it in full, as HOST/ORGANISATION/NAME:VERSION",
             );
@@ -63,8 +66,4 @@ impl<'a> Object<'a> {
 fn asks_for_alpha_environment(template: &str) -> bool {
     template.contains("apiextensions.crossplane.io/v1alpha1")
         && template.contains("EnvironmentConfig")
-}
-
-fn is_placeholder(node: FileNode) -> bool {
-    node.text().is_some_and(|text| text.contains(['$', '{', '<']))
 }

@@ -13,6 +13,7 @@ use super::{
     ARGO_GROUP, App, Build, Content, File, FileNode, Files, Glob, Managed, Object, Origin, Pin,
     Source, Text, glob, is_literal,
 };
+use crate::placeholder;
 use crate::tree;
 
 /// What a compiled glob is charged, in bytes: a rough figure for its automaton and its caches.
@@ -302,7 +303,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         for (key, glob) in ["directory.include", "directory.exclude"].into_iter().zip(&mut globs) {
             let written = source.node.node_and_text(key).filter(|(_, text)| !text.is_empty());
             let Some((node, pattern)) = written else { continue };
-            if pattern.contains("{{") {
+            if placeholder::is_templated(pattern) {
                 self.cannot_follow(source.node, Obstacle::Placeholder);
                 return Ok(());
             }

@@ -8,12 +8,12 @@ use crate::catalog::Arguments;
 use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
 use crate::catalog::kinds::{CloudName, ResourceKind};
 use crate::error::Result;
-use crate::inventory::repository_identity;
 use crate::names::{DnsName, Label};
 use crate::platform::PartId;
 use crate::platform::layout::Layout;
 use crate::repo::blob_id;
 use crate::spec::Spec;
+use crate::url::repository_identity;
 use crate::yaml;
 
 #[derive(Clone, Debug)]

@@ -25,7 +25,7 @@ mod workspace;
 
 pub use base::Base;
 pub use commit::{Applied, CommitRequest, NewRepository};
-pub use git::{GitFacts, blob_id, git_output};
+pub use git::{GitFacts, blob_id, run_git};
 pub use history::{Blobs, History};
 pub use read::{read_folder, read_manifests};
 pub use snapshot::Snapshot;

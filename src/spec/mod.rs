@@ -17,7 +17,6 @@ mod read;
 mod repo;
 mod secrets;
 mod setting;
-mod url;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -30,6 +29,7 @@ use crate::names::{
     DnsName, Label, PartName, ProviderReference, Registry, RelativePath, VersionText,
 };
 pub use crate::platform::layout;
+pub use crate::url::RepoUrl;
 pub use addons::{Addons, AddonsParent};
 pub use apps::{Api, App, AppKind, SyncMode};
 pub use argocd::{ArgoCd, ExposeKind, Install, Issuer, Sso, SsoKind};
@@ -44,7 +44,6 @@ pub use placement::{Placement, WILDCARD};
 pub use repo::{Repo, RepoAuth};
 pub use secrets::{Secrets, Store, StoreAuth};
 pub use setting::Setting;
-pub use url::RepoUrl;
 pub use validate::{check_environment_name, check_value, credential_warnings};
 
 pub const FILE_NAME: &str = "planewright.yaml";

@@ -76,7 +76,7 @@ pub(super) fn locate(error: Error, file: &str, text: &str) -> Error {
     let shows_value = |key: &str| {
         !error.message.contains(&format!("key `{key}`"))
             && !error.message.starts_with(&format!("{key:?}"))
-            && !error.message.starts_with(super::url::SUBJECT)
+            && !error.message.starts_with(crate::url::ERROR_SUBJECT)
     };
     let (mut node, mut span) = (&root, root.span.start..root.span.start);
     for step in path.split('.') {

@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::url::RepoUrl;
 use super::validate::{refuse, unless};
 use crate::catalog::argocd::KNOWN_HOSTS;
 use crate::error::Result;
 use crate::names::{Branch, HostKey, RelativePath};
+use crate::url::RepoUrl;
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]

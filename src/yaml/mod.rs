@@ -2,6 +2,7 @@
 
 pub mod edit;
 mod emit;
+pub mod jsonc;
 mod node;
 mod parse;
 #[cfg(test)]

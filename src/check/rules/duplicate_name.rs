@@ -2,6 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::App;
+use crate::placeholder;
 
 pub const RULE: Rule = Rule {
     id: "duplicate-name",
@@ -24,7 +25,7 @@ fn applications(subject: &Subject, findings: &mut Findings) {
             app.has_final_fields
                 && app.is_sure_to_exist
                 && !app.name.is_empty()
-                && !app.name.contains("{{")
+                && !placeholder::is_templated(&app.name)
         }) {
             let managed = subject.managers(&app.object).next().filter(|_| !app.is_generated());
             let name = managed.map_or(app.name.as_str(), |(_, managed)| &managed.name);

@@ -1,6 +1,7 @@
 use crate::catalog::Version;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::{Pin, PinKind};
+use crate::placeholder;
 
 pub const RULE: Rule =
     Rule { id: "floating-version", summary: "A version can change without a commit", check };
@@ -25,7 +26,7 @@ fn floats(pin: &Pin) -> bool {
     let version = pin.version;
     let is_fixed = pin.node.text().is_some_and(|text| text.contains("sha256:"))
         || version.len() >= 7 && version.chars().all(|c| c.is_ascii_hexdigit());
-    if is_fixed || version.contains(['{', '$']) || pin.name.contains(['{', '$']) {
+    if is_fixed || placeholder::in_version(version) || placeholder::in_name(pin.name) {
         return false;
     }
     let is_tag = matches!(pin.kind, PinKind::RemoteBase | PinKind::RemoteFile);

@@ -4,8 +4,9 @@ use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Subject};
+use crate::inventory::Object;
 use crate::inventory::crossplane::ConfigRef;
-use crate::inventory::{Object, has_placeholder};
+use crate::placeholder;
 
 pub const RULE: Rule = Rule {
     id: "missing-provider-config",
@@ -32,7 +33,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             subject.may_hide(group, wanted.kind)
                 || configs.has(group, wanted.kind, wanted.name, &namespaces)
         };
-        let is_missing = !has_placeholder(wanted.name) && !groups.into_iter().any(may_exist);
+        let is_missing = !placeholder::in_name(wanted.name) && !groups.into_iter().any(may_exist);
         if is_missing && reported.insert((wanted, namespaces)) {
             let place = if wanted.is_namespaced { "its namespace" } else { "the repository" };
             findings.add(

@@ -4,7 +4,7 @@ use crate::check::finding::nearest_or;
 use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::PACKAGE_GROUP;
-use crate::inventory::has_placeholder;
+use crate::placeholder;
 
 pub const RULE: Rule = Rule {
     id: "missing-runtime-config",
@@ -32,7 +32,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let mut known: HashSet<&str> = names.iter().copied().chain(built_in).collect();
         for package in &packages {
             let Some((node, name)) = package.root.node_and_text(key) else { continue };
-            if !has_placeholder(name) && known.insert(name) {
+            if !placeholder::in_name(name) && known.insert(name) {
                 findings.add(
                     subject.severity_of_absence(package, !names.is_empty()),
                     node,

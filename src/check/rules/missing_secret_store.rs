@@ -4,7 +4,8 @@ use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, has_placeholder};
+use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+use crate::placeholder;
 
 pub const RULE: Rule = Rule {
     id: "missing-secret-store",
@@ -28,7 +29,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let kind = secret.root.text_at("spec.secretStoreRef.kind").unwrap_or("SecretStore");
         let is_local = kind == "SecretStore";
         let namespaces = if is_local { subject.namespaces_of(secret) } else { Vec::new() };
-        if has_placeholder(name)
+        if placeholder::in_name(name)
             || subject.may_hide(EXTERNAL_SECRETS_GROUP, kind)
             || stores.has(EXTERNAL_SECRETS_GROUP, kind, name, &namespaces)
             || !reported.insert((kind, name))

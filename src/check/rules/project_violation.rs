@@ -4,8 +4,10 @@ use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
     ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
-    has_placeholder, is_literal,
+    is_literal,
 };
+use crate::placeholder;
+use crate::url::as_argocd_compares;
 
 pub const RULE: Rule = Rule {
     id: "project-violation",
@@ -135,13 +137,10 @@ fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
 
 /// The patterns of a project that cannot be read, and so are taken to allow everything.
 pub fn unreadable_patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
-    let is_unreadable =
-        |text: &str| needs_compiling(text) && !awaits_filling(text) && glob(text, false).is_none();
+    let is_unreadable = |text: &str| {
+        needs_compiling(text) && !placeholder::in_glob(text) && glob(text, false).is_none()
+    };
     patterns(project).filter(move |pattern| pattern.text().is_some_and(is_unreadable))
-}
-
-fn awaits_filling(pattern: &str) -> bool {
-    pattern.contains(['$', '<']) || pattern.contains("{{")
 }
 
 /// A glob that `!` turns into a denial. One that cannot be read, or is yet to be filled in,
@@ -153,7 +152,7 @@ struct Pattern {
 
 impl Pattern {
     fn new(text: &str, stops_at_slash: bool) -> Self {
-        if awaits_filling(text) {
+        if placeholder::in_glob(text) {
             return Self { denies: false, matcher: None };
         }
         let bare = text.trim_start_matches('!');
@@ -220,7 +219,7 @@ impl<'a> Project<'a> {
             object,
             repositories: root
                 .texts_at("spec.sourceRepos")
-                .map(|url| Pattern::new(&normalized(url), true))
+                .map(|url| Pattern::new(&as_argocd_compares(url), true))
                 .collect(),
             destinations: root.items_at("spec.destinations").map(destination).collect(),
             cluster_kinds: kinds("cluster"),
@@ -246,7 +245,9 @@ impl<'a> Project<'a> {
         }
         let cluster = app.destination.cluster();
         let forbids = |namespace: &str| {
-            !is_widened && !has_placeholder(namespace) && !self.allows_destination(app, namespace)
+            !is_widened
+                && !placeholder::in_name(namespace)
+                && !self.allows_destination(app, namespace)
         };
         let to = |namespace: &str| format!("to deploy to the namespace `{namespace}` of {cluster}");
         if let Some(namespace) =
@@ -276,7 +277,7 @@ impl<'a> Project<'a> {
     }
 
     fn allows_repository(&self, url: &str) -> bool {
-        let url = normalized(url);
+        let url = as_argocd_compares(url);
         self.repositories.iter().any(|pattern| pattern.allows(&url))
             && !self.repositories.iter().any(|pattern| pattern.denies && pattern.matches(&url))
     }
@@ -330,12 +331,4 @@ impl<'a> Project<'a> {
             None => as_cluster.and(as_namespaced),
         }
     }
-}
-
-/// A URL as Argo CD compares it: https never equals ssh, and a final slash counts.
-fn normalized(url: &str) -> String {
-    let url = url.trim().to_lowercase();
-    let url =
-        if url.contains("://") || !url.contains('@') { url } else { url.replacen(':', "/", 1) };
-    url.strip_suffix(".git").unwrap_or(&url).replacen("ssh://", "", 1)
 }

@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, HashMap};
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package};
+use crate::placeholder;
 
 pub const RULE: Rule = Rule {
     id: "provider-family",
@@ -19,7 +20,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         for app in installation
             .iter()
             .map(|&app| &subject.apps[app])
-            .filter(|app| !app.destination.cluster().contains("{{"))
+            .filter(|app| !placeholder::is_templated(app.destination.cluster()))
         {
             for managed in app.objects.iter().filter(|managed| is_provider(&managed.object)) {
                 groups

@@ -2,6 +2,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, Managed};
+use crate::placeholder;
 
 pub const RULE: Rule =
     Rule { id: "shared-object", summary: "Two Applications sync the same object", check };
@@ -41,7 +42,8 @@ fn compare(subject: &Subject, apps: &[usize], severity: Severity, findings: &mut
             let (owner, first) = *owners.entry(identity).or_insert((app, managed));
             let is_name_clash = managed.object.is(ARGO_GROUP, "Application")
                 && first.object.id != managed.object.id;
-            let is_vague = identity.cluster.contains("{{") || identity.namespace.contains("{{");
+            let is_vague = placeholder::is_templated(identity.cluster)
+                || placeholder::is_templated(identity.namespace);
             if owner.name == app.name || is_name_clash || is_vague {
                 continue;
             }

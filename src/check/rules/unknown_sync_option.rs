@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{FileNode, Object, has_placeholder};
+use crate::inventory::{FileNode, Object};
+use crate::placeholder;
 use crate::text;
 
 pub const RULE: Rule = Rule {
@@ -59,7 +60,7 @@ fn report<'a>(
 ) {
     let mut seen = HashSet::new();
     for (node, word) in words {
-        if word.is_empty() || word.contains("{{") || known.contains(&word) {
+        if word.is_empty() || placeholder::is_templated(word) || known.contains(&word) {
             continue;
         }
         // A misspelt guard is ignored, and what it was to keep is deleted. Any other word does no
@@ -84,7 +85,7 @@ fn advice(word: &str, known: &[&str]) -> String {
 }
 
 fn wave(object: &Object, findings: &mut Findings) {
-    let is_faulty = |text: &str| text.parse::<i64>().is_err() && !has_placeholder(text);
+    let is_faulty = |text: &str| text.parse::<i64>().is_err() && !placeholder::in_name(text);
     if let Some(node) = object.wave_annotation().filter(|node| node.text().is_some_and(is_faulty)) {
         findings.warn(
             node,

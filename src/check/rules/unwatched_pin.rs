@@ -65,17 +65,11 @@ pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Position<'sta
     patterns.any(|pattern| matches!(pattern, FilePattern::Unknown)).then(start)
 }
 
-/// JSON5 without its comment lines is YAML, as far as people use it.
 fn read_config(subject: &Subject) -> Option<(&'static str, Node)> {
     let (file, bytes) =
         RENOVATE_FILES.iter().find_map(|file| Some((*file, subject.files.tree.get(*file)?)))?;
     let text = text::decode(file, bytes).ok()?;
-    let lines: Vec<&str> =
-        text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    if lines.iter().any(|line| line.contains(" // ") || line.trim_start().starts_with("/*")) {
-        return None;
-    }
-    Some((file, yaml::parse(&lines.join("\n")).ok()?.into_iter().next()?))
+    Some((file, yaml::jsonc::parse(&text).ok()?.into_iter().next()?))
 }
 
 enum FilePattern {

@@ -1,6 +1,8 @@
 //! Asking for a credential without showing it.
 
 use dialoguer::console::{Key, Term};
+#[cfg(unix)]
+use rustix::termios::{self, LocalModes, OptionalActions, Termios};
 use serde_json::Value;
 
 use crate::cli::ask::answered;
@@ -14,7 +16,9 @@ const CTRL_U: char = '\x15';
 
 /// Asks until the answer is of the right format. Ctrl-D gives up.
 pub fn ask(need: &mut Need, ui: &Ui) -> Result<()> {
-    let _silence = Silence::begin()?;
+    // Windows' console shows no key that is read as a key.
+    #[cfg(unix)]
+    let _echo_off = EchoOff::begin()?;
     let (name, purpose) = (&need.credential.name, &need.credential.purpose);
     ui.tell(format_args!("{BOLD}{name}{BOLD:#}: {purpose}. What you enter is not shown."));
     loop {
@@ -79,38 +83,30 @@ fn read(question: &str, is_complete: impl Fn(&str) -> bool) -> Result<Option<Str
 }
 
 /// Keeps the echo off between two keys as well, which is when most of a paste arrives.
-struct Silence {
-    /// The terminal's settings as they were.
-    saved: String,
+#[cfg(unix)]
+struct EchoOff {
+    saved: Termios,
 }
 
-impl Silence {
+#[cfg(unix)]
+impl EchoOff {
     fn begin() -> Result<Self> {
-        let silence = Self { saved: stty(&["-g"])? };
-        stty(&["-echo", "-icanon", "-isig"]).map(|_| silence)
-    }
-}
-
-impl Drop for Silence {
-    fn drop(&mut self) {
-        // A terminal that has gone needs no restoring.
-        let _ = stty(&[self.saved.trim()]);
+        let failed = |cause| {
+            Error::environment(format!("cannot hide what is typed on this terminal: {cause}"))
+                .hint("pass the Secret with --secret NAME=FILE")
+        };
+        let saved = termios::tcgetattr(std::io::stdin()).map_err(failed)?;
+        let mut hidden = saved.clone();
+        hidden.local_modes -= LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG;
+        termios::tcsetattr(std::io::stdin(), OptionalActions::Drain, &hidden).map_err(failed)?;
+        Ok(Self { saved })
     }
 }
 
 #[cfg(unix)]
-fn stty(settings: &[&str]) -> Result<String> {
-    use std::process::{Command, Stdio};
-    let output = Command::new("stty").args(settings).stdin(Stdio::inherit()).output().ok();
-    let output = output.filter(|output| output.status.success()).ok_or_else(|| {
-        Error::environment("`stty` cannot hide what is typed on this terminal")
-            .hint("pass the Secret with --secret NAME=FILE")
-    })?;
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
-/// Windows' console shows no key that is read as a key.
-#[cfg(not(unix))]
-fn stty(_: &[&str]) -> Result<String> {
-    Ok(String::new())
+impl Drop for EchoOff {
+    fn drop(&mut self) {
+        // A terminal that has gone needs no restoring.
+        let _ = termios::tcsetattr(std::io::stdin(), OptionalActions::Drain, &self.saved);
+    }
 }

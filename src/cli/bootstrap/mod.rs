@@ -64,19 +64,10 @@ impl Args {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    let part = |part: &str| {
-        let number = part.trim_end_matches(['s', 'm', 'h']);
-        let unit = match &part[number.len()..] {
-            "s" => 1,
-            "m" => 60,
-            "h" => 3600,
-            _ => return None,
-        };
-        Some(u64::from(number.parse::<u32>().ok()?) * unit)
-    };
-    let seconds: Option<u64> = text.split_inclusive(['s', 'm', 'h']).map(part).sum();
-    let seconds = seconds.filter(|seconds| *seconds > 0);
-    seconds.map(Duration::from_secs).ok_or("write a time such as 90s, 30m or 1h30m")
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|time| !time.is_zero())
+        .ok_or("write a time such as 90s, 30m or 1h30m")
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {

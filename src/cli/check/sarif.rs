@@ -1,9 +1,13 @@
 //! A report for code scanning, in SARIF 2.1.0.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::check::{Finding, RULES, Report};
 use crate::tree;
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn document(report: &Report, prefix: &str) -> Value {
     let rules =
@@ -25,23 +29,14 @@ pub fn document(report: &Report, prefix: &str) -> Value {
 
 fn result(finding: &Finding, prefix: &str) -> Value {
     let location = &finding.location;
+    let path = tree::join(prefix, &location.file);
     json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": {"text": format!("{}\n{}", finding.message, finding.help)},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(&tree::join(prefix, &location.file))},
+            "artifactLocation": {"uri": utf8_percent_encode(&path, ESCAPED).to_string()},
             "region": {"startLine": location.line, "startColumn": location.column},
         }}],
     })
-}
-
-fn uri(path: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'/' | b'-' | b'.' | b'_' | b'~' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(encode).collect()
 }

@@ -19,6 +19,7 @@ use crate::names::DnsName;
 use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET, credentials};
 use crate::spec::Spec;
 use crate::text;
+use crate::url::as_argocd_compares;
 use formats::Content;
 
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -191,11 +192,11 @@ impl Need {
         );
         let selector = format!("--selector={LABEL}");
         let get = ["get", "secrets", "--namespace", &self.credential.namespace, &selector, &output];
-        let normal = |url: &str| url.trim().to_lowercase().trim_end_matches(".git").to_owned();
-        let ours = normal(self.credential.fields.get("url").map_or("", String::as_str));
+        let wanted =
+            as_argocd_compares(self.credential.fields.get("url").map_or("", String::as_str));
         Ok(kubectl.query(get).run()?.lines().any(|line| match line.split_once(' ') {
-            Some(("repository", url)) => ours == normal(url),
-            Some(("repo-creds", prefix)) => ours.starts_with(&normal(prefix)),
+            Some(("repository", url)) => wanted == as_argocd_compares(url),
+            Some(("repo-creds", prefix)) => wanted.starts_with(&as_argocd_compares(prefix)),
             _ => false,
         }))
     }

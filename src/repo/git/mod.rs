@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::index_lock::IndexLock;
 pub use self::objects::{Entry, EntryKind, Objects};
 use self::program::Program;
-pub use self::program::git_output;
+pub use self::program::run_git;
 use super::disk::{flush, if_present, real_path, step};
 use crate::error::{Error, Result};
 use crate::tree;

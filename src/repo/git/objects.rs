@@ -1,14 +1,13 @@
 //! Reading commits, through libgit2 or, in a repository that it cannot open, through `git`.
 
-use std::io::{BufRead, Write};
+use std::io::BufRead;
 use std::path::Path;
-use std::process::Stdio;
-use std::thread;
 
 use git2::{ErrorCode, FileMode, Repository, TreeWalkMode, TreeWalkResult};
 
-use super::program::{Program, answer, cannot_run, query, records, run};
+use super::program::{Program, answer, query, records, run};
 use crate::error::Result;
+use crate::process;
 use crate::repo::read::TOO_LARGE;
 use crate::repo::total::ReadTotal;
 use crate::tree::Bytes;
@@ -125,15 +124,7 @@ impl Objects for Program {
     fn contents(&self, entries: &[&Entry]) -> Result<Vec<Option<Bytes>>> {
         let ids: String = entries.iter().map(|entry| format!("{}\n", entry.id)).collect();
         let mut command = self.git(&["cat-file", "--batch"]);
-        command.env("GIT_NO_LAZY_FETCH", "1");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(cannot_run)?;
-        let input = child.stdin.take();
-        // It answers while it reads, so one thread doing both would wait for ever.
-        let output = thread::scope(|scope| {
-            scope.spawn(|| input.map(|mut input| input.write_all(ids.as_bytes())));
-            child.wait_with_output().map_err(cannot_run)
-        })?;
+        let output = process::output_fed(command.env("GIT_NO_LAZY_FETCH", "1"), &ids)?;
         if !output.status.success() {
             answer(&command, &output)?;
         }

@@ -13,8 +13,8 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::inventory::Files;
+use crate::process;
 use crate::repo::disk::step;
-use crate::text;
 
 /// Few enough for the shortest command line, which is Windows'.
 const PATHS_PER_CALL: usize = 150;
@@ -94,13 +94,14 @@ impl Program {
     }
 
     /// A hook that ends with `git add -u` takes the user's uncommitted work along, which nothing has judged.
-    fn undo_if_hook_added_manifests(&self, parent: Option<&str>, ours: &[String]) -> Result<()> {
+    fn undo_if_hook_added_manifests(&self, parent: Option<&str>, planned: &[String]) -> Result<()> {
         let mut list =
             self.git(&["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only"]);
         let changed = run(list.args(parent).arg("HEAD"))?;
-        let ours: BTreeSet<&str> = ours.iter().map(String::as_str).collect();
-        let added: Vec<&str> =
-            records(&changed).filter(|path| Files::reads(path) && !ours.contains(path)).collect();
+        let planned: BTreeSet<&str> = planned.iter().map(String::as_str).collect();
+        let added: Vec<&str> = records(&changed)
+            .filter(|path| Files::reads(path) && !planned.contains(path))
+            .collect();
         if added.is_empty() {
             return Ok(());
         }
@@ -248,18 +249,14 @@ pub(super) fn records(output: &str) -> impl Iterator<Item = &str> {
     output.split_terminator('\0')
 }
 
-/// Runs the user's `git` in a folder, whatever its exit code.
-pub fn git_output(dir: &Path, args: &[&str]) -> Result<Output> {
-    output(&mut Program::new(dir).git(args))
+/// The standard output of the user's `git` in a folder, which has to succeed.
+pub fn run_git(dir: &Path, args: &[&str]) -> Result<String> {
+    run(&mut Program::new(dir).git(args))
 }
 
-pub fn output(command: &mut Command) -> Result<Output> {
-    command.output().map_err(cannot_run)
-}
-
-pub(super) fn cannot_run(cause: io::Error) -> Error {
-    Error::environment(format!("cannot run `git`: {cause}"))
-        .hint("install Git: pushing needs it, as do hooks, signing and some other settings")
+pub(super) fn output(command: &mut Command) -> Result<Output> {
+    let hint = "install Git: pushing needs it, as do hooks, signing and some other settings";
+    process::output(command).map_err(|error| error.hint(hint))
 }
 
 /// The standard output of a command that has to succeed.
@@ -287,5 +284,5 @@ pub(super) fn answer(command: &Command, output: &Output) -> Result<String> {
 
 /// What `git` printed, without credentials.
 pub fn complaints(output: &Output) -> Vec<String> {
-    text::printed_lines(&[output.stdout.as_slice(), &output.stderr].join(&b'\n'))
+    process::printed_lines(&[output.stdout.as_slice(), &output.stderr].join(&b'\n'))
 }

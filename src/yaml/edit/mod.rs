@@ -8,7 +8,6 @@ mod batch;
 mod endings;
 mod fragment;
 mod indentation;
-mod json;
 mod source;
 mod splice;
 #[cfg(test)]

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use serde_json::Value as Data;
 
-use super::{EditError, json};
+use super::EditError;
 use crate::error::Location;
+use crate::yaml::jsonc;
 use crate::yaml::{Node, Style, Value, parse};
 
 /// YAML, or JSON with comments, in the form that [`super::normalize`] gives.
@@ -41,12 +42,12 @@ pub struct Comments {
 impl Source {
     /// Reads `text` as JSON if it is that, and otherwise as YAML.
     pub fn read(text: String) -> Result<Self, EditError> {
-        let is_json = json::is_json(&text);
+        let is_json = jsonc::is_json(&text);
         Self::read_as(text, is_json)
     }
 
     pub fn read_as(text: String, is_json: bool) -> Result<Self, EditError> {
-        let documents = if is_json { parse(&json::bare(&text)) } else { parse(&text) };
+        let documents = if is_json { jsonc::parse(&text) } else { parse(&text) };
         let documents = documents.map_err(|error| {
             let line = Location::new("", &text, error.offset..error.offset).line;
             EditError::Syntax(format!("{}, in line {line}", error.message))

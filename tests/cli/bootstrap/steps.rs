@@ -138,8 +138,8 @@ fn an_adopted_repository_is_bootstrapped_under_its_own_names() {
 #[test]
 fn a_timeout_needs_its_unit() {
     let scene = Scene::keyless("");
-    for time in ["10", "0s", "m", "1.5h", "99999999999h"] {
-        scene.run(&format!("--dry-run --timeout {time}")).exits(2).says("such as 90s");
+    for time in ["10", "0s", "m", "-1h", "9999999999999999999h"] {
+        scene.run(&format!("--dry-run --timeout={time}")).exits(2).says("such as 90s");
     }
     scene.run("--dry-run --timeout 1h30m").success();
 }

@@ -46,6 +46,9 @@ fn unwatched_pin() {
     let unmanaged = || platform().edit("renovate.json", "\"crossplane\"", "\"kubernetes\"");
     unmanaged().finds("warning unwatched-pin providers/family.yaml:5", "nor 2 other pins");
     unmanaged().edit("renovate.json", "config:recommended", "github>acme/presets").passes();
+    unmanaged()
+        .edit("renovate.json", "\"kubernetes\"", "/* it's off */ \"kubernetes\" // for now\n")
+        .finds("warning unwatched-pin providers/family.yaml:5", "nor 2 other pins");
     unmanaged().without("renovate.json").passes();
     platform()
         .edit(CHART, "version: 1.0.0\n", "")

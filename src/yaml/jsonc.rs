@@ -1,4 +1,12 @@
-//! JSON as Renovate reads it, with comments and trailing commas, made fit for a YAML parser.
+//! JSON as Renovate reads it, with comments and trailing commas.
+
+use super::node::Node;
+use super::parse::SyntaxError;
+
+/// The nodes, with their spans in `text`. JSON5 is read too, as far as it is also YAML.
+pub fn parse(text: &str) -> Result<Vec<Node>, SyntaxError> {
+    super::parse(&bare(text))
+}
 
 /// Whether a text is JSON. `{}` alone is not: in a values file, it is meant to grow into a block.
 pub fn is_json(text: &str) -> bool {
@@ -8,7 +16,7 @@ pub fn is_json(text: &str) -> bool {
 }
 
 /// `text` with spaces, byte for byte, in place of its comments, tabs and trailing commas.
-pub fn bare(text: &str) -> String {
+fn bare(text: &str) -> String {
     let mut bare = String::with_capacity(text.len());
     let (mut comma, mut follows_value) = (None, false);
     let mut rest = text;

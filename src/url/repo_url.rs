@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::names::{ChartRepo, deserialize_text};
 
 /// How every error about one starts. No excerpt may show such an error's value.
-pub(super) const SUBJECT: &str = "the repository URL";
+pub const ERROR_SUBJECT: &str = "the repository URL";
 
 /// Where Argo CD reads a repository: over https or SSH, with no credential in the URL.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -114,20 +114,20 @@ fn is_web_page(host: &str, path: &str) -> bool {
 }
 
 fn invalid(why: &str) -> Error {
-    Error::input(format!("{SUBJECT} {why}")).hint(
+    Error::input(format!("{ERROR_SUBJECT} {why}")).hint(
         "write it as in https://github.com/acme/platform.git or git@github.com:acme/platform.git",
     )
 }
 
-fn holds_credential() -> Error {
-    Error::input(format!("{SUBJECT} holds a password or token, which would end up in Git"))
+fn credential_in_url() -> Error {
+    Error::input(format!("{ERROR_SUBJECT} contains a password or token, which would end up in Git"))
         .hint("remove it from the URL, and set repo.auth to `token`")
 }
 
 impl FromStr for RepoUrl {
     type Err = Error;
 
-    /// No message repeats the URL, since a malformed one may still hold a password.
+    /// No message repeats the URL, since a malformed one may still contain a password.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) =
@@ -141,11 +141,11 @@ impl FromStr for RepoUrl {
             rest.rsplit_once('@').map_or((None, rest), |(user, rest)| (Some(user), rest));
         let is_token = |user: &str| !is_ssh && credential::is_token_user(user, rest);
         if user.is_some_and(|user| user.contains(':') || is_token(user)) {
-            return Err(holds_credential());
+            return Err(credential_in_url());
         }
         if !text.chars().all(|c| c.is_ascii_alphanumeric() || "-._~/:@%+".contains(c)) {
             return Err(invalid(
-                "holds a space, a query or another character that has to be %-encoded",
+                "contains a space, a query or another character that has to be %-encoded",
             ));
         }
         if scheme.is_none() && user.is_none() {
@@ -233,8 +233,8 @@ mod tests {
             assert!(!url.as_str().contains(":hunter2@"), "{text:?}");
             assert_eq!(url.as_str().parse::<RepoUrl>().unwrap(), url, "{text:?}");
             assert!(url.name().parse::<Label>().is_ok(), "{text:?}");
-            let respelt: RepoUrl = url.with_scheme().parse().expect(&text);
-            assert_eq!(respelt.known_host(), url.known_host(), "{text:?}");
+            let with_scheme: RepoUrl = url.with_scheme().parse().expect(&text);
+            assert_eq!(with_scheme.known_host(), url.known_host(), "{text:?}");
         });
     }
 

@@ -1,4 +1,4 @@
-//! One run of one of the user's programs.
+//! Runs the user's `git`, `kubectl` and `helm`, and passes on what they print.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -10,6 +10,7 @@ use crate::{credential, text};
 /// How many lines of a program's complaint are passed on.
 const MAX_LINES: usize = 12;
 
+/// A command line that can be shown as well as run.
 #[derive(Clone)]
 pub struct Call {
     program: &'static str,
@@ -42,25 +43,7 @@ impl Call {
 
     /// An error means that the program did not start.
     pub fn output(&self, input: &str) -> Result<Output> {
-        let mut command = Command::new(self.program);
-        command.args(&self.args);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().map_err(|cause| self.not_started(&cause))?;
-        let stdin = child.stdin.take();
-        std::thread::scope(|scope| {
-            // A program that stops reading says why by itself.
-            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
-            child.wait_with_output().map_err(|cause| self.not_started(&cause))
-        })
-    }
-
-    fn not_started(&self, cause: &io::Error) -> Error {
-        let program = self.program;
-        let message = match cause.kind() {
-            io::ErrorKind::NotFound => format!("`{program}` is not installed"),
-            _ => format!("cannot run `{program}`: {cause}"),
-        };
-        Error::environment(message).hint(format!("install {program}, and put it on PATH"))
+        output_fed(Command::new(self.program).args(&self.args), input)
     }
 }
 
@@ -71,18 +54,54 @@ impl fmt::Display for Call {
     }
 }
 
+/// Runs a command to its end. An error means that the program did not start.
+pub fn output(command: &mut Command) -> Result<Output> {
+    command.output().map_err(|cause| not_started(command, &cause))
+}
+
+/// Like [`output`], with `input` on standard input.
+pub fn output_fed(command: &mut Command, input: &str) -> Result<Output> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let output = command.spawn().and_then(|mut child| {
+        let stdin = child.stdin.take();
+        // A program may answer while it reads, so one thread doing both could wait for ever.
+        std::thread::scope(|scope| {
+            // A program that stops reading says why by itself.
+            scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+            child.wait_with_output()
+        })
+    });
+    output.map_err(|cause| not_started(command, &cause))
+}
+
+fn not_started(command: &Command, cause: &io::Error) -> Error {
+    let program = command.get_program().display();
+    let message = match cause.kind() {
+        io::ErrorKind::NotFound => format!("`{program}` is not installed"),
+        _ => format!("cannot run `{program}`: {cause}"),
+    };
+    Error::environment(message).hint(format!("install {program}, and put it on PATH"))
+}
+
+/// The lines that a program printed, less the empty ones, and with credentials masked.
+pub fn printed_lines(printed: &[u8]) -> Vec<String> {
+    let printed = String::from_utf8_lossy(printed);
+    let masked = credential::mask(&printed);
+    masked.lines().map(str::trim_end).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}
+
 /// The last lines of a program's standard error, less the log lines of Kubernetes' client library.
 pub fn complaints(stderr: &[u8]) -> Vec<String> {
     let is_log = |line: &str| {
         let level = line.split(' ').next().unwrap_or_default().strip_prefix(['E', 'W', 'I']);
         level.is_some_and(|date| date.len() == 4 && date.parse::<u16>().is_ok())
     };
-    let mut lines = text::printed_lines(stderr);
+    let mut lines = printed_lines(stderr);
     lines.retain(|line| !is_log(line));
     lines[lines.len().saturating_sub(MAX_LINES)..].iter().map(|line| one_line(line)).collect()
 }
 
-/// Text from elsewhere, made fit for a line of ours.
+/// A program's or a server's text on one line, with credentials masked.
 pub fn one_line(foreign: &str) -> String {
     let words = foreign.split(|c: char| c.is_whitespace() || c.is_control());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();

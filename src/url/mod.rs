@@ -1,0 +1,100 @@
+//! The URLs of Git repositories: which ones the spec accepts, and when two mean the same.
+
+mod repo_url;
+
+pub use repo_url::{ERROR_SUBJECT, RepoUrl};
+
+/// Whether two URLs lead to one repository. A newly learnt spelling belongs here, and not in
+/// [`repository_identity`].
+pub fn is_same_repository(one: &str, other: &str) -> bool {
+    repository_identity(one) == repository_identity(other)
+}
+
+/// `host/path`, equal for the https, ssh and scp-style spellings of one repository.
+///
+/// Its results must never change. The names of new cloud resources are hashed from them, and one
+/// spec has to give the same names in every release.
+pub fn repository_identity(url: &str) -> String {
+    let url = url.trim().to_lowercase();
+    let (authority, path) = match url.split_once("://") {
+        Some((_, rest)) => rest.split_once('/').unwrap_or((rest, "")),
+        None => url.split_once([':', '/']).unwrap_or((&url, "")),
+    };
+    let host = authority.rsplit_once('@').map_or(authority, |(_, host)| host);
+    let host = host.rsplit_once(':').map_or(host, |(host, _port)| host);
+    let path = path.trim_matches('/');
+    let path = path.strip_suffix(".git").unwrap_or(path).replace("/_git/", "/");
+    let without = |prefix| path.strip_prefix(prefix).unwrap_or(&path);
+    match (host, host.strip_suffix(".visualstudio.com")) {
+        ("ssh.dev.azure.com" | "vs-ssh.visualstudio.com", _) => {
+            format!("dev.azure.com/{}", without("v3/"))
+        }
+        (_, Some(owner)) => format!("dev.azure.com/{owner}/{}", without("defaultcollection/")),
+        ("ssh.github.com" | "www.github.com", _) => format!("github.com/{path}"),
+        ("altssh.gitlab.com", _) => format!("gitlab.com/{path}"),
+        // Bitbucket's own servers put `scm/` in front over https alone.
+        _ if path.matches('/').count() == 2 => format!("{host}/{}", without("scm/")),
+        _ => format!("{host}/{path}"),
+    }
+}
+
+/// A URL as Argo CD compares it: https never equals ssh, and a final slash counts.
+pub fn as_argocd_compares(url: &str) -> String {
+    let url = url.trim().to_lowercase();
+    let url =
+        if url.contains("://") || !url.contains('@') { url } else { url.replacen(':', "/", 1) };
+    url.strip_suffix(".git").unwrap_or(&url).replacen("ssh://", "", 1)
+}
+
+/// Whether Kustomize would fetch an entry that is no local path.
+pub fn is_remote_base(entry: &str) -> bool {
+    let first = entry.split('/').next().unwrap_or_default();
+    let is_host = entry.contains('/') && !first.starts_with('.') && first.contains('.');
+    is_host || first.contains([':', '@']) || entry.contains("?ref=")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Add rows, but never change one: see [`repository_identity`].
+    #[test]
+    fn the_identity_of_a_repository_is_frozen() {
+        const GITHUB: &str = "github.com/acme/platform";
+        const AZURE: &str = "dev.azure.com/acme/ops/platform";
+        for (url, identity) in [
+            ("https://github.com/Acme/platform", GITHUB),
+            ("http://www.github.com/acme/platform.git", GITHUB),
+            ("https://me:secret@github.com/acme/platform.git/", GITHUB),
+            ("git@github.com:acme/platform.git", GITHUB),
+            ("git@github.com:/acme/platform", GITHUB),
+            ("ssh://git@ssh.github.com:443/acme/platform.git", GITHUB),
+            ("https://acme@dev.azure.com/acme/ops/_git/platform", AZURE),
+            ("https://acme.visualstudio.com/ops/_git/platform", AZURE),
+            ("https://acme.visualstudio.com/DefaultCollection/ops/_git/platform", AZURE),
+            ("git@ssh.dev.azure.com:v3/acme/ops/platform", AZURE),
+            ("acme@vs-ssh.visualstudio.com:v3/acme/ops/platform", AZURE),
+            ("https://dev.azure.com/acme/My%20P/_git/Repo", "dev.azure.com/acme/my%20p/repo"),
+            ("ssh://git@altssh.gitlab.com:443/acme/ops/a.git", "gitlab.com/acme/ops/a"),
+            ("https://git.acme.example:8443/scm/ops/a.git", "git.acme.example/ops/a"),
+            ("ssh://git@git.acme.example:7999/ops/a.git", "git.acme.example/ops/a"),
+            ("https://git.acme.example/scm/a.git", "git.acme.example/scm/a"),
+            ("ssh://git@altssh.bitbucket.org:443/acme/a.git", "altssh.bitbucket.org/acme/a"),
+            ("git@github.com-work:acme/a.git", "github.com-work/acme/a"),
+        ] {
+            assert_eq!(repository_identity(url), identity, "{url}");
+        }
+    }
+
+    #[test]
+    fn argocd_tells_apart_what_is_one_repository_to_git() {
+        let ssh = "git@github.com:Acme/platform.git";
+        for (url, is_same_to_argocd) in [
+            ("ssh://git@github.com/acme/platform", true),
+            ("https://github.com/acme/platform", false),
+        ] {
+            assert!(is_same_repository(url, ssh), "{url}");
+            assert_eq!(as_argocd_compares(url) == as_argocd_compares(ssh), is_same_to_argocd);
+        }
+    }
+}
