@@ -34,7 +34,7 @@ pub enum ValueType {
 pub struct FieldError<'a> {
     pub node: FileNode<'a>,
     pub problem: FieldProblem,
-    /// Reads on from the object's name.
+    /// The rest of a sentence that starts with the object's name.
     pub what: String,
     pub help: String,
 }
@@ -132,7 +132,7 @@ impl Shape {
         }
     }
 
-    /// Lets the map hold these fields too, with any value.
+    /// Lets the map have these fields too, with any value.
     pub fn allow(&mut self, names: &[&str]) {
         for name in names {
             self.fields.entry((*name).to_owned()).or_default();

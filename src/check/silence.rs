@@ -1,4 +1,4 @@
-//! Findings that a comment or the spec has asked not to hear of.
+//! Findings that a comment or the spec silences.
 
 use std::collections::{HashMap, HashSet};
 

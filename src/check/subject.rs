@@ -38,7 +38,7 @@ pub struct Subject<'a> {
     pub installations: Vec<Vec<usize>>,
     /// The root from which on `installations` lacks them, because there is too much to compare.
     pub first_uncompared_root: Option<usize>,
-    /// The text of every file that may hold a manifest, by its path.
+    /// The text of every file that may contain a manifest, by its path.
     texts: Vec<(&'a str, &'a str)>,
     /// The groups and kinds of manifests that lie where they cannot be read as objects.
     hidden: HashSet<(&'a str, &'a str)>,
@@ -112,7 +112,7 @@ impl<'a> Subject<'a> {
         self.hidden.contains(&(group, kind)) || self.hidden.contains(&("?", kind))
     }
 
-    /// The files that hold `text` anywhere.
+    /// The files that contain `text` anywhere.
     pub fn files_mentioning<'s>(&'s self, text: &'s str) -> impl Iterator<Item = &'a str> + 's {
         self.texts.iter().filter(move |(_, content)| content.contains(text)).map(|(path, _)| *path)
     }

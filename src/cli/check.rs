@@ -50,7 +50,7 @@ impl Target {
         match &self.dir {
             Some(dir) if dir.is_dir() => Ok(dir.clone()),
             Some(dir) => Err(Error::input(format!("{} is not a folder", dir.display()))
-                .hint("name the folder that holds the repository")),
+                .hint("name the folder that contains the repository")),
             None => Project::nearest_top(),
         }
     }

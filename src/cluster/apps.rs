@@ -10,7 +10,7 @@ use crate::inventory::ARGO_GROUP;
 use crate::process::one_line;
 
 /// What Argo CD says when waiting cannot help.
-const HOPELESS: [&str; 5] = [
+const PERMANENT_ERRORS: [&str; 5] = [
     "authentication required",
     "repository not found",
     "unable to authenticate",
@@ -22,7 +22,7 @@ const UNKNOWN_CLUSTER: [&str; 2] = ["no clusters with this name", "has not been 
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+pub enum Progress {
     /// Its parent has yet to create it.
     Waiting,
     Progressing,
@@ -34,7 +34,7 @@ pub enum State {
     NoCluster,
 }
 
-impl State {
+impl Progress {
     /// Whether there is nothing more to wait for.
     pub fn is_settled(self) -> bool {
         matches!(self, Self::Ready | Self::Manual | Self::NoCluster)
@@ -42,12 +42,12 @@ impl State {
 }
 
 #[derive(Clone, Serialize)]
-pub struct App {
+pub struct LiveApp {
     pub name: String,
     /// `Application` or `ApplicationSet`.
     pub kind: String,
     pub parent: Option<String>,
-    pub state: State,
+    pub state: Progress,
     pub sync: Option<String>,
     pub health: Option<String>,
     pub message: Option<String>,
@@ -61,17 +61,21 @@ pub struct App {
 }
 
 /// The root and all below it, each app before its children.
-pub fn tree(objects: &[Value], root: &str) -> Vec<App> {
-    Walk { objects, seen: HashSet::from([("Application", root)]) }.below("Application", root, 0)
+pub fn tree(objects: &[Value], root: &str) -> Vec<LiveApp> {
+    TreeBuilder { objects, seen: HashSet::from([("Application", root)]) }.below(
+        "Application",
+        root,
+        0,
+    )
 }
 
-struct Walk<'v> {
+struct TreeBuilder<'v> {
     objects: &'v [Value],
     seen: HashSet<(&'v str, &'v str)>,
 }
 
-impl<'v> Walk<'v> {
-    fn below(&mut self, kind: &str, name: &str, depth: usize) -> Vec<App> {
+impl<'v> TreeBuilder<'v> {
+    fn below(&mut self, kind: &str, name: &str, depth: usize) -> Vec<LiveApp> {
         let found = self.objects.iter().find(|it| it["kind"] == kind && name_of(it) == name);
         let object = found.unwrap_or(&Value::Null);
         let mut children = self.children(object);
@@ -83,16 +87,16 @@ impl<'v> Walk<'v> {
             rows.append(&mut branch);
         }
         let (state, message) = match found {
-            None => (State::Waiting, None),
+            None => (Progress::Waiting, None),
             Some(set) if kind == "ApplicationSet" => judge_set(set, &rows),
             Some(app) => judge(app, &rows),
         };
-        if matches!(state, State::Manual | State::NoCluster) {
-            rows.retain(|row| row.state != State::Waiting);
+        if matches!(state, Progress::Manual | Progress::NoCluster) {
+            rows.retain(|row| row.state != Progress::Waiting);
         }
         let status =
             |pointer| Some(text_at(object, pointer).to_owned()).filter(|it| !it.is_empty());
-        let app = App {
+        let app = LiveApp {
             name: name.to_owned(),
             kind: kind.to_owned(),
             parent: None,
@@ -122,15 +126,18 @@ impl<'v> Walk<'v> {
                 .map(|it| ("Application", name_of(it)))
                 .collect();
         }
-        let is_child = |held: &&Value| {
-            held["group"] == ARGO_GROUP
-                && text_at(held, "/kind").starts_with("Application")
-                && held["namespace"] == parent["metadata"]["namespace"]
+        let is_child = |resource: &&Value| {
+            resource["group"] == ARGO_GROUP
+                && text_at(resource, "/kind").starts_with("Application")
+                && resource["namespace"] == parent["metadata"]["namespace"]
         };
-        let mut held: Vec<&Value> =
+        let mut children: Vec<&Value> =
             items_at(parent, "/status/resources").iter().filter(is_child).collect();
-        held.sort_by_key(|held| held["syncWave"].as_i64().unwrap_or(0));
-        held.into_iter().map(|held| (text_at(held, "/kind"), text_at(held, "/name"))).collect()
+        children.sort_by_key(|resource| resource["syncWave"].as_i64().unwrap_or(0));
+        children
+            .into_iter()
+            .map(|resource| (text_at(resource, "/kind"), text_at(resource, "/name")))
+            .collect()
     }
 }
 
@@ -158,12 +165,12 @@ pub(super) fn is_automated(app: &Value) -> bool {
     automated.is_object() && automated["enabled"] != false
 }
 
-fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
+fn judge<'v>(app: &'v Value, below: &[LiveApp]) -> (Progress, Option<&'v str>) {
     let says = |message: &str, phrases: &[&str]| {
         phrases.iter().any(|phrase| message.to_lowercase().contains(phrase))
     };
     if is_refreshing(app) {
-        return (State::Progressing, None);
+        return (Progress::Progressing, None);
     }
     let error = error_of(app);
     let is_busy = is_busy(app);
@@ -172,31 +179,33 @@ fn judge<'v>(app: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
     let is_synced = text_at(app, "/status/sync/status") == "Synced" && error.is_none();
     let health = text_at(app, "/status/health/status");
     // A parent's health waits for children that only a person can move on.
-    let is_held_open = health == "Progressing"
+    let waits_for_a_person = health == "Progressing"
         && below.iter().all(|app| app.state.is_settled())
-        && below.iter().any(|app| app.state != State::Ready);
+        && below.iter().any(|app| app.state != Progress::Ready);
     let doing = app["status"]["operationState"]["message"].as_str().unwrap_or("syncing");
 
     match error {
-        _ if is_synced && (health == "Healthy" && !is_busy || is_held_open) => (State::Ready, None),
-        Some(error) if says(error, &UNKNOWN_CLUSTER) || error.contains(&no_such_server) => {
-            (State::NoCluster, Some(error))
+        _ if is_synced && (health == "Healthy" && !is_busy || waits_for_a_person) => {
+            (Progress::Ready, None)
         }
-        _ if !is_automated(app) => (State::Manual, error),
-        Some(error) if says(error, &HOPELESS) => (State::Failed, Some(error)),
-        _ if !is_synced && !is_busy && last_sync_failed(app) => (State::Failed, Some(doing)),
-        _ => (State::Progressing, error.or(is_busy.then_some(doing))),
+        Some(error) if says(error, &UNKNOWN_CLUSTER) || error.contains(&no_such_server) => {
+            (Progress::NoCluster, Some(error))
+        }
+        _ if !is_automated(app) => (Progress::Manual, error),
+        Some(error) if says(error, &PERMANENT_ERRORS) => (Progress::Failed, Some(error)),
+        _ if !is_synced && !is_busy && last_sync_failed(app) => (Progress::Failed, Some(doing)),
+        _ => (Progress::Progressing, error.or(is_busy.then_some(doing))),
     }
 }
 
-fn judge_set<'v>(set: &'v Value, below: &[App]) -> (State, Option<&'v str>) {
-    let holds = |kind: &str| {
+fn judge_set<'v>(set: &'v Value, below: &[LiveApp]) -> (Progress, Option<&'v str>) {
+    let true_condition = |kind: &str| {
         let mut conditions = items_at(set, "/status/conditions").iter();
         conditions.find(|it| it["type"] == kind && it["status"] == "True")
     };
-    match (holds("ErrorOccurred"), holds("ResourcesUpToDate")) {
-        (Some(error), _) => (State::Progressing, Some(text_at(error, "/message"))),
-        (None, Some(_)) => (State::Ready, below.is_empty().then_some("generates nothing yet")),
-        (None, None) => (State::Progressing, None),
+    match (true_condition("ErrorOccurred"), true_condition("ResourcesUpToDate")) {
+        (Some(error), _) => (Progress::Progressing, Some(text_at(error, "/message"))),
+        (None, Some(_)) => (Progress::Ready, below.is_empty().then_some("generates nothing yet")),
+        (None, None) => (Progress::Progressing, None),
     }
 }

@@ -36,7 +36,7 @@ pub struct Manifests {
 }
 
 impl Install {
-    /// `None` if the folder holds nothing to apply, as in some adopted repositories.
+    /// `None` if the folder has nothing to apply, as in some adopted repositories.
     pub fn find(inventory: &Inventory, folder: &str) -> Option<Self> {
         let files = || inventory.files.under(folder).filter(|file| file.folder() == folder);
         let tool = if files().any(|file| is_kustomization(&file.path)) {

@@ -15,7 +15,7 @@ pub struct Kubectl {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Target {
+pub struct KubeContext {
     pub context: String,
     pub server: String,
 }
@@ -44,9 +44,9 @@ impl Kubectl {
         })
     }
 
-    /// Finds the context and holds on to it, so that `use-context` in another terminal cannot
+    /// Finds the context and keeps it, so that `use-context` in another terminal cannot
     /// send the later steps to another cluster.
-    pub(super) fn settle(&mut self) -> Result<Target> {
+    pub(super) fn fix_context(&mut self) -> Result<KubeContext> {
         let output = self.call(["config", "view", "--minify", "--output=json"]).output("")?;
         if !output.status.success() {
             return Err(self.no_context(complaints(&output.stderr)));
@@ -59,7 +59,7 @@ impl Kubectl {
                 .hint("repair it with `kubectl config set-cluster`, or pass another --context"));
         }
         self.context = Some(context.clone());
-        Ok(Target { context, server: crate::credential::mask(server).into_owned() })
+        Ok(KubeContext { context, server: crate::credential::mask(server).into_owned() })
     }
 
     fn no_context(&self, said: Vec<String>) -> Error {
@@ -86,11 +86,11 @@ impl Kubectl {
         }
     }
 
-    pub(super) fn server_version(&self, target: &Target) -> Result<Version> {
+    pub(super) fn server_version(&self, target: &KubeContext) -> Result<Version> {
         let answer = self.query(["version", "--output=json"]).run().map_err(|error| {
             Error::environment(format!("cannot reach the cluster at {}", target.server))
                 .details(error.details)
-                .hint("see that it runs and that you are signed in, or pass another --context")
+                .hint("see that it runs and that you are authenticated, or pass another --context")
         })?;
         Ok(Version::new(text_at(&json(&answer)?, "/serverVersion/gitVersion")))
     }
@@ -103,7 +103,7 @@ impl Kubectl {
         }
         Err(Error::environment("this context may not create CRDs, which Argo CD needs")
             .details(complaints(&output.stderr))
-            .hint("sign in as an administrator of the cluster"))
+            .hint("authenticate as an administrator of the cluster"))
     }
 }
 

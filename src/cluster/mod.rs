@@ -3,7 +3,7 @@
 //! 1. `platform` reads from the repository what is to be installed.
 //! 2. `preflight` finds everything that stands in the way, and changes nothing.
 //! 3. `steps` lists the commands. Each can be repeated, so a second run goes on where one stopped.
-//! 4. `wait` follows Argo CD and then its `apps`, and `stuck` says what holds them up.
+//! 4. `wait` follows Argo CD and then its `apps`, and `stuck` says what blocks them.
 //! 5. Meanwhile, `resume` starts the syncs that Argo CD has given up.
 
 mod apps;
@@ -20,8 +20,8 @@ mod steps;
 mod stuck;
 mod wait;
 
-pub use apps::{App, State};
-pub use kubectl::{Kubectl, Target};
+pub use apps::{LiveApp, Progress};
+pub use kubectl::{KubeContext, Kubectl};
 pub use platform::Platform;
 pub use preflight::{Cluster, Preflight};
 pub use steps::{Action, Step, steps};

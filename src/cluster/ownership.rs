@@ -12,16 +12,16 @@ pub enum Owner {
     /// There is no Argo CD.
     Nobody,
     /// `bootstrap` or the manual's steps installed it from this repository.
-    Us,
-    /// It is ours, runs, and syncs its own install. Another apply would only strip its tracking marks.
+    ThisRepository,
+    /// It is from this repository, runs, and syncs its own install. Another apply would only strip its tracking marks.
     Itself,
-    /// With the sign of that.
+    /// With the evidence for that.
     Other(String),
 }
 
-/// No label marks an install as ours, since the manual's steps would not set it. What counts is
+/// No label marks an install as this repository's, since the manual's steps would not set it. What counts is
 /// that it runs this platform, or else that it runs nothing and has this platform's settings.
-pub fn owner(kubectl: &Kubectl, platform: &Platform, ours: Option<&Manifests>) -> Result<Owner> {
+pub fn owner(kubectl: &Kubectl, platform: &Platform, install: Option<&Manifests>) -> Result<Owner> {
     let found = kubectl.get([
         "configmaps",
         "--all-namespaces",
@@ -35,26 +35,27 @@ pub fn owner(kubectl: &Kubectl, platform: &Platform, ours: Option<&Manifests>) -
     };
 
     let apps = applications(kubectl, platform)?;
-    let sign = if let Some(root) = apps.iter().find(|app| name_of(app) == platform.root.name) {
+    let evidence = if let Some(root) = apps.iter().find(|app| name_of(app) == platform.root.name) {
         (!is_our_root(root, platform)).then(|| syncs(root))
     } else if let Some(app) = apps.first() {
-        let is_ours = |app| sources(app).any(|source| is_from_here(source, platform));
-        (!apps.iter().any(is_ours)).then(|| syncs(app))
+        let has_source_here = |app| sources(app).any(|source| is_from_here(source, platform));
+        (!apps.iter().any(has_source_here)).then(|| syncs(app))
     } else {
-        foreign_settings(settings, ours)
+        foreign_settings(settings, install)
     };
-    Ok(match sign {
-        Some(sign) => Owner::Other(sign),
+    Ok(match evidence {
+        Some(evidence) => Owner::Other(evidence),
         None if apps.iter().any(syncs_argocd) && wait::is_argocd_running(kubectl, platform)? => {
             Owner::Itself
         }
-        None => Owner::Us,
+        None => Owner::ThisRepository,
     })
 }
 
 /// One that cannot read the repository may need the install's new host key.
 fn syncs_argocd(app: &Value) -> bool {
-    let is_settings = |held: &Value| held["kind"] == "ConfigMap" && held["name"] == "argocd-cm";
+    let is_settings =
+        |resource: &Value| resource["kind"] == "ConfigMap" && resource["name"] == "argocd-cm";
     items_at(app, "/status/resources").iter().any(is_settings) && apps::error_of(app).is_none()
 }
 
@@ -75,7 +76,7 @@ fn is_from_here(source: &Value, platform: &Platform) -> bool {
     platform.origin.is_this_repository(text_at(source, "/repoURL"))
 }
 
-/// One Git repository may hold several platforms, so the folder counts too.
+/// One Git repository may contain several platforms, so the folder counts too.
 fn is_our_root(app: &Value, platform: &Platform) -> bool {
     let is_our_path = |source| platform.root.paths.iter().any(|it| it == text_at(source, "/path"));
     sources(app).any(|source| is_from_here(source, platform) && is_our_path(source))
@@ -87,7 +88,7 @@ fn syncs(app: &Value) -> String {
     one_line(&format!("its Application `{}` syncs {path} from {url}", name_of(app)))
 }
 
-fn foreign_settings(live: &Value, ours: Option<&Manifests>) -> Option<String> {
+fn foreign_settings(live: &Value, install: Option<&Manifests>) -> Option<String> {
     let release = text_at(live, "/metadata/annotations/meta.helm.sh~1release-name");
     if !release.is_empty() {
         return Some(format!("it belongs to the Helm release `{release}`"));
@@ -95,7 +96,7 @@ fn foreign_settings(live: &Value, ours: Option<&Manifests>) -> Option<String> {
     if let Some(owner) = items_at(live, "/metadata/ownerReferences").first() {
         return Some(format!("an operator manages it, as {}", text_at(owner, "/kind")));
     }
-    let mut settings = ours?.settings.iter();
+    let mut settings = install?.settings.iter();
     let (key, _) = settings.find(|(key, value)| live["data"][key.as_str()] != **value)?;
     Some(format!("its setting `{key}` is not this repository's"))
 }

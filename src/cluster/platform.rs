@@ -12,7 +12,7 @@ use crate::spec::layout::Layout;
 
 pub struct Platform {
     pub spec: Spec,
-    /// The platform's folder, as it is best spelt from the current one.
+    /// The platform's folder, or `.` if that is the current one.
     pub(super) dir: PathBuf,
     pub(super) origin: Origin,
     pub(super) install: Option<Install>,
@@ -69,7 +69,7 @@ impl Root {
         let place = Layout::of(spec).root();
         let in_file = inventory.apps.iter().filter(|app| app.object.path() == place.file);
         let app = in_file.min_by_key(|app| app.name != place.name).ok_or_else(|| {
-            Error::input(format!("{} holds no root Application", place.file))
+            Error::input(format!("{} has no root Application", place.file))
                 .hint("restore the file, or name the right one as layout.root.file in the spec")
         })?;
         let project = (inventory.of_kind(ARGO_GROUP, "AppProject"))

@@ -3,8 +3,8 @@
 use super::install::Manifests;
 use super::kubectl::text_at;
 use super::ownership::{self, Owner};
-use super::secrets::Need;
-use super::{Kubectl, Platform, Target, compatibility, remote};
+use super::secrets::NeededSecret;
+use super::{KubeContext, Kubectl, Platform, compatibility, remote};
 use crate::catalog::Version;
 use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ pub struct Preflight {
 /// A cluster that answers.
 pub struct Cluster {
     pub kubectl: Kubectl,
-    pub target: Target,
+    pub target: KubeContext,
     pub kubernetes: Version,
     /// Argo CD's install, once it is built.
     pub(super) manifests: Option<Manifests>,
@@ -71,7 +71,7 @@ impl Preflight {
     }
 
     pub fn reach(&mut self, mut kubectl: Kubectl) -> Option<Cluster> {
-        let target = self.note(kubectl.settle())?;
+        let target = self.note(kubectl.fix_context())?;
         let kubernetes = self.note(kubectl.server_version(&target))?;
         self.note(kubectl.require_administrator())?;
         Some(Cluster { kubectl, target, kubernetes, manifests: None, argocd_manages_itself: false })
@@ -94,11 +94,11 @@ impl Preflight {
                 Error::input("the cluster has no Argo CD, and this repository installs none")
                     .hint("install it first, or name its folder as layout.argocd.path in the spec"),
             ),
-            Some(Owner::Other(sign)) if take_over => {
-                self.warnings.push(format!("taking over the Argo CD in this cluster: {sign}"));
+            Some(Owner::Other(evidence)) if take_over => {
+                self.warnings.push(format!("taking over the Argo CD in this cluster: {evidence}"));
             }
-            Some(Owner::Other(sign)) => self.problems.push(
-                Error::decision(format!("something else installed the Argo CD here: {sign}")).hint(
+            Some(Owner::Other(evidence)) => self.problems.push(
+                Error::decision(format!("something else installed the Argo CD here: {evidence}")).hint(
                     "if the context is right, pass --take-over to replace its install and settings",
                 ),
             ),
@@ -116,7 +116,7 @@ impl Preflight {
         &mut self,
         platform: &Platform,
         cluster: &Cluster,
-        needs: &mut [Need],
+        needs: &mut [NeededSecret],
     ) -> bool {
         let kubectl = &cluster.kubectl;
         self.judge(missing_certificate(platform, kubectl));
@@ -124,21 +124,21 @@ impl Preflight {
     }
 }
 
-/// k3s comes with a Traefik, which holds the ports that the add-on waits for.
+/// k3s comes with a Traefik, which takes the ports that the add-on waits for.
 fn rival_traefik(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String>> {
     if !platform.spec.addons.contains(TRAEFIK) {
         return Ok(None);
     }
     let layout = Layout::of(&platform.spec);
-    let ours = layout.place(PartId::Addon(TRAEFIK)).name;
-    let is_ours = |class| {
+    let addon_app = layout.place(PartId::Addon(TRAEFIK)).name;
+    let is_from_addon = |class| {
         let tracked = text_at(class, "/metadata/annotations/argocd.argoproj.io~1tracking-id");
-        tracked.split(':').next() == Some(&ours)
-            || text_at(class, "/metadata/labels/app.kubernetes.io~1instance") == ours
+        tracked.split(':').next() == Some(&addon_app)
+            || text_at(class, "/metadata/labels/app.kubernetes.io~1instance") == addon_app
     };
     let found = kubectl.get(["ingressclasses", TRAEFIK])?;
-    Ok(found.first().filter(|class| !is_ours(class)).map(|_| {
-        "something else installed the IngressClass `traefik`, and may hold ports 80 and 443: \
+    Ok(found.first().filter(|class| !is_from_addon(class)).map(|_| {
+        "something else installed the IngressClass `traefik`, and may occupy ports 80 and 443: \
          remove that Traefik (start k3s with --disable=traefik), or take `traefik` out of `addons`"
             .to_owned()
     }))

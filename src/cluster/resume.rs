@@ -1,7 +1,7 @@
 //! Starting the syncs that Argo CD has given up.
 //!
 //! After a sync has failed or timed out, Argo CD never tries that commit again by itself. So a cause
-//! that was mended outside Git, such as a role's trust, would hold up all later waves for good.
+//! that was mended outside Git, such as a role's trust, would block all later waves for good.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::apps::{is_automated, is_busy, is_refreshing, last_sync_failed};
 use super::kubectl::{items_at, text_at};
-use super::{App, Kubectl, State};
+use super::{Kubectl, LiveApp, Progress};
 
 /// How Argo CD ends the message of a sync that outlasted `controller.sync.timeout.seconds`.
 const TIMED_OUT: &str = "controller sync timeout";
@@ -20,8 +20,8 @@ pub struct Resumed(HashSet<String>);
 
 impl Resumed {
     /// A sync that failed gets one more chance a run. One that only ran out of time gets as many as
-    /// fit into ours.
-    pub fn resume(&mut self, kubectl: &Kubectl, namespace: &str, apps: &mut [App]) {
+    /// fit into `--timeout`.
+    pub fn resume(&mut self, kubectl: &Kubectl, namespace: &str, apps: &mut [LiveApp]) {
         for app in apps.iter_mut().filter(|app| is_given_up(&app.object)) {
             let reason = text_at(&app.object, "/status/operationState/message");
             if self.0.contains(&app.name) && !reason.contains(TIMED_OUT) {
@@ -32,12 +32,12 @@ impl Resumed {
             match kubectl.query(["patch"]).args(target).args(["--type=merge", &patch]).run() {
                 Ok(_) => {
                     self.0.insert(app.name.clone());
-                    (app.state, app.is_resumed) = (State::Progressing, true);
+                    (app.state, app.is_resumed) = (Progress::Progressing, true);
                 }
                 // Most likely its status has just changed, and the next look tries again.
                 Err(error) => {
                     let said = error.details.last().unwrap_or(&error.message);
-                    app.state = State::Failed;
+                    app.state = Progress::Failed;
                     app.message = Some(format!("no new sync could be started: {said}"));
                 }
             }
@@ -47,10 +47,10 @@ impl Resumed {
 
 /// Whether only the last sync's failure keeps Argo CD from an automatic one.
 fn is_given_up(app: &Value) -> bool {
-    let (policy, held) = (&app["spec"]["syncPolicy"], items_at(app, "/status/resources"));
+    let (policy, resources) = (&app["spec"]["syncPolicy"], items_at(app, "/status/resources"));
     let would_be_emptied = policy["automated"]["prune"] == true
         && policy["automated"]["allowEmpty"] != true
-        && held.iter().all(|it| it["requiresPruning"] == true);
+        && resources.iter().all(|it| it["requiresPruning"] == true);
     last_sync_failed(app)
         && is_automated(app)
         && !is_busy(app)
@@ -60,7 +60,7 @@ fn is_given_up(app: &Value) -> bool {
         && matches!(text_at(app, "/status/sync/status"), "Synced" | "OutOfSync")
 }
 
-/// The operation that Argo CD's own `autoSync` makes, which sync windows hold back like any other.
+/// The operation that Argo CD's own `autoSync` makes, which sync windows delay like any other.
 fn sync_request(app: &Value) -> Value {
     let (policy, compared) = (&app["spec"]["syncPolicy"], &app["status"]["sync"]);
     json!({

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::json;
 
-use super::secrets::{LAST_APPLIED, Need};
+use super::secrets::{LAST_APPLIED, NeededSecret};
 use super::{Cluster, Kubectl, Platform};
 use crate::error::Result;
 use crate::process::Call;
@@ -48,9 +48,9 @@ pub fn steps(
     platform: &Platform,
     kubectl: &Kubectl,
     cluster: Option<&Cluster>,
-    needs: &[Need],
+    needs: &[NeededSecret],
 ) -> Vec<Step> {
-    let needs: Vec<&Need> =
+    let needs: Vec<&NeededSecret> =
         needs.iter().filter(|it| cluster.is_none() || it.is_supplied()).collect();
     let mut namespaces: IndexSet<&str> = needs.iter().map(|it| &*it.credential.namespace).collect();
     namespaces.shift_remove(platform.namespace());
@@ -107,7 +107,7 @@ fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) ->
     ]
 }
 
-fn secret(kubectl: &Kubectl, need: &Need) -> Vec<Action> {
+fn secret(kubectl: &Kubectl, need: &NeededSecret) -> Vec<Action> {
     let (name, namespace) = (&need.credential.secret, &need.credential.namespace);
     // An apply replaces all that its manager owns, so each further key has a manager of its own.
     let suffix = need.credential.name.strip_prefix(name).unwrap_or_default();

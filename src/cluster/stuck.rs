@@ -1,4 +1,4 @@
-//! Which resource holds things up, and what it says.
+//! Which resource blocks the sync, and what it says.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::kubectl::{items_at, name_of, text_at};
-use super::{App, Kubectl, State};
+use super::{Kubectl, LiveApp, Progress};
 use crate::inventory::{IN_CLUSTER, IN_CLUSTER_SERVER};
 use crate::process::one_line;
 
@@ -19,7 +19,7 @@ const MAX_INSPECTED: usize = 10;
 
 #[derive(Serialize)]
 pub struct Stuck {
-    /// The Application that holds the resource.
+    /// The Application that manages the resource.
     pub app: Option<String>,
     pub kind: String,
     pub namespace: Option<String>,
@@ -49,22 +49,22 @@ impl fmt::Display for Stuck {
     }
 }
 
-/// The apps that hold things up, leaving out a parent that only waits for its children.
-pub fn causes(apps: &[App]) -> impl Iterator<Item = &App> {
-    let is_open = |app: &App| matches!(app.state, State::Progressing | State::Failed);
-    let is_cause = move |(index, app): &(usize, &App)| {
+/// The apps that block the sync, leaving out a parent that only waits for its children.
+pub fn causes(apps: &[LiveApp]) -> impl Iterator<Item = &LiveApp> {
+    let is_open = |app: &LiveApp| matches!(app.state, Progress::Progressing | Progress::Failed);
+    let is_cause = move |(index, app): &(usize, &LiveApp)| {
         let mut below = apps[index + 1..].iter().take_while(|other| other.depth > app.depth);
-        app.state == State::Failed || is_open(app) && !below.any(is_open)
+        app.state == Progress::Failed || is_open(app) && !below.any(is_open)
     };
     apps.iter().enumerate().filter(is_cause).map(|(_, app)| app)
 }
 
-pub fn among_apps(kubectl: &Kubectl, apps: &[App]) -> Vec<Stuck> {
+pub fn among_apps(kubectl: &Kubectl, apps: &[LiveApp]) -> Vec<Stuck> {
     let causes = causes(apps).enumerate();
     causes.flat_map(|(count, app)| explain(kubectl, app, count < MAX_INSPECTED)).collect()
 }
 
-fn explain(kubectl: &Kubectl, app: &App, may_inspect: bool) -> Vec<Stuck> {
+fn explain(kubectl: &Kubectl, app: &LiveApp, may_inspect: bool) -> Vec<Stuck> {
     let results = items_at(&app.object, "/status/operationState/syncResult/resources");
     let refused = results.iter().filter(|result| result["status"] == "SyncFailed");
     let mut found: Vec<Stuck> = refused.map(|it| Stuck::new(it, text_at(it, "/message"))).collect();
@@ -89,15 +89,16 @@ fn live_resources(kubectl: &Kubectl, app: &Value) -> Vec<Value> {
         return Vec::new();
     }
     let mut names: IndexMap<(String, &str), Vec<&str>> = IndexMap::new();
-    for held in items_at(app, "/status/resources") {
-        let group = text_at(held, "/group");
+    for resource in items_at(app, "/status/resources") {
+        let group = text_at(resource, "/group");
         // Kubernetes' own kinds outside `apps` have no conditions to speak of, and may be Secrets.
         if !group.is_empty() && !group.ends_with(".k8s.io") {
-            let kind = format!("{}.{}.{group}", text_at(held, "/kind"), text_at(held, "/version"));
+            let kind =
+                format!("{}.{}.{group}", text_at(resource, "/kind"), text_at(resource, "/version"));
             names
-                .entry((kind, text_at(held, "/namespace")))
+                .entry((kind, text_at(resource, "/namespace")))
                 .or_default()
-                .push(text_at(held, "/name"));
+                .push(text_at(resource, "/name"));
         }
     }
     let get = |((kind, namespace), names): (&(String, &str), &Vec<&str>)| {
@@ -115,10 +116,10 @@ fn unready(object: &Value) -> Option<Stuck> {
     Some(Stuck::new(object, &format!("not {}: {}", text_at(condition, "/type"), cause(condition))))
 }
 
-fn unhealthy(held: &Value) -> Option<Stuck> {
+fn unhealthy(resource: &Value) -> Option<Stuck> {
     let status =
-        held["health"]["status"].as_str().filter(|it| !matches!(*it, "Healthy" | "Missing"))?;
-    Some(Stuck::new(held, held["health"]["message"].as_str().unwrap_or(status)))
+        resource["health"]["status"].as_str().filter(|it| !matches!(*it, "Healthy" | "Missing"))?;
+    Some(Stuck::new(resource, resource["health"]["message"].as_str().unwrap_or(status)))
 }
 
 /// A condition's or a container state's reason and message.

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::kubectl::name_of;
 use super::resume::Resumed;
 use super::stuck::{self, Stuck};
-use super::{App, Kubectl, Platform, State, apps};
+use super::{Kubectl, LiveApp, Platform, Progress, apps};
 use crate::error::{Error, Result};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -88,7 +88,7 @@ fn is_rolled_out(workload: &Value) -> bool {
 }
 
 pub struct Convergence {
-    pub apps: Vec<App>,
+    pub apps: Vec<LiveApp>,
     pub stuck: Vec<Stuck>,
 }
 
@@ -97,10 +97,10 @@ pub fn wait_for_apps(
     kubectl: &Kubectl,
     platform: &Platform,
     deadline: Deadline,
-    mut show: impl FnMut(&[App]),
+    mut show: impl FnMut(&[LiveApp]),
 ) -> Result<Convergence> {
     let root = &platform.root;
-    let look = || -> Result<Vec<App>> {
+    let look = || -> Result<Vec<LiveApp>> {
         let objects = kubectl.get([APP_KINDS, "--namespace", &root.namespace])?;
         Ok(apps::tree(&objects, &root.name))
     };
@@ -115,14 +115,15 @@ pub fn wait_for_apps(
     let mut failures = 0;
     let apps = deadline.poll(look_and_resume, |apps| {
         show(apps);
-        failures = if apps.iter().any(|app| app.state == State::Failed) { failures + 1 } else { 0 };
+        failures =
+            if apps.iter().any(|app| app.state == Progress::Failed) { failures + 1 } else { 0 };
         failures == LOOKS_AT_FAILURE || apps.iter().all(|app| app.state.is_settled())
     })?;
     Ok(Convergence { stuck: stuck::among_apps(kubectl, &apps), apps })
 }
 
 /// What an earlier run left, green or red, may be from before the last push or the new Secrets.
-fn refresh(kubectl: &Kubectl, namespace: &str, apps: &[App]) -> Result<()> {
+fn refresh(kubectl: &Kubectl, namespace: &str, apps: &[LiveApp]) -> Result<()> {
     let compared = apps.iter().filter(|app| app.kind == "Application" && app.sync.is_some());
     let names: Vec<&str> = compared.map(|app| app.name.as_str()).collect();
     // Few enough for the shortest command line, which is Windows'.

@@ -27,9 +27,9 @@ pub struct App<'a> {
     /// Whether it is sure to exist: no selector, and no generator that needs a server, decides that.
     pub is_sure_to_exist: bool,
     pub objects: Vec<Managed<'a>>,
-    /// Whether `holds` is all that it syncs.
+    /// Whether `objects` is all that it syncs.
     pub has_all_objects: bool,
-    /// The other apps that it holds, in sync order.
+    /// The other apps that it manages, in sync order.
     pub children: Vec<usize>,
     pub parents: Vec<usize>,
     /// The oldest Argo CD that the repository installs, if it installs one.
@@ -75,7 +75,7 @@ pub enum Content {
     Kustomize,
     Helm,
     Plugin,
-    /// It only lends its files to the other sources, by `$ref`.
+    /// It only provides files for the other sources, by `$ref`.
     Reference,
     Unknown,
 }
@@ -194,7 +194,7 @@ impl<'a> App<'a> {
             && !self.spares_all("Prune")
     }
 
-    /// Whether deleting it deletes what it holds.
+    /// Whether deleting it deletes what it manages.
     pub fn cascades(&self) -> bool {
         let by_default = self.is_generated()
             && !self.object.root.is_true_at("spec.syncPolicy.preserveResourcesOnDeletion");
@@ -203,7 +203,7 @@ impl<'a> App<'a> {
             && !self.spares_all("Delete")
     }
 
-    /// Whether its own `Prune=false` or `Delete=false` is sure to cover all that it holds. An older
+    /// Whether its own `Prune=false` or `Delete=false` is sure to cover all that it manages. An older
     /// Argo CD ignores these options here, and an object can overrule them.
     fn spares_all(&self, action: &str) -> bool {
         let overrules =

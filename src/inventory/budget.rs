@@ -20,7 +20,7 @@ pub enum Limit {
     Names,
     /// Files looked at for sources and generators, objects compared with patches, and templates' nodes.
     Steps,
-    /// How deep kustomizations include each other. This one is no total.
+    /// How deep kustomizations include each other. This one is not a total.
     Nesting,
 }
 

@@ -207,7 +207,7 @@ impl<'a> Object<'a> {
         ["managementPolicies", "deletionPolicy"].iter().any(|field| text.contains(field))
     }
 
-    /// The Go templates that a Composition's steps hold.
+    /// The Go templates that a Composition's steps contain.
     pub fn templates(&self) -> impl Iterator<Item = FileNode<'a>> + use<'a> {
         self.root.items_at("spec.pipeline").filter_map(|step| step.at("input.inline.template"))
     }

@@ -4,7 +4,7 @@
 //! let files = Files::parse(&tree);               every YAML and JSON file, parsed once
 //! let inventory = Inventory::of(&files, &origin);
 //! inventory.objects                              every manifest, synced or not
-//! inventory.apps[0].objects                        what one Application puts into its cluster
+//! inventory.apps[0].objects                      what one Application puts into its cluster
 //! ```
 //!
 //! What cannot be known offline is listed in `unfollowed`, and never guessed. So is what a
@@ -13,10 +13,10 @@
 mod app;
 mod budget;
 pub mod crossplane;
+mod file;
 mod files;
-mod generators;
+mod gaps;
 mod graph;
-mod kustomize;
 mod object;
 mod origin;
 mod parameters;
@@ -32,14 +32,14 @@ use std::collections::{HashMap, HashSet};
 
 pub use crate::catalog::argocd::IN_CLUSTER_SERVER;
 pub use app::{App, Content, FINALIZER, Source, Text};
-pub use files::{File, FileNode, Files};
-pub use kustomize::{Build, KUSTOMIZATION_NAMES, is_kustomization};
-pub use object::{Identity, Managed, Object};
+pub use file::{File, FileNode, KUSTOMIZATION_NAMES, is_kustomization};
+pub use files::Files;
+pub use gaps::{Broken, Obstacle, Overrun, Reference, Unfollowed};
+pub use object::{Identity, Managed, Object, Scope};
 pub use origin::Origin;
 pub use pattern::{Glob, glob, is_literal};
 pub use pins::{Pin, PinKind};
-pub use scope::Scope;
-pub use walk::{Broken, Cut, Obstacle, Reference, Unfollowed};
+pub use walk::Build;
 
 use crate::error::{Error, Location, Result};
 
@@ -63,13 +63,19 @@ pub struct Inventory<'a> {
     pub broken: Vec<Broken<'a>>,
     pub unfollowed: Vec<Unfollowed<'a>>,
     /// Which limit is behind each [`Obstacle::TooLarge`] that is not a file's own.
-    pub cuts: Vec<Cut<'a>>,
+    pub overruns: Vec<Overrun<'a>>,
     pub apis: crossplane::Apis<'a>,
     scopes: scope::Scopes<'a>,
     patched: HashSet<usize>,
     data_files: HashSet<String>,
-    /// For each object's id, the apps that hold it and its place in their `holds`.
-    managers: HashMap<usize, Vec<(usize, usize)>>,
+    /// By an object's id.
+    managers: HashMap<usize, Vec<Manager>>,
+}
+
+/// An index into `apps`, and one into that app's `objects`.
+struct Manager {
+    app: usize,
+    position: usize,
 }
 
 impl<'a> Inventory<'a> {
@@ -88,8 +94,11 @@ impl<'a> Inventory<'a> {
 
         let mut managers: HashMap<usize, Vec<_>> = HashMap::new();
         for (index, app) in apps.iter().enumerate() {
-            for (place, managed) in app.objects.iter().enumerate() {
-                managers.entry(managed.object.id).or_default().push((index, place));
+            for (position, managed) in app.objects.iter().enumerate() {
+                managers
+                    .entry(managed.object.id)
+                    .or_default()
+                    .push(Manager { app: index, position });
             }
         }
         let apis = crossplane::Apis::among(&objects);
@@ -102,7 +111,7 @@ impl<'a> Inventory<'a> {
             data_files: walk.data_files,
             broken: walk.broken,
             unfollowed: walk.unfollowed,
-            cuts: walk.cuts,
+            overruns: walk.overruns,
             objects,
             patches,
             apps,
@@ -120,10 +129,10 @@ impl<'a> Inventory<'a> {
             let message = format!("{} is not read, since {}", file.path, error.message);
             return Err(Error::input(message).hint(hint));
         }
-        self.cuts.first().map_or(Ok(()), |cut| {
-            let FileNode { file, yaml } = cut.node;
+        self.overruns.first().map_or(Ok(()), |overrun| {
+            let FileNode { file, yaml } = overrun.node;
             let location = Location::new(&file.path, &file.text, yaml.span.clone());
-            Err(Error::input(cut.to_string()).at(location).hint(hint))
+            Err(Error::input(overrun.to_string()).at(location).hint(hint))
         })
     }
 
@@ -140,8 +149,9 @@ impl<'a> Inventory<'a> {
         &'s self,
         object: &Object,
     ) -> impl Iterator<Item = (&'s App<'a>, &'s Managed<'a>)> + use<'s, 'a> {
-        let places = self.managers.get(&object.id).into_iter().flatten();
-        places.map(|&(app, place)| (&self.apps[app], &self.apps[app].objects[place]))
+        let managers = self.managers.get(&object.id).into_iter().flatten();
+        managers
+            .map(|&Manager { app, position }| (&self.apps[app], &self.apps[app].objects[position]))
     }
 
     /// Whether some kustomization changes `object`, so that its manifest is not the whole truth.

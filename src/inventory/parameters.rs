@@ -27,7 +27,7 @@ pub(super) struct Parameters<'b> {
 }
 
 impl<'b> Parameters<'b> {
-    pub fn exact(budget: &'b Budget) -> Self {
+    pub fn empty(budget: &'b Budget) -> Self {
         let (values, is_cut_short) = Default::default();
         Self { values, has_final_fields: true, is_sure_to_exist: true, budget, is_cut_short }
     }
@@ -37,7 +37,7 @@ impl<'b> Parameters<'b> {
         Self {
             has_final_fields: self.has_final_fields,
             is_sure_to_exist: false,
-            ..Self::exact(self.budget)
+            ..Self::empty(self.budget)
         }
     }
 

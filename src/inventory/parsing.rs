@@ -1,4 +1,4 @@
-//! Parses all of a tree's files, within totals that hold however many files there are.
+//! Parses all of a tree's files, within totals that apply however many files there are.
 //!
 //! Files are parsed in parallel, a batch at a time, and charged one by one in the order of their
 //! paths. So which file is left out never depends on which thread was quicker.

@@ -14,7 +14,7 @@ pub struct Pin<'a> {
     pub name: &'a str,
     /// As written: perhaps a range, a moving tag or a digest. Empty where there is none.
     pub version: &'a str,
-    /// The value that holds the version, or else the entry that lacks it.
+    /// The value that has the version, or else the entry that lacks it.
     pub node: FileNode<'a>,
 }
 

@@ -6,7 +6,7 @@ use crate::placeholder;
 
 pub struct Removal<'a> {
     pub node: FileNode<'a>,
-    /// Reads on from the object's name.
+    /// The rest of a sentence that starts with the object's name.
     pub what: &'static str,
     pub remedy: &'static str,
 }

@@ -2,14 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Object;
 use super::crossplane::{Apis, ProviderGroup};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Cluster,
-    Namespaced,
-}
+use super::{Object, Scope};
 
 /// Groups whose every kind is cluster-scoped.
 const CLUSTER_GROUPS: &[&str] = &[

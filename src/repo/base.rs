@@ -1,4 +1,4 @@
-//! The base store: each file as last rendered, under a first line that holds its checksum.
+//! The base store: each file as last rendered, under a first line that contains its checksum.
 
 use std::collections::BTreeMap;
 
@@ -73,7 +73,7 @@ impl Prior {
 
 #[derive(Clone, Debug, Default)]
 pub struct Base {
-    /// Path → last render, where the checksum holds.
+    /// Path → last render, where the checksum matches.
     pub files: Tree,
     /// Path → recorded checksum, where the copy has been changed since.
     pub damaged: BTreeMap<String, Checksum>,

@@ -30,7 +30,7 @@ impl IgnoredFolders {
         Self { rules, prefix, git, tracked: OnceCell::new() }
     }
 
-    /// Whether a rule matches the folder, and it holds no tracked file.
+    /// Whether a rule matches the folder, and it contains no tracked file.
     pub fn contains(&self, folder: &str) -> bool {
         let path = tree::join(&self.prefix, folder);
         self.rules.as_ref().is_some_and(|rules| matches(rules, &path)) && !self.is_tracked(folder)

@@ -61,7 +61,7 @@ struct Listing {
 
 fn list(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Listing> {
     let ignored = IgnoredFolders::below(root);
-    // A folder that holds generated files is read even if an ignore rule happens to match it.
+    // A folder that contains generated files is read even if an ignore rule happens to match it.
     let is_generated =
         |folder: &str| base::is_own(folder) || root.join(base::STORE).join(folder).is_dir();
 

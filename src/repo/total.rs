@@ -1,4 +1,4 @@
-//! The limit on all the bytes of a tree, which is held in memory whole.
+//! The limit on all the bytes of a tree, which is kept in memory whole.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -22,7 +22,7 @@ impl ReadTotal {
         Err(Error::input(format!(
             "the folder's files add up to more than the limit of {limit} MiB"
         ))
-        .hint("list the folders that hold no manifests in .gitignore, or name a smaller folder"))
+        .hint("list the folders that contain no manifests in .gitignore, or name a smaller folder"))
     }
 }
 

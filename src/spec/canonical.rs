@@ -57,14 +57,14 @@ pub fn heading(key: &str) -> String {
     }
 }
 
-/// How many lines hold a comment that somebody else wrote.
+/// How many lines have a comment that somebody else wrote.
 pub fn own_comments(text: &str) -> usize {
-    let is_ours = |line: &str| {
+    let is_generated = |line: &str| {
         line == SCHEMA_LINE.trim_end()
             || COMMENTS.iter().any(|(_, comment)| line.strip_prefix("# ") == Some(comment))
     };
     let has_comment = |line: &str| line.starts_with('#') || line.replace('\t', " ").contains(" #");
-    text.lines().map(str::trim_end).filter(|line| has_comment(line) && !is_ours(line)).count()
+    text.lines().map(str::trim_end).filter(|line| has_comment(line) && !is_generated(line)).count()
 }
 
 /// Block style, but for short lists of words, which read best on one line.

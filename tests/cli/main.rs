@@ -2,6 +2,7 @@
 
 mod add;
 mod adopt;
+mod architecture;
 mod bad_input;
 mod bootstrap;
 mod check;

@@ -3,7 +3,7 @@ use crate::spec;
 
 pub const RULE: Rule = Rule {
     id: "conflict-marker",
-    summary: "A file holds the markers of an unresolved merge",
+    summary: "A file contains the markers of an unresolved merge",
     check,
 };
 
@@ -12,7 +12,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         if let Some(start) = file.conflict_marker() {
             findings.error(
                 Position::Span(file, start..start + "<<<<<<<".len()),
-                "the file holds an unresolved merge conflict",
+                "the file contains an unresolved merge conflict",
                 match file.path == spec::FILE_NAME {
                     true => spec::CONFLICT_HINT,
                     false => "keep one side of each conflict, and remove the markers",

@@ -62,7 +62,7 @@ impl Supplier<'_> {
 
 /// The worst comes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Fault {
+enum Problem {
     /// The dry run of this Application fails, so that the supplier is never applied.
     DryRun(usize),
     /// The supplier waits for the object, among the objects of this Application.
@@ -91,7 +91,7 @@ fn worst_fault<'s>(
     subject: &'s Subject<'s>,
     index: usize,
     suppliers: &'s [Supplier<'s>],
-) -> Option<(&'s Object<'s>, &'s Supplier<'s>, Fault)> {
+) -> Option<(&'s Object<'s>, &'s Supplier<'s>, Problem)> {
     let app = &subject.apps[index];
     let is_near = |supplier: &&Supplier| {
         subject.apps[supplier.app].destination.cluster() == app.destination.cluster()
@@ -107,7 +107,7 @@ fn worst_fault<'s>(
         let faults: Vec<_> = (suppliers.iter())
             .filter(|supplier| supplier.brings(subject, object) && is_near(supplier))
             .map(|supplier| {
-                Some((object, supplier, fault(subject, index, object, skips, supplier)?))
+                Some((object, supplier, problem(subject, index, object, skips, supplier)?))
             })
             .collect::<Option<_>>()?;
         faults.first().copied()
@@ -120,12 +120,12 @@ fn report(
     app: usize,
     object: &Object,
     supplier: &Supplier,
-    fault: Fault,
+    fault: Problem,
     findings: &mut Findings,
 ) {
     let (name, kind, source) = (&subject.apps[app].name, object.kind, supplier.name());
     let (is_certain, message, help) = match fault {
-        Fault::DryRun(_) => (
+        Problem::DryRun(_) => (
             !is_annotated_by_kustomize(subject, object),
             format!(
                 "on a new cluster, the dry run of `{name}` fails on {kind} before {source} can bring its CRD"
@@ -134,7 +134,7 @@ fn report(
                 "move it to a later Application, or give it a later wave and the sync option `{SKIP_DRY_RUN}`"
             ),
         ),
-        Fault::Wave(parent) => (
+        Problem::Wave(parent) => (
             parent == app || subject.awaits_applications(),
             format!(
                 "`{}` syncs {kind} in an earlier wave than {source}, which brings its CRD",
@@ -142,7 +142,7 @@ fn report(
             ),
             "swap the order of their sync waves".to_owned(),
         ),
-        Fault::Race => (
+        Problem::Race => (
             false,
             format!(
                 "`{name}` syncs {kind} in the same wave as {source}, and may give up before its CRD exists"
@@ -177,50 +177,56 @@ fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Suppli
     suppliers
 }
 
-fn fault(
+fn problem(
     subject: &Subject,
     app: usize,
     object: &Object,
     skips: bool,
     supplier: &Supplier,
-) -> Option<Fault> {
+) -> Option<Problem> {
     if supplier.app == app && supplier.syncs_crds() {
         return None;
     }
-    let theirs = lineage(subject, supplier.app, supplier.wave);
-    let (shared, own_wave, their_wave) =
-        lineage(subject, app, object.wave()).into_iter().find_map(|(holder, wave)| {
-            theirs
-                .iter()
-                .find(|(other, _)| *other == holder)
-                .map(|&(_, theirs)| (holder, wave, theirs))
-        })?;
+    let above_supplier = lineage(subject, supplier.app, supplier.wave);
+    let in_common = |own: Ancestor| {
+        let other = above_supplier.iter().find(|other| other.app == own.app)?;
+        Some((own.app, own.wave, other.wave))
+    };
+    let (shared, own_wave, supplier_wave) =
+        lineage(subject, app, object.wave()).into_iter().find_map(in_common)?;
     if shared == app && !skips {
-        Some(Fault::DryRun(app))
-    } else if own_wave < their_wave {
-        Some(Fault::Wave(shared))
+        Some(Problem::DryRun(app))
+    } else if own_wave < supplier_wave {
+        Some(Problem::Wave(shared))
     } else {
         let app = &subject.apps[app];
         let retries_for_ever = app
             .manifest
             .text_at("spec.syncPolicy.retry.limit")
             .is_some_and(|limit| limit.starts_with('-'));
-        (own_wave == their_wave && app.is_automated() && !retries_for_ever).then_some(Fault::Race)
+        (own_wave == supplier_wave && app.is_automated() && !retries_for_ever)
+            .then_some(Problem::Race)
     }
 }
 
-/// `app` and the Applications above it, each with the wave in which it syncs what lies below.
-fn lineage(subject: &Subject, app: usize, wave: i64) -> Vec<(usize, i64)> {
-    let mut lineage = vec![(app, wave)];
+struct Ancestor {
+    app: usize,
+    /// The wave in which it syncs the object, or the next Application on the way to it.
+    wave: i64,
+}
+
+/// `app` and the Applications above it.
+fn lineage(subject: &Subject, app: usize, wave: i64) -> Vec<Ancestor> {
+    let mut lineage = vec![Ancestor { app, wave }];
     let mut current = &subject.apps[app];
     while let [parent] = current.parents[..]
         && !subject.is_patched(&current.object)
     {
         // A cycle has no order, and neither has a chain that is too long to be meant.
-        if lineage.len() > MAX_DEPTH || lineage.iter().any(|(seen, _)| *seen == parent) {
+        if lineage.len() > MAX_DEPTH || lineage.iter().any(|seen| seen.app == parent) {
             return Vec::new();
         }
-        lineage.push((parent, current.object.wave()));
+        lineage.push(Ancestor { app: parent, wave: current.object.wave() });
         current = &subject.apps[parent];
     }
     lineage

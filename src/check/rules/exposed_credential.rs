@@ -53,7 +53,7 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
         if let Some((entry, exposure)) = worst
             && seen.insert((secret.name, entry.name(), entry.value.text()))
         {
-            let message = format!("{secret} holds a credential under `{}`", entry.name());
+            let message = format!("{secret} contains a credential under `{}`", entry.name());
             let severity = Severity::error_if(exposure == Exposure::Credential);
             findings.add(severity, secret.root.to(&entry.key), message, HELP);
         }
@@ -76,7 +76,7 @@ fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
                     findings.add(
                         Severity::error_if(is_repository),
                         Position::Span(file, start + span.start..start + span.end),
-                        "this URL holds a credential",
+                        "this URL contains a credential",
                         HELP,
                     );
                 }

@@ -43,12 +43,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
                 (format!("`{path}` does not exist"), advice(subject, path))
             }
             Reference::SourceType => (
-                format!("`{path}` holds no chart or kustomization for this source's settings"),
+                format!("`{path}` has no chart or kustomization for this source's settings"),
                 "correct the path, or remove the `helm` or `kustomize` block".into(),
             ),
             Reference::SourceRef => (
                 format!("no source has `ref: {path}`"),
-                "add that to the source that holds the file".into(),
+                "add that to the source that has the file".into(),
             ),
             Reference::KustomizeBase => (
                 format!("the folder `{path}` has no kustomization"),

@@ -21,8 +21,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
         findings.error(Position::Span(file, 0..0), message, HELP);
     }
     let mut reported = HashSet::new();
-    for cut in subject.cuts.iter().filter(|cut| reported.insert(cut.limit)) {
-        findings.error(cut.node, cut.to_string(), HELP);
+    for overrun in subject.overruns.iter().filter(|overrun| reported.insert(overrun.limit)) {
+        findings.error(overrun.node, overrun.to_string(), HELP);
     }
     if let (_, Some(project)) = project_violation::projects_within_limit(subject) {
         let message = "the projects have too many patterns, so those from here on are not checked";

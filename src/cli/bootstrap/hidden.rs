@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::cli::ask::answered;
 use crate::cli::ui::{BOLD, Ui};
-use crate::cluster::secrets::Need;
+use crate::cluster::secrets::NeededSecret;
 use crate::error::{Error, Result};
 use crate::platform::credentials::Format;
 
@@ -15,7 +15,7 @@ const CTRL_D: char = '\x04';
 const CTRL_U: char = '\x15';
 
 /// Asks until the answer is of the right format. Ctrl-D gives up.
-pub fn ask(need: &mut Need, ui: &Ui) -> Result<()> {
+pub fn ask(need: &mut NeededSecret, ui: &Ui) -> Result<()> {
     // Windows' console shows no key that is read as a key.
     #[cfg(unix)]
     let _echo_off = EchoOff::begin()?;

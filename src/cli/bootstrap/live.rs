@@ -6,12 +6,12 @@ use dialoguer::console::{self, Term};
 
 use super::log::Log;
 use crate::cli::ui::{DIM, GREEN, RED, Ui, YELLOW};
-use crate::cluster::secrets::{self, Need};
-use crate::cluster::{App, State};
+use crate::cluster::secrets::{self, NeededSecret};
+use crate::cluster::{LiveApp, Progress};
 
 pub struct Live<'a> {
     ui: &'a Ui,
-    needs: &'a [Need],
+    needs: &'a [NeededSecret],
     terminal: Option<Term>,
     start: Instant,
     /// How many lines are on the screen.
@@ -20,12 +20,12 @@ pub struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(ui: &'a Ui, needs: &'a [Need]) -> Self {
+    pub fn new(ui: &'a Ui, needs: &'a [NeededSecret]) -> Self {
         let terminal = Some(Term::stderr()).filter(|it| it.is_term() && !console::is_dumb());
         Self { ui, needs, terminal, start: Instant::now(), drawn: 0, log: Log::default() }
     }
 
-    pub fn show(&mut self, apps: &[App]) {
+    pub fn show(&mut self, apps: &[LiveApp]) {
         match self.terminal.as_ref().map(Term::size) {
             _ if self.ui.quiet => {}
             Some((height, width)) => self.redraw(apps, height.into(), width.into()),
@@ -33,7 +33,7 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn tell_news(&mut self, apps: &[App]) {
+    fn tell_news(&mut self, apps: &[LiveApp]) {
         let elapsed = self.start.elapsed();
         for line in self.log.news(apps, elapsed) {
             let line = secrets::conceal(self.needs, &line);
@@ -41,7 +41,7 @@ impl<'a> Live<'a> {
         }
     }
 
-    fn redraw(&mut self, apps: &[App], height: usize, width: usize) {
+    fn redraw(&mut self, apps: &[LiveApp], height: usize, width: usize) {
         // What has scrolled away or wrapped cannot be erased.
         let room = height.saturating_sub(3);
         let rows = apps.iter().zip(tree(apps));
@@ -78,31 +78,31 @@ fn clock(elapsed: Duration) -> String {
 }
 
 /// A line for each app.
-pub fn tree(apps: &[App]) -> Vec<String> {
-    let label = |app: &App| format!("{}{}", "  ".repeat(app.depth), app.name);
+pub fn tree(apps: &[LiveApp]) -> Vec<String> {
+    let label = |app: &LiveApp| format!("{}{}", "  ".repeat(app.depth), app.name);
     let width = apps.iter().map(|app| label(app).len()).max().unwrap_or(0);
-    let line = |app: &App| {
+    let line = |app: &LiveApp| {
         let (style, mark) = match app.state {
-            State::Waiting => (DIM, '·'),
-            State::Progressing => (YELLOW, '…'),
-            State::Failed => (RED, '✗'),
-            State::Ready => (GREEN, '✓'),
-            State::Manual | State::NoCluster => (YELLOW, '-'),
+            Progress::Waiting => (DIM, '·'),
+            Progress::Progressing => (YELLOW, '…'),
+            Progress::Failed => (RED, '✗'),
+            Progress::Ready => (GREEN, '✓'),
+            Progress::Manual | Progress::NoCluster => (YELLOW, '-'),
         };
         format!("{style}{mark}{style:#} {:width$}  {style}{}{style:#}", label(app), status(app))
     };
     apps.iter().map(line).collect()
 }
 
-pub fn status(app: &App) -> String {
+pub fn status(app: &LiveApp) -> String {
     let reported = [&app.sync, &app.health].into_iter().flatten().cloned();
     let reported = reported.collect::<Vec<_>>().join(", ");
     let summary = match app.state {
-        State::Waiting => "waits for its wave",
-        State::Manual => "on manual sync",
-        State::NoCluster => return "its cluster is not registered".to_owned(),
-        State::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
-        State::Ready if reported.is_empty() => "up to date",
+        Progress::Waiting => "waits for its wave",
+        Progress::Manual => "on manual sync",
+        Progress::NoCluster => return "its cluster is not registered".to_owned(),
+        Progress::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
+        Progress::Ready if reported.is_empty() => "up to date",
         _ if reported.is_empty() => "created",
         _ => &reported,
     };

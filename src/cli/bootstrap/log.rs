@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::live::status;
-use crate::cluster::{self, App, State};
+use crate::cluster::{self, LiveApp, Progress};
 use crate::text;
 
 /// After this long without a line, one says what is waited for. Some pipelines end a silent job.
@@ -13,16 +13,16 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 #[derive(Default)]
 pub struct Log {
     /// Each app's kind and name, with each state that it has been reported in.
-    told: HashSet<(String, String, State)>,
+    told: HashSet<(String, String, Progress)>,
     last_line: Duration,
 }
 
 impl Log {
     /// What there is to say after a look at the cluster.
-    pub fn news(&mut self, apps: &[App], elapsed: Duration) -> Vec<String> {
+    pub fn news(&mut self, apps: &[LiveApp], elapsed: Duration) -> Vec<String> {
         let mut lines = Vec::new();
         for app in apps {
-            let has_ended = app.state.is_settled() || app.state == State::Failed;
+            let has_ended = app.state.is_settled() || app.state == Progress::Failed;
             if app.is_resumed {
                 lines.push(format!("{}: its last sync failed; starting another", app.name));
             } else if has_ended && self.told.insert((app.kind.clone(), app.name.clone(), app.state))
@@ -40,7 +40,7 @@ impl Log {
     }
 }
 
-fn awaited(apps: &[App]) -> Option<String> {
+fn awaited(apps: &[LiveApp]) -> Option<String> {
     let mut causes = cluster::causes(apps);
     let (first, others) = (causes.next()?, causes.count());
     let others = match others {

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::ui::{BOLD, Format, Ui};
-use crate::cluster::secrets::{self, Need};
+use crate::cluster::secrets::{self, NeededSecret};
 use crate::cluster::{self, Action, Cluster, Convergence, Deadline, Kubectl, Platform, Step};
 use crate::error::Result;
 use live::Live;
@@ -88,7 +88,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
 fn converge(
     platform: &Platform,
     cluster: &Cluster,
-    needs: &[Need],
+    needs: &[NeededSecret],
     deadline: Deadline,
     ui: &Ui,
 ) -> Result<Convergence> {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{Args, hidden, report};
 use crate::cli::ask::Asker;
 use crate::cli::ui::{BOLD, Format, Ui};
-use crate::cluster::secrets::{self, Need};
+use crate::cluster::secrets::{self, NeededSecret};
 use crate::cluster::{Cluster, Platform, Preflight};
 use crate::error::{Error, Kind, Result};
 use crate::platform::credentials::credentials;
@@ -14,12 +14,22 @@ use crate::spec::{Account, Clouds, StoreAuth};
 use crate::text;
 
 /// The checks that need no other program.
-pub fn offline(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> Result<()> {
+pub fn offline(
+    args: &Args,
+    platform: &Platform,
+    needs: &mut [NeededSecret],
+    ui: &Ui,
+) -> Result<()> {
     conclude(check_files(args, platform, needs), needs, ui)
 }
 
 /// Returns the cluster once nothing stands in the way and the user agrees.
-pub fn online(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> Result<Cluster> {
+pub fn online(
+    args: &Args,
+    platform: &Platform,
+    needs: &mut [NeededSecret],
+    ui: &Ui,
+) -> Result<Cluster> {
     let asker = Asker::new(ui, args.yes);
     ui.note(format_args!("{BOLD}Check the repository and the cluster{BOLD:#}"));
     let mut preflight = check_files(args, platform, needs);
@@ -66,7 +76,7 @@ pub fn online(args: &Args, platform: &Platform, needs: &mut [Need], ui: &Ui) -> 
     Ok(cluster)
 }
 
-fn check_files(args: &Args, platform: &Platform, needs: &mut [Need]) -> Preflight {
+fn check_files(args: &Args, platform: &Platform, needs: &mut [NeededSecret]) -> Preflight {
     let mut preflight = Preflight::default();
     preflight.check_files(platform);
     for argument in &args.secrets {
@@ -77,9 +87,12 @@ fn check_files(args: &Args, platform: &Platform, needs: &mut [Need]) -> Prefligh
 }
 
 /// Reports all that was found. The exit code is that of the problem to see to first.
-fn conclude(preflight: Preflight, needs: &[Need], ui: &Ui) -> Result<()> {
+fn conclude(preflight: Preflight, needs: &[NeededSecret], ui: &Ui) -> Result<()> {
     let Preflight { problems, warnings } = preflight;
-    warnings.into_iter().chain(needs.iter().filter_map(Need::warning)).for_each(|it| ui.warn(it));
+    warnings
+        .into_iter()
+        .chain(needs.iter().filter_map(NeededSecret::warning))
+        .for_each(|it| ui.warn(it));
     let is_found = |kind: &Kind| problems.iter().any(|problem| problem.kind == *kind);
     let Some(kind) = [Kind::Environment, Kind::Input, Kind::Decision].into_iter().find(is_found)
     else {
@@ -98,7 +111,7 @@ fn conclude(preflight: Preflight, needs: &[Need], ui: &Ui) -> Result<()> {
 }
 
 /// Where each credential is going to come from.
-fn describe(platform: &Platform, needs: &[Need], ui: &Ui) {
+fn describe(platform: &Platform, needs: &[NeededSecret], ui: &Ui) {
     let spec = &platform.spec;
     for need in needs {
         let fate = match (&need.source, need.is_in_cluster) {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::live;
 use crate::cli::ui::{BOLD, Format, GREEN, Ui};
-use crate::cluster::secrets::{Need, conceal};
-use crate::cluster::{Cluster, Convergence, Platform, State};
+use crate::cluster::secrets::{NeededSecret, conceal};
+use crate::cluster::{Cluster, Convergence, Platform, Progress};
 use crate::error::{Error, Result};
 use crate::platform::credentials::credentials;
 use crate::spec::layout::Layout;
@@ -19,7 +19,7 @@ pub fn problem(error: &Error) -> Value {
 }
 
 /// Passes on the error of a step, without the secrets that a server may have repeated in it.
-pub fn failing(cluster: &Cluster, needs: &[Need], mut error: Error, ui: &Ui) -> Error {
+pub fn failing(cluster: &Cluster, needs: &[NeededSecret], mut error: Error, ui: &Ui) -> Error {
     error.details.iter_mut().for_each(|line| *line = conceal(needs, line));
     error.hint.get_or_insert_with(|| RUN_AGAIN.to_owned());
     if ui.format == Format::Json {
@@ -37,7 +37,7 @@ pub fn failing(cluster: &Cluster, needs: &[Need], mut error: Error, ui: &Ui) -> 
 pub fn finish(
     platform: &Platform,
     cluster: &Cluster,
-    needs: &[Need],
+    needs: &[NeededSecret],
     mut end: Convergence,
     ui: &Ui,
 ) -> Result<()> {
@@ -71,7 +71,7 @@ pub fn finish(
     if converged { Ok(()) } else { Err(failure(&end)) }
 }
 
-fn secrets(platform: &Platform, needs: &[Need]) -> Vec<Value> {
+fn secrets(platform: &Platform, needs: &[NeededSecret]) -> Vec<Value> {
     let action = |name: &str| match needs.iter().find(|need| need.credential.name == name) {
         None => "fetch",
         Some(need) if !need.is_supplied() => "keep",
@@ -84,7 +84,7 @@ fn secrets(platform: &Platform, needs: &[Need]) -> Vec<Value> {
 }
 
 fn failure(end: &Convergence) -> Error {
-    let failed = end.apps.iter().filter(|app| app.state == State::Failed);
+    let failed = end.apps.iter().filter(|app| app.state == Progress::Failed);
     let failed: Vec<&str> = failed.map(|app| app.name.as_str()).collect();
     let says = |phrase| end.stuck.iter().any(|stuck| stuck.message.contains(phrase));
     let (message, hint) = if failed.is_empty() {
@@ -139,11 +139,12 @@ fn farewell(platform: &Platform, end: &Convergence, access: &Access) -> String {
         (!names.is_empty()).then(|| text::join_and(&names))
     };
     let mut lines = vec![format!("\n{GREEN}{} has converged.{GREEN:#}", spec.name)];
-    lines.extend(in_state(State::Manual).map(|names| format!("Left for you to sync: {names}.")));
-    lines
-        .extend(in_state(State::NoCluster).map(|names| format!("Waiting for a cluster: {names}.")));
+    lines.extend(in_state(Progress::Manual).map(|names| format!("Left for you to sync: {names}.")));
+    lines.extend(
+        in_state(Progress::NoCluster).map(|names| format!("Waiting for a cluster: {names}.")),
+    );
     let has_fleet = spec.environments.values().any(|it| it.cluster_selector.is_some());
-    if has_fleet || in_state(State::NoCluster).is_some() {
+    if has_fleet || in_state(Progress::NoCluster).is_some() {
         lines.push(format!("{} says how to register a cluster.", Layout::of(spec).manual()));
     }
     lines.push(match spec.has_admin() {

@@ -1,7 +1,7 @@
 //! An AWS access key.
 
-use super::formats::Content;
-use super::pairs::{self, Pairs};
+use super::data::SecretData;
+use super::fields::{self, Pairs};
 use crate::error::{Error, Result};
 
 /// The variables that make up a key. An INI file has the same names in lower case.
@@ -15,9 +15,9 @@ const HINT: &str =
 pub struct Key(Vec<(String, String)>);
 
 impl Key {
-    /// Reads one profile, so that the others of a whole `~/.aws/credentials` stay at home.
+    /// Reads one profile, so that the others in a whole `~/.aws/credentials` never reach the cluster.
     pub fn read(text: &str) -> Result<Self> {
-        let profiles = pairs::sections(text, HINT)?;
+        let profiles = fields::sections(text, HINT)?;
         let none = Pairs::new();
         let profile = match profiles.get("default") {
             Some(profile) => profile,
@@ -29,13 +29,13 @@ impl Key {
             || value(SESSION_TOKEN).is_some_and(|token| !token.is_empty());
         let names = KEYS.into_iter().chain(is_temporary.then_some(SESSION_TOKEN));
         let pair = |name: &str| {
-            Ok((name.to_owned(), pairs::word(&name.to_lowercase(), value(name), HINT)?.to_owned()))
+            Ok((name.to_owned(), fields::word(&name.to_lowercase(), value(name), HINT)?.to_owned()))
         };
         names.map(pair).collect::<Result<_>>().map(Self)
     }
 
     /// The store names the keys that it reads, and so cannot take a session token only now and then.
-    pub fn for_secret_store(&self) -> Result<Content> {
+    pub fn for_secret_store(&self) -> Result<SecretData> {
         let content = self.as_variables();
         if content.expires {
             return Err(Error::input("is a temporary key, which the secret store cannot use").hint(
@@ -45,18 +45,18 @@ impl Key {
         Ok(content)
     }
 
-    fn as_variables(&self) -> Content {
-        Content {
+    fn as_variables(&self) -> SecretData {
+        SecretData {
             data: self.0.clone(),
             sensitive: self.0.iter().map(|(_, value)| value.clone()).collect(),
             expires: self.0.len() > KEYS.len(),
         }
     }
 
-    pub fn as_ini(&self, key: &str) -> Content {
+    pub fn as_ini(&self, key: &str) -> SecretData {
         let lines =
             self.0.iter().map(|(name, value)| format!("{} = {value}\n", name.to_lowercase()));
         let ini = format!("[default]\n{}", lines.collect::<String>());
-        Content { data: vec![(key.to_owned(), ini)], ..self.as_variables() }
+        SecretData { data: vec![(key.to_owned(), ini)], ..self.as_variables() }
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! A message here completes "`NAME` from FILE …", and never quotes the content.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::data::SecretData;
+use super::fields::json_object;
 use super::{aws, azure};
 use crate::error::{Error, Result};
 use crate::platform::credentials::{Credential, Format};
@@ -11,22 +13,7 @@ use crate::platform::credentials::{Credential, Format};
 /// How an OpenSSH key starts whose cipher is `none`.
 const OPENSSH_UNENCRYPTED: &str = "b3BlbnNzaC1rZXktdjEAAAAABG5vbmU";
 
-#[derive(Default)]
-pub struct Content {
-    /// The Secret's keys and values.
-    pub data: Vec<(String, String)>,
-    /// The parts of it that must never be shown.
-    pub sensitive: Vec<String>,
-    pub expires: bool,
-}
-
-impl Content {
-    pub fn file(key: &str, text: String, sensitive: Vec<String>) -> Self {
-        Self { data: vec![(key.to_owned(), text)], sensitive, expires: false }
-    }
-}
-
-pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Result<Content> {
+pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Result<SecretData> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if text.trim().is_empty() {
         return Err(Error::input("is empty").hint("see that the command that made it succeeded"));
@@ -35,7 +22,7 @@ pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Re
         return Err(Error::input("is not UTF-8 text").hint("save it as UTF-8"));
     }
     let key = credential.key.as_deref().unwrap_or_default();
-    let whole = |text: String| Content::file(key, text.clone(), vec![text]);
+    let whole = |text: String| SecretData::file(key, text.clone(), vec![text]);
     match credential.format {
         Format::AwsIni => aws::Key::read(&text).map(|it| it.as_ini(key)),
         Format::AwsEnv => aws::Key::read(&text)?.for_secret_store(),
@@ -49,16 +36,7 @@ pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Re
     }
 }
 
-pub fn json_object(text: &str, hint: &str) -> Result<Map<String, Value>> {
-    match serde_json::from_str(text) {
-        Ok(Value::Object(object)) => Ok(object),
-        Ok(_) => Err(Error::input("is not a JSON object").hint(hint)),
-        // For a `Value`, the cause is a fixed phrase and a position.
-        Err(cause) => Err(Error::input(format!("is not JSON: {cause}")).hint(hint)),
-    }
-}
-
-fn gcp_key(key: &str, text: &str) -> Result<Content> {
+fn gcp_key(key: &str, text: &str) -> Result<SecretData> {
     let hint = "make a key with `gcloud iam service-accounts keys create`, and leave it unchanged";
     let mut object = json_object(text, hint)?;
     let field = |name| {
@@ -76,10 +54,10 @@ fn gcp_key(key: &str, text: &str) -> Result<Content> {
         "authorized_user" => return Err(Error::input("is a person's login").hint(hint)),
         _ => return Err(Error::input("is not a service account's key").hint(hint)),
     };
-    Ok(Content::file(key, format!("{:#}\n", Value::Object(object)), sensitive))
+    Ok(SecretData::file(key, format!("{:#}\n", Value::Object(object)), sensitive))
 }
 
-fn git_credentials(key: &str, text: &str) -> Result<Content> {
+fn git_credentials(key: &str, text: &str) -> Result<SecretData> {
     let (mut lines, mut passwords) = (String::new(), Vec::new());
     for (index, line) in text.lines().map(str::trim).enumerate() {
         if line.is_empty() || line.starts_with('#') {
@@ -95,7 +73,7 @@ fn git_credentials(key: &str, text: &str) -> Result<Content> {
     if lines.is_empty() {
         return Err(Error::input("has only comments").hint("add a line https://USER:TOKEN@HOST"));
     }
-    Ok(Content::file(key, lines, passwords))
+    Ok(SecretData::file(key, lines, passwords))
 }
 
 fn password_in(url: &str) -> Option<&str> {

@@ -2,8 +2,9 @@
 
 mod aws;
 mod azure;
+mod data;
+mod fields;
 mod formats;
-mod pairs;
 mod variables;
 
 use std::io::Read;
@@ -20,27 +21,27 @@ use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET
 use crate::spec::Spec;
 use crate::text;
 use crate::url::as_argocd_compares;
-use formats::Content;
+use data::SecretData;
 
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Kubernetes' limit on a Secret.
 const MAX_BYTES: u64 = 1 << 20;
 
 /// A Secret that has to be in the cluster. It has no `Debug`, so that it cannot be logged.
-pub struct Need {
+pub struct NeededSecret {
     pub credential: Credential,
     /// Where its content is from, for people.
     pub source: Option<String>,
     /// `None` despite a `source` if that was at fault.
-    content: Option<Content>,
+    content: Option<SecretData>,
     pub is_in_cluster: bool,
     pub(super) has_copy_in_annotation: bool,
 }
 
 /// The spec's Secrets, but for those that External Secrets fetches.
-pub fn needs(spec: &Spec) -> Vec<Need> {
+pub fn needs(spec: &Spec) -> Vec<NeededSecret> {
     let created = credentials(spec).into_iter().filter(|it| it.store_key.is_none());
-    let need = |credential| Need {
+    let need = |credential| NeededSecret {
         credential,
         source: None,
         content: None,
@@ -51,7 +52,7 @@ pub fn needs(spec: &Spec) -> Vec<Need> {
 }
 
 /// Takes one `NAME=FILE`. An error never repeats it, since people paste the secret itself there.
-pub fn supply(needs: &mut [Need], spec: &Spec, argument: &str) -> Result<()> {
+pub fn supply(needs: &mut [NeededSecret], spec: &Spec, argument: &str) -> Result<()> {
     let Some((name, file)) =
         argument.split_once('=').filter(|(it, _)| it.parse::<DnsName>().is_ok())
     else {
@@ -73,11 +74,11 @@ pub fn supply(needs: &mut [Need], spec: &Spec, argument: &str) -> Result<()> {
     need.take_file(file)
 }
 
-fn names(needs: &[Need]) -> impl Iterator<Item = &str> {
+fn names(needs: &[NeededSecret]) -> impl Iterator<Item = &str> {
     needs.iter().map(|need| need.credential.name.as_str())
 }
 
-impl Need {
+impl NeededSecret {
     pub fn is_supplied(&self) -> bool {
         self.content.is_some()
     }
@@ -108,7 +109,7 @@ impl Need {
         })?;
         if size as u64 > MAX_BYTES {
             return Err(Error::input(format!("{source} is too large for the Secret `{name}`"))
-                .hint("name the file that holds the credential alone"));
+                .hint("name the file that contains the credential alone"));
         }
         self.take(source, &text::decode(source, &bytes)?)
     }
@@ -149,10 +150,9 @@ impl Need {
 
     pub fn warning(&self) -> Option<String> {
         let name = &self.credential.name;
-        self.content
-            .as_ref()?
-            .expires
-            .then(|| format!("`{name}` holds a session token, and stops working when that expires"))
+        self.content.as_ref()?.expires.then(|| {
+            format!("`{name}` contains a session token, and stops working when that expires")
+        })
     }
 
     pub fn missing(&self) -> Error {
@@ -217,7 +217,7 @@ impl Need {
 }
 
 /// Masks the secrets in what a server said, as they are or as a Secret's `data` spells them.
-pub fn conceal(needs: &[Need], said: &str) -> String {
+pub fn conceal(needs: &[NeededSecret], said: &str) -> String {
     static ENCODED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"("data":\s*\{)[^}]*|(\bdata:map\[)[^\]]*"#).expect("the pattern is valid")
     });

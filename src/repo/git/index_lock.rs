@@ -97,12 +97,12 @@ fn held_by_git(lock: &Path) -> Error {
         .hint("wait for it to end; if none is running, delete that file")
 }
 
-/// The locks that a commit takes, where they came after `ours` and no live process lets them go.
-fn locks_taken_under(git: &Git, ours: &Path) -> Vec<PathBuf> {
+/// The locks that a commit takes, where they came after `own_lock` and no live process lets them go.
+fn locks_taken_under(git: &Git, own_lock: &Path) -> Vec<PathBuf> {
     let locks_in = |folder: PathBuf, depth| {
         let entries = WalkDir::new(folder).max_depth(depth).into_iter().flatten();
         let paths = entries.map(|entry| entry.into_path());
-        paths.filter(|path| path.extension().is_some_and(|end| end == "lock") && path != ours)
+        paths.filter(|path| path.extension().is_some_and(|end| end == "lock") && path != own_lock)
     };
     let candidates = locks_in(git.git_dir.clone(), 1)
         .chain(locks_in(git.git_dir.join("reftable"), 1))
@@ -110,7 +110,7 @@ fn locks_taken_under(git: &Git, ours: &Path) -> Vec<PathBuf> {
         .chain(locks_in(git.common_dir.join("refs/heads"), usize::MAX))
         .chain(["config.lock", "packed-refs.lock"].map(|name| git.common_dir.join(name)));
 
-    let since = modified(ours);
+    let since = modified(own_lock);
     let mut locks: Vec<_> = candidates
         .map(|path| (modified(&path), path))
         .filter(|(time, _)| time.is_some() && *time >= since)

@@ -262,7 +262,7 @@ fn symlinks_neither_loop_nor_count_as_missing() {
 }
 
 #[test]
-fn what_is_set_aside_gives_only_warnings() {
+fn what_is_unused_gives_only_warnings() {
     let platform = platform().copy(DEV, "examples/app.yaml").edit(
         "examples/app.yaml",
         "infrastructure/dev",

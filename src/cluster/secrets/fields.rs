@@ -1,6 +1,8 @@
-//! `NAME=value` lines, as in an INI file, an env file or a shell's exports.
+//! The values in a credential, whether it comes as JSON, as environment variables, or as the
+//! `NAME=value` lines of an INI file, an env file or a shell's exports.
 
 use indexmap::IndexMap;
+use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 
@@ -37,6 +39,15 @@ fn without_comment(line: &str) -> &str {
     line[..comment.unwrap_or(line.len())].trim()
 }
 
+pub fn json_object(text: &str, hint: &str) -> Result<Map<String, Value>> {
+    match serde_json::from_str(text) {
+        Ok(Value::Object(object)) => Ok(object),
+        Ok(_) => Err(Error::input("is not a JSON object").hint(hint)),
+        // For a `Value`, the cause is a fixed phrase and a position.
+        Err(cause) => Err(Error::input(format!("is not JSON: {cause}")).hint(hint)),
+    }
+}
+
 /// A value that has to be there, and to be one word.
 pub fn word<'v>(name: &str, value: Option<&'v str>, hint: &str) -> Result<&'v str> {
     match value.map(str::trim) {
@@ -45,4 +56,9 @@ pub fn word<'v>(name: &str, value: Option<&'v str>, hint: &str) -> Result<&'v st
         Some(_) => Err(Error::input(format!("has a space, or what is not ASCII, in `{name}`"))
             .hint("copy the value again, with nothing around it")),
     }
+}
+
+/// An environment variable. Pipelines set one to nothing where they have no value for it.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
 }

@@ -4,22 +4,18 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::budget::Limit;
-use super::walk::{Obstacle, Reference, Walk};
-use super::{File, FileNode, Managed};
+use super::Walk;
+use crate::inventory::budget::Limit;
+use crate::inventory::{
+    File, FileNode, KUSTOMIZATION_NAMES, Managed, Obstacle, Reference, is_kustomization,
+};
 use crate::placeholder;
 use crate::tree;
 use crate::url::is_remote_base;
 use crate::yaml::{self, Node};
 
-pub const KUSTOMIZATION_NAMES: [&str; 3] =
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-/// How many of what a base cannot see are passed on. One is enough to know that there is some.
+/// How many of a base's unseen entries its users inherit. One already shows that objects are missing.
 const MAX_INHERITED_UNSEEN: usize = 64;
-
-pub fn is_kustomization(path: &str) -> bool {
-    KUSTOMIZATION_NAMES.contains(&tree::file_name(path))
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Build<'a> {
@@ -31,17 +27,17 @@ pub struct Build<'a> {
     /// The remote bases and the charts that it pulls in at any depth, whose objects are not seen.
     pub unseen: Vec<FileNode<'a>>,
     /// What its patches change. A component's apply to the kustomization that uses it.
-    targets: Vec<Target>,
+    targets: Vec<PatchTarget>,
 }
 
 /// The objects that a patch may change. What is not named matches all.
 #[derive(Clone, Debug, Default)]
-struct Target {
+struct PatchTarget {
     kind: Option<Arc<str>>,
     name: Option<Arc<str>>,
 }
 
-impl Target {
+impl PatchTarget {
     fn new(kind: Option<&str>, name: Option<&str>) -> Self {
         let is_literal = |text: &&str| !text.contains(['*', '|', '(', '[', '+', '^', '$', '?']);
         let literal = |text: Option<&str>| text.filter(is_literal).map(Arc::from);
@@ -70,30 +66,31 @@ impl<'a> Walk<'a, '_> {
         KUSTOMIZATION_NAMES.iter().find_map(|name| self.files.get(&tree::join(folder, name)))
     }
 
-    pub(super) fn build_kustomizations(&mut self) {
+    pub fn build_kustomizations(&mut self) {
         for file in self.files.iter().filter(|file| is_kustomization(&file.path)) {
             self.build(file, &mut Vec::new());
         }
     }
 
-    /// Fills `builds` for `file`'s folder. `open` holds the folders that wait for this one.
-    fn build(&mut self, file: &'a File, open: &mut Vec<&'a str>) {
+    /// Fills `builds` for `file`'s folder. `ancestors` are the kustomizations that include this one.
+    fn build(&mut self, file: &'a File, ancestors: &mut Vec<&'a str>) {
         if self.builds.contains_key(file.folder()) {
             return;
         }
         let mut build = Build { inputs: vec![file], ..Build::default() };
         if let Some(root) = file.root() {
-            open.push(file.folder());
+            ancestors.push(file.folder());
             for key in ["resources", "bases", "components"] {
                 for entry in root.items_at(key) {
-                    let added = self.add_resource(&mut build, entry, key == "components", open);
+                    let added =
+                        self.add_resource(&mut build, entry, key == "components", ancestors);
                     if let Err(limit) = added {
                         self.cut_short(entry, limit);
                         build.unseen.push(entry);
                     }
                 }
             }
-            open.pop();
+            ancestors.pop();
             for generator in root.items_at("helmCharts").chain(root.items_at("generators")) {
                 self.cannot_follow(generator, Obstacle::Chart);
                 build.unseen.push(generator);
@@ -114,7 +111,7 @@ impl<'a> Walk<'a, '_> {
         build: &mut Build<'a>,
         entry: FileNode<'a>,
         is_component: bool,
-        open: &mut Vec<&'a str>,
+        ancestors: &mut Vec<&'a str>,
     ) -> Result<(), Limit> {
         let Some(path) = self.entry_path(entry) else {
             build.unseen.push(entry);
@@ -131,12 +128,12 @@ impl<'a> Walk<'a, '_> {
         }
         match listed {
             None => self.report(entry, Reference::KustomizeBase, path),
-            Some(_) if open.contains(&path.as_str()) => {
+            Some(_) if ancestors.contains(&path.as_str()) => {
                 self.report(entry, Reference::KustomizeCycle, path);
             }
-            Some(_) if open.len() > Limit::Nesting.size() => return Err(Limit::Nesting),
+            Some(_) if ancestors.len() > Limit::Nesting.size() => return Err(Limit::Nesting),
             Some(file) => {
-                self.build(file, open);
+                self.build(file, ancestors);
                 build.bases.push(file.folder());
                 let base = &self.builds[file.folder()];
                 let unseen = &base.unseen[..base.unseen.len().min(MAX_INHERITED_UNSEEN)];
@@ -199,7 +196,11 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// What the patches, replacements and transformers of a kustomization may change.
-    fn patch_targets(&mut self, root: FileNode<'a>, inputs: &mut Vec<&'a File>) -> Vec<Target> {
+    fn patch_targets(
+        &mut self,
+        root: FileNode<'a>,
+        inputs: &mut Vec<&'a File>,
+    ) -> Vec<PatchTarget> {
         let (mut targets, mut files) = (Vec::new(), HashSet::new());
         let keys = ["patches", "patchesJson6902", "patchesStrategicMerge", "replacements"];
         for patch in keys.iter().flat_map(|key| root.items_at(key)) {
@@ -210,24 +211,26 @@ impl<'a> Walk<'a, '_> {
             inputs.extend(file);
             self.patch_files.extend(file.map(|file| file.path.as_str()));
             if let Some(target) = patch.at("target") {
-                targets.push(Target::selector(target.yaml));
+                targets.push(PatchTarget::selector(target.yaml));
             } else if patch.at("targets").is_some() {
                 let selectors = patch.items_at("targets").filter_map(|target| target.at("select"));
-                targets.extend(selectors.map(|selector| Target::selector(selector.yaml)));
+                targets.extend(selectors.map(|selector| PatchTarget::selector(selector.yaml)));
             } else if let Some(file) = file {
                 // A file that is listed again selects nothing new.
                 let roots = files.insert(&file.path).then(|| file.roots()).into_iter().flatten();
-                targets.extend(roots.map(|root| Target::manifest(root.yaml)));
+                targets.extend(roots.map(|root| PatchTarget::manifest(root.yaml)));
             } else {
                 match inline.map(yaml::parse_embedded) {
-                    Some(Ok(documents)) => targets.extend(documents.iter().map(Target::manifest)),
-                    Some(Err(error)) if error.is_limit => targets.push(Target::default()),
+                    Some(Ok(documents)) => {
+                        targets.extend(documents.iter().map(PatchTarget::manifest))
+                    }
+                    Some(Err(error)) if error.is_limit => targets.push(PatchTarget::default()),
                     _ => {}
                 }
             }
         }
         if root.items_at("transformers").chain(root.items_at("vars")).next().is_some() {
-            targets.push(Target::default());
+            targets.push(PatchTarget::default());
         }
         targets
     }
@@ -236,7 +239,7 @@ impl<'a> Walk<'a, '_> {
     fn transform(
         &mut self,
         objects: &mut [Managed<'a>],
-        targets: &[Target],
+        targets: &[PatchTarget],
         options: FileNode<'a>,
     ) -> Result<(), Limit> {
         let affixes =
@@ -268,10 +271,10 @@ impl<'a> Walk<'a, '_> {
         let (mut objects, has_all_objects) = (Vec::new(), build.unseen.is_empty());
         self.copy_objects(build, &mut objects)?;
         if let Some(options) = source.at("kustomize") {
-            let targets: Vec<Target> = (options.items_at("patches"))
+            let targets: Vec<PatchTarget> = (options.items_at("patches"))
                 .chain(options.items_at("components"))
                 .map(|patch| {
-                    patch.at("target").map(|t| Target::selector(t.yaml)).unwrap_or_default()
+                    patch.at("target").map(|t| PatchTarget::selector(t.yaml)).unwrap_or_default()
                 })
                 .collect();
             self.budget.spend(Limit::Steps, targets.len())?;

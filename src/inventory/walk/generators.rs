@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::app::Destination;
-use super::budget::Limit;
-use super::parameters::Parameters;
-use super::walk::{Obstacle, Walk};
-use super::{App, FileNode, Object, Source, Text};
+use super::Walk;
+use crate::inventory::app::Destination;
+use crate::inventory::budget::Limit;
+use crate::inventory::parameters::Parameters;
+use crate::inventory::{App, FileNode, Object, Obstacle, Source, Text};
 use crate::placeholder;
 use crate::tree;
 use crate::yaml::{Node, Value};

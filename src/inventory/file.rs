@@ -1,0 +1,202 @@
+//! One YAML or JSON file, parsed, and the nodes in it.
+
+use crate::yaml::{self, Cost, Node, SyntaxError, Value};
+use crate::{placeholder, text, tree};
+
+pub const KUSTOMIZATION_NAMES: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+/// Larger JSON that is no manifest, such as a dashboard or a lock file, is not worth parsing.
+const MAX_PLAIN_JSON_BYTES: usize = 64 << 10;
+
+pub fn is_kustomization(path: &str) -> bool {
+    KUSTOMIZATION_NAMES.contains(&tree::file_name(path))
+}
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub path: String,
+    pub text: String,
+    /// Empty for a template and for a file with an `error`.
+    pub documents: Vec<Node>,
+    pub error: Option<SyntaxError>,
+    /// Whether it only becomes YAML once Helm or another program has filled it in.
+    pub is_template: bool,
+    /// Whether the files before it have used up a total. It then has an `error`, and no `text`.
+    pub is_left_out: bool,
+    pub(super) cost: Cost,
+}
+
+impl File {
+    pub(super) fn parse(path: &str, bytes: &[u8], is_in_chart: bool, max_copied: usize) -> Self {
+        let mut file = Self::empty(path);
+        if bytes.len() > yaml::MAX_FILE_BYTES {
+            return Self { error: Some(SyntaxError::file_too_large()), ..file };
+        }
+        let Ok(text) = text::decode(path, bytes) else {
+            return Self {
+                error: Some(SyntaxError::invalid("the file is not UTF-8 text")),
+                ..file
+            };
+        };
+        let is_bulk = path.ends_with(".json")
+            && text.len() > MAX_PLAIN_JSON_BYTES
+            && !text.contains("\"apiVersion\"");
+        file.is_template = is_in_chart && placeholder::is_templated(&text);
+        if !is_bulk && !file.is_template {
+            let parsed;
+            (parsed, file.cost) = yaml::parse_within(&text, max_copied);
+            match parsed {
+                Ok(documents)
+                    if placeholder::is_templated(&text) && documents.iter().any(has_map_as_key) =>
+                {
+                    file.is_template = true;
+                }
+                Ok(documents) => file.documents = documents,
+                Err(error) if !error.is_limit && is_placeholder_error(&text, &error) => {
+                    file.is_template = true;
+                }
+                Err(error) => file.error = Some(error),
+            }
+        }
+        file.cost.written += text.len();
+        Self { text: text.into_owned(), ..file }
+    }
+
+    pub(super) fn left_out(path: &str, error: SyntaxError) -> Self {
+        Self { error: Some(error), is_left_out: true, ..Self::empty(path) }
+    }
+
+    fn empty(path: &str) -> Self {
+        Self { path: path.to_owned(), ..Self::default() }
+    }
+
+    /// Whether a limit, its own or a total, has kept it from being read. It may well be valid.
+    pub fn is_past_limit(&self) -> bool {
+        self.error.as_ref().is_some_and(|error| error.is_limit)
+    }
+
+    pub fn name(&self) -> &str {
+        tree::file_name(&self.path)
+    }
+
+    pub fn folder(&self) -> &str {
+        tree::parent(&self.path)
+    }
+
+    /// The offset of the first marker of an unresolved merge.
+    pub fn conflict_marker(&self) -> Option<usize> {
+        let text = &self.text;
+        let mut starts = text.match_indices("<<<<<<<").map(|(start, _)| start);
+        starts
+            .find(|&start| start == 0 || text[..start].ends_with('\n'))
+            .filter(|_| text.contains("\n>>>>>>>"))
+    }
+
+    /// The documents that are not empty.
+    pub fn roots(&self) -> impl Iterator<Item = FileNode<'_>> {
+        self.documents
+            .iter()
+            .filter(|node| !node.is_null())
+            .map(|yaml| FileNode { file: self, yaml })
+    }
+
+    pub fn root(&self) -> Option<FileNode<'_>> {
+        self.roots().next()
+    }
+}
+
+/// An unquoted `{{ value }}` is valid YAML: a map whose key is a map.
+fn has_map_as_key(node: &Node) -> bool {
+    node.items().iter().any(has_map_as_key)
+        || node
+            .entries()
+            .iter()
+            .any(|entry| matches!(entry.key.value, Value::Map(_)) || has_map_as_key(&entry.value))
+}
+
+/// Whether a placeholder outside quotes and comments comes early enough to have caused `error`.
+fn is_placeholder_error(text: &str, error: &SyntaxError) -> bool {
+    let start = text.floor_char_boundary(error.offset);
+    let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+    let is_conflicted = text.contains("\n>>>>>>> ");
+    !is_conflicted
+        && text[..end].lines().any(|line| {
+            let is_token =
+                |start: &usize| line[start + 1..].starts_with(|c: char| c.is_ascii_uppercase());
+            let marks = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark));
+            let first = marks.chain(line.find('<').filter(is_token)).min();
+            first.is_some_and(|first| {
+                let is_faulty_line = text[..end].trim_end().ends_with(line.trim_end());
+                is_faulty_line || !line[..first].contains(['"', '\'', '#'])
+            })
+        })
+}
+
+/// A node together with its file, so that it can be pointed at.
+#[derive(Clone, Copy, Debug)]
+pub struct FileNode<'a> {
+    pub file: &'a File,
+    pub yaml: &'a Node,
+}
+
+impl<'a> FileNode<'a> {
+    /// Another node of the same file.
+    pub fn to(self, yaml: &'a Node) -> Self {
+        Self { file: self.file, yaml }
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.yaml.get(key).map(|node| self.to(node))
+    }
+
+    /// The value at a dotted path of keys, unless it is null.
+    pub fn at(self, path: &str) -> Option<Self> {
+        self.yaml.at(path).filter(|node| !node.is_null()).map(|node| self.to(node))
+    }
+
+    /// The last key of a dotted path, rather than its value.
+    pub fn key_at(self, path: &str) -> Option<Self> {
+        let (map, key) = match path.rsplit_once('.') {
+            Some((parents, key)) => (self.yaml.at(parents)?, key),
+            None => (self.yaml, path),
+        };
+        map.entry(key).map(|entry| self.to(&entry.key))
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        self.yaml.text()
+    }
+
+    pub fn text_at(self, path: &str) -> Option<&'a str> {
+        self.yaml.text_at(path)
+    }
+
+    /// The value at `path` together with its text.
+    pub fn node_and_text(self, path: &str) -> Option<(Self, &'a str)> {
+        let node = self.at(path)?;
+        Some((node, node.text()?))
+    }
+
+    /// The values of the map at `path`.
+    pub fn values_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
+        let entries = self.yaml.at(path).map_or(&[][..], Node::entries);
+        entries.iter().map(move |entry| self.to(&entry.value))
+    }
+
+    pub fn is_true_at(self, path: &str) -> bool {
+        self.yaml.at(path).is_some_and(Node::is_true)
+    }
+
+    pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
+        self.yaml.items().iter().map(move |node| self.to(node))
+    }
+
+    pub fn items_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.yaml.items_at(path).iter().map(move |node| self.to(node))
+    }
+
+    /// The texts of the list at `path`.
+    pub fn texts_at(self, path: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.items_at(path).filter_map(Self::text)
+    }
+}
