@@ -80,15 +80,14 @@ impl Absent {
         let layout = Layout::of(spec);
         for environment in spec.environments.keys() {
             let application = layout.infrastructure(environment);
-            let is_first = |(path, content): &(&str, &Option<_>)| {
-                content.is_some()
-                    && Files::reads(path)
-                    && !tree::under(&project.files, &application.path).any(|it| Files::reads(it.0))
-            };
-            let first = tree::under(changes, &application.path).find(is_first);
-            if !self.0.contains(&application.file)
-                || first.is_none_or(|(path, _)| is_synced(project, spec, changes, path))
-            {
+            let has_manifests =
+                tree::under(&project.files, &application.path).any(|(path, _)| Files::reads(path));
+            if has_manifests || !self.0.contains(&application.file) {
+                continue;
+            }
+            let first = tree::under(changes, &application.path)
+                .find(|(path, content)| content.is_some() && Files::reads(path));
+            if first.is_none_or(|(path, _)| is_synced(project, spec, changes, path)) {
                 continue;
             }
             let its_project =

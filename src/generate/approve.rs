@@ -25,7 +25,7 @@ impl<'p> Review<'p> {
         if !conflicts.is_empty() && !can_mark {
             return Err(Refusal::Conflicts);
         }
-        match self.leak.clone().or_else(|| self.obstacle()) {
+        match self.leak.clone().or_else(|| self.other_refusal()) {
             Some(error) => Err(Refusal::Other(error)),
             None => Ok(Approved { review: self }),
         }
@@ -43,14 +43,14 @@ impl<'p> Review<'p> {
         self.assessment.warnings.iter().cloned().chain(uncommitted).collect()
     }
 
-    fn obstacle(&self) -> Option<Error> {
+    fn other_refusal(&self) -> Option<Error> {
         let hazards = &self.assessment.hazards;
         if !self.uncommitted.is_empty() && !self.intent.is_dry_run {
             Some(depends_on_uncommitted(self.uncommitted.iter().cloned()))
         } else if !self.blockers.is_empty() {
             Some(stopped_by(&self.blockers))
-        } else if self.obstacle_to_addition.is_some() && self.uncommitted.is_empty() {
-            self.obstacle_to_addition.clone()
+        } else if self.obstacle.is_some() && self.uncommitted.is_empty() {
+            self.obstacle.clone()
         } else if !hazards.is_empty() {
             // What is deleted on purpose may well leave errors behind.
             (!self.intent.allow_delete).then(|| stopped_by(hazards))

@@ -13,35 +13,30 @@ pub struct Judge<'j> {
 }
 
 impl Judge<'_> {
-    /// `old_commit` is where `before` comes from, unless that is HEAD or the work tree.
-    pub fn step(
-        &self,
-        before: &Snapshot,
-        after: &Snapshot,
-        old_commit: Option<&str>,
-    ) -> Result<Assessment> {
+    fn step(&self, before: &Snapshot, after: &Snapshot) -> Result<Assessment> {
         let before = RepoState { snapshot: before, origin: &self.origins.before };
         let after = RepoState { snapshot: after, origin: &self.origins.after };
-        guard::assess(before, after, self.repository, old_commit)
+        guard::assess(before, after, self.repository)
     }
 
-    /// Like [`Self::step`], from the platform as a commit has it, in whichever folder it lay then.
+    /// Judges the step from the platform as a commit has it, in whichever folder it lay then.
     pub fn since(&self, history: &History, commit: &str, after: &Snapshot) -> Result<Assessment> {
-        let before = history.read(commit, history.folder(), guard::can_matter)?;
-        let moved_from =
-            if before.files.is_empty() { earlier_folder(history, commit)? } else { None };
-        let Some(prefix) = moved_from else { return self.step(&before, after, Some(commit)) };
-        let before = history.read(commit, &prefix, guard::can_matter)?;
         let mut origins = self.origins.clone();
-        origins.before.prefix = prefix;
-        Self { origins, ..*self }.step(&before, after, Some(commit))
+        let mut before = history.read(commit, history.folder(), guard::can_matter)?;
+        if before.files.is_empty()
+            && let Some(folder) = earlier_folder(history, commit)?
+        {
+            before = history.read(commit, &folder, guard::can_matter)?;
+            origins.before.prefix = folder;
+        }
+        Judge { repository: self.repository.since(commit), origins }.step(&before, after)
     }
 
     pub fn change(&self, before: &Snapshot, changes: &Changes) -> Result<Assessment> {
         if before.files.is_empty() || changes.is_empty() {
             return Ok(Assessment::default());
         }
-        self.step(before, &before.changed(changes), None)
+        self.step(before, &before.changed(changes))
     }
 }
 

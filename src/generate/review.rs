@@ -48,7 +48,7 @@ pub struct Review<'p> {
     /// The errors that `check` would find in the commit, and does not in its parent.
     pub(super) new_errors: Vec<Finding>,
     /// Says what is in the way of an object that the commit adds.
-    pub(super) obstacle_to_addition: Option<Error>,
+    pub(super) obstacle: Option<Error>,
     /// Says which credential the change would bring into Git.
     pub(super) leak: Option<Error>,
     /// Why the remote could not be asked what it has.
@@ -85,7 +85,7 @@ impl Plan {
             intent,
             uncommitted: BTreeSet::new(),
             new_errors: Vec::new(),
-            obstacle_to_addition: None,
+            obstacle: None,
             leak: leak::find(self, project, history.as_ref())?,
             unreachable_remote: None,
         };
@@ -146,7 +146,7 @@ impl Review<'_> {
         self.uncommitted = parent.files_that_change_the_result(plan);
         self.new_errors = new_errors::find(project, plan, &parent.files);
         let fit = fit::judge(project, plan, &parent.files, &self.assessment.hazards);
-        self.obstacle_to_addition = fit.obstacle;
+        self.obstacle = fit.obstacle;
         self.assessment.warn(fit.warning);
         if parent.is_work_tree() {
             return Ok(());
@@ -157,14 +157,13 @@ impl Review<'_> {
         let hazards = of_commit.hazards.iter().filter(|it| !self.assessment.endangers(it));
         let unexpected = hazards.chain(blockers.iter().filter(|it| !self.blockers.contains(it)));
         let mut files: Vec<&str> = unexpected.map(|it| it.file.as_str()).collect();
-        if !self.new_errors.is_empty() && new_errors::find(project, plan, &project.disk).is_empty()
-        {
+        let work_tree_passes = || new_errors::find(project, plan, &project.disk).is_empty();
+        if !self.new_errors.is_empty() && work_tree_passes() {
             files.extend(self.new_errors.iter().map(|it| it.location.file.as_str()));
         }
-        let fits_work_tree = || {
-            fit::judge(project, plan, &project.disk, &self.assessment.hazards).obstacle.is_none()
-        };
-        if !files.is_empty() || self.obstacle_to_addition.is_some() && fits_work_tree() {
+        let fit_in_work_tree =
+            || fit::judge(project, plan, &project.disk, &self.assessment.hazards);
+        if !files.is_empty() || self.obstacle.is_some() && fit_in_work_tree().obstacle.is_none() {
             self.uncommitted.extend(parent.uncommitted_behind(files));
         }
         self.assessment.extend(of_commit);

@@ -34,21 +34,19 @@ impl<'a> Inputs<'_, 'a> {
         harmless.extend(is_listed.then_some(&lists.listed_inputs));
 
         let mut changes = Vec::new();
-        for place in 0..apps[0].sources.len().max(apps[1].sources.len()) {
-            let [(old, old_start), (new, new_start)] = [0, 1].map(|side| {
-                let ((state, pins), app) = (&self.states[side], apps[side]);
-                let source = app.sources.get(place);
-                let settings = source.map_or(json!({}), |it| state.settings(app, it, pins));
-                (settings, source.map(|it| SourceRoot::of(it, state)))
+        let sides = [(&self.states[0], apps[0]), (&self.states[1], apps[1])];
+        for index in 0..apps[0].sources.len().max(apps[1].sources.len()) {
+            // A source that one side lacks counts as empty there.
+            let [old, new] = sides.map(|((state, pins), app)| {
+                app.sources.get(index).map_or(json!({}), |it| state.settings(app, it, pins))
             });
             changes.extend(fields::changes(&old, &new, &harmless));
-            let in_files = self.known.entry(([old_start, new_start], is_listed));
-            let in_files = in_files.or_insert_with_key(|(starts, _)| {
+            let roots =
+                sides.map(|((state, _), app)| Some(SourceRoot::of(app.sources.get(index)?, state)));
+            let in_files = self.known.entry((roots, is_listed)).or_insert_with_key(|(roots, _)| {
                 let [old, new] = [0, 1].map(|side| {
-                    let (state, pins) = &self.states[side];
-                    starts[side]
-                        .as_ref()
-                        .map_or(json!({}), |it| source_files::contents(it, state, pins))
+                    let ((state, pins), root) = (&self.states[side], roots[side].as_ref());
+                    root.map_or(json!({}), |it| source_files::contents(it, state, pins))
                 });
                 fields::changes(&old, &new, &harmless)
             });

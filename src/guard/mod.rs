@@ -63,18 +63,10 @@ use crate::tree::{self, Tree};
 use comparison::{Comparison, compare};
 
 /// Judges the step from one state of the platform's folder to another.
-///
-/// `old_commit` is the commit that has what lay outside the folder before; HEAD has it after.
-pub fn assess(
-    before: RepoState,
-    after: RepoState,
-    repository: Repository,
-    old_commit: Option<&str>,
-) -> Result<Assessment> {
-    let history = Some(repository).filter(|_| old_commit.is_none());
+pub fn assess(before: RepoState, after: RepoState, repository: Repository) -> Result<Assessment> {
+    let history = Some(repository).filter(|it| it.old_commit.is_none());
     let (running, warnings) = unreadable::as_last_synced(before.snapshot, after.snapshot, history)?;
     let before = RepoState { snapshot: &running, ..before };
-    let repository = Repository { old_commit, ..repository };
     let mut found = assess_folders(before, after, repository)?;
     found.warn(warnings);
     Ok(found)

@@ -26,6 +26,11 @@ impl<'r> Repository<'r> {
         Self { history, branch, followed, home: "", looks_outside: false, old_commit: None }
     }
 
+    /// The same, for an earlier state that was read from `commit`.
+    pub fn since(self, commit: &'r str) -> Self {
+        Self { old_commit: Some(commit), ..self }
+    }
+
     /// The folder of the repository at which the compared trees start.
     fn top(&self) -> &str {
         self.history.filter(|_| self.home.is_empty()).map_or("", History::folder)

@@ -87,7 +87,7 @@ impl Change {
         let [before, after] = [&self.before, &self.after]
             .map(|files| Snapshot { files: files.clone(), ..Snapshot::default() });
         let [before, after] = [&before, &after].map(|snapshot| RepoState { snapshot, origin });
-        assess(before, after, Repository::new(None, Some("main"), "main"), None).unwrap()
+        assess(before, after, Repository::new(None, Some("main"), "main")).unwrap()
     }
 
     /// Asserts that there is one hazard for each of these beginnings, in this order.

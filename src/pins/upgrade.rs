@@ -26,19 +26,16 @@ impl Upgrade {
         // A provider's next major is for Crossplane 2, which has to be healthy first.
         let may_cross = self.may_cross_major && !(slot.is_provider() && runs_crossplane_1);
         let (major, minor) = from.series();
-        let mut higher =
-            slot.releases.iter().filter(|release| self.covers(slot) && release.is_above(from));
-        // Crossplane supports no upgrade that skips a minor version.
-        if slot.pin == CROSSPLANE {
-            let is_last_minor =
-                !slot.releases.iter().any(|it| it.major() == major && it.series().1 > minor);
-            return higher.rfind(|release| match release.series() {
-                (same, next) if same == major => next <= minor + 1,
-                series => may_cross && is_last_minor && series == (major + 1, 0),
-            });
-        }
-        higher
-            .rfind(|release| release.major() == major || may_cross && release.major() == major + 1)
+        let is_last_minor =
+            !slot.releases.iter().any(|it| it.major() == major && it.series().1 > minor);
+        let is_in_reach = |(to_major, to_minor)| match slot.pin.as_str() {
+            // Crossplane supports no upgrade that skips a minor version.
+            CROSSPLANE if to_major == major => to_minor <= minor + 1,
+            CROSSPLANE => may_cross && is_last_minor && (to_major, to_minor) == (major + 1, 0),
+            _ => to_major == major || may_cross && to_major == major + 1,
+        };
+        let newest = slot.releases.iter().rfind(|it| it.is_above(from) && is_in_reach(it.series()));
+        newest.filter(|_| self.covers(slot))
     }
 
     /// What is left to do for a pin after this run.

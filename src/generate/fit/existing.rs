@@ -10,7 +10,7 @@ use crate::check::is_example;
 use crate::error::Error;
 use crate::guard::{Cause, Hazard};
 use crate::inventory::crossplane::{CHARTS, Package};
-use crate::inventory::{ARGO_GROUP, Content, File, Object};
+use crate::inventory::{ARGO_GROUP, Content, File, Inventory, Object};
 use crate::spec::layout::Layout;
 
 pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
@@ -43,36 +43,40 @@ pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
 fn files_in_use<'a>(commit: &ProposedCommit<'a>) -> Vec<&'a File> {
     let inventory = commit.inventory;
     let root_file = Layout::of(&commit.plan.spec).root().file;
+    let manifest = |root: &usize| inventory.apps[*root].object.root.file;
     let installs_crossplane = |root: &usize| {
         let apps = inventory.reach([*root]).into_iter().map(|app| &inventory.apps[app]);
         apps.flat_map(|app| inventory.pins_of(app)).any(|pin| CHARTS.contains(&pin.name))
     };
-    let (own, others): (Vec<usize>, Vec<usize>) = (inventory.roots().into_iter())
-        .partition(|root| inventory.apps[*root].object.path() == root_file);
-    let has_own_crossplane = own.iter().any(installs_crossplane);
-    let (foreign, beside): (Vec<usize>, Vec<usize>) =
-        others.into_iter().partition(|root| has_own_crossplane && installs_crossplane(root));
-    let read_by = |roots: Vec<usize>| {
-        let mut paths = HashSet::new();
-        for app in inventory.reach(roots).into_iter().map(|app| &inventory.apps[app]) {
-            let values = app.sources.iter().flat_map(|source| &source.value_files);
-            paths.extend(values.map(|file| &*file.path));
-            // Which of a chart's files are its values may be up to a generator.
-            let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
-            let folders = charts.filter_map(|source| source.folder.as_deref());
-            paths.extend(folders.flat_map(|it| inventory.files.under(it)).map(|file| &*file.path));
-            paths.extend(app.objects.iter().map(|managed| managed.object.path()));
-            paths.extend((!is_example(app.object.root.file)).then(|| app.object.path()));
-        }
-        paths
-    };
-    let is_live = |root: &usize| !is_example(inventory.apps[*root].object.root.file);
-    let own_paths = read_by(own.into_iter().chain(beside.into_iter().filter(is_live)).collect());
-    let foreign = read_by(foreign);
+    let is_own = |root: &usize| manifest(root).path == root_file;
+    let roots = inventory.roots();
+    let has_own_crossplane = roots.iter().any(|root| is_own(root) && installs_crossplane(root));
+    let is_foreign =
+        |root: &usize| has_own_crossplane && !is_own(root) && installs_crossplane(root);
+    let (foreign, mut live): (Vec<usize>, Vec<usize>) = roots.into_iter().partition(is_foreign);
+    live.retain(|root| is_own(root) || !is_example(manifest(root)));
+
+    let (live, foreign) = (read_below(live, inventory), read_below(foreign, inventory));
     let is_in_use = |file: &&File| {
-        own_paths.contains(&*file.path) || !foreign.contains(&*file.path) && !is_example(file)
+        live.contains(&*file.path) || !foreign.contains(&*file.path) && !is_example(file)
     };
     inventory.files.iter().filter(is_in_use).collect()
+}
+
+/// The paths of the files that these roots and the Applications below them read.
+fn read_below<'a>(roots: Vec<usize>, inventory: &'a Inventory<'a>) -> HashSet<&'a str> {
+    let mut paths = HashSet::new();
+    for app in inventory.reach(roots).into_iter().map(|app| &inventory.apps[app]) {
+        let values = app.sources.iter().flat_map(|source| &source.value_files);
+        paths.extend(values.map(|file| &*file.path));
+        // Which of a chart's files are its values may be up to a generator.
+        let charts = app.sources.iter().filter(|source| source.content == Content::Helm);
+        let folders = charts.filter_map(|source| source.folder.as_deref());
+        paths.extend(folders.flat_map(|it| inventory.files.under(it)).map(|file| &*file.path));
+        paths.extend(app.objects.iter().map(|managed| managed.object.path()));
+        paths.extend((!is_example(app.object.root.file)).then(|| app.object.path()));
+    }
+    paths
 }
 
 /// The same package; or for the first of a cloud's family, any other provider of that cloud.
