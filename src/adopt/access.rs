@@ -5,8 +5,7 @@
 
 use serde_json::{Value, json};
 
-use super::draft::Proposal;
-use super::platform::version;
+use super::proposal::Proposal;
 use super::survey::{Survey, folder};
 use crate::catalog::Catalog;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
@@ -14,13 +13,19 @@ use crate::inventory::{App, FileNode, Object};
 use crate::platform::PartId;
 use crate::platform::clouds::{aws, azure, gcp};
 use crate::platform::credentials::SSO_SECRET;
-use crate::spec::layout::Layout;
-use crate::spec::{AddonsParent, Install, Spec};
+use crate::platform::layout::Layout;
+use crate::spec::{AddonsParent, Install, Spec, Store, StoreAuth};
 use crate::yaml;
 
 pub fn access(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let optional = [addons(survey), expose(survey), sign_on(survey, spec), store(survey, spec)];
-    optional.into_iter().flatten().chain([size(survey, spec), host_keys(survey, spec)]).collect()
+    let optional =
+        [addons(survey), expose(survey), single_sign_on(survey, spec), store(survey, spec)];
+    optional
+        .into_iter()
+        .flatten()
+        .chain([size(survey, spec)])
+        .chain(host_keys(survey, spec))
+        .collect()
 }
 
 fn addons(survey: &Survey) -> Option<Proposal> {
@@ -38,7 +43,7 @@ fn addons(survey: &Survey) -> Option<Proposal> {
         let installer = survey.installer(&[&addon.facts.chart.name]);
         if let Some((app, pin)) = installer.filter(|(app, _)| is_child(app)) {
             proposal.set("addons", [&addon.name], app.object.path());
-            version(&mut proposal, &addon.name, &pin, addon.facts.releases.clone());
+            proposal.version(&addon.name, &pin, &addon.facts.releases);
         }
     }
     Some(proposal)
@@ -49,8 +54,8 @@ fn first<'a>(node: FileNode<'a>, path: &str) -> Option<FileNode<'a>> {
 }
 
 fn expose(survey: &Survey) -> Option<Proposal> {
-    let held = &survey.app_named("argocd-expose")?.objects;
-    let find = |kind: &str| held.iter().map(|it| &it.object).find(|it| it.kind == kind);
+    let managed = &survey.app_named("argocd-expose")?.objects;
+    let find = |kind: &str| managed.iter().map(|it| &it.object).find(|it| it.kind == kind);
     let route = ["IngressRoute", "Ingress", "HTTPRoute", "Service"].into_iter().find_map(find)?;
     let (mut expose, secret) = read_route(route, find("Certificate"))?;
     if let Some(secret) = secret {
@@ -59,9 +64,7 @@ fn expose(survey: &Survey) -> Option<Proposal> {
         expose["tls"] =
             json!({"secretName": secret, "issuer": issuer.map(|it| it.name), "email": email});
     }
-    let mut proposal = Proposal::default();
-    proposal.set("argocd.expose", expose, route.path());
-    Some(proposal)
+    Some(Proposal::of("argocd.expose", expose, route.path()))
 }
 
 /// The spec's `expose` without its `tls`, and the name of the TLS Secret.
@@ -126,7 +129,7 @@ pub(super) fn settings<'a>(
     }
 }
 
-fn sign_on(survey: &Survey, spec: &Spec) -> Option<Proposal> {
+fn single_sign_on(survey: &Survey, spec: &Spec) -> Option<Proposal> {
     let config = settings(survey, spec, "argocd-cm", "cm")?.get("oidc.config")?;
     let oidc = yaml::parse(config.text()?).ok()?.into_iter().next()?;
     oidc.text_at("clientSecret").filter(|it| it.contains(SSO_SECRET))?;
@@ -150,9 +153,7 @@ fn sign_on(survey: &Survey, spec: &Spec) -> Option<Proposal> {
     sso["clientId"] = json!(oidc.text_at("clientID"));
     sso["adminGroups"] = json!(groups("admin"));
     sso["readOnlyGroups"] = json!(groups("readonly"));
-    let mut proposal = Proposal::default();
-    proposal.set("argocd.sso", sso, &config.file.path);
-    Some(proposal)
+    Some(Proposal::of("argocd.sso", sso, &config.file.path))
 }
 
 fn size(survey: &Survey, spec: &Spec) -> Proposal {
@@ -177,18 +178,12 @@ fn size(survey: &Survey, spec: &Spec) -> Proposal {
     proposal
 }
 
-fn host_keys(survey: &Survey, spec: &Spec) -> Proposal {
-    let mut proposal = Proposal::default();
-    let hosts = settings(survey, spec, "argocd-ssh-known-hosts-cm", "ssh");
-    if let Some(keys) = hosts.and_then(|it| it.get("ssh_known_hosts").or(it.get("extraHosts"))) {
-        let lines = keys
-            .text()
-            .unwrap_or_default()
-            .lines()
-            .filter(|line| !line.is_empty() && !line.starts_with('#'));
-        proposal.set("repo.knownHosts", lines.collect::<Vec<_>>(), &keys.file.path);
-    }
-    proposal
+fn host_keys(survey: &Survey, spec: &Spec) -> Option<Proposal> {
+    let hosts = settings(survey, spec, "argocd-ssh-known-hosts-cm", "ssh")?;
+    let keys = hosts.get("ssh_known_hosts").or(hosts.get("extraHosts"))?;
+    let lines = keys.text().unwrap_or_default().lines();
+    let lines: Vec<_> = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    Some(Proposal::of("repo.knownHosts", lines, &keys.file.path))
 }
 
 fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
@@ -199,38 +194,40 @@ fn store(survey: &Survey, spec: &Spec) -> Option<Proposal> {
     let account: Option<&Object> =
         store.app.objects.iter().map(|it| &it.object).find(|it| it.kind == "ServiceAccount");
     let annotation = |name: &str| account?.annotation(name)?.text();
-    let keyless = |method| if account.is_some() { method } else { "secret" };
+    let keyless = |method| if account.is_some() { method } else { StoreAuth::Secret };
     let text = |path| provider.text_at(path);
     let secrets: Value = match provider.yaml.entries().first()?.name() {
         "aws" => {
-            let auth =
-                if provider.at("aws.auth").is_some() { keyless("irsa") } else { "pod-identity" };
+            let auth = if provider.at("aws.auth").is_some() {
+                keyless(StoreAuth::Irsa)
+            } else {
+                StoreAuth::PodIdentity
+            };
             json!({
-                "store": "aws-secrets-manager", "auth": auth,
+                "store": Store::AwsSecretsManager, "auth": auth,
                 "region": text("aws.region"), "roleArn": annotation(aws::ROLE_ANNOTATION),
             })
         }
         "azurekv" => json!({
-            "store": "azure-key-vault", "auth": keyless("workload-identity"), "url": text("azurekv.vaultUrl"),
+            "store": Store::AzureKeyVault, "auth": keyless(StoreAuth::WorkloadIdentity),
+            "url": text("azurekv.vaultUrl"),
             "tenantId": text("azurekv.tenantId").or(annotation(azure::TENANT_ANNOTATION)),
             "clientId": annotation(azure::CLIENT_ANNOTATION),
         }),
         "gcpsm" => json!({
-            "store": "gcp-secret-manager", "auth": keyless("workload-identity"),
+            "store": Store::GcpSecretManager, "auth": keyless(StoreAuth::WorkloadIdentity),
             "project": text("gcpsm.projectID"), "serviceAccount": annotation(gcp::ACCOUNT_ANNOTATION),
         }),
         "vault" => json!({
-            "store": "vault", "auth": keyless("kubernetes"), "url": text("vault.server"),
+            "store": Store::Vault, "auth": keyless(StoreAuth::Kubernetes), "url": text("vault.server"),
             "path": text("vault.path"), "role": text("vault.auth.kubernetes.role"),
         }),
         other => json!({"store": other}),
     };
-    let mut proposal = Proposal::default();
-    proposal.set("secrets", secrets, store.object.path());
+    let mut proposal = Proposal::of("secrets", secrets, store.object.path());
     let (operator, pin) = survey.installer(&[EXTERNAL_SECRETS])?;
     let releases = &Catalog::built_in().addons.get(EXTERNAL_SECRETS).ok()?.facts.releases;
-    version(&mut proposal, EXTERNAL_SECRETS, &pin, releases.clone());
-    let layout = Layout::of(spec);
-    proposal.place_app(EXTERNAL_SECRETS, &layout.place(PartId::Addon(EXTERNAL_SECRETS)), operator);
+    proposal.version(EXTERNAL_SECRETS, &pin, releases);
+    proposal.place_app(&Layout::of(spec).place(PartId::Addon(EXTERNAL_SECRETS)), operator);
     Some(proposal)
 }

@@ -1,21 +1,22 @@
-//! How each ProviderConfig authenticates, and where each account's resources go.
+//! What the ProviderConfigs say: each account's authentication and region, and Terraform's state.
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::clouds::configs;
-use super::draft::Proposal;
+use super::proposal::Proposal;
 use super::survey::{Survey, commonest};
+use crate::catalog::terraform::Configuration;
 use crate::catalog::{AccountFacts, Cloud};
 use crate::inventory::Object;
 use crate::platform::accounts::SecretRef;
 use crate::platform::clouds;
+use crate::platform::credentials::GIT_CREDENTIALS_KEY;
+use crate::platform::layout::Layout;
 use crate::spec::Spec;
-use crate::spec::layout::Layout;
 
 pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let mut proposals = Vec::new();
     for cloud in spec.clouds.iter().map(|account| account.cloud()) {
-        let configs: Vec<_> = configs(survey, spec, cloud).iter().map(|it| it.object).collect();
+        let configs: Vec<_> = survey.configs(spec, cloud).iter().map(|it| it.object).collect();
         let (Some(facts), [default, others @ ..]) = (cloud.accounts(), &configs[..]) else {
             continue;
         };
@@ -36,6 +37,28 @@ pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         }
     }
     proposals
+}
+
+pub fn terraform(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
+    let configs = survey.configs(spec, Cloud::Terraform);
+    let Some(config) = spec.clouds.terraform.as_ref().and(configs.first()).map(|it| it.object)
+    else {
+        return Vec::new();
+    };
+    let mut files = config.root.items_at("spec.credentials");
+    let has_git = files.any(|it| it.text_at("filename") == Some(GIT_CREDENTIALS_KEY));
+    vec![
+        Proposal::of("clouds.terraform.gitCredentials", (!has_git).then_some(false), config.path()),
+        Proposal::of("clouds.terraform.backend", backend(config), config.path()),
+    ]
+}
+
+fn backend(config: &Object) -> Option<Value> {
+    let block = Configuration::parse(config.root.text_at("spec.configuration")?)?.backend()?;
+    let is_usual = block.label == "kubernetes" && block.text("secret_suffix") == Some("crossplane");
+    let settings: Map<_, _> =
+        block.settings.into_iter().map(|it| (it.name, it.value.into())).collect();
+    (!is_usual).then(|| json!({"kind": block.label, "settings": settings}))
 }
 
 /// A ProviderConfig, as a cloud's default account or an environment's own.
@@ -95,7 +118,7 @@ impl<'a> Account<'_, 'a> {
             kinds.contains(&object.kind)
                 && object.namespace.is_none_or(|it| it == self.spec.crossplane.namespace())
         };
-        self.survey.held().map(|it| it.object).filter(is_for_pods).find_map(|object| {
+        self.survey.managed().map(|it| it.object).filter(is_for_pods).find_map(|object| {
             let templated =
                 || object.root.at("spec.serviceAccountTemplate.metadata.annotations")?.get(name);
             object.annotation(name).or_else(templated)?.text()
@@ -119,7 +142,7 @@ impl<'a> Account<'_, 'a> {
             Some((clouds::read_region(cloud, location)?, object.path()))
         };
         let found: Vec<_> =
-            self.survey.held().filter_map(|it| region_and_file(it.object)).collect();
+            self.survey.managed().filter_map(|it| region_and_file(it.object)).collect();
         let usual = commonest(found.iter().map(|(region, _)| region));
         if let Some((region, file)) = found.iter().find(|(region, _)| Some(region) == usual) {
             proposal.set(key, region, file);

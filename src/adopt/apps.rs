@@ -3,16 +3,14 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::draft::Proposal;
-use super::platform::own_project;
-use super::survey::{Survey, commonest, folder};
+use super::proposal::Proposal;
+use super::survey::{Survey, commonest, environment_of_values, folder};
 use crate::catalog::argocd;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, FileNode};
-use crate::names::Label;
-use crate::platform::PartId;
-use crate::spec::layout::{Layout, Place};
+use crate::platform::layout::{Layout, Place};
+use crate::platform::{PartId, ProjectId};
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
 
@@ -25,54 +23,47 @@ struct Instance<'a> {
     folder: &'a str,
 }
 
-/// The environment that a `values-<env>.yaml` stands for.
-pub fn environment_of_values<'a>(app: &'a App<'a>) -> Option<&'a str> {
-    let source = app
-        .sources
-        .iter()
-        .find(|source| source.content == Content::Helm && source.folder.is_some())?;
-    let environment = |path: &'a str| {
-        tree::file_name(path).strip_prefix("values-")?.rsplit_once('.').map(|(name, _)| name)
-    };
-    source.value_paths.iter().find_map(|path| environment(path.known()?))
+/// The Applications that sync one folder: one for each environment, or one in all.
+struct FoundApp<'a> {
+    folder: &'a str,
+    instances: Vec<Instance<'a>>,
+}
+
+impl<'a> FoundApp<'a> {
+    /// The Application of a platform app, which is installed once.
+    fn single(&self) -> Option<&'a App<'a>> {
+        let [Instance { app, environment: None, .. }] = self.instances[..] else { return None };
+        Some(app)
+    }
+
+    fn name(&self) -> &'a str {
+        self.single().map_or(tree::file_name(self.folder), |app| app.object.name)
+    }
 }
 
 pub fn apps(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let mut by_folder: IndexMap<&str, Vec<Instance>> = IndexMap::new();
+    let mut found = IndexMap::new();
     for instance in survey.apps.iter().filter_map(|app| instance(survey, spec, app)) {
         let is_inner = instance.environment == Some(tree::file_name(instance.folder));
-        let instances = by_folder
-            .entry(if is_inner { tree::parent(instance.folder) } else { instance.folder })
-            .or_default();
-        if instances.iter().all(|other| other.environment != instance.environment) {
-            instances.push(instance);
+        let folder = if is_inner { tree::parent(instance.folder) } else { instance.folder };
+        let app = found.entry(folder).or_insert(FoundApp { folder, instances: Vec::new() });
+        if app.instances.iter().all(|other| other.environment != instance.environment) {
+            app.instances.push(instance);
         }
     }
-    let own_name = |folder: &str, instances: &[Instance]| match instances {
-        [Instance { app, environment: None, .. }] => app.object.name.to_owned(),
-        _ => tree::file_name(folder).to_owned(),
-    };
-    let named = by_folder
-        .iter()
-        .filter(|(folder, instances)| own_name(folder, instances) == tree::file_name(folder));
-    let home = commonest(named.map(|(folder, _)| tree::parent(folder)))
-        .filter(|it| !it.is_empty())
-        .unwrap_or("apps");
+    let named_as_folder = found.values().filter(|app| app.name() == tree::file_name(app.folder));
+    let apps_folder = commonest(named_as_folder.map(|app| tree::parent(app.folder)));
+    let apps_folder = apps_folder.filter(|it| !it.is_empty()).unwrap_or("apps");
 
-    let mut shared = Proposal::default();
-    shared.set("layout.apps.path", Some(home).filter(|it| *it != "apps"), home);
-    // A project that allows everything suits a new app. Of any other, nothing says so.
-    let in_default = |it: &&Instance| it.app.project.as_deref() == Some("default");
-    for instance in by_folder.values().flatten().filter(in_default) {
-        own_project(
-            &mut shared,
-            &instance.environment.map_or("platform".to_owned(), |name| format!("apps-{name}")),
-            instance.app,
-        );
+    let mut shared =
+        Proposal::of("layout.apps.path", Some(apps_folder).filter(|it| *it != "apps"), apps_folder);
+    for Instance { app, environment, .. } in found.values().flat_map(|app| &app.instances) {
+        // The project `default` allows everything. Another may not allow a new app.
+        if app.project.as_deref() == Some("default") {
+            shared.join_project(environment.map_or(ProjectId::Platform, ProjectId::Apps), app);
+        }
     }
-    let apps = by_folder.iter().filter_map(|(folder, instances)| {
-        app(survey, spec, &own_name(folder, instances), (home, folder), instances)
-    });
+    let apps = found.values().filter_map(|found| app(survey, spec, found, apps_folder));
     [shared].into_iter().chain(apps).collect()
 }
 
@@ -106,80 +97,55 @@ fn dependency<'a>(survey: &Survey<'a>, folder: &str) -> Option<FileNode<'a>> {
     })
 }
 
-fn app(
-    survey: &Survey,
-    spec: &Spec,
-    name: &str,
-    (home, folder): (&str, &str),
-    instances: &[Instance],
-) -> Option<Proposal> {
-    let (layout, first) = (Layout::of(spec), instances.first()?.app);
-    let (key, file, mut proposal) =
-        (|key: &str| format!("apps.{name}.{key}"), first.object.path(), Proposal::default());
+fn app(survey: &Survey, spec: &Spec, found: &FoundApp, apps_folder: &str) -> Option<Proposal> {
+    let (name, first) = (found.name(), found.instances.first()?.app);
+    let file = first.object.path();
+    let key = |key: &str| format!("apps.{name}.{key}");
     let content = first.sources.iter().find(|source| source.folder.is_some())?.content;
-    match (dependency(survey, folder), content) {
+    let mut proposal = match (dependency(survey, found.folder), content) {
         (Some(chart), _) => {
-            let [repo, chart_name, version] =
-                ["repository", "name", "version"].map(|key| chart.text_at(key));
-            proposal.set(
-                key("chart"),
-                json!({"repo": repo, "name": chart_name, "version": version}),
-                &chart.file.path,
-            );
+            let [repo, name, version] =
+                ["repository", "name", "version"].map(|it| chart.text_at(it));
+            let value = json!({"repo": repo, "name": name, "version": version});
+            Proposal::of(key("chart"), value, &chart.file.path)
         }
-        (None, Content::Helm) => proposal.set(key("kind"), AppKind::LocalChart, file),
-        (None, Content::Kustomize) => proposal.set(key("kind"), AppKind::Kustomize, file),
-        (None, _) => proposal.set(key("kind"), AppKind::Manifests, file),
-    }
-    let sync = if first.is_automated() {
-        (!first.prunes()).then_some(SyncMode::NoPrune)
-    } else {
-        Some(SyncMode::Manual)
+        (None, Content::Helm) => Proposal::of(key("kind"), AppKind::LocalChart, file),
+        (None, Content::Kustomize) => Proposal::of(key("kind"), AppKind::Kustomize, file),
+        (None, _) => Proposal::of(key("kind"), AppKind::Manifests, file),
     };
-    proposal.set(key("sync"), sync, file);
+    if !first.is_automated() {
+        proposal.set(key("sync"), SyncMode::Manual, file);
+    } else if !first.prunes() {
+        proposal.set(key("sync"), SyncMode::NoPrune, file);
+    }
 
-    let usual = Place { path: tree::join(home, name), ..layout.place(PartId::App(name)) };
-    if let [Instance { environment: None, .. }] = instances {
+    let layout = Layout::of(spec);
+    let usual = Place { path: tree::join(apps_folder, name), ..layout.place(PartId::App(name)) };
+    if found.single().is_some() {
+        let namespace = first.destination.namespace.as_deref().filter(|it| *it != name);
         proposal.set(key("platform"), true, file);
-        proposal.set(
-            key("namespace"),
-            first.destination.namespace.as_deref().filter(|it| *it != name),
-            file,
-        );
-        proposal.place_app(name, &usual, first);
+        proposal.set(key("namespace"), namespace, file);
+        proposal.place_app(&usual, first);
         return Some(proposal);
     }
-    proposal.set(format!("layout.{name}.path"), Some(folder).filter(|it| *it != usual.path), file);
-    let environments = place_instances(survey, spec, &mut proposal, (name, folder), instances);
+    proposal.set(
+        format!("layout.{name}.path"),
+        Some(found.folder).filter(|it| *it != usual.path),
+        file,
+    );
+    let mut environments = Vec::new();
+    for environment in spec.environments.keys() {
+        let instance = found.instances.iter().find(|it| it.environment == Some(environment));
+        let Some(&Instance { app, folder, .. }) = instance else { continue };
+        environments.push(environment);
+        let usual = layout.place(PartId::AppIn { app: name, environment });
+        proposal.place_app(&Place { path: folder.to_owned(), ..usual }, app);
+        // A chart in the environment's own folder overrides the app's version.
+        if let Some(chart) = dependency(survey, folder).filter(|_| folder != found.folder) {
+            proposal.copy(key(&format!("versions.{environment}")), chart, "version");
+        }
+    }
     let is_everywhere = environments.len() == spec.environments.len();
     proposal.set(key("environments"), (!is_everywhere).then_some(environments), file);
     Some(proposal)
-}
-
-/// Records each Application of an app and the version that it holds back. Returns their environments.
-fn place_instances<'s>(
-    survey: &Survey,
-    spec: &'s Spec,
-    proposal: &mut Proposal,
-    (name, folder): (&str, &str),
-    instances: &[Instance],
-) -> Vec<&'s Label> {
-    let mut environments = Vec::new();
-    for environment in spec.environments.keys() {
-        let Some(instance) = instances.iter().find(|it| it.environment == Some(environment)) else {
-            continue;
-        };
-        environments.push(environment);
-        let usual = Place {
-            path: instance.folder.to_owned(),
-            ..Layout::of(spec).place(PartId::AppIn { app: name, environment })
-        };
-        proposal.place_app(&format!("{name}-{environment}"), &usual, instance.app);
-        if let Some(held_back) =
-            dependency(survey, instance.folder).filter(|_| instance.folder != folder)
-        {
-            proposal.copy(format!("apps.{name}.versions.{environment}"), held_back, "version");
-        }
-    }
-    environments
 }

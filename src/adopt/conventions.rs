@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
-use super::draft::Proposal;
+use super::proposal::Proposal;
 use super::survey::Survey;
 use crate::catalog::RENOVATE_FILES;
 use crate::inventory::App;
@@ -19,9 +19,8 @@ pub fn conventions(survey: &Survey, _: &Spec) -> Vec<Proposal> {
 fn renovate(survey: &Survey) -> Option<Proposal> {
     let file = RENOVATE_FILES.iter().find(|file| survey.project.files.contains_key(**file))?;
     let is_plain_json = !file.ends_with(".jsonc") && !file.ends_with(".json5");
-    let mut proposal = Proposal::default();
-    proposal.set("layout.renovate.file", file, file);
-    (is_plain_json && *file != RENOVATE_FILES[0]).then_some(proposal)
+    (is_plain_json && *file != RENOVATE_FILES[0])
+        .then(|| Proposal::of("layout.renovate.file", file, file))
 }
 
 /// The labels that every Application has, which a new one should have too.
@@ -38,9 +37,7 @@ fn labels(survey: &Survey) -> Option<Proposal> {
     let shared = shared.filter(|it| !it.is_empty() && survey.apps.len() > 2)?;
     let patch =
         json!({"target": {"kind": "Application"}, "patch": {"metadata": {"labels": shared}}});
-    let mut proposal = Proposal::default();
-    proposal.set("patches", [patch], survey.root.object.path());
-    Some(proposal)
+    Some(Proposal::of("patches", [patch], survey.root.object.path()))
 }
 
 /// A top-level folder of Jinja files whose outputs lie at the same paths in the repository.
@@ -61,7 +58,5 @@ fn templates(survey: &Survey) -> Option<Proposal> {
         .collect::<IndexSet<_>>()
         .into_iter()
         .find(has_outputs)?;
-    let mut proposal = Proposal::default();
-    proposal.set("templates", folder, folder);
-    Some(proposal)
+    Some(Proposal::of("templates", folder, folder))
 }

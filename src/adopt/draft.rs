@@ -3,71 +3,25 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::LeftAlone;
-use super::survey::{Survey, folder};
+use super::proposal::{Inference, Proposal};
+use super::survey::Survey;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::inventory::{App, FileNode, Object};
 use crate::pins::{self, Manifests};
 use crate::platform::Platform;
-use crate::spec::layout::Place;
 use crate::spec::{self, Setting, Spec, SpecFile};
 use crate::tree::Tree;
 use crate::{render, yaml};
 
-#[derive(Clone, Serialize)]
-pub struct Inference {
-    /// The spec's key, with dots.
-    pub key: String,
-    pub value: Value,
-    /// Where it was read.
+#[derive(Serialize)]
+pub struct LeftAlone {
     pub file: String,
-}
-
-/// Keys that stand or fall together.
-#[derive(Default)]
-pub struct Proposal(Vec<Inference>);
-
-impl Proposal {
-    /// Proposes a key, unless its value is `None`.
-    pub fn set(&mut self, key: impl Into<String>, value: impl Serialize, file: &str) {
-        let value = json!(value);
-        if !value.is_null() {
-            self.0.push(Inference { key: key.into(), value, file: file.to_owned() });
-        }
-    }
-
-    /// Proposes the text at `path` of a manifest, if there is any.
-    pub fn copy(&mut self, key: impl Into<String>, from: FileNode, path: &str) {
-        self.set(key, from.text_at(path), &from.file.path);
-    }
-
-    /// Records how a part's name, folder and file differ from `usual`.
-    pub fn place(&mut self, part: &str, usual: &Place, name: &str, path: Option<&str>, file: &str) {
-        let differences = [
-            ("name", Some(name).filter(|name| *name != usual.name)),
-            ("path", path.filter(|path| *path != usual.path && !path.is_empty())),
-            ("file", Some(file).filter(|file| *file != usual.file)),
-        ];
-        let placement: serde_json::Map<_, _> = differences
-            .into_iter()
-            .filter_map(|(key, value)| Some((key.to_owned(), value?.into())))
-            .collect();
-        self.set(format!("layout.{part}"), Some(placement).filter(|it| !it.is_empty()), file);
-    }
-
-    pub fn place_app(&mut self, part: &str, usual: &Place, app: &App) {
-        self.place(part, usual, app.object.name, folder(app), app.object.path());
-    }
-
-    pub fn place_object(&mut self, part: &str, usual: &Place, object: &Object) {
-        self.place(part, usual, object.name, None, object.path());
-    }
+    pub reason: String,
 }
 
 pub struct Draft<'a> {
     user_files: &'a Tree,
-    /// The pins in the platform's files, and in no rival's.
+    /// The pins in the platform's files, and not in those of another root.
     manifests: Manifests,
     settings: &'a [Setting],
     data: Value,
@@ -98,7 +52,7 @@ impl<'a> Draft<'a> {
             settings,
             data,
             spec,
-            inferences: essentials.0,
+            inferences: essentials.inferences,
             refused: Vec::new(),
         })
     }
@@ -109,7 +63,7 @@ impl<'a> Draft<'a> {
 
     /// Keeps as many of the proposals as fit. Halving finds the odd one among thousands quickly.
     pub fn consider(&mut self, mut proposals: Vec<Proposal>) {
-        proposals.retain(|proposal| !proposal.0.is_empty());
+        proposals.retain(|proposal| !proposal.inferences.is_empty());
         if proposals.is_empty() {
             return;
         }
@@ -117,10 +71,11 @@ impl<'a> Draft<'a> {
         match self.try_out(&data) {
             Ok(spec) => {
                 (self.data, self.spec) = (data, spec);
-                self.inferences.extend(proposals.into_iter().flat_map(|proposal| proposal.0));
+                self.inferences
+                    .extend(proposals.into_iter().flat_map(|proposal| proposal.inferences));
             }
             Err(error) if proposals.len() == 1 => {
-                let first = &proposals[0].0[0];
+                let first = &proposals[0].inferences[0];
                 self.refused.push(LeftAlone {
                     file: first.file.clone(),
                     reason: format!("no `{}`: {error}", first.key),
@@ -134,7 +89,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn insist(&mut self, proposals: Vec<Proposal>) -> Result<()> {
+    /// Like [`Draft::consider`], but a refusal is an error.
+    pub fn require(&mut self, proposals: Vec<Proposal>) -> Result<()> {
         self.consider(proposals);
         let Some(LeftAlone { file, reason }) = self.refused.pop() else { return Ok(()) };
         Err(Error::input(format!("cannot take over {file}: {reason}"))
@@ -171,7 +127,7 @@ impl<'a> Draft<'a> {
 
 fn with(data: &Value, proposals: &[Proposal]) -> Value {
     let mut data = data.clone();
-    for inference in proposals.iter().flat_map(|proposal| &proposal.0) {
+    for inference in proposals.iter().flat_map(|proposal| &proposal.inferences) {
         // Only a map can be indexed, and a proposal may run through what another has set.
         let target = inference.key.split('.').fold(&mut data, |node, key| {
             if !node.is_object() {

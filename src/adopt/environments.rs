@@ -3,15 +3,13 @@
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::apps::environment_of_values;
-use super::draft::Proposal;
-use super::platform::own_project;
-use super::survey::{Survey, Synced, folder};
-use crate::catalog::Cloud;
+use super::proposal::Proposal;
+use super::survey::{Survey, Synced, environment_of_values, folder};
 use crate::inventory::crossplane::XRD;
 use crate::inventory::{App, IN_CLUSTER, Object};
+use crate::platform::ProjectId;
+use crate::platform::layout::Layout;
 use crate::spec::Spec;
-use crate::spec::layout::Layout;
 use crate::tree;
 
 const USUAL_NAMES: [&str; 10] = [
@@ -27,57 +25,42 @@ const USUAL_NAMES: [&str; 10] = [
     "production",
 ];
 
+/// What shows that there is an environment.
+struct Evidence<'a> {
+    app: &'a App<'a>,
+    /// Whether that Application syncs its cloud resources, and not one of its apps.
+    is_infrastructure: bool,
+}
+
 pub fn environments(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let holds_resources = |app: &App| {
-        app.objects.iter().any(|it| {
-            it.object.is_managed_resource() || survey.inventory.apis.is_composite(&it.object)
-        })
-    };
-    // Each with the Application of its cloud resources, and the file that shows it.
-    let mut found: IndexMap<&str, (Option<&App>, &str)> = IndexMap::new();
+    let is_resource =
+        |it: &Object| it.is_managed_resource() || survey.inventory.apis.is_composite(it);
+    let mut found = IndexMap::new();
     for app in survey.apps.iter().filter(|app| !app.is_generated()) {
-        let by_folder = folder(app)
-            .map(tree::file_name)
-            .filter(|name| USUAL_NAMES.contains(name) && holds_resources(app));
-        let by_name = app
-            .object
-            .name
-            .strip_prefix("infrastructure-")
-            .filter(|name| folder(app).map(tree::file_name) == Some(name));
-        if let Some(name) = by_name.or(by_folder) {
-            found.entry(name).or_insert((Some(app), app.object.path()));
+        let Some(name) = folder(app).map(tree::file_name) else { continue };
+        if app.object.name.strip_prefix("infrastructure-") == Some(name)
+            || USUAL_NAMES.contains(&name) && app.objects.iter().any(|it| is_resource(&it.object))
+        {
+            found.entry(name).or_insert(Evidence { app, is_infrastructure: true });
         }
     }
     for app in &survey.apps {
         if let Some(name) = environment_of_values(app) {
-            found.entry(name).or_insert((None, app.object.path()));
+            found.entry(name).or_insert(Evidence { app, is_infrastructure: false });
         }
     }
-    let describe = |(name, (app, file))| environment(survey, spec, name, app, file);
-    found.into_iter().map(describe).collect()
+    found.into_iter().map(|(name, evidence)| environment(survey, spec, name, evidence)).collect()
 }
 
-fn environment(
-    survey: &Survey,
-    spec: &Spec,
-    name: &str,
-    infrastructure: Option<&App>,
-    file: &str,
-) -> Proposal {
-    let (key, mut proposal) = (format!("environments.{name}"), Proposal::default());
-    proposal.set(&key, json!({}), file);
-    if let Some(app) = infrastructure {
-        proposal.set(
-            format!("{key}.protect"),
-            (app.is_automated() && !app.prunes()).then_some(true),
-            file,
-        );
-        proposal.place_app(
-            &format!("infrastructure-{name}"),
-            &Layout::of(spec).infrastructure(name),
-            app,
-        );
-        own_project(&mut proposal, &format!("infrastructure-{name}"), app);
+fn environment(survey: &Survey, spec: &Spec, name: &str, evidence: Evidence) -> Proposal {
+    let Evidence { app, is_infrastructure } = evidence;
+    let key = format!("environments.{name}");
+    let mut proposal = Proposal::of(&key, json!({}), app.object.path());
+    if is_infrastructure {
+        let is_protected = app.is_automated() && !app.prunes();
+        proposal.set(format!("{key}.protect"), is_protected.then_some(true), app.object.path());
+        proposal.place_app(&Layout::of(spec).infrastructure(name), app);
+        proposal.join_project(ProjectId::Infrastructure(name), app);
     }
     clusters(survey, &mut proposal, name);
     let is_binding = |it: &&Object| it.name == "developers" && it.namespace == Some(name);
@@ -93,11 +76,11 @@ fn environment(
 
 /// Where an environment's apps run, going by the first of them.
 fn clusters(survey: &Survey, proposal: &mut Proposal, environment: &str) {
-    let runs_here = |app: &&&App| {
+    let runs_here = |app: &App| {
         environment_of_values(app) == Some(environment)
             || app.project.as_deref().and_then(|it| it.strip_prefix("apps-")) == Some(environment)
     };
-    let Some(app) = survey.apps.iter().find(runs_here) else { return };
+    let Some(app) = survey.apps.iter().find(|app| runs_here(app)) else { return };
     let (key, file) = (format!("environments.{environment}"), app.object.path());
     let mut generators = app.object.root.items_at("spec.generators");
     match generators.find_map(|it| it.at("clusters.selector.matchLabels")) {
@@ -117,19 +100,16 @@ fn clusters(survey: &Survey, proposal: &mut Proposal, environment: &str) {
 /// Only those in the shape that `add api` gives. Any other XRD is simply the user's.
 pub fn apis(survey: &Survey, _: &Spec) -> Vec<Proposal> {
     let api = |definition: Synced| {
-        let name = definition
-            .app
-            .object
-            .name
-            .strip_prefix("api-")
-            .filter(|name| folder(definition.app) == Some(&format!("apis/{name}")))?;
+        let name = definition.app.object.name.strip_prefix("api-")?;
+        folder(definition.app).filter(|it| *it == format!("apis/{name}"))?;
         let composition = definition.app.objects.iter().find(|it| it.object.is_composition())?;
         let backend = composition.object.composed().next()?;
-        let provider = backend.provider_group()?.config_group;
-        let cloud = Cloud::all()
-            .find(|it| [true, false].map(|scope| it.group(scope)).contains(&provider.into()))?;
-        let mut proposal = Proposal::default();
-        proposal.set(format!("apis.{name}.cloud"), cloud, composition.object.path());
+        let cloud = backend
+            .provider_group()
+            .filter(|it| it.config_group.ends_with("upbound.io"))?
+            .cloud()?;
+        let mut proposal =
+            Proposal::of(format!("apis.{name}.cloud"), cloud, composition.object.path());
         proposal.copy(format!("apis.{name}.group"), definition.object.root, "spec.group");
         let field = |name| backend.root.at("spec.forProvider")?.text_at(name);
         let module = field("module").map(|address| match field("entrypoint") {

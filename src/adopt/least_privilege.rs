@@ -1,7 +1,7 @@
 //! The keys of `leastPrivilege`, where the manifests have them in the shape that planewright gives them.
 
 use super::access::settings;
-use super::draft::Proposal;
+use super::proposal::Proposal;
 use super::survey::Survey;
 use crate::inventory::{FileNode, Object};
 use crate::spec::{Restriction, Spec};
@@ -10,7 +10,7 @@ pub fn least_privilege(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let find = |kind, is_it: &dyn Fn(&Object) -> bool| {
         survey.of_kind(kind).map(|it| it.object).find(|it| is_it(it)).map(|it| it.path())
     };
-    let sign = |restriction| match restriction {
+    let file_with = |restriction| match restriction {
         Restriction::Apps => find("AppProject", &|project| {
             let kinds = project.root.items_at("spec.clusterResourceWhitelist");
             project.name.starts_with("apps-")
@@ -33,9 +33,7 @@ pub fn least_privilege(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         }),
     };
     let propose = |restriction: Restriction| {
-        let mut proposal = Proposal::default();
-        proposal.set(restriction.key(), true, sign(restriction)?);
-        Some(proposal)
+        Some(Proposal::of(restriction.key(), true, file_with(restriction)?))
     };
     Restriction::ALL.into_iter().filter_map(propose).collect()
 }

@@ -1,8 +1,8 @@
 //! From a hand-written repository to a spec that describes it.
 //!
 //! 1. `survey` picks the root, and with it the Applications that count.
-//! 2. `platform`, `clouds`, `environments`, `apps`, `access` and `conventions` each propose keys. Objects
-//!    are recognised by what they are, and `layout` records where their names and paths differ.
+//! 2. One module for each area of the spec proposes keys. Objects are recognised by what they are,
+//!    and `layout` records where their names and paths differ.
 //! 3. `draft` keeps each proposal with which the spec still renders, and says why it left the others.
 //!
 //! The render of that spec becomes the base, so that all differences from it count as edits.
@@ -10,26 +10,26 @@
 mod access;
 mod accounts;
 mod apps;
-mod clouds;
 mod conventions;
 mod draft;
 mod environments;
 pub mod improvements;
 mod least_privilege;
 mod platform;
+mod proposal;
+mod providers;
 mod survey;
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-
 use draft::Draft;
-pub use draft::Inference;
-use survey::Survey;
+pub use draft::LeftAlone;
+pub use proposal::Inference;
+use survey::{ChooseRoot, Survey};
 
 use crate::error::Result;
 use crate::generate::{self, Plan, Project};
-use crate::inventory::{Files, Inventory, Origin};
+use crate::inventory::{Files, Inventory, Object, Origin};
 use crate::spec::Setting;
 
 pub struct Options {
@@ -47,27 +47,14 @@ pub struct Adoption {
     pub left_alone: Vec<LeftAlone>,
 }
 
-#[derive(Serialize)]
-pub struct LeftAlone {
-    pub file: String,
-    pub reason: String,
-}
-
-/// Asks which of several root files is meant.
-pub type ChooseRoot<'a> = &'a dyn Fn(&[String]) -> Result<String>;
-
 pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> Result<Adoption> {
     let files = Files::parse(&project.files);
     let urls = options.urls.iter().chain(&project.git.remotes).cloned().collect();
     let mut origin = Origin { urls, prefix: project.git.prefix.clone() };
     // A fork or a plain copy still names the repository that it came from.
     let as_known = Inventory::of(&files, &origin);
-    if !as_known
-        .apps
-        .iter()
-        .flat_map(|app| &app.objects)
-        .any(|held| held.object.package().is_some())
-    {
+    let mut managed = as_known.apps.iter().flat_map(|app| &app.objects);
+    if !managed.any(|it| it.object.package().is_some()) {
         origin.urls.extend(as_known.likely_own_url(&origin));
     }
     let inventory = Inventory::of(&files, &origin);
@@ -77,16 +64,16 @@ pub fn adopt(project: &Project, options: &Options, choose_root: ChooseRoot) -> R
     let mut draft = Draft::new(&survey, &options.settings, platform::essentials(&survey))?;
     // Whatever is added later goes under the root, so there is no going on without it.
     let tree = platform::root(&survey, draft.spec());
-    draft.insist(tree)?;
+    draft.require(tree)?;
     for propose in [
         platform::argocd,
         platform::crossplane,
         platform::functions,
-        clouds::providers,
+        providers::providers,
         environments::environments,
         accounts::accounts,
-        clouds::runtime_configs,
-        clouds::terraform,
+        providers::runtime_configs,
+        accounts::terraform,
         environments::apis,
         access::access,
         apps::apps,
@@ -110,17 +97,12 @@ fn unrecognised(survey: &Survey, plan: &Plan) -> Vec<LeftAlone> {
     let taken: BTreeSet<&str> = files.chain(plan.regrouping.hosts()).collect();
     let objects = survey.inventory.objects.chunk_by(|a, b| a.path() == b.path());
     let unknown = objects.filter(|objects| !taken.contains(objects[0].path()));
-    unknown
-        .map(|objects| {
-            let more = if objects.len() > 1 {
-                format!(" and {} more", objects.len() - 1)
-            } else {
-                String::new()
-            };
-            LeftAlone {
-                file: objects[0].path().to_owned(),
-                reason: format!("{}{more}", objects[0]),
-            }
-        })
-        .collect()
+    let describe = |objects: &[Object]| {
+        let reason = match objects.len() - 1 {
+            0 => objects[0].to_string(),
+            more => format!("{} and {more} more", objects[0]),
+        };
+        LeftAlone { file: objects[0].path().to_owned(), reason }
+    };
+    unknown.map(describe).collect()
 }

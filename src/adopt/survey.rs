@@ -1,16 +1,19 @@
-//! Which Applications make up the platform, and what they hold.
+//! Which Applications make up the platform, and what they manage.
 
 use std::collections::{BTreeSet, HashSet};
 
 use indexmap::IndexMap;
 
-use super::ChooseRoot;
-use crate::catalog::argocd;
+use crate::catalog::{Cloud, argocd};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::inventory::crossplane::CHARTS;
-use crate::inventory::{ARGO_GROUP, App, Inventory, Object, Origin, Pin, PinKind};
-use crate::text;
+use crate::inventory::{ARGO_GROUP, App, Content, Inventory, Object, Origin, Pin, PinKind};
+use crate::spec::{DEFAULT_CONFIG, Spec};
+use crate::{text, tree};
+
+/// Asks which of several root files is meant.
+pub type ChooseRoot<'a> = &'a dyn Fn(&[String]) -> Result<String>;
 
 pub struct Survey<'a> {
     pub project: &'a Project,
@@ -18,10 +21,10 @@ pub struct Survey<'a> {
     pub origin: &'a Origin,
     /// The top of the tree that installs Crossplane. It may be Crossplane's own Application.
     pub root: &'a App<'a>,
-    /// The root's tree first, then the Applications that stand beside it. No rival root's are here.
+    /// The root's tree first, then the trees beside it that install no Crossplane of their own.
     pub apps: Vec<&'a App<'a>>,
-    /// What those hold, each with the first that does.
-    held: Vec<Synced<'a>>,
+    /// What those manage, each object with the first Application that does.
+    managed: Vec<Synced<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,38 +48,49 @@ impl<'a> Survey<'a> {
         let among_tops = |test: &dyn Fn(&App) -> bool| -> Vec<usize> {
             tops.iter().copied().filter(|top| reaches(*top, test)).collect()
         };
-        let mut rivals =
-            among_tops(&|app| app.objects.iter().any(|held| held.object.package().is_some()));
+        let mut candidates =
+            among_tops(&|app| app.objects.iter().any(|it| it.object.package().is_some()));
         let installers = among_tops(&|app| chart_pin(inventory, app, CHARTS).is_some());
         // A tree that installs both Crossplane and packages beats one that does half of that.
-        if rivals.iter().any(|top| installers.contains(top)) {
-            rivals.retain(|top| installers.contains(top));
+        if candidates.iter().any(|top| installers.contains(top)) {
+            candidates.retain(|top| installers.contains(top));
         } else if !installers.is_empty() {
-            rivals = installers;
+            candidates = installers;
         }
-        if rivals.is_empty() {
+        if candidates.is_empty() {
             return Err(nothing_found(inventory));
         }
-        let root = choose(inventory, &rivals, root_file, choose_root)?;
+        let root = choose(inventory, &candidates, root_file, choose_root)?;
 
         let own = inventory.reach([root]);
-        let beside = inventory.reach(tops.iter().copied().filter(|top| !rivals.contains(top)));
+        let beside = inventory.reach(tops.iter().copied().filter(|top| !candidates.contains(top)));
         let apps: Vec<&App> =
             own.iter().chain(beside.difference(&own)).map(|app| &inventory.apps[*app]).collect();
         let mut seen = HashSet::new();
-        let held = apps
+        let managed = apps
             .iter()
-            .flat_map(|app| app.objects.iter().map(|held| Synced { app, object: &held.object }));
-        let held = held.filter(|it| seen.insert(it.object.id)).collect();
-        Ok(Self { project, inventory, origin, root: &inventory.apps[root], apps, held })
+            .flat_map(|app| app.objects.iter().map(|it| Synced { app, object: &it.object }));
+        let managed = managed.filter(|it| seen.insert(it.object.id)).collect();
+        Ok(Self { project, inventory, origin, root: &inventory.apps[root], apps, managed })
     }
 
-    pub fn held(&self) -> impl Iterator<Item = Synced<'a>> {
-        self.held.iter().copied()
+    pub fn managed(&self) -> impl Iterator<Item = Synced<'a>> {
+        self.managed.iter().copied()
     }
 
     pub fn of_kind(&self, kind: &'static str) -> impl Iterator<Item = Synced<'a>> {
-        self.held().filter(move |it| it.object.kind == kind)
+        self.managed().filter(move |it| it.object.kind == kind)
+    }
+
+    /// A cloud's ProviderConfigs in the spec's scope, the default one first.
+    pub fn configs(&self, spec: &Spec, cloud: Cloud) -> Vec<Synced<'a>> {
+        let group = cloud.group(spec.crossplane.is_namespaced());
+        let is_config = |it: &Synced| it.object.is_provider_config() && it.object.group == group;
+        let mut configs: Vec<_> = self.managed().filter(is_config).collect();
+        configs.sort_by_key(|it| {
+            (it.object.name != DEFAULT_CONFIG, it.object.kind != "ClusterProviderConfig")
+        });
+        configs
     }
 
     pub fn app_named(&self, name: &str) -> Option<&'a App<'a>> {
@@ -102,7 +116,7 @@ impl<'a> Survey<'a> {
 
     /// An Application that stands for Crossplane's parts: one with packages, or else its installer.
     pub fn crossplane_member(&self) -> &'a App<'a> {
-        let of_packages = self.held().find(|it| it.object.package().is_some()).map(|it| it.app);
+        let of_packages = self.managed().find(|it| it.object.package().is_some()).map(|it| it.app);
         of_packages.or(self.installer(CHARTS).map(|(app, _)| app)).unwrap_or(self.root)
     }
 
@@ -113,7 +127,7 @@ impl<'a> Survey<'a> {
         managed.or_else(|| self.inventory.pins.iter().find(is_by_hand).map(|pin| (None, *pin)))
     }
 
-    /// The files that hold the platform's pins.
+    /// The files that contain the platform's pins.
     pub fn pinning_files(&self) -> Vec<&'a str> {
         let of_apps = self
             .apps
@@ -121,7 +135,7 @@ impl<'a> Survey<'a> {
             .flat_map(|app| self.inventory.pins_of(app))
             .chain(self.argocd_install().map(|(_, pin)| pin));
         let packages =
-            self.held().filter(|it| it.object.package().is_some()).map(|it| it.object.path());
+            self.managed().filter(|it| it.object.package().is_some()).map(|it| it.object.path());
         of_apps.map(|pin| &*pin.node.file.path).chain(packages).collect()
     }
 
@@ -140,6 +154,16 @@ pub fn folder<'a>(app: &'a App<'a>) -> Option<&'a str> {
     app.sources.iter().find_map(|source| source.folder.as_deref())
 }
 
+/// The environment that an Application's `values-<env>.yaml` stands for.
+pub fn environment_of_values<'a>(app: &'a App<'a>) -> Option<&'a str> {
+    let chart = app.sources.iter().find(|it| it.content == Content::Helm && it.folder.is_some())?;
+    chart.value_paths.iter().find_map(|path| {
+        let (name, _extension) =
+            tree::file_name(path.known()?).strip_prefix("values-")?.rsplit_once('.')?;
+        Some(name)
+    })
+}
+
 /// The value that comes most often; of several, the first.
 pub fn commonest<T: std::hash::Hash + Eq>(values: impl IntoIterator<Item = T>) -> Option<T> {
     let mut counts: IndexMap<T, usize> = IndexMap::new();
@@ -156,12 +180,12 @@ fn chart_pin<'a>(inventory: &Inventory<'a>, app: &App<'a>, charts: &[&str]) -> O
 
 fn choose(
     inventory: &Inventory,
-    rivals: &[usize],
+    candidates: &[usize],
     given: Option<&str>,
     choose_root: ChooseRoot,
 ) -> Result<usize> {
     let file_of = |app: &usize| inventory.apps[*app].object.path();
-    let files: Vec<String> = rivals
+    let files: Vec<String> = candidates
         .iter()
         .map(file_of)
         .collect::<BTreeSet<_>>()
@@ -173,13 +197,13 @@ fn choose(
         (None, [only]) => only.clone(),
         (None, _) => choose_root(&files)?,
     };
-    rivals
+    candidates
         .iter()
         .copied()
         .chain(0..inventory.apps.len())
         .find(|app| file_of(app) == file)
         .ok_or_else(|| {
-            Error::input(format!("{file} holds no Application"))
+            Error::input(format!("{file} contains no Application"))
                 .at_flag("--root")
                 .hint(format!("choose from {}", files.join(", ")))
         })

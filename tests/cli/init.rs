@@ -114,7 +114,7 @@ fn nothing_is_ever_overwritten() {
     sandbox.run_idle(&line, 3).says("renovate.json").says(ROOT).says("  crossplane\n");
     assert!(!sandbox.exists(".git") && !sandbox.exists(".planewright"));
 
-    Sandbox::init("").run_idle(&line, 2).says("already holds").says("regenerate");
+    Sandbox::init("").run_idle(&line, 2).says("already contains").says("regenerate");
 }
 
 #[test]

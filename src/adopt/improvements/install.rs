@@ -1,8 +1,9 @@
 //! Improvements to Argo CD's own install.
 
-use super::bench::{Bench, Pair};
+use super::editor::Editor;
 use crate::catalog::argocd::DEFAULT_EXCLUSIONS_SINCE;
 use crate::error::Result;
+use crate::platform::ProjectId;
 use crate::spec::Install;
 use crate::tree;
 use crate::yaml::edit::Fragment;
@@ -13,42 +14,46 @@ const CUSTOMIZATIONS: &str = "resource.customizations";
 const TRACKING: &str = "application.resourceTrackingMethod";
 const EXCLUSIONS: &str = "resource.exclusions";
 
-impl Bench<'_> {
+/// The file with argocd-cm's keys, and the way to them.
+struct Settings {
+    path: String,
+    route: Route,
+}
+
+impl Editor<'_> {
     /// The file that installs Argo CD, if the repository has it.
     fn installer(&self) -> Option<String> {
-        let name = if self.spec.argocd.install == Install::Helm {
-            "Chart.yaml"
-        } else {
-            "kustomization.yaml"
+        let name = match self.spec.argocd.install {
+            Install::Helm => "Chart.yaml",
+            Install::Kustomize => "kustomization.yaml",
         };
         Some(self.layout.argocd().inside(name)).filter(|path| self.has(path))
     }
 
-    /// The document with argocd-cm's keys, and the way to them.
-    fn settings(&self) -> (Option<Pair>, String, Route) {
+    fn settings(&self) -> Settings {
         let (path, route) = match self.spec.argocd.install {
             Install::Helm => (self.layout.argocd().inside("values.yaml"), "argo-cd.configs.cm"),
             Install::Kustomize => (self.layout.argocd_cm(), "data"),
         };
-        (self.pair(&path), path, Route::dotted(route))
+        Settings { path, route: Route::dotted(route) }
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        let (pair, _, route) = self.settings();
-        pair?.held.follow(&route.key(key).0)?.text().map(str::to_owned)
+        let Settings { path, route } = self.settings();
+        self.pair(&path)?.user.follow(&route.key(key).0)?.text().map(str::to_owned)
     }
 
-    fn take_setting(&mut self, key: &str) -> Result<()> {
+    fn copy_setting(&mut self, key: &str) -> Result<()> {
         let Some(installer) = self.installer() else { return Ok(()) };
-        let (pair, path, route) = self.settings();
-        if let Some(pair) = pair {
-            return self.graft(&pair, &route.key(key));
+        let Settings { path, route } = self.settings();
+        if let Some(pair) = self.pair(&path) {
+            return self.copy_value(&pair, &route.key(key));
         }
         if self.has(&path) {
             return Err(self.failure(&path, "Argo CD's settings cannot be read from it"));
         }
         // With no settings at all there is nothing to keep, so the whole file comes.
-        self.supply(&path);
+        self.copy_file(&path);
         if self.spec.argocd.install == Install::Kustomize && self.has(&path) {
             let pair = self
                 .pair(&installer)
@@ -60,54 +65,51 @@ impl Bench<'_> {
     }
 }
 
-pub fn health_checks(bench: &mut Bench) -> Result<()> {
-    let customizations = bench.setting(CUSTOMIZATIONS);
+pub fn health_checks(editor: &mut Editor) -> Result<()> {
+    let customizations = editor.setting(CUSTOMIZATIONS);
     let in_one_key =
         customizations.as_ref().is_some_and(|text| text.contains("argoproj.io/Application:"));
-    if !in_one_key && bench.setting(APPLICATION_HEALTH).is_none() {
-        bench.take_setting(APPLICATION_HEALTH)?;
+    if !in_one_key && editor.setting(APPLICATION_HEALTH).is_none() {
+        editor.copy_setting(APPLICATION_HEALTH)?;
     }
-    if bench.setting(CUSTOMIZATIONS).is_none() {
-        bench.take_setting(CUSTOMIZATIONS)?;
+    if editor.setting(CUSTOMIZATIONS).is_none() {
+        editor.copy_setting(CUSTOMIZATIONS)?;
     }
     Ok(())
 }
 
-pub fn tracking(bench: &mut Bench) -> Result<()> {
+pub fn tracking(editor: &mut Editor) -> Result<()> {
     // The release that began to ship exclusions also made this the default.
-    let is_default = bench.plan.pins.argocd_series() >= DEFAULT_EXCLUSIONS_SINCE;
-    let is_by_label = bench.setting(TRACKING).map_or(!is_default, |method| method == "label");
-    if is_by_label { bench.take_setting(TRACKING) } else { Ok(()) }
+    let is_default = editor.plan.pins.argocd_series() >= DEFAULT_EXCLUSIONS_SINCE;
+    let is_by_label = editor.setting(TRACKING).map_or(!is_default, |method| method == "label");
+    if is_by_label { editor.copy_setting(TRACKING) } else { Ok(()) }
 }
 
-pub fn exclusions(bench: &mut Bench) -> Result<()> {
-    if bench.setting(EXCLUSIONS).is_none() { bench.take_setting(EXCLUSIONS) } else { Ok(()) }
+pub fn exclusions(editor: &mut Editor) -> Result<()> {
+    if editor.setting(EXCLUSIONS).is_none() { editor.copy_setting(EXCLUSIONS) } else { Ok(()) }
 }
 
-pub fn self_management(bench: &mut Bench) -> Result<()> {
-    let application = bench.layout.argocd().file;
-    if bench.installer().is_some()
-        && bench.has(&bench.layout.root().file)
-        && !bench.has(&application)
+pub fn self_management(editor: &mut Editor) -> Result<()> {
+    let application = editor.layout.argocd().file;
+    if editor.installer().is_some()
+        && editor.has(&editor.layout.root().file)
+        && !editor.has(&application)
     {
-        bench.supply(&application);
-        bench.supply(&bench.layout.project(crate::platform::ProjectId::ArgoCd).file);
+        editor.copy_file(&application);
+        editor.copy_file(&editor.layout.project(ProjectId::ArgoCd).file);
     }
     Ok(())
 }
 
-pub fn server_side_apply(bench: &mut Bench) -> Result<()> {
+pub fn server_side_apply(editor: &mut Editor) -> Result<()> {
     const OPTION: &str = "ServerSideApply=true";
     let has_option = |node: &Node| {
         node.items_at("spec.syncPolicy.syncOptions").iter().any(|it| it.text() == Some(OPTION))
     };
-    for pair in bench.pairs(&bench.layout.argocd().file) {
-        if has_option(&pair.rendered) && !has_option(&pair.held) {
-            bench.push(
-                &pair,
-                &Route::dotted("spec.syncPolicy.syncOptions"),
-                &Fragment::of_data(&OPTION.into()),
-            )?;
+    let route = Route::dotted("spec.syncPolicy.syncOptions");
+    for pair in editor.pairs(&editor.layout.argocd().file) {
+        if has_option(&pair.rendered) && !has_option(&pair.user) {
+            editor.push(&pair, &route, &Fragment::of_data(&OPTION.into()))?;
         }
     }
     Ok(())

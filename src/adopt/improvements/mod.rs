@@ -3,14 +3,14 @@
 //! An improvement copies pieces of the render into the user's files, or sets a key of the spec. So it
 //! has no text of its own.
 
-mod bench;
+mod editor;
 mod install;
 mod restrictions;
 mod tree;
 
 use serde::Serialize;
 
-use bench::Bench;
+use editor::Editor;
 
 use crate::error::{Error, Result};
 use crate::generate::{Plan, Project};
@@ -26,7 +26,7 @@ pub struct Improvement {
 }
 
 enum Change {
-    Files(fn(&mut Bench) -> Result<()>),
+    Files(fn(&mut Editor) -> Result<()>),
     /// Turns on a key of the spec that `init` writes today.
     Restrict(Restriction),
 }
@@ -122,12 +122,12 @@ pub static ALL: [Improvement; 16] = [
 
 /// Those that would change something. One that would fail is among them: taking it tells why.
 pub fn available(project: &Project, plan: &Plan) -> Vec<&'static Improvement> {
-    let mut bench = Bench::new(project, plan);
-    bench.is_dry_run = true;
+    let mut editor = Editor::new(project, plan);
+    editor.is_dry_run = true;
     let is_needed = |improvement: &&Improvement| match improvement.change {
         Change::Files(make) => {
-            let has_failed = make(&mut bench).is_err();
-            !bench.take_edits().is_empty() || has_failed
+            let has_failed = make(&mut editor).is_err();
+            !editor.take_edits().is_empty() || has_failed
         }
         Change::Restrict(restriction) => restrictions::is_on_offer(restriction, project, plan),
     };
@@ -142,15 +142,15 @@ pub fn apply(
     improvements: &[&Improvement],
     spec_file: &mut SpecFile,
 ) -> Result<Tree> {
-    let mut bench = Bench::new(project, plan);
+    let mut editor = Editor::new(project, plan);
     for Improvement { name, change, .. } in improvements {
         match change {
-            Change::Files(make) => make(&mut bench).map_err(|cause| {
+            Change::Files(make) => make(&mut editor).map_err(|cause| {
                 Error::input(format!("the improvement {name} does not fit: {cause}"))
                     .hint("correct the file, or name only the other improvements")
             })?,
             Change::Restrict(it) => spec_file.set(&Setting::new(it.key(), true, name))?,
         }
     }
-    Ok(bench.take_edits())
+    Ok(editor.take_edits())
 }

@@ -2,8 +2,8 @@
 
 use crate::generate::{Plan, Project};
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
+use crate::platform::layout::Layout;
 use crate::spec::Restriction;
-use crate::spec::layout::Layout;
 
 pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> bool {
     let spec = &plan.spec;

@@ -1,133 +1,129 @@
 //! Improvements to the tree of Applications, and to the files around it.
 
-use super::bench::{Bench, Pair};
+use super::editor::{Editor, Pair};
 use crate::error::Result;
 use crate::inventory::FINALIZER;
+use crate::platform::{Package, PartId, ProjectId};
 use crate::tree;
 use crate::yaml::edit::Fragment;
 use crate::yaml::{Node, Route};
 
-fn edited_applications(bench: &Bench) -> Vec<Pair> {
-    let files = bench.edited().into_iter().filter(|path| tree::is_yaml(path));
+fn edited_applications(editor: &Editor) -> Vec<Pair> {
+    let files = editor.edited().into_iter().filter(|path| tree::is_yaml(path));
     files
-        .flat_map(|path| bench.pairs(&path))
-        .filter(|pair| pair.held.text_at("kind") == Some("Application"))
+        .flat_map(|path| editor.pairs(&path))
+        .filter(|pair| pair.user.text_at("kind") == Some("Application"))
         .collect()
 }
 
-pub fn retries(bench: &mut Bench) -> Result<()> {
-    const RETRY: &str = "spec.syncPolicy.retry";
-    // How many tries, where less than none is endless, and whether each is of the newest commit.
-    let persistence = |application: &Node| {
-        let retry = application.at(RETRY);
-        let limit = retry.and_then(|it| it.text_at("limit")?.parse::<i64>().ok()).unwrap_or(0);
-        (
-            u64::try_from(limit).unwrap_or(u64::MAX),
-            retry.and_then(|it| it.get("refresh")).is_some_and(Node::is_true),
-        )
-    };
-    for pair in edited_applications(bench)
-        .iter()
-        .filter(|pair| pair.held.at("spec.syncPolicy.automated").is_some())
-    {
-        let ((tries, refreshes), (wanted_tries, can_refresh)) =
-            (persistence(&pair.held), persistence(&pair.rendered));
-        // Endless retries of an old commit keep the fix out.
-        let recovers =
-            if tries == u64::MAX { refreshes } else { tries >= wanted_tries && !can_refresh };
-        if !recovers {
-            bench.graft(pair, &Route::dotted(RETRY))?;
+const RETRY: &str = "spec.syncPolicy.retry";
+
+struct Retry {
+    /// Below zero, there is none.
+    limit: i64,
+    /// Whether each try is of the newest commit.
+    refresh: bool,
+}
+
+impl Retry {
+    fn of(application: &Node) -> Self {
+        let field = |name| application.at(RETRY)?.get(name);
+        let limit = field("limit").and_then(|it| it.text()?.parse().ok()).unwrap_or(0);
+        Self { limit, refresh: field("refresh").is_some_and(Node::is_true) }
+    }
+}
+
+pub fn retries(editor: &mut Editor) -> Result<()> {
+    for pair in edited_applications(editor) {
+        let (user, rendered) = (Retry::of(&pair.user), Retry::of(&pair.rendered));
+        let recovers = if user.limit < 0 {
+            // Endless retries of an old commit keep the fix out.
+            user.refresh
+        } else {
+            (0..=user.limit).contains(&rendered.limit) && !rendered.refresh
+        };
+        if !recovers && pair.user.at("spec.syncPolicy.automated").is_some() {
+            editor.copy_value(&pair, &Route::dotted(RETRY))?;
         }
     }
     Ok(())
 }
 
-pub fn no_cascade(bench: &mut Bench) -> Result<()> {
+pub fn no_cascade(editor: &mut Editor) -> Result<()> {
     const FINALIZERS: &str = "metadata.finalizers";
     for pair in
-        edited_applications(bench).iter().filter(|pair| pair.rendered.at(FINALIZERS).is_none())
+        edited_applications(editor).iter().filter(|pair| pair.rendered.at(FINALIZERS).is_none())
     {
-        let (route, finalizers) = (Route::dotted(FINALIZERS), pair.held.items_at(FINALIZERS));
+        let (route, finalizers) = (Route::dotted(FINALIZERS), pair.user.items_at(FINALIZERS));
         let is_cascading = |it: &Node| it.text().is_some_and(|it| it.starts_with(FINALIZER));
         if let Some(index) = finalizers.iter().position(is_cascading) {
-            bench.remove(pair, &if finalizers.len() == 1 { route } else { route.index(index) })?;
+            editor.remove(pair, &if finalizers.len() == 1 { route } else { route.index(index) })?;
         }
     }
     Ok(())
 }
 
-pub fn family(bench: &mut Bench) -> Result<()> {
-    for account in bench.spec.clouds.iter().filter(|account| account.cloud().is_family()) {
-        let cloud = account.cloud();
-        bench.supply(
-            &bench
-                .layout
-                .package(&bench.layout.providers(cloud), account.registry(), &cloud.main_package())
-                .file,
-        );
+pub fn family(editor: &mut Editor) -> Result<()> {
+    for account in editor.spec.clouds.iter().filter(|account| account.cloud().is_family()) {
+        let package =
+            Package::Cloud { cloud: account.cloud(), registry: account.registry(), service: None };
+        editor.copy_file(&editor.layout.place(PartId::Package(package)).file);
     }
     Ok(())
 }
 
-/// Only once an environment's folder holds something: until then nothing is missing.
-pub fn infrastructure(bench: &mut Bench) -> Result<()> {
-    for name in bench.spec.environments.keys() {
-        let place = bench.layout.infrastructure(name);
-        if !bench.has(&place.file)
-            && tree::under(&bench.project.files, &place.path).next().is_some()
+/// Only once an environment's folder contains something: until then nothing is missing.
+pub fn infrastructure(editor: &mut Editor) -> Result<()> {
+    for name in editor.spec.environments.keys() {
+        let place = editor.layout.infrastructure(name);
+        if !editor.has(&place.file)
+            && tree::under(&editor.project.files, &place.path).next().is_some()
         {
-            bench.supply(&place.file);
-            bench.supply(
-                &bench.layout.project(crate::platform::ProjectId::Infrastructure(name)).file,
-            );
+            editor.copy_file(&place.file);
+            editor.copy_file(&editor.layout.project(ProjectId::Infrastructure(name)).file);
         }
     }
     Ok(())
 }
 
-pub fn renovate(bench: &mut Bench) -> Result<()> {
-    let path = bench.layout.renovate();
-    if !bench.has(&path) {
-        // A configuration in a form that we cannot edit would be hidden by ours.
+pub fn renovate(editor: &mut Editor) -> Result<()> {
+    let path = editor.layout.renovate();
+    if !editor.has(&path) {
+        // A configuration in a form that cannot be edited would be hidden by a generated one.
         let is_other =
             |path: &String| tree::file_name(path).trim_start_matches('.').starts_with("renovate");
-        if !bench.project.files.keys().any(is_other) {
-            bench.supply(&path);
+        if !editor.project.files.keys().any(is_other) {
+            editor.copy_file(&path);
         }
         return Ok(());
     }
-    // JSON5 can hold what the editor cannot read. What such a file lacks is not known.
-    let Some(pair) = bench.pair(&path) else { return Ok(()) };
+    // JSON5 can contain what the editor cannot read. What such a file lacks is not known.
+    let Some(pair) = editor.pair(&path) else { return Ok(()) };
     let lacking: Vec<&str> = ["argocd", "crossplane"]
         .into_iter()
-        .filter(|manager| pair.held.get(manager).is_none())
+        .filter(|manager| pair.user.get(manager).is_none())
         .collect();
     for manager in &lacking {
-        bench.graft(&pair, &Route::dotted(manager))?;
+        editor.copy_value(&pair, &Route::dotted(manager))?;
     }
     // Rules that someone has taken out of a complete configuration stay out.
-    let has_rule = |rule: &Node| {
-        pair.held
-            .items_at("packageRules")
-            .iter()
-            .any(|it| it.text_at("description") == rule.text_at("description"))
-    };
-    for rule in pair
-        .rendered
-        .items_at("packageRules")
-        .iter()
-        .filter(|rule| !lacking.is_empty() && !has_rule(rule))
-    {
-        bench.push(&pair, &Route::dotted("packageRules"), &Fragment::of_node(rule))?;
+    if lacking.is_empty() {
+        return Ok(());
+    }
+    let own_rules = pair.user.items_at("packageRules");
+    for rule in pair.rendered.items_at("packageRules") {
+        if own_rules.iter().all(|own| own.text_at("description") != rule.text_at("description")) {
+            editor.push(&pair, &Route::dotted("packageRules"), &Fragment::of_node(rule))?;
+        }
     }
     Ok(())
 }
 
-pub fn manual(bench: &mut Bench) -> Result<()> {
-    if !bench.spec.readme {
-        bench.supply(bench.layout.manual());
+pub fn manual(editor: &mut Editor) -> Result<()> {
+    if !editor.spec.readme {
+        editor.copy_file(editor.layout.manual());
         // The manual has its reader make credential files, which must not be committed.
-        bench.supply(".gitignore");
+        editor.copy_file(".gitignore");
     }
     Ok(())
 }

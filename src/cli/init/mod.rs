@@ -98,7 +98,7 @@ fn check_is_new(project: &Project, args: &Args) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::input(format!(
-        "{} already holds a platform's {}",
+        "{} already contains a platform's {}",
         args.dir.display(),
         spec::FILE_NAME
     ))

@@ -132,8 +132,8 @@ fn only_a_file_that_was_there_is_called_deleted() {
 }
 
 #[test]
-fn the_users_own_gitignore_stays_as_it_is_and_ours_is_kept_current() {
-    // Unlike ours altogether, and so like it that a merge would go through.
+fn the_users_own_gitignore_stays_as_it_is_and_a_generated_one_is_kept_current() {
+    // Unlike the generated one altogether, and so like it that a merge would go through.
     for own in ["*.pem\n", "# Mine\naws-creds.ini\nkubeconfig\n\n*.pem\n"] {
         let repo = handwritten();
         repo.write(".gitignore", own);
@@ -236,7 +236,7 @@ fn two_roots_are_the_users_choice() {
         repo.read("gitops/app-of-apps.yaml").replace("app-of-apps", "other"),
     );
     repo.run("adopt").exits(2).says("gitops/other.yaml").says("--root FILE");
-    repo.run("adopt --root README.md").exits(2).says("holds no Application");
+    repo.run("adopt --root README.md").exits(2).says("contains no Application");
     repo.run("adopt --root ./gitops/other.yaml").success();
     assert!(repo.read("planewright.yaml").contains("file: gitops/other.yaml"));
 }

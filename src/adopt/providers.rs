@@ -1,15 +1,14 @@
-//! Each cloud's Providers, and the Applications that hold them and their configs.
+//! Each cloud's Providers, and the Applications that manage them and their configs.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::draft::Proposal;
+use super::proposal::Proposal;
 use super::survey::{Survey, Synced, commonest};
-use crate::catalog::{self, AccountFacts, Cloud, Version, terraform};
-use crate::inventory::Object;
+use crate::catalog::{self, AccountFacts, Cloud, Version, releases};
 use crate::inventory::crossplane::Package;
-use crate::platform::credentials::GIT_CREDENTIALS_KEY;
-use crate::spec::layout::{Layout, Place};
-use crate::spec::{Spec, WILDCARD};
+use crate::platform::layout::{Layout, Place};
+use crate::spec::{DEFAULT_CONFIG, Spec, WILDCARD};
 use crate::yaml::{self, Node};
 
 /// One of a cloud's Providers.
@@ -39,9 +38,11 @@ fn members<'a>(survey: &Survey<'a>, cloud: Cloud) -> Vec<Member<'a>> {
 }
 
 fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
-    let (layout, members) = (Layout::of(spec), members(survey, cloud));
+    let layout = Layout::of(spec);
+    let members = members(survey, cloud);
     let first = members.iter().find(|member| member.service.is_some()).or(members.first())?;
-    let (file, key) = (first.synced.object.path(), |key: &str| format!("clouds.{cloud}.{key}"));
+    let file = first.synced.object.path();
+    let key = |key: &str| format!("clouds.{cloud}.{key}");
     let mut proposal = Proposal::default();
     if cloud.is_family() {
         let services: Vec<&str> = members.iter().filter_map(|it| it.service).collect();
@@ -55,31 +56,23 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
         package => format!("xpkg.upbound.io/{}", package.registry),
     };
     proposal.set(key("registry"), Some(&registry).filter(|it| *it != catalog::REGISTRY), file);
-    let default = if spec.versions.get("crossplane").is_some_and(|it| it.version().major() < 2) {
-        crate::catalog::releases::of(&cloud.pin()).oldest()
-    } else {
-        crate::catalog::releases::of(&cloud.pin()).newest()
-    };
-    let version = first
-        .package
-        .tag
-        .map(Version::new)
-        .filter(|it| it.exact().is_some() && Some(it) != default.as_ref());
+    let known = releases::of(&cloud.pin());
+    let is_crossplane_1 =
+        spec.versions.get("crossplane").is_some_and(|it| it.version().major() < 2);
+    let usual = if is_crossplane_1 { known.oldest() } else { known.newest() };
+    let version = first.package.tag.map(Version::new);
+    let version = version.filter(|it| it.exact().is_some() && Some(it) != usual.as_ref());
     proposal.set(format!("versions.{}", cloud.pin()), version, file);
 
-    let mut application = layout.providers(cloud);
-    place_holder(&mut proposal, &format!("providers-{cloud}"), &mut application, first.synced);
+    let application = proposal.place_manager(layout.providers(cloud), first.synced);
     place_members(&mut proposal, cloud, &members, |package| {
         layout.package(&application, &registry, package)
     });
-    if let Some(config) = default_config(survey, spec, cloud) {
-        let mut application = layout.provider_configs(cloud);
-        place_holder(&mut proposal, &format!("provider-configs-{cloud}"), &mut application, config);
-        let usual = Place {
-            file: application.inside("default.yaml"),
-            ..layout.provider_config(cloud, "default")
-        };
-        proposal.place_object(&format!("provider-config-{cloud}-default"), &usual, config.object);
+    if let Some(&config) = survey.configs(spec, cloud).first() {
+        let file =
+            proposal.place_manager(layout.provider_configs(cloud), config).inside("default.yaml");
+        let usual = Place { file, ..layout.provider_config(cloud, DEFAULT_CONFIG) };
+        proposal.place(&usual, config.object, None);
         // Without these the cloud cannot be in the spec at all.
         let needed = |facts: &'static AccountFacts| {
             facts.config_fields.iter().filter(|(name, _)| facts.needs.contains_key(*name))
@@ -92,13 +85,6 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
     Some(proposal)
 }
 
-/// Records the Application that holds an object, and has new objects go where that one lies.
-pub fn place_holder(proposal: &mut Proposal, part: &str, usual: &mut Place, synced: Synced) {
-    let (holder, folder) = (&synced.app.object, synced.object.root.file.folder());
-    proposal.place(part, usual, holder.name, Some(folder), holder.path());
-    usual.path = folder.to_owned();
-}
-
 /// Records the members' names and files: as one pattern that new members follow, and the exceptions.
 fn place_members(
     proposal: &mut Proposal,
@@ -106,7 +92,32 @@ fn place_members(
     members: &[Member],
     usual: impl Fn(&str) -> Place,
 ) {
-    let pattern_of = |member: &Member| {
+    let any_member = usual(&cloud.service_package(&WILDCARD.to_string()));
+    let pattern = commonest(members.iter().filter_map(|member| Pattern::of(member, members)))
+        .filter(|it| it.name != any_member.name || it.file != any_member.file);
+    proposal.set(format!("layout.{}", any_member.key), &pattern, members[0].synced.object.path());
+    for member in members {
+        let mut usual = usual(member.package.name);
+        if pattern.is_some() && member.service.is_some() {
+            if Pattern::of(member, members) == pattern {
+                continue;
+            }
+            // An exception gives both its name and its file, since the pattern no longer applies to it.
+            (usual.name, usual.file) = Default::default();
+        }
+        proposal.place(&usual, member.synced.object, None);
+    }
+}
+
+/// A Provider's name and file, with a wildcard in place of its service.
+#[derive(PartialEq, Eq, Hash, Serialize)]
+struct Pattern {
+    name: String,
+    file: String,
+}
+
+impl Pattern {
+    fn of(member: &Member, all: &[Member]) -> Option<Self> {
         let (service, object) = (member.service?, member.synced.object);
         let with_wildcard = |text: &str| {
             let (before, after) = text.rsplit_once(service)?;
@@ -116,33 +127,9 @@ fn place_members(
         };
         // Members that share one file are joined there by new ones.
         let is_shared =
-            members.iter().filter(|it| it.synced.object.path() == object.path()).count() > 1;
-        Some((
-            with_wildcard(object.name)?,
-            with_wildcard(object.path()).or(is_shared.then(|| object.path().to_owned()))?,
-        ))
-    };
-    let (any_member, pattern) = (
-        cloud.service_package(&WILDCARD.to_string()),
-        commonest(members.iter().filter_map(pattern_of)),
-    );
-    let usual_pattern = usual(&any_member);
-    let pattern =
-        pattern.filter(|(name, file)| (name, file) != (&usual_pattern.name, &usual_pattern.file));
-    if let Some((name, file)) = &pattern {
-        proposal.set(
-            format!("layout.{any_member}"),
-            json!({"name": name, "file": file}),
-            members[0].synced.object.path(),
-        );
-    }
-    for member in members.iter().filter(|member| pattern.is_none() || pattern_of(member) != pattern)
-    {
-        let mut usual = usual(member.package.name);
-        if pattern.is_some() && member.service.is_some() {
-            (usual.name, usual.file) = Default::default();
-        }
-        proposal.place_object(member.package.name, &usual, member.synced.object);
+            all.iter().filter(|it| it.synced.object.path() == object.path()).count() > 1;
+        let file = with_wildcard(object.path()).or(is_shared.then(|| object.path().to_owned()))?;
+        Some(Self { name: with_wildcard(object.name)?, file })
     }
 }
 
@@ -161,19 +148,19 @@ fn as_typed(node: &Node) -> Value {
 }
 
 /// What all members set beyond their package becomes a patch, so that a new one gets it too.
-/// For a runtime config that is what gives it its credentials.
+/// That may be the runtime config from which it has its credentials.
 fn shared_settings(proposal: &mut Proposal, cloud: Cloud, members: &[Member]) {
     let specs: Vec<Value> = members
         .iter()
         .filter_map(|it| it.synced.object.root.at("spec"))
         .map(|it| as_typed(it.yaml))
         .collect();
-    let is_ours = |key: &str, value: &Value| {
+    let is_generated = |key: &str, value: &Value| {
         key == "package" || key == "runtimeConfigRef" && *value == json!({"name": cloud.pin()})
     };
     let first = specs.first().and_then(Value::as_object).into_iter().flatten();
     let shared = first.filter(|(key, value)| {
-        !is_ours(key, value) && specs.iter().all(|spec| spec.get(key) == Some(value))
+        !is_generated(key, value) && specs.iter().all(|spec| spec.get(key) == Some(value))
     });
     let mut shared: Map<_, _> = shared.map(|(key, value)| (key.clone(), value.clone())).collect();
     if shared.contains_key("controllerConfigRef") {
@@ -221,45 +208,4 @@ pub fn runtime_configs(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         proposal
     };
     keyless.map(|account| follow_members(account.cloud())).collect()
-}
-
-/// A cloud's configs in the repository's scope.
-pub fn configs<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Vec<Synced<'a>> {
-    let group = cloud.group(spec.crossplane.is_namespaced());
-    let mut configs: Vec<_> = survey
-        .held()
-        .filter(|it| it.object.is_provider_config() && it.object.group == group)
-        .collect();
-    configs
-        .sort_by_key(|it| (it.object.name != "default", it.object.kind != "ClusterProviderConfig"));
-    configs
-}
-
-fn default_config<'a>(survey: &Survey<'a>, spec: &Spec, cloud: Cloud) -> Option<Synced<'a>> {
-    configs(survey, spec, cloud).into_iter().next()
-}
-
-pub fn terraform(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
-    let config =
-        default_config(survey, spec, Cloud::Terraform).filter(|_| spec.clouds.terraform.is_some());
-    let Some(Synced { object, .. }) = config else { return Vec::new() };
-    let (mut git, mut state) = (Proposal::default(), Proposal::default());
-    let has_git = object
-        .root
-        .items_at("spec.credentials")
-        .any(|it| it.text_at("filename") == Some(GIT_CREDENTIALS_KEY));
-    git.set("clouds.terraform.gitCredentials", (!has_git).then_some(false), object.path());
-    state.set("clouds.terraform.backend", backend(object), object.path());
-    vec![git, state]
-}
-
-fn backend(config: &Object) -> Option<Value> {
-    let block =
-        terraform::Configuration::parse(config.root.text_at("spec.configuration")?)?.backend()?;
-    let kind = block.label;
-    let settings: Map<_, _> =
-        block.settings.into_iter().map(|it| (it.name, it.value.into())).collect();
-    let is_usual =
-        kind == "kubernetes" && settings.get("secret_suffix") == Some(&json!("crossplane"));
-    (!is_usual).then(|| json!({"kind": kind, "settings": settings}))
 }

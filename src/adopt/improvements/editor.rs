@@ -1,4 +1,4 @@
-//! The user's generated files beside their render, and ways to move pieces from one to the other.
+//! Edits the user's versions of generated files, by copying pieces of the render into them.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -7,14 +7,14 @@ use std::fmt::Display;
 use crate::error::{Error, Result};
 use crate::generate::{Plan, Project};
 use crate::merge::same_content;
+use crate::platform::layout::Layout;
 use crate::spec::Spec;
-use crate::spec::layout::Layout;
 use crate::text;
 use crate::tree::{Bytes, Tree};
 use crate::yaml::edit::{self, EditError, Fragment};
 use crate::yaml::{self, Node, Route};
 
-pub struct Bench<'a> {
+pub struct Editor<'a> {
     pub project: &'a Project,
     pub plan: &'a Plan,
     pub spec: &'a Spec,
@@ -22,12 +22,16 @@ pub struct Bench<'a> {
     edits: Tree,
     /// Whether to note only which files would be edited. That is all that an offer needs.
     pub is_dry_run: bool,
-    /// The user's files that have been parsed. One may hold the objects of many generated files.
+    /// The user's files that have been parsed. One may contain the objects of many generated files.
     parsed: RefCell<HashMap<String, ByIdentity>>,
 }
 
 /// A document's kind and name, as far as it has them.
-type Identity = [Option<String>; 2];
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    kind: Option<String>,
+    name: Option<String>,
+}
 
 type ByIdentity = HashMap<Identity, Vec<Found>>;
 
@@ -42,15 +46,15 @@ struct Found {
 
 /// One document, as rendered and as the user has it.
 pub struct Pair {
-    /// The file that the user has it in: by its path in the base, unless it is a host.
+    /// The file that the user has it in: a generated file, by its path in the base, or a host file.
     file: String,
     document: usize,
     route: Route,
     pub rendered: Node,
-    pub held: Node,
+    pub user: Node,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Editor<'a> {
     pub fn new(project: &'a Project, plan: &'a Plan) -> Self {
         Self {
             project,
@@ -64,23 +68,17 @@ impl<'a> Bench<'a> {
     }
 
     fn content(&self, path: &str) -> Option<&Bytes> {
-        let held = self.plan.moves.current_path(path);
-        self.edits.get(path).or_else(|| self.project.files.get(held))
+        self.edits.get(path).or_else(|| self.project.files.get(self.plan.moves.current_path(path)))
     }
 
     pub fn has(&self, path: &str) -> bool {
         self.content(path).is_some() || !self.plan.regrouping.hosts_of(path).is_empty()
     }
 
-    /// Writes a generated file that the user lacks. One that is about to come anyway is left to come.
-    pub fn supply(&mut self, path: &str) {
-        if let Some(content) = self
-            .plan
-            .rendered
-            .files
-            .get(path)
-            .filter(|_| !self.has(path) && self.plan.base.contains_key(path))
-        {
+    /// Writes a generated file that the user lacks. One that is new in this render comes by the merge.
+    pub fn copy_file(&mut self, path: &str) {
+        let is_lacking = !self.has(path) && self.plan.base.contains_key(path);
+        if let Some(content) = self.plan.rendered.files.get(path).filter(|_| is_lacking) {
             self.write(path, content.clone());
         }
     }
@@ -99,7 +97,7 @@ impl<'a> Bench<'a> {
     /// The generated files that the user has in a form of their own.
     pub fn edited(&self) -> Vec<String> {
         let is_edited = |(path, base): &(&String, &Bytes)| {
-            self.content(path).map_or(self.has(path), |held| !same_content(held, base))
+            self.content(path).map_or(self.has(path), |user| !same_content(user, base))
         };
         self.plan.base.iter().filter(is_edited).map(|(path, _)| path.clone()).collect()
     }
@@ -111,16 +109,16 @@ impl<'a> Bench<'a> {
         files.insert(path);
         let (mut parsed, mut pairs) = (self.parsed.borrow_mut(), Vec::new());
         for file in files {
-            let held =
+            let user =
                 parsed.entry(file.to_owned()).or_insert_with(|| by_identity(self.content(file)));
             for rendered in &rendered {
-                let found = held.get(&identity(rendered)).into_iter().flatten().cloned();
+                let found = user.get(&identity(rendered)).into_iter().flatten().cloned();
                 pairs.extend(found.map(|Found { document, route, node }| Pair {
                     file: file.to_owned(),
                     document,
                     route,
                     rendered: rendered.clone(),
-                    held: node,
+                    user: node,
                 }));
             }
         }
@@ -132,7 +130,7 @@ impl<'a> Bench<'a> {
     }
 
     /// Gives the user's document the render's value at `route`, if the render has one.
-    pub fn graft(&mut self, pair: &Pair, route: &Route) -> Result<()> {
+    pub fn copy_value(&mut self, pair: &Pair, route: &Route) -> Result<()> {
         let Some(value) = pair.rendered.follow(&route.0) else { return Ok(()) };
         let value = Fragment::of_node(value).to_yaml() + "\n";
         self.edit(pair, route, |text, route| edit::set(text, pair.document, route, &value))
@@ -179,7 +177,8 @@ fn documents(content: Option<&Bytes>) -> Vec<Node> {
 }
 
 fn identity(node: &Node) -> Identity {
-    ["kind", "metadata.name"].map(|path| node.text_at(path).map(str::to_owned))
+    let text = |path| node.text_at(path).map(str::to_owned);
+    Identity { kind: text("kind"), name: text("metadata.name") }
 }
 
 fn by_identity(content: Option<&Bytes>) -> ByIdentity {
