@@ -4,6 +4,7 @@
 //! or do harm. Where the repository does not show enough to be sure, a rule warns or is silent.
 
 mod context;
+mod facts;
 mod finding;
 mod folder;
 mod name_index;

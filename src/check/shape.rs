@@ -133,9 +133,9 @@ impl Shape {
     }
 
     /// Lets the map have these fields too, with any value.
-    pub fn allow(&mut self, names: &[&str]) {
+    pub fn allow<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) {
         for name in names {
-            self.fields.entry((*name).to_owned()).or_default();
+            self.fields.entry(name.to_owned()).or_default();
         }
     }
 

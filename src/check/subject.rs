@@ -5,27 +5,13 @@ use std::ops::Deref;
 
 use rayon::prelude::*;
 
+use super::facts::FACTS;
 use super::{Context, Severity};
 use crate::catalog::Series;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
 use crate::placeholder;
 use crate::spec::Spec;
-
-/// Files other than YAML in which people write manifests, or the calls that create them.
-const SCRIPT_ENDINGS: &[&str] = &[
-    ".cue",
-    ".gotmpl",
-    ".j2",
-    ".jsonnet",
-    ".libsonnet",
-    ".sh",
-    ".template",
-    ".tf",
-    ".tftpl",
-    ".tmpl",
-    ".tpl",
-];
 
 /// The Applications and objects of all installations together. Rules go through each installation,
 /// and any number of roots may lead to the same Applications.
@@ -56,8 +42,7 @@ impl<'a> Deref for Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(inventory: &'a Inventory<'a>, context: &'a Context) -> Self {
         let files = inventory.files;
-        let scripts =
-            files.tree.iter().filter(|(path, _)| SCRIPT_ENDINGS.iter().any(|e| path.ends_with(e)));
+        let scripts = files.tree.iter().filter(|(path, _)| FACTS.script_endings.any_ends(path));
         let texts: Vec<(&str, &str)> = (files.iter().map(|file| (&*file.path, &*file.text)))
             .chain(scripts.filter_map(|(path, bytes)| Some((&**path, str::from_utf8(bytes).ok()?))))
             .collect();

@@ -1,46 +1,47 @@
 //! Files that nothing syncs, such as examples. They are checked too, but nothing in them can break a sync.
 
+use std::borrow::Borrow;
 use std::collections::HashSet;
 
+use super::facts::FACTS;
 use super::finding::{EXPOSED_CREDENTIAL, TOO_LARGE};
 use super::{Finding, Subject};
 use crate::inventory::{ARGO_GROUP, App, Content, File, Object, is_kustomization};
 use crate::tree;
 
-/// What people call the folders whose manifests are not meant to be synced, in the singular.
-const EXAMPLE_WORDS: &[&str] = &[
-    "archive",
-    "archived",
-    "chainsaw-test",
-    "deprecated",
-    "disabled",
-    "doc",
-    "example",
-    "fixture",
-    "hack",
-    "kyverno-test",
-    "sample",
-    "skeleton",
-    "testdata",
-];
-
 pub fn is_example_folder(folder: &str) -> bool {
     // Further down, `test` is more likely an environment.
     matches!(folder.split('/').next(), Some("test" | "tests"))
         || folder.split('/').any(|part| {
-            EXAMPLE_WORDS.contains(&part.trim_start_matches(['.', '_']).trim_end_matches('s'))
+            FACTS.example_words.has(part.trim_start_matches(['.', '_']).trim_end_matches('s'))
         })
 }
 
 /// An Application may well be called `example` and be in use.
 pub fn is_example(file: &File) -> bool {
-    let is_named_so = file.name().split(['.', '-', '_']).any(|word| EXAMPLE_WORDS.contains(&word));
+    let is_named_so = file.name().split(['.', '-', '_']).any(|word| FACTS.example_words.has(word));
     is_example_folder(file.folder()) || is_named_so && !contains_app(file)
 }
 
-/// A sort key that puts synced objects first and examples last. A rule that reports a cause only
-/// once goes by this order, so that an unused copy does not turn its error into a warning.
-pub fn used_first(subject: &Subject, object: &Object) -> impl Ord + use<> {
+/// Sorts synced objects first and examples last. A rule that reports a cause only once goes by this
+/// order, so that an unused copy does not turn its error into a warning.
+pub fn used_first<'a, T: Borrow<Object<'a>>>(
+    subject: &Subject,
+    objects: impl Iterator<Item = T>,
+) -> Vec<T> {
+    let mut objects: Vec<T> = objects.collect();
+    objects.sort_by_cached_key(|object| disuse(subject, object.borrow()));
+    objects
+}
+
+/// The Applications whose fields are final, in the order of [`used_first`].
+pub fn final_apps<'a>(subject: &'a Subject<'a>) -> Vec<&'a App<'a>> {
+    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
+    apps.sort_by_cached_key(|app| disuse(subject, &app.object));
+    apps
+}
+
+fn disuse(subject: &Subject, object: &Object) -> impl Ord + use<> {
     (!subject.is_synced(object), is_example(object.root.file))
 }
 

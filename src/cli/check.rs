@@ -26,7 +26,7 @@ Examples:
   planewright check --output sarif > planewright.sarif")]
 pub struct Args {
     #[command(flatten)]
-    target: Target,
+    repository: RepositoryArgs,
 
     /// Exit with 1 on warnings too
     #[arg(long)]
@@ -35,7 +35,7 @@ pub struct Args {
 
 /// The repository that `check` or `graph` reads.
 #[derive(clap::Args)]
-pub struct Target {
+pub struct RepositoryArgs {
     /// The folder to read [default: the spec's, or else the Git repository's, or else this one]
     #[arg(value_name = "DIR")]
     dir: Option<PathBuf>,
@@ -45,7 +45,7 @@ pub struct Target {
     pub urls: Vec<String>,
 }
 
-impl Target {
+impl RepositoryArgs {
     pub fn folder(&self) -> Result<PathBuf> {
         match &self.dir {
             Some(dir) if dir.is_dir() => Ok(dir.clone()),
@@ -57,8 +57,8 @@ impl Target {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
-    let folder = args.target.folder()?;
-    let report = check::folder(&folder, &args.target.urls)?;
+    let folder = args.repository.folder()?;
+    let report = check::folder(&folder, &args.repository.urls)?;
     // Code scanning and annotations want paths from the top of the Git repository.
     let prefix = || crate::repo::GitFacts::of(&folder).prefix;
     match ui.format {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::Outcome;
-use super::check::{Target, suggest_url};
+use super::check::{RepositoryArgs, suggest_url};
 use super::ui::{BOLD, DIM, Format, Ui};
 use crate::check::Context;
 use crate::error::Result;
@@ -23,7 +23,7 @@ Examples:
   planewright graph ../platform --output mermaid")]
 pub struct Args {
     #[command(flatten)]
-    target: Target,
+    repository: RepositoryArgs,
 }
 
 #[derive(Serialize)]
@@ -55,9 +55,9 @@ struct Destination {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
-    let folder = args.target.folder()?;
+    let folder = args.repository.folder()?;
     let tree = repo::read_manifests(&folder)?.files;
-    let origin = Context::new(&tree, &repo::GitFacts::of(&folder), &args.target.urls).origin;
+    let origin = Context::new(&tree, &repo::GitFacts::of(&folder), &args.repository.urls).origin;
     let files = Files::parse(&tree);
     let inventory = Inventory::of(&files, &origin);
     inventory.check_within_limits()?;

@@ -14,12 +14,12 @@ pub struct Step {
 }
 
 pub enum Action {
-    Run(Command),
+    Run(Invocation),
     /// Until Argo CD's workloads are ready.
     AwaitArgoCd,
 }
 
-pub struct Command {
+pub struct Invocation {
     call: Call,
     /// For standard input. It may be a secret.
     input: String,
@@ -27,7 +27,7 @@ pub struct Command {
     pub line: String,
 }
 
-impl Command {
+impl Invocation {
     pub fn run(&self) -> Result<()> {
         self.call.feed(&self.input).map(drop)
     }
@@ -39,7 +39,7 @@ impl Action {
     }
 
     fn fed(line: String, call: Call, input: String) -> Self {
-        Self::Run(Command { call, input, line })
+        Self::Run(Invocation { call, input, line })
     }
 }
 

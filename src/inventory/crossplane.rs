@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::facts::FACTS;
 use super::{FileNode, Object, Scope};
 use crate::catalog::Cloud;
 
@@ -10,25 +11,6 @@ pub const API_GROUP: &str = "apiextensions.crossplane.io";
 pub const XRD: &str = "CompositeResourceDefinition";
 /// The charts that install Crossplane itself.
 pub const CHARTS: &[&str] = &["crossplane", "universal-crossplane"];
-
-/// What comes before `.crossplane.io` or `.upbound.io` in groups that no provider serves.
-const NOT_PROVIDERS: &[&str] = &[
-    "admin",
-    "apiextensions",
-    "authorization",
-    "example",
-    "dev",
-    "fn",
-    "meta",
-    "ops",
-    "pkg",
-    "platform",
-    "policy",
-    "protection",
-    "render",
-    "secrets",
-    "spaces",
-];
 
 /// A package reference such as `xpkg.crossplane.io/crossplane-contrib/provider-aws-s3:v2.6.0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +85,7 @@ impl<'a> ProviderGroup<'a> {
             None => (None, front),
         };
         let config_group = &group[front.len() - provider.len()..];
-        (!NOT_PROVIDERS.contains(&provider)).then_some(Self {
+        (!FACTS.not_providers.has(provider)).then_some(Self {
             provider,
             service,
             is_namespaced,

@@ -13,6 +13,7 @@
 mod app;
 mod budget;
 pub mod crossplane;
+mod facts;
 mod file;
 mod files;
 mod gaps;

@@ -3,37 +3,8 @@
 use std::collections::HashMap;
 
 use super::crossplane::{Apis, ProviderGroup};
+use super::facts::FACTS;
 use super::{Object, Scope};
-
-/// Groups whose every kind is cluster-scoped.
-const CLUSTER_GROUPS: &[&str] = &[
-    "admissionregistration.k8s.io",
-    "apiextensions.crossplane.io",
-    "apiextensions.k8s.io",
-    "apiregistration.k8s.io",
-    "flowcontrol.apiserver.k8s.io",
-    "node.k8s.io",
-    "pkg.crossplane.io",
-    "scheduling.k8s.io",
-    "storage.k8s.io",
-];
-
-/// Groups whose kinds are namespaced, but for those listed and those named `Cluster…`.
-const NAMESPACED_GROUPS: &[(&str, &[&str])] = &[
-    ("", &["Namespace", "Node", "PersistentVolume"]),
-    ("apps", &[]),
-    ("argoproj.io", &[]),
-    ("autoscaling", &[]),
-    ("batch", &[]),
-    ("cert-manager.io", &[]),
-    ("external-secrets.io", &[]),
-    ("gateway.networking.k8s.io", &["GatewayClass"]),
-    ("monitoring.coreos.com", &[]),
-    ("networking.k8s.io", &["IngressClass", "IPAddress", "ServiceCIDR"]),
-    ("policy", &["PodSecurityPolicy"]),
-    ("rbac.authorization.k8s.io", &[]),
-    ("traefik.io", &[]),
-];
 
 /// The scopes of the kinds that the repository's own CRDs and XRDs define.
 pub(super) struct Scopes<'a>(HashMap<(&'a str, &'a str), Scope>);
@@ -51,11 +22,11 @@ impl<'a> Scopes<'a> {
         if let Some(scope) = self.0.get(&(group, kind)) {
             return Some(*scope);
         }
-        if CLUSTER_GROUPS.contains(&group) {
+        if FACTS.cluster_groups.has(group) {
             return Some(Scope::Cluster);
         }
-        if let Some((_, exceptions)) = NAMESPACED_GROUPS.iter().find(|(known, _)| *known == group) {
-            return Some(scope_if(kind.starts_with("Cluster") || exceptions.contains(&kind)));
+        if let Some(exceptions) = FACTS.namespaced_groups.get(group) {
+            return Some(scope_if(kind.starts_with("Cluster") || exceptions.has(kind)));
         }
         let provider = ProviderGroup::parse(group)?;
         Some(scope_if(!provider.is_namespaced || kind == "ClusterProviderConfig"))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::disk::{flush, step};
-use super::git::{Commit, Git, Head, IndexLock};
+use super::git::{Git, Head, IndexLock, NewCommit};
 use super::journal::Journal;
 use super::preflight::check_confined;
 use crate::error::{Error, Result};
@@ -117,7 +117,7 @@ impl Setup {
             }
             git.step(|| backend.set_head(&Head { branch: Some(name.clone()), commit: None }))?;
         }
-        git.step(|| backend.commit(&Commit { paths: &paths, message, index: &index, lock }))?;
+        git.step(|| backend.commit(&NewCommit { paths: &paths, message, index: &index, lock }))?;
         if git.head()?.commit == self.head.commit {
             return self.undo_branch(&git);
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::disk::real_path;
-use super::git::{Entry, EntryKind, Git, Head, blob_id};
+use super::git::{CommitEntry, EntryKind, Git, Head, blob_id};
 use super::{Snapshot, base};
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
@@ -41,8 +41,9 @@ impl History {
     pub fn committed(&self, work_tree: &Tree) -> Result<Snapshot> {
         let Some(head) = self.head() else { return Ok(Snapshot::default()) };
         let entries = self.git.objects().entries(head, self.folder())?;
-        let on_disk =
-            |entry: &Entry| work_tree.get(&entry.path).filter(|_| entry.kind == EntryKind::File);
+        let on_disk = |entry: &CommitEntry| {
+            work_tree.get(&entry.path).filter(|_| entry.kind == EntryKind::File)
+        };
         let differing: Vec<&str> = (entries.par_iter())
             .filter(|entry| on_disk(entry).is_some_and(|it| blob_id(it).to_string() != entry.id))
             .map(|entry| entry.path.as_str())
@@ -68,7 +69,8 @@ impl History {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Snapshot> {
         let entries = self.git.objects().entries(commit, folder)?;
-        let is_skipped = |entry: &Entry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
+        let is_skipped =
+            |entry: &CommitEntry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
         self.load(&entries, |entry| is_skipped(entry).then(Bytes::default))
     }
 
@@ -99,14 +101,19 @@ impl History {
         for path in paths {
             let folder = tree::parent(path);
             let siblings = self.git.objects().entries(commit, folder)?.into_iter();
-            let from_top = siblings.map(|it| Entry { path: tree::join(folder, &it.path), ..it });
+            let from_top =
+                siblings.map(|it| CommitEntry { path: tree::join(folder, &it.path), ..it });
             entries.extend(from_top.filter(|it| tree::is_within(&it.path, path)));
         }
         Ok(self.load(&entries, |_| None)?.files)
     }
 
     /// Reads from Git each entry whose content is not `known`.
-    fn load(&self, entries: &[Entry], known: impl Fn(&Entry) -> Option<Bytes>) -> Result<Snapshot> {
+    fn load(
+        &self,
+        entries: &[CommitEntry],
+        known: impl Fn(&CommitEntry) -> Option<Bytes>,
+    ) -> Result<Snapshot> {
         let (mut snapshot, mut to_read) = (Snapshot::default(), Vec::new());
         for entry in entries {
             match (entry.kind, known(entry)) {
@@ -147,7 +154,7 @@ impl History {
         let mut paths = self.outside_sparse_checkout()?;
         let Some(head) = self.head() else { return Ok(paths) };
         let mut absent = self.git.objects().entries(head, self.folder())?;
-        absent.retain(|Entry { path, .. }| {
+        absent.retain(|CommitEntry { path, .. }| {
             !work_tree.contains_key(path) && !paths.contains(path) && !base::is_own(path)
         });
         paths.extend(self.load(&absent, |_| None)?.unread);
@@ -197,33 +204,34 @@ impl History {
     }
 
     /// The newest commits up to `start` that change `folder`. Without `git`, there are none.
-    pub fn steps(&self, start: &str, folder: &str, limit: usize) -> Vec<Step> {
+    pub fn steps(&self, start: &str, folder: &str, limit: usize) -> Vec<CommitDiff> {
         let limit = format!("--max-count={limit}");
         let raw = ["--first-parent", "-m", "--raw", "--no-renames", "--no-abbrev", "--no-color"];
         let options = [&raw[..], &["--format=%H %P", &limit, start]].concat();
         let paths = Vec::from_iter((!folder.is_empty()).then(|| folder.to_owned()));
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps: Vec<CommitDiff> = Vec::new();
         for line in self.git.log(&options, &paths) {
             if let Some((record, step)) = line.strip_prefix(':').zip(steps.last_mut()) {
-                step.edits.extend(Edit::parse(record));
+                step.edits.extend(FileDiff::parse(record));
                 continue;
             }
             let mut ids = line.split_whitespace().map(str::to_owned);
             // The first commit takes nothing away.
             let Some((commit, parent)) = ids.next().zip(ids.next()) else { break };
-            steps.push(Step { commit, parent, edits: Vec::new() });
+            steps.push(CommitDiff { commit, parent, edits: Vec::new() });
         }
         steps
     }
 
     /// Each file before and after its edit. What is not there, or was not fetched, is empty.
-    pub fn versions(&self, edits: &[&Edit]) -> Result<Vec<[Bytes; 2]>> {
-        let entries: Vec<&Entry> = edits.iter().flat_map(|it| &it.versions).flatten().collect();
+    pub fn versions(&self, edits: &[&FileDiff]) -> Result<Vec<[Bytes; 2]>> {
+        let entries: Vec<&CommitEntry> =
+            edits.iter().flat_map(|it| &it.versions).flatten().collect();
         if entries.is_empty() {
             return Ok(Vec::new());
         }
         let mut contents = self.git.objects().contents(&entries)?.into_iter();
-        let mut content = |entry: &Option<Entry>| {
+        let mut content = |entry: &Option<CommitEntry>| {
             entry.as_ref().and_then(|_| contents.next()?).unwrap_or_default()
         };
         Ok(edits.iter().map(|it| it.versions.each_ref().map(&mut content)).collect())
@@ -252,19 +260,19 @@ impl History {
 pub struct Blobs(HashMap<String, Bytes>);
 
 /// What a commit changes in its first parent.
-pub struct Step {
+pub struct CommitDiff {
     pub commit: String,
     pub parent: String,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<FileDiff>,
 }
 
-pub struct Edit {
+pub struct FileDiff {
     pub path: String,
     /// Before and after.
-    versions: [Option<Entry>; 2],
+    versions: [Option<CommitEntry>; 2],
 }
 
-impl Edit {
+impl FileDiff {
     /// Reads `MODE MODE ID ID STATUS\tPATH`.
     fn parse(record: &str) -> Option<Self> {
         let (facts, path) = record.split_once('\t')?;
@@ -274,7 +282,7 @@ impl Edit {
         let path = path.trim_matches('"');
         let versions = [(old_mode, old), (new_mode, new)].map(|(mode, id)| {
             let is_blob = !matches!(mode, "000000" | "160000");
-            is_blob.then(|| Entry {
+            is_blob.then(|| CommitEntry {
                 path: path.to_owned(),
                 kind: EntryKind::File,
                 id: id.to_owned(),

@@ -31,29 +31,29 @@ pub fn has_plan(dir: &Path) -> bool {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Plan {
-    pub files: Vec<FileChange>,
+pub struct JournalPlan {
+    pub files: Vec<PlannedFile>,
     /// Sorted, and so parents first.
     pub new_folders: Vec<String>,
     pub git: Setup,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct FileChange {
+pub struct PlannedFile {
     pub path: String,
     existed: bool,
     /// The id of the new content, or `None` for a deletion.
     new: Option<String>,
 }
 
-impl Plan {
+impl JournalPlan {
     pub fn new(before: &Tree, changes: &Changes, mut new_folders: Vec<String>, git: Setup) -> Self {
-        let describe = |(path, content): (&String, &Option<Bytes>)| FileChange {
+        let describe = |(path, content): (&String, &Option<Bytes>)| PlannedFile {
             path: path.clone(),
             existed: before.contains_key(path),
             new: content.as_ref().map(|content| blob_id(content).to_string()),
         };
-        let mut files: Vec<FileChange> = changes.par_iter().map(describe).collect();
+        let mut files: Vec<PlannedFile> = changes.par_iter().map(describe).collect();
         // In this order a change that stops halfway is safe to merge from, even without its
         // journal: a base copy is never ahead of its file, and a moved file is never missing.
         files.sort_by_key(|file| (base::is_own(&file.path), file.new.is_none()));
@@ -72,7 +72,7 @@ impl Plan {
 
 pub struct Journal {
     pub dir: PathBuf,
-    pub plan: Plan,
+    pub plan: JournalPlan,
 }
 
 impl Journal {
@@ -89,9 +89,9 @@ impl Journal {
         }
         let file = folder.join(PLAN);
         let json = if_present(fs::read(&file)).map_err(|cause| Error::io("read", &file, &cause))?;
-        let plan: Plan = match json {
+        let plan: JournalPlan = match json {
             Some(json) => serde_json::from_slice(&json).map_err(|_| foreign())?,
-            None => Plan::default(),
+            None => JournalPlan::default(),
         };
         let paths = plan.files.iter().map(|file| &file.path).chain(&plan.new_folders);
         if !paths.into_iter().all(|path| tree::is_confined(path)) {
@@ -190,7 +190,7 @@ impl Journal {
     }
 
     /// The files that were put in place, by number, last first.
-    pub fn placed(&self) -> impl Iterator<Item = (usize, &FileChange)> {
+    pub fn placed(&self) -> impl Iterator<Item = (usize, &PlannedFile)> {
         self.plan.files.iter().enumerate().rev().filter(|(number, file)| {
             !is_taken(&self.new_file(*number))
                 && (!file.existed || is_taken(&self.old_file(*number)))
@@ -198,7 +198,7 @@ impl Journal {
     }
 
     /// Whether the file is still as the change left it.
-    pub fn is_untouched(&self, file: &FileChange) -> bool {
+    pub fn is_untouched(&self, file: &PlannedFile) -> bool {
         let target = self.dir.join(&file.path);
         match &file.new {
             None => !is_taken(&target),
@@ -209,7 +209,7 @@ impl Journal {
         }
     }
 
-    pub fn restore(&self, number: usize, file: &FileChange) -> Result<()> {
+    pub fn restore(&self, number: usize, file: &PlannedFile) -> Result<()> {
         if self.leads_through_symlink(&file.path) {
             return Ok(());
         }

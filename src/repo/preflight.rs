@@ -19,11 +19,11 @@ pub fn check(
     changes: &Changes,
     committed: &[String],
 ) -> Result<Vec<String>> {
-    let mut survey = Survey { dir, listings: BTreeMap::new(), new_folders: Vec::new() };
+    let mut disk = DiskView { dir, listings: BTreeMap::new(), new_folders: Vec::new() };
     let mut obstacles = BTreeSet::new();
     for path in changes.keys() {
         check_confined(path)?;
-        obstacles.extend(survey.obstacle(path, before.get(path))?);
+        obstacles.extend(disk.obstacle(path, before.get(path))?);
     }
     let is_edited = |path: &&String| {
         let read = before.get(*path).filter(|_| !changes.contains_key(*path));
@@ -31,7 +31,7 @@ pub fn check(
     };
     obstacles.extend(committed.iter().filter(is_edited).map(|path| changed_since(path)));
     if obstacles.is_empty() {
-        return Ok(survey.new_folders);
+        return Ok(disk.new_folders);
     }
     let paths = text::count(obstacles.len(), "path");
     Err(Error::decision(format!("{paths} cannot be written safely, so nothing was changed"))
@@ -58,14 +58,14 @@ pub fn check_no_repository(dir: &Path) -> Result<()> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum NameKind {
     File,
     Folder,
     Symlink,
     Special,
 }
 
-impl From<FileType> for Kind {
+impl From<FileType> for NameKind {
     fn from(kind: FileType) -> Self {
         match kind {
             _ if kind.is_file() => Self::File,
@@ -77,40 +77,40 @@ impl From<FileType> for Kind {
 }
 
 /// A folder's entries by their lower-case name.
-type Listing = BTreeMap<String, Vec<(String, Kind)>>;
+type FolderNames = BTreeMap<String, Vec<(String, NameKind)>>;
 
 /// What a name turned out to be. A free name is taken from then on.
 enum Claim {
     Free,
-    Taken(Kind),
+    Taken(NameKind),
     OtherCase(String),
 }
 
 /// The disk as far as it has been looked at, with the change's new names added.
-struct Survey<'a> {
+struct DiskView<'a> {
     dir: &'a Path,
-    listings: BTreeMap<String, Listing>,
+    listings: BTreeMap<String, FolderNames>,
     new_folders: Vec<String>,
 }
 
-impl Survey<'_> {
+impl DiskView<'_> {
     fn obstacle(&mut self, path: &str, expected: Option<&Bytes>) -> Result<Option<String>> {
         for folder in folders_of(path).rev() {
-            match self.claim(folder, Kind::Folder)? {
+            match self.claim(folder, NameKind::Folder)? {
                 Claim::Free => {
-                    self.listings.insert(folder.to_owned(), Listing::new());
+                    self.listings.insert(folder.to_owned(), FolderNames::new());
                     self.new_folders.push(folder.to_owned());
                 }
-                Claim::Taken(Kind::Folder) if self.listing(folder)?.contains_key(".git") => {
+                Claim::Taken(NameKind::Folder) if self.listing(folder)?.contains_key(".git") => {
                     return Ok(Some(format!("{folder} is a Git repository of its own")));
                 }
-                Claim::Taken(Kind::Folder) => {}
+                Claim::Taken(NameKind::Folder) => {}
                 other => return Ok(Some(describe(folder, &other))),
             }
         }
-        let is_as_read = match (self.claim(path, Kind::File)?, expected) {
+        let is_as_read = match (self.claim(path, NameKind::File)?, expected) {
             (Claim::Free, expected) => expected.is_none(),
-            (Claim::Taken(Kind::File), Some(expected)) => {
+            (Claim::Taken(NameKind::File), Some(expected)) => {
                 let file = self.dir.join(path);
                 fs::read(&file).map_err(|cause| Error::io("read", &file, &cause))? == **expected
             }
@@ -119,7 +119,7 @@ impl Survey<'_> {
         Ok((!is_as_read).then(|| changed_since(path)))
     }
 
-    fn claim(&mut self, path: &str, kind: Kind) -> Result<Claim> {
+    fn claim(&mut self, path: &str, kind: NameKind) -> Result<Claim> {
         let (folder, name) = (tree::parent(path), tree::file_name(path));
         let namesakes = self.listing(folder)?.entry(name.to_lowercase()).or_default();
         if let Some((_, kind)) = namesakes.iter().find(|(other, _)| other == name) {
@@ -132,7 +132,7 @@ impl Survey<'_> {
         Ok(Claim::Free)
     }
 
-    fn listing(&mut self, folder: &str) -> Result<&mut Listing> {
+    fn listing(&mut self, folder: &str) -> Result<&mut FolderNames> {
         let is_new = !self.listings.contains_key(folder);
         let listing = self.listings.entry(folder.to_owned()).or_default();
         if is_new {
@@ -151,9 +151,9 @@ fn changed_since(path: &str) -> String {
 fn describe(path: &str, claim: &Claim) -> String {
     match claim {
         Claim::OtherCase(other) => format!("{path} differs from {other} only in letter case"),
-        Claim::Taken(Kind::Symlink) => format!("{path} is a symbolic link"),
-        Claim::Taken(Kind::Folder) => format!("{path} is a folder"),
-        Claim::Taken(Kind::File) => format!("{path} is an existing file"),
-        Claim::Taken(Kind::Special) | Claim::Free => format!("{path} is not a regular file"),
+        Claim::Taken(NameKind::Symlink) => format!("{path} is a symbolic link"),
+        Claim::Taken(NameKind::Folder) => format!("{path} is a folder"),
+        Claim::Taken(NameKind::File) => format!("{path} is an existing file"),
+        Claim::Taken(NameKind::Special) | Claim::Free => format!("{path} is not a regular file"),
     }
 }

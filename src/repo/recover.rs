@@ -5,25 +5,25 @@ use std::fs;
 
 use super::disk::{if_present, step};
 use super::git::Git;
-use super::journal::{FileChange, Journal, has_plan};
+use super::journal::{Journal, PlannedFile, has_plan};
 use crate::error::Result;
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
+pub enum Trigger {
     /// A step of this process failed. Whatever has changed our files since was a hook.
     Failure,
     /// An earlier process died. Whatever has changed our files since was the user.
     Interruption,
 }
 
-pub enum Outcome {
+pub enum Recovery {
     NotBegun,
     Committed,
     RolledBack { edited_since: Vec<String> },
 }
 
-impl Outcome {
+impl Recovery {
     pub fn describe(&self) -> Option<String> {
         let rolled_back = "rolled back the changes of an interrupted run";
         match self {
@@ -40,14 +40,14 @@ impl Outcome {
     }
 }
 
-pub fn settle(journal: &Journal, cause: Cause) -> Result<Outcome> {
+pub fn settle(journal: &Journal, cause: Trigger) -> Result<Recovery> {
     let has_begun = has_plan(&journal.dir);
-    let outcome = if has_begun { go_back(journal, cause)? } else { Outcome::NotBegun };
+    let outcome = if has_begun { go_back(journal, cause)? } else { Recovery::NotBegun };
     journal.close()?;
     Ok(outcome)
 }
 
-fn go_back(journal: &Journal, cause: Cause) -> Result<Outcome> {
+fn go_back(journal: &Journal, cause: Trigger) -> Result<Recovery> {
     let (setup, git) = (&journal.plan.git, Git::find(&journal.dir)?);
     if let Some(git) = &git
         && git.head()?.commit != setup.head.commit
@@ -56,7 +56,7 @@ fn go_back(journal: &Journal, cause: Cause) -> Result<Outcome> {
     }
     let outcome = roll_back(journal, cause, journal.placed().collect())?;
     // After an interruption a new repository stays, since the user may have begun to use it.
-    if cause == Cause::Failure && setup.creates_repository {
+    if cause == Trigger::Failure && setup.creates_repository {
         drop(git);
         remove_repository(journal)?;
     } else if let Some(git) = git {
@@ -71,7 +71,7 @@ fn remove_repository(journal: &Journal) -> Result<()> {
 }
 
 /// HEAD has moved, by our commit or by one of the user's. Only what neither took in goes back.
-fn keep_what_is_committed(journal: &Journal, git: &Git) -> Result<Outcome> {
+fn keep_what_is_committed(journal: &Journal, git: &Git) -> Result<Recovery> {
     git.reset_index(&journal.plan.git.paths)?;
     let mut files: Vec<_> =
         journal.placed().filter(|(_, file)| journal.is_untouched(file)).collect();
@@ -79,15 +79,19 @@ fn keep_what_is_committed(journal: &Journal, git: &Git) -> Result<Outcome> {
     let uncommitted = BTreeSet::from_iter(uncommitted);
     files.retain(|(_, file)| uncommitted.contains(&file.path));
     if files.is_empty() {
-        return Ok(Outcome::Committed);
+        return Ok(Recovery::Committed);
     }
-    roll_back(journal, Cause::Interruption, files)
+    roll_back(journal, Trigger::Interruption, files)
 }
 
-fn roll_back(journal: &Journal, cause: Cause, files: Vec<(usize, &FileChange)>) -> Result<Outcome> {
+fn roll_back(
+    journal: &Journal,
+    cause: Trigger,
+    files: Vec<(usize, &PlannedFile)>,
+) -> Result<Recovery> {
     let mut edited_since = Vec::new();
     for (number, file) in files {
-        if cause == Cause::Failure || journal.is_untouched(file) {
+        if cause == Trigger::Failure || journal.is_untouched(file) {
             journal.restore(number, file)?;
         } else if journal.dir.join(&file.path).exists() {
             edited_since.push(file.path.clone());
@@ -96,5 +100,5 @@ fn roll_back(journal: &Journal, cause: Cause, files: Vec<(usize, &FileChange)>) 
     journal.remove_new_folders();
     journal.flush_folders()?;
     edited_since.sort();
-    Ok(Outcome::RolledBack { edited_since })
+    Ok(Recovery::RolledBack { edited_since })
 }

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 use super::commit::{Applied, CommitRequest, Setup};
 use super::disk::{real_path, step};
 use super::git::{Git, Head, IndexLock};
-use super::journal::{Journal, Plan, has_plan};
+use super::journal::{Journal, JournalPlan, has_plan};
 use super::lock::{is_locked, lock};
-use super::recover::{Cause, Outcome, settle};
+use super::recover::{Recovery, Trigger, settle};
 use super::{base, preflight};
 use crate::error::{Error, Result};
 use crate::tree::{Changes, Tree};
@@ -46,7 +46,7 @@ impl Workspace {
             workspace.lock = lock(&workspace.dir)?.into();
         }
         if let Some(journal) = Journal::left_in(&workspace.dir)? {
-            workspace.recovered = settle(&journal, Cause::Interruption)?.describe();
+            workspace.recovered = settle(&journal, Trigger::Interruption)?.describe();
         }
         // A generated file that is merely hidden would pass for one that the user deleted.
         workspace.refuse_hidden(|path| {
@@ -112,7 +112,7 @@ impl Workspace {
             preflight::check_no_repository(&self.dir)?;
         }
         let new_folders = preflight::check(&self.dir, before, changes, &git.paths)?;
-        let plan = Plan::new(before, changes, new_folders, git);
+        let plan = JournalPlan::new(before, changes, new_folders, git);
         let journal = Journal { dir: self.dir.clone(), plan };
         let run = || {
             journal.prepare(changes)?;
@@ -120,9 +120,9 @@ impl Workspace {
             journal.plan.git.commit(&journal, message, lock)?;
             journal.close()
         };
-        run().or_else(|error| match settle(&journal, Cause::Failure) {
-            Ok(Outcome::Committed) => Ok(()),
-            Ok(Outcome::NotBegun | Outcome::RolledBack { .. }) => Err(error),
+        run().or_else(|error| match settle(&journal, Trigger::Failure) {
+            Ok(Recovery::Committed) => Ok(()),
+            Ok(Recovery::NotBegun | Recovery::RolledBack { .. }) => Err(error),
             Err(second) => Err(error
                 .details([format!("going back failed too: {second}")])
                 .hint("fix the cause and run the command again: it first restores the old state")),

@@ -17,4 +17,4 @@ pub use parse::{
     parse_document, parse_embedded, parse_file, parse_within, proportionate_copies,
 };
 pub use scalar::{ScalarType, quote, quote_like};
-pub use typed::{Mismatch, Problem, deserialize, read, read_built_in, refusal};
+pub use typed::{Mismatch, Problem, deserialize, read_built_in, refusal};

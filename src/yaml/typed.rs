@@ -18,7 +18,7 @@ use crate::error::{Error, Location, Result};
 use crate::text;
 
 /// Reads a file of one document. An error has the file, the line and the cause.
-pub fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
+fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
     deserialize(&parse_document(file, text)?).map_err(|mismatch| mismatch.in_file(file, text))
 }
 

@@ -4,7 +4,7 @@ use crate::check::finding::EXPOSED_CREDENTIAL;
 use crate::check::unused::{is_example, used_first};
 use crate::check::{Findings, Position, Rule, Severity, Subject};
 use crate::credential::{self, Exposure, is_waived};
-use crate::inventory::{File, Object};
+use crate::inventory::File;
 use crate::spec;
 
 pub const RULE: Rule = Rule {
@@ -34,12 +34,13 @@ fn spec(subject: &Subject, findings: &mut Findings) {
 
 /// Copies of one Secret, as in an overlay for each cluster, are one credential to revoke.
 fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
-    let mut secrets: Vec<&Object> = (subject.objects.iter().chain(&subject.patches))
-        .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none())
-        .collect();
-    secrets.sort_by_cached_key(|secret| used_first(subject, secret));
+    let secrets = subject
+        .objects
+        .iter()
+        .chain(&subject.patches)
+        .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none());
     let mut seen = HashSet::new();
-    for secret in secrets {
+    for secret in used_first(subject, secrets) {
         let exposed = ["data", "stringData"].into_iter().flat_map(|field| {
             let entries = secret.root.at(field).map_or(&[][..], |map| map.yaml.entries());
             entries.iter().filter_map(move |entry| {

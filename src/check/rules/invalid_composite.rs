@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::check::facts::FACTS;
 use crate::check::shape::{FieldError, FieldProblem, Shape};
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::Object;
@@ -11,22 +12,6 @@ pub const RULE: Rule = Rule {
     summary: "A composite resource or a claim breaks its XRD's schema",
     check,
 };
-
-/// What Crossplane adds to the `spec` of a claim or of a composite in the style of version 1.
-const LEGACY_FIELDS: &[&str] = &[
-    "claimRef",
-    "compositeDeletePolicy",
-    "compositionRef",
-    "compositionRevisionRef",
-    "compositionRevisionSelector",
-    "compositionSelector",
-    "compositionUpdatePolicy",
-    "environmentConfigRefs",
-    "publishConnectionDetailsTo",
-    "resourceRef",
-    "resourceRefs",
-    "writeConnectionSecretToRef",
-];
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let mut shapes = HashMap::new();
@@ -70,7 +55,11 @@ fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
         .root
         .text_at("spec.scope")
         .map_or(definition.version == "v1", |scope| scope == "LegacyCluster");
-    shape.allow(if is_legacy { LEGACY_FIELDS } else { &["crossplane"] });
+    if is_legacy {
+        shape.allow(FACTS.legacy_composite_fields.iter())
+    } else {
+        shape.allow(["crossplane"])
+    }
     Some(shape)
 }
 

@@ -23,11 +23,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     let names: Vec<&str> =
         subject.of_kind(PACKAGE_GROUP, "Function").map(|function| function.name).collect();
-    let mut compositions: Vec<_> =
-        subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o)).collect();
-    compositions.sort_by_cached_key(|composition| used_first(subject, composition));
+    let compositions =
+        subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o));
     let mut seen = HashSet::new();
-    for composition in compositions {
+    for composition in used_first(subject, compositions) {
         for node in composition.function_refs() {
             let Some(name) = node.text().filter(|name| !names.contains(name) && seen.insert(*name))
             else {

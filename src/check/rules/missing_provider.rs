@@ -17,9 +17,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     let providers = subject.of_kind(PACKAGE_GROUP, "Provider");
     let packages: Vec<Package> = providers.filter_map(|provider| provider.package()).collect();
-    let mut users: Vec<_> = subject.objects.iter().flat_map(|o| o.composed().chain([*o])).collect();
-    users.retain(|user| user.provider_group().is_some());
-    users.sort_by_cached_key(|user| used_first(subject, user));
+    let objects = subject.objects.iter().flat_map(|object| object.composed().chain([*object]));
+    let users = used_first(subject, objects.filter(|object| object.provider_group().is_some()));
     // A package that was mirrored under a name of its own may serve anything.
     let has_unknown_package = packages.iter().any(|package| {
         let mut groups = users.iter().filter_map(|user| user.provider_group());

@@ -4,7 +4,6 @@ use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Subject};
-use crate::inventory::Object;
 use crate::inventory::crossplane::ConfigRef;
 use crate::placeholder;
 
@@ -16,14 +15,10 @@ pub const RULE: Rule = Rule {
 
 fn check(subject: &Subject, findings: &mut Findings) {
     let configs = NameIndex::of(subject, |object| object.is_provider_config());
-    let mut resources: Vec<&Object> = subject
-        .objects
-        .iter()
-        .filter(|o| o.config_ref().is_some() && !subject.is_patched(o))
-        .collect();
-    resources.sort_by_cached_key(|resource| used_first(subject, resource));
+    let resources =
+        subject.objects.iter().filter(|o| o.config_ref().is_some() && !subject.is_patched(o));
     let mut reported = HashSet::new();
-    for resource in resources {
+    for resource in used_first(subject, resources) {
         let Some(wanted) = resource.config_ref() else { continue };
         // A few providers have a ProviderConfig in each of their groups.
         let groups = [wanted.group, resource.group];

@@ -19,10 +19,11 @@ const CONFIGS: [(&str, &str, Option<&str>); 2] = [
 ];
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    let mut packages: Vec<_> = (subject.objects.iter())
-        .filter(|object| object.package().is_some() && !subject.is_patched(object))
-        .collect();
-    packages.sort_by_cached_key(|package| used_first(subject, package));
+    let packages = subject
+        .objects
+        .iter()
+        .filter(|object| object.package().is_some() && !subject.is_patched(object));
+    let packages = used_first(subject, packages);
     for (kind, key, built_in) in CONFIGS {
         let configs = || subject.of_kind(PACKAGE_GROUP, kind);
         if subject.may_hide(PACKAGE_GROUP, kind) || configs().any(|it| subject.is_patched(it)) {

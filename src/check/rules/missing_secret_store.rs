@@ -4,7 +4,7 @@ use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object};
+use crate::inventory::EXTERNAL_SECRETS_GROUP;
 use crate::placeholder;
 
 pub const RULE: Rule = Rule {
@@ -17,12 +17,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let stores = NameIndex::of(subject, |object| {
         object.group == EXTERNAL_SECRETS_GROUP && object.kind.ends_with("SecretStore")
     });
-    let mut secrets: Vec<&Object> = (subject.of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret"))
-        .filter(|secret| !subject.is_patched(secret))
-        .collect();
-    secrets.sort_by_cached_key(|secret| used_first(subject, secret));
+    let secrets = subject
+        .of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret")
+        .filter(|secret| !subject.is_patched(secret));
     let mut reported = HashSet::new();
-    for secret in secrets {
+    for secret in used_first(subject, secrets) {
         let Some((node, name)) = secret.root.node_and_text("spec.secretStoreRef.name") else {
             continue;
         };

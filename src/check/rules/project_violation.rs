@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::check::unused::used_first;
+use crate::check::unused::final_apps;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{
     ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
@@ -24,29 +24,29 @@ fn check(subject: &Subject, findings: &mut Findings) {
     if subject.mentions("globalProjects") {
         return;
     }
-    let mut projects: HashMap<&str, Vec<Project>> = HashMap::new();
+    let mut projects: HashMap<&str, Vec<AppProject>> = HashMap::new();
     for object in projects_within_limit(subject).0 {
-        projects.entry(object.name).or_default().push(Project::read(*object));
+        projects.entry(object.name).or_default().push(AppProject::read(*object));
     }
     // A repository's or a cluster's Secret can add itself to a project.
-    let widened: HashSet<&str> = subject.objects.iter().filter_map(scoped_project).collect();
+    let with_scoped_secrets: HashSet<&str> =
+        subject.objects.iter().filter_map(scoped_project).collect();
     let may_be_stale = subject.has_projects_elsewhere();
-    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
-    apps.sort_by_cached_key(|app| used_first(subject, &app.object));
+    let apps = final_apps(subject);
     let mut reported = HashSet::new();
     for app in apps {
         let Some(variants) = app.project.as_deref().and_then(|name| projects.get(name)) else {
             continue;
         };
         // `default` exists anyway, so a manifest of it counts only if it is synced.
-        let is_doubtful = |Project { object, .. }: &Project| {
+        let is_doubtful = |AppProject { object, .. }: &AppProject| {
             subject.is_patched(object) || object.name == "default" && !subject.is_synced(object)
         };
         if variants.iter().any(is_doubtful) {
             continue;
         }
-        let judge = |project: &Project| {
-            project.violations(subject, app, widened.contains(project.object.name))
+        let judge = |project: &AppProject| {
+            project.violations(subject, app, with_scoped_secrets.contains(project.object.name))
         };
         let mildest = variants
             .iter()
@@ -54,7 +54,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             .min_by_key(|(_, all)| all.len());
         let Some((project, violations)) = mildest else { continue };
         let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project.object));
-        // One finding for each list and Application, and none for what another has been told.
+        // One finding for each list and Application, and none that repeats another's.
         let mut lists = HashSet::new();
         for Violation { node, what, list, kind } in violations {
             if !(reported.insert((project.object.id, what.clone())) && lists.insert(list)) {
@@ -175,46 +175,63 @@ impl Pattern {
     }
 }
 
-/// Patterns for a group, a kind and a name.
-struct Kinds(Vec<[Option<Pattern>; 3]>);
+struct KindPattern {
+    group: Option<Pattern>,
+    kind: Option<Pattern>,
+    name: Option<Pattern>,
+}
 
-impl Kinds {
-    fn read(project: FileNode, path: &str) -> Self {
-        let read = |entry| ["group", "kind", "name"].map(|key| Pattern::at(entry, key));
-        Self(project.items_at(path).map(read).collect())
+impl KindPattern {
+    fn read(entry: FileNode) -> Self {
+        let at = |key| Pattern::at(entry, key);
+        Self { group: at("group"), kind: at("kind"), name: at("name") }
     }
 
-    fn contains(&self, managed: &Managed) -> bool {
+    fn matches(&self, managed: &Managed) -> bool {
         let matches = |pattern: &Option<Pattern>, text: &str| {
-            pattern.as_ref().map_or(text.is_empty(), |p| p.matches(text))
+            pattern.as_ref().map_or(text.is_empty(), |pattern| pattern.matches(text))
         };
-        self.0.iter().any(|[group, kind, name]| {
-            matches(group, managed.object.group)
-                && matches(kind, managed.object.kind)
-                && name.as_ref().is_none_or(|name| name.matches(&managed.name))
-        })
+        matches(&self.group, managed.object.group)
+            && matches(&self.kind, managed.object.kind)
+            && self.name.as_ref().is_none_or(|name| name.matches(&managed.name))
     }
 }
 
-struct Project<'a> {
+struct KindLists {
+    whitelist: Vec<KindPattern>,
+    blacklist: Vec<KindPattern>,
+}
+
+struct DestinationPattern {
+    server: Option<Pattern>,
+    name: Option<Pattern>,
+    namespace: Option<Pattern>,
+}
+
+struct AppProject<'a> {
     object: Object<'a>,
     repositories: Vec<Pattern>,
-    /// Patterns for a server, a cluster's name and a namespace.
-    destinations: Vec<[Option<Pattern>; 3]>,
-    /// The whitelist and the blacklist.
-    cluster_kinds: [Kinds; 2],
-    namespaced_kinds: [Kinds; 2],
+    destinations: Vec<DestinationPattern>,
+    cluster_kinds: KindLists,
+    namespaced_kinds: KindLists,
 }
 
-impl<'a> Project<'a> {
+impl<'a> AppProject<'a> {
     fn read(object: Object<'a>) -> Self {
         let root = object.root;
-        let kinds = |scope| {
-            ["White", "Black"]
-                .map(|list| Kinds::read(root, &format!("spec.{scope}Resource{list}list")))
+        let list = |path: String| root.items_at(&path).map(KindPattern::read).collect();
+        let kinds = |scope| KindLists {
+            whitelist: list(format!("spec.{scope}ResourceWhitelist")),
+            blacklist: list(format!("spec.{scope}ResourceBlacklist")),
         };
-        let destination =
-            |entry| ["server", "name", "namespace"].map(|key| Pattern::at(entry, key));
+        let destination = |entry| {
+            let at = |key| Pattern::at(entry, key);
+            DestinationPattern {
+                server: at("server"),
+                name: at("name"),
+                namespace: at("namespace"),
+            }
+        };
         Self {
             object,
             repositories: root
@@ -227,17 +244,20 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// One `what` may come several times.
+    /// The same violation may be listed more than once.
     fn violations<'s>(
         &self,
         subject: &'s Subject,
         app: &'s App,
-        is_widened: bool,
+        has_scoped_secrets: bool,
     ) -> Vec<Violation<'s>> {
         let mut found = Vec::new();
         let violation = |node, what, list| Violation { node, what, list, kind: None };
-        for url in
-            app.sources.iter().filter_map(|source| source.url.as_ref()).filter(|_| !is_widened)
+        for url in app
+            .sources
+            .iter()
+            .filter_map(|source| source.url.as_ref())
+            .filter(|_| !has_scoped_secrets)
         {
             if url.known().is_some_and(|url| !self.allows_repository(url)) {
                 found.push(violation(url.node, format!("to read {}", &**url), "sourceRepos"));
@@ -245,7 +265,7 @@ impl<'a> Project<'a> {
         }
         let cluster = app.destination.cluster();
         let forbids = |namespace: &str| {
-            !is_widened
+            !has_scoped_secrets
                 && !placeholder::in_name(namespace)
                 && !self.allows_destination(app, namespace)
         };
@@ -297,34 +317,30 @@ impl<'a> Project<'a> {
             pattern.as_ref().is_some_and(|pattern| own.is_none_or(|own| pattern.allows(own)))
         };
         let mut allowed = false;
-        for [by_server, by_name, by_namespace] in &self.destinations {
-            if let Some(pattern) = by_namespace
-                .as_ref()
-                .filter(|_| may_allow(by_server, server) || may_allow(by_name, name))
-            {
-                if pattern.denies
-                    && pattern.matches(namespace)
-                    && server.is_some()
-                    && by_name.is_none()
-                {
-                    return false;
-                }
-                allowed |= pattern.allows(namespace);
+        for entry in &self.destinations {
+            let Some(pattern) = &entry.namespace else { continue };
+            if !may_allow(&entry.server, server) && !may_allow(&entry.name, name) {
+                continue;
             }
+            let is_surely_this_cluster = server.is_some() && entry.name.is_none();
+            if is_surely_this_cluster && pattern.denies && pattern.matches(namespace) {
+                return false;
+            }
+            allowed |= pattern.allows(namespace);
         }
         allowed
     }
 
     /// The list that keeps `managed` out, in whichever scope it may have.
     fn list_against(&self, managed: &Managed, scope: Option<Scope>) -> Option<&'static str> {
-        let ([cluster_white, cluster_black], [white, black]) =
-            (&self.cluster_kinds, &self.namespaced_kinds);
-        let as_cluster = (!cluster_white.contains(managed))
+        let (cluster, namespaced) = (&self.cluster_kinds, &self.namespaced_kinds);
+        let is_on = |list: &[KindPattern]| list.iter().any(|pattern| pattern.matches(managed));
+        let as_cluster = (!is_on(&cluster.whitelist))
             .then_some(CLUSTER_WHITELIST)
-            .or(cluster_black.contains(managed).then_some("clusterResourceBlacklist"));
-        let as_namespaced = (!white.0.is_empty() && !white.contains(managed))
+            .or(is_on(&cluster.blacklist).then_some("clusterResourceBlacklist"));
+        let as_namespaced = (!namespaced.whitelist.is_empty() && !is_on(&namespaced.whitelist))
             .then_some("namespaceResourceWhitelist")
-            .or(black.contains(managed).then_some("namespaceResourceBlacklist"));
+            .or(is_on(&namespaced.blacklist).then_some("namespaceResourceBlacklist"));
         match scope {
             Some(Scope::Cluster) => as_cluster,
             Some(Scope::Namespaced) => as_namespaced,

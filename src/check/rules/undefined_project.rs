@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
 
 use crate::check::finding::nearest_or;
-use crate::check::unused::used_first;
+use crate::check::unused::final_apps;
 use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{ARGO_GROUP, App, FileNode};
+use crate::inventory::{ARGO_GROUP, FileNode};
 use crate::text;
 
 pub const RULE: Rule = Rule {
@@ -17,8 +17,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let known = subject.project_names();
-    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
-    apps.sort_by_cached_key(|app| used_first(subject, &app.object));
+    let apps = final_apps(subject);
     let mut seen = BTreeSet::new();
     let mut undefined = apps.into_iter().filter_map(|app| {
         let project = app.project.as_ref()?;

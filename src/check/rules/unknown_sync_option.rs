@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use crate::check::facts::FACTS;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::{FileNode, Object};
@@ -12,28 +13,8 @@ pub const RULE: Rule = Rule {
     check,
 };
 
-const SWITCH: &[&str] = &["true", "false"];
-const OPTIONS: &[(&str, &[&str])] = &[
-    ("ApplyOutOfSyncOnly", SWITCH),
-    ("ClientSideApplyMigration", SWITCH),
-    ("CreateNamespace", SWITCH),
-    ("Delete", &["true", "false", "confirm"]),
-    ("FailOnSharedResource", SWITCH),
-    ("Force", SWITCH),
-    ("Prune", &["true", "false", "confirm"]),
-    ("PruneLast", SWITCH),
-    ("PrunePropagationPolicy", &["background", "foreground", "orphan"]),
-    ("Replace", SWITCH),
-    ("RespectIgnoreDifferences", SWITCH),
-    ("ServerSideApply", SWITCH),
-    ("SkipDryRunOnMissingResource", SWITCH),
-    ("Validate", SWITCH),
-];
-const HOOKS: &[&str] =
-    &["PostDelete", "PostSync", "PreDelete", "PreSync", "Skip", "Sync", "SyncFail"];
-
 fn check(subject: &Subject, findings: &mut Findings) {
-    let options: Vec<String> = (OPTIONS.iter())
+    let options: Vec<String> = (FACTS.sync_options.iter())
         .flat_map(|(name, values)| values.iter().map(move |value| format!("{name}={value}")))
         .collect();
     let options: Vec<&str> = options.iter().map(String::as_str).collect();
@@ -44,7 +25,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let annotated = objects().filter_map(Object::sync_options_annotation).flat_map(words);
     report(listed.chain(annotated), "sync option", &options, findings);
     let hooks = objects().filter_map(|object| object.annotation("argocd.argoproj.io/hook"));
-    report(hooks.flat_map(words), "hook", HOOKS, findings);
+    report(hooks.flat_map(words), "hook", &Vec::from_iter(FACTS.hooks.iter()), findings);
     objects().for_each(|object| wave(object, findings));
 }
 

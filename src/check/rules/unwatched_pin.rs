@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use regex_lite::Regex;
 
 use crate::catalog::RENOVATE_FILES;
+use crate::check::facts::FACTS;
 use crate::check::{Findings, Position, Rule, Subject};
 use crate::error::Location;
 use crate::inventory::{Glob, Pin, PinKind, glob};
@@ -12,18 +13,6 @@ use crate::yaml::{self, Node};
 pub const RULE: Rule =
     Rule { id: "unwatched-pin", summary: "Renovate's configuration would not find a pin", check };
 
-/// The folders that `config:recommended` and its kin leave out.
-const PRESET_IGNORES: &[&str] = &[
-    "__fixtures__",
-    "__tests__",
-    "bower_components",
-    "examples",
-    "node_modules",
-    "test",
-    "tests",
-    "vendor",
-];
-
 fn check(subject: &Subject, findings: &mut Findings) {
     let Some((file, root)) = read_config(subject) else { return };
     let presets = || root.items_at("extends").iter().filter_map(Node::text);
@@ -31,7 +20,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     if presets().any(|preset| preset.contains(['>', '@', '/']) || !preset.contains(':')) {
         return;
     }
-    let config = Config::new(&root, presets().any(|preset| preset.starts_with("config:")));
+    let config = RenovateConfig::new(&root, presets().any(|preset| preset.starts_with("config:")));
     let mut gaps: BTreeMap<String, Vec<&Pin>> = BTreeMap::new();
     for pin in subject.pins.iter().filter(|pin| pin.version.contains(|c: char| c.is_ascii_digit()))
     {
@@ -59,7 +48,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 /// Renovate's configuration, if one of its file patterns cannot be read.
 pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Position<'static>> {
     let (file, root) = read_config(subject)?;
-    let Config { argocd, crossplane, custom, .. } = Config::new(&root, false);
+    let RenovateConfig { argocd, crossplane, custom, .. } = RenovateConfig::new(&root, false);
     let mut patterns = argocd.iter().chain(&crossplane).chain(&custom);
     let start = || Position::Located(Location::new(file, "", 0..0));
     patterns.any(|pattern| matches!(pattern, FilePattern::Unknown)).then(start)
@@ -107,7 +96,7 @@ impl FilePattern {
     }
 }
 
-struct Config<'a> {
+struct RenovateConfig<'a> {
     root: &'a Node,
     has_preset: bool,
     argocd: Vec<FilePattern>,
@@ -116,7 +105,7 @@ struct Config<'a> {
     ignored: Vec<(&'a str, Option<Glob>)>,
 }
 
-impl<'a> Config<'a> {
+impl<'a> RenovateConfig<'a> {
     fn new(root: &'a Node, has_preset: bool) -> Self {
         let patterns = |manager| root.get(manager).map(FilePattern::all_of).unwrap_or_default();
         let custom = root.items_at("customManagers").iter().chain(root.items_at("regexManagers"));
@@ -144,7 +133,7 @@ impl<'a> Config<'a> {
         }
         if self.has_preset
             && self.root.get("ignorePaths").is_none()
-            && let Some(folder) = path.split('/').find(|part| PRESET_IGNORES.contains(part))
+            && let Some(folder) = path.split('/').find(|part| FACTS.renovate_ignores.has(part))
         {
             return Some(format!(
                 "set `ignorePaths` in CONFIG: its preset leaves out folders called `{folder}`"

@@ -10,8 +10,8 @@ use git2::{
 };
 
 use super::{
-    Backend, Commit, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, REMOTE_URLS, branch_ref, pack,
-    stage,
+    Backend, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, NewCommit, REMOTE_URLS, branch_ref,
+    pack, stage,
 };
 use crate::error::{Error, Result};
 use crate::repo::disk::step;
@@ -101,7 +101,7 @@ impl Backend for Repository {
         Ok(())
     }
 
-    fn commit(&self, commit: &Commit) -> Result<()> {
+    fn commit(&self, commit: &NewCommit) -> Result<()> {
         // A handle of its own, since this one keeps the draft index and objects in memory.
         let repository = open_flushing(self, commit.index)?;
         let parent = tip(self, "HEAD")?.map(|id| repository.find_commit(id)).transpose()?;

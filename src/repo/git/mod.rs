@@ -17,7 +17,7 @@ use git2::{ErrorCode, ObjectType, Oid, Repository, RepositoryInitOptions, Reposi
 use serde::{Deserialize, Serialize};
 
 pub use self::index_lock::IndexLock;
-pub use self::objects::{Entry, EntryKind, Objects};
+pub use self::objects::{CommitEntry, EntryKind, Objects};
 use self::program::Program;
 pub use self::program::run_git;
 use super::disk::{flush, if_present, real_path, step};
@@ -69,7 +69,7 @@ pub struct Head {
     pub commit: Option<String>,
 }
 
-pub struct Commit<'a> {
+pub struct NewCommit<'a> {
     pub paths: &'a [String],
     pub message: &'a str,
     pub index: &'a IndexLock,
@@ -94,7 +94,7 @@ pub trait Backend {
     /// Adds `origin`, or with `None` removes it.
     fn set_origin(&self, url: Option<&str>) -> Result<()>;
     /// Commits these paths as they are on disk and nothing else, unless none differs from HEAD.
-    fn commit(&self, commit: &Commit) -> Result<()>;
+    fn commit(&self, commit: &NewCommit) -> Result<()>;
     /// Makes the draft index agree with HEAD on these paths.
     fn reset(&self, index: &IndexLock, paths: &[String]) -> Result<()>;
 }

@@ -14,7 +14,7 @@ use crate::tree::Bytes;
 use crate::yaml::MAX_FILE_BYTES;
 
 /// Anything in a commit but a folder.
-pub struct Entry {
+pub struct CommitEntry {
     /// From the folder that was listed.
     pub path: String,
     pub kind: EntryKind,
@@ -43,9 +43,9 @@ pub trait Objects {
     fn commit_named(&self, name: &str) -> Option<String>;
     fn common_ancestor(&self, one: &str, other: &str) -> Option<String>;
     /// What a commit has at any depth below `folder`, a path from the top.
-    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<Entry>>;
+    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<CommitEntry>>;
     /// Each entry's content, or `None` where a partial clone has not fetched it.
-    fn contents(&self, entries: &[&Entry]) -> Result<Vec<Option<Bytes>>>;
+    fn contents(&self, entries: &[&CommitEntry]) -> Result<Vec<Option<Bytes>>>;
 }
 
 impl Objects for Repository {
@@ -57,7 +57,7 @@ impl Objects for Repository {
         Some(self.merge_base(one.parse().ok()?, other.parse().ok()?).ok()?.to_string())
     }
 
-    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<Entry>> {
+    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<CommitEntry>> {
         let mut tree = self.find_commit(commit.parse()?)?.tree()?;
         if !folder.is_empty() {
             let entry = tree.get_path(Path::new(folder)).ok();
@@ -70,16 +70,16 @@ impl Objects for Repository {
             let Ok(name) = str::from_utf8(entry.name_bytes()) else { return TreeWalkResult::Skip };
             if !is_folder(entry) {
                 let (kind, id) = (EntryKind::of(entry.filemode()), entry.id().to_string());
-                entries.push(Entry { path: format!("{above}{name}"), kind, id });
+                entries.push(CommitEntry { path: format!("{above}{name}"), kind, id });
             }
             TreeWalkResult::Ok
         })?;
         Ok(entries)
     }
 
-    fn contents(&self, entries: &[&Entry]) -> Result<Vec<Option<Bytes>>> {
+    fn contents(&self, entries: &[&CommitEntry]) -> Result<Vec<Option<Bytes>>> {
         let (objects, total) = (self.odb()?, ReadTotal::default());
-        let content = |entry: &&Entry| {
+        let content = |entry: &&CommitEntry| {
             let id = entry.id.parse()?;
             match objects.read_header(id) {
                 Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
@@ -109,19 +109,23 @@ impl Objects for Program {
         query(&mut self.git(&["merge-base", one, other])).ok()?
     }
 
-    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<Entry>> {
+    fn entries(&self, commit: &str, folder: &str) -> Result<Vec<CommitEntry>> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let list = ["ls-tree", "-r", "-z", commit, "--", &format!("./{prefix}")];
         let entry = |record: &str| {
             let (facts, path) = record.split_once('\t')?;
             let [mode, _, id] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };
             let kind = EntryKind::of(i32::from_str_radix(mode, 8).ok()?);
-            Some(Entry { path: path.strip_prefix(&prefix)?.to_owned(), kind, id: id.to_owned() })
+            Some(CommitEntry {
+                path: path.strip_prefix(&prefix)?.to_owned(),
+                kind,
+                id: id.to_owned(),
+            })
         };
         Ok(records(&run(&mut self.git(&list))?).filter_map(entry).collect())
     }
 
-    fn contents(&self, entries: &[&Entry]) -> Result<Vec<Option<Bytes>>> {
+    fn contents(&self, entries: &[&CommitEntry]) -> Result<Vec<Option<Bytes>>> {
         let ids: String = entries.iter().map(|entry| format!("{}\n", entry.id)).collect();
         let mut command = self.git(&["cat-file", "--batch"]);
         let output = process::output_fed(command.env("GIT_NO_LAZY_FETCH", "1"), &ids)?;

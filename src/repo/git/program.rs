@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use super::{
-    Backend, Commit, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, REMOTE_URLS, branch_ref,
+    Backend, FALLBACK_EMAIL, FALLBACK_NAME, Head, IndexLock, NewCommit, REMOTE_URLS, branch_ref,
 };
 use crate::error::{Error, Result};
 use crate::inventory::Files;
@@ -82,7 +82,7 @@ impl Program {
     }
 
     /// Stages the paths in the draft, and returns those that differ from HEAD.
-    fn stage(&self, commit: &Commit) -> Result<Vec<String>> {
+    fn stage(&self, commit: &NewCommit) -> Result<Vec<String>> {
         let list = write_scratch(commit.index, "paths", &(commit.paths.join("\0") + "\0"))?;
         let list = File::open(&list).map_err(|cause| Error::io("read", &list, &cause))?;
         let add = ["update-index", "--add", "--remove", "-z", "--stdin"];
@@ -191,7 +191,7 @@ impl Backend for Program {
         .map(drop)
     }
 
-    fn commit(&self, commit: &Commit) -> Result<()> {
+    fn commit(&self, commit: &NewCommit) -> Result<()> {
         let paths = self.stage(commit)?;
         if paths.is_empty() {
             return Ok(());

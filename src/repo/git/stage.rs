@@ -5,12 +5,12 @@ use std::path::Path;
 use git2::{Index, IndexEntry, Repository};
 use rayon::prelude::*;
 
-use super::Commit;
+use super::NewCommit;
 use crate::error::Result;
 use crate::repo::disk::is_taken;
 
 /// The draft index, with the commit's paths as they are on disk. No ignore rule applies.
-pub fn stage(repository: &Repository, commit: &Commit) -> Result<Index> {
+pub fn stage(repository: &Repository, commit: &NewCommit) -> Result<Index> {
     let mut index = Index::open(&commit.index.draft())?;
     repository.set_index(&mut index)?;
     let root = repository.workdir().unwrap_or(repository.path());

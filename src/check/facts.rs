@@ -1,0 +1,23 @@
+//! The lists in `facts.yaml`, which says what each is for.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::words::Words;
+use crate::yaml;
+
+pub static FACTS: LazyLock<CheckFacts> =
+    LazyLock::new(|| yaml::read_built_in(include_str!("facts.yaml")));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct CheckFacts {
+    pub example_words: Words,
+    pub script_endings: Words,
+    pub renovate_ignores: Words,
+    pub legacy_composite_fields: Words,
+    pub sync_options: BTreeMap<String, Words>,
+    pub hooks: Words,
+}
