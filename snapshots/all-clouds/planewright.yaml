@@ -59,3 +59,6 @@ apps:
       repo: https://stefanprodan.github.io/podinfo
       name: podinfo
       version: 6.9.0
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons

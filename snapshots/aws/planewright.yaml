@@ -42,6 +42,9 @@ examples: true
 secrets:
   store: aws-secrets-manager
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 ci:
   kind: gitlab
   source: https://git.acme.example/tools/planewright.git

@@ -56,6 +56,9 @@ environments:
     protect: true
     developers: ["on"]
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # First versions only: after that, the manifests own their pins.
 versions:
   argocd: v2.12.3

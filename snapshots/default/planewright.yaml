@@ -31,3 +31,6 @@ clouds:
 
 # A first resource for each cloud. These cost money.
 examples: true
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons

@@ -68,3 +68,6 @@ apps:
   notices:
     kind: manifests
     environments: [staging]
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons

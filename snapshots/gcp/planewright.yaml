@@ -47,3 +47,6 @@ secrets:
   store: gcp-secret-manager
   auth: workload-identity
   serviceAccount: secrets@acme-dev.iam.gserviceaccount.com
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: expose-bootstrap

@@ -43,3 +43,6 @@ secrets:
   url: https://vault.acme.example
 
 addons: [traefik, cert-manager]
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons

@@ -98,6 +98,9 @@ apps:
 
 addons: [traefik, cert-manager]
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 ci:
   kind: github
   source: https://git.acme.example/tools/planewright.git

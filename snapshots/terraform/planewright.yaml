@@ -35,3 +35,6 @@ apis:
 
 secrets:
   store: doppler
+
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons

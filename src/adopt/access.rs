@@ -10,10 +10,9 @@ use super::survey::{Survey, folder};
 use crate::catalog::Catalog;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::inventory::{App, FileNode, Object};
-use crate::platform::PartId;
 use crate::platform::clouds::{aws, azure, gcp};
 use crate::platform::credentials::SSO_SECRET;
-use crate::platform::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::spec::{AddonsParent, Install, Spec, Store, StoreAuth};
 use crate::yaml;
 
@@ -112,7 +111,8 @@ fn read_route<'a>(
 
 /// The chart's values, where Argo CD is installed by Helm.
 fn chart_values<'a>(survey: &Survey<'a>, spec: &Spec) -> Option<FileNode<'a>> {
-    let values = survey.inventory.files.get(&Layout::of(spec).argocd().inside("values.yaml"));
+    let values =
+        survey.inventory.files.get(&Layout::of(spec).place(PartId::ArgoCd).inside("values.yaml"));
     values.filter(|_| spec.argocd.install == Install::Helm)?.root()?.get("argo-cd")
 }
 

@@ -10,7 +10,7 @@ use crate::inventory::Object;
 use crate::platform::accounts::SecretRef;
 use crate::platform::clouds;
 use crate::platform::credentials::GIT_CREDENTIALS_KEY;
-use crate::platform::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::spec::Spec;
 
 pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
@@ -29,7 +29,7 @@ pub fn accounts(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
             if spec.environments.contains_key(name) && settings(config) != settings(default) {
                 let account = Account { config, environment: Some(name), ..account };
                 let mut proposal = account.authentication();
-                if file != Layout::of(spec).provider_config(cloud, name).file {
+                if file != Layout::of(spec).place(PartId::ProviderConfig(cloud, name)).file {
                     proposal.set(format!("layout.provider-config-{cloud}-{name}.file"), file, file);
                 }
                 proposals.extend([proposal, account.region()]);

@@ -9,8 +9,7 @@ use crate::catalog::argocd;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{App, Content, FileNode};
-use crate::platform::layout::{Layout, Place};
-use crate::platform::{PartId, ProjectId};
+use crate::platform::{Layout, PartId, Place, ProjectId};
 use crate::spec::{AppKind, Spec, SyncMode};
 use crate::tree;
 

@@ -7,8 +7,7 @@ use super::proposal::Proposal;
 use super::survey::{Survey, Synced, environment_of_values, folder};
 use crate::inventory::crossplane::XRD;
 use crate::inventory::{App, IN_CLUSTER, Object};
-use crate::platform::ProjectId;
-use crate::platform::layout::Layout;
+use crate::platform::{Layout, PartId, ProjectId};
 use crate::spec::Spec;
 use crate::tree;
 
@@ -59,7 +58,7 @@ fn environment(survey: &Survey, spec: &Spec, name: &str, evidence: Evidence) -> 
     if is_infrastructure {
         let is_protected = app.is_automated() && !app.prunes();
         proposal.set(format!("{key}.protect"), is_protected.then_some(true), app.object.path());
-        proposal.place_app(&Layout::of(spec).infrastructure(name), app);
+        proposal.place_app(&Layout::of(spec).place(PartId::Infrastructure(name)), app);
         proposal.join_project(ProjectId::Infrastructure(name), app);
     }
     clusters(survey, &mut proposal, name);

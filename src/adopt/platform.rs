@@ -9,8 +9,7 @@ use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{Object, PinKind};
 use crate::names::Branch;
 use crate::pins::{ARGOCD, ARGOCD_CHART, CROSSPLANE};
-use crate::platform::layout::{Layout, Place};
-use crate::platform::{PartId, ProjectId};
+use crate::platform::{Layout, PartId, Place, ProjectId};
 use crate::spec::{Install, RepoUrl, Scope, Spec};
 use crate::tree;
 
@@ -74,7 +73,7 @@ pub fn root(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let mut tree = Proposal::default();
     let layout = Layout::of(spec);
     let (top, file) = (survey.root, survey.root.object.path());
-    let mut root = layout.root();
+    let mut root = layout.place(PartId::Root);
     match survey.folder_of_children(top) {
         Some(children) => {
             tree.place(&root, &top.object, Some(children));
@@ -91,7 +90,7 @@ pub fn root(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
         Some(parent) => {
             let usual = Place {
                 file: root.inside("crossplane-bootstrap.yaml"),
-                ..layout.crossplane_bootstrap()
+                ..layout.place(PartId::CrossplaneBootstrap)
             };
             tree.place(&usual, &parent.object, survey.folder_of_children(parent));
         }
@@ -127,11 +126,11 @@ pub fn argocd(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     }
     let layout = Layout::of(spec);
     if let Some(app) = app {
-        proposal.place_app(&layout.argocd(), app);
+        proposal.place_app(&layout.place(PartId::ArgoCd), app);
         proposal.join_project(ProjectId::ArgoCd, app);
     } else {
-        let folder =
-            Some(tree::parent(file)).filter(|it| *it != layout.argocd().path && !it.is_empty());
+        let folder = Some(tree::parent(file))
+            .filter(|it| *it != layout.place(PartId::ArgoCd).path && !it.is_empty());
         proposal.set("layout.argocd.path", folder, file);
         // The project `default` allows everything. Another may not allow Argo CD's install.
         if survey.root.project.as_deref() == Some("default") {
@@ -158,7 +157,7 @@ pub fn crossplane(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     }
     let Some((app, _)) = survey.installer(CHARTS) else { return vec![secret] };
     let mut place = Proposal::default();
-    place.place_app(&layout.crossplane(), app);
+    place.place_app(&layout.place(PartId::Crossplane), app);
     let namespace =
         app.destination.namespace.as_deref().filter(|it| *it != spec.crossplane.namespace());
     vec![secret, place, Proposal::of("crossplane.namespace", namespace, app.object.path())]
@@ -169,7 +168,7 @@ pub fn functions(survey: &Survey, spec: &Spec) -> Vec<Proposal> {
     let functions = || survey.of_kind("Function").filter(|it| it.object.package().is_some());
     let Some(first) = functions().next() else { return Vec::new() };
     let mut manager = Proposal::default();
-    let application = manager.place_manager(layout.functions(), first);
+    let application = manager.place_manager(layout.place(PartId::Functions), first);
     let propose = |function: &Object| {
         let (package, file) = (function.package()?, function.path());
         let name = package.name.strip_prefix("function-")?;

@@ -7,8 +7,7 @@ use super::survey::{Synced, folder};
 use crate::catalog::Version;
 use crate::catalog::releases::Releases;
 use crate::inventory::{App, FileNode, Object, Pin};
-use crate::platform::ProjectId;
-use crate::platform::layout::Place;
+use crate::platform::{Place, ProjectId};
 
 #[derive(Clone, Serialize)]
 pub struct Inference {

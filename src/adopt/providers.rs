@@ -7,7 +7,7 @@ use super::proposal::Proposal;
 use super::survey::{Survey, Synced, commonest};
 use crate::catalog::{self, AccountFacts, Cloud, Version, releases};
 use crate::inventory::crossplane::Package;
-use crate::platform::layout::{Layout, Place};
+use crate::platform::{Layout, PartId, Place, ProviderId};
 use crate::spec::{DEFAULT_CONFIG, Spec, WILDCARD};
 use crate::yaml::{self, Node};
 
@@ -64,14 +64,16 @@ fn family(survey: &Survey, spec: &Spec, cloud: Cloud) -> Option<Proposal> {
     let version = version.filter(|it| it.exact().is_some() && Some(it) != usual.as_ref());
     proposal.set(format!("versions.{}", cloud.pin()), version, file);
 
-    let application = proposal.place_manager(layout.providers(cloud), first.synced);
+    let application = proposal
+        .place_manager(layout.place(PartId::Providers(ProviderId::Cloud(cloud))), first.synced);
     place_members(&mut proposal, cloud, &members, |package| {
         layout.package(&application, &registry, package)
     });
     if let Some(&config) = survey.configs(spec, cloud).first() {
-        let file =
-            proposal.place_manager(layout.provider_configs(cloud), config).inside("default.yaml");
-        let usual = Place { file, ..layout.provider_config(cloud, DEFAULT_CONFIG) };
+        let file = proposal
+            .place_manager(layout.place(PartId::ProviderConfigs(ProviderId::Cloud(cloud))), config)
+            .inside("default.yaml");
+        let usual = Place { file, ..layout.place(PartId::ProviderConfig(cloud, DEFAULT_CONFIG)) };
         proposal.place(&usual, config.object, None);
         // Without these the cloud cannot be in the spec at all.
         let needed = |facts: &'static AccountFacts| {

@@ -1,9 +1,14 @@
 //! What Argo CD's versions understand and ship.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
 
 use super::releases::{self, ARGOCD_CHART};
 use super::{Series, Version};
+use crate::words::Words;
+use crate::yaml;
 
 pub const CHARTS: &str = "https://argoproj.github.io/argo-helm";
 pub const CHART: &str = "argo-cd";
@@ -22,98 +27,48 @@ pub const PROJECT_KIND_NAMES_SINCE: Series = (3, 3);
 pub const APPLICATION_PRUNE_OPTIONS_SINCE: Series = (3, 4);
 pub const QPS_PARAMETER_SINCE: Series = (3, 4);
 
-/// The minor versions of Kubernetes that upstream tests each series of Argo CD with.
-pub const TESTED_KUBERNETES: [(Series, RangeInclusive<u64>); 8] = [
-    ((2, 12), 26..=29),
-    ((3, 0), 29..=32),
-    ((3, 1), 31..=34),
-    ((3, 2), 31..=34),
-    ((3, 3), 32..=35),
-    ((3, 4), 32..=35),
-    ((3, 5), 33..=36),
-    ((3, 6), 34..=37),
-];
+pub static FACTS: LazyLock<Facts> =
+    LazyLock::new(|| yaml::read_built_in(include_str!("../../templates/catalog/argocd.yaml")));
 
-/// Releases that upstream warns against, and why.
-pub const WITHDRAWN: [(&str, &str); 3] = [
-    ("v2.14.0", "its manifests name an image that does not exist"),
-    ("v3.3.0", "it cannot manage its own install"),
-    ("v3.3.1", "it cannot manage its own install"),
-];
+/// The file explains each key.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Facts {
+    pub series: Vec<SeriesFacts>,
+    pub withdrawn: BTreeMap<String, String>,
+    pub known_hosts: Words,
+    pub default_exclusions: Vec<Exclusion>,
+    public_chart_hosts: Words,
+}
 
-/// The first patch of each series that is free of the security holes published up to November 2026.
-/// Older series got no such patch.
-const FIRST_SAFE_PATCHES: [&str; 3] = ["v3.4.15", "v3.5.9", "v3.6.3"];
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct SeriesFacts {
+    pub series: Version,
+    first_chart: Version,
+    /// The oldest and the newest minor version.
+    pub kubernetes: Option<[u64; 2]>,
+    first_safe: Option<Version>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exclusion {
+    groups: Vec<String>,
+    pub kinds: Vec<String>,
+}
 
 pub fn has_published_holes(version: &Version) -> bool {
-    let mut safe = FIRST_SAFE_PATCHES.into_iter().map(Version::new);
+    let mut safe = FACTS.series.iter().filter_map(|facts| facts.first_safe.as_ref());
     safe.find(|first| first.series() >= version.series())
         .is_some_and(|first| first.is_above(version))
 }
 
-/// The SSH servers whose host keys Argo CD ships.
-pub const KNOWN_HOSTS: [&str; 6] = [
-    "github.com",
-    "[ssh.github.com]:443",
-    "gitlab.com",
-    "bitbucket.org",
-    "ssh.dev.azure.com",
-    "vs-ssh.visualstudio.com",
-];
-
-/// The API groups and kinds in `resource.exclusions` as shipped, which any patch of it replaces.
-pub const DEFAULT_EXCLUSIONS: [(&[&str], &[&str]); 7] = [
-    (&["", "discovery.k8s.io"], &["Endpoints", "EndpointSlice"]),
-    (&["coordination.k8s.io"], &["Lease"]),
-    (
-        &["authentication.k8s.io", "authorization.k8s.io"],
-        &[
-            "SelfSubjectReview",
-            "TokenReview",
-            "LocalSubjectAccessReview",
-            "SelfSubjectAccessReview",
-            "SelfSubjectRulesReview",
-            "SubjectAccessReview",
-        ],
-    ),
-    (&["certificates.k8s.io"], &["CertificateSigningRequest"]),
-    (&["cert-manager.io"], &["CertificateRequest"]),
-    (&["cilium.io"], &["CiliumIdentity", "CiliumEndpoint", "CiliumEndpointSlice"]),
-    (
-        &["kyverno.io", "reports.kyverno.io", "wgpolicyk8s.io"],
-        &[
-            "PolicyReport",
-            "ClusterPolicyReport",
-            "EphemeralReport",
-            "ClusterEphemeralReport",
-            "AdmissionReport",
-            "ClusterAdmissionReport",
-            "BackgroundScanReport",
-            "ClusterBackgroundScanReport",
-            "UpdateRequest",
-        ],
-    ),
-];
-
-/// The first version of the Helm chart that is known to install each series.
-const FIRST_CHARTS: [(Series, &str); 10] = [
-    ((2, 12), "7.4.0"),
-    ((2, 13), "7.7.0"),
-    ((2, 14), "7.8.0"),
-    ((3, 0), "8.0.0"),
-    ((3, 1), "8.3.0"),
-    ((3, 2), "9.1.0"),
-    ((3, 3), "9.4.0"),
-    ((3, 4), "9.5.12"),
-    ((3, 5), "10.3.3"),
-    ((3, 6), "10.19.1"),
-];
-
 /// The series that a chart version installs, at least.
 pub fn series_of_chart(chart: &Version) -> Series {
     let reached = |first: &Version| chart.series() >= first.series() && !first.is_above(chart);
-    let mut charts = FIRST_CHARTS.into_iter();
-    charts.rfind(|(_, first)| reached(&Version::new(*first))).map_or((2, 11), |(series, _)| series)
+    let newest = FACTS.series.iter().rfind(|facts| reached(&facts.first_chart));
+    newest.map_or((2, 11), |facts| facts.series.series())
 }
 
 /// The newest known chart that installs nothing newer than `series`.
@@ -126,19 +81,6 @@ pub fn chart_from(series: Series) -> Option<Version> {
     releases::of(ARGOCD_CHART).iter().find(|chart| series_of_chart(chart) >= series)
 }
 
-/// The endings of hosts that serve charts to everyone, and have no private ones.
-const PUBLIC_CHART_HOSTS: [&str; 8] = [
-    ".github.io",
-    "charts.bitnami.com",
-    "charts.crossplane.io",
-    "charts.external-secrets.io",
-    "charts.jetstack.io",
-    "helm.cilium.io",
-    "helm.releases.hashicorp.com",
-    "registry.k8s.io",
-];
-
 pub fn may_be_private(chart_repo: &str) -> bool {
-    let host = chart_repo.split('/').nth(2).unwrap_or_default();
-    !PUBLIC_CHART_HOSTS.iter().any(|public| host.ends_with(public))
+    !FACTS.public_chart_hosts.any_ends(chart_repo.split('/').nth(2).unwrap_or_default())
 }

@@ -1,4 +1,4 @@
-//! Terraform's state backends, as `backends.yaml` lists them.
+//! Terraform's state backends, as `terraform-backends.yaml` lists them.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -23,7 +23,8 @@ impl BackendFacts {
 }
 
 pub fn named(kind: &str) -> Option<&'static BackendFacts> {
-    static ALL: LazyLock<BTreeMap<String, BackendFacts>> =
-        LazyLock::new(|| crate::yaml::read_built_in(include_str!("backends.yaml")));
+    static ALL: LazyLock<BTreeMap<String, BackendFacts>> = LazyLock::new(|| {
+        crate::yaml::read_built_in(include_str!("../../templates/catalog/terraform-backends.yaml"))
+    });
     ALL.get(kind)
 }

@@ -41,6 +41,9 @@ struct Facts {
     group: String,
     namespaced_group: String,
     namespaced_since: u64,
+    /// The managed resources of its main package.
+    #[serde(default)]
+    kinds: Vec<String>,
     accounts: Option<AccountFacts>,
     /// Only a provider family has any. Each is a package of its own.
     services: Option<Services>,
@@ -174,6 +177,13 @@ impl Cloud {
     pub fn group(self, namespaced: bool) -> String {
         let facts = self.facts();
         if namespaced { &facts.namespaced_group } else { &facts.group }.clone()
+    }
+
+    /// All its managed resources without namespaces, as patterns of the form `Kind.group`.
+    pub fn cluster_scoped_kinds(self) -> Vec<String> {
+        let own = self.facts().kinds.iter().map(String::as_str);
+        let kinds = own.chain(self.is_family().then_some("*.*"));
+        kinds.map(|kind| format!("{kind}.{}", self.group(false))).collect()
     }
 
     /// The package that owns the ProviderConfigs.

@@ -1,4 +1,4 @@
-//! The kinds and API versions in `dropped.yaml`, which providers have stopped serving.
+//! The kinds and API versions in `dropped-kinds.yaml`, which providers have stopped serving.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,8 +7,9 @@ use serde::Deserialize;
 
 use crate::words::Words;
 
-static STEPS: LazyLock<Vec<Step>> =
-    LazyLock::new(|| crate::yaml::read_built_in(include_str!("dropped.yaml")));
+static STEPS: LazyLock<Vec<Step>> = LazyLock::new(|| {
+    crate::yaml::read_built_in(include_str!("../../templates/catalog/dropped-kinds.yaml"))
+});
 
 /// From the end of one major version into the next.
 #[derive(Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::names::VersionText;
 
@@ -10,7 +10,7 @@ use crate::names::VersionText;
 pub type Series = (u64, u64);
 
 /// An exact version, or else a floating tag, a range or a digest, which is only ever text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(transparent)]
 pub struct Version(String);
 

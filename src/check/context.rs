@@ -2,16 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use crate::error::Result;
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
 use crate::inventory::Origin;
+use crate::platform::Platform;
 use crate::repo::GitFacts;
 use crate::spec::{self, Spec, SpecFile};
 use crate::tree::{self, Tree};
 
 pub struct Context {
     pub origin: Origin,
-    /// `None` where the repository has no spec.
-    pub(super) spec: Option<Result<Spec>>,
+    /// `None` where the repository has no valid spec.
+    pub(super) spec: Option<Spec>,
+    /// With the spec's own `catalogs`, if they can be read.
+    pub(super) catalog: Catalog,
+    /// Why `regenerate` would refuse the spec or one of its catalogs.
+    pub(super) spec_error: Option<Error>,
     /// The branches that the tree may stand for, besides the usual default ones.
     branches: Vec<String>,
     /// What exists although the tree lacks it: symlinks to folders, submodules, and files outside
@@ -34,13 +40,26 @@ impl Context {
             None => git.prefix.clone(),
         };
         let branches = text("repo.branch").into_iter().chain(git.branch.clone()).collect();
-        Self {
+        let mut context = Self {
             origin: Origin { urls, prefix },
-            spec: file.map(|file| file?.parse()),
+            spec: None,
+            catalog: Catalog::built_in().clone(),
+            spec_error: None,
             branches,
             unread: submodules(tree),
             earlier: Vec::new(),
-        }
+        };
+        let read = |file: SpecFile| context.read_spec(&file, tree).map_err(|it| file.locate(it));
+        context.spec_error = file.and_then(|file| file.and_then(read).err());
+        context
+    }
+
+    /// Keeps as much as can be read.
+    fn read_spec(&mut self, file: &SpecFile, tree: &Tree) -> Result<()> {
+        let spec = self.spec.insert(file.parse()?);
+        self.catalog = Catalog::with(&spec.catalogs, tree)?;
+        let unknown = Platform::new(spec, &self.catalog)?.unknown_parts().into_iter().next();
+        unknown.map_or(Ok(()), |part| Err(part.error))
     }
 
     pub fn with_unread(mut self, paths: impl IntoIterator<Item = String>) -> Self {

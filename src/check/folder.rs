@@ -27,7 +27,7 @@ pub fn read(dir: &Path, urls: &[String]) -> Result<(Tree, Context)> {
 /// The cluster most likely runs the commit at which HEAD left the branch that Argo CD follows. On
 /// that branch it runs HEAD, or HEAD's parent if a pipeline is checking what was just pushed.
 fn deployed_revisions(history: &History, context: &Context) -> Vec<String> {
-    let stated = context.spec.iter().flatten().map(|spec| &*spec.repo.branch);
+    let stated = context.spec.iter().map(|spec| &*spec.repo.branch);
     let fork = stated.chain(["main", "master"]).find_map(|branch| history.fork_point(branch));
     match fork.filter(|fork| Some(fork.as_str()) != history.head()) {
         Some(fork) => vec![fork],

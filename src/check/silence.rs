@@ -18,7 +18,7 @@ pub struct Silencer<'a> {
 
 impl<'a> Silencer<'a> {
     pub fn new(files: &'a Files, context: &'a Context) -> Self {
-        let ignored = context.spec.iter().flatten().flat_map(|spec| &spec.check.ignore);
+        let ignored = context.spec.iter().flat_map(|spec| &spec.check.ignore);
         let entries = ignored.filter_map(|entry| match &entry.path {
             Some(pattern) => {
                 Some((&*entry.rule, Some(glob(pattern.trim_end_matches('/'), false)?)))

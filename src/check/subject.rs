@@ -64,7 +64,7 @@ impl<'a> Subject<'a> {
 
     /// The spec, in a repository that has a valid one.
     pub fn spec(&self) -> Option<&'a Spec> {
-        self.context.spec.as_ref()?.as_ref().ok()
+        self.context.spec.as_ref()
     }
 
     /// Whether `file` is a kustomization, or a resource or a patch of one.

@@ -95,7 +95,7 @@ impl<'p> Status<'p> {
                     status.edited.extend(places)
                 }
                 // A write-once file that the user's own files make needless may never have been written.
-                None if plan.rendered.seeds.get(path).is_none_or(|unless| unless == path) => {
+                None if plan.rendered.write_once.get(path).is_none_or(|unless| unless == path) => {
                     status.deleted.push(path)
                 }
                 _ => {}

@@ -1,6 +1,6 @@
 //! Which Kubernetes suits which Argo CD.
 
-use crate::catalog::argocd::TESTED_KUBERNETES;
+use crate::catalog::argocd::FACTS;
 use crate::catalog::{Series, Version};
 use crate::error::{Error, Result};
 use crate::spec::{Restriction, Spec};
@@ -29,19 +29,19 @@ pub fn check(
         .hint("raise Argo CD with `planewright upgrade --major`, or use an older cluster"));
     }
     // A series that is not listed needs at least what the one before it did.
-    let Some((listed, tested)) = TESTED_KUBERNETES.iter().rfind(|(series, _)| *series <= argocd)
+    let tested = FACTS.series.iter().filter_map(|it| Some((it.series.series(), it.kubernetes?)));
+    let Some((listed, [oldest, newest])) = tested.rev().find(|(series, _)| *series <= argocd)
     else {
         return Ok(None);
     };
-    let (oldest, newest) = (tested.start(), tested.end());
     let name = format!("Argo CD {}.{}", listed.0, listed.1);
-    if minor < *oldest {
+    if minor < oldest {
         return Err(Error::environment(format!(
             "Kubernetes 1.{minor} is too old: since {name}, the oldest tested is 1.{oldest}"
         ))
         .hint("upgrade the cluster, or pin an older Argo CD with `regenerate --pin`"));
     }
-    Ok((*listed == argocd && minor > *newest).then(|| {
+    Ok((listed == argocd && minor > newest).then(|| {
         format!("{name} is tested with Kubernetes 1.{oldest} to 1.{newest}, and this is 1.{minor}")
     }))
 }

@@ -7,11 +7,12 @@ use crate::check::{self, Finding, Severity};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
+use crate::platform::{self, Layout, PartId, credentials::Credential};
 use crate::spec::Spec;
-use crate::spec::layout::Layout;
 
 pub struct Platform {
     pub spec: Spec,
+    pub credentials: Vec<Credential>,
     /// The platform's folder, or `.` if that is the current one.
     pub(super) dir: PathBuf,
     pub(super) origin: Origin,
@@ -37,20 +38,23 @@ impl Platform {
     pub fn read() -> Result<Self> {
         let dir = Project::find()?;
         let project = Project::read(&dir)?;
-        let spec = project.spec_file()?.parse()?;
+        let file = project.spec_file()?;
+        let (spec, catalog) = (file.parse()?, project.catalog(&file)?);
+        let parts = platform::Platform::new(&spec, &catalog).map_err(|error| file.locate(error))?;
+        let credentials = parts.credentials;
         let mut faults = check::folder(&dir, &[])?.findings;
         faults.retain(|finding| finding.severity == Severity::Error);
 
         let (files, origin) = (Files::parse(&project.files), project.origin(&spec));
         let inventory = Inventory::of(&files, &origin);
-        let folder = Layout::of(&spec).argocd().path;
+        let folder = Layout::of(&spec).place(PartId::ArgoCd).path;
         let install = Install::find(&inventory, &folder);
         let host_key = format!("{} ", spec.repo.url.known_host());
         let trusts_host = files.under(&folder).any(|file| file.text.contains(&host_key));
         let root = Root::find(&inventory, &spec)?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == dir);
         let dir = if is_here { PathBuf::from(".") } else { dir };
-        Ok(Self { spec, dir, origin, install, root, trusts_host, faults })
+        Ok(Self { spec, credentials, dir, origin, install, root, trusts_host, faults })
     }
 
     /// Argo CD's namespace.
@@ -66,7 +70,7 @@ impl Platform {
 
 impl Root {
     fn find(inventory: &Inventory, spec: &Spec) -> Result<Self> {
-        let place = Layout::of(spec).root();
+        let place = Layout::of(spec).place(PartId::Root);
         let in_file = inventory.apps.iter().filter(|app| app.object.path() == place.file);
         let app = in_file.min_by_key(|app| app.name != place.name).ok_or_else(|| {
             Error::input(format!("{} has no root Application", place.file))

@@ -8,9 +8,8 @@ use super::{KubeContext, Kubectl, Platform, compatibility, remote};
 use crate::catalog::Version;
 use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
-use crate::platform::PartId;
 use crate::platform::credentials;
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::text::shell_word;
 
 /// Checks go on after a problem, so that the user hears of all at once.

@@ -9,9 +9,9 @@ use super::Project;
 use super::sides::Sides;
 use crate::inventory::{Files, Inventory};
 use crate::merge::{Note, same_content};
+use crate::platform::{Layout, PartId, ProjectId};
 use crate::render::Rendered;
 use crate::spec::Spec;
-use crate::spec::layout::Layout;
 use crate::text;
 use crate::tree::{self, Changes, Tree};
 
@@ -79,7 +79,7 @@ impl Absent {
     ) {
         let layout = Layout::of(spec);
         for environment in spec.environments.keys() {
-            let application = layout.infrastructure(environment);
+            let application = layout.place(PartId::Infrastructure(environment));
             let has_manifests =
                 tree::under(&project.files, &application.path).any(|(path, _)| Files::reads(path));
             if has_manifests || !self.0.contains(&application.file) {
@@ -90,8 +90,7 @@ impl Absent {
             if first.is_none_or(|(path, _)| is_synced(project, spec, changes, path)) {
                 continue;
             }
-            let its_project =
-                layout.project(crate::platform::ProjectId::Infrastructure(environment));
+            let its_project = layout.place(PartId::Project(ProjectId::Infrastructure(environment)));
             for file in [application.file, its_project.file] {
                 let content = rendered.files.get(&file).filter(|_| self.0.contains(&file));
                 changes.extend(content.map(|content| (file.clone(), Some(content.clone()))));

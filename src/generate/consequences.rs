@@ -2,8 +2,7 @@
 
 use super::{Effect, FileChange, Review, unprotected};
 use crate::guard::Leftover;
-use crate::platform::layout::Layout;
-use crate::platform::{PartId, ProjectId};
+use crate::platform::{Layout, PartId, ProjectId};
 use crate::tree::{self, Tree};
 use crate::{text, yaml};
 

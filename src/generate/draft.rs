@@ -44,11 +44,11 @@ pub fn draft(
     let mut sides = Sides::new(project, &rendered.files, found);
     sides.edit(request.edits.clone());
     sides.repin(&manifests, &pins);
-    sides.keep_write_once(&rendered.seeds, project.changes_scope(&spec), spec.repo.prefix());
+    sides.keep_write_once(&rendered.write_once, project.changes_scope(&spec), spec.repo.prefix());
     let restored = sides.restore(&request.restore, &rendered.files)?;
     let absent = Absent::find(project, &sides);
     let mut recalled =
-        sides.recall(|path| request.is_addition || rendered.seeds.contains_key(path));
+        sides.recall(|path| request.is_addition || rendered.write_once.contains_key(path));
     advice.extend(absent.spare_gitignore(&sides, &mut recalled.base));
     let overrides = OverrideCharts::new(&sides);
     let mut decisions = Decisions::default();

@@ -6,7 +6,7 @@
 use super::Review;
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{Files, Inventory, Object};
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::{guard, text, yaml};
 
 /// A note for each manifest and Composition whose resources would still be deleted with their objects.
@@ -14,7 +14,7 @@ pub fn notes(review: &Review) -> Vec<String> {
     let (plan, project) = (review.plan, review.project);
     let layout = Layout::of(&plan.spec);
     let was_pruned = |environment: &str| {
-        let file = plan.base.get(&layout.infrastructure(environment).file);
+        let file = plan.base.get(&layout.place(PartId::Infrastructure(environment)).file);
         let documents = file.map(|file| yaml::documents_in(file)).unwrap_or_default();
         let prune = documents.first().and_then(|it| it.at("spec.syncPolicy.automated.prune"));
         prune.is_some_and(yaml::Node::is_true)
@@ -32,7 +32,8 @@ pub fn notes(review: &Review) -> Vec<String> {
         true => "managementPolicies: [Observe, Create, Update, LateInitialize]",
         false => "deletionPolicy: Orphan",
     };
-    let applications: Vec<String> = names.iter().map(|it| layout.infrastructure(it).name).collect();
+    let applications: Vec<String> =
+        names.iter().map(|it| layout.place(PartId::Infrastructure(it)).name).collect();
     let apps = inventory.apps.iter().filter(|app| applications.contains(&app.name));
     let objects: Vec<&Object> =
         apps.flat_map(|app| &app.objects).map(|managed| &managed.object).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::catalog::argocd::DEFAULT_EXCLUSIONS;
+use crate::catalog::argocd;
 use crate::inventory::Object;
 use crate::yaml;
 
@@ -43,7 +43,7 @@ pub fn drop_default_exclusions(settings: Option<&mut Value>) {
     let Some(Ok(documents)) = written.as_str().map(yaml::parse_embedded) else { return };
     let is_default = |entry: &&yaml::Node| {
         let kinds = || entry.items_at("kinds").iter().filter_map(yaml::Node::text);
-        DEFAULT_EXCLUSIONS.iter().any(|(_, default)| kinds().eq(default.iter().copied()))
+        argocd::FACTS.default_exclusions.iter().any(|default| kinds().eq(&default.kinds))
     };
     let entries = documents.iter().flat_map(yaml::Node::items);
     *written = entries.filter(|entry| !is_default(entry)).map(yaml::Node::to_json).collect();

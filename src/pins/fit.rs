@@ -70,9 +70,7 @@ fn check_choice(slot: &Slot, pin: &Pin, advice: &mut Vec<String>) -> Result<()> 
             format!("use {newest}, or a newer planewright"),
         );
     }
-    if let Some((_, why)) =
-        argocd::WITHDRAWN.iter().find(|(it, _)| name == ARGOCD && *it == version.as_str())
-    {
+    if let Some(why) = argocd::FACTS.withdrawn.get(version.as_str()).filter(|_| name == ARGOCD) {
         return refuse(&format!("is to be avoided: {why}"), "use a later patch of it".to_owned());
     }
     if name == ARGOCD && argocd::has_published_holes(version) {

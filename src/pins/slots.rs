@@ -7,8 +7,7 @@ use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Wanted, override_pin};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, argocd};
 use crate::error::{Error, Result};
-use crate::platform::layout::Layout;
-use crate::platform::{Package, Part, PartId, Platform, ProviderId};
+use crate::platform::{Layout, Package, Part, PartId, Platform, ProviderId};
 use crate::spec::{AppKind, Install, Spec};
 use crate::{text, tree};
 

@@ -7,9 +7,11 @@ use serde::Serialize;
 
 use super::accounts::{Accounts, SecretRef};
 use super::clouds;
+use super::id::{PartId, ProviderId};
+use super::parts::Part;
 use crate::catalog::Cloud;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
-use crate::spec::{RepoAuth, Spec, Store, StoreAuth, Terraform};
+use crate::spec::{RepoAuth, Spec, Store, StoreAuth};
 
 pub const GIT_CREDENTIALS_SECRET: &str = "git-credentials";
 pub const GIT_CREDENTIALS_KEY: &str = ".git-credentials";
@@ -100,31 +102,27 @@ pub fn by_secret<'c>(all: impl IntoIterator<Item = &'c Credential>) -> Vec<Vec<&
     secrets.into_values().collect()
 }
 
-pub fn credentials(spec: &Spec) -> Vec<Credential> {
-    let mut fetchable = of_clouds(spec);
-    if spec.clouds.terraform.as_ref().is_some_and(Terraform::reads_git_credentials) {
-        let (key, purpose) = (Some(GIT_CREDENTIALS_KEY), "access to private Terraform modules");
-        fetchable.push(Credential::new(
-            GIT_CREDENTIALS_SECRET,
-            spec.crossplane.namespace(),
-            key,
-            Format::GitCredentials,
-            purpose,
-        ));
+/// What each part needs. Those that no store can supply come first, since they open Git and the store.
+pub(super) fn of_parts(spec: &Spec, accounts: &Accounts, parts: &[Part]) -> Vec<Credential> {
+    let (mut first, mut fetchable, mut sso) = (Vec::new(), Vec::new(), None);
+    for part in parts {
+        match part.id {
+            PartId::Root => first.extend(of_repository(spec)),
+            PartId::SecretStore => first.extend(of_store(spec)),
+            PartId::ArgoCd => sso = of_single_sign_on(spec),
+            PartId::ProviderConfigs(ProviderId::Cloud(Cloud::Terraform)) => {
+                fetchable.extend(of_modules(spec).into_iter().chain(of_state(spec)));
+            }
+            PartId::ProviderConfigs(ProviderId::Cloud(cloud)) => {
+                add_accounts(accounts, cloud, &mut fetchable);
+            }
+            _ => {}
+        }
     }
-    fetchable.extend(of_state(spec));
-    if spec.argocd.sso.is_some() {
-        fetchable.push(Credential {
-            labels: IndexMap::from([("app.kubernetes.io/part-of", "argocd")]),
-            ..Credential::new(
-                SSO_SECRET,
-                spec.argocd.namespace(),
-                Some(SSO_KEY),
-                Format::Token,
-                "the single sign-on client's secret",
-            )
-        });
-    }
+    // One for each key, however many accounts read it.
+    let mut seen = HashSet::new();
+    fetchable.retain(|it| seen.insert((it.namespace.clone(), it.secret.clone(), it.key.clone())));
+    fetchable.extend(sso);
     if let Some(secrets) = &spec.secrets {
         for credential in &mut fetchable {
             let key = format!("{}-{}", spec.name, credential.name).replace('.', "-");
@@ -135,12 +133,13 @@ pub fn credentials(spec: &Spec) -> Vec<Credential> {
             });
         }
     }
-    of_repository(spec).into_iter().chain(of_store(spec)).chain(fetchable).collect()
+    [first, fetchable].concat()
 }
 
 /// A sentence on each account that would read another cloud's credentials.
 pub fn clashes(spec: &Spec) -> Vec<String> {
-    let all = of_accounts(spec);
+    let (accounts, mut all) = (Accounts::of(spec), Vec::new());
+    Cloud::all().for_each(|cloud| add_accounts(&accounts, cloud, &mut all));
     let clash = |credential: &Credential| {
         let first = all.iter().find(|it| it.place() == credential.place())?;
         let (secret, key) = (&first.secret, first.key.as_ref()?);
@@ -155,35 +154,37 @@ pub fn clashes(spec: &Spec) -> Vec<String> {
     all.iter().filter_map(clash).collect()
 }
 
-/// One for each key, however many accounts read it.
-fn of_clouds(spec: &Spec) -> Vec<Credential> {
-    let (all, mut seen) = (of_accounts(spec), HashSet::new());
-    all.iter().filter(|it| seen.insert(it.place())).cloned().collect()
+fn add_accounts(accounts: &Accounts, cloud: Cloud, credentials: &mut Vec<Credential>) {
+    let Some(format) = clouds::credentials_format(cloud) else { return };
+    for owned in accounts.all(cloud) {
+        let Some(SecretRef { name: secret, namespace, key }) = owned.secret() else { continue };
+        let (suffix, purpose) = match owned.environment {
+            Some(it) => (format!("{cloud}-{it}"), format!("the {} account of {it}", cloud.title())),
+            None => (cloud.to_string(), format!("the {} account", cloud.title())),
+        };
+        let is_taken = credentials.iter().any(|listed| listed.name == secret);
+        let name = if is_taken { format!("{secret}-{suffix}") } else { secret.clone() };
+        credentials.push(Credential {
+            secret,
+            environment: owned.environment.map(str::to_owned),
+            ..Credential::new(&name, &namespace, Some(&key), format, purpose)
+        });
+    }
 }
 
-fn of_accounts(spec: &Spec) -> Vec<Credential> {
-    let accounts = Accounts::of(spec);
-    let mut credentials: Vec<Credential> = Vec::new();
-    for cloud in Cloud::all() {
-        let Some(format) = clouds::credentials_format(cloud) else { continue };
-        for owned in accounts.all(cloud) {
-            let Some(SecretRef { name: secret, namespace, key }) = owned.secret() else { continue };
-            let (suffix, purpose) = match owned.environment {
-                Some(it) => {
-                    (format!("{cloud}-{it}"), format!("the {} account of {it}", cloud.title()))
-                }
-                None => (cloud.to_string(), format!("the {} account", cloud.title())),
-            };
-            let is_taken = credentials.iter().any(|listed| listed.name == secret);
-            let name = if is_taken { format!("{secret}-{suffix}") } else { secret.clone() };
-            credentials.push(Credential {
-                secret,
-                environment: owned.environment.map(str::to_owned),
-                ..Credential::new(&name, &namespace, Some(&key), format, purpose)
-            });
-        }
-    }
-    credentials
+fn of_modules(spec: &Spec) -> Option<Credential> {
+    spec.clouds.terraform.as_ref().filter(|terraform| terraform.reads_git_credentials())?;
+    let (namespace, key) = (spec.crossplane.namespace(), Some(GIT_CREDENTIALS_KEY));
+    let purpose = "access to private Terraform modules";
+    Some(Credential::new(GIT_CREDENTIALS_SECRET, namespace, key, Format::GitCredentials, purpose))
+}
+
+fn of_single_sign_on(spec: &Spec) -> Option<Credential> {
+    let (namespace, purpose) = (spec.argocd.namespace(), "the single sign-on client's secret");
+    spec.argocd.sso.as_ref().map(|_| Credential {
+        labels: IndexMap::from([("app.kubernetes.io/part-of", "argocd")]),
+        ..Credential::new(SSO_SECRET, namespace, Some(SSO_KEY), Format::Token, purpose)
+    })
 }
 
 /// Terraform's `azurerm` backend cannot read the Azure account's Secret.

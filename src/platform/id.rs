@@ -156,19 +156,32 @@ impl PartId<'_> {
     }
 }
 
-impl ProjectId<'_> {
-    pub fn usual_name(self) -> String {
+impl<'a> ProjectId<'a> {
+    /// The start of its usual name, and the name of its template.
+    pub fn purpose(self) -> &'static str {
         match self {
-            Self::Root => "root".to_owned(),
-            Self::Default => "default".to_owned(),
-            Self::ArgoCd => "argocd".to_owned(),
-            Self::Crossplane => "crossplane".to_owned(),
-            Self::AdmissionPolicies => "admission-policies".to_owned(),
-            Self::Secrets => "secrets".to_owned(),
-            Self::Platform => "platform".to_owned(),
-            Self::Infrastructure(environment) => format!("infrastructure-{environment}"),
-            Self::Apps(environment) => format!("apps-{environment}"),
+            Self::Root => "root",
+            Self::Default => "default",
+            Self::ArgoCd => "argocd",
+            Self::Crossplane => "crossplane",
+            Self::AdmissionPolicies => "admission-policies",
+            Self::Secrets => "secrets",
+            Self::Platform => "platform",
+            Self::Infrastructure(_) => "infrastructure",
+            Self::Apps(_) => "apps",
         }
+    }
+
+    pub fn usual_name(self) -> String {
+        let suffix = self.environment().map(|name| format!("-{name}")).unwrap_or_default();
+        format!("{}{suffix}", self.purpose())
+    }
+
+    pub fn environment(self) -> Option<&'a str> {
+        let (Self::Infrastructure(environment) | Self::Apps(environment)) = self else {
+            return None;
+        };
+        Some(environment)
     }
 }
 

@@ -2,8 +2,7 @@
 //!
 //! None depends on another app, environment, cloud or service: under pruning, a rename is a deletion.
 
-use super::id::{PartId, ProjectId, ProviderId};
-use crate::catalog::Cloud;
+use super::id::{PartId, ProjectId};
 use crate::spec::{AppKind, Placement, Spec, WILDCARD, spelling};
 use crate::tree;
 
@@ -60,7 +59,13 @@ impl<'s> Layout<'s> {
             PartId::Root => self.placed("root", "argocd/root.yaml", "argocd/applications"),
             PartId::Project(project) => {
                 let name = project.usual_name();
-                child(&format!("project-{name}"), "").or_named(name)
+                let place = child(&format!("project-{name}"), "").or_named(name);
+                // The root's own shares its file, so that the two are applied together.
+                if project == ProjectId::Root {
+                    Place { file: parent().file, ..place }
+                } else {
+                    place
+                }
             }
             PartId::ArgoCd => child("argocd", "argocd/install"),
             PartId::CrossplaneBootstrap => {
@@ -184,45 +189,5 @@ impl<'s> Layout<'s> {
     /// A path as Argo CD needs it: from the top of the Git repository.
     pub fn in_repository(self, path: &str) -> String {
         tree::join(self.spec.repo.prefix(), path)
-    }
-}
-
-// SHIM
-impl Layout<'_> {
-    pub fn root(self) -> Place {
-        self.place(PartId::Root)
-    }
-    pub fn argocd(self) -> Place {
-        self.place(PartId::ArgoCd)
-    }
-    pub fn crossplane_bootstrap(self) -> Place {
-        self.place(PartId::CrossplaneBootstrap)
-    }
-    pub fn crossplane(self) -> Place {
-        self.place(PartId::Crossplane)
-    }
-    pub fn functions(self) -> Place {
-        self.place(PartId::Functions)
-    }
-    pub fn providers(self, cloud: Cloud) -> Place {
-        self.place(PartId::Providers(ProviderId::Cloud(cloud)))
-    }
-    pub fn provider_configs(self, cloud: Cloud) -> Place {
-        self.place(PartId::ProviderConfigs(ProviderId::Cloud(cloud)))
-    }
-    pub fn provider_config(self, cloud: Cloud, name: &str) -> Place {
-        self.place(PartId::ProviderConfig(cloud, name))
-    }
-    pub fn infrastructure(self, name: &str) -> Place {
-        self.place(PartId::Infrastructure(name))
-    }
-    pub fn api(self, name: &str) -> Place {
-        self.place(PartId::Api(name))
-    }
-    pub fn renovate(self) -> String {
-        self.place(PartId::Renovate).file
-    }
-    pub fn project(self, project: ProjectId) -> Place {
-        self.place(PartId::Project(project))
     }
 }

@@ -9,7 +9,7 @@ pub mod clouds;
 pub mod credentials;
 pub mod hosting;
 mod id;
-pub mod layout;
+mod layout;
 mod parts;
 mod selection;
 
@@ -24,7 +24,7 @@ use crate::spec::Spec;
 use crate::text;
 use accounts::Accounts;
 use credentials::Credential;
-use layout::Layout;
+pub use layout::{Layout, Place};
 
 pub struct Platform<'s> {
     pub spec: &'s Spec,
@@ -46,7 +46,7 @@ impl<'s> Platform<'s> {
     pub fn new(spec: &'s Spec, catalog: &'s Catalog) -> Result<Self> {
         let (selection, accounts) = (Selection::of(spec, catalog)?, Accounts::of(spec));
         let parts = parts::list(spec, catalog, &selection, &accounts);
-        let credentials = credentials::credentials(spec);
+        let credentials = credentials::of_parts(spec, &accounts, &parts);
         Ok(Self {
             spec,
             catalog,
@@ -56,10 +56,6 @@ impl<'s> Platform<'s> {
             credentials,
             parts,
         })
-    }
-
-    pub fn part(&self, id: PartId) -> Option<&Part<'s>> {
-        self.parts.iter().find(|part| part.id == id)
     }
 
     pub fn unknown_parts(&self) -> Vec<UnknownPart<'s>> {

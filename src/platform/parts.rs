@@ -61,7 +61,7 @@ fn wave(id: PartId, catalog: &Catalog, is_flat: bool) -> i32 {
 }
 
 fn argocd(spec: &Spec) -> Vec<PartId<'static>> {
-    let mut ids = vec![PartId::Root, PartId::Project(ProjectId::Root)];
+    let mut ids = vec![PartId::Project(ProjectId::Root), PartId::Root];
     if spec.restricts(Restriction::DefaultProject) {
         ids.push(PartId::Project(ProjectId::Default));
     }

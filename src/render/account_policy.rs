@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::Application;
 use super::output::Output;
 use crate::catalog::Cloud;
@@ -14,7 +14,7 @@ use crate::platform::{Part, PartId, ProjectId};
 
 /// With a project and an Application of their own, which the root creates in that order. In one that
 /// is running already, the policies could be synced before its project permits them.
-pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (spec, project) = (platform.spec, ProjectId::AdmissionPolicies);
     Application {
         cascades: true,
@@ -24,8 +24,8 @@ pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> 
     spec.clouds.iter().try_for_each(|account| policy(platform, part, account.cloud(), out))
 }
 
-fn policy(platform: &Platform, part: &Part, cloud: Cloud, out: &mut Output) -> Result<()> {
-    let (spec, layout, accounts) = (platform.spec, platform.layout, &platform.accounts);
+fn policy(platform: &Pinned, part: &Part, cloud: Cloud, out: &mut Output) -> Result<()> {
+    let (spec, layout) = (platform.spec, platform.layout);
     // A resource without a namespace shows its environment by its Application or by its claim.
     let origins = |environment: &str| {
         let application = (!spec.crossplane.is_namespaced())
@@ -33,7 +33,11 @@ fn policy(platform: &Platform, part: &Part, cloud: Cloud, out: &mut Output) -> R
         [environment.to_owned()].into_iter().chain(application)
     };
     let (mut users, mut barred_from_default) = (BTreeMap::new(), BTreeSet::new());
-    for config in accounts.configs(cloud) {
+    for Part { id, place, .. } in &platform.parts {
+        let &PartId::ProviderConfig(of_cloud, config) = id else { continue };
+        if of_cloud != cloud {
+            continue;
+        }
         let environments = spec.environments.keys();
         let (allowed, barred): (Vec<_>, Vec<_>) =
             environments.partition(|environment| spec.may_use_config(environment, cloud, config));
@@ -41,7 +45,7 @@ fn policy(platform: &Platform, part: &Part, cloud: Cloud, out: &mut Output) -> R
             barred_from_default.extend(barred.into_iter().flat_map(|it| origins(it)));
         } else {
             let allowed: Vec<_> = allowed.into_iter().flat_map(|it| origins(it)).collect();
-            users.insert(layout.provider_config(cloud, config).name, allowed);
+            users.insert(&place.name, allowed);
         }
     }
     let group = platform.group(cloud);
@@ -52,7 +56,7 @@ fn policy(platform: &Platform, part: &Part, cloud: Cloud, out: &mut Output) -> R
         "name": format!("{cloud}-accounts"),
         "group": json!(group).to_string(),
         "service_groups": json!(format!(".{group}")).to_string(),
-        "default": json!(layout.provider_config(cloud, DEFAULT).name).to_string(),
+        "default": json!(layout.place(PartId::ProviderConfig(cloud, DEFAULT)).name).to_string(),
         "users": entries.collect::<Vec<_>>(),
         "barred_from_default": Some(barred_from_default)
             .filter(|barred| !barred.is_empty())

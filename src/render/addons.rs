@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::{Application, CREATE_NAMESPACE, SERVER_SIDE_APPLY};
 use super::apps::Dependency;
 use super::output::Output;
@@ -11,7 +11,7 @@ use crate::platform::{Part, ProjectId};
 
 const VALUES: &str = "values.yaml";
 
-pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
     let (addon, place) = (&platform.selection.addons[name], &part.place);
     let facts = &addon.component.facts;
     let (chart, namespace) = (&facts.chart, facts.namespace.as_deref().unwrap_or(name));

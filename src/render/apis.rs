@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::{Application, Directory};
 use super::output::Output;
 use super::resources::digest;
@@ -60,7 +60,7 @@ pub fn groups(spec: &Spec) -> BTreeSet<&str> {
     spec.apis.values().map(|api| &*api.group).collect()
 }
 
-pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
     let (spec, instance) = (platform.spec, &platform.selection.apis[name]);
     let (api, facts) = (&spec.apis[name], &instance.component.facts);
     Application {
@@ -84,13 +84,13 @@ pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) ->
         "environment": spec.environments.keys().next(),
         "environment_version": environment_config_version(platform),
     });
-    let write = if facts.write_once { Output::seed_text } else { Output::add };
+    let write = if facts.write_once { Output::add_write_once } else { Output::add };
     let files = out.component(instance.component, context)?;
     files.iter().try_for_each(|(file, text)| write(out, &part.place.inside(file), text))
 }
 
 /// What a Composition has to know of each environment. A write-once Composition stays current by these.
-pub fn environment_configs(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn environment_configs(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     platform.crossplane_application(part).write(out)?;
     let clouds: BTreeSet<Cloud> = platform.spec.apis.values().map(|api| api.cloud).collect();
     for (name, environment) in &platform.spec.environments {
@@ -107,7 +107,7 @@ pub fn environment_configs(platform: &Platform, part: &Part, out: &mut Output) -
     Ok(())
 }
 
-fn environment_config_version(platform: &Platform) -> &'static str {
+fn environment_config_version(platform: &Pinned) -> &'static str {
     const BETA_SINCE: Series = (1, 18);
     if platform.pins.of(CROSSPLANE).series() >= BETA_SINCE { "v1beta1" } else { "v1alpha1" }
 }

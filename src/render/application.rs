@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Platform;
+use super::Pinned;
 use super::output::Output;
 use crate::catalog::argocd::RETRY_REFRESH_SINCE;
 use crate::error::Result;
 use crate::inventory::IN_CLUSTER_SERVER;
 use crate::names::{LabelKey, LabelValue};
-use crate::platform::layout::Place;
-use crate::platform::{Part, PartId, ProjectId};
+use crate::platform::{Part, PartId, Place, ProjectId};
 use crate::spec::Environment;
 
 pub const CREATE_NAMESPACE: &str = "CreateNamespace=true";
@@ -79,12 +78,7 @@ pub struct Application<'a> {
 
 impl<'a> Application<'a> {
     /// One that syncs its folder to the management cluster by itself.
-    pub fn new(
-        platform: &Platform,
-        part: &'a Part,
-        project: ProjectId,
-        namespace: &'a str,
-    ) -> Self {
+    pub fn new(platform: &Pinned, part: &'a Part, project: ProjectId, namespace: &'a str) -> Self {
         let place = &part.place;
         Self {
             place,
@@ -108,11 +102,6 @@ impl<'a> Application<'a> {
         }
     }
 
-    pub fn text(&self, out: &mut Output) -> Result<String> {
-        out.claim("Application", self.name)?;
-        out.text("argocd/application.yaml", self)
-    }
-
     pub fn write(&self, out: &mut Output) -> Result<()> {
         // In an adopted repository, one Application may do the work of several generated ones.
         if self.place.is_named && out.has("Application", self.name) {
@@ -121,14 +110,14 @@ impl<'a> Application<'a> {
         self.write_own(out)
     }
 
-    /// For an app, which shares its Application with no other part.
+    /// For a part that shares its Application with no other.
     pub fn write_own(&self, out: &mut Output) -> Result<()> {
-        let text = self.text(out)?;
-        out.add(&self.place.file, &text)
+        out.claim("Application", self.name)?;
+        out.file(&self.place.file, "argocd/application.yaml", self)
     }
 }
 
-impl<'s> Platform<'s> {
+impl<'s> Pinned<'s> {
     /// An Application that manages Crossplane's own kinds.
     pub(super) fn crossplane_application<'a>(&self, part: &'a Part) -> Application<'a>
     where

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::{
     Application, CREATE_NAMESPACE, Cluster, Directory, Helm, SERVER_SIDE_APPLY,
 };
@@ -30,7 +30,7 @@ impl Dependency<'_> {
 }
 
 /// The files that all environments share, and the Application of an app that is installed once.
-pub fn shared(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+pub fn shared(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
     let folder = AppFolder::of(platform, name);
     folder.write_shared(out)?;
     if !folder.app.platform {
@@ -41,7 +41,7 @@ pub fn shared(platform: &Platform, part: &Part, name: &str, out: &mut Output) ->
 }
 
 pub fn instance(
-    platform: &Platform,
+    platform: &Pinned,
     part: &Part,
     app: &str,
     environment: &str,
@@ -51,14 +51,14 @@ pub fn instance(
 }
 
 struct AppFolder<'a> {
-    platform: &'a Platform<'a>,
+    platform: &'a Pinned<'a>,
     name: &'a str,
     app: &'a App,
     path: String,
 }
 
 impl<'a> AppFolder<'a> {
-    fn of(platform: &'a Platform, name: &'a str) -> Self {
+    fn of(platform: &'a Pinned, name: &'a str) -> Self {
         let path = platform.layout.place(PartId::App(name)).path;
         Self { platform, name, app: &platform.spec.apps[name], path }
     }
@@ -97,34 +97,39 @@ impl<'a> AppFolder<'a> {
         let chart = self.app.chart.as_ref().map(|chart| &chart.name);
         let context =
             json!({"name": self.name, "chart": chart, "values": null, "environment": environment});
-        let write = if chart.is_some() { Output::file } else { Output::seed };
+        let write = if chart.is_some() { Output::file } else { Output::write_once };
         write(out, &file, "apps/values.yaml", context)
     }
 
     /// The files that all environments share.
     fn write_shared(&self, out: &mut Output) -> Result<()> {
-        let starter = |file: &str, out: &mut Output| {
+        let first_manifest = |file: &str, out: &mut Output| {
             let context = json!({"name": self.name, "is_helm_template": self.is_chart()});
             let path = self.file(file);
-            out.starter(tree::parent(&path), &path, "apps/configmap.yaml", context)
+            out.write_once_unless(tree::parent(&path), &path, "apps/configmap.yaml", context)
         };
         match self.app.kind {
             None => self.write_dependency(None, out)?,
             Some(AppKind::LocalChart) => {
-                out.seed(
+                out.write_once(
                     &self.file("Chart.yaml"),
                     "apps/Chart.yaml",
                     json!({"name": self.name, "dependency": null}),
                 )?;
-                starter("templates/configmap.yaml", out)?;
+                first_manifest("templates/configmap.yaml", out)?;
             }
-            Some(AppKind::Manifests) => starter("configmap.yaml", out)?,
+            Some(AppKind::Manifests) => first_manifest("configmap.yaml", out)?,
             Some(AppKind::Kustomize) => {
                 let base = if self.app.platform { "" } else { "base" };
                 let kustomization = self.file(&tree::join(base, "kustomization.yaml"));
                 let context = json!({"resource": "configmap.yaml"});
-                out.starter(&self.file(base), &kustomization, "apps/kustomization.yaml", context)?;
-                starter(&tree::join(base, "configmap.yaml"), out)?;
+                out.write_once_unless(
+                    &self.file(base),
+                    &kustomization,
+                    "apps/kustomization.yaml",
+                    context,
+                )?;
+                first_manifest(&tree::join(base, "configmap.yaml"), out)?;
             }
         }
         if self.is_chart() { self.write_values(None, out) } else { Ok(()) }
@@ -138,7 +143,7 @@ impl<'a> AppFolder<'a> {
             self.write_dependency(Some(environment), out)?;
         }
         if is_overlay {
-            out.seed(
+            out.write_once(
                 &place.inside("kustomization.yaml"),
                 "apps/kustomization.yaml",
                 json!({"resource": "../base"}),

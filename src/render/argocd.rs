@@ -5,19 +5,16 @@ use serde_json::json;
 
 use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY};
 use super::output::Output;
-use super::project::{Project, kinds};
-use super::{Platform, apis, apps};
+use super::{Pinned, apis, apps};
 use crate::catalog::argocd as facts;
 use crate::error::Result;
-use crate::inventory::ARGO_GROUP;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
 use crate::platform::credentials::{SSO_KEY, SSO_SECRET};
-use crate::platform::layout::Place;
-use crate::platform::{Part, PartId, ProjectId};
-use crate::spec::{ExposeKind, Install, Sso, SsoKind};
+use crate::platform::{Part, Place, ProjectId};
+use crate::spec::{ExposeKind, Install};
 use crate::tree;
 
-pub fn install(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn install(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (argocd, place) = (&platform.spec.argocd, &part.place);
     let is_helm = argocd.install == Install::Helm;
     Application {
@@ -43,22 +40,12 @@ pub fn install(platform: &Platform, part: &Part, out: &mut Output) -> Result<()>
 }
 
 /// An Application that syncs only other Applications.
-pub fn parent(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn parent(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     Application::new(platform, part, ProjectId::Root, platform.spec.argocd.namespace()).write(out)
 }
 
-pub fn root(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn root(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (place, namespace) = (&part.place, platform.spec.argocd.namespace());
-    let project = Project {
-        permanent: true,
-        only_kinds: kinds(&[
-            (ARGO_GROUP, "Application"),
-            (ARGO_GROUP, "ApplicationSet"),
-            (ARGO_GROUP, "AppProject"),
-            ("", "Secret"),
-        ]),
-        ..Project::new("The tree of Applications", vec![namespace])
-    };
     // The root syncs the nearest folder that holds both its own file and its children's.
     let mut folder = tree::parent(&place.file);
     while !folder.is_empty() && !format!("{}/", place.path).starts_with(&format!("{folder}/")) {
@@ -67,7 +54,7 @@ pub fn root(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
     let within = |path: &str| path[folder.len()..].trim_start_matches('/').to_owned();
     let include = format!("{{{},{}}}", within(&place.file), tree::join(&within(&place.path), "*"));
     let path = platform.layout.in_repository(folder);
-    let application = Application {
+    Application {
         comment: &[
             "The one Application that is applied by hand. It syncs its children, and itself.",
             "It has no finalizer, so deleting it deletes nothing else.",
@@ -76,13 +63,8 @@ pub fn root(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
         directory: Some(Directory { recurse: Some(true), include: Some(include), exclude: None }),
         permanent: true,
         ..Application::new(platform, part, ProjectId::Root, namespace)
-    };
-    let mut text = application.text(out)?;
-    let its_project = platform.part(PartId::Project(ProjectId::Root));
-    if let Some(Part { place, wave, .. }) = its_project.filter(|it| !it.place.is_named) {
-        text = format!("{}---\n{text}", project.text(&place.name, *wave, out)?);
     }
-    out.add(&place.file, &text)
+    .write_own(out)
 }
 
 /// The settings as YAML, rendered once for both ways of installing.
@@ -107,7 +89,7 @@ struct InstallFiles<'s> {
 }
 
 impl<'s> InstallFiles<'s> {
-    fn new(platform: &Platform<'s>, out: &Output) -> Result<Self> {
+    fn new(platform: &Pinned<'s>, out: &Output) -> Result<Self> {
         let (spec, series) = (platform.spec, platform.pins.argocd_series());
         let argocd = &spec.argocd;
         // The chart passes no such parameter on, whatever the version.
@@ -118,11 +100,11 @@ impl<'s> InstallFiles<'s> {
         let has_defaults = series >= facts::DEFAULT_EXCLUSIONS_SINCE;
         let context = json!({
             "url": argocd.url(),
-            "sso": argocd.sso.as_ref().map(oidc_config),
+            "sso": argocd.sso,
+            "sso_secret": format!("${SSO_SECRET}:{SSO_KEY}"),
             "has_admin": spec.has_admin(),
             "has_kind_hooks": series >= facts::HOOK_FINALIZER_SINCE,
-            "policy": argocd.sso.as_ref().map(policy),
-            "default_exclusions": if has_defaults { &facts::DEFAULT_EXCLUSIONS[..] } else { &[] },
+            "default_exclusions": if has_defaults { &facts::FACTS.default_exclusions[..] } else { &[] },
             "api_groups": apis::groups(spec),
             "qps": "300",
             "qps_is_variable": qps_is_variable,
@@ -156,7 +138,7 @@ impl<'s> InstallFiles<'s> {
         out.file(path, &format!("argocd/install/{}", tree::file_name(path)), self)
     }
 
-    fn kustomization(&self, platform: &Platform, place: &Place, out: &mut Output) -> Result<()> {
+    fn kustomization(&self, platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
         let patches = [
             ("argocd-cmd-params-cm-patch.yaml", !self.settings.params.is_empty()),
             ("argocd-rbac-cm-patch.yaml", !self.settings.rbac.is_empty()),
@@ -176,7 +158,7 @@ impl<'s> InstallFiles<'s> {
         out.file(&place.inside("kustomization.yaml"), "argocd/install/kustomization.yaml", context)
     }
 
-    fn chart(&self, platform: &Platform, place: &Place, out: &mut Output) -> Result<()> {
+    fn chart(&self, platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
         let dependency = apps::Dependency {
             name: facts::CHART,
             repository: facts::CHARTS,
@@ -187,28 +169,4 @@ impl<'s> InstallFiles<'s> {
             .iter()
             .try_for_each(|file| self.write(&place.inside(file), out))
     }
-}
-
-fn oidc_config(sso: &Sso) -> serde_json::Value {
-    let entra = sso
-        .tenant_id
-        .as_ref()
-        .map(|tenant| format!("https://login.microsoftonline.com/{tenant}/v2.0"));
-    json!({
-        "name": if sso.kind == SsoKind::Entra { "Entra ID" } else { "SSO" },
-        "scopes": match sso.kind {
-            // Entra ID has no scope `groups`, which Argo CD would ask for.
-            SsoKind::Entra if sso.scopes.is_empty() => json!(["openid", "profile", "email"]),
-            _ => json!(sso.scopes),
-        },
-        "issuer": entra.as_deref().or(sso.issuer.as_deref()),
-        "client_id": sso.client_id,
-        "secret": format!("${SSO_SECRET}:{SSO_KEY}"),
-    })
-}
-
-fn policy(sso: &Sso) -> String {
-    let admins = sso.admin_groups.iter().map(|group| (group, "admin"));
-    let readers = sso.read_only_groups.iter().map(|group| (group, "readonly"));
-    admins.chain(readers).map(|(group, role)| format!("g, {group}, role:{role}\n")).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::{Application, CREATE_NAMESPACE};
 use super::apps::Dependency;
 use super::output::Output;
@@ -16,7 +16,7 @@ pub fn chart_repository(part: &Part, out: &mut Output) -> Result<()> {
     out.file(&part.place.file, "argocd/crossplane-bootstrap/crossplane-helm-secret.yaml", context)
 }
 
-pub fn install(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn install(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     Application { options: vec![CREATE_NAMESPACE], ..platform.crossplane_application(part) }
         .write(out)?;
     let version = platform.pins.of(CROSSPLANE);

@@ -6,13 +6,13 @@ use serde_json::json;
 
 use super::application::{Application, CREATE_NAMESPACE};
 use super::output::Output;
-use super::{Platform, apis};
+use super::{Pinned, apis};
 use crate::error::Result;
 use crate::platform::{Part, ProjectId};
 use crate::spec::Restriction;
 
 /// In an Application of its own, so that access is withdrawn even where resources are never pruned.
-pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
     let (spec, environment) = (platform.spec, &platform.spec.environments[name]);
     Application {
         comment: &[
@@ -38,7 +38,7 @@ pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) ->
 
 /// The API groups of what an API can compose in a namespace. Compositions are the user's to edit, so
 /// these are all the groups of each API's cloud.
-fn composed_groups(platform: &Platform) -> BTreeSet<String> {
+fn composed_groups(platform: &Pinned) -> BTreeSet<String> {
     let spec = platform.spec;
     let clouds = spec.apis.values().map(|api| api.cloud);
     let groups = clouds.filter(|_| spec.crossplane.is_namespaced()).flat_map(|cloud| {

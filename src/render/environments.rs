@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::{Application, CREATE_NAMESPACE, Directory};
 use super::output::Output;
 use crate::catalog::argocd::APPLICATION_SKIP_DRY_RUN_SINCE;
 use crate::error::Result;
 use crate::platform::{Part, ProjectId};
 
-pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
     let (place, environment) = (&part.place, &platform.spec.environments[name]);
     let mut options = vec![CREATE_NAMESPACE];
     if platform.pins.argocd_series() >= APPLICATION_SKIP_DRY_RUN_SINCE {
@@ -28,5 +28,5 @@ pub fn render(platform: &Platform, part: &Part, name: &str, out: &mut Output) ->
         ..Application::new(platform, part, ProjectId::Infrastructure(name), name)
     }
     .write(out)?;
-    out.starter(&place.path, &place.inside(".gitkeep"), "gitkeep", json!({}))
+    out.write_once_unless(&place.path, &place.inside(".gitkeep"), "gitkeep", json!({}))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::Application;
 use super::output::Output;
 use crate::catalog::kinds::TRAEFIK;
@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::platform::{Part, ProjectId};
 use crate::spec::{ExposeKind, spelling};
 
-pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (spec, place) = (platform.spec, &part.place);
     let Some(expose) = &spec.argocd.expose else { return Ok(()) };
     Application::new(platform, part, ProjectId::ArgoCd, spec.argocd.namespace()).write(out)?;

@@ -1,6 +1,6 @@
 //! The generated repository's own manual, with only what applies to its spec.
 //!
-//! It names no app and no version, and an environment or an API only where that has something
+//! It names no app, add-on or version, and an environment or an API only where that has something
 //! special. So most changes leave it alone, and two branches do not conflict in it.
 
 use indexmap::{IndexMap, IndexSet};
@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::output::Output;
-use super::{Platform, secrets};
+use super::{Pinned, secrets};
 use crate::catalog::Cloud;
 use crate::catalog::kinds::TRAEFIK;
 use crate::error::Result;
@@ -19,26 +19,19 @@ use crate::platform::{Part, PartId, ProviderId};
 use crate::spec::{Account, Install, RepoAuth};
 use crate::{text, tree};
 
-pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, out: &mut Output) -> Result<()> {
     let (spec, layout) = (platform.spec, platform.layout);
     let (stored, created): (Vec<&Credential>, Vec<_>) =
         platform.credentials.iter().partition(|it| it.store_key.is_some());
     let namespaces =
         created.iter().map(|it| &*it.namespace).filter(|it| *it != spec.argocd.namespace());
     let expose = spec.argocd.expose.as_ref();
-    let protected: Vec<String> = spec
-        .environments
-        .iter()
-        .filter(|(_, it)| it.protect)
-        .map(|(name, _)| format!("`{name}`"))
-        .collect();
-    let remote = spec
-        .environments
-        .iter()
-        .filter(|(_, it)| it.cluster.is_some() || it.cluster_selector.is_some());
-    let remote = remote.map(
-        |(name, it)| json!({"name": name, "cluster": it.cluster, "selector": it.cluster_selector}),
-    );
+    let protected = spec.environments.iter().filter(|(_, environment)| environment.protect);
+    let protected = Vec::from_iter(protected.map(|(name, _)| format!("`{name}`")));
+    let first_cloud = spec.clouds.iter().map(Account::cloud).next();
+    let simplest_resource = (platform.catalog.resources.iter())
+        .filter(|kind| Some(kind.facts.cloud) == first_cloud && kind.facts.example.is_some())
+        .min_by_key(|kind| kind.about.parameters.len());
     let context = json!({
         "name": spec.name,
         "graph": graph(&platform.parts),
@@ -50,8 +43,8 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "has_azure": spec.clouds.azure.is_some(),
         "has_admin": spec.has_admin(),
         "is_helm": spec.argocd.install == Install::Helm,
-        "install": layout.argocd().path,
-        "root_file": layout.root().file,
+        "install": layout.place(PartId::ArgoCd).path,
+        "root_file": layout.place(PartId::Root).file,
         "repo_is_public": spec.repo.auth() == RepoAuth::None,
         "lacks_host_key": spec.repo.lacks_host_key(),
         "has_app_ids": spec.repo.app_id.and(spec.repo.installation_id).is_some(),
@@ -67,16 +60,16 @@ pub fn render(platform: &Platform, out: &mut Output) -> Result<()> {
         "own_tls_secret": expose.filter(|it| it.issuer().is_none()).and_then(|it| it.tls_secret()),
         "has_sso": spec.argocd.sso.is_some(),
         "trusts": trusts(platform),
-        "remote_environments": remote.collect::<Vec<_>>(),
-        "has_fleet": spec.environments.values().any(|it| it.cluster_selector.is_some()),
-        "tasks": tasks(platform),
+        "environments": spec.environments,
+        "first_cloud": first_cloud.map(|it| json!({"name": it, "is_family": it.is_family()})),
+        "simplest_resource": simplest_resource.map(|kind| &kind.name),
         "protected": text::join_and(&protected),
         "has_terraform": spec.clouds.terraform.is_some(),
     });
     out.file(layout.manual(), "README.md", context)
 }
 
-/// One line for each Application, or for all that differ only in their environment or API.
+/// One line for each Application, or for all that differ only in their environment, API or add-on.
 fn graph(parts: &[Part]) -> IndexSet<Value> {
     let mut by_name = IndexMap::new();
     for part in parts.iter().filter(|part| part.id.is_platform_application()) {
@@ -94,6 +87,7 @@ fn graph(parts: &[Part]) -> IndexSet<Value> {
             PartId::Infrastructure(_) => "infrastructure-ENV",
             PartId::Developers(_) => "developers-ENV",
             PartId::Api(_) => "api-NAME",
+            PartId::Addon(_) if part.parent() == Some(PartId::AddonsParent) => "ADDON",
             _ => &place.name,
         };
         json!({"name": name, "id": id(name), "parent": place.parent.as_deref().map(id), "wave": wave})
@@ -102,7 +96,7 @@ fn graph(parts: &[Part]) -> IndexSet<Value> {
 }
 
 /// A row for each folder that people will look for: its path, and what is in it.
-fn folders(platform: &Platform) -> IndexSet<[String; 2]> {
+fn folders(platform: &Pinned) -> IndexSet<[String; 2]> {
     let row = |path: &str, content: &str| [path.to_owned(), content.to_owned()];
     let of_part = |part: &Part| {
         let path = &part.place.path;
@@ -144,29 +138,6 @@ fn with_placeholder(path: &str, name: &str, placeholder: &str) -> String {
     }
 }
 
-fn tasks(platform: &Platform) -> Vec<(&'static str, String)> {
-    let spec = platform.spec;
-    let Some(cloud) = spec.clouds.iter().map(Account::cloud).next() else {
-        return vec![("Add a cloud", "add cloud aws".to_owned())];
-    };
-    let environment = spec.environments.keys().next().map_or("", |name| name);
-    let simplest = (platform.catalog.resources.iter())
-        .filter(|kind| kind.facts.cloud == cloud && kind.facts.example.is_some())
-        .min_by_key(|kind| kind.about.parameters.len());
-    let kind = simplest.map_or("KIND", |kind| &kind.name);
-    let module = if cloud == Cloud::Terraform { " --module URL" } else { "" };
-    let mut tasks = vec![
-        ("Add a cloud resource", format!("add resource {kind} NAME --env {environment}")),
-        ("Offer developers an API", format!("add api NAME --cloud {cloud} --group GROUP{module}")),
-    ];
-    tasks.extend(
-        cloud
-            .is_family()
-            .then(|| ("Add a service's provider", format!("add service {cloud}:SERVICE"))),
-    );
-    tasks
-}
-
 #[derive(PartialEq, Serialize)]
 struct TrustRow<'a> {
     #[serde(flatten)]
@@ -175,7 +146,7 @@ struct TrustRow<'a> {
     service_account: String,
 }
 
-fn trusts<'a>(platform: &'a Platform) -> Vec<TrustRow<'a>> {
+fn trusts<'a>(platform: &'a Pinned) -> Vec<TrustRow<'a>> {
     let (spec, mut rows) = (platform.spec, Vec::new());
     for cloud in spec.clouds.iter().map(Account::cloud) {
         for trust in platform.pod(cloud).trusts {

@@ -7,7 +7,6 @@ mod apis;
 mod application;
 mod apps;
 mod argocd;
-mod context;
 mod crossplane;
 mod developers;
 mod engine;
@@ -17,7 +16,7 @@ mod manual;
 mod organisation;
 mod output;
 mod patches;
-mod project;
+mod pinned;
 mod projects;
 mod providers;
 mod resources;
@@ -26,25 +25,25 @@ mod template_folder;
 mod terraform;
 mod tooling;
 
-use context::Platform;
 use output::Output;
 pub use output::Rendered;
+use pinned::Pinned;
 pub use resources::Resource;
 
 use crate::error::Result;
 use crate::pins::Pins;
-use crate::platform::{Part, PartId};
+use crate::platform::{Part, PartId, Platform};
 use crate::tree::Tree;
 
 /// Renders the repository, and `resources` beside it. Of `user_files` only the folder of the
 /// organisation's own templates is read.
 pub fn render(
-    platform: &crate::platform::Platform,
+    platform: &Platform,
     pins: &Pins,
     resources: &[Resource],
     user_files: &Tree,
 ) -> Result<Rendered> {
-    let platform = Platform::new(platform, pins);
+    let platform = Pinned::new(platform, pins);
     let mut out = Output::new(platform.spec);
     for part in &platform.parts {
         render_part(&platform, part, &mut out)?;
@@ -63,7 +62,7 @@ pub fn render(
     Ok(rendered)
 }
 
-fn render_part(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+fn render_part(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     match part.id {
         PartId::Root => argocd::root(platform, part, out),
         PartId::Project(project) => projects::render(platform, part, project, out),

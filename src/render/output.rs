@@ -10,15 +10,16 @@ use serde_json::json;
 use super::{engine, template_folder};
 use crate::catalog::{Component, TEMPLATE_SUFFIX};
 use crate::error::{Error, Result};
+use crate::platform::{Layout, PartId};
 use crate::spec::Spec;
 use crate::tree::{self, Tree};
 
 #[derive(Default)]
 pub struct Rendered {
     pub files: Tree,
-    /// The files that are written once and then the user's. Each comes with the path, its own or a
-    /// folder's, at which something of the user's means that it is not needed.
-    pub seeds: BTreeMap<String, String>,
+    /// The write-once files, which are the user's after their first commit. Each is mapped to a path,
+    /// its own or its folder's: if the user has anything there already, it is not written at all.
+    pub write_once: BTreeMap<String, String>,
     /// The resources that were asked for. No later render knows of them.
     pub resources: Tree,
 }
@@ -29,7 +30,7 @@ pub struct Output {
     common: Value,
     rendered: Rendered,
     names: HashSet<(&'static str, String)>,
-    /// The files that the spec's layout names, which may hold several objects.
+    /// The files that may have several objects: the root's, and those that the spec's layout names.
     shared_files: HashSet<String>,
 }
 
@@ -51,6 +52,7 @@ impl Output {
                 .layout
                 .values()
                 .filter_map(|placement| placement.file.clone())
+                .chain([Layout::of(spec).place(PartId::Root).file])
                 .collect(),
         }
     }
@@ -81,24 +83,29 @@ impl Output {
         self.add(path, &text)
     }
 
-    pub fn seed(&mut self, path: &str, template: &str, context: impl Serialize) -> Result<()> {
-        self.starter(path, path, template, context)
+    pub fn write_once(
+        &mut self,
+        path: &str,
+        template: &str,
+        context: impl Serialize,
+    ) -> Result<()> {
+        self.write_once_unless(path, path, template, context)
     }
 
-    pub fn seed_text(&mut self, path: &str, text: &str) -> Result<()> {
-        self.rendered.seeds.insert(path.to_owned(), path.to_owned());
+    pub fn add_write_once(&mut self, path: &str, text: &str) -> Result<()> {
+        self.rendered.write_once.insert(path.to_owned(), path.to_owned());
         self.add(path, text)
     }
 
-    /// A seed that is left out if the user already has anything at `unless`.
-    pub fn starter(
+    /// A write-once file that is left out if the user already has anything at `unless`.
+    pub fn write_once_unless(
         &mut self,
         unless: &str,
         path: &str,
         template: &str,
         context: impl Serialize,
     ) -> Result<()> {
-        self.rendered.seeds.insert(path.to_owned(), unless.to_owned());
+        self.rendered.write_once.insert(path.to_owned(), unless.to_owned());
         self.file(path, template, context)
     }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::output::Output;
-use super::{Platform, terraform};
+use super::{Pinned, terraform};
 use crate::catalog::kinds::Provider;
 use crate::catalog::{self, Cloud, Series};
 use crate::error::Result;
@@ -19,7 +19,7 @@ const FUNCTION_V1_SINCE: Series = (1, 17);
 
 /// The Application of a provider's packages, and what their pods run with.
 pub fn runtime(
-    platform: &Platform,
+    platform: &Pinned,
     part: &Part,
     provider: ProviderId,
     out: &mut Output,
@@ -39,7 +39,7 @@ pub fn runtime(
 }
 
 /// The name of a provider's DeploymentRuntimeConfig and ServiceAccount, if it needs them.
-fn runtime_config(platform: &Platform, provider: ProviderId) -> Option<String> {
+fn runtime_config(platform: &Pinned, provider: ProviderId) -> Option<String> {
     let is_needed = match provider {
         ProviderId::Cloud(cloud) => platform.pod(cloud).needs_runtime_config(),
         ProviderId::Other(name) => {
@@ -60,7 +60,7 @@ struct PackageManifest<'a> {
     runtime_config: Option<String>,
 }
 
-pub fn package(platform: &Platform, part: &Part, package: Package, out: &mut Output) -> Result<()> {
+pub fn package(platform: &Pinned, part: &Part, package: Package, out: &mut Output) -> Result<()> {
     let provider = |registry, provider: Option<ProviderId>| PackageManifest {
         api_version: "pkg.crossplane.io/v1",
         kind: "Provider",
@@ -98,7 +98,7 @@ pub fn package(platform: &Platform, part: &Part, package: Package, out: &mut Out
 
 /// The Application of a provider's configs. A cloud's configs are parts of their own.
 pub fn configs(
-    platform: &Platform,
+    platform: &Pinned,
     part: &Part,
     provider: ProviderId,
     out: &mut Output,
@@ -110,7 +110,7 @@ pub fn configs(
 
 /// Writes one `file` of a provider's component to `path`.
 fn from_catalog(
-    platform: &Platform,
+    platform: &Pinned,
     name: &str,
     file: &str,
     path: &str,
@@ -126,7 +126,7 @@ fn from_catalog(
 }
 
 pub fn config(
-    platform: &Platform,
+    platform: &Pinned,
     part: &Part,
     cloud: Cloud,
     name: &str,
@@ -147,7 +147,7 @@ pub fn config(
     out.file(&part.place.file, "providers/config/config.yaml", context)
 }
 
-impl Platform<'_> {
+impl Pinned<'_> {
     /// The pod of a cloud's providers, with what it needs for every account that it serves.
     pub(super) fn pod(&self, cloud: Cloud) -> Pod<'_> {
         if let Some(Account::Terraform(settings)) = self.spec.clouds.get(cloud) {

@@ -2,15 +2,14 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::output::Output;
 use crate::catalog::Arguments;
 use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
 use crate::catalog::kinds::{CloudName, ResourceKind};
 use crate::error::Result;
 use crate::names::{DnsName, Label};
-use crate::platform::PartId;
-use crate::platform::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::repo::blob_id;
 use crate::spec::Spec;
 use crate::url::repository_identity;
@@ -27,7 +26,7 @@ pub struct Resource {
 }
 
 /// With `examples: true`, each resource that offers an example and whose provider is there.
-pub(super) fn examples(platform: &Platform, out: &mut Output) -> Result<()> {
+pub(super) fn examples(platform: &Pinned, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
     let Some(environment) = spec.environments.keys().next().filter(|_| spec.examples) else {
         return Ok(());
@@ -51,7 +50,7 @@ impl Resource {
         Self { kind, name, environment, arguments: Arguments::new(), connection_secret: None }
     }
 
-    pub(super) fn render(&self, platform: &Platform, out: &mut Output) -> Result<()> {
+    pub(super) fn render(&self, platform: &Pinned, out: &mut Output) -> Result<()> {
         let (spec, environment) = (platform.spec, &*self.environment);
         let component = platform.catalog.resources.get(&self.kind)?;
         let cloud = component.facts.cloud;
@@ -83,7 +82,7 @@ impl Resource {
         if comes_with_its_provider(platform, &component.facts) {
             text = format!("{}\n---\n{}", text.trim_end(), self.wait_for_kind(&text, out)?);
         }
-        out.seed_text(&self.path(platform.layout), &text)
+        out.add_write_once(&self.path(platform.layout), &text)
     }
 
     pub fn path(&self, layout: Layout) -> String {
@@ -120,7 +119,7 @@ impl Resource {
 
 /// Sync waves order only an Application's first sync. After that, the resource's Application and
 /// the provider's take the same commit at the same time.
-fn comes_with_its_provider(platform: &Platform, kind: &ResourceKind) -> bool {
+fn comes_with_its_provider(platform: &Pinned, kind: &ResourceKind) -> bool {
     let (cloud, service) = (kind.cloud, kind.service.as_deref());
     let package = service.map_or_else(|| cloud.main_package(), |it| cloud.service_package(it));
     platform.pins.adds_package(&package) && platform.pins.argocd_series() >= HOOK_FINALIZER_SINCE

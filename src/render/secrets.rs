@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::application::Application;
 use super::output::Output;
 use crate::catalog::Cloud;
@@ -18,7 +18,7 @@ use crate::spec::{Secrets, Spec, Store, StoreAuth};
 /// Where the operator runs, and the store's own account and credentials are.
 pub const NAMESPACE: &str = EXTERNAL_SECRETS;
 
-pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn render(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (spec, place) = (platform.spec, &part.place);
     let Some(secrets) = &spec.secrets else { return Ok(()) };
     Application::new(platform, part, ProjectId::Secrets, NAMESPACE).write(out)?;
@@ -46,12 +46,12 @@ pub fn render(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> 
     Ok(())
 }
 
-fn fetched<'p>(platform: &'p Platform) -> impl Iterator<Item = &'p Credential> {
+fn fetched<'p>(platform: &'p Pinned) -> impl Iterator<Item = &'p Credential> {
     platform.credentials.iter().filter(|credential| credential.store_key.is_some())
 }
 
 /// The namespaces that may read from the store.
-pub fn readers<'p>(platform: &'p Platform) -> IndexSet<&'p str> {
+pub fn readers<'p>(platform: &'p Pinned) -> IndexSet<&'p str> {
     let always = [platform.spec.crossplane.namespace(), platform.spec.argocd.namespace()];
     always.into_iter().chain(fetched(platform).map(|credential| &*credential.namespace)).collect()
 }

@@ -6,7 +6,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::Platform;
+use super::Pinned;
 use super::output::Output;
 use crate::catalog::Cloud;
 use crate::error::Result;
@@ -23,7 +23,7 @@ struct File {
     secret: SecretRef,
 }
 
-pub fn pod<'a>(platform: &'a Platform, terraform: &Terraform) -> Pod<'a> {
+pub fn pod<'a>(platform: &'a Pinned, terraform: &Terraform) -> Pod<'a> {
     let mut pod = Pod::default();
     if let Some(authentication) = authenticate_backend(platform, terraform, &mut pod) {
         pod.variables = backend_access(&authentication).variables;
@@ -36,7 +36,7 @@ pub fn pod<'a>(platform: &'a Platform, terraform: &Terraform) -> Pod<'a> {
 }
 
 pub fn config<'a>(
-    platform: &'a Platform,
+    platform: &'a Pinned,
     terraform: &Terraform,
     name: &str,
     pod: &mut Pod<'a>,
@@ -75,7 +75,7 @@ fn file_for(secret: &SecretRef, name: String, files: &mut Vec<File>) -> String {
 }
 
 fn backend<'a>(
-    platform: &'a Platform,
+    platform: &'a Pinned,
     terraform: &Terraform,
     pod: &mut Pod<'a>,
     files: &mut Vec<File>,
@@ -102,7 +102,7 @@ fn backend<'a>(
 }
 
 fn authenticate_backend<'a>(
-    platform: &'a Platform,
+    platform: &'a Pinned,
     terraform: &Terraform,
     pod: &mut Pod<'a>,
 ) -> Option<Authentication<'a>> {

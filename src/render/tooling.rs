@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::Platform;
+use super::Pinned;
 use super::output::Output;
 use crate::error::Result;
 use crate::platform::Part;
 use crate::spec::{Ci, CiKind};
 use crate::text::shell_word;
 
-pub fn renovate(platform: &Platform, part: &Part, out: &mut Output) -> Result<()> {
+pub fn renovate(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
     let clouds =
         spec.clouds.iter().map(|account| account.cloud()).filter(|cloud| cloud.is_family());
@@ -20,7 +20,7 @@ pub fn renovate(platform: &Platform, part: &Part, out: &mut Output) -> Result<()
     out.file(&part.place.file, "renovate.json", context)
 }
 
-pub fn git_and_pipeline(platform: &Platform, out: &mut Output) -> Result<()> {
+pub fn git_and_pipeline(platform: &Pinned, out: &mut Output) -> Result<()> {
     let spec = platform.spec;
     let expose = spec.argocd.expose.as_ref();
     let has_own_certificate = expose.is_some_and(|it| it.tls.is_some() && it.issuer().is_none());

@@ -10,7 +10,7 @@ use crate::yaml::edit::{Fragment, Piece};
 
 pub const SCHEMA_LINE: &str = "# yaml-language-server: $schema=.planewright/schema.json\n";
 
-const COMMENTS: [(&str, &str); 9] = [
+const COMMENTS: [(&str, &str); 10] = [
     (
         "format",
         "Edit this file, then run `planewright regenerate`. Edits to generated files are kept.",
@@ -21,6 +21,7 @@ const COMMENTS: [(&str, &str); 9] = [
     ("clouds", "One provider is installed for each service."),
     ("examples", "A first resource for each cloud. These cost money."),
     ("environments", "Each has a folder under infrastructure/ and a namespace."),
+    ("addonsParent", "The Application that syncs the add-ons, and `argocd.expose`."),
     ("versions", "First versions only: after that, the manifests own their pins."),
     ("readme", "README.md is yours; the manual is PLATFORM.md."),
 ];

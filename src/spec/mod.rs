@@ -28,11 +28,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::names::{
     DnsName, Label, PartName, ProviderReference, Registry, RelativePath, VersionText,
 };
-pub use crate::platform::layout;
 pub use crate::url::RepoUrl;
 pub use addons::{Addons, AddonsParent};
 pub use apps::{Api, App, AppKind, SyncMode};
-pub use argocd::{ArgoCd, ExposeKind, Install, Issuer, Sso, SsoKind};
+pub use argocd::{ArgoCd, ExposeKind, Install, Issuer, SsoKind};
 pub use clouds::{
     Account, AssumedRole, Aws, AwsAuth, Azure, AzureAuth, Clouds, Gcp, GcpAuth, Terraform,
 };

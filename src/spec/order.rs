@@ -12,30 +12,16 @@ const SORTED_SECTIONS: [&str; 6] = ["addons", "apis", "apps", "clouds", "layout"
 
 /// The order of sections. It is that of `init`, but for `apis`: after `clouds`, which often ends
 /// the file, it would land on the same line as a first app, another cloud or another environment.
-const SECTIONS: [&str; 22] = [
-    "format",
-    "name",
-    "repo",
-    "catalogs",
-    "argocd",
-    "crossplane",
-    "leastPrivilege",
-    "apis",
-    "clouds",
-    "examples",
-    "secrets",
-    "environments",
-    "apps",
-    "addons",
-    "addonsParent",
-    "ci",
-    "versions",
-    "patches",
-    "templates",
-    "readme",
-    "layout",
-    "check",
-];
+fn sections() -> Vec<String> {
+    let schema = schemars::schema_for!(super::Spec);
+    let keys = schema.as_value()["properties"].as_object().into_iter().flat_map(|map| map.keys());
+    let with_apis = |key: &String| match key.as_str() {
+        "apis" => Vec::new(),
+        "clouds" => vec!["apis".to_owned(), key.clone()],
+        _ => vec![key.clone()],
+    };
+    keys.flat_map(with_apis).collect()
+}
 
 /// Moves the insertion of a section to its place among the others, and that of a key to its place in
 /// the alphabet, if its section is sorted.
@@ -57,8 +43,10 @@ pub fn sorted_in(root: &Node, mut edit: Edit) -> Edit {
 
 /// After the last section that comes before `new`, whether or not the others are in order.
 fn position_of_section(root: &Node, new: &str) -> usize {
-    let earlier = &SECTIONS[..SECTIONS.iter().position(|it| *it == new).unwrap_or(0)];
-    let last = root.entries().iter().rposition(|section| earlier.contains(&section.name()));
+    let sections = sections();
+    let earlier = &sections[..sections.iter().position(|it| it == new).unwrap_or(0)];
+    let last =
+        root.entries().iter().rposition(|section| earlier.iter().any(|it| it == section.name()));
     last.map_or(END, |last| last + 1)
 }
 
@@ -75,19 +63,4 @@ pub fn position_in_list(list: Option<&Node>, word: &str) -> usize {
 /// Before the first name that sorts after `new`, whether or not the others are in order.
 fn position_among<'n>(mut names: impl Iterator<Item = &'n str>, new: &str) -> usize {
     names.position(|name| name > new).unwrap_or(END)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::SECTIONS;
-    use crate::spec::Spec;
-
-    #[test]
-    fn every_section_has_its_place() {
-        let schema: serde_json::Value = serde_json::from_str(&Spec::json_schema()).unwrap();
-        let sections = schema["properties"].as_object().unwrap().keys().map(String::as_str);
-        assert_eq!(BTreeSet::from_iter(sections), BTreeSet::from(SECTIONS));
-    }
 }

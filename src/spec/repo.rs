@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::validate::{refuse, unless};
-use crate::catalog::argocd::KNOWN_HOSTS;
+use crate::catalog::argocd;
 use crate::error::Result;
 use crate::names::{Branch, HostKey, RelativePath};
 use crate::url::RepoUrl;
@@ -53,7 +53,7 @@ impl Repo {
     pub fn lacks_host_key(&self) -> bool {
         self.url.is_ssh()
             && self.known_hosts.is_empty()
-            && !KNOWN_HOSTS.contains(&&*self.url.known_host())
+            && !argocd::FACTS.known_hosts.has(&self.url.known_host())
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -5,6 +5,7 @@ mod adopt;
 mod architecture;
 mod bad_input;
 mod bootstrap;
+mod catalog;
 mod check;
 mod contract;
 mod conventions;

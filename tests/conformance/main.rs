@@ -2,6 +2,7 @@
 
 mod adopt;
 mod bootstrap;
+mod catalog;
 mod crossplane_1;
 mod day_two;
 mod growth;

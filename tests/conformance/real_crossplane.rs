@@ -164,3 +164,16 @@ fn an_api_of_the_first_release_takes_todays_form_and_keeps_its_bucket() {
     let is_of_package = |object: &String| object.contains("crossplane-contrib-");
     assert!(verdict.deleted.iter().all(is_of_package), "{:#?}", verdict.deleted);
 }
+
+#[test]
+#[ignore = "third tier: needs LAB_CROSSPLANE"]
+fn the_documented_api_of_an_organisation_composes_its_resource() {
+    let repo = Sandbox::with_example_catalog();
+    repo.write("infrastructure/dev/images.yaml", composite("Registry", "dev"));
+    repo.commit_all();
+    let lab = Lab::new("real-catalog", &repo).real_crossplane();
+    lab.converge().flawless();
+    let name = lab.get("-n dev registries.platform.acme.example/data", ".status.repository");
+    assert!(name.starts_with("platform-dev-data-"), "{name}");
+    assert_eq!(lab.cloud(), [format!("Repository.ecr.aws eu-central-1 {name}")]);
+}

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, project_path, snapshot_names};
+use crate::support::{Run, Sandbox, files_in, project_path, snapshot_names};
 use crate::tools::{self, tool};
 
 /// Renovate's name for a dependency, and its version.
@@ -93,6 +93,44 @@ fn a_family_moves_together_and_a_major_waits_for_approval() {
     assert_eq!(held, ["major"], "updates of Crossplane that wait");
     let podinfo: BTreeSet<_> = of("podinfo", "minor").into_iter().collect();
     assert_eq!(podinfo.len(), 2, "a held-back version has a branch of its own: {podinfo:?}");
+}
+
+#[test]
+fn this_projects_own_configuration_watches_every_release_of_the_catalog() {
+    let own = project_path("renovate.json");
+    run(
+        "renovate-config-validator",
+        &["--strict", "--no-global", own.to_str().unwrap()],
+        &Sandbox::new(),
+    );
+    let (copy, mut lists) = (Sandbox::new(), Vec::new());
+    copy.write("renovate.json", std::fs::read(own).unwrap());
+    for (path, content) in files_in(&project_path("templates/catalog")) {
+        let data = || serde_yaml::from_slice::<BTreeMap<String, Value>>(&content).unwrap();
+        if path == "releases.yaml" {
+            lists.extend(data().into_values());
+        } else if path.ends_with("/component.yaml") {
+            lists.extend(data().remove("releases"));
+        }
+        copy.write(&format!("templates/catalog/{path}"), &content);
+    }
+    let extracted = extract(&copy);
+    let found = |role: &str| {
+        let files = extracted["regex"].as_array().unwrap().iter();
+        let all = files.flat_map(|file| file["deps"].as_array().unwrap());
+        let usable = all.filter(|it| it["depType"] == role && it["skipReason"].is_null());
+        sorted(usable.map(|dependency| &dependency["currentValue"]))
+    };
+    let lists = || lists.iter().map(|list| list.as_array().unwrap());
+    assert!(lists().count() > 10);
+    assert_eq!(found("series"), sorted(lists().flatten()));
+    assert_eq!(found("newest"), sorted(lists().filter_map(|list| list.last())));
+}
+
+fn sorted<'v>(versions: impl Iterator<Item = &'v Value>) -> Vec<&'v str> {
+    let mut versions: Vec<&str> = versions.map(text).collect();
+    versions.sort_unstable();
+    versions
 }
 
 /// The files that each of Renovate's managers finds, with their dependencies.

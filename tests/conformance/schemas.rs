@@ -40,6 +40,7 @@ fn the_api_server_accepts_all_other_snapshots() {
     let routes =
         "../shared/upstream/gateway-api/v1.6.1/crds/gateway.networking.k8s.io_httproutes.yaml";
     together.write("httproutes.yaml", std::fs::read(project_path(routes)).unwrap());
+    together.write("provider-configs.yaml", crate::catalog::config_crds());
     validate("schemas", &together);
 }
 

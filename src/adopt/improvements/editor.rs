@@ -7,7 +7,7 @@ use std::fmt::Display;
 use crate::error::{Error, Result};
 use crate::generate::{Plan, Project};
 use crate::merge::same_content;
-use crate::platform::layout::Layout;
+use crate::platform::Layout;
 use crate::spec::Spec;
 use crate::text;
 use crate::tree::{Bytes, Tree};

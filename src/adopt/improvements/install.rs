@@ -3,7 +3,7 @@
 use super::editor::Editor;
 use crate::catalog::argocd::DEFAULT_EXCLUSIONS_SINCE;
 use crate::error::Result;
-use crate::platform::ProjectId;
+use crate::platform::{PartId, ProjectId};
 use crate::spec::Install;
 use crate::tree;
 use crate::yaml::edit::Fragment;
@@ -27,12 +27,14 @@ impl Editor<'_> {
             Install::Helm => "Chart.yaml",
             Install::Kustomize => "kustomization.yaml",
         };
-        Some(self.layout.argocd().inside(name)).filter(|path| self.has(path))
+        Some(self.layout.place(PartId::ArgoCd).inside(name)).filter(|path| self.has(path))
     }
 
     fn settings(&self) -> Settings {
         let (path, route) = match self.spec.argocd.install {
-            Install::Helm => (self.layout.argocd().inside("values.yaml"), "argo-cd.configs.cm"),
+            Install::Helm => {
+                (self.layout.place(PartId::ArgoCd).inside("values.yaml"), "argo-cd.configs.cm")
+            }
             Install::Kustomize => (self.layout.argocd_cm(), "data"),
         };
         Settings { path, route: Route::dotted(route) }
@@ -90,13 +92,13 @@ pub fn exclusions(editor: &mut Editor) -> Result<()> {
 }
 
 pub fn self_management(editor: &mut Editor) -> Result<()> {
-    let application = editor.layout.argocd().file;
+    let application = editor.layout.place(PartId::ArgoCd).file;
     if editor.installer().is_some()
-        && editor.has(&editor.layout.root().file)
+        && editor.has(&editor.layout.place(PartId::Root).file)
         && !editor.has(&application)
     {
         editor.copy_file(&application);
-        editor.copy_file(&editor.layout.project(ProjectId::ArgoCd).file);
+        editor.copy_file(&editor.layout.place(PartId::Project(ProjectId::ArgoCd)).file);
     }
     Ok(())
 }
@@ -107,7 +109,7 @@ pub fn server_side_apply(editor: &mut Editor) -> Result<()> {
         node.items_at("spec.syncPolicy.syncOptions").iter().any(|it| it.text() == Some(OPTION))
     };
     let route = Route::dotted("spec.syncPolicy.syncOptions");
-    for pair in editor.pairs(&editor.layout.argocd().file) {
+    for pair in editor.pairs(&editor.layout.place(PartId::ArgoCd).file) {
         if has_option(&pair.rendered) && !has_option(&pair.user) {
             editor.push(&pair, &route, &Fragment::of_data(&OPTION.into()))?;
         }

@@ -2,7 +2,7 @@
 
 use crate::generate::{Plan, Project};
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
-use crate::platform::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::spec::Restriction;
 
 pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> bool {
@@ -11,7 +11,7 @@ pub fn is_on_offer(restriction: Restriction, project: &Project, plan: &Plan) -> 
     if spec.least_privilege.get(restriction).is_some() {
         return false;
     }
-    let root = Layout::of(spec).root().file;
+    let root = Layout::of(spec).place(PartId::Root).file;
     let has_root = project.files.contains_key(plan.moves.current_path(&root))
         || !plan.regrouping.hosts_of(&root).is_empty();
     match restriction {

@@ -75,19 +75,21 @@ pub fn family(editor: &mut Editor) -> Result<()> {
 /// Only once an environment's folder contains something: until then nothing is missing.
 pub fn infrastructure(editor: &mut Editor) -> Result<()> {
     for name in editor.spec.environments.keys() {
-        let place = editor.layout.infrastructure(name);
+        let place = editor.layout.place(PartId::Infrastructure(name));
         if !editor.has(&place.file)
             && tree::under(&editor.project.files, &place.path).next().is_some()
         {
             editor.copy_file(&place.file);
-            editor.copy_file(&editor.layout.project(ProjectId::Infrastructure(name)).file);
+            editor.copy_file(
+                &editor.layout.place(PartId::Project(ProjectId::Infrastructure(name))).file,
+            );
         }
     }
     Ok(())
 }
 
 pub fn renovate(editor: &mut Editor) -> Result<()> {
-    let path = editor.layout.renovate();
+    let path = editor.layout.place(PartId::Renovate).file;
     if !editor.has(&path) {
         // A configuration in a form that cannot be edited would be hidden by a generated one.
         let is_other =

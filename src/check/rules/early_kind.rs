@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP, XRD};
-use crate::inventory::{EXTERNAL_SECRETS_GROUP, Object, is_kustomization};
+use crate::inventory::{Object, is_kustomization};
 
 pub const RULE: Rule = Rule {
     id: "early-kind",
@@ -39,11 +39,10 @@ impl Supplier<'_> {
                     .iter()
                     .any(|api| api.definition.id == own.id),
             },
-            Means::Chart("external-secrets") => object.group == EXTERNAL_SECRETS_GROUP,
-            Means::Chart("cert-manager") => object.group == "cert-manager.io",
-            Means::Chart(name) => {
-                CHARTS.contains(&name) && [API_GROUP, PACKAGE_GROUP].contains(&object.group)
+            Means::Chart(name) if CHARTS.contains(&name) => {
+                [API_GROUP, PACKAGE_GROUP].contains(&object.group)
             }
+            Means::Chart(name) => groups_of_addon(subject, name).any(|group| group == object.group),
         }
     }
 
@@ -159,6 +158,13 @@ fn is_annotated_by_kustomize(subject: &Subject, object: &Object) -> bool {
         && subject.files_mentioning(SKIP_DRY_RUN).any(is_kustomization)
 }
 
+/// The API groups that the catalog knows this chart to bring.
+fn groups_of_addon<'a>(subject: &'a Subject, chart: &'a str) -> impl Iterator<Item = &'a str> {
+    let addons = subject.context.catalog.addons.iter().map(|addon| &addon.facts);
+    let of_chart = addons.filter(move |addon| &*addon.chart.name == chart);
+    of_chart.flat_map(|addon| addon.provides.iter().map(|group| &**group))
+}
+
 fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Supplier<'a>> {
     let mut suppliers = Vec::new();
     for &app in installation {
@@ -167,9 +173,8 @@ fn suppliers<'a>(subject: &'a Subject<'a>, installation: &[usize]) -> Vec<Suppli
                 suppliers.push(Supplier { app, wave: object.wave(), means: Means::Object(object) });
             }
         }
-        let is_operator = |name: &&str| {
-            CHARTS.contains(name) || ["cert-manager", "external-secrets"].contains(name)
-        };
+        let is_operator =
+            |name: &&str| CHARTS.contains(name) || groups_of_addon(subject, name).next().is_some();
         let charts =
             subject.pins_of(&subject.apps[app]).into_iter().map(|pin| pin.name).filter(is_operator);
         suppliers.extend(charts.map(|name| Supplier { app, wave: 0, means: Means::Chart(name) }));

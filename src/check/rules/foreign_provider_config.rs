@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use crate::catalog::Cloud;
 use crate::check::{Findings, Rule, Severity, Subject};
 use crate::inventory::Object;
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::spec::{DEFAULT_CONFIG, Restriction, Spec};
 
 pub const RULE: Rule = Rule {
@@ -16,14 +16,18 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let Some(spec) = subject.spec() else { return };
     let layout = Layout::of(spec);
     let is_enforced = spec.restricts(Restriction::Accounts);
-    let by_application: HashMap<String, &str> =
-        spec.environments.keys().map(|name| (layout.infrastructure(name).name, &**name)).collect();
+    let by_application: HashMap<String, &str> = spec
+        .environments
+        .keys()
+        .map(|name| (layout.place(PartId::Infrastructure(name)).name, &**name))
+        .collect();
     for account in spec.clouds.iter() {
         let cloud = account.cloud();
         let group = cloud.group(spec.crossplane.is_namespaced());
         let owners = spec.environments.keys().map(|name| &**name).chain([DEFAULT_CONFIG]);
-        let owners: HashMap<String, &str> =
-            owners.map(|owner| (layout.provider_config(cloud, owner).name, owner)).collect();
+        let owners: HashMap<String, &str> = owners
+            .map(|owner| (layout.place(PartId::ProviderConfig(cloud, owner)).name, owner))
+            .collect();
         for resource in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
             let Some(config) = resource.config_ref().filter(|it| it.group == group) else {
                 continue;
@@ -77,7 +81,7 @@ fn describe(
     let help = format!(
         "for a new resource, name the config `{}`. If it is meant, or the resource exists already, \
          list `{owner}` under environments.{environment}.providerConfigs",
-        Layout::of(spec).provider_config(cloud, proper).name
+        Layout::of(spec).place(PartId::ProviderConfig(cloud, proper)).name
     );
     (message, help)
 }

@@ -2,24 +2,24 @@ use crate::check::finding::nearest_or;
 use crate::check::{Findings, Position, RULES, Rule, Subject};
 use crate::error::{self, Location};
 use crate::inventory::{File, glob};
-use crate::spec::{FILE_NAME, Spec};
+use crate::spec::FILE_NAME;
 
 pub const RULE: Rule =
     Rule { id: "invalid-spec", summary: "planewright.yaml cannot be used as it is", check };
 
 fn check(subject: &Subject, findings: &mut Findings) {
-    if let Some(Err(error)) = &subject.context.spec {
+    if let Some(error) = &subject.context.spec_error {
         let error = error.masked();
         let location = match error.place.as_deref() {
             Some(error::Place::Source(location)) => location.clone(),
             _ => Location::new(FILE_NAME, "", 0..0),
         };
         let help = error.hint.as_deref().unwrap_or("correct it");
-        return findings.warn(Position::Located(location), &error.message, help);
+        findings.warn(Position::Located(location), &error.message, help);
     }
-    let Some(root) = subject.files.get(FILE_NAME).and_then(File::root) else { return };
-    let pitfalls = subject.spec().map(Spec::pitfalls).unwrap_or_default();
-    for pitfall in pitfalls.iter().filter(|it| it.cannot_work) {
+    let root = subject.files.get(FILE_NAME).and_then(File::root);
+    let (Some(spec), Some(root)) = (subject.spec(), root) else { return };
+    for pitfall in spec.pitfalls().iter().filter(|it| it.cannot_work) {
         let node = pitfall.keys.iter().find_map(|key| root.at(key)).unwrap_or(root);
         let problem = pitfall.problem.masked();
         findings.warn(node, &problem.message, problem.hint.as_deref().unwrap_or("correct it"));

@@ -1,4 +1,4 @@
-use crate::catalog::argocd::{DEFAULT_EXCLUSIONS, DEFAULT_EXCLUSIONS_SINCE};
+use crate::catalog::argocd::{DEFAULT_EXCLUSIONS_SINCE, FACTS};
 use crate::check::{Findings, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -13,7 +13,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     for node in subject.argocd_setting("resource.exclusions") {
         let Some(text) = node.text() else { continue };
-        let defaults = || DEFAULT_EXCLUSIONS.iter().flat_map(|(_, kinds)| kinds.iter().copied());
+        let defaults =
+            || FACTS.default_exclusions.iter().flat_map(|it| &it.kinds).map(String::as_str);
         let lost: Vec<&str> = defaults().filter(|kind| !text.contains(kind)).collect();
         // Whoever kept most of them has left the others out on purpose.
         if lost.len() * 2 > defaults().count() {

@@ -1,7 +1,7 @@
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::crossplane::{API_GROUP, XRD};
 use crate::inventory::{FileNode, Object};
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::spec::{Api, Spec};
 use crate::{text, tree};
 
@@ -21,7 +21,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let protected = spec.environments.iter().filter(|(_, environment)| environment.protect);
     let protected: Vec<String> = protected.map(|(name, _)| format!("`{name}`")).collect();
     for (name, api) in &spec.apis {
-        let folder = Layout::of(spec).api(name).path;
+        let folder = Layout::of(spec).place(PartId::Api(name)).path;
         let is_its_own = |object: &&Object| tree::is_within(object.path(), &folder);
         let or_restore = format!(
             ", or take the API as it is generated today with `planewright regenerate --restore {}`. \

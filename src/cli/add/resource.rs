@@ -13,7 +13,7 @@ use crate::cli::ask;
 use crate::error::{Error, Result};
 use crate::inventory::Files;
 use crate::names::Label;
-use crate::platform::layout::Layout;
+use crate::platform::Layout;
 use crate::render::Resource;
 use crate::tree::{self, Tree};
 use crate::{text, yaml};

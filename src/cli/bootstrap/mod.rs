@@ -72,7 +72,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let platform = Platform::read()?;
-    let mut needs = secrets::needs(&platform.spec);
+    let mut needs = secrets::needs(&platform.credentials);
     if args.dry_run {
         prepare::offline(&args, &platform, &mut needs, ui)?;
         print_commands(&cluster::steps(&platform, &args.kubectl(), None, &needs), ui)?;

@@ -8,8 +8,7 @@ use crate::cli::ui::{BOLD, Format, Ui};
 use crate::cluster::secrets::{self, NeededSecret};
 use crate::cluster::{Cluster, Platform, Preflight};
 use crate::error::{Error, Kind, Result};
-use crate::platform::credentials::credentials;
-use crate::spec::layout::Layout;
+use crate::platform::Layout;
 use crate::spec::{Account, Clouds, StoreAuth};
 use crate::text;
 
@@ -80,7 +79,7 @@ fn check_files(args: &Args, platform: &Platform, needs: &mut [NeededSecret]) -> 
     let mut preflight = Preflight::default();
     preflight.check_files(platform);
     for argument in &args.secrets {
-        let supplied = secrets::supply(needs, &platform.spec, argument);
+        let supplied = secrets::supply(needs, &platform.credentials, argument);
         preflight.note(supplied.map_err(|error| error.at_flag("--secret")));
     }
     preflight
@@ -122,7 +121,7 @@ fn describe(platform: &Platform, needs: &[NeededSecret], ui: &Ui) {
         };
         ui.note(format_args!("  secret   {}: {fate}", need.credential.name));
     }
-    for credential in credentials(spec) {
+    for credential in &platform.credentials {
         if let Some(key) = &credential.store_key {
             ui.note(format_args!(
                 "  secret   {}: has to be in the store, as {key}",

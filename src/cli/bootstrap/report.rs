@@ -7,8 +7,7 @@ use crate::cli::ui::{BOLD, Format, GREEN, Ui};
 use crate::cluster::secrets::{NeededSecret, conceal};
 use crate::cluster::{Cluster, Convergence, Platform, Progress};
 use crate::error::{Error, Result};
-use crate::platform::credentials::credentials;
-use crate::spec::layout::Layout;
+use crate::platform::Layout;
 use crate::text;
 
 const RUN_AGAIN: &str = "fix the cause and run the command again: it goes on from here";
@@ -78,7 +77,7 @@ fn secrets(platform: &Platform, needs: &[NeededSecret]) -> Vec<Value> {
         Some(need) if need.is_in_cluster => "replace",
         Some(_) => "create",
     };
-    let all = credentials(&platform.spec).into_iter();
+    let all = platform.credentials.iter();
     all.map(|it| json!({"name": it.name, "namespace": it.namespace, "action": action(&it.name)}))
         .collect()
 }

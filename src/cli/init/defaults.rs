@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::names::Label;
 use crate::pins::{ARGOCD, CROSSPLANE};
-use crate::spec::{RepoUrl, Restriction, Scope, Setting, SpecFile};
+use crate::spec::{AddonsParent, RepoUrl, Restriction, Scope, Setting, SpecFile};
 
 const IMPLIED: &str = SpecFile::IMPLIED;
 
@@ -40,7 +40,7 @@ pub fn fill(
         file.set(&Setting::new(&format!("versions.{pin}"), version, IMPLIED))?;
     }
     file.fill("crossplane.scope", scope, IMPLIED)?;
-    // ADDONS_PARENT
+    file.fill("addonsParent", AddonsParent::Addons, IMPLIED)?;
     for restriction in Restriction::ALL {
         file.fill(restriction.key(), true, IMPLIED)?;
     }

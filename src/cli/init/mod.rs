@@ -19,7 +19,7 @@ use super::ui::{BOLD, Ui};
 use super::write::{ChangeArgs, WriteArgs, Writer};
 use crate::error::{Error, Result};
 use crate::generate::{self, Plan, Project};
-use crate::spec::layout::Layout;
+use crate::platform::Layout;
 use crate::spec::{self, SpecFile};
 use crate::{text, yaml};
 

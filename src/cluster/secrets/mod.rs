@@ -17,8 +17,7 @@ use serde_json::json;
 use super::Kubectl;
 use crate::error::{Error, Result};
 use crate::names::DnsName;
-use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET, credentials};
-use crate::spec::Spec;
+use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET};
 use crate::text;
 use crate::url::as_argocd_compares;
 use data::SecretData;
@@ -39,8 +38,8 @@ pub struct NeededSecret {
 }
 
 /// The spec's Secrets, but for those that External Secrets fetches.
-pub fn needs(spec: &Spec) -> Vec<NeededSecret> {
-    let created = credentials(spec).into_iter().filter(|it| it.store_key.is_none());
+pub fn needs(all: &[Credential]) -> Vec<NeededSecret> {
+    let created = all.iter().filter(|it| it.store_key.is_none()).cloned();
     let need = |credential| NeededSecret {
         credential,
         source: None,
@@ -52,7 +51,7 @@ pub fn needs(spec: &Spec) -> Vec<NeededSecret> {
 }
 
 /// Takes one `NAME=FILE`. An error never repeats it, since people paste the secret itself there.
-pub fn supply(needs: &mut [NeededSecret], spec: &Spec, argument: &str) -> Result<()> {
+pub fn supply(needs: &mut [NeededSecret], all: &[Credential], argument: &str) -> Result<()> {
     let Some((name, file)) =
         argument.split_once('=').filter(|(it, _)| it.parse::<DnsName>().is_ok())
     else {
@@ -60,8 +59,8 @@ pub fn supply(needs: &mut [NeededSecret], spec: &Spec, argument: &str) -> Result
             .hint(format!("for NAME, {}", text::suggest("", names(needs)))));
     };
     let Some(need) = needs.iter_mut().find(|need| need.credential.name == name) else {
-        let stored = credentials(spec).into_iter().find(|it| it.name == name);
-        return Err(match stored.and_then(|it| it.store_key) {
+        let stored = all.iter().find(|it| it.name == name);
+        return Err(match stored.and_then(|it| it.store_key.as_ref()) {
             Some(key) => Error::input(format!("External Secrets creates `{name}`"))
                 .hint(format!("put it into the secret store, as {key}")),
             None => Error::input(format!("this platform has no Secret `{name}`"))

@@ -11,7 +11,8 @@ use crate::error::Error;
 use crate::guard::{Cause, Hazard};
 use crate::inventory::crossplane::{CHARTS, Package};
 use crate::inventory::{ARGO_GROUP, Content, File, Inventory, Object};
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
+use crate::spec::FILE_NAME;
 
 pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
     let is_unique = |object: &&Object| {
@@ -42,7 +43,7 @@ pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
 /// All files but examples that nothing reads, and those of another root with a Crossplane of its own.
 fn files_in_use<'a>(commit: &ProposedCommit<'a>) -> Vec<&'a File> {
     let inventory = commit.inventory;
-    let root_file = Layout::of(&commit.plan.spec).root().file;
+    let root_file = Layout::of(&commit.plan.spec).place(PartId::Root).file;
     let manifest = |root: &usize| inventory.apps[*root].object.root.file;
     let installs_crossplane = |root: &usize| {
         let apps = inventory.reach([*root]).into_iter().map(|app| &inventory.apps[app]);
@@ -60,7 +61,9 @@ fn files_in_use<'a>(commit: &ProposedCommit<'a>) -> Vec<&'a File> {
     let is_in_use = |file: &&File| {
         live.contains(&*file.path) || !foreign.contains(&*file.path) && !is_example(file)
     };
-    inventory.files.iter().filter(is_in_use).collect()
+    // These name packages for planewright, and install nothing.
+    let is_input = |file: &&File| file.path == FILE_NAME || commit.plan.is_own_template(&file.path);
+    inventory.files.iter().filter(is_in_use).filter(|file| !is_input(file)).collect()
 }
 
 /// The paths of the files that these roots and the Applications below them read.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::{Fit, ProposedCommit, WAY_PAST, key};
 use crate::error::Error;
 use crate::inventory::{ARGO_GROUP, Files, Inventory, Object, Obstacle};
-use crate::spec::layout::Layout;
+use crate::platform::{Layout, PartId};
 use crate::{text, tree};
 
 pub fn judge(commit: &ProposedCommit) -> Fit {
@@ -60,7 +60,7 @@ impl<'a> OtherWays<'a> {
     fn of(commit: &ProposedCommit<'a>) -> Self {
         let inventory = commit.inventory;
         let folder = |object: &Object<'a>| object.root.file.folder();
-        let install = Layout::of(&commit.plan.spec).argocd().path;
+        let install = Layout::of(&commit.plan.spec).place(PartId::ArgoCd).path;
         let install = inventory.files.under(&install).filter(|file| {
             !commit.plan.changes.contains_key(&file.path)
                 || inventory.builds.contains_key(&*install)

@@ -5,6 +5,7 @@ package: provider-family-azure
 group: azure.upbound.io
 namespacedGroup: azure.m.upbound.io
 namespacedSince: 2
+kinds: [ResourceGroup]
 accounts:
   noun: subscription
   regionKey: location

@@ -5,3 +5,4 @@ package: provider-terraform
 group: tf.upbound.io
 namespacedGroup: tf.m.upbound.io
 namespacedSince: 1
+kinds: [Workspace]

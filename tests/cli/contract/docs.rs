@@ -84,6 +84,9 @@ fn setting_for(line: &str) -> Sandbox {
         "init" => return Sandbox::new(),
         "adopt" => return handwritten(),
         "improve" => adopted(),
+        _ if ["catalogs", "trust-manager", "registry"].iter().any(|it| line.contains(it)) => {
+            Sandbox::with_example_catalog()
+        }
         "remove" => Sandbox::init("--cloud aws --examples"),
         _ => Sandbox::init("--cloud aws"),
     };

@@ -108,6 +108,16 @@ fn check_and_graph_keep_their_fields() {
 }
 
 #[test]
+fn catalog_keeps_its_fields() {
+    let sandbox = Sandbox::with_example_catalog();
+    let mut shape = Shape::default();
+    shape.see(&sandbox, "catalog trust-manager", 0);
+    shape.see(&sandbox, "catalog registry", 0);
+    shape.blanks.remove("$.components[].details.clusterKinds[]");
+    shape.assert_frozen("catalog");
+}
+
+#[test]
 fn adopt_keeps_its_own_fields() {
     let sandbox = handwritten();
     let mut report = sandbox.run("adopt --output json").success().json();

@@ -3,6 +3,7 @@
 //! `UPDATE_SNAPSHOTS=1 cargo test` writes the references again, and adds to the lists in `frozen/`.
 //! It never takes a line away: that would break somebody's script.
 
+mod catalog;
 mod commands;
 mod docs;
 mod examples;

@@ -125,6 +125,9 @@ impl<'s> Schema<'s> {
     /// The choices that `value` makes, by naming them or by leaving a key to its default.
     fn list_choices_made(self, path: &str, value: &Value, made: &mut BTreeSet<String>) {
         made.extend(value.as_str().map(|choice| format!("{path} = {choice}")));
+        // A list of names may also be written as a map.
+        let names = value.as_object().filter(|_| self.node.get("items").is_some());
+        made.extend(names.into_iter().flatten().map(|(name, _)| format!("{path}[] = {name}")));
         for (key, description, schema) in self.keys() {
             let default = description.split_once("Absent: ").map_or("", |(_, rest)| rest);
             let defaults = default.split('`').skip(1).step_by(2).map(Value::from);

@@ -37,7 +37,7 @@ pub fn valid(random: &mut Rng) -> Value {
         {"crossplane": {"scope": "cluster"}, "versions": {"argocd": "v2.12.13", "crossplane": "1.20.11"}},
     ]);
     let mut age = one(random, age);
-    let more = json!({"namespace": "control", "functions": ["auto-ready", "go-templating"]});
+    let more = json!({"namespace": "control", "functions": ["auto-ready", "go-templating"], "providers": ["helm", "xpkg.acme.example/a/provider-sql:v0.1.0"]});
     age["crossplane"] = joined([age["crossplane"].take(), some(random, more)]);
     let (accounts, services) = (accounts(random), services(random));
     let offered = joined([accounts.clone(), json!({"terraform": terraform(random)})]);
@@ -60,7 +60,7 @@ pub fn valid(random: &mut Rng) -> Value {
         "examples": true,
         "readme": false,
         "secrets": secrets(random),
-        "addons": one(random, json!([["traefik"], ["cert-manager"], ["traefik", "cert-manager"]])),
+        "addons": one(random, json!([["traefik"], ["cert-manager"], ["traefik", "cert-manager"], {"external-secrets": {}, "traefik": {"replicas": 2}}])),
         "ci": {"kind": one(random, json!(["github", "gitlab"])), "source": "https://git.acme.example/a/b"},
         "patches": [{"target": {"kind": "Application"}, "patch": {"metadata": {"labels": {"a": "no"}}}}],
     });

@@ -39,6 +39,26 @@ impl Sandbox {
         sandbox
     }
 
+    /// A platform on AWS that has done all that the example of docs/catalog.md says.
+    pub fn with_example_catalog() -> Self {
+        let sandbox = Self::init("--cloud aws");
+        let page = fs::read_to_string(project_path("docs/catalog.md")).unwrap();
+        let pieces: Vec<&str> = page.split("```").collect();
+        for pair in pieces.chunks_exact(2) {
+            let (language, block) = pair[1].split_once('\n').unwrap();
+            if language == "sh" {
+                sandbox.commit_all();
+                for line in block.lines() {
+                    sandbox.run(line.strip_prefix("planewright ").unwrap()).success();
+                }
+            } else {
+                // The sentence before a file ends with its path.
+                sandbox.write(pair[0].rsplit('`').nth(1).unwrap(), block);
+            }
+        }
+        sandbox
+    }
+
     /// A working folder with a snapshot committed in it.
     pub fn snapshot(name: &str) -> Self {
         Self::committed(snapshot_files(name))

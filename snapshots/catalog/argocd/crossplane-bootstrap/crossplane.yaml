@@ -1,21 +1,23 @@
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
-  name: expose-bootstrap
+  name: crossplane
   namespace: argocd
 spec:
-  project: root
+  project: crossplane
   source:
-    repoURL: ssh://git@git.acme.example:2222/infra/platform.git
+    repoURL: https://github.com/acme/platform.git
     targetRevision: main
-    path: argocd/expose-bootstrap
+    path: crossplane
   destination:
     server: https://kubernetes.default.svc
-    namespace: argocd
+    namespace: crossplane-system
   syncPolicy:
     automated:
       prune: true
       selfHeal: true
+    syncOptions:
+      - CreateNamespace=true
     retry:
       limit: -1
       refresh: true

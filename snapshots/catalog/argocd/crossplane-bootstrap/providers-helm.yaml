@@ -1,17 +1,19 @@
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
-  name: expose-bootstrap
+  name: providers-helm
   namespace: argocd
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
 spec:
-  project: root
+  project: crossplane
   source:
     repoURL: https://github.com/acme/platform.git
     targetRevision: main
-    path: argocd/expose-bootstrap
+    path: providers/helm/provider
   destination:
     server: https://kubernetes.default.svc
-    namespace: argocd
+    namespace: crossplane-system
   syncPolicy:
     automated:
       prune: true

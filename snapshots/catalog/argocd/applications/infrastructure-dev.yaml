@@ -1,21 +1,28 @@
+# Removing a manifest deletes its cloud resource. Removing this Application does not.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
-  name: expose-bootstrap
+  name: infrastructure-dev
   namespace: argocd
 spec:
-  project: root
+  project: infrastructure-dev
   source:
     repoURL: https://github.com/acme/platform.git
     targetRevision: main
-    path: argocd/expose-bootstrap
+    path: infrastructure/dev
+    directory:
+      recurse: true
   destination:
     server: https://kubernetes.default.svc
-    namespace: argocd
+    namespace: dev
   syncPolicy:
     automated:
       prune: true
       selfHeal: true
+      allowEmpty: true
+    syncOptions:
+      - CreateNamespace=true
+      - SkipDryRunOnMissingResource=true
     retry:
       limit: -1
       refresh: true

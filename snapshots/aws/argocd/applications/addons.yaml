@@ -1,16 +1,14 @@
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:
-  name: expose-bootstrap
+  name: addons
   namespace: argocd
-  labels:
-    acme.example/cost-centre: "0123"
 spec:
   project: root
   source:
     repoURL: https://github.com/acme/platform.git
     targetRevision: main
-    path: argocd/expose-bootstrap
+    path: argocd/addons
   destination:
     server: https://kubernetes.default.svc
     namespace: argocd

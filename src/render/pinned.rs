@@ -4,24 +4,24 @@ use std::ops::Deref;
 
 use crate::catalog::Cloud;
 use crate::pins::Pins;
-use crate::platform;
+use crate::platform::Platform;
 
 /// A platform whose versions have been chosen.
-pub struct Platform<'s> {
-    platform: &'s platform::Platform<'s>,
+pub struct Pinned<'s> {
+    platform: &'s Platform<'s>,
     pub pins: &'s Pins,
 }
 
-impl<'s> Deref for Platform<'s> {
-    type Target = platform::Platform<'s>;
+impl<'s> Deref for Pinned<'s> {
+    type Target = Platform<'s>;
 
     fn deref(&self) -> &Self::Target {
         self.platform
     }
 }
 
-impl<'s> Platform<'s> {
-    pub fn new(platform: &'s platform::Platform<'s>, pins: &'s Pins) -> Self {
+impl<'s> Pinned<'s> {
+    pub fn new(platform: &'s Platform<'s>, pins: &'s Pins) -> Self {
         Self { platform, pins }
     }
 

@@ -1,0 +1,2 @@
+writtenBy: 0.2.0
+scope: namespaced
