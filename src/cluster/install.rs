@@ -1,15 +1,8 @@
-//! Argo CD's install folder, and the manifests that it gives.
+//! Argo CD's install folder: what builds it, and which series it installs.
 
-use std::collections::BTreeMap;
-
-use serde::Deserialize;
-
-use super::Platform;
 use crate::catalog::{Series, Version, argocd};
-use crate::error::{Error, Result};
 use crate::inventory::{App, Inventory, PinKind, is_kustomization};
-use crate::process::Call;
-use crate::{tree, yaml};
+use crate::tree;
 
 pub struct Install {
     pub folder: String,
@@ -17,22 +10,13 @@ pub struct Install {
     pub series: Option<Series>,
     /// Whether its Application applies it on the server, and leaves the comparing to Argo CD.
     pub is_applied_server_side: bool,
-    tool: Tool,
+    pub tool: Tool,
 }
 
-enum Tool {
+pub enum Tool {
     Kustomize,
     Helm { release: String, value_files: Vec<String> },
     Plain { stream: String },
-}
-
-/// What an install gives.
-pub struct Manifests {
-    pub text: String,
-    /// The content of `argocd-cm`.
-    pub settings: BTreeMap<String, String>,
-    /// Whether an object names a namespace other than Argo CD's.
-    pub has_other_namespaces: bool,
 }
 
 impl Install {
@@ -55,40 +39,6 @@ impl Install {
             series: series(inventory, folder),
             is_applied_server_side: is_applied_server_side(inventory, folder),
             tool,
-        })
-    }
-
-    /// The commands that make the manifests. The last one prints them.
-    pub fn calls(&self, platform: &Platform, kubernetes: Option<&Version>) -> Vec<Call> {
-        let folder = platform.path(&self.folder);
-        match &self.tool {
-            Tool::Kustomize => vec![Call::new("kubectl").args(["kustomize", &folder])],
-            Tool::Plain { .. } => Vec::new(),
-            Tool::Helm { release, value_files } => {
-                let template = Call::new("helm")
-                    .args(["template", release, &folder, "--include-crds", "--skip-tests"])
-                    .args([format!("--namespace={}", platform.namespace())])
-                    .args(value_files.iter().map(|it| format!("--values={}", platform.path(it))))
-                    .args(kubernetes.map(|version| format!("--kube-version={version}")));
-                vec![Call::new("helm").args(["dependency", "update", &folder]), template]
-            }
-        }
-    }
-
-    pub fn build(&self, platform: &Platform, kubernetes: &Version) -> Result<Manifests> {
-        let mut text =
-            if let Tool::Plain { stream } = &self.tool { stream.clone() } else { String::new() };
-        for call in self.calls(platform, Some(kubernetes)) {
-            text = call.run().map_err(|error| match error.hint {
-                Some(_) => error,
-                None => {
-                    error.hint(format!("see that this machine reaches what {} names", self.folder))
-                }
-            })?;
-        }
-        Manifests::read(text, platform.namespace()).map_err(|cause| {
-            Error::input(format!("{} gives what is not a manifest: {cause}", self.folder))
-                .hint("see that every document in it is a Kubernetes object")
         })
     }
 }
@@ -127,34 +77,4 @@ fn series(inventory: &Inventory, folder: &str) -> Option<Series> {
         PinKind::RemoteBase | PinKind::RemoteFile => version.series(),
         _ => argocd::series_of_chart(&version),
     })
-}
-
-impl Manifests {
-    fn read(text: String, namespace: &str) -> Result<Self, String> {
-        let (mut settings, mut has_other_namespaces) = (BTreeMap::new(), false);
-        for document in yaml::parse(&text).map_err(|error| error.message)? {
-            let manifest: Manifest = yaml::deserialize(&document).map_err(|it| it.to_string())?;
-            let Manifest { kind, metadata, data } = manifest;
-            has_other_namespaces |= metadata.namespace.is_some_and(|named| named != namespace);
-            if kind == "ConfigMap" && metadata.name == "argocd-cm" {
-                settings = data;
-            }
-        }
-        Ok(Self { text, settings, has_other_namespaces })
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Manifest {
-    kind: String,
-    metadata: Metadata,
-    data: BTreeMap<String, String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Metadata {
-    name: String,
-    namespace: Option<String>,
 }

@@ -10,6 +10,7 @@ mod apps;
 mod compatibility;
 mod install;
 mod kubectl;
+mod manifests;
 mod ownership;
 mod platform;
 mod preflight;

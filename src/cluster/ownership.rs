@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::install::Manifests;
 use super::kubectl::{items_at, name_of, text_at};
+use super::manifests::Manifests;
 use super::{Kubectl, Platform, apps, wait};
 use crate::error::Result;
 use crate::process::one_line;

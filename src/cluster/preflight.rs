@@ -1,7 +1,7 @@
 //! Everything that can be found out before a cluster is changed.
 
-use super::install::Manifests;
 use super::kubectl::text_at;
+use super::manifests::Manifests;
 use super::ownership::{self, Owner};
 use super::secrets::NeededSecret;
 use super::{KubeContext, Kubectl, Platform, compatibility, remote};

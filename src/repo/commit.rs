@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::disk::{flush, step};
 use super::git::{Git, Head, IndexLock, NewCommit};
-use super::journal::Journal;
 use super::preflight::check_confined;
 use crate::error::{Error, Result};
 use crate::tree::Changes;
@@ -89,22 +89,23 @@ impl Setup {
         Ok(setup)
     }
 
-    /// Commits the paths, which are in place. `lock` is the workspace's.
-    pub fn commit(&self, journal: &Journal, message: &str, lock: &File) -> Result<()> {
+    /// Commits the paths, which are in place. A new repository is first made in the folder `aside`.
+    /// `lock` is the workspace's.
+    pub fn commit(&self, dir: &Path, aside: &Path, message: &str, lock: &File) -> Result<()> {
         if self.paths.is_empty() {
             return Ok(());
         }
         if self.creates_repository {
             // Made aside and renamed, so that there never is half a `.git`.
-            let (aside, target) = (journal.scratch("repository"), journal.dir.join(".git"));
-            Git::init(&aside)?;
+            let target = dir.join(".git");
+            Git::init(aside)?;
             step("create", &target, || {
-                WalkDir::new(&aside).into_iter().try_for_each(|entry| flush(entry?.path()))?;
+                WalkDir::new(aside).into_iter().try_for_each(|entry| flush(entry?.path()))?;
                 fs::rename(aside.join(".git"), &target)?;
-                flush(&journal.dir)
+                flush(dir)
             })?;
         }
-        let git = Git::require(&journal.dir)?;
+        let git = Git::require(dir)?;
         let paths = git.paths_of(&self.paths);
         let backend = git.backend(&paths);
         let index = IndexLock::take(&git)?;

@@ -1,6 +1,6 @@
 //! Small file operations that the rest of `repo` is built from.
 
-use std::fs::{self, File};
+use std::fs::{self, File, FileType};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -23,6 +23,21 @@ pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 /// Whether anything has this name, a dangling symlink included.
 pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
+}
+
+/// The names in a folder, but for those that are not Unicode: no manifest can refer to them.
+pub fn entries_of(folder: &Path) -> Result<Vec<(String, FileType)>> {
+    let list = || {
+        let mut entries = Vec::new();
+        for entry in if_present(fs::read_dir(folder))?.into_iter().flatten() {
+            let entry = entry?;
+            if let Ok(name) = entry.file_name().into_string() {
+                entries.push((name, entry.file_type()?));
+            }
+        }
+        Ok(entries)
+    };
+    list().map_err(|cause| Error::io("read", folder, &cause))
 }
 
 /// Writes a file whose content survives a power cut. Its name does once its folder is flushed.

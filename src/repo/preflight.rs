@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, FileType};
 use std::path::Path;
 
-use super::disk::is_taken;
-use super::read::entries_of;
+use super::disk::{entries_of, is_taken};
 use crate::error::{Error, Result};
 use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree, folders_of};

@@ -4,20 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
-use super::disk::{if_present, real_path};
+use super::disk::{entries_of, if_present, real_path};
 use super::ignored::IgnoredFolders;
-use super::total::ReadTotal;
+use super::total::{ReadTotal, TOO_LARGE};
 use super::{Snapshot, base, journal};
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
 use crate::yaml::MAX_FILE_BYTES;
-
-/// Stands in for every file over the limit. It is itself over the limit, so no parser takes it.
-pub(super) static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
 
 const PICTURES: [&str; 6] = [".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"];
 
@@ -100,21 +96,6 @@ fn list_folder(root: &Path, folder: &str) -> Result<Vec<(String, FileType)>> {
     let is_nested = !folder.is_empty() && entries.iter().any(|(name, _)| name == ".git");
     entries.retain(|(name, _)| (name == ".git") == is_nested && name != journal::FOLDER);
     Ok(entries.into_iter().map(|(name, kind)| (tree::join(folder, &name), kind)).collect())
-}
-
-/// The names in a folder, but for those that are not Unicode: no manifest can refer to them.
-pub(super) fn entries_of(folder: &Path) -> Result<Vec<(String, FileType)>> {
-    let list = || {
-        let mut entries = Vec::new();
-        for entry in if_present(fs::read_dir(folder))?.into_iter().flatten() {
-            let entry = entry?;
-            if let Ok(name) = entry.file_name().into_string() {
-                entries.push((name, entry.file_type()?));
-            }
-        }
-        Ok(entries)
-    };
-    list().map_err(|cause| Error::io("read", folder, &cause))
 }
 
 fn target_inside(root: &Path, link: &Path) -> Option<PathBuf> {

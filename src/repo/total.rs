@@ -1,11 +1,16 @@
-//! The limit on all the bytes of a tree, which is kept in memory whole.
+//! The limits on what is read, since a tree is kept in memory whole.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::error::{Error, Result};
+use crate::tree::Bytes;
 use crate::yaml::MAX_FILE_BYTES;
 
 const MAX_TREE_BYTES: usize = 256 << 20;
+
+/// Stands in for every file over the limit. It is itself over the limit, so no parser takes it.
+pub static TOO_LARGE: LazyLock<Bytes> = LazyLock::new(|| vec![0; MAX_FILE_BYTES + 1].into());
 
 /// Whether the sum passes the limit does not depend on the order in which threads add to it.
 #[derive(Default)]

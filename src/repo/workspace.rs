@@ -117,7 +117,7 @@ impl Workspace {
         let run = || {
             journal.prepare(changes)?;
             journal.place_files()?;
-            journal.plan.git.commit(&journal, message, lock)?;
+            journal.plan.git.commit(&self.dir, &journal.scratch("repository"), message, lock)?;
             journal.close()
         };
         run().or_else(|error| match settle(&journal, Trigger::Failure) {

@@ -20,8 +20,20 @@ const FLOORS: [&str; 9] = [
 ];
 
 /// The folders in which no files import each other in a cycle. `mod.rs` does not count.
-const WITHOUT_CYCLES: [&str; 5] =
-    ["check", "check/rules", "cluster/secrets", "inventory", "inventory/walk"];
+const WITHOUT_CYCLES: &[&str] = &[
+    "adopt",
+    "check",
+    "check/rules",
+    "cli/bootstrap",
+    "cli/init",
+    "cluster",
+    "cluster/secrets",
+    "inventory",
+    "inventory/walk",
+    "merge",
+    "repo",
+    "repo/git",
+];
 
 /// A module's or an item's path from the crate's root.
 type Path = Vec<String>;
@@ -92,6 +104,7 @@ fn each_module_uses_only_the_floors_below_it() {
 #[test]
 fn the_files_of_a_folder_do_not_import_each_other_in_a_cycle() {
     let modules = modules();
+    let mut cycles = BTreeMap::new();
     for folder in WITHOUT_CYCLES {
         let mut uses = uses_within(&folder.split('/').map(str::to_owned).collect(), &modules);
         // Take away what uses nothing that is left, until only cycles and their users remain.
@@ -100,8 +113,9 @@ fn the_files_of_a_folder_do_not_import_each_other_in_a_cycle() {
         {
             uses.remove(&leaf);
         }
-        assert!(uses.is_empty(), "there is a cycle in {folder}: {uses:#?}");
+        cycles.extend((!uses.is_empty()).then_some((folder, uses)));
     }
+    assert!(cycles.is_empty(), "{cycles:?}");
 }
 
 /// For each file or subfolder of `folder`, the others that it uses, if only through `mod.rs`.

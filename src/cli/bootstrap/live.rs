@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use dialoguer::console::{self, Term};
 
-use super::log::Log;
+use super::log::{Log, status};
 use crate::cli::ui::{DIM, GREEN, RED, Ui, YELLOW};
 use crate::cluster::secrets::{self, NeededSecret};
 use crate::cluster::{LiveApp, Progress};
@@ -92,19 +92,4 @@ pub fn tree(apps: &[LiveApp]) -> Vec<String> {
         format!("{style}{mark}{style:#} {:width$}  {style}{}{style:#}", label(app), status(app))
     };
     apps.iter().map(line).collect()
-}
-
-pub fn status(app: &LiveApp) -> String {
-    let reported = [&app.sync, &app.health].into_iter().flatten().cloned();
-    let reported = reported.collect::<Vec<_>>().join(", ");
-    let summary = match app.state {
-        Progress::Waiting => "waits for its wave",
-        Progress::Manual => "on manual sync",
-        Progress::NoCluster => return "its cluster is not registered".to_owned(),
-        Progress::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
-        Progress::Ready if reported.is_empty() => "up to date",
-        _ if reported.is_empty() => "created",
-        _ => &reported,
-    };
-    app.message.as_ref().map_or(summary.to_owned(), |message| format!("{summary}: {message}"))
 }

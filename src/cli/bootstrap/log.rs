@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::live::status;
 use crate::cluster::{self, LiveApp, Progress};
 use crate::text;
 
@@ -48,4 +47,19 @@ fn awaited(apps: &[LiveApp]) -> Option<String> {
         count => format!(", and for {}", text::count(count, "other")),
     };
     Some(format!("waiting for {} ({}){others}", first.name, status(first)))
+}
+
+pub fn status(app: &LiveApp) -> String {
+    let reported = [&app.sync, &app.health].into_iter().flatten().cloned();
+    let reported = reported.collect::<Vec<_>>().join(", ");
+    let summary = match app.state {
+        Progress::Waiting => "waits for its wave",
+        Progress::Manual => "on manual sync",
+        Progress::NoCluster => return "its cluster is not registered".to_owned(),
+        Progress::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
+        Progress::Ready if reported.is_empty() => "up to date",
+        _ if reported.is_empty() => "created",
+        _ => &reported,
+    };
+    app.message.as_ref().map_or(summary.to_owned(), |message| format!("{summary}: {message}"))
 }

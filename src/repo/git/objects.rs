@@ -8,8 +8,7 @@ use git2::{ErrorCode, FileMode, Repository, TreeWalkMode, TreeWalkResult};
 use super::program::{Program, answer, query, records, run};
 use crate::error::Result;
 use crate::process;
-use crate::repo::read::TOO_LARGE;
-use crate::repo::total::ReadTotal;
+use crate::repo::total::{ReadTotal, TOO_LARGE};
 use crate::tree::Bytes;
 use crate::yaml::MAX_FILE_BYTES;
 
