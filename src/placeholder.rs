@@ -39,15 +39,10 @@ mod tests {
 
     #[test]
     fn a_sign_with_another_meaning_is_no_placeholder() {
-        let kinds: [(fn(&str) -> bool, _, _); 5] = [
-            (in_name, "web-$ENV", "web-prod"),
-            (in_version, "${VERSION}", "<2.0.0"),
-            (in_glob, "{{ .team }}-*", "{dev,prod}-*"),
-            (in_path, "apps/<NAME>", "$values/apps/web.yaml"),
-            (in_free_text, "<a description>", "a < b, for $5"),
-        ];
-        for (has_placeholder, unfilled, filled) in kinds {
-            assert!(has_placeholder(unfilled) && !has_placeholder(filled), "{unfilled}, {filled}");
-        }
+        assert!(in_name("web-$ENV") && !in_name("web-prod"));
+        assert!(in_version("${VERSION}") && !in_version("<2.0.0"));
+        assert!(in_glob("{{ .team }}-*") && !in_glob("{dev,prod}-*"));
+        assert!(in_path("apps/<NAME>") && !in_path("$values/apps/web.yaml"));
+        assert!(in_free_text("<a description>") && !in_free_text("a < b, for $5"));
     }
 }
