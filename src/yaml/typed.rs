@@ -169,11 +169,11 @@ impl<'n> de::Deserializer<'n> for Reader<'n> {
             Value::List(_) => return self.deserialize_seq(visitor),
             Value::Scalar(text) => text,
         };
-        match self.0.to_json() {
+        let typed = self.0.to_json();
+        let as_json = typed.to_string();
+        match typed {
             serde_json::Value::Null => visitor.visit_unit(),
-            typed if typed.to_string() == **text => {
-                typed.deserialize_any(visitor).map_err(de::Error::custom)
-            }
+            _ if as_json == **text => typed.deserialize_any(visitor).map_err(de::Error::custom),
             _ => visitor.visit_borrowed_str(text),
         }
     }
