@@ -8,6 +8,9 @@ repo:
   url: https://github.com/acme/platform.git
   branch: main
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -59,6 +62,3 @@ apps:
       repo: https://stefanprodan.github.io/podinfo
       name: podinfo
       version: 6.9.0
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

@@ -13,6 +13,9 @@ argocd:
   expose:
     kind: load-balancer
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -41,9 +44,6 @@ examples: true
 
 secrets:
   store: aws-secrets-manager
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons
 
 ci:
   kind: gitlab

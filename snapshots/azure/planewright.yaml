@@ -19,6 +19,9 @@ argocd:
     tls:
       secretName: wildcard
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -54,6 +57,3 @@ secrets:
   url: https://acme.vault.azure.net
   tenantId: "22222222-2222-2222-2222-222222222222"
   clientId: "33333333-3333-3333-3333-333333333333"
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

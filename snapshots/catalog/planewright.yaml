@@ -8,6 +8,9 @@ repo:
   url: https://github.com/acme/platform.git
   branch: main
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -28,6 +31,3 @@ addons:
   traefik:
     replicas: 2
     defaultClass: false
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

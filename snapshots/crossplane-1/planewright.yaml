@@ -11,6 +11,9 @@ repo:
 argocd:
   namespace: gitops
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   namespace: control-plane
@@ -55,9 +58,6 @@ environments:
   "012345678901":
     protect: true
     developers: ["on"]
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons
 
 # First versions only: after that, the manifests own their pins.
 versions:

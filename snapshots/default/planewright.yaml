@@ -8,6 +8,9 @@ repo:
   url: https://github.com/acme/platform.git
   branch: main
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -31,6 +34,3 @@ clouds:
 
 # A first resource for each cloud. These cost money.
 examples: true
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

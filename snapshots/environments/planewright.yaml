@@ -8,6 +8,9 @@ repo:
   url: https://github.com/acme/platform.git
   branch: main
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -68,6 +71,3 @@ apps:
   notices:
     kind: manifests
     environments: [staging]
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

@@ -16,6 +16,9 @@ argocd:
       name: public
       namespace: gateways
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: expose-bootstrap
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -47,6 +50,3 @@ secrets:
   store: gcp-secret-manager
   auth: workload-identity
   serviceAccount: secrets@acme-dev.iam.gserviceaccount.com
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: expose-bootstrap

@@ -25,6 +25,9 @@ argocd:
     clientId: argocd
     adminGroups: [platform]
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -43,6 +46,3 @@ secrets:
   url: https://vault.acme.example
 
 addons: [traefik, cert-manager]
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons

@@ -26,6 +26,9 @@ argocd:
     adminGroups: ["55555555-5555-5555-5555-555555555555"]
     readOnlyGroups: ["66666666-6666-6666-6666-666666666666"]
 
+# The Application that syncs the add-ons, and `argocd.expose`.
+addonsParent: addons
+
 # Changing the scope changes every resource's API group, which deletes it.
 crossplane:
   scope: namespaced
@@ -97,9 +100,6 @@ apps:
       version: 6.9.0
 
 addons: [traefik, cert-manager]
-
-# The Application that syncs the add-ons, and `argocd.expose`.
-addonsParent: addons
 
 ci:
   kind: github

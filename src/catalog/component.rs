@@ -117,11 +117,16 @@ impl<K: ComponentKind> Component<K> {
     pub fn parameter(&self, name: &str) -> Result<&Parameter> {
         let parameters = &self.about.parameters;
         parameters.get(name).ok_or_else(|| {
-            let hint = match credential::is_secret_name(name) {
-                true => "remove it: the spec goes into Git".to_owned(),
-                false => text::suggest(name, parameters.keys().map(|known| &**known)),
+            let hint = match text::nearest(name, parameters.keys().map(|known| &**known)) {
+                Some(near) if !credential::is_secret_name(name) => {
+                    format!("did you mean `{near}`?")
+                }
+                _ => format!(
+                    "leave it out: `planewright catalog {}` lists its parameters",
+                    self.name
+                ),
             };
-            Error::input(format!("unknown key `{name}`: {self} has no such parameter")).hint(hint)
+            Error::input(format!("{self} has no parameter `{name}`")).hint(hint)
         })
     }
 

@@ -10,7 +10,7 @@ use crate::catalog::argocd::RETRY_REFRESH_SINCE;
 use crate::error::Result;
 use crate::inventory::IN_CLUSTER_SERVER;
 use crate::names::{LabelKey, LabelValue};
-use crate::platform::{Part, PartId, Place, ProjectId};
+use crate::platform::{Part, PartId, ProjectId};
 use crate::spec::Environment;
 
 pub const CREATE_NAMESPACE: &str = "CreateNamespace=true";
@@ -54,7 +54,7 @@ pub struct Directory {
 #[derive(Serialize)]
 pub struct Application<'a> {
     #[serde(skip)]
-    pub place: &'a Place,
+    pub part: &'a Part<'a>,
     pub comment: &'a [&'a str],
     pub name: &'a str,
     pub project: String,
@@ -81,7 +81,7 @@ impl<'a> Application<'a> {
     pub fn new(platform: &Pinned, part: &'a Part, project: ProjectId, namespace: &'a str) -> Self {
         let place = &part.place;
         Self {
-            place,
+            part,
             comment: &[],
             name: &place.name,
             project: platform.layout.place(PartId::Project(project)).name,
@@ -104,16 +104,19 @@ impl<'a> Application<'a> {
 
     pub fn write(&self, out: &mut Output) -> Result<()> {
         // In an adopted repository, one Application may do the work of several generated ones.
-        if self.place.is_named && out.has("Application", self.name) {
+        if self.part.id.is_platform_application()
+            && self.part.place.is_named
+            && out.has("Application", self.name)
+        {
             return Ok(());
         }
-        self.write_own(out)
+        let text = self.text(out)?;
+        out.add(&self.part.place.file, &text)
     }
 
-    /// For a part that shares its Application with no other.
-    pub fn write_own(&self, out: &mut Output) -> Result<()> {
+    pub fn text(&self, out: &mut Output) -> Result<String> {
         out.claim("Application", self.name)?;
-        out.file(&self.place.file, "argocd/application.yaml", self)
+        out.text("argocd/application.yaml", self)
     }
 }
 

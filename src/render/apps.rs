@@ -37,7 +37,7 @@ pub fn shared(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> R
         return Ok(());
     }
     let namespace = folder.app.namespace.as_deref().unwrap_or(name);
-    folder.application(part, ProjectId::Platform, namespace).write_own(out)
+    folder.application(part, ProjectId::Platform, namespace).write(out)
 }
 
 pub fn instance(
@@ -168,7 +168,7 @@ impl<'a> AppFolder<'a> {
             helm.value_files =
                 files.into_iter().flatten().map(|file| format!("{up}{file}")).collect();
         }
-        application.write_own(out)
+        application.write(out)
     }
 
     fn application<'p>(

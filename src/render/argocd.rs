@@ -54,7 +54,7 @@ pub fn root(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let within = |path: &str| path[folder.len()..].trim_start_matches('/').to_owned();
     let include = format!("{{{},{}}}", within(&place.file), tree::join(&within(&place.path), "*"));
     let path = platform.layout.in_repository(folder);
-    Application {
+    let application = Application {
         comment: &[
             "The one Application that is applied by hand. It syncs its children, and itself.",
             "It has no finalizer, so deleting it deletes nothing else.",
@@ -63,8 +63,11 @@ pub fn root(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
         directory: Some(Directory { recurse: Some(true), include: Some(include), exclude: None }),
         permanent: true,
         ..Application::new(platform, part, ProjectId::Root, namespace)
-    }
-    .write_own(out)
+    };
+    // Its project comes first in the same file.
+    let text = application.text(out)?;
+    out.append(&place.file, &text);
+    Ok(())
 }
 
 /// The settings as YAML, rendered once for both ways of installing.

@@ -10,7 +10,6 @@ use serde_json::json;
 use super::{engine, template_folder};
 use crate::catalog::{Component, TEMPLATE_SUFFIX};
 use crate::error::{Error, Result};
-use crate::platform::{Layout, PartId};
 use crate::spec::Spec;
 use crate::tree::{self, Tree};
 
@@ -30,7 +29,7 @@ pub struct Output {
     common: Value,
     rendered: Rendered,
     names: HashSet<(&'static str, String)>,
-    /// The files that may have several objects: the root's, and those that the spec's layout names.
+    /// The files that the spec's layout names, which may have several objects.
     shared_files: HashSet<String>,
 }
 
@@ -52,7 +51,6 @@ impl Output {
                 .layout
                 .values()
                 .filter_map(|placement| placement.file.clone())
-                .chain([Layout::of(spec).place(PartId::Root).file])
                 .collect(),
         }
     }
@@ -114,15 +112,18 @@ impl Output {
             return Err(Error::input(format!("{path} lies outside the repository"))
                 .hint("choose another path"));
         }
-        let content = match self.rendered.files.get(path) {
-            None => text.as_bytes().into(),
-            Some(earlier) if self.shared_files.contains(path) => {
-                [earlier, &b"---\n"[..], text.as_bytes()].concat().into()
-            }
-            Some(_) => return Err(clash(format!("the file {path}"))),
-        };
-        self.rendered.files.insert(path.to_owned(), content);
+        if self.rendered.files.contains_key(path) && !self.shared_files.contains(path) {
+            return Err(clash(format!("the file {path}")));
+        }
+        self.append(path, text);
         Ok(())
+    }
+
+    /// Adds a document to a file that may have others already.
+    pub fn append(&mut self, path: &str, text: &str) {
+        let earlier = self.rendered.files.get(path).map(|it| [it, &b"---\n"[..]].concat());
+        let content = [&earlier.unwrap_or_default(), text.as_bytes()].concat();
+        self.rendered.files.insert(path.to_owned(), content.into());
     }
 
     pub fn has(&self, kind: &'static str, name: &str) -> bool {

@@ -68,6 +68,9 @@ pub struct Spec {
     /// How Argo CD is installed and reached.
     #[serde(default, skip_serializing_if = "is_default")]
     pub argocd: ArgoCd,
+    /// The Application that syncs the add-ons and `argocd.expose`. `init` writes the newer choice. Absent: `expose-bootstrap`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub addons_parent: Option<AddonsParent>,
     /// How Crossplane is installed.
     #[serde(default)]
     pub crossplane: Crossplane,
@@ -95,9 +98,6 @@ pub struct Spec {
     /// The catalog's add-ons to install: a list of names, or a map from each name to its parameters. Without them, `argocd.expose` takes Traefik and cert-manager as present.
     #[serde(default, skip_serializing_if = "Addons::is_empty")]
     pub addons: Addons,
-    /// The Application that syncs the add-ons and `argocd.expose`. `init` writes the newer choice. Absent: `expose-bootstrap`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub addons_parent: Option<AddonsParent>,
     /// A pipeline that checks every change and proposes upgrades.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub ci: Option<Ci>,

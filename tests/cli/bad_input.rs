@@ -222,7 +222,7 @@ fn a_later_command_refuses_bad_input_too() {
         ("add app web --chart-repo charts.acme.example --version 1.0.0", "--chart-repo: "),
         ("add resource aws-bucket Logs", "DNS label"),
         ("add resource aws-bucket logs --env deb", "did you mean `dev`?"),
-        ("add resource aws-bucket logs --module a/b", "only terraform-remote"),
+        ("add resource aws-bucket logs --module a/b", "has no parameter `module`"),
         ("remove cloud asw", "did you mean `aws`?"),
         ("remove env dev", "the only environment"),
         ("upgrade crosplane", "did you mean `crossplane`?"),

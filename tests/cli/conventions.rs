@@ -112,7 +112,7 @@ fn a_template_that_fails_or_oversteps_is_named_and_nothing_is_written() {
         sandbox.write("../private.txt", "hunter2");
         sandbox.run_idle(&init(), 2).says(words).says("hint: ").never_says("hunter2");
     }
-    Sandbox::new().run_idle(&init(), 2).says("`house` holds no template");
+    Sandbox::new().run_idle(&init(), 2).says("`house` has no template");
 }
 
 #[cfg(unix)]

@@ -38,7 +38,7 @@ fn a_given_range_is_checked() {
         ("aws-vpc a --cidr 10.20.0.0", "not an IPv4 range"),
         ("aws-vpc a --cidr 10.20.1.0/16", "did you mean 10.20.0.0/16?"),
         ("aws-vpc a --cidr 10.0.0.0/8", "from /16 to /28"),
-        ("aws-bucket a --cidr 10.0.0.0/16", "only a network takes this"),
+        ("aws-bucket a --cidr 10.0.0.0/16", "has no parameter `cidr`"),
     ] {
         sandbox.run_idle(&format!("add resource {flags}"), 2).says("--cidr").says(words);
     }

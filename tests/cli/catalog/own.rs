@@ -65,7 +65,7 @@ fn a_faulty_component_gets_its_file_its_line_and_the_cause() {
         (ADDON, "min: 1", "pattern: '('", 14, "no regular expression"),
         (ADDON, "  replicas:", "  clusters:", 11, "its own use for `clusters`"),
         (ADDON, "needs: [cert-manager]", "needs: [cert-manager]\nneeds: []", 8, "needs"),
-        (ADDON, "  name:", "\tname:", 4, "tab"),
+        (ADDON, "  name:", "\tname:", 3, "tab"),
         (API, "aws: [ecr]", "amazon: [ecr]", 3, "unknown choice `amazon`"),
         (API, "default: IMMUTABLE", "default: FIXED", 9, "unknown choice `FIXED`"),
         (VALUES_TEMPLATE, "parameters.replicas", "parameters.replica", 1, "undefined value"),
@@ -193,7 +193,7 @@ fn an_api_takes_only_its_templates_clouds_and_parameters() {
         ("--template registry --cloud azure", "not offered on Azure"),
         ("--template registy --cloud aws", "did you mean `registry`?"),
         ("--template registry --cloud aws --param tags=mutable", "did you mean `MUTABLE`?"),
-        ("--cloud aws --module github.com/acme/a", "no such parameter"),
+        ("--cloud aws --module github.com/acme/a", "has no parameter `module`"),
     ] {
         sandbox.run_idle(&format!("add api other --group acme.example {flags}"), 2).says(cause);
     }
