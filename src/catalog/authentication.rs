@@ -45,6 +45,21 @@ pub enum Host {
     Gke,
 }
 
+/// What a credential's file looks like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    AwsIni,
+    AwsEnv,
+    AzureJson,
+    AzureEnv,
+    GcpKey,
+    GitCredentials,
+    SshKey,
+    GithubAppKey,
+    Token,
+}
+
 impl Method {
     /// The keys that it needs or allows.
     pub fn keys(&self) -> impl Iterator<Item = &str> {

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::authentication::{Method, Methods, Questions};
+use super::authentication::{Format, Method, Methods, Questions};
 use crate::yaml;
 
 #[derive(
@@ -68,6 +68,8 @@ pub struct AccountFacts {
     /// Terraform's provider for the cloud, and its setting that identifies the account.
     pub terraform_provider: String,
     pub terraform_id_setting: String,
+    /// What its Secret contains, for `auth: secret`.
+    pub credentials_format: Format,
     pub auth: Methods,
 }
 

@@ -56,6 +56,12 @@ impl<'s> Accounts<'s> {
             .or_else(|| self.all(cloud).next())
     }
 
+    /// The account that Terraform's state backend uses, unless its settings say how to authenticate.
+    pub fn of_backend(&self) -> Option<Owned<'_>> {
+        let backend = self.spec.clouds.terraform.as_ref()?.backend.as_ref()?;
+        self.all(backend.cloud().filter(|_| !backend.has_own_authentication())?).next()
+    }
+
     pub fn is_own(&self, cloud: Cloud, environment: &str) -> bool {
         self.spec.environments.get(environment).is_some_and(|it| it.has_own_account(cloud))
     }

@@ -8,6 +8,10 @@ use super::accounts::{Owned, SecretRef};
 use crate::catalog::{Cloud, Series};
 use crate::spec::{Account, AssumedRole};
 
+/// Where a state backend's own key is.
+pub const STATE_SECRET: &str = "terraform-state";
+pub const STATE_KEY: &str = "accessKey";
+
 #[derive(Serialize)]
 pub struct Authentication<'a> {
     pub account: Account<'a>,
@@ -32,6 +36,8 @@ pub struct BackendAccess {
     pub settings: Vec<(&'static str, Value)>,
     /// Entries of the container's `env`, for what the backend has no settings for.
     pub variables: Vec<Value>,
+    /// What the user has to put in [`STATE_SECRET`], if the backend reads that.
+    pub own_key: Option<&'static str>,
 }
 
 /// An identity, and whom the cloud has to let use it.

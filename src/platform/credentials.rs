@@ -6,17 +6,17 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::accounts::{Accounts, SecretRef};
+use super::authentication::{Pod, STATE_KEY, STATE_SECRET};
 use super::clouds;
 use super::id::{PartId, ProviderId};
 use super::parts::Part;
 use crate::catalog::Cloud;
+pub use crate::catalog::authentication::Format;
 use crate::catalog::kinds::EXTERNAL_SECRETS;
 use crate::spec::{RepoAuth, Spec, Store, StoreAuth};
 
 pub const GIT_CREDENTIALS_SECRET: &str = "git-credentials";
 pub const GIT_CREDENTIALS_KEY: &str = ".git-credentials";
-pub const STATE_SECRET: &str = "terraform-state";
-pub const STATE_KEY: &str = "accessKey";
 pub const SSO_SECRET: &str = "argocd-sso";
 pub const SSO_KEY: &str = "clientSecret";
 pub const STORE_SECRET: &str = "secret-store-credentials";
@@ -42,20 +42,6 @@ pub struct Credential {
     pub store_key: Option<String>,
     /// The environment whose own account it opens.
     pub environment: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    AwsIni,
-    AwsEnv,
-    AzureJson,
-    AzureEnv,
-    GcpKey,
-    GitCredentials,
-    SshKey,
-    GithubAppKey,
-    Token,
 }
 
 impl Credential {
@@ -155,7 +141,7 @@ pub fn clashes(spec: &Spec) -> Vec<String> {
 }
 
 fn add_accounts(accounts: &Accounts, cloud: Cloud, credentials: &mut Vec<Credential>) {
-    let Some(format) = clouds::credentials_format(cloud) else { return };
+    let Some(format) = cloud.accounts().map(|facts| facts.credentials_format) else { return };
     for owned in accounts.all(cloud) {
         let Some(SecretRef { name: secret, namespace, key }) = owned.secret() else { continue };
         let (suffix, purpose) = match owned.environment {
@@ -187,21 +173,13 @@ fn of_single_sign_on(spec: &Spec) -> Option<Credential> {
     })
 }
 
-/// Terraform's `azurerm` backend cannot read the Azure account's Secret.
+/// A key of its own for Terraform's state backend, if that cannot use its account's.
 fn of_state(spec: &Spec) -> Option<Credential> {
-    let backend = spec.clouds.terraform.as_ref()?.backend.as_ref()?;
-    let has_secret = spec.clouds.get(Cloud::Azure)?.secret().is_some();
-    (backend.cloud() == Some(Cloud::Azure) && has_secret && !backend.has_own_authentication()).then(
-        || {
-            Credential::new(
-                STATE_SECRET,
-                spec.crossplane.namespace(),
-                Some(STATE_KEY),
-                Format::Token,
-                "an access key of the storage account that holds Terraform's state",
-            )
-        },
-    )
+    let accounts = Accounts::of(spec);
+    let authentication = clouds::authenticate(accounts.of_backend()?, &mut Pod::default())?;
+    let purpose = clouds::backend_access(&authentication).own_key?;
+    let namespace = spec.crossplane.namespace();
+    Some(Credential::new(STATE_SECRET, namespace, Some(STATE_KEY), Format::Token, purpose))
 }
 
 fn of_repository(spec: &Spec) -> Option<Credential> {

@@ -11,7 +11,7 @@ use super::output::Output;
 use crate::catalog::Cloud;
 use crate::error::Result;
 use crate::platform::accounts::SecretRef;
-use crate::platform::authentication::{Authentication, Pod};
+use crate::platform::authentication::Pod;
 use crate::platform::clouds::{authenticate, backend_access, terraform_credentials_file};
 use crate::platform::credentials::{GIT_CREDENTIALS_KEY, GIT_CREDENTIALS_SECRET};
 use crate::spec::Terraform;
@@ -25,7 +25,9 @@ struct File {
 
 pub fn pod<'a>(platform: &'a Pinned, terraform: &Terraform) -> Pod<'a> {
     let mut pod = Pod::default();
-    if let Some(authentication) = authenticate_backend(platform, terraform, &mut pod) {
+    if let Some(authentication) =
+        platform.accounts.of_backend().and_then(|it| authenticate(it, &mut pod))
+    {
         pod.variables = backend_access(&authentication).variables;
     }
     let clouds = Cloud::all().filter(|&cloud| terraform.has_access_to(cloud));
@@ -89,7 +91,9 @@ fn backend<'a>(
     };
     let mut settings: Map<_, _> =
         backend.settings.iter().map(|(name, value)| (name.to_string(), json!(value))).collect();
-    if let Some(authentication) = authenticate_backend(platform, terraform, pod) {
+    if let Some(authentication) =
+        platform.accounts.of_backend().and_then(|it| authenticate(it, pod))
+    {
         let access = backend_access(&authentication);
         let file = access.file_setting.zip(authentication.secret).map(|(setting, secret)| {
             (setting, json!(file_for(&secret, "state-credentials".to_owned(), files)))
@@ -99,13 +103,4 @@ fn backend<'a>(
         }
     }
     json!({"kind": backend.kind, "settings": settings})
-}
-
-fn authenticate_backend<'a>(
-    platform: &'a Pinned,
-    terraform: &Terraform,
-    pod: &mut Pod<'a>,
-) -> Option<Authentication<'a>> {
-    let backend = terraform.backend.as_ref().filter(|backend| !backend.has_own_authentication())?;
-    authenticate(platform.accounts.all(backend.cloud()?).next()?, pod)
 }

@@ -1,3 +1,4 @@
+use crate::catalog::Cloud;
 use crate::check::{Findings, Rule, Subject};
 use crate::inventory::Object;
 use crate::names::ModuleSource;
@@ -11,7 +12,7 @@ pub const RULE: Rule = Rule {
 fn check(subject: &Subject, findings: &mut Findings) {
     let objects = subject.objects.iter().filter(|object| !subject.is_patched(object));
     let is_remote = |object: &Object| {
-        object.provider_group().is_some_and(|group| group.provider == "tf")
+        object.provider_group().is_some_and(|group| group.cloud() == Some(Cloud::Terraform))
             && object.root.text_at("spec.forProvider.source") == Some("Remote")
     };
     for workspace in objects.flat_map(|it| it.composed().chain([*it])).filter(is_remote) {

@@ -150,8 +150,8 @@ fn confirm(asker: &Asker, plan: &Plan, args: &Args, ui: &Ui) -> Result<()> {
 fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
     let repo = &plan.spec.repo;
     let mut advice = Vec::new();
-    let followed = &repo.branch;
-    if let Some(branch) = summary.branch.as_ref().filter(|branch| ***branch != **followed) {
+    let followed: &str = &repo.branch;
+    if let Some(branch) = summary.branch.as_deref().filter(|branch| *branch != followed) {
         advice.push(format!(
             "the commit is on {branch}, and Argo CD follows {followed}: merge it there"
         ));

@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use crate::catalog::{Cloud, Series};
 use crate::platform::accounts::Owned;
-use crate::platform::authentication::{Authentication, BackendAccess, Pod, Trust, TrustMethod};
-use crate::platform::credentials::{STATE_KEY, STATE_SECRET};
+use crate::platform::authentication::{
+    Authentication, BackendAccess, Pod, STATE_KEY, STATE_SECRET, Trust, TrustMethod,
+};
 use crate::spec::{Azure, AzureAuth};
 use crate::yaml::Node;
 
@@ -47,7 +48,8 @@ pub(super) fn backend_access(azure: &Azure, authentication: &Authentication) -> 
         // The backend cannot read the account's JSON. Unlike a client secret, this key reaches no module.
         let key = json!({"secretKeyRef": {"name": STATE_SECRET, "key": STATE_KEY}});
         let variables = vec![json!({"name": "ARM_ACCESS_KEY", "valueFrom": key})];
-        return BackendAccess { variables, ..BackendAccess::default() };
+        let own_key = Some("an access key of the storage account that holds Terraform's state");
+        return BackendAccess { variables, own_key, ..BackendAccess::default() };
     }
     let mut settings = vec![
         ("subscription_id", json!(azure.subscription_id)),

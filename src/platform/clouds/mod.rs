@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::accounts::Owned;
 use super::authentication::{Authentication, BackendAccess, Pod};
-use super::credentials::Format;
 use crate::catalog::Cloud;
 use crate::spec::Account;
 use crate::yaml::Node;
@@ -34,15 +33,6 @@ pub fn backend_access(authentication: &Authentication) -> BackendAccess {
         Account::Azure(account) => azure::backend_access(account, authentication),
         Account::Gcp(_) => gcp::backend_access(authentication),
         Account::Terraform(_) => BackendAccess::default(),
-    }
-}
-
-pub fn credentials_format(cloud: Cloud) -> Option<Format> {
-    match cloud {
-        Cloud::Aws => Some(Format::AwsIni),
-        Cloud::Azure => Some(Format::AzureJson),
-        Cloud::Gcp => Some(Format::GcpKey),
-        Cloud::Terraform => None,
     }
 }
 

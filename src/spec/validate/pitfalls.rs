@@ -50,8 +50,8 @@ fn backend(spec: &Spec) -> Vec<Pitfall> {
         return Vec::new();
     };
     let kind = &backend.kind;
-    let unknown =
-        backend.settings.keys().filter(|name| facts.settings().all(|known| known != &***name));
+    let is_known = |name: &str| facts.settings().any(|known| known == name);
+    let unknown = backend.settings.keys().filter(|name| !is_known(name));
     let mut found: Vec<Pitfall> = unknown
         .map(|name| {
             let message = format!(

@@ -12,6 +12,7 @@ accounts:
   # An account's ID is part of a role's ARN, which src/platform/clouds/aws.rs finds.
   terraformProvider: aws
   terraformIdSetting: role_arn
+  credentialsFormat: aws-ini
   auth:
     secret:
       allows: [secretName, secretNamespace, secretKey, roleArn]

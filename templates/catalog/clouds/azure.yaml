@@ -14,6 +14,7 @@ accounts:
   idKey: subscriptionId
   terraformProvider: azurerm
   terraformIdSetting: subscription_id
+  credentialsFormat: azure-json
   auth:
     secret:
       allows: [secretName, secretNamespace, secretKey]

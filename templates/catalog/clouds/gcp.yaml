@@ -14,6 +14,7 @@ accounts:
   idKey: project
   terraformProvider: google
   terraformIdSetting: project
+  credentialsFormat: gcp-key
   auth:
     secret:
       allows: [secretName, secretNamespace, secretKey]
