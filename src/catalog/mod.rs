@@ -33,7 +33,7 @@ pub const CROSSPLANE_CHARTS: &str = "https://charts.crossplane.io/stable";
 /// The host and organisation of the community's providers and functions.
 pub const REGISTRY: &str = "xpkg.crossplane.io/crossplane-contrib";
 
-/// The registries whose packages are built for them. Any other holds copies.
+/// The registries whose packages are built for them. Any other has copies.
 pub const BUILD_REGISTRIES: [&str; 2] = [REGISTRY, "xpkg.upbound.io/upbound"];
 
 /// Where Renovate looks for its configuration. It reads only the first that it finds.

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::Pinned;
 use super::application::{Application, CREATE_NAMESPACE, SERVER_SIDE_APPLY};
-use super::apps::Dependency;
 use super::output::Output;
 use crate::error::Result;
 use crate::platform::{Part, ProjectId};
@@ -15,8 +14,8 @@ pub fn render(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> R
     let (addon, place) = (&platform.selection.addons[name], &part.place);
     let facts = &addon.component.facts;
     let (chart, namespace) = (&facts.chart, facts.namespace.as_deref().unwrap_or(name));
-    Dependency { name: &chart.name, repository: &chart.repo, version: platform.pins.of(name) }
-        .write_chart(name, &place.inside("Chart.yaml"), out)?;
+    let version = platform.pins.of(name);
+    out.wrapper_chart(&place.inside("Chart.yaml"), name, &chart.name, &chart.repo, version)?;
 
     let context = json!({"name": name, "namespace": namespace, "parameters": addon.parameters});
     let mut files = out.component(addon.component, context)?;

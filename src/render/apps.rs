@@ -1,6 +1,5 @@
 //! The spec's apps: their folders, and an Application for each place that they run in.
 
-use serde::Serialize;
 use serde_json::json;
 
 use super::Pinned;
@@ -8,26 +7,11 @@ use super::application::{
     Application, CREATE_NAMESPACE, Cluster, Directory, Helm, SERVER_SIDE_APPLY,
 };
 use super::output::Output;
-use crate::catalog::Version;
 use crate::error::Result;
 use crate::pins::override_pin;
 use crate::platform::{Part, PartId, ProjectId};
 use crate::spec::{App, AppKind, SyncMode};
 use crate::tree;
-
-#[derive(Serialize)]
-pub struct Dependency<'a> {
-    pub name: &'a str,
-    pub repository: &'a str,
-    pub version: &'a Version,
-}
-
-impl Dependency<'_> {
-    /// A chart that only wraps this one, so that its pin and values are plain files in Git.
-    pub fn write_chart(&self, name: &str, path: &str, out: &mut Output) -> Result<()> {
-        out.file(path, "apps/Chart.yaml", json!({"name": name, "dependency": self}))
-    }
-}
 
 /// The files that all environments share, and the Application of an app that is installed once.
 pub fn shared(platform: &Pinned, part: &Part, name: &str, out: &mut Output) -> Result<()> {
@@ -77,16 +61,8 @@ impl<'a> AppFolder<'a> {
             || self.name.to_owned(),
             |environment| override_pin(self.name, environment),
         );
-        Dependency {
-            name: &chart.name,
-            repository: &chart.repo,
-            version: self.platform.pins.of(&pin),
-        }
-        .write_chart(
-            self.name,
-            &self.platform.layout.chart_file(self.name, overridden_in),
-            out,
-        )
+        let path = self.platform.layout.chart_file(self.name, overridden_in);
+        out.wrapper_chart(&path, self.name, &chart.name, &chart.repo, self.platform.pins.of(&pin))
     }
 
     fn write_values(&self, environment: Option<&str>, out: &mut Output) -> Result<()> {

@@ -1,11 +1,10 @@
 //! The root, and Argo CD's own install as a kustomization or a chart.
 
-use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::application::{Application, Directory, Helm, SERVER_SIDE_APPLY};
 use super::output::Output;
-use super::{Pinned, apis, apps};
+use super::{Pinned, apis};
 use crate::catalog::argocd as facts;
 use crate::error::Result;
 use crate::pins::{ARGOCD, ARGOCD_CHART};
@@ -13,6 +12,14 @@ use crate::platform::credentials::{SSO_KEY, SSO_SECRET};
 use crate::platform::{Part, Place, ProjectId};
 use crate::spec::{ExposeKind, Install};
 use crate::tree;
+
+const OPTIONAL_PATCHES: [&str; 5] = [
+    "argocd-cmd-params-cm-patch.yaml",
+    "argocd-rbac-cm-patch.yaml",
+    "argocd-ssh-known-hosts-cm-patch.yaml",
+    "argocd-controller-patch.yaml",
+    "argocd-server-patch.yaml",
+];
 
 pub fn install(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (argocd, place) = (&platform.spec.argocd, &part.place);
@@ -31,12 +38,7 @@ pub fn install(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     }
     .write(out)?;
 
-    let install = InstallFiles::new(platform, out)?;
-    if is_helm {
-        install.chart(platform, place, out)
-    } else {
-        install.kustomization(platform, place, out)
-    }
+    if is_helm { chart(platform, place, out) } else { kustomization(platform, place, out) }
 }
 
 /// An Application that syncs only other Applications.
@@ -46,7 +48,7 @@ pub fn parent(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
 
 pub fn root(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     let (place, namespace) = (&part.place, platform.spec.argocd.namespace());
-    // The root syncs the nearest folder that holds both its own file and its children's.
+    // The root syncs the nearest folder that contains both its own file and its children's.
     let mut folder = tree::parent(&place.file);
     while !folder.is_empty() && !format!("{}/", place.path).starts_with(&format!("{folder}/")) {
         folder = tree::parent(folder);
@@ -70,106 +72,72 @@ pub fn root(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     Ok(())
 }
 
-/// The settings as YAML, rendered once for both ways of installing.
-#[derive(Serialize)]
-struct Settings {
-    cm: String,
-    params: String,
-    rbac: String,
-    qps: String,
-}
-
-#[derive(Serialize)]
-struct InstallFiles<'s> {
-    settings: Settings,
-    ha: bool,
-    shards: Option<u16>,
-    host: Option<&'s str>,
-    known_hosts: String,
-    qps_is_variable: bool,
-    is_behind_proxy: bool,
-    crossplane_groups: [&'static str; 2],
-}
-
-impl<'s> InstallFiles<'s> {
-    fn new(platform: &Pinned<'s>, out: &Output) -> Result<Self> {
-        let (spec, series) = (platform.spec, platform.pins.argocd_series());
-        let argocd = &spec.argocd;
+/// What the install's templates need beside the spec. The settings are rendered here, so that both
+/// ways of installing share them.
+fn context(platform: &Pinned, out: &Output) -> Result<Value> {
+    let (spec, series) = (platform.spec, platform.pins.argocd_series());
+    let argocd = &spec.argocd;
+    let has_exclusions = series >= facts::DEFAULT_EXCLUSIONS_SINCE;
+    let known_hosts = spec.repo.known_hosts.iter().map(|line| format!("{}\n", line.trim_end()));
+    let mut context = json!({
+        "url": argocd.url(),
+        "sso": argocd.sso,
+        "sso_secret": format!("${SSO_SECRET}:{SSO_KEY}"),
+        "has_admin": spec.has_admin(),
+        "has_kind_hooks": series >= facts::HOOK_FINALIZER_SINCE,
+        "has_sync_timeout": series >= facts::SYNC_TIMEOUT_SINCE,
+        "default_exclusions": if has_exclusions { &facts::FACTS.default_exclusions[..] } else { &[] },
+        "api_groups": apis::groups(spec),
+        "qps": "300",
         // The chart passes no such parameter on, whatever the version.
-        let qps_is_variable =
-            series < facts::QPS_PARAMETER_SINCE || argocd.install == Install::Helm;
-        let is_behind_proxy =
-            argocd.expose.as_ref().is_some_and(|expose| expose.kind != ExposeKind::LoadBalancer);
-        let has_defaults = series >= facts::DEFAULT_EXCLUSIONS_SINCE;
-        let context = json!({
-            "url": argocd.url(),
-            "sso": argocd.sso,
-            "sso_secret": format!("${SSO_SECRET}:{SSO_KEY}"),
-            "has_admin": spec.has_admin(),
-            "has_kind_hooks": series >= facts::HOOK_FINALIZER_SINCE,
-            "default_exclusions": if has_defaults { &facts::FACTS.default_exclusions[..] } else { &[] },
-            "api_groups": apis::groups(spec),
-            "qps": "300",
-            "qps_is_variable": qps_is_variable,
-            "has_sync_timeout": series >= facts::SYNC_TIMEOUT_SINCE,
-            "is_behind_proxy": is_behind_proxy,
-        });
-        let part = |name: &str| out.text(&format!("argocd/install/settings/{name}.yaml"), &context);
-        Ok(Self {
-            settings: Settings {
-                cm: part("cm")?,
-                params: part("params")?,
-                rbac: part("rbac")?,
-                qps: part("qps")?,
-            },
-            ha: argocd.ha,
-            shards: argocd.shards.filter(|shards| *shards > 1),
-            host: argocd.expose.as_ref().and_then(|expose| expose.host.as_deref()),
-            known_hosts: spec
-                .repo
-                .known_hosts
-                .iter()
-                .map(|line| format!("{}\n", line.trim_end()))
-                .collect(),
-            qps_is_variable,
-            is_behind_proxy,
-            crossplane_groups: ["apiextensions.crossplane.io", "pkg.crossplane.io"],
-        })
+        "qps_is_variable": series < facts::QPS_PARAMETER_SINCE || argocd.install == Install::Helm,
+        "is_behind_proxy": argocd.expose.as_ref().is_some_and(|it| it.kind != ExposeKind::LoadBalancer),
+        "ha": argocd.ha,
+        "shards": argocd.shards.filter(|shards| *shards > 1),
+        "host": argocd.expose.as_ref().and_then(|expose| expose.host.as_deref()),
+        "known_hosts": known_hosts.collect::<String>(),
+    });
+    for name in ["cm", "params", "rbac", "qps"] {
+        let text = out.text(&format!("argocd/install/settings/{name}.yaml"), &context)?;
+        context["settings"][name] = text.into();
     }
+    Ok(context)
+}
 
-    fn write(&self, path: &str, out: &mut Output) -> Result<()> {
-        out.file(path, &format!("argocd/install/{}", tree::file_name(path)), self)
-    }
-
-    fn kustomization(&self, platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
-        let patches = [
-            ("argocd-cmd-params-cm-patch.yaml", !self.settings.params.is_empty()),
-            ("argocd-rbac-cm-patch.yaml", !self.settings.rbac.is_empty()),
-            ("argocd-ssh-known-hosts-cm-patch.yaml", !self.known_hosts.is_empty()),
-            ("argocd-controller-patch.yaml", self.qps_is_variable || self.shards.is_some()),
-            ("argocd-server-patch.yaml", self.is_behind_proxy),
-        ];
-        let patches: Vec<&str> =
-            patches.into_iter().filter(|(_, needed)| *needed).map(|(file, _)| file).collect();
-        for file in patches.iter().chain(&["argocd-namespace.yaml", "crossplane-rbac.yaml"]) {
-            self.write(&place.inside(file), out)?;
+fn kustomization(platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
+    let mut context = context(platform, out)?;
+    let argocd_cm = platform.layout.argocd_cm();
+    out.file(&argocd_cm, "argocd/install/argocd-cm-patch.yaml", &context)?;
+    let mut patches = vec![tree::file_name(&argocd_cm)];
+    // A patch with nothing to say renders as nothing, and is left out.
+    for file in OPTIONAL_PATCHES {
+        let text = out.text(&format!("argocd/install/{file}"), &context)?;
+        if !text.is_empty() {
+            out.add(&place.inside(file), &text)?;
+            patches.push(file);
         }
-        let argocd_cm = platform.layout.argocd_cm();
-        out.file(&argocd_cm, "argocd/install/argocd-cm-patch.yaml", self)?;
-        let patches = [&[tree::file_name(&argocd_cm)], &patches[..]].concat();
-        let context = json!({"version": platform.pins.of(ARGOCD), "timeout": facts::FETCH_TIMEOUT, "ha": self.ha, "patches": patches});
-        out.file(&place.inside("kustomization.yaml"), "argocd/install/kustomization.yaml", context)
     }
+    context["patches"] = json!(patches);
+    context["version"] = json!(platform.pins.of(ARGOCD));
+    context["timeout"] = json!(facts::FETCH_TIMEOUT);
+    write_files(
+        ["kustomization.yaml", "argocd-namespace.yaml", "crossplane-rbac.yaml"],
+        place,
+        &context,
+        out,
+    )
+}
 
-    fn chart(&self, platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
-        let dependency = apps::Dependency {
-            name: facts::CHART,
-            repository: facts::CHARTS,
-            version: platform.pins.of(ARGOCD_CHART),
-        };
-        dependency.write_chart("argocd", &place.inside("Chart.yaml"), out)?;
-        ["values.yaml", "templates/argocd-namespace.yaml", "templates/crossplane-rbac.yaml"]
-            .iter()
-            .try_for_each(|file| self.write(&place.inside(file), out))
-    }
+fn chart(platform: &Pinned, place: &Place, out: &mut Output) -> Result<()> {
+    let version = platform.pins.of(ARGOCD_CHART);
+    out.wrapper_chart(&place.inside("Chart.yaml"), "argocd", facts::CHART, facts::CHARTS, version)?;
+    let files =
+        ["values.yaml", "templates/argocd-namespace.yaml", "templates/crossplane-rbac.yaml"];
+    write_files(files, place, &context(platform, out)?, out)
+}
+
+fn write_files(files: [&str; 3], place: &Place, context: &Value, out: &mut Output) -> Result<()> {
+    files.iter().try_for_each(|file| {
+        out.file(&place.inside(file), &format!("argocd/install/{}", tree::file_name(file)), context)
+    })
 }

@@ -4,7 +4,6 @@ use serde_json::json;
 
 use super::Pinned;
 use super::application::{Application, CREATE_NAMESPACE};
-use super::apps::Dependency;
 use super::output::Output;
 use crate::catalog::CROSSPLANE_CHARTS;
 use crate::error::Result;
@@ -19,11 +18,7 @@ pub fn chart_repository(part: &Part, out: &mut Output) -> Result<()> {
 pub fn install(platform: &Pinned, part: &Part, out: &mut Output) -> Result<()> {
     Application { options: vec![CREATE_NAMESPACE], ..platform.crossplane_application(part) }
         .write(out)?;
-    let version = platform.pins.of(CROSSPLANE);
-    Dependency { name: "crossplane", repository: CROSSPLANE_CHARTS, version }.write_chart(
-        "crossplane",
-        &part.place.inside("Chart.yaml"),
-        out,
-    )?;
+    let (path, version) = (part.place.inside("Chart.yaml"), platform.pins.of(CROSSPLANE));
+    out.wrapper_chart(&path, "crossplane", "crossplane", CROSSPLANE_CHARTS, version)?;
     out.file(&part.place.inside("values.yaml"), "crossplane/values.yaml", json!({}))
 }

@@ -16,7 +16,7 @@ use crate::platform::authentication::Trust;
 use crate::platform::credentials::{Credential, by_secret};
 use crate::platform::hosting::Hosting;
 use crate::platform::{Part, PartId, ProviderId};
-use crate::spec::{Account, Install, RepoAuth};
+use crate::spec::{Account, RepoAuth};
 use crate::{text, tree};
 
 pub fn render(platform: &Pinned, out: &mut Output) -> Result<()> {
@@ -33,21 +33,16 @@ pub fn render(platform: &Pinned, out: &mut Output) -> Result<()> {
         .filter(|kind| Some(kind.facts.cloud) == first_cloud && kind.facts.example.is_some())
         .min_by_key(|kind| kind.about.parameters.len());
     let context = json!({
-        "name": spec.name,
         "graph": graph(&platform.parts),
         "folders": folders(platform),
-        "ha": spec.argocd.ha,
         "hosting": Hosting::of(spec),
         "regions": Cloud::all().map(|it| (it, spec.clouds.region(it))).collect::<IndexMap<_, _>>(),
         "has_traefik": spec.addons.contains(TRAEFIK),
-        "has_azure": spec.clouds.azure.is_some(),
         "has_admin": spec.has_admin(),
-        "is_helm": spec.argocd.install == Install::Helm,
         "install": layout.place(PartId::ArgoCd).path,
         "root_file": layout.place(PartId::Root).file,
         "repo_is_public": spec.repo.auth() == RepoAuth::None,
         "lacks_host_key": spec.repo.lacks_host_key(),
-        "has_app_ids": spec.repo.app_id.and(spec.repo.installation_id).is_some(),
         // Azure DevOps takes no other.
         "ssh_key_type": if spec.repo.url.host().ends_with("azure.com") { "rsa -b 4096" } else { "ed25519" },
         "credentials": platform.credentials,
@@ -55,16 +50,11 @@ pub fn render(platform: &Pinned, out: &mut Output) -> Result<()> {
         "stored": stored,
         "created": by_secret(created),
         "store_property": spec.secrets.as_ref().and_then(secrets::property),
-        "expose": expose,
-        "host": expose.and_then(|it| it.host.as_ref()),
         "own_tls_secret": expose.filter(|it| it.issuer().is_none()).and_then(|it| it.tls_secret()),
-        "has_sso": spec.argocd.sso.is_some(),
         "trusts": trusts(platform),
-        "environments": spec.environments,
         "first_cloud": first_cloud.map(|it| json!({"name": it, "is_family": it.is_family()})),
         "simplest_resource": simplest_resource.map(|kind| &kind.name),
         "protected": text::join_and(&protected),
-        "has_terraform": spec.clouds.terraform.is_some(),
     });
     out.file(layout.manual(), "README.md", context)
 }

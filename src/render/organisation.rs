@@ -1,7 +1,6 @@
 //! The organisation's own templates, in the spec's `templates` folder. They see the spec.
 
 use minijinja::value::Serde;
-use serde_json::{Value, json};
 
 use super::output::Output;
 use super::template_folder;
@@ -25,7 +24,10 @@ pub fn render(spec: &Spec, user_files: &Tree, out: &mut Output) -> Result<()> {
     let inputs =
         spec.catalogs.iter().map(|it| &**it).chain([folder, base::FOLDER, spec::FILE_NAME]);
     let inputs: Vec<String> = inputs.map(str::to_lowercase).collect();
-    for (path, text) in template_folder::render(folder, &templates, &Serde(context(spec)).into())? {
+    // They see the spec both as `spec` and key by key.
+    let mut context = spec.for_templates();
+    context["spec"] = context.clone();
+    for (path, text) in template_folder::render(folder, &templates, &Serde(context).into())? {
         if inputs.iter().any(|input| tree::is_within(&path.to_lowercase(), input)) {
             let template = format!("{folder}/{path}{TEMPLATE_SUFFIX}");
             let message =
@@ -35,21 +37,4 @@ pub fn render(spec: &Spec, user_files: &Tree, out: &mut Output) -> Result<()> {
         out.add(&path, &text)?;
     }
     Ok(())
-}
-
-/// The spec, both as `spec` and key by key, with the defaults that a template would otherwise guess.
-fn context(spec: &Spec) -> Value {
-    let mut context = json!(spec);
-    for key in ["argocd", "clouds", "apis", "apps"] {
-        context[key] = context.get(key).cloned().unwrap_or_else(|| json!({}));
-    }
-    context["argocd"]["namespace"] = json!(spec.argocd.namespace());
-    context["crossplane"]["namespace"] = json!(spec.crossplane.namespace());
-    context["environments"] = json!(spec.environments);
-    for (name, environment) in &spec.environments {
-        context["environments"][&**name]["protect"] = json!(environment.protect);
-        context["environments"][&**name]["developers"] = json!(environment.developers);
-    }
-    context["spec"] = context.clone();
-    context
 }

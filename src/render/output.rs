@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{engine, template_folder};
-use crate::catalog::{Component, TEMPLATE_SUFFIX};
+use crate::catalog::{Component, TEMPLATE_SUFFIX, Version};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use crate::tree::{self, Tree};
@@ -37,6 +37,7 @@ impl Output {
     pub fn new(spec: &Spec) -> Self {
         let common = json!({
             "platform_name": spec.name.replace('.', "-"),
+            "spec": spec.for_templates(),
             "repo": spec.repo,
             "argocd_namespace": spec.argocd.namespace(),
             "crossplane_namespace": spec.crossplane.namespace(),
@@ -64,6 +65,19 @@ impl Output {
                 "this is a fault in planewright: please report it, with your planewright.yaml",
             )
         })
+    }
+
+    /// A Chart.yaml that only wraps `chart`, so that its pin and values are plain files in Git.
+    pub fn wrapper_chart(
+        &mut self,
+        path: &str,
+        name: &str,
+        chart: &str,
+        repo: &str,
+        version: &Version,
+    ) -> Result<()> {
+        let dependency = json!({"name": chart, "repository": repo, "version": version});
+        self.file(path, "apps/Chart.yaml", json!({"name": name, "dependency": dependency}))
     }
 
     /// What a component's templates write, by the path in its folder.

@@ -51,7 +51,7 @@ pub fn apply(spec: &Spec, rendered: &mut Rendered) -> Result<()> {
 
 fn patch_file(content: &mut Bytes, patch: &Patch, names: &Glob) -> Result<bool, EditError> {
     let mut text = String::from_utf8_lossy(content).into_owned();
-    // A Helm template does not parse, and so holds no target.
+    // A Helm template does not parse, and so has no target.
     let documents = if text.contains(&*patch.target.kind) {
         yaml::parse(&text).unwrap_or_default()
     } else {

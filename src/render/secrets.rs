@@ -66,7 +66,7 @@ fn annotations(secrets: &Secrets) -> IndexMap<&'static str, &str> {
     annotations.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
-/// The field that holds a credential, in a store whose entries are maps.
+/// The field that contains a credential, in a store whose entries are maps.
 pub fn property(secrets: &Secrets) -> Option<&'static str> {
     (secrets.store == Store::Vault).then_some("value")
 }

@@ -210,7 +210,7 @@ impl Expose {
         unless(
             self.kind != ExposeKind::Gateway,
             at,
-            "an HTTPRoute holds no certificate",
+            "an HTTPRoute has no certificate",
             "remove `tls`, and give the certificate to the Gateway's listener",
         )?;
         unless(

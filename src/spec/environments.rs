@@ -39,7 +39,7 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// Whether it needs a config of its own. Terraform's holds every cloud's credentials.
+    /// Whether it needs a config of its own. Terraform's has every cloud's credentials.
     pub fn has_own_account(&self, cloud: Cloud) -> bool {
         match cloud {
             Cloud::Terraform => self.clouds.iter().next().is_some(),

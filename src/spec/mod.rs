@@ -24,6 +24,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::json;
 
 use crate::names::{
     DnsName, Label, PartName, ProviderReference, Registry, RelativePath, VersionText,
@@ -170,6 +171,22 @@ impl Spec {
     /// Whether Argo CD's own user `admin` can sign in.
     pub fn has_admin(&self) -> bool {
         self.argocd.sso.is_none() || !self.restricts(Restriction::Admin)
+    }
+
+    /// The spec as data, with the sections and defaults that a template would otherwise have to guess.
+    pub fn for_templates(&self) -> serde_json::Value {
+        let mut data = json!(self);
+        for key in ["argocd", "clouds", "apis", "apps"] {
+            data[key] = data.get(key).cloned().unwrap_or_else(|| json!({}));
+        }
+        data["argocd"]["namespace"] = json!(self.argocd.namespace());
+        data["crossplane"]["namespace"] = json!(self.crossplane.namespace());
+        data["environments"] = json!(self.environments);
+        for (name, environment) in &self.environments {
+            data["environments"][&**name]["protect"] = json!(environment.protect);
+            data["environments"][&**name]["developers"] = json!(environment.developers);
+        }
+        data
     }
 
     pub fn json_schema() -> String {

@@ -217,12 +217,12 @@ fn add_and_remove_ask_for_what_is_missing() {
         ),
         (
             "add app shop",
-            &[("Helm chart", "n\r"), ("Its folder holds", THIRD)],
+            &[("Helm chart", "n\r"), ("Its folder contains", THIRD)],
             "add app shop --kind kustomize",
         ),
         (
             "add resource",
-            &[("Resource", SECOND), ("Its name", "main\r"), ("Environment", SECOND)],
+            &[("Which resource?", SECOND), ("Its name", "main\r"), ("Environment", SECOND)],
             "add resource aws-vpc main --env prod",
         ),
         (

@@ -92,7 +92,7 @@ fn a_family_moves_together_and_a_major_waits_for_approval() {
     let held: Vec<&str> = proposals.iter().filter(held).map(|it| &*it.update).collect();
     assert_eq!(held, ["major"], "updates of Crossplane that wait");
     let podinfo: BTreeSet<_> = of("podinfo", "minor").into_iter().collect();
-    assert_eq!(podinfo.len(), 2, "a held-back version has a branch of its own: {podinfo:?}");
+    assert_eq!(podinfo.len(), 2, "an override has a branch of its own: {podinfo:?}");
 }
 
 #[test]

@@ -41,7 +41,7 @@ spec:
         "the config " + variables.config + " belongs to another environment"
       reason: Forbidden
     - expression: object.spec.providerConfigRef.kind == "ClusterProviderConfig"
-      message: name a ClusterProviderConfig, since a ProviderConfig could sign in to any account as the provider's pod
+      message: name a ClusterProviderConfig, since a ProviderConfig could authenticate to any account as the provider's pod
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

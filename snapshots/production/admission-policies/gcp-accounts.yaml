@@ -47,7 +47,7 @@ spec:
       message: this environment has an account of its own, which spec.providerConfigRef has to name
       reason: Forbidden
     - expression: object.spec.providerConfigRef.kind == "ClusterProviderConfig"
-      message: name a ClusterProviderConfig, since a ProviderConfig could sign in to any account as the provider's pod
+      message: name a ClusterProviderConfig, since a ProviderConfig could authenticate to any account as the provider's pod
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -88,7 +88,7 @@ fn ask_for_source(args: &mut Args, name: &str, draft: &Draft) -> Result<()> {
     {
         let asker = asker.ok_or_else(|| ask::missing("--chart-repo or --kind"))?;
         if !asker.confirm("Is it a Helm chart from a repository?", true)? {
-            args.kind = Some(asker.choose_value("Its folder holds")?);
+            args.kind = Some(asker.choose_value("Its folder contains")?);
         }
     }
     if args.kind.is_some() {

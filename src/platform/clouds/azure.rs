@@ -48,7 +48,7 @@ pub(super) fn backend_access(azure: &Azure, authentication: &Authentication) -> 
         // The backend cannot read the account's JSON. Unlike a client secret, this key reaches no module.
         let key = json!({"secretKeyRef": {"name": STATE_SECRET, "key": STATE_KEY}});
         let variables = vec![json!({"name": "ARM_ACCESS_KEY", "valueFrom": key})];
-        let own_key = Some("an access key of the storage account that holds Terraform's state");
+        let own_key = Some("an access key of the storage account that keeps Terraform's state");
         return BackendAccess { variables, own_key, ..BackendAccess::default() };
     }
     let mut settings = vec![

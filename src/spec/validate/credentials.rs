@@ -1,6 +1,6 @@
 //! The spec goes into Git, so no credential may go into the spec.
 //!
-//! One that the file holds already is only warned of here: refusing it would lock its owner out of
+//! One that the file has already is only warned of here: refusing it would lock its owner out of
 //! `status` and `diff`. If it is not committed yet, it is refused when something is to be written.
 
 use crate::credential;

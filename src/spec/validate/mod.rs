@@ -83,8 +83,8 @@ pub(super) fn refuse(key: &str, message: impl Into<String>, hint: impl Into<Stri
     Err(Error::input(message).at_key(key).hint(hint))
 }
 
-pub(super) fn unless(holds: bool, key: &str, message: &str, hint: &str) -> Result<()> {
-    if holds { Ok(()) } else { refuse(key, message, hint) }
+pub(super) fn unless(is_met: bool, key: &str, message: &str, hint: &str) -> Result<()> {
+    if is_met { Ok(()) } else { refuse(key, message, hint) }
 }
 
 fn distinct<'a>(key: &str, names: impl IntoIterator<Item = &'a str>) -> Result<()> {

@@ -33,7 +33,7 @@ spec:
       kind: PriorityClass
     - group: storage.k8s.io
       kind: "*"
-  # Removing an app deletes what it holds, so cloud resources belong under infrastructure/.
+  # Removing an app deletes what it manages, so cloud resources belong under infrastructure/.
   namespaceResourceBlacklist:
     - group: "*.upbound.io"
       kind: "*"

@@ -1,4 +1,4 @@
-# Registers the chart repository. It holds no credentials.
+# Registers the chart repository. It has no credentials.
 apiVersion: v1
 kind: Secret
 metadata:

@@ -16,7 +16,7 @@ spec:
     - group: ""
       kind: Namespace
       name: "*-dev"
-  # Removing an app deletes what it holds, so cloud resources belong under infrastructure/.
+  # Removing an app deletes what it manages, so cloud resources belong under infrastructure/.
   namespaceResourceBlacklist:
     - group: "*.upbound.io"
       kind: "*"
