@@ -8,10 +8,10 @@ use super::settings::{self, differ_at, is_same};
 use crate::inventory::App;
 
 impl Comparison<'_> {
-    pub(super) fn judge_applications(&self, found: &mut Assessment) {
+    pub fn judge_applications(&self, found: &mut Assessment) {
         let installers = self.before.crossplane_installers();
         let moved_root =
-            self.before.roots().iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
+            self.before.roots.iter().find_map(|&it| Some((it, self.risk_to_argocd(it)?)));
         let risks = installers.filter_map(|app| Some((app, self.risk_to_crossplane(app)?)));
         let of_fleets =
             self.kept_apps().filter_map(|(old, new)| Some((old, risk_to_fleet(old, new)?)));

@@ -5,9 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::tracked::Tracked;
-use crate::inventory::App;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
-use crate::inventory::{ARGO_GROUP, Object};
+use crate::inventory::{ARGO_GROUP, App, Object};
 use crate::text;
 
 #[derive(Clone, Debug, Default)]
@@ -109,6 +108,12 @@ pub(super) enum Risk {
     Possible(String),
 }
 
+impl Risk {
+    pub fn certain_if(is_certain: bool, cause: Cause, reason: String) -> Self {
+        if is_certain { Self::Certain(cause, reason) } else { Self::Possible(reason) }
+    }
+}
+
 impl Assessment {
     pub(super) fn add(&mut self, object: impl ToString, file: &str, risk: Risk) {
         let (object, file) = (object.to_string(), file.to_owned());
@@ -126,6 +131,11 @@ impl Assessment {
 
     pub(super) fn add_app(&mut self, app: &App, file: &str, risk: Risk) {
         self.add(format_args!("Application {}", app.name), file, risk);
+    }
+
+    /// One warning for all of these, if there are any. `reason` reads on from their names.
+    pub(super) fn warn_of(&mut self, all: impl IntoIterator<Item = impl ToString>, reason: &str) {
+        self.warnings.extend(some_of(all).map(|names| format!("{names} {reason}")));
     }
 
     /// Takes in another's hazards and warnings.

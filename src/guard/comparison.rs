@@ -1,6 +1,6 @@
 //! Two states of a repository, side by side.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::assessment::{Assessment, Cause, Leaving, Leftover, Risk, some_of};
@@ -19,15 +19,15 @@ pub struct RepoState<'s> {
 }
 
 pub struct Comparison<'a> {
-    pub(super) before: DesiredState<'a>,
-    pub(super) after: DesiredState<'a>,
+    pub before: DesiredState<'a>,
+    pub after: DesiredState<'a>,
     /// Whether the harm to what an Application manages is asked for.
-    pub(super) is_judged: &'a dyn Fn(&App) -> bool,
+    pub is_judged: &'a dyn Fn(&App) -> bool,
     lost_prerequisites: OnceLock<Vec<Lost<'a>>>,
 }
 
 /// A prerequisite of cloud resources that is removed, or a config that now points elsewhere.
-pub(super) struct Lost<'a> {
+pub struct Lost<'a> {
     pub managed: Tracked<'a>,
     /// Whether that is sure. A config may still lead to the same place.
     pub is_certain: bool,
@@ -54,19 +54,15 @@ pub fn compare<T>(
 
 impl<'a> Comparison<'a> {
     /// The same two states, with objects that run in both without a manifest.
-    pub(super) fn including<'o>(&self, unpruned: &[Tracked<'o>], home: &str) -> Comparison<'o>
+    pub fn including<'o>(&self, unpruned: &[Tracked<'o>], home: &str) -> Comparison<'o>
     where
         'a: 'o,
     {
         let (old, new) = (&self.before, &self.after);
         let before = DesiredState::of(old.inventory, old.snapshot, old.origin, home, None);
         let after = DesiredState::of(new.inventory, new.snapshot, new.origin, home, Some(&before));
-        Comparison {
-            before: before.with_unpruned(unpruned),
-            after: after.with_unpruned(unpruned),
-            is_judged: self.is_judged,
-            lost_prerequisites: OnceLock::new(),
-        }
+        let [before, after] = [before, after].map(|state| state.with_unpruned(unpruned));
+        Comparison { before, after, is_judged: self.is_judged, lost_prerequisites: OnceLock::new() }
     }
 
     /// All that the two states show by themselves.
@@ -93,9 +89,9 @@ impl<'a> Comparison<'a> {
                 None => {}
             }
         }
-        found.warnings.extend(some_of(unknown).map(|it| {
-            format!("{it} would be deleted, and planewright does not know what its operator deletes with it")
-        }));
+        let reason =
+            "would be deleted, and planewright does not know what its operator deletes with it";
+        found.warn_of(unknown, reason);
         self.judge_races(&mut found);
         self.judge_inputs(&mut found);
         found.warnings.extend(self.older_argocd());
@@ -105,7 +101,7 @@ impl<'a> Comparison<'a> {
         self.warn_of_unseen_users(&mut found);
         self.judge_unseen_apps(&mut found);
         self.find_duplicates(&mut found);
-        self.judge_moved_folders(&mut found);
+        left_behind::judge(self, &mut found);
         self.judge_references(&mut found);
         found.tidy();
         found
@@ -123,7 +119,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The same object after the change, from the same Application if that still has it.
-    pub(super) fn successor(&self, old: &Tracked<'a>) -> Option<&Tracked<'a>> {
+    pub fn successor(&self, old: &Tracked<'a>) -> Option<&Tracked<'a>> {
         let own = self.after.managed_by(&old.app.name, &old.identity);
         let from_same_file = own.iter().find(|new| new.object.path() == old.object.path());
         from_same_file.or(own.first()).or_else(|| self.after.get(&old.identity))
@@ -134,17 +130,17 @@ impl<'a> Comparison<'a> {
     }
 
     /// The objects that only the state after the change has.
-    pub(super) fn additions(&self) -> impl Iterator<Item = &Tracked<'a>> {
+    pub fn additions(&self) -> impl Iterator<Item = &Tracked<'a>> {
         self.after.iter().filter(|it| self.before.get(&it.identity).is_none())
     }
 
     /// Each Application that stays, before and after the change.
-    pub(super) fn kept_apps(&self) -> impl Iterator<Item = (&'a App<'a>, &'a App<'a>)> {
+    pub fn kept_apps(&self) -> impl Iterator<Item = (&'a App<'a>, &'a App<'a>)> {
         self.before.apps().filter_map(|old| Some((old, self.after.app_named(&old.name)?)))
     }
 
     /// The certain ones come first.
-    pub(super) fn lost_prerequisites(&self) -> &[Lost<'a>] {
+    pub fn lost_prerequisites(&self) -> &[Lost<'a>] {
         let as_lost = |old: &Tracked<'a>| {
             let is_certain = match self.successor(old) {
                 Some(new) if self.after.fate_of(old) == Fate::Kept => {
@@ -163,30 +159,14 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    /// Reports the files that are left behind. One that has a hazard already keeps only that, since
-    /// moving the file cures both.
-    fn judge_moved_folders(&self, found: &mut Assessment) {
-        let mut left = left_behind::find(self);
-        let left_files: HashSet<&str> = left.iter().map(|it| it.file.as_str()).collect();
-        let mut graver = HashSet::new();
-        for hazard in found.hazards.iter_mut().filter(|it| left_files.contains(it.file.as_str())) {
-            hazard.cause = Cause::MovedFolder;
-            graver.insert(hazard.file.clone());
-        }
-        left.retain(|it| !graver.contains(&it.file));
-        found.hazards.extend(left);
-    }
-
     /// What a symlink, a kustomization or a list of values files would look for in vain.
     fn judge_references(&self, found: &mut Assessment) {
         let (old, new) = (self.before.inventory, self.after.inventory);
         let known: BTreeSet<_> = old.broken.iter().map(|it| &it.path).collect();
-        let broken = (new.broken.iter())
-            .filter(|it| it.reference != Reference::SourcePath && !known.contains(&it.path));
-        for it in broken {
-            found
-                .warnings
-                .push(format!("{} refers to {}, which is not there", it.node.file.path, it.path));
+        for it in new.broken.iter().filter(|it| !known.contains(&it.path)) {
+            let warning =
+                format!("{} refers to {}, which is not there", it.node.file.path, it.path);
+            found.warnings.extend((it.reference != Reference::SourcePath).then_some(warning));
         }
 
         let exists = |files: &Files, path: &str| files.has_file(path) || files.has_folder(path);
@@ -200,7 +180,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// The warning for Applications that are to read a revision which may lack some of their objects.
-    pub(super) fn prunes_what_is_lacking(&self, is_meant: impl Fn(&App) -> bool) -> String {
+    pub fn prunes_what_is_lacking(&self, is_meant: impl Fn(&App) -> bool) -> String {
         let at_stake =
             self.before.iter().filter(|it| is_meant(it.app) && self.before.is_valuable(it));
         let examples = some_of(at_stake).map(|it| format!(", such as {it}"));

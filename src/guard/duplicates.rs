@@ -10,7 +10,7 @@ use super::tracked::{EXTERNAL_NAME, Tracked, external_name};
 use crate::inventory::Object;
 
 impl<'a> Comparison<'a> {
-    pub(super) fn find_duplicates(&self, found: &mut Assessment) {
+    pub fn find_duplicates(&self, found: &mut Assessment) {
         for old in self.before.apps().filter(|it| self.before.apps_named(&it.name).len() == 1) {
             let is_namesake =
                 |it: &Object| it.namespace.zip(old.object.namespace).is_none_or(|(a, b)| a == b);

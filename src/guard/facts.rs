@@ -18,6 +18,11 @@ pub struct GuardFacts {
     pub stateless_packages: Words,
     pub volume_values: Words,
     pub chart_parts: Words,
+    pub chart_folders: Words,
+    pub resource_lists: Words,
+    pub copying_fields: Words,
+    pub sync_option_pointers: Words,
+    pub decisive_keys: Words,
     pub inert_files: Words,
     pub functions_without_resources: Words,
     pub volume_kinds: Words,
@@ -71,17 +76,11 @@ impl GuardFacts {
         has_kind(&self.referenced_kinds, object.group, object.kind)
     }
 
+    /// Whether an API group is one of `cloud_groups`, or lies below one.
     pub fn is_cloud_group(&self, group: &str) -> bool {
-        covers(&self.cloud_groups, group)
+        let mut rests = self.cloud_groups.iter().filter_map(|known| group.strip_suffix(known));
+        rests.any(|rest| rest.is_empty() || rest.ends_with('.'))
     }
-}
-
-/// Whether an API group is one of `groups`, or lies below one.
-fn covers(groups: &Words, group: &str) -> bool {
-    let is_above = |known| {
-        group.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-    };
-    groups.iter().any(is_above)
 }
 
 /// Whether a kind is among `kinds`, which are written KIND or KIND.GROUP.

@@ -16,6 +16,39 @@ volumeValues:
 
 # What Helm reads of a chart beside its values, unless a template uses `.Files`.
 chartParts: [.helmignore, Chart.lock, Chart.yaml, charts, crds, requirements.lock, requirements.yaml, templates]
+# The folders of a chart from which Helm makes objects.
+chartFolders: [charts, crds, templates]
+
+# The lists of a kustomization whose local entries the inventory follows.
+resourceLists: [bases, resources]
+# The fields by which a kustomization can copy a value out of one of its resources.
+copyingFields: [replacements, transformers, vars]
+
+# JSON pointers to where an object, an Application and an ApplicationSet have sync options.
+syncOptionPointers:
+  - /metadata/annotations/argocd.argoproj.io~1sync-options
+  - /spec/syncPolicy/syncOptions
+  - /spec/template/metadata/annotations/argocd.argoproj.io~1sync-options
+  - /spec/template/spec/syncPolicy/syncOptions
+
+# Parts of the keys that say what an object is, where it goes, who syncs it and whether that prunes.
+decisiveKeys:
+  - allowEmpty
+  - apiVersion
+  - automated
+  - enabled
+  - exclude
+  - finalizers
+  - include
+  - kind
+  - name
+  - path
+  - prune
+  - recurse
+  - resources
+  - server
+  - syncOptions
+  - values
 
 # The endings of files whose content makes no object.
 inertFiles: [.gif, .gitkeep, .ico, .jpeg, .jpg, .md, .pdf, .png, .svg, .webp, NOTES.txt]

@@ -13,40 +13,36 @@ use super::facts::FACTS;
 use super::fields;
 use super::itemised::drop_default_exclusions;
 use super::requirements::{groups_in, templates_of};
-use super::source_files::{self, PinNodes, SourceRoot};
+use super::source_files::{self, SourceRoot};
 use super::state::DesiredState;
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source};
 use crate::{tree, yaml};
 
-/// Finds what differs between the inputs of Applications before and after a change.
-struct Inputs<'c, 'a> {
-    states: [(&'c DesiredState<'a>, PinNodes<'a>); 2],
-    /// What differs in the files that two sources read, and whether all that they make is listed.
-    known: HashMap<([Option<SourceRoot>; 2], bool), Vec<String>>,
-}
+/// What differs in the files that two sources read, by whether all that they make is listed.
+type KnownChanges = HashMap<([Option<SourceRoot>; 2], bool), Vec<String>>;
 
-impl<'a> Inputs<'_, 'a> {
-    fn changes(&mut self, apps: [&App<'a>; 2]) -> Vec<String> {
+impl<'a> Comparison<'a> {
+    /// What differs between the inputs of an Application before and after the change.
+    fn changed_inputs(&self, apps: [&App<'a>; 2], known: &mut KnownChanges) -> Vec<String> {
         let is_listed = apps.iter().all(|app| app.has_all_objects && app.has_final_fields);
         let lists = &FACTS.harmless_fields;
         let mut harmless = vec![&lists.inputs];
         harmless.extend(is_listed.then_some(&lists.listed_inputs));
 
         let mut changes = Vec::new();
-        let sides = [(&self.states[0], apps[0]), (&self.states[1], apps[1])];
+        let sides = [(&self.before, apps[0]), (&self.after, apps[1])];
         for index in 0..apps[0].sources.len().max(apps[1].sources.len()) {
             // A source that one side lacks counts as empty there.
-            let [old, new] = sides.map(|((state, pins), app)| {
-                app.sources.get(index).map_or(json!({}), |it| state.settings(app, it, pins))
+            let [old, new] = sides.map(|(state, app)| {
+                app.sources.get(index).map_or(json!({}), |it| state.settings(app, it))
             });
             changes.extend(fields::changes(&old, &new, &harmless));
             let roots =
-                sides.map(|((state, _), app)| Some(SourceRoot::of(app.sources.get(index)?, state)));
-            let in_files = self.known.entry((roots, is_listed)).or_insert_with_key(|(roots, _)| {
-                let [old, new] = [0, 1].map(|side| {
-                    let ((state, pins), root) = (&self.states[side], roots[side].as_ref());
-                    root.map_or(json!({}), |it| source_files::contents(it, state, pins))
+                sides.map(|(state, app)| Some(SourceRoot::of(app.sources.get(index)?, state)));
+            let in_files = known.entry((roots, is_listed)).or_insert_with_key(|([old, new], _)| {
+                let [old, new] = [(old, &self.before), (new, &self.after)].map(|(root, state)| {
+                    root.as_ref().map_or(json!({}), |it| source_files::contents(it, state))
                 });
                 fields::changes(&old, &new, &harmless)
             });
@@ -54,12 +50,9 @@ impl<'a> Inputs<'_, 'a> {
         }
         changes
     }
-}
 
-impl<'a> Comparison<'a> {
-    pub(super) fn judge_inputs(&self, found: &mut Assessment) {
-        let states = [&self.before, &self.after].map(|it| (it, PinNodes::of(it.inventory)));
-        let mut inputs = Inputs { states, known: HashMap::new() };
+    pub fn judge_inputs(&self, found: &mut Assessment) {
+        let mut known = KnownChanges::new();
         let (mut unseen, mut upgraded) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (old, new) in self.kept_apps().filter(|(old, _)| (self.is_judged)(old)) {
             let mut report = |risk| found.add_app(old, old.object.path(), risk);
@@ -72,7 +65,7 @@ impl<'a> Comparison<'a> {
             if blind_spot.is_none() && !(is_built && self.before.has_much_to_lose(old)) {
                 continue;
             }
-            match (some_of(inputs.changes([old, new])), blind_spot) {
+            match (some_of(self.changed_inputs([old, new], &mut known)), blind_spot) {
                 (Some(_), Some(blind_spot)) => {
                     unseen.entry(blind_spot).or_default().push(&old.name);
                     self.find_lost_templates(old, new, found);
@@ -87,19 +80,16 @@ impl<'a> Comparison<'a> {
                 (None, _) => {}
             }
         }
-        found.warnings.extend(some_of(upgraded).map(|apps| {
-            format!(
-                "{apps} would get another version of a chart or base, which planewright cannot see \
-                 inside: check its release notes for volumes that are dropped or renamed"
-            )
-        }));
-        found.warnings.extend(unseen.into_iter().filter_map(|(blind_spot, apps)| {
-            Some(format!(
-                "{} would get other values, options, files or sources. planewright cannot see inside \
-                 {blind_spot}: make sure that no resource or volume is dropped or renamed",
-                some_of(apps)?
-            ))
-        }));
+        let reason = "would get another version of a chart or base, which planewright cannot see \
+                      inside: check its release notes for volumes that are dropped or renamed";
+        found.warn_of(upgraded, reason);
+        for (blind_spot, apps) in unseen {
+            let reason = format!(
+                "would get other values, options, files or sources. planewright cannot see inside \
+                 {blind_spot}: make sure that no resource or volume is dropped or renamed"
+            );
+            found.warn_of(apps, &reason);
+        }
     }
 
     /// An Application may sync a commit before its parent has given it that commit's folder.
@@ -137,9 +127,8 @@ impl<'a> Comparison<'a> {
                 if let Some(place) = kept.iter().position(|it| *it == kind) {
                     kept.swap_remove(place);
                 } else if old.prunes() {
-                    let risk =
-                        Risk::Certain(cause, format!("would prune the {kind} of this template"));
-                    found.add_app(old, &template.path, risk);
+                    let reason = format!("would prune the {kind} of this template");
+                    found.add_app(old, &template.path, Risk::Certain(cause, reason));
                 }
             }
         }
@@ -161,8 +150,8 @@ pub fn valuable_kinds(template: &File) -> impl Iterator<Item = (Cause, &str)> {
 
 impl<'a> DesiredState<'a> {
     /// A source's settings, without the paths of files whose content is compared instead.
-    fn settings(&self, app: &App<'a>, source: &Source<'a>, pins: &PinNodes) -> Value {
-        let Value::Object(mut options) = pins.left_out_of(source.node.yaml) else {
+    fn settings(&self, app: &App<'a>, source: &Source<'a>) -> Value {
+        let Value::Object(mut options) = self.without_pins(source.node.yaml) else {
             return source.node.yaml.to_json();
         };
         // Another branch or address of this repository is judged apart.

@@ -1,18 +1,11 @@
 //! Texts that say several things at once, taken apart so that each can be listed as harmless.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::facts::FACTS;
 use crate::catalog::argocd;
 use crate::inventory::Object;
 use crate::yaml;
-
-/// JSON pointers to where an object, an Application and an ApplicationSet have sync options.
-const SYNC_OPTIONS: [&str; 4] = [
-    "/metadata/annotations/argocd.argoproj.io~1sync-options",
-    "/spec/syncPolicy/syncOptions",
-    "/spec/template/metadata/annotations/argocd.argoproj.io~1sync-options",
-    "/spec/template/spec/syncPolicy/syncOptions",
-];
 
 /// How `facts.yaml` names an object.
 pub fn label(object: &Object) -> String {
@@ -22,16 +15,15 @@ pub fn label(object: &Object) -> String {
 /// An object's data, with a key for each sync option and for each part of a package's name.
 pub fn itemised(object: &Object) -> Value {
     let mut data = object.root.yaml.to_json();
-    for pointer in SYNC_OPTIONS {
+    for pointer in FACTS.sync_option_pointers.iter() {
         let Some(written) = data.pointer_mut(pointer) else { continue };
         let texts = written.as_array().map_or(std::slice::from_ref(&*written), Vec::as_slice);
         let options = texts.iter().filter_map(Value::as_str).flat_map(|text| text.split(','));
         *written = options.map(|option| (option.trim(), true)).collect();
     }
     if let Some((package, written)) = object.package().zip(data.pointer_mut("/spec/package")) {
-        let (registry, name, version) =
-            (package.registry, package.name, (package.tag, package.digest));
-        *written = serde_json::json!({"registry": registry, "name": name, "version": version});
+        let version = (package.tag, package.digest);
+        *written = json!({"registry": package.registry, "name": package.name, "version": version});
     }
     drop_default_exclusions(data.get_mut("data"));
     data

@@ -2,21 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::assessment::{Cause, Hazard};
+use super::assessment::{Assessment, Cause, Hazard};
 use super::comparison::Comparison;
+use super::facts::FACTS;
 use crate::inventory::{App, Content, File, Files, KUSTOMIZATION_NAMES, Source};
 use crate::tree::{self, Tree};
 
-/// The folders of a chart from which Helm makes objects.
-const CHART_PARTS: [&str; 3] = ["templates", "crds", "charts"];
-
-/// One hazard for each such file.
-pub fn find(comparison: &Comparison) -> Vec<Hazard> {
+/// Reports each such file. One that has a hazard already keeps only that: moving it cures both.
+pub fn judge(comparison: &Comparison, found: &mut Assessment) {
     let after = &comparison.after;
     let files = after.inventory.files;
     let synced: HashSet<&str> =
         after.apps().flat_map(|app| &app.sources).filter_map(|it| it.folder.as_deref()).collect();
-    let mut hazards = BTreeMap::new();
+    let mut hazards: BTreeMap<&str, Hazard> = BTreeMap::new();
     for (old, new) in comparison.kept_apps() {
         for (was, is) in old.sources.iter().zip(&new.sources) {
             let Some(target) = describe(is).filter(|it| Some(it) != describe(was).as_ref()) else {
@@ -35,7 +33,11 @@ pub fn find(comparison: &Comparison) -> Vec<Hazard> {
             }
         }
     }
-    hazards.into_values().collect()
+    for graver in found.hazards.iter_mut().filter(|it| hazards.contains_key(it.file.as_str())) {
+        graver.cause = Cause::MovedFolder;
+    }
+    found.hazards.iter().for_each(|graver| drop(hazards.remove(graver.file.as_str())));
+    found.hazards.extend(hazards.into_values());
 }
 
 /// What a source syncs, in words.
@@ -78,7 +80,7 @@ fn other_inputs<'t>(
         let is_in_use = indexes.iter().any(|name| files.contains_key(&tree::join(&from, name)));
         left.extend(tree::under(files, &from).map(|(path, _)| path).filter(|path| {
             let inner = path[from.len()..].trim_start_matches('/');
-            let is_part = inner.split_once('/').is_some_and(|(it, _)| CHART_PARTS.contains(&it));
+            let is_part = inner.split_once('/').is_some_and(|(it, _)| FACTS.chart_folders.has(it));
             let mut between = tree::folders_of(path).take_while(|it| *it != from);
             (is_part || !is_in_use && !inner.ends_with(".md"))
                 && !between.any(|it| synced.contains(it) || it == to)

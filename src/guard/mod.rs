@@ -64,9 +64,9 @@ use comparison::{Comparison, compare};
 
 /// Judges the step from one state of the platform's folder to another.
 pub fn assess(before: RepoState, after: RepoState, repository: Repository) -> Result<Assessment> {
-    let history = Some(repository).filter(|it| it.old_commit.is_none());
+    let history = repository.history.filter(|_| repository.old_commit.is_none());
     let (running, warnings) = unreadable::as_last_synced(before.snapshot, after.snapshot, history)?;
-    let before = RepoState { snapshot: &running, ..before };
+    let before = RepoState { snapshot: running.as_ref().unwrap_or(before.snapshot), ..before };
     let mut found = assess_folders(before, after, repository)?;
     found.warn(warnings);
     Ok(found)

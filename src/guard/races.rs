@@ -4,9 +4,9 @@
 //! given it that commit's new one. For a root, which is its own parent, that is certain.
 //! And some options make every sync delete an object before it applies it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::assessment::Assessment;
 use super::comparison::Comparison;
 use super::state::would_sync;
 use super::tracked::{Fate, Tracked};
@@ -17,7 +17,7 @@ use crate::tree;
 const PREVIOUS: &str = ".previous";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn judge_races(&self, found: &mut Assessment) {
+    pub fn judge_races(&self, found: &mut Assessment) {
         let is_handed_over = |old: &&Tracked<'a>| self.after.fate_of(old) == Fate::HandedOver;
         let is_recreated_from_now = |old: &&Tracked<'a>| {
             !is_recreated(old) && self.successor(old).is_some_and(is_recreated)
@@ -43,22 +43,15 @@ impl<'a> Comparison<'a> {
             cascading.entry(app.object.id).or_default().push(app);
         }
         let mut seen = HashSet::new();
-        let mut interrupted: BTreeMap<Fate, Vec<String>> = BTreeMap::new();
+        let mut interrupted: BTreeMap<Fate, BTreeSet<String>> = BTreeMap::new();
         while let Some((managed, fate)) = open.pop() {
             if !seen.insert(managed.identity) {
                 continue;
             }
             match self.risk_of_losing(managed, fate) {
-                Some(mut risk) => {
-                    match (&mut risk, fate) {
-                        (Risk::Certain(cause, _), Fate::OldSource) => *cause = Cause::OldSource,
-                        (Risk::Certain(cause, _), Fate::Recreated) => *cause = Cause::Recreation,
-                        _ => {}
-                    }
-                    found.add_object(managed, risk);
-                }
+                Some(risk) => found.add_object(managed, risk),
                 None if managed.object.group != ARGO_GROUP => {
-                    interrupted.entry(fate).or_default().push(managed.to_string())
+                    interrupted.entry(fate).or_default().insert(managed.to_string());
                 }
                 // An Application comes back with no harm done, unless it takes its objects along.
                 None => {
@@ -73,11 +66,9 @@ impl<'a> Comparison<'a> {
                 }
             }
         }
-        let warnings = interrupted.into_iter().filter_map(|(fate, mut names)| {
-            names.sort();
-            Some(format!("{} {fate}", some_of(names)?))
-        });
-        found.warnings.extend(warnings);
+        for (fate, names) in interrupted {
+            found.warn_of(names, &fate.to_string());
+        }
     }
 
     /// What stays in Git, but is not where its Application's old source looks.
@@ -104,12 +95,9 @@ impl<'a> Comparison<'a> {
         let inventory = Inventory::of(&files, self.after.origin);
 
         let mut pruned = Vec::new();
-        for stale in
-            inventory.apps.iter().filter(|app| tree::is_within(app.object.path(), PREVIOUS))
-        {
-            let Some(&old) = apps.get(stale.name.as_str()).filter(|_| would_sync(stale)) else {
-                continue;
-            };
+        let is_stale = |app: &&App| tree::is_within(app.object.path(), PREVIOUS) && would_sync(app);
+        for stale in inventory.apps.iter().filter(is_stale) {
+            let Some(&old) = apps.get(stale.name.as_str()) else { continue };
             let finds: HashSet<_> =
                 stale.objects.iter().map(|it| inventory.identity(stale, it)).collect();
             pruned.extend(self.before.of_app(old).filter(|it| {

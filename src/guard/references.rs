@@ -10,31 +10,30 @@ use super::facts::FACTS;
 use super::removal::is_prerequisite;
 use super::state::DesiredState;
 use super::tracked::Tracked;
-use super::users::Users;
 use crate::inventory::Identity;
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::yaml::Node;
 
 /// Who names whom.
-pub struct References<'a>(HashMap<Named<'a>, Vec<Tracked<'a>>>);
+pub type References<'a> = HashMap<Named<'a>, Vec<Tracked<'a>>>;
 
 #[derive(PartialEq, Eq, Hash)]
-struct Named<'a> {
+pub struct Named<'a> {
     cluster: &'a str,
     /// Empty if the reference leaves it open. `None` stands for all of them.
     namespace: Option<&'a str>,
     name: &'a str,
 }
 
-impl<'a> References<'a> {
-    pub fn among(state: &DesiredState<'a>) -> Self {
-        let mut referrers: HashMap<_, Vec<_>> = HashMap::new();
+impl<'a> DesiredState<'a> {
+    fn references(&self) -> References<'a> {
+        let mut referrers = References::new();
         let passes_on = |it: &&Tracked<'a>| {
-            state.is_resource(&it.object)
+            self.is_resource(&it.object)
                 || is_prerequisite(&it.object)
                 || FACTS.is_read_by_others(&it.object)
         };
-        for managed in state.iter().filter(passes_on) {
+        for managed in self.iter().filter(passes_on) {
             let mut named = Vec::new();
             find_names(managed.object.root.yaml, &mut named);
             let Identity { cluster, namespace: own, .. } = managed.identity;
@@ -44,18 +43,42 @@ impl<'a> References<'a> {
                 }
             }
         }
-        Self(referrers)
+        referrers
     }
 
     /// What names an object, or the Secret that it fills.
-    pub fn to(&self, managed: &Tracked<'a>) -> impl Iterator<Item = &Tracked<'a>> {
+    pub fn referrers_to(&self, managed: &Tracked<'a>) -> impl Iterator<Item = &Tracked<'a>> {
         let Identity { cluster, namespace, name, .. } = managed.identity;
         let name = managed.object.root.text_at("spec.target.name").unwrap_or(name);
         let namespaces =
             if namespace.is_empty() { vec![None] } else { vec![Some(namespace), Some("")] };
-        let targets =
-            namespaces.into_iter().map(move |namespace| Named { cluster, namespace, name });
-        targets.filter_map(|target| self.0.get(&target)).flatten()
+        let references = self.cache.references.get_or_init(|| self.references());
+        let named = move |namespace| references.get(&Named { cluster, namespace, name });
+        namespaces.into_iter().filter_map(named).flatten()
+    }
+
+    /// The resources that may depend on an object, directly or not, in a few words.
+    pub fn dependents(&self, needed: &Tracked<'a>) -> Option<String> {
+        let (mut open, mut seen) = (vec![*needed], HashSet::new());
+        let (mut names, mut is_open_to_all) = (Vec::new(), false);
+        while let Some(managed) = open.pop() {
+            let object = &managed.object;
+            if !seen.insert(managed.identity) {
+                continue;
+            }
+            if self.is_resource(object) || object.is_composition() {
+                names.push(managed.to_string());
+            } else if object.package().is_some() || object.is_provider_config() {
+                let users = self.users_of(&managed, self);
+                names.extend(users.certain.into_iter().chain(users.possible));
+                is_open_to_all = true;
+            } else if applies_to_all_packages(&managed) {
+                open.extend(self.in_group(managed.identity.cluster, PACKAGE_GROUP));
+            } else {
+                open.extend(self.referrers_to(&managed));
+            }
+        }
+        some_of(names).or_else(|| self.unseen_contents().filter(|_| is_open_to_all))
     }
 }
 
@@ -79,30 +102,4 @@ fn applies_to_all_packages(managed: &Tracked) -> bool {
     let Identity { group, kind, name, .. } = managed.identity;
     group == PACKAGE_GROUP
         && (kind == "ImageConfig" || (kind, name) == ("DeploymentRuntimeConfig", "default"))
-}
-
-impl<'a> DesiredState<'a> {
-    /// The resources that may depend on an object, directly or not, in a few words.
-    pub fn dependents(&self, needed: &Tracked<'a>) -> Option<String> {
-        let (mut open, mut seen) = (vec![*needed], HashSet::new());
-        let (mut names, mut is_open_to_all) = (Vec::new(), false);
-        while let Some(managed) = open.pop() {
-            let object = &managed.object;
-            if !seen.insert(managed.identity) {
-                continue;
-            }
-            if self.is_resource(object) || object.is_composition() {
-                names.push(managed.to_string());
-            } else if object.package().is_some() || object.is_provider_config() {
-                let users = Users::of(&managed, self, self);
-                names.extend(users.certain.into_iter().chain(users.possible));
-                is_open_to_all = true;
-            } else if applies_to_all_packages(&managed) {
-                open.extend(self.in_group(managed.identity.cluster, PACKAGE_GROUP));
-            } else {
-                open.extend(self.references().to(&managed));
-            }
-        }
-        some_of(names).or_else(|| self.unseen_contents().filter(|_| is_open_to_all))
-    }
 }

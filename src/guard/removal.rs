@@ -5,15 +5,20 @@ use super::comparison::Comparison;
 use super::facts::FACTS;
 use super::stakes::UNSEEN_COMPOSITES;
 use super::tracked::{Fate, Tracked};
-use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
 use crate::inventory::{App, Identity, Object};
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_losing(&self, lost: &Tracked<'a>, fate: Fate) -> Option<Risk> {
+    pub fn risk_of_losing(&self, lost: &Tracked<'a>, fate: Fate) -> Option<Risk> {
         let object = lost.object;
-        let certain =
-            |cause, effect: String| Some(Risk::Certain(cause, format!("{fate}, {effect}")));
+        let certain = |cause, effect: String| {
+            let cause = match fate {
+                Fate::OldSource => Cause::OldSource,
+                Fate::Recreated => Cause::Recreation,
+                _ => cause,
+            };
+            Some(Risk::Certain(cause, format!("{fate}, {effect}")))
+        };
         let possible = |effect: String| Some(Risk::Possible(format!("{fate}, {effect}")));
         if self.before.is_resource(&object) {
             let effect = match fate {
@@ -69,7 +74,7 @@ impl<'a> Comparison<'a> {
         } else if object.is(PACKAGE_GROUP, "Configuration") {
             certain(Cause::Removal, "and with it the XRDs that it installs".to_owned())
         } else if object.package().is_some() || object.is_provider_config() {
-            let users = Users::of(lost, &self.before, &self.after);
+            let users = self.before.users_of(lost, &self.after);
             match some_of(users.certain) {
                 Some(users) => certain(Cause::Removal, format!("while in use by {users}")),
                 None => possible(format!("and may be in use by {}", some_of(users.possible)?)),
@@ -92,9 +97,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// Crossplane itself going or moving while it has resources to manage.
-    pub(super) fn risk_to_crossplane(&self, installer: &App) -> Option<Risk> {
-        let (cluster, namespace) =
-            (installer.destination.cluster(), &installer.destination.namespace);
+    pub fn risk_to_crossplane(&self, installer: &App) -> Option<Risk> {
+        let cluster = installer.destination.cluster();
         let successor =
             self.after.crossplane_installers().find(|new| new.destination.cluster() == cluster);
         let is_uninstalled =
@@ -102,7 +106,7 @@ impl<'a> Comparison<'a> {
         let change = match successor.map(|new| new.destination.namespace.as_deref()) {
             _ if is_uninstalled => "would be deleted, which uninstalls Crossplane".to_owned(),
             None => "would no longer install Crossplane".to_owned(),
-            Some(new) if new == namespace.as_deref() => return None,
+            Some(new) if new == installer.destination.namespace.as_deref() => return None,
             Some(new) => {
                 format!("would move Crossplane to the namespace {}", new.unwrap_or("default"))
             }
@@ -113,7 +117,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// An Argo CD in another namespace is another Argo CD, which knows nothing of this one's objects.
-    pub(super) fn risk_to_argocd(&self, root: &App) -> Option<Risk> {
+    pub fn risk_to_argocd(&self, root: &App) -> Option<Risk> {
         let (old, new) =
             (root.object.namespace?, self.after.app_named(&root.name)?.object.namespace?);
         let resources = (old != new).then(|| some_of(self.before.resources()))??;

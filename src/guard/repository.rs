@@ -3,7 +3,6 @@
 use super::source_files::{can_matter, is_manifest};
 use crate::error::Result;
 use crate::repo::{Blobs, History, Snapshot};
-use crate::tree::{self, Tree};
 
 #[derive(Clone, Copy)]
 pub struct Repository<'r> {
@@ -31,30 +30,11 @@ impl<'r> Repository<'r> {
         Self { old_commit: Some(commit), ..self }
     }
 
-    /// The folder of the repository at which the compared trees start.
-    fn top(&self) -> &str {
-        self.history.filter(|_| self.home.is_empty()).map_or("", History::folder)
-    }
-
-    fn paths_from_top(&self, paths: &[&str]) -> Vec<String> {
-        paths.iter().map(|path| tree::join(self.top(), path)).collect()
-    }
-
     /// The manifests at a `targetRevision`: on the remote, and here if that is another commit.
     pub(super) fn at_revision(&self, revision: &str) -> Result<Vec<Snapshot>> {
         let Some(history) = self.history else { return Ok(Vec::new()) };
-        let commits = history.commits_at(revision);
-        commits.iter().map(|commit| history.read(commit, self.top(), can_matter)).collect()
-    }
-
-    pub(super) fn commits_changing(&self, paths: &[&str], limit: usize) -> Vec<String> {
-        let paths = self.paths_from_top(paths);
-        self.history.map(|history| history.commits_changing(&paths, limit)).unwrap_or_default()
-    }
-
-    /// The newest commit of the earlier state's history.
-    pub(super) fn start(&self) -> Option<&str> {
-        self.old_commit.or(self.history?.head())
+        let top = if self.home.is_empty() { history.folder() } else { "" };
+        history.commits_at(revision).iter().map(|it| history.read(it, top, can_matter)).collect()
     }
 
     /// The folder of the repository whose history bears on the compared trees.
@@ -70,12 +50,5 @@ impl<'r> Repository<'r> {
             true => snapshot,
             false => snapshot.placed_in(&Snapshot::default(), self.home),
         })
-    }
-
-    /// The files of a commit that are, or lie below, one of `paths`.
-    pub(super) fn read_paths(&self, commit: &str, paths: &[&str]) -> Result<Tree> {
-        let Some(history) = self.history else { return Ok(Tree::new()) };
-        let files = history.read_paths(commit, &self.paths_from_top(paths))?.into_iter();
-        Ok(files.map(|(path, content)| (tree::relative(self.top(), &path), content)).collect())
     }
 }

@@ -30,12 +30,6 @@ pub struct Consumer<'a> {
     pub is_opaque: bool,
 }
 
-impl<'a> Consumer<'a> {
-    fn of(managed: &Tracked<'a>) -> Self {
-        Self { name: managed.to_string(), cluster: managed.identity.cluster, ..Self::default() }
-    }
-}
-
 pub struct Requirement<'a> {
     /// The resource's API group.
     pub group: &'a str,
@@ -45,6 +39,7 @@ pub struct Requirement<'a> {
 }
 
 /// How a resource gets its ProviderConfig.
+#[derive(Clone, Copy)]
 pub enum ConfigChoice<'a> {
     /// `namespace` is the resource's, where that is known.
     Named { kind: Option<&'a str>, name: &'a str, namespace: Option<&'a str> },
@@ -53,14 +48,7 @@ pub enum ConfigChoice<'a> {
 }
 
 pub fn consumers<'a>(state: &DesiredState<'a>) -> Vec<Consumer<'a>> {
-    let manifests = state.iter().filter_map(|managed| match managed.object {
-        object if object.is_composition() => Some(of_composition(managed)),
-        object if object.is_managed_resource() => Some(of_resource(managed)),
-        object if object.is(PACKAGE_GROUP, "Configuration") => {
-            Some(Consumer { is_opaque: true, ..Consumer::of(managed) })
-        }
-        _ => None,
-    });
+    let manifests = state.iter().filter_map(Consumer::of);
     let templates = state.apps().flat_map(|app| {
         templates_of(app, state.inventory).into_iter().map(move |file| Consumer {
             name: file.path.clone(),
@@ -84,28 +72,35 @@ pub fn templates_of<'a>(app: &App<'a>, inventory: &Inventory<'a>) -> Vec<&'a Fil
     files.filter(|file| file.is_template).collect()
 }
 
-fn of_resource<'a>(managed: &Tracked<'a>) -> Consumer<'a> {
-    let object = managed.object;
-    let mut requirements = vec![of_manifest(object, Some(managed.identity.namespace))];
-    // provider-kubernetes wraps any object, another managed resource too.
-    let wrapped = object.root.at("spec.forProvider.manifest").and_then(|it| Object::read(0, it));
-    requirements.extend(wrapped.map(|inner| of_manifest(inner, inner.namespace)));
-    requirements.extend(managed.is_patched.then(|| of_patched(object)));
-    Consumer { requirements, ..Consumer::of(managed) }
-}
-
-fn of_composition<'a>(managed: &Tracked<'a>) -> Consumer<'a> {
-    let object = managed.object;
-    let texts = object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
-    let is_patched_in = managed.is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
-    let mut requirements = Vec::new();
-    for base in object.composed() {
-        requirements.push(of_manifest(base, None));
-        requirements.extend(is_patched_in.then(|| of_patched(base)));
+impl<'a> Consumer<'a> {
+    fn of(managed: &Tracked<'a>) -> Option<Self> {
+        let Tracked { identity, object, is_patched, .. } = *managed;
+        let mut consumer = Self::default();
+        let requirements = &mut consumer.requirements;
+        if object.is_composition() {
+            let texts = object.root.yaml.get("spec").map(texts_in).unwrap_or_default();
+            let is_patched_in = is_patched || texts.iter().any(|text| text.contains(CONFIG_REF));
+            for base in object.composed() {
+                requirements.push(of_manifest(base, None));
+                requirements.extend(is_patched_in.then(|| of_patched(base)));
+            }
+            requirements.extend(programs_in(&object).flat_map(in_template));
+            consumer.composition = Some((identity, object));
+            consumer.is_opaque = has_opaque_step(&object);
+        } else if object.is_managed_resource() {
+            requirements.push(of_manifest(object, Some(identity.namespace)));
+            // provider-kubernetes wraps any object, another managed resource too.
+            let wrapped = object.root.at("spec.forProvider.manifest");
+            let wrapped = wrapped.and_then(|it| Object::read(0, it));
+            requirements.extend(wrapped.map(|inner| of_manifest(inner, inner.namespace)));
+            requirements.extend(is_patched.then(|| of_patched(object)));
+        } else if object.is(PACKAGE_GROUP, "Configuration") {
+            consumer.is_opaque = true;
+        } else {
+            return None;
+        }
+        Some(Self { name: managed.to_string(), cluster: identity.cluster, ..consumer })
     }
-    requirements.extend(programs_in(&object).flat_map(in_template));
-    let (composition, is_opaque) = (Some((managed.identity, object)), has_opaque_step(&object));
-    Consumer { composition, requirements, is_opaque, ..Consumer::of(managed) }
 }
 
 /// `namespace` is the resource's, where that is known.
@@ -130,17 +125,18 @@ pub fn programs_in<'a>(composition: &Object<'a>) -> impl Iterator<Item = &'a str
 }
 
 fn in_template(text: &str) -> Vec<Requirement<'_>> {
+    let computed = text.contains(CONFIG_REF).then_some(ConfigChoice::Computed { text });
     let mut requirements = Vec::new();
     for document in text.split("\n---") {
+        let default = ConfigChoice::Named { kind: None, name: "default", namespace: None };
+        let default = (!document.contains(CONFIG_REF)).then_some(default);
         for group in groups_in(document) {
-            if !document.contains(CONFIG_REF) {
-                let config = ConfigChoice::Named { kind: None, name: "default", namespace: None };
-                requirements.push(Requirement { group, config, manifest: None });
-            }
-            if text.contains(CONFIG_REF) {
-                let config = ConfigChoice::Computed { text };
-                requirements.push(Requirement { group, config, manifest: None });
-            }
+            let configs = default.into_iter().chain(computed);
+            requirements.extend(configs.map(|config| Requirement {
+                group,
+                config,
+                manifest: None,
+            }));
         }
     }
     requirements

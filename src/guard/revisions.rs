@@ -11,11 +11,11 @@ use crate::repo::Snapshot;
 use crate::tree;
 use crate::url::is_same_repository;
 
-/// From one `targetRevision` to another.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// Applications that go from one `targetRevision` to another.
 struct Switch<'a> {
     from: &'a str,
     to: &'a str,
+    apps: HashSet<&'a str>,
 }
 
 impl<'a> Comparison<'a> {
@@ -30,7 +30,7 @@ impl<'a> Comparison<'a> {
         pairs.filter(move |(_, was, is)| is_here(was) && is_here(is))
     }
 
-    pub(super) fn warn_of_other_repository(&self, found: &mut Assessment) {
+    pub fn warn_of_other_repository(&self, found: &mut Assessment) {
         let moved = self.kept_sources().find_map(|(_, was, is)| {
             let (was, is) = (was.url.as_deref()?, is.url.as_deref()?);
             (!is_same_repository(was, is)).then_some(is)
@@ -42,33 +42,26 @@ impl<'a> Comparison<'a> {
     }
 
     /// Compares what each Application reads at its old revision with what it finds at its new one.
-    pub(super) fn judge_revisions(
-        &self,
-        repository: &Repository,
-        found: &mut Assessment,
-    ) -> Result<()> {
-        let mut switches: BTreeMap<Switch, HashSet<&str>> = BTreeMap::new();
+    pub fn judge_revisions(&self, repository: &Repository, found: &mut Assessment) -> Result<()> {
+        let mut switches: BTreeMap<[&str; 2], HashSet<&str>> = BTreeMap::new();
         for (app, was, is) in self.kept_sources() {
             let [from, to] = [was, is].map(|source| {
                 let revision = source.revision.as_deref().filter(|it| *it != "HEAD");
                 revision.map_or(repository.followed, |it| it.trim_start_matches("refs/heads/"))
             });
             if from != to {
-                switches.entry(Switch { from, to }).or_default().insert(&app.name);
+                switches.entry([from, to]).or_default().insert(&app.name);
             }
         }
-        switches
-            .iter()
-            .try_for_each(|(switch, apps)| self.judge_switch(switch, apps, repository, found))
+        for ([from, to], apps) in switches {
+            found.extend(self.assess_switch(Switch { from, to, apps }, repository)?);
+        }
+        Ok(())
     }
 
-    fn judge_switch(
-        &self,
-        &Switch { from, to }: &Switch,
-        apps: &HashSet<&str>,
-        repository: &Repository,
-        found: &mut Assessment,
-    ) -> Result<()> {
+    fn assess_switch(&self, switch: Switch, repository: &Repository) -> Result<Assessment> {
+        let Switch { from, to, apps } = switch;
+        let mut found = Assessment::default();
         let is_switched = |app: &App| apps.contains(app.name.as_str());
         let mut judge = |before: &Snapshot, after: &Snapshot| {
             let before = RepoState { snapshot: before, origin: self.before.origin };
@@ -91,7 +84,7 @@ impl<'a> Comparison<'a> {
                      it prunes whatever only {from} has"
                 )),
             }
-            return Ok(());
+            return Ok(found);
         }
         let targets = repository.at_revision(to)?;
         for mut target in targets.iter().cloned() {
@@ -106,13 +99,13 @@ impl<'a> Comparison<'a> {
         found.warnings.push(format!(
             "Argo CD would read {to}{unknown}. Make sure that it has this commit before you push {from}: {loss}"
         ));
-        Ok(())
+        Ok(found)
     }
 
     /// The files of the Applications that are not below a switched one.
     fn topmost_files(&self, is_switched: &dyn Fn(&App) -> bool) -> Vec<&'a str> {
         let (inventory, mut files) = (self.after.inventory, Vec::new());
-        let mut open: Vec<&App> = self.after.roots().to_vec();
+        let mut open: Vec<&App> = self.after.roots.clone();
         let mut seen = HashSet::new();
         while let Some(app) = open.pop() {
             if seen.insert(&app.name) {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::account::{self, Config};
+use super::account::Change;
 use super::assessment::{Cause, Risk, some_of};
 use super::comparison::Comparison;
 use super::facts::FACTS;
@@ -15,7 +15,6 @@ use super::settings::{differ_at, is_same};
 use super::stakes::UNSEEN_COMPOSITES;
 use super::terraform;
 use super::tracked::{EXTERNAL_NAME, Tracked, external_name};
-use super::users::Users;
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
 use crate::inventory::{FileNode, Object};
 
@@ -23,7 +22,7 @@ const MAKE_SURE: &str = "Git does not show which account or region that is. \
     Make sure that it is the same place, or what is there is left behind and created again";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn risk_of_rewriting(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
+    pub fn risk_of_rewriting(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
         let (was, is) = (old.object, new.object);
         // A config can lead elsewhere without changing itself: through its provider's pod, or its Secret.
         if was.is_provider_config() {
@@ -33,11 +32,9 @@ impl<'a> Comparison<'a> {
             None
         } else if let Some((was, is)) = was.package().zip(is.package()) {
             let (was, is) = (was.name, is.name);
-            let users = (was != is).then(|| Users::of(old, &self.before, &self.after))?;
-            let reason = format!(
-                "would install {is} instead of {was}, while in use by {}",
-                some_of(users.certain)?
-            );
+            let users = (was != is).then(|| self.before.users_of(old, &self.after))?;
+            let users = some_of(users.certain)?;
+            let reason = format!("would install {is} instead of {was}, while in use by {users}");
             Some(Risk::Certain(Cause::Removal, reason))
         } else if self.before.is_resource(&was) {
             let risks =
@@ -54,40 +51,24 @@ impl<'a> Comparison<'a> {
 
     fn risk_to_config(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<Risk> {
         let risks = self.account_changes(old, new).into_iter().filter_map(|change| {
-            let is_affected = |requirement: &Requirement| {
-                let provider = change.only_for_provider.as_deref();
-                provider
-                    .is_none_or(|it| terraform::may_use_provider(requirement.manifest.as_ref(), it))
+            let Change { is_certain, target, only_for_provider } = change;
+            let is_affected = |Requirement { manifest, .. }: &Requirement| {
+                let may_use = |provider| terraform::may_use_provider(manifest.as_ref(), provider);
+                only_for_provider.as_deref().is_none_or(may_use)
             };
-            let users = Users::among(old, &self.before, &self.after, &is_affected);
-            let target = &change.target;
-            Some(match (change.is_certain, some_of(users.certain)) {
-                (true, Some(users)) => Risk::Certain(
-                    Cause::Relocation,
-                    format!("would point at {target}, while in use by {users}"),
-                ),
-                (false, Some(users)) => Risk::Possible(format!(
-                    "may point at {target}, while in use by {users}: {MAKE_SURE}"
-                )),
-                (is_certain, None) => Risk::Possible(format!(
-                    "{} point at {target}, and may be in use by {}",
-                    if is_certain { "would" } else { "may" },
-                    some_of(users.possible)?
-                )),
+            let users = self.before.users_among(old, &self.after, &is_affected);
+            let points = format!("{} point at {target}", if is_certain { "would" } else { "may" });
+            let Some(certain) = some_of(users.certain) else {
+                let possible = some_of(users.possible)?;
+                return Some(Risk::Possible(format!("{points}, and may be in use by {possible}")));
+            };
+            let reason = format!("{points}, while in use by {certain}");
+            Some(match is_certain {
+                true => Risk::Certain(Cause::Relocation, reason),
+                false => Risk::Possible(format!("{reason}: {MAKE_SURE}")),
             })
         });
         risks.min_by_key(|risk| matches!(risk, Risk::Possible(_)))
-    }
-
-    pub(super) fn account_changes(
-        &self,
-        old: &Tracked<'a>,
-        new: &Tracked<'a>,
-    ) -> Vec<account::Change> {
-        account::changes(
-            Config { managed: old, state: &self.before },
-            Config { managed: new, state: &self.after },
-        )
     }
 
     /// A managed resource naming another ProviderConfig.
@@ -97,8 +78,7 @@ impl<'a> Comparison<'a> {
         let Some((was, is)) = self.before.config_of(old).zip(self.after.config_of(new)) else {
             return Some(Risk::Possible(format!("{moves}: {MAKE_SURE}")));
         };
-        let account::Change { is_certain, target, .. } =
-            self.account_changes(was, is).into_iter().next()?;
+        let Change { is_certain, target, .. } = self.account_changes(was, is).into_iter().next()?;
         Some(match is_certain {
             true => Risk::Certain(Cause::Relocation, format!("{moves}, which points at {target}")),
             false => Risk::Possible(format!("{moves}, which may point at {target}: {MAKE_SURE}")),
@@ -114,20 +94,18 @@ impl<'a> Comparison<'a> {
         } else {
             return None;
         };
-        Some(match (harm, some_of(composites)) {
-            (Some(harm), Some(composites)) => {
-                Risk::Certain(Cause::Relocation, format!("{harm}, while in use by {composites}"))
-            }
-            (Some(harm), None) => {
-                Risk::Possible(format!("{harm}, which affects {UNSEEN_COMPOSITES}"))
-            }
-            (None, Some(composites)) => Risk::Possible(format!(
+        let is_certain = harm.is_some() && !composites.is_empty();
+        let reason = match (harm, some_of(composites)) {
+            (Some(harm), Some(composites)) => format!("{harm}, while in use by {composites}"),
+            (Some(harm), None) => format!("{harm}, which affects {UNSEEN_COMPOSITES}"),
+            (None, Some(composites)) => format!(
                 "would be rewritten while in use by {composites}, and planewright cannot see what that does in the cloud"
-            )),
-            (None, None) => Risk::Possible(format!(
+            ),
+            (None, None) => format!(
                 "would be rewritten, and planewright cannot see what that does to {UNSEEN_COMPOSITES}"
-            )),
-        })
+            ),
+        };
+        Some(Risk::certain_if(is_certain, Cause::Relocation, reason))
     }
 }
 
@@ -159,25 +137,22 @@ fn relocation(old: &Object, new: &Object) -> Option<Risk> {
             certain(format!("would get the external name {is} instead of {was}, {RECREATES}"))
         }
         [Some(was), None] => certain(format!("would lose the external name {was}, {RECREATES}")),
-        [None, Some(is)] => change_of_module(old, new).or_else(|| {
-            Some(Risk::Possible(format!(
-                "would get the external name {is}: make sure that this is its name in the cloud"
-            )))
-        }),
+        [None, Some(is)] => change_of_module(old, new).or(Some(Risk::Possible(format!(
+            "would get the external name {is}: make sure that this is its name in the cloud"
+        )))),
         _ => change_of_module(old, new),
     }
 }
 
 /// Terraform destroys what a Workspace's new module lacks.
 fn change_of_module(old: &Object, new: &Object) -> Option<Risk> {
-    let [was, is] = [old, new].map(|it| it.root.text_at("spec.forProvider.module"));
     // A remote module's query is its version.
-    let address =
-        |module: Option<&'_ str>| module.and_then(|it| it.split('?').next()).map(str::to_owned);
+    let [was, is] =
+        [old, new].map(|it| it.root.text_at("spec.forProvider.module")?.split('?').next());
     let lost = match [old, new].map(terraform::inline_addresses) {
         [Some(had), Some(has)] => some_of(had.iter().filter(|it| !has.contains(it)))?,
         [Some(had), None] => some_of(had)?,
-        _ if address(was) == address(is) => return None,
+        _ if was == is => return None,
         _ => "whatever the new one lacks".to_owned(),
     };
     Some(Risk::Certain(Cause::Removal, format!("would get another module, which destroys {lost}")))
@@ -233,10 +208,8 @@ fn composed_names<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
 
 fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
     let templated = requirements::programs_in(composition).flat_map(requirements::groups_in);
-    let mut groups: BTreeSet<_> =
-        composition.composed().map(|it| it.group).chain(templated).collect();
-    groups.retain(|group| ProviderGroup::parse(group).is_some());
-    groups
+    let groups = composition.composed().map(|it| it.group).chain(templated);
+    groups.filter(|group| ProviderGroup::parse(group).is_some()).collect()
 }
 
 /// The patches of a composed resource that decide where it is and what it is called.
@@ -257,11 +230,10 @@ fn redefinition(old: &Object, new: &Object) -> Option<String> {
     let [had, has] = [old, new].map(|xrd| {
         BTreeSet::from_iter(xrd.root.items_at("spec.versions").filter_map(|it| it.text_at("name")))
     });
-    let dropped = some_of(had.difference(&has));
-    dropped.map(|it| format!("would stop serving {it}")).or_else(|| {
-        let mut fields =
-            ["spec.group", "spec.names.kind", "spec.claimNames.kind", "spec.scope"].into_iter();
-        let field = fields.find(|it| old.root.at(it).is_some() && differ_at(it, old, new))?;
-        Some(format!("would change {field}, which cannot be done in place"))
-    })
+    if let Some(dropped) = some_of(had.difference(&has)) {
+        return Some(format!("would stop serving {dropped}"));
+    }
+    let fields = ["spec.group", "spec.names.kind", "spec.claimNames.kind", "spec.scope"];
+    let field = fields.iter().find(|it| old.root.at(it).is_some() && differ_at(it, old, new))?;
+    Some(format!("would change {field}, which cannot be done in place"))
 }

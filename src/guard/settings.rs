@@ -9,8 +9,8 @@ use super::facts::FACTS;
 use super::fields::{self, Fields};
 use super::itemised::{itemised, label};
 use super::removal::is_known;
+use super::stakes::UNSEEN_COMPOSITES;
 use super::tracked::Tracked;
-use super::users::Users;
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{ARGO_GROUP, Identity, Object};
 use crate::yaml::Node;
@@ -19,11 +19,7 @@ const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 
 impl<'a> Comparison<'a> {
     /// `new` is what takes the place of `old`, if anything does.
-    pub(super) fn risk_to_dependents(
-        &self,
-        old: &Tracked<'a>,
-        new: Option<&Tracked<'a>>,
-    ) -> Option<Risk> {
+    pub fn risk_to_dependents(&self, old: &Tracked<'a>, new: Option<&Tracked<'a>>) -> Option<Risk> {
         let object = old.object;
         let is_application = object.group == ARGO_GROUP && object.kind.starts_with("Application");
         if is_application || new.is_some_and(|new| is_same(&object, &new.object)) {
@@ -42,10 +38,10 @@ impl<'a> Comparison<'a> {
     }
 
     /// A new object may replace one that was made outside Git, or begin to apply to what is running.
-    pub(super) fn judge_additions(&self, found: &mut Assessment) {
+    pub fn judge_additions(&self, found: &mut Assessment) {
         for new in self.additions().filter(|it| (self.is_judged)(it.app)) {
             let users = match new.object.is_provider_config() {
-                true => some_of(Users::of(new, &self.before, &self.after).certain),
+                true => some_of(self.before.users_of(new, &self.after).certain),
                 false if FACTS.is_read_by_others(&new.object) => self.before.dependents(new),
                 false => None,
             };
@@ -58,15 +54,15 @@ impl<'a> Comparison<'a> {
     /// The lists that apply to an object for what it stands for, whatever its kind.
     fn harmless_fields_of(&self, managed: &Tracked<'a>) -> Vec<&'static Fields> {
         let (lists, object) = (&FACTS.harmless_fields, &managed.object);
+        // A Composition may read a composite's labels. Selectors choose the others by theirs.
+        let labels_matter = self.before.inventory.apis.is_composite(object)
+            || object.is(API_GROUP, "EnvironmentConfig")
+            || registers_cluster(object);
         let lists = [
             (self.before.is_resource(object), &lists.resource),
             (object.config_ref().is_some(), &lists.managed_resource),
             (managed.is_volume() || managed.claims_volumes(), &lists.volume),
-            // A Composition may read a composite's labels, and a selector the others'.
-            (
-                !self.before.inventory.apis.is_composite(object) && !is_selected(object),
-                &lists.labels,
-            ),
+            (!labels_matter, &lists.labels),
         ];
         lists.into_iter().filter_map(|(applies, list)| applies.then_some(list)).collect()
     }
@@ -99,9 +95,10 @@ impl<'a> Comparison<'a> {
             return unseen("to what its operator has made");
         } else if object.is(API_GROUP, "EnvironmentConfig") {
             // A Composition may select one by its labels, or in a script.
-            self.before
-                .any_composites()
-                .or_else(|| self.before.unseen_composites().filter(|_| stays))
+            let has_apis = self.before.has_configurations
+                || self.before.inventory.apis.iter().next().is_some();
+            let elsewhere = (stays && has_apis).then(|| UNSEEN_COMPOSITES.to_owned());
+            self.before.any_composites().or(elsewhere)
         } else if object.is("", "Namespace") {
             some_of(self.before.valuables_in(cluster, name))
         } else if let Some((group, _)) = object.defined_kind() {
@@ -139,11 +136,6 @@ pub fn changes(old: &Object, new: &Object, more: &[&Fields]) -> Option<String> {
     let of_kind = lists.kinds.below(&label).chain([&lists.every_object]);
     let harmless: Vec<&Fields> = of_kind.chain(more.iter().copied()).collect();
     some_of(fields::changes(&itemised(old), &itemised(new), &harmless))
-}
-
-/// Whether others choose an object by its labels, and follow them to another.
-fn is_selected(object: &Object) -> bool {
-    object.is(API_GROUP, "EnvironmentConfig") || registers_cluster(object)
 }
 
 fn registers_cluster(secret: &Object) -> bool {

@@ -1,6 +1,6 @@
 //! The files that Helm, kustomize or another program can read for a source.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value, json};
@@ -10,15 +10,10 @@ use super::itemised::{itemised, label};
 use super::requirements::texts_in;
 use super::state::DesiredState;
 use crate::catalog::argocd::FETCH_TIMEOUT;
-use crate::inventory::{Content, File, FileNode, Files, Inventory, Object, Source};
+use crate::inventory::{Content, File, FileNode, Files, Object, Source};
 use crate::spec::FILE_NAME as SPEC;
 use crate::tree;
 use crate::yaml::Node;
-
-/// The lists of a kustomization whose local entries the inventory follows.
-const RESOURCE_LISTS: [&str; 2] = ["resources", "bases"];
-/// The fields by which a kustomization can copy a value out of one of its resources.
-const COPYING_FIELDS: [&str; 3] = ["replacements", "transformers", "vars"];
 
 /// Whether the content of a file can bear on what is synced.
 pub fn can_matter(path: &str) -> bool {
@@ -61,25 +56,20 @@ impl SourceRoot {
     }
 }
 
-/// The places at which manifests pin a version, which is compared apart.
-pub struct PinNodes<'a>(HashMap<*const Node, &'a str>);
-
-impl<'a> PinNodes<'a> {
-    pub fn of(inventory: &Inventory<'a>) -> Self {
-        Self(inventory.pins.iter().map(|pin| (&raw const *pin.node.yaml, pin.version)).collect())
-    }
-
-    /// A node's data, without those versions.
-    pub fn left_out_of(&self, node: &Node) -> Value {
-        match self.0.get(&&raw const *node).zip(node.text()) {
+impl DesiredState<'_> {
+    /// A node's data, without the versions that it pins. Those are compared apart.
+    pub fn without_pins(&self, node: &Node) -> Value {
+        let pins = self.inventory.pins.iter().map(|pin| (&raw const *pin.node.yaml, pin.version));
+        let pins = self.cache.pin_nodes.get_or_init(|| pins.collect());
+        match pins.get(&&raw const *node).zip(node.text()) {
             // How long kustomize waits for a base has no bearing on what it gets.
             Some((version, text)) => text.replace(version, "").replace(FETCH_TIMEOUT, "").into(),
             None if !node.items().is_empty() => {
-                node.items().iter().map(|item| self.left_out_of(item)).collect()
+                node.items().iter().map(|item| self.without_pins(item)).collect()
             }
             None if !node.entries().is_empty() => node
                 .effective_entries()
-                .map(|it| (it.name(), self.left_out_of(&it.value)))
+                .map(|it| (it.name(), self.without_pins(&it.value)))
                 .collect(),
             None => node.to_json(),
         }
@@ -89,10 +79,10 @@ impl<'a> PinNodes<'a> {
 /// All that a source can read, as data that is the same after a move or a reformatting.
 ///
 /// Manifests that are synced as they are written are left out, since each is judged as an object.
-pub fn contents(start: &SourceRoot, state: &DesiredState, pins: &PinNodes) -> Value {
+pub fn contents(start: &SourceRoot, state: &DesiredState) -> Value {
     let home = start.folder.as_deref().unwrap_or_default();
     let mut reader =
-        SourceReader { state, pins, home, seen: HashSet::new(), found: SourceFiles::default() };
+        SourceReader { state, home, seen: HashSet::new(), found: SourceFiles::default() };
     let mut open = start.named.clone();
     match start.content {
         Content::Helm if start.folder.is_some() => open.extend(reader.add_chart()),
@@ -108,7 +98,6 @@ pub fn contents(start: &SourceRoot, state: &DesiredState, pins: &PinNodes) -> Va
 
 struct SourceReader<'r, 'a> {
     state: &'r DesiredState<'a>,
-    pins: &'r PinNodes<'r>,
     /// The source's folder. The keys of `files` and `kustomizations` lead from there.
     home: &'r str,
     seen: HashSet<String>,
@@ -150,9 +139,8 @@ impl<'a> SourceReader<'_, 'a> {
                 open.extend(paths_leading_up(&place, &String::from_utf8_lossy(bytes)));
             }
             let data = parsed.map(|file| file.roots().map(|it| it.yaml.to_json()).collect());
-            self.found
-                .files
-                .insert(tree::relative(self.home, &place), data.unwrap_or_else(|| digest(bytes)));
+            let data = data.unwrap_or_else(|| digest(bytes));
+            self.found.files.insert(tree::relative(self.home, &place), data);
         }
     }
 
@@ -163,7 +151,7 @@ impl<'a> SourceReader<'_, 'a> {
         let mut places: Vec<String> = FACTS.chart_parts.iter().map(in_chart).collect();
         if let Some(chart) = files.chart(self.home) {
             self.seen.extend([chart.file.path.clone(), in_chart("values.yaml")]);
-            self.found.files.insert("Chart.yaml".to_owned(), self.pins.left_out_of(chart.yaml));
+            self.found.files.insert("Chart.yaml".to_owned(), self.state.without_pins(chart.yaml));
             let dependencies = chart.items_at("dependencies");
             let local =
                 dependencies.filter_map(|it| it.text_at("repository")?.strip_prefix("file://"));
@@ -195,20 +183,19 @@ impl<'a> SourceReader<'_, 'a> {
                 }
                 continue;
             };
-            copies |= COPYING_FIELDS.iter().any(|field| root.at(field).is_some());
+            copies |= FACTS.copying_fields.iter().any(|field| root.at(field).is_some());
             for entry in root.yaml.effective_entries() {
+                let lists_resources = FACTS.resource_lists.has(entry.name());
                 for path in self.places_named(root.to(&entry.value)) {
-                    let is_manifest =
-                        RESOURCE_LISTS.contains(&entry.name()) && inventory.files.has_file(&path);
+                    let is_manifest = lists_resources && inventory.files.has_file(&path);
                     if is_manifest { manifests.push(path) } else { open.push(path) }
                 }
             }
             others.extend(root.at("helmCharts").map(|_| tree::join(&place, "charts")));
             let options = self.options_of(root);
             if !options.is_empty() {
-                self.found
-                    .kustomizations
-                    .insert(tree::relative(self.home, &root.file.path), options.into());
+                let path = tree::relative(self.home, &root.file.path);
+                self.found.kustomizations.insert(path, options.into());
             }
         }
         others.extend(manifests.into_iter().filter(|_| copies));
@@ -232,16 +219,17 @@ impl<'a> SourceReader<'_, 'a> {
         let mut options = Map::new();
         for entry in root.yaml.effective_entries() {
             let (name, value) = (entry.name(), root.to(&entry.value));
-            if RESOURCE_LISTS.contains(&name) || name == "patches" {
+            if FACTS.resource_lists.has(name) || name == "patches" {
                 let says_more = |item: &FileNode| match item.yaml.entries() {
                     [] => self.places_named(*item).is_empty(),
                     entries => entries.iter().any(|it| it.name() != "path"),
                 };
-                let rest = value.items().filter(says_more).map(|it| self.pins.left_out_of(it.yaml));
+                let rest =
+                    value.items().filter(says_more).map(|it| self.state.without_pins(it.yaml));
                 let rest = Some(rest.collect::<Vec<_>>()).filter(|rest| !rest.is_empty());
                 options.extend(rest.map(|rest| (name.to_owned(), rest.into())));
             } else if !matches!(name, "apiVersion" | "kind") {
-                options.insert(name.to_owned(), self.pins.left_out_of(value.yaml));
+                options.insert(name.to_owned(), self.state.without_pins(value.yaml));
             }
         }
         options

@@ -40,7 +40,7 @@ impl<'a> DesiredState<'a> {
             !FACTS.is_stateless(object.group, object.kind)
                 || [ARGO_GROUP, PACKAGE_GROUP, API_GROUP].contains(&object.group)
                 || self.is_valuable(it)
-                || FACTS.is_read_by_others(object) && self.references().to(it).next().is_some()
+                || FACTS.is_read_by_others(object) && self.referrers_to(it).next().is_some()
         };
         !app.has_all_objects || self.blind_spot(app).is_some() || self.of_app(app).any(matters)
     }
@@ -56,12 +56,6 @@ impl<'a> DesiredState<'a> {
     pub fn any_composites(&self) -> Option<String> {
         let composites = || self.iter().filter(|it| self.inventory.apis.is_composite(&it.object));
         self.cache.composites.get_or_init(|| some_of(composites())).clone()
-    }
-
-    /// Words for the composites that may be in charts or outside Git, if there is an API.
-    pub fn unseen_composites(&self) -> Option<String> {
-        let has_apis = self.has_configurations || self.inventory.apis.iter().next().is_some();
-        has_apis.then(|| UNSEEN_COMPOSITES.to_owned())
     }
 
     /// The resources and volumes in one namespace of a cluster.
@@ -86,9 +80,8 @@ impl<'a> DesiredState<'a> {
 
     /// The composites and claims in a cluster whose type has this group and kind.
     fn composites_of(&self, cluster: &'a str, group: &'a str, kind: &'a str) -> Vec<&Tracked<'a>> {
-        let definition =
-            self.inventory.apis.defining(group, kind).first().map(|api| api.definition);
-        let claim = definition.and_then(|it| it.root.text_at("spec.claimNames.kind"));
+        let api = self.inventory.apis.defining(group, kind).first();
+        let claim = api.and_then(|it| it.definition.root.text_at("spec.claimNames.kind"));
         let of_kind = |kind| {
             self.starting_at(cluster, group, kind).take_while(move |it| it.identity.kind == kind)
         };
@@ -114,10 +107,7 @@ impl<'a> DesiredState<'a> {
             types.extend(outer.filter_map(Object::composite_type));
             next += 1;
         }
-        types
-            .into_iter()
-            .flat_map(|(group, kind)| self.composites_of(cluster, group, kind))
-            .collect()
+        types.iter().flat_map(|(group, kind)| self.composites_of(cluster, group, kind)).collect()
     }
 
     /// The ProviderConfig that a managed resource uses.

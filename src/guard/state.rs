@@ -8,15 +8,16 @@ use super::requirements;
 use super::tracked::{Fate, Tracked};
 use super::users::Consumers;
 use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
-use crate::inventory::{App, Identity, Inventory, Origin, Source};
+use crate::inventory::{App, Identity, Inventory, Managed, Origin, Source};
 use crate::repo::Snapshot;
 use crate::tree;
+use crate::yaml::Node;
 
 pub struct DesiredState<'a> {
     pub inventory: &'a Inventory<'a>,
     pub snapshot: &'a Snapshot,
     pub origin: &'a Origin,
-    roots: Vec<&'a App<'a>>,
+    pub roots: Vec<&'a App<'a>>,
     /// Several share a name, or an identity, only by mistake.
     apps: BTreeMap<&'a str, Vec<&'a App<'a>>>,
     /// Each list is sorted by the Application's name.
@@ -30,8 +31,9 @@ pub struct DesiredState<'a> {
 #[derive(Default)]
 pub struct Cache<'a> {
     consumers: OnceLock<Consumers<'a>>,
-    references: OnceLock<References<'a>>,
+    pub references: OnceLock<References<'a>>,
     installers: OnceLock<Vec<&'a App<'a>>>,
+    pub pin_nodes: OnceLock<HashMap<*const Node, &'a str>>,
     pub unseen_contents: OnceLock<Option<String>>,
     pub composites: OnceLock<Option<String>>,
     /// By cluster and namespace.
@@ -73,15 +75,9 @@ impl<'a> DesiredState<'a> {
         };
         for app in inventory.reach(roots).into_iter().map(|index| &apps[index]) {
             state.apps.entry(&app.name).or_default().push(app);
-            for synced in &app.objects {
-                let (identity, is_patched) = (inventory.identity(app, synced), synced.is_patched);
-                let managed = Tracked {
-                    identity,
-                    object: synced.object,
-                    app,
-                    is_patched,
-                    has_left_git: false,
-                };
+            for synced @ &Managed { object, is_patched, .. } in &app.objects {
+                let identity = inventory.identity(app, synced);
+                let managed = Tracked { identity, object, app, is_patched, has_left_git: false };
                 // Nearly every object has one manifest, and a first push would reserve room for four.
                 let manifests = state.objects.entry(identity);
                 manifests.or_insert_with(|| Vec::with_capacity(1)).push(managed);
@@ -155,10 +151,6 @@ impl<'a> DesiredState<'a> {
         &rest[..rest.partition_point(|it| it.app.name == app)]
     }
 
-    pub fn roots(&self) -> &[&'a App<'a>] {
-        &self.roots
-    }
-
     pub fn apps(&self) -> impl Iterator<Item = &'a App<'a>> {
         self.apps.values().flatten().copied()
     }
@@ -195,10 +187,6 @@ impl<'a> DesiredState<'a> {
             _ => return Fate::Kept,
         };
         if successors.is_empty() { deletion } else { Fate::HandedOver }
-    }
-
-    pub fn references(&self) -> &References<'a> {
-        self.cache.references.get_or_init(|| References::among(self))
     }
 
     /// Everything that needs a Provider.

@@ -2,34 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
 use super::account::{self, Account, Change, Config, another};
 use super::facts::FACTS;
 use crate::catalog::terraform::{Block, Configuration};
 use crate::catalog::{Cloud, backends};
-use crate::inventory::Object;
+use crate::inventory::{FileNode, Object};
 use crate::platform::clouds::{self, PodAnnotation, terraform_credentials_file};
 
 /// How two of provider-terraform's configs differ.
-pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> {
-    let [was, is] = [old, new]
-        .map(|config| config.managed.object.root.text_at("spec.configuration").unwrap_or_default());
-    let is_compared =
-        |field: &str| matches!(field, "configuration" | "credentials" | "pluginCache");
-    let mut changes = Vec::from_iter(account::other_fields(old, new, is_compared));
+pub fn changes(configs: [Config; 2]) -> Vec<Change> {
+    let [was, is] = configs.map(|it| it.root.text_at("spec.configuration").unwrap_or_default());
+    let is_compared = |key: &str| matches!(key, "configuration" | "credentials" | "pluginCache");
+    let mut changes = Vec::from_iter(account::other_fields(configs, is_compared));
     let Some((old_text, new_text)) = Configuration::parse(was).zip(Configuration::parse(is)) else {
-        changes.extend((was != is).then(|| Change::possible(another("state", &["configuration"]))));
+        changes.extend(
+            another("state", &["configuration"]).filter(|_| was != is).map(Change::possible),
+        );
         return changes;
     };
     changes.extend(state_change(old_text.backend(), new_text.backend()));
     let [had, has] = [&old_text, &new_text].map(providers_of);
     changes.extend(lost_state_access(&old_text, &new_text));
-    changes.extend(lost_git_access(old, new));
+    changes.extend(lost_git_access(configs));
     let mut settled_files = BTreeSet::new();
     for name @ (label, alias) in had.keys().chain(has.keys()).collect::<BTreeSet<_>>() {
-        let blocks = [&had, &has].map(|it| it.get(name));
-        let found = provider_changes(blocks, old, new);
+        let found = provider_changes([had.get(name), has.get(name)], configs);
         match alias {
             None => {
                 settled_files.extend(cloud_of(label).map(terraform_credentials_file));
@@ -44,15 +41,20 @@ pub fn changes<'s, 'a>(old: Config<'s, 'a>, new: Config<'s, 'a>) -> Vec<Change> 
         }
     }
     // Each joins every module, as does whatever else the configuration has.
-    let files = |config| other_files(config, &settled_files);
+    let is_known = |it: &str| settled_files.contains(it) || FACTS.terraform.harmless_files.has(it);
+    let [old_files, new_files] = configs.map(|config| {
+        let files = config.root.items_at("spec.credentials");
+        let others = files.filter(|it| !it.text_at("filename").is_some_and(is_known));
+        Vec::from_iter(others.map(|it| it.yaml.to_json()))
+    });
     let (was_rest, is_rest) = (old_text.rest(), new_text.rest());
     let mut others = was_rest.differences(&is_rest);
     // A local value that comes or goes changes nothing by itself. What reads it does, or fails.
     let [had, has] = [&was_rest, &is_rest]
         .map(|rest| rest.settings.iter().map(|it| &*it.name).collect::<BTreeSet<_>>());
     others.retain(|name| !name.starts_with("locals.") || had.contains(name) && has.contains(name));
-    others.extend((files(old) != files(new)).then_some("credentials"));
-    changes.extend((!others.is_empty()).then(|| Change::possible(another("place", &others))));
+    others.extend((old_files != new_files).then_some("credentials"));
+    changes.extend(another("place", &others).map(Change::possible));
     changes
 }
 
@@ -69,11 +71,7 @@ fn providers_of(configuration: &Configuration) -> Providers {
 }
 
 /// How one provider's block differs. Either configuration may lack it.
-fn provider_changes<'s, 'a>(
-    blocks: [Option<&Block>; 2],
-    old: Config<'s, 'a>,
-    new: Config<'s, 'a>,
-) -> Vec<Change> {
+fn provider_changes(blocks: [Option<&Block>; 2], [old, new]: [Config; 2]) -> Vec<Change> {
     let for_its_modules =
         |block: &Block, change| Change { only_for_provider: Some(block.label.clone()), ..change };
     let (block, target) = match blocks {
@@ -93,30 +91,24 @@ fn provider_changes<'s, 'a>(
     vec![for_its_modules(block, change)]
 }
 
-/// A config's `credentials`, but for those that are `settled` or harmless.
-fn other_files(config: Config, settled: &BTreeSet<String>) -> Vec<Value> {
-    let is_known = |name: &str| settled.contains(name) || FACTS.terraform.harmless_files.has(name);
-    let files = config.managed.object.root.items_at("spec.credentials");
-    files
-        .filter(|it| !it.text_at("filename").is_some_and(is_known))
-        .map(|it| it.yaml.to_json())
-        .collect()
+/// The entry of a config's `credentials` that makes a file of this name.
+fn credentials_file<'a>(config: Config<'_, 'a>, name: &str) -> Option<FileNode<'a>> {
+    config.root.items_at("spec.credentials").find(|it| it.text_at("filename") == Some(name))
 }
 
 fn state_change(old: Option<Block>, new: Option<Block>) -> Option<Change> {
-    let target = match (&old, &new) {
-        (None, None) => return None,
+    match (&old, &new) {
+        (None, None) => None,
         (Some(old), Some(new)) if old.label == new.label => {
             let mut settings = old.differences(new);
             settings.retain(|name| !FACTS.terraform.harmless_backend_settings.has(name));
-            (!settings.is_empty()).then(|| another("state backend", &settings))?
+            another("state backend", &settings).map(Change::certain)
         }
         _ => {
             let [was, is] = [&old, &new].map(|it| it.as_ref().map_or("local", |it| &it.label));
-            format!("another state backend ({is} instead of {was})")
+            Some(Change::certain(format!("another state backend ({is} instead of {was})")))
         }
-    };
-    Some(Change::certain(target))
+    }
 }
 
 /// Other credentials lead to the same state, but may not open it.
@@ -132,12 +124,9 @@ fn lost_state_access(old: &Configuration, new: &Configuration) -> Option<Change>
         .then(|| Change::possible("a state backend that it cannot authenticate to".to_owned()))
 }
 
-fn lost_git_access(old: Config, new: Config) -> Option<Change> {
-    let has_file = |config: &Config| {
-        let mut files = config.managed.object.root.items_at("spec.credentials");
-        files.any(|it| it.text_at("filename") == Some(".git-credentials"))
-    };
-    (has_file(&old) && !has_file(&new)).then(|| Change {
+fn lost_git_access(configs: [Config; 2]) -> Option<Change> {
+    let [had, has] = configs.map(|config| credentials_file(config, ".git-credentials").is_some());
+    (had && !has).then(|| Change {
         // No resource is of this provider, so only the modules that fetch others count.
         only_for_provider: Some("git".to_owned()),
         ..Change::possible("private modules that it cannot fetch".to_owned())
@@ -154,7 +143,7 @@ fn place_change(old: &Block, new: &Block) -> Option<Change> {
     }
     let is_understood = cloud_of(&old.label).is_some();
     settings.retain(|name| !(is_understood && is_for_authentication(name)));
-    (!settings.is_empty()).then(|| Change::possible(another("place", &settings)))
+    another("place", &settings).map(Change::possible)
 }
 
 fn is_for_authentication(setting: &str) -> bool {
@@ -165,27 +154,30 @@ fn cloud_of(provider: &str) -> Option<Cloud> {
     Cloud::all().find(|cloud| cloud.accounts().is_some_and(|it| it.terraform_provider == provider))
 }
 
-fn account_of(provider: &Block, config: Config) -> Option<Account> {
+fn account_of<'s, 'a>(provider: &Block, config: Config<'s, 'a>) -> Option<Account<'s, 'a>> {
     let cloud = cloud_of(&provider.label)?;
     let (facts, file) = (cloud.accounts()?, terraform_credentials_file(cloud));
-    let mut files = config.managed.object.root.items_at("spec.credentials");
-    let secret =
-        files.find(|it| it.text_at("filename") == Some(&file)).and_then(|it| it.get("secretRef"));
+    let secret = credentials_file(config, &file).and_then(|it| it.get("secretRef"));
     let settings = provider.settings.iter().filter(|it| is_for_authentication(&it.name));
     let is_as_pod = secret.is_none() && settings.clone().next().is_none();
     let pod: PodAnnotation = &|name| account::pod_annotation(Cloud::Terraform, config, name);
     let stated = provider.text(&facts.terraform_id_setting);
     let id = clouds::terraform_account_id(cloud, stated, is_as_pod.then_some(pod));
     let authentication = settings.map(|it| (&*it.name, &*it.value)).collect();
-    Some(Account::new(facts, id, secret, authentication, config))
+    Some(Account {
+        noun: &facts.noun,
+        id: id.map(str::to_lowercase),
+        secret,
+        authentication,
+        config,
+    })
 }
 
 /// A Workspace's module, if it is written in its manifest.
 fn inline_module(workspace: &Object) -> Option<Configuration> {
     let settings = workspace.root.at("spec.forProvider")?;
-    let module =
-        settings.text_at("module").filter(|_| settings.text_at("source") == Some("Inline"));
-    Configuration::parse(module?)
+    let is_inline = settings.text_at("source") == Some("Inline");
+    Configuration::parse(settings.text_at("module").filter(|_| is_inline)?)
 }
 
 /// The addresses of an inline module's resources and modules.

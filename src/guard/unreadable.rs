@@ -1,26 +1,24 @@
 //! A manifest that does not parse may be a resource that is running, from before its last edit.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
-use super::repository::Repository;
 use crate::error::Result;
 use crate::inventory::{File, Files, Inventory};
-use crate::repo::Snapshot;
-use crate::tree::{self, Changes};
+use crate::repo::{History, Snapshot};
+use crate::tree::{self, Bytes, Changes, Tree};
 
 /// How many of the commits that changed a file are searched for a version that parses.
 const MAX_COMMITS: usize = 20;
 
-/// `before`, with each unreadable manifest that the change rewrites as it last parsed: Argo CD has not
-/// synced it since. Also a warning for each that has no such version in `history`.
-pub fn as_last_synced<'s>(
-    before: &'s Snapshot,
+/// `before` with each unreadable manifest that the change rewrites as it last parsed, if there is one:
+/// Argo CD has not synced it since. Also a warning for each that has no such version in `history`.
+pub fn as_last_synced(
+    before: &Snapshot,
     after: &Snapshot,
-    history: Option<Repository>,
-) -> Result<(Cow<'s, Snapshot>, Vec<String>)> {
+    history: Option<&History>,
+) -> Result<(Option<Snapshot>, Vec<String>)> {
     let rewritten = tree::filtered(&before.files, |path, old| {
         tree::is_yaml(path) && after.files.get(path).is_some_and(|new| new != old)
     });
@@ -33,17 +31,15 @@ pub fn as_last_synced<'s>(
             )),
         }
     }
-    let running = if earlier.is_empty() {
-        Cow::Borrowed(before)
-    } else {
-        Cow::Owned(before.changed(&earlier))
-    };
+    let running = (!earlier.is_empty()).then(|| before.changed(&earlier));
     Ok((running, warnings))
 }
 
-fn last_readable(path: &str, history: Repository) -> Result<Option<tree::Bytes>> {
-    for commit in history.commits_changing(&[path], MAX_COMMITS) {
-        let mut version = history.read_paths(&commit, &[path])?;
+fn last_readable(path: &str, history: &History) -> Result<Option<Bytes>> {
+    let from_top = [tree::join(history.folder(), path)];
+    for commit in history.commits_changing(&from_top, MAX_COMMITS) {
+        let content = history.read_paths(&commit, &from_top)?.remove(&from_top[0]);
+        let mut version = Tree::from_iter(content.map(|it| (path.to_owned(), it)));
         if Files::parse(&version).get(path).is_some_and(|file| file.error.is_none()) {
             return Ok(version.remove(path));
         }
@@ -53,7 +49,7 @@ fn last_readable(path: &str, history: Repository) -> Result<Option<tree::Bytes>>
 
 impl Comparison<'_> {
     /// Reports each synced file that cannot be read, if it leaves the sync or may need a lost prerequisite.
-    pub(super) fn judge_unreadable_files(&self, found: &mut Assessment) {
+    pub fn judge_unreadable_files(&self, found: &mut Assessment) {
         let still_synced: HashSet<&str> =
             synced_files(self.after.inventory).map(|file| file.path.as_str()).collect();
         for file in synced_files(self.before.inventory) {
@@ -65,12 +61,9 @@ impl Comparison<'_> {
                 (false, _) => ("would no longer be synced".to_owned(), true),
             };
             let reason = format!("{loss}, and cannot be read: {}", error.message);
-            match is_certain {
-                true => {
-                    found.add("the manifest", &file.path, Risk::Certain(Cause::Removal, reason))
-                }
-                false => found.add(&file.path, &file.path, Risk::Possible(reason)),
-            }
+            // A hazard is shown beside its file, and a warning is not.
+            let name = if is_certain { "the manifest" } else { &file.path };
+            found.add(name, &file.path, Risk::certain_if(is_certain, Cause::Removal, reason));
         }
     }
 }

@@ -8,7 +8,7 @@ use super::facts::FACTS;
 use super::inputs::valuable_kinds;
 use super::requirements::templates_of;
 use super::state::DesiredState;
-use crate::inventory::{App, Content, File, Obstacle, Source, is_kustomization};
+use crate::inventory::{App, Broken, Content, File, Obstacle, Source, is_kustomization};
 use crate::tree;
 
 /// What hides an Application's final source and destination.
@@ -16,13 +16,13 @@ const ADJUSTED: &str = "templatePatch, generators' templates and patched Applica
 
 impl<'a> Comparison<'a> {
     /// Says who else may need the prerequisites that are lost.
-    pub(super) fn warn_of_unseen_users(&self, found: &mut Assessment) {
+    pub fn warn_of_unseen_users(&self, found: &mut Assessment) {
         let Some(lost) = some_of(self.lost_prerequisites().iter().map(|it| it.managed)) else {
             return;
         };
-        let apps = self.kept_apps().map(|(old, _)| old);
         let mut unseen: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for (app, blind_spot) in apps.filter_map(|app| Some((app, self.before.blind_spot(app)?))) {
+        for (app, _) in self.kept_apps() {
+            let Some(blind_spot) = self.before.blind_spot(app) else { continue };
             unseen.entry(blind_spot).or_default().push(&app.name);
         }
         let unfollowed = self.before.inventory.unfollowed.iter();
@@ -36,57 +36,40 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reports each Application that is deleted or installed again, and has contents that cannot be listed.
-    pub(super) fn judge_unseen_apps(&self, found: &mut Assessment) {
-        let mut groups: BTreeMap<(AppChange, &str), Vec<&str>> = BTreeMap::new();
+    pub fn judge_unseen_apps(&self, found: &mut Assessment) {
+        let place = |app: &'a App<'a>| {
+            let releases = app.sources.iter().map(|it| it.node.text_at("helm.releaseName"));
+            (
+                app.destination.cluster(),
+                app.destination.namespace.as_deref(),
+                Vec::from_iter(releases),
+            )
+        };
+        let mut by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for app in self.before.apps().filter(|app| (self.is_judged)(app)) {
-            let Some(change) = self.change_to(app) else { continue };
+            let (change, deletes_contents) = match self.after.app_named(&app.name) {
+                None if app.cascades() => ("would be deleted, with all that was installed", true),
+                None => ("would be removed, leaving all that was installed unmanaged", false),
+                Some(new) if place(app) == place(new) => continue,
+                Some(_) => (
+                    "would be installed again, in another place or under another name",
+                    app.prunes(),
+                ),
+            };
             let Some(blind_spot) = self.before.blind_spot(app) else { continue };
-            groups.entry((change, blind_spot)).or_default().push(&app.name);
+            let reason = format!(
+                "{change}. planewright cannot see inside {blind_spot}: what that installed is not listed, \
+                 its volumes included"
+            );
+            by_reason.entry(reason).or_default().push(&app.name);
             for template in templates_of(app, self.before.inventory) {
-                let Some((cause, kind)) = valuable_kinds(template).next() else { continue };
-                if change == AppChange::Deleted || change == AppChange::Redirected && app.prunes() {
-                    let reason = format!("{}, and this template makes a {kind}", change.words());
+                if deletes_contents && let Some((cause, kind)) = valuable_kinds(template).next() {
+                    let reason = format!("{change}, and this template makes a {kind}");
                     found.add_app(app, &template.path, Risk::Certain(cause, reason));
                 }
             }
         }
-        found.warnings.extend(groups.into_iter().filter_map(|((change, blind_spot), apps)| {
-            Some(format!(
-                "{} {}. planewright cannot see inside {blind_spot}: what that installed is not listed, \
-                 its volumes included",
-                some_of(apps)?,
-                change.words(),
-            ))
-        }));
-    }
-
-    fn change_to(&self, old: &App<'a>) -> Option<AppChange> {
-        let Some(new) = self.after.app_named(&old.name) else {
-            return Some(if old.cascades() { AppChange::Deleted } else { AppChange::Abandoned });
-        };
-        let place = |app: &App| {
-            let releases = app.sources.iter().map(|it| it.node.text_at("helm.releaseName"));
-            let texts = [Some(app.destination.cluster()), app.destination.namespace.as_deref()];
-            texts.into_iter().chain(releases).map(|it| it.map(str::to_owned)).collect::<Vec<_>>()
-        };
-        (place(old) != place(new)).then_some(AppChange::Redirected)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum AppChange {
-    Deleted,
-    Abandoned,
-    Redirected,
-}
-
-impl AppChange {
-    fn words(self) -> &'static str {
-        match self {
-            Self::Deleted => "would be deleted, with all that was installed",
-            Self::Abandoned => "would be removed, leaving all that was installed unmanaged",
-            Self::Redirected => "would be installed again, in another place or under another name",
-        }
+        by_reason.into_iter().for_each(|(reason, apps)| found.warn_of(apps, &reason));
     }
 }
 
@@ -99,14 +82,10 @@ impl<'a> DesiredState<'a> {
 
     fn blind_spot_in(&self, app: &App<'a>, source: &Source<'a>) -> Option<&'static str> {
         const UNREAD: &str = "submodules, links and files that were not fetched";
-        let inventory = self.inventory;
         let url = source.url.as_deref().unwrap_or_default();
         let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
-        let lists_unread = || {
-            let mut broken = inventory.broken.iter();
-            broken.any(|it| {
-                is_kustomization(&it.node.file.path) && self.snapshot.has_unread(&it.path)
-            })
+        let is_unread = |it: &Broken| {
+            is_kustomization(&it.node.file.path) && self.snapshot.has_unread(&it.path)
         };
         match source.content {
             Content::Reference => None,
@@ -120,7 +99,7 @@ impl<'a> DesiredState<'a> {
             Content::Unknown => {
                 source.path.as_ref()?.known().is_none().then_some("templated paths")
             }
-            Content::Kustomize if lists_unread() => Some(UNREAD),
+            Content::Kustomize if self.inventory.broken.iter().any(is_unread) => Some(UNREAD),
             Content::Kustomize => (!app.has_all_objects && !self.is_stateless(app, source))
                 .then_some("remote bases and generators"),
             Content::Directory => {
@@ -162,7 +141,7 @@ impl<'a> DesiredState<'a> {
 
     /// Whether a source reads the revision that a root does, for which this tree stands.
     fn is_followed(&self, source: &Source) -> bool {
-        let mut followed = self.roots().iter().flat_map(|root| &root.sources);
+        let mut followed = self.roots.iter().flat_map(|root| &root.sources);
         let revision = source.revision.as_deref().unwrap_or("HEAD");
         revision == "HEAD" || followed.any(|it| it.revision.as_deref() == Some(revision))
     }

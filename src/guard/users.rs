@@ -8,6 +8,7 @@ use super::tracked::Tracked;
 use crate::inventory::{Identity, Object};
 
 /// Everything that needs a Provider, arranged so that a config's users are found without a search.
+#[derive(Default)]
 pub struct Consumers<'a> {
     all: Vec<Consumer<'a>>,
     /// A config's name → the namespace from which it is asked for → positions in `all`.
@@ -21,27 +22,26 @@ pub struct Consumers<'a> {
 
 impl<'a> Consumers<'a> {
     pub fn new(all: Vec<Consumer<'a>>) -> Self {
-        let mut by_config: HashMap<_, HashMap<_, Vec<_>>> = HashMap::new();
-        let (mut undetermined, mut by_composition) = (Vec::new(), HashMap::new());
-        let mut by_group: HashMap<_, Vec<_>> = HashMap::new();
+        let mut index = Self::default();
         for (position, consumer) in all.iter().enumerate() {
             if let Some((identity, composition)) = consumer.composition {
-                by_composition.insert(identity, position);
-                let groups: BTreeSet<_> = consumer.requirements.iter().map(|it| it.group).collect();
-                groups.into_iter().for_each(|it| by_group.entry(it).or_default().push(composition));
+                index.by_composition.insert(identity, position);
+                for group in BTreeSet::from_iter(consumer.requirements.iter().map(|it| it.group)) {
+                    index.by_group.entry(group).or_default().push(composition);
+                }
             }
-            undetermined.extend(consumer.is_opaque.then_some(position));
+            index.undetermined.extend(consumer.is_opaque.then_some(position));
             for requirement in &consumer.requirements {
                 match requirement.config {
                     ConfigChoice::Named { name, namespace, .. } => {
-                        let askers = by_config.entry(name).or_default();
+                        let askers = index.by_config.entry(name).or_default();
                         askers.entry(namespace).or_default().push(position);
                     }
-                    ConfigChoice::Computed { .. } => undetermined.push(position),
+                    ConfigChoice::Computed { .. } => index.undetermined.push(position),
                 }
             }
         }
-        Self { all, by_config, undetermined, by_composition, by_group }
+        Self { all, ..index }
     }
 
     /// At least all that could need an object.
@@ -50,15 +50,14 @@ impl<'a> Consumers<'a> {
             return self.all.iter().collect();
         }
         let Identity { name, namespace, .. } = needed.identity;
-        let lists: Vec<&Vec<usize>> = match self.by_config.get(name) {
-            None => Vec::new(),
-            Some(askers) if namespace.is_empty() => askers.values().collect(),
-            Some(askers) => {
-                [None, Some(namespace)].iter().filter_map(|it| askers.get(it)).collect()
+        let mut positions = BTreeSet::from_iter(&self.undetermined);
+        if let Some(askers) = self.by_config.get(name) {
+            let near = [None, Some(namespace)].into_iter().filter_map(|it| askers.get(&it));
+            match namespace.is_empty() {
+                true => positions.extend(askers.values().flatten()),
+                false => positions.extend(near.flatten()),
             }
-        };
-        let positions: BTreeSet<_> =
-            lists.into_iter().flatten().chain(&self.undetermined).collect();
+        }
         positions.into_iter().map(|&position| &self.all[position]).collect()
     }
 
@@ -79,34 +78,28 @@ pub struct Users {
     pub possible: Vec<String>,
 }
 
-impl Users {
-    /// What needs `needed` before the change.
+/// Says which requirements count.
+type Relevance<'r> = &'r dyn Fn(&Requirement) -> bool;
+
+impl<'a> DesiredState<'a> {
+    /// What needs `needed` in this state, which a change turns into `after`.
     ///
     /// A resource counts even if the same change removes it: deleting it takes its Provider and its
     /// config too. A Composition counts if it needs them before and after, or has composites in Git.
     /// Others may have been created outside Git.
-    pub fn of<'a>(
-        needed: &Tracked<'a>,
-        before: &DesiredState<'a>,
-        after: &DesiredState<'a>,
-    ) -> Self {
-        Self::among(needed, before, after, &|_| true)
+    pub fn users_of(&self, needed: &Tracked<'a>, after: &Self) -> Users {
+        self.users_among(needed, after, &|_| true)
     }
 
     /// The same, counting only the requirements that are `relevant`.
-    pub fn among<'a>(
-        needed: &Tracked<'a>,
-        before: &DesiredState<'a>,
-        after: &DesiredState<'a>,
-        relevant: &dyn Fn(&Requirement) -> bool,
-    ) -> Self {
-        let mut users = Self::default();
+    pub fn users_among(&self, needed: &Tracked<'a>, after: &Self, relevant: Relevance) -> Users {
+        let mut users = Users::default();
         let use_by = |consumer: &Consumer<'a>| use_of(needed, consumer, relevant);
-        for consumer in before.consumers().candidates_for(needed) {
+        for consumer in self.consumers().candidates_for(needed) {
             let Some(found) = use_by(consumer) else { continue };
             let mut composites = Vec::new();
             if let Some((identity, composition)) = consumer.composition {
-                composites = before.composed_by(identity.cluster, &composition);
+                composites = self.composed_by(identity.cluster, &composition);
                 let successor = after.consumers().composition(&identity);
                 if successor.and_then(use_by).is_none() && composites.is_empty() {
                     continue;
@@ -125,7 +118,7 @@ impl Users {
 
 /// The surest comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Use {
+pub enum Use {
     /// It makes resources that cannot be seen.
     Unseen,
     /// It works out the name of its config, which may be this one.
@@ -133,11 +126,7 @@ enum Use {
     Certain,
 }
 
-fn use_of(
-    needed: &Tracked,
-    consumer: &Consumer,
-    relevant: &dyn Fn(&Requirement) -> bool,
-) -> Option<Use> {
+fn use_of(needed: &Tracked, consumer: &Consumer, relevant: Relevance) -> Option<Use> {
     if consumer.cluster != needed.identity.cluster {
         return None;
     }
@@ -153,20 +142,12 @@ fn use_of(
     shown.chain(consumer.is_opaque.then_some(Use::Unseen)).max()
 }
 
-/// Whether one resource is sure to need a Provider or a ProviderConfig.
-pub fn is_needed_by(needed: &Tracked, requirement: &Requirement) -> bool {
-    use_by_requirement(needed, requirement) == Some(Use::Certain)
-}
-
-fn use_by_requirement(needed: &Tracked, requirement: &Requirement) -> Option<Use> {
-    match needed.object.is_provider_config() {
-        true => use_of_config(needed, requirement),
-        false => requirement.needs_package(&needed.object).then_some(Use::Certain),
+/// Whether one resource needs a Provider or a ProviderConfig.
+pub fn use_by_requirement(needed: &Tracked, requirement: &Requirement) -> Option<Use> {
+    if !needed.object.is_provider_config() {
+        return requirement.needs_package(&needed.object).then_some(Use::Certain);
     }
-}
-
-fn use_of_config(config: &Tracked, requirement: &Requirement) -> Option<Use> {
-    let config = config.identity;
+    let config = needed.identity;
     match requirement.config {
         _ if !requirement.can_use(config.group) => None,
         ConfigChoice::Named { kind, name, namespace } => {

@@ -4,12 +4,11 @@
 //! Someone may have deleted them by hand, so what that finds is a warning. The change is stopped
 //! only if Argo CD would delete one, or if one that it tracks loses its Provider or its config.
 
-mod commits;
 mod search;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use super::assessment::{Assessment, Cause, Risk, some_of};
+use super::assessment::{Assessment, Cause, Risk};
 use super::comparison::Comparison;
 use super::facts::FACTS;
 use super::removal::deletes_in_cloud;
@@ -18,25 +17,24 @@ use super::requirements::of_manifest;
 use super::settings::{self, is_same};
 use super::state::DesiredState;
 use super::tracked::{Tracked, external_name};
-use super::users;
+use super::users::{Use, use_by_requirement};
 use crate::error::{Kind, Result};
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
 use crate::inventory::{App, Files, Inventory};
 use crate::tree::Tree;
-use commits::{RelevantCommits, words_in};
-use search::{Unpruned, is_prunable};
+use search::{RelevantCommits, Unpruned, is_prunable, words_in};
 
 /// Manages the unpruned objects in a comparison, and deletes none of them.
 const PLACEHOLDER_APP: &str =
     "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: ' '}}";
 
 impl<'a> Comparison<'a> {
-    pub(super) fn judge_unpruned(
-        &self,
-        repository: &Repository,
-        found: &mut Assessment,
-    ) -> Result<()> {
-        self.warn_of_pruning(found);
+    pub fn judge_unpruned(&self, repository: &Repository, found: &mut Assessment) -> Result<()> {
+        let beginning = self.kept_apps().filter(|(old, new)| !old.prunes() && new.prunes());
+        let reason = "would begin to prune, which deletes whatever has left Git and still runs. \
+                      planewright cannot see the cluster: `argocd app diff` lists those objects";
+        found.warn_of(beginning.map(|(app, _)| &app.name), reason);
+
         let unpruned = match self.unpruned_at_stake(repository) {
             Err(error) if error.kind == Kind::Input => {
                 let warning = "Git's history is too large to search for objects that left it and may still run";
@@ -53,13 +51,7 @@ impl<'a> Comparison<'a> {
         for (place, it) in unpruned.iter().enumerate() {
             let Some(managed) = it.managed_by(placeholder, usize::MAX - place) else { continue };
             valuables.extend(it.is_valuable.then_some(managed));
-            if let Some(Danger { is_certain, reason }) = self.danger_to(it, &managed) {
-                let reason =
-                    format!("has left Git since {:.7} and may still run: {reason}", it.commit);
-                let risk = match is_certain && !it.awaits_confirmation {
-                    true => Risk::Certain(Cause::Unpruned, reason),
-                    false => Risk::Possible(reason),
-                };
+            if let Some(risk) = self.risk_to_unpruned(it, &managed) {
                 found.add(managed.identity, managed.object.path(), risk);
             }
         }
@@ -73,16 +65,6 @@ impl<'a> Comparison<'a> {
         Ok(())
     }
 
-    fn warn_of_pruning(&self, found: &mut Assessment) {
-        let beginning = self.kept_apps().filter(|(old, new)| !old.prunes() && new.prunes());
-        found.warnings.extend(some_of(beginning.map(|(app, _)| &app.name)).map(|apps| {
-            format!(
-                "{apps} would begin to prune, which deletes whatever has left Git and still runs. \
-                 planewright cannot see the cluster: `argocd app diff` lists those objects"
-            )
-        }));
-    }
-
     /// Reads no more of the history than the change calls for.
     fn unpruned_at_stake(&self, repository: &Repository) -> Result<Vec<Unpruned>> {
         let (reaches_any, names) = (self.may_reach_any_object(), self.new_names());
@@ -94,10 +76,8 @@ impl<'a> Comparison<'a> {
         let inventory = self.before.inventory;
         let unsynced =
             inventory.objects.iter().filter(|it| inventory.managers(it).next().is_none());
-        let unsynced: HashSet<&str> = unsynced.map(|it| it.path()).collect();
-        let unsynced = unsynced.into_iter().filter_map(|path| inventory.files.get(path));
-        let unsynced_words: HashSet<&str> =
-            unsynced.flat_map(|file| words_in(&file.text)).collect();
+        let texts: HashMap<_, _> = unsynced.map(|it| (it.path(), &it.root.file.text)).collect();
+        let unsynced_words: HashSet<&str> = texts.values().flat_map(|it| words_in(it)).collect();
         let was_used = |name: &&str| {
             words_in(name).all(|it| commits.words.contains(it) || unsynced_words.contains(it))
         };
@@ -139,18 +119,24 @@ impl<'a> Comparison<'a> {
     fn new_names(&self) -> Vec<&'a str> {
         let matters =
             |it: &&Tracked<'a>| self.after.is_valuable(it) || FACTS.is_read_by_others(&it.object);
-        let of_objects =
-            self.additions().filter(matters).flat_map(|Tracked { identity, object, .. }| {
-                let external = external_name(object);
-                let filled = object.root.text_at("spec.target.name");
-                [identity.name, object.name].into_iter().chain(external).chain(filled)
-            });
+        let of_objects = self.additions().filter(matters).flat_map(|it| {
+            let filled = it.object.root.text_at("spec.target.name");
+            [Some(it.identity.name), Some(it.object.name), external_name(&it.object), filled]
+        });
         let apps = self.after.apps().filter(|app| self.before.app_named(&app.name).is_none());
-        of_objects.chain(apps.flat_map(|app| [app.name.as_str(), app.object.name])).collect()
+        of_objects
+            .flatten()
+            .chain(apps.flat_map(|app| [app.name.as_str(), app.object.name]))
+            .collect()
     }
 
     /// What the Application that tracks an object does to it.
-    fn danger_to(&self, unpruned: &Unpruned, managed: &Tracked) -> Option<Danger> {
+    fn risk_to_unpruned(&self, unpruned: &Unpruned, managed: &Tracked) -> Option<Risk> {
+        let risk = |is_certain: bool, harm: &str| {
+            let reason =
+                format!("has left Git since {:.7} and may still run: {harm}", unpruned.commit);
+            Risk::certain_if(is_certain && !unpruned.awaits_confirmation, Cause::Unpruned, reason)
+        };
         let (name, object) = (&unpruned.app, &managed.object);
         let [old, new] = [&self.before, &self.after].map(|state| {
             state.app_named(name).filter(|it| it.destination.cluster() == managed.identity.cluster)
@@ -175,36 +161,29 @@ impl<'a> Comparison<'a> {
                 true => managed.is_volume() || !managed.claims_volumes(),
                 false => matches!(object.kind, "Namespace" | "CompositeResourceDefinition"),
             };
-            let reason = match old {
-                Some(_) => format!("{name} would now delete it"),
-                None => format!("a new {name} would delete it"),
-            };
-            return Some(Danger { is_certain: is_lost, reason });
+            return Some(match old {
+                Some(_) => risk(is_lost, &format!("{name} would now delete it")),
+                None => risk(is_lost, &format!("a new {name} would delete it")),
+            });
         }
         if let Some(other) = manager.filter(|it| is_deleted && it != name) {
-            let reason = format!("{name} may delete it before {other} takes it over");
-            return Some(Danger { is_certain: false, reason });
+            return Some(risk(
+                false,
+                &format!("{name} may delete it before {other} takes it over"),
+            ));
         }
         old.filter(|_| unpruned.is_valuable)?;
         let mut lost = self.lost_prerequisites().iter().take_while(|it| it.is_certain);
         if let Some(needed) = lost.find(|lost| needs(managed, &lost.managed)) {
-            return Some(Danger {
-                is_certain: true,
-                reason: format!("it needs {}", needed.managed),
-            });
+            return Some(risk(true, &format!("it needs {}", needed.managed)));
         }
-        let reason = "no Application would track it any more".to_owned();
-        (new.is_none() && !is_back).then_some(Danger { is_certain: false, reason })
+        (new.is_none() && !is_back).then(|| risk(false, "no Application would track it any more"))
     }
 }
 
-struct Danger {
-    is_certain: bool,
-    reason: String,
-}
-
 fn needs(Tracked { identity, object, .. }: &Tracked, needed: &Tracked) -> bool {
+    let requirement = of_manifest(*object, Some(identity.namespace));
     object.is_managed_resource()
         && identity.cluster == needed.identity.cluster
-        && users::is_needed_by(needed, &of_manifest(*object, Some(identity.namespace)))
+        && use_by_requirement(needed, &requirement) == Some(Use::Certain)
 }

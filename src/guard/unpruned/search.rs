@@ -2,15 +2,76 @@
 //!
 //! It asks nothing of today's Applications, which may since have moved, been renamed or gone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::error::Result;
+use crate::guard::facts::FACTS;
 use crate::guard::removal::{is_known, is_prerequisite};
 use crate::guard::repository::Repository;
+use crate::guard::source_files::is_manifest;
 use crate::guard::state::DesiredState;
 use crate::guard::tracked::Tracked;
-use crate::inventory::{App, File, Identity, Inventory, Object};
+use crate::inventory::{App, File, Identity, Inventory, Object, is_kustomization};
 use crate::repo::Blobs;
+
+/// How many commits are looked at.
+const MAX_COMMITS: usize = 2000;
+/// How many of them are read in full, each with its parent.
+const MAX_READ: usize = 200;
+
+/// The commits at which an object may have left Git, told from their text alone.
+#[derive(Default)]
+pub struct RelevantCommits {
+    /// The states to read, the newest first.
+    pub commits: Vec<String>,
+    /// Every word of the manifests that they changed, as those were before.
+    pub words: HashSet<String>,
+}
+
+impl RelevantCommits {
+    pub fn of(repository: &Repository) -> Result<Self> {
+        let mut found = Self::default();
+        let Some(history) = repository.history else { return Ok(found) };
+        let Some(start) = repository.old_commit.or(history.head()) else { return Ok(found) };
+        found.commits.push(start.to_owned());
+        let mut count = 0;
+        for step in history.steps(start, repository.searched_folder(), MAX_COMMITS) {
+            let edits = step.edits.iter().filter(|it| is_manifest(&it.path));
+            // Of new files, only a kustomization can take an object away.
+            let edits: Vec<_> =
+                edits.filter(|it| !it.is_new() || is_kustomization(&it.path)).collect();
+            let mut is_relevant = false;
+            for versions in history.versions(&edits)? {
+                let [old, new] = versions.each_ref().map(|it| String::from_utf8_lossy(it));
+                if !decisive_lines(&old).eq(decisive_lines(&new)) {
+                    is_relevant = true;
+                    found.words.extend(words_in(&old).map(str::to_owned));
+                }
+            }
+            if is_relevant {
+                found.commits.extend([step.commit, step.parent]);
+                count += 1;
+            }
+            if count == MAX_READ {
+                break;
+            }
+        }
+        found.commits.dedup();
+        Ok(found)
+    }
+}
+
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| !word.is_empty())
+}
+
+/// Leaves out such lines as a version or a tag, which most commits are about.
+fn decisive_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| {
+        let key = line.split(':').next().unwrap_or_default();
+        line.starts_with("- ") || line.contains(['{', '[']) || FACTS.decisive_keys.any_within(key)
+    })
+}
 
 /// An object as it was in the last commit that had it.
 pub struct Unpruned {
@@ -107,30 +168,21 @@ pub fn find(
 struct Later {
     /// Those of the next newer state.
     names: HashSet<String>,
-    /// By name and cluster, since an Application reaches only the cluster that it has at the time.
-    deletions: HashMap<[String; 2], Deletions>,
+    /// Those that have pruned, by their [`key_of`].
+    pruned: HashSet<[String; 2]>,
+    /// Those whose finalizer has run, likewise.
+    cascaded: HashSet<[String; 2]>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Deletions {
-    pruned: bool,
-    cascaded: bool,
-}
-
+/// Name and cluster, since an Application reaches only the cluster that it has at the time.
 fn key_of(app: &App) -> [String; 2] {
     [app.name.clone(), app.destination.cluster().to_owned()]
 }
 
 impl Later {
-    fn deletions_by(&self, app: &App) -> Deletions {
-        self.deletions.get(&key_of(app)).copied().unwrap_or_default()
-    }
-
     fn take_in(&mut self, state: &DesiredState) {
         self.names = state.apps().map(|app| app.name.clone()).collect();
-        for app in state.apps().filter(|app| state.is_sure_to_prune(app)) {
-            self.deletions.entry(key_of(app)).or_default().pruned = true;
-        }
+        self.pruned.extend(state.apps().filter(|app| state.is_sure_to_prune(app)).map(key_of));
     }
 
     /// A finalizer runs only if something deletes its Application.
@@ -138,20 +190,20 @@ impl Later {
         for app in state.apps() {
             let goes_with_all = |it: &App| it.cascades() && !self.names.contains(&it.name);
             let deletes_it = |parent: &App| {
-                self.deletions_by(parent).pruned && is_prunable(&app.object)
+                self.pruned.contains(&key_of(parent)) && is_prunable(&app.object)
                     || goes_with_all(parent)
             };
             let mut parents = app.parents.iter().filter_map(|&it| state.inventory.apps.get(it));
             if goes_with_all(app) && parents.any(deletes_it) {
-                self.deletions.entry(key_of(app)).or_default().cascaded = true;
+                self.cascaded.insert(key_of(app));
             }
         }
     }
 
     fn deleted(&self, managed: &Tracked) -> bool {
-        let Deletions { pruned, cascaded } = self.deletions_by(managed.app);
-        pruned && is_prunable(&managed.object)
-            || cascaded && managed.is_deleted_with_its_application()
+        let app = key_of(managed.app);
+        self.pruned.contains(&app) && is_prunable(&managed.object)
+            || self.cascaded.contains(&app) && managed.is_deleted_with_its_application()
     }
 }
 
