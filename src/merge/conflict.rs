@@ -69,6 +69,7 @@ impl fmt::Display for Reason {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(serde::Deserialize))]
 pub enum Decision {
     Mine,
     New,

@@ -9,48 +9,6 @@ use serde_json::Value as Data;
 use super::edit::{Source, normalize};
 use super::{Route, block, flow, quote};
 
-const MANIFESTS: &str = r#"
-apiVersion: argoproj.io/v1alpha1
-kind: Application
-metadata:
-  name: podinfo-dev
-  annotations: {argocd.argoproj.io/sync-wave: "3"}
-  finalizers: [resources-finalizer.argocd.argoproj.io]
-spec:
-  source:
-    repoURL: git@github.com:acme/platform.git
-    helm:
-      valueFiles: [values.yaml, values-dev.yaml]
-      parameters: [{name: region, value: "no"}, {name: version, value: "1.10"}]
-  syncPolicy:
-    automated: {}
-    syncOptions: [CreateNamespace=true, ServerSideApply=true]
-    retry: {limit: 10, backoff: {duration: 5s, factor: 2}}
-  ignoreDifferences:
-    - {group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}
----
-apiVersion: v1
-kind: ConfigMap
-metadata: {name: argocd-cm, labels: {team: plätform}}
-data:
-  timeout.reconciliation: 180s
-  health.lua: "local hs = {}\nif obj.status then\n  -- ready # or not\nend\nreturn hs\n"
-  url: null
----
-apiVersion: kustomize.config.k8s.io/v1beta1
-kind: Kustomization
-resources: [namespace.yaml, "https://example.com/install.yaml?ref=v3"]
-components: []
-patches:
-  - {path: cm-patch.yaml, options: {allowNameChange: true}}
-  - {path: rbac-patch.yaml, target: {labelSelector: "app in (a, b)"}}
----
-extends: ["config:recommended"]
-packageRules:
-  - {description: Providers move together, matchManagers: [crossplane], automerge: false}
-  - {description: One minor at a time, separateMultipleMinor: true}
-"#;
-
 /// Runs `case` with seeds from 0: `count` of them, or for `PLANEWRIGHT_FUZZ_SECONDS` if that is set.
 #[expect(clippy::print_stderr, reason = "`--nocapture` shows how far a fuzzer came")]
 pub fn for_seeds(count: u64, case: impl Fn(&mut Rng)) {
@@ -72,22 +30,18 @@ pub fn read(text: &str) -> Vec<Data> {
 }
 
 pub fn manifest(random: &mut Rng) -> Data {
-    random.choice(read(MANIFESTS)).unwrap()
+    random.choice(read(include_str!("../../tests/tables/manifests.yaml"))).unwrap()
 }
 
 /// The route to every value inside `data`.
 pub fn routes(data: &Data, from: &Route) -> Vec<Route> {
     let children: Vec<(Route, &Data)> = match data {
         Data::Object(map) => map.iter().map(|(key, value)| (from.key(key), value)).collect(),
-        Data::Array(items) => {
-            items.iter().enumerate().map(|(at, it)| (from.index(at), it)).collect()
-        }
+        Data::Array(items) => (0..).map(|at| from.index(at)).zip(items).collect(),
         _ => Vec::new(),
     };
-    children
-        .into_iter()
-        .flat_map(|(route, child)| [routes(child, &route), vec![route]].concat())
-        .collect()
+    let with_inner = |(route, child)| [routes(child, &route), vec![route]].concat();
+    children.into_iter().flat_map(with_inner).collect()
 }
 
 /// `data` as the templates would write it.

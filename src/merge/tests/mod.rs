@@ -1,14 +1,14 @@
-mod files;
-mod moves;
+mod cases;
 mod properties;
-mod texts;
 
 use super::merger::merge;
 use super::*;
-use crate::tree::{self, Bytes, Tree};
+use crate::tree::{self, Tree};
 
-fn tree(files: &[(&str, &str)]) -> Tree {
-    files.iter().map(|(path, text)| ((*path).to_owned(), text.as_bytes().into())).collect()
+const PATH: &str = "a.yaml";
+
+fn tree<'t>(files: impl IntoIterator<Item = (&'t str, &'t str)>) -> Tree {
+    files.into_iter().map(|(path, text)| (path.to_owned(), text.as_bytes().into())).collect()
 }
 
 /// The user's files after a merge with one decision for every conflict.
@@ -19,12 +19,8 @@ struct Outcome {
 }
 
 impl Outcome {
-    fn of(base: &Tree, user: &Tree, rendered: &Tree, decision: Decision) -> Self {
-        Self::distrusting(&[], [base, user, rendered], decision)
-    }
-
-    fn distrusting(paths: &[&str], [base, user, rendered]: [&Tree; 3], decision: Decision) -> Self {
-        let unknown_base = &paths.iter().map(|path| (*path).to_owned()).collect();
+    fn of([base, user, rendered]: [&Tree; 3], unknown_base: &[String], decision: Decision) -> Self {
+        let unknown_base = &unknown_base.iter().cloned().collect();
         let trees = Trees { base, user, rendered, moves: &find_moves(base, user), unknown_base };
         let mut asked = Vec::new();
         let merged = merge(&trees, &mut |conflict| {
@@ -35,19 +31,14 @@ impl Outcome {
     }
 
     fn of_file(path: &str, texts: [&str; 3], decision: Decision) -> Self {
-        let [base, user, rendered] = texts.map(|text| tree(&[(path, text)]));
-        Self::of(&base, &user, &rendered, decision)
+        Self::of(texts.map(|text| tree([(path, text)])).each_ref(), &[], decision)
     }
 
     fn text(&self, path: &str) -> &str {
         str::from_utf8(&self.files[path]).unwrap()
     }
 
-    fn paths(&self) -> Vec<&str> {
-        self.files.keys().map(String::as_str).collect()
-    }
-
-    fn reasons(&self) -> Vec<Reason> {
-        self.merged.conflicts.iter().map(|conflict| conflict.reason).collect()
+    fn notes(&self) -> Vec<String> {
+        self.merged.notes.iter().map(Note::to_string).collect()
     }
 }

@@ -8,8 +8,6 @@ use crate::yaml::edit::normalize;
 use crate::yaml::samples::{self, for_seeds, garbled, handwritten, manifest, read, rendered};
 use crate::yaml::{Route, Step};
 
-const PATH: &str = "a.yaml";
-
 /// A change to the value at a route, which leaves a word found nowhere else, or removes it.
 type Change = (Route, Option<String>);
 
@@ -91,16 +89,10 @@ fn edits_to_different_values_are_all_kept_and_so_is_every_comment() {
     for_seeds(200, |random| {
         let base = manifest(random);
         let (user, mut new) = (changes("user", &base, random), changes("new", &base, random));
-        let is_collection = |route: &Route| {
-            samples::routes(&base, &Route::default())
-                .iter()
-                .any(|it| it != route && it.0.starts_with(&route.0))
-        };
-        new.retain(|it| {
-            !user
-                .iter()
-                .any(|other| collide(it, other) || (it.0 == other.0 && !is_collection(&it.0)))
-        });
+        let routes = samples::routes(&base, &Route::default());
+        let is_scalar = |at: &Route| !routes.iter().any(|it| it != at && it.0.starts_with(&at.0));
+        let clash = |a: &Change, b: &Change| collide(a, b) || (a.0 == b.0 && is_scalar(&a.0));
+        new.retain(|it| !user.iter().any(|other| clash(it, other)));
         let texts = texts(&base, &user, &new, random);
         let outcome = merged(&texts, Decision::Undecided);
         let (text, story) = (outcome.text(PATH), texts.join("\n=====\n"));
@@ -162,11 +154,8 @@ fn lines_that_one_side_alone_touched_are_kept() {
             }
         }
         let outcome = Outcome::of_file("a.md", [&texts[0], &texts[1], &texts[2]], Decision::Mine);
-        assert_eq!(
-            (outcome.text("a.md"), &outcome.asked),
-            (texts[3].as_str(), &vec![]),
-            "{texts:?}"
-        );
+        assert_eq!(outcome.text("a.md"), texts[3], "{texts:?}");
+        assert_eq!(outcome.asked, [], "{texts:?}");
     });
 }
 
@@ -186,8 +175,8 @@ fn garbage_never_panics_and_a_valid_file_stays_valid() {
         let trees =
             texts.map(|text| Tree::from([(path.to_owned(), garbled(&text, random).into())]));
         let decision = random.choice([Decision::Mine, Decision::New, Decision::Markers]).unwrap();
-        let distrusted = &[path][..usize::from(random.u8(..6) == 0)];
-        let outcome = Outcome::distrusting(distrusted, trees.each_ref(), decision);
+        let distrusted = &[path.to_owned()][..usize::from(random.u8(..6) == 0)];
+        let outcome = Outcome::of(trees.each_ref(), distrusted, decision);
         let is_valid = |tree: &Tree| {
             let text = crate::text::plain(&tree[path]).filter(|text| !text.contains("{{"));
             text.is_some_and(|text| split::split(&normalize(&text), false).is_ok())

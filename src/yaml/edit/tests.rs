@@ -1,88 +1,42 @@
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use serde_json::Value as Data;
 
 use super::*;
-use crate::yaml::samples;
+use crate::yaml::{read_built_in, samples};
 
 fn route(path: &str) -> Route {
     let step = |part: &str| part.parse().map_or_else(|_| Step::Key(part.to_owned()), Step::Index);
     Route(path.split('.').map(step).collect())
 }
 
-#[test]
-fn setting_changes_nothing_else() {
-    for (before, path, value, after) in [
-        ("a: 1  # why\nb: 2\n", "a", "1.10", "a: 1.10  # why\nb: 2\n"),
-        ("a: 'x'\nb: \"y\"\n", "a", "it's", "a: 'it''s'\nb: \"y\"\n"),
-        ("dev: {} # d\nz: 1\n", "dev.protect", "true", "dev: # d\n  protect: true\nz: 1\n"),
-        ("dev:\n# z\nz: 1\n", "dev.a.b", "[x, y]", "dev:\n  a:\n    b: [x, y]\n# z\nz: 1\n"),
-        (
-            "a:\n    b: 1\n\nz: 1\n",
-            "a.c",
-            "d:\n  - 1",
-            "a:\n    b: 1\n    c:\n        d:\n            - 1\n\nz: 1\n",
-        ),
-        ("a:\n- x\n", "b", "# why\nc: # so\n  - 1", "a:\n- x\nb:\n  # why\n  c: # so\n  - 1\n"),
-        ("a: {b: 1}\n", "a.c.d", "x, y", "a: {b: 1, c: {d: \"x, y\"}}\n"),
-        ("a: {b: }\n", "a.c", "1", "a: {b: , c: 1 }\n"),
-        ("a: |\n  x\n\nb: 1\n", "a", "z", "a: z\n\nb: 1\n"),
-        ("a: 1 # c\n", "a", "|\n  x\n   y", "a: | # c\n  x\n   y\n"),
-        ("a:\n- b: 1\n  c: 2\n", "a.0", "d: 3", "a:\n- d: 3\n"),
-        ("\u{feff}a: 1\r\nb: 2", "c", "3", "\u{feff}a: 1\r\nb: 2\r\nc: 3"),
-        ("a: 1\r\nb: 2\nc: 3\r\n", "d", "4", "a: 1\r\nb: 2\nc: 3\r\nd: 4\r\n"),
-        ("{} # c\n", "a", "|\n  x", "# c\na: |\n  x\n"),
-        ("// c\n{}\n", "a", "x", "// c\n{\n  \"a\": \"x\"\n}\n"),
-        ("# nothing yet\n", "a.b", "1", "# nothing yet\na:\n  b: 1\n"),
-        ("a: &x {b: 1}\nc: *x\n", "c.b", "2", "a: &x {b: 1}\nc:\n  b: 2\n"),
-        ("a: &x {b: 1}\nc:\n  <<: *x\n", "c.b", "2", "a: &x {b: 1}\nc:\n  <<: *x\n  b: 2\n"),
-        (
-            "{\n\t\"a\": 1 // c\n}\n",
-            "b.c",
-            "x",
-            "{\n\t\"a\": 1, // c\n\t\"b\": {\n\t\t\"c\": \"x\"\n\t}\n}\n",
-        ),
-    ] {
-        assert_eq!(set(before, 0, &route(path), value).as_deref(), Ok(after));
-    }
+/// A value to `set` or to `push` at a dotted route. With neither, what is there is removed.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    before: String,
+    #[serde(default)]
+    document: u16,
+    at: String,
+    set: Option<String>,
+    push: Option<String>,
+    after: String,
 }
 
 #[test]
-fn only_the_named_document_changes() {
-    let after = set("a: 1\n---\na: 1\n---\na: 1\n", 1, &route("b"), "2");
-    assert_eq!(after.as_deref(), Ok("a: 1\n---\na: 1\nb: 2\n---\na: 1\n"));
-}
-
-#[test]
-fn removing_takes_own_comments_and_leaves_the_neighbours() {
-    for (before, path, after) in [
-        ("a: 1\n# b\nb: 2 # b\n# c\nc: 3\n", "b", "a: 1\n# c\nc: 3\n"),
-        ("[\n  1,\n  2\n,]\n", "1", "[\n  1,\n]\n"),
-        ("# header\na: 1\nb: 2\n", "a", "# header\nb: 2\n"),
-        ("a: 1\n\nb:\n  c: 1\n  # d: 2\n\ne: 3\n", "b", "a: 1\n\ne: 3\n"),
-        ("a: # why\n  b: 1\nc: 2\n", "a.b", "a: {} # why\nc: 2\n"),
-        ("a:\n- x\nc: 2\n", "a.0", "a: []\nc: 2\n"),
-        ("- a: 1\n  b: 2\n", "0.a", "- b: 2\n"),
-        ("a: [x, y, z]\n", "a.1", "a: [x, z]\n"),
-        ("a: [ x, y ]\n", "a.1", "a: [ x ]\n"),
-        ("{\n  \"a\": 1, // a\n  // b\n  \"b\": 2\n}\n", "b", "{\n  \"a\": 1 // a\n}\n"),
-    ] {
-        assert_eq!(remove(before, 0, &route(path)).as_deref(), Ok(after));
-    }
-}
-
-#[test]
-fn pushing_follows_the_list() {
-    for (before, value, after) in [
-        ("a: [x]\n", "z", "a: [x, z]\n"),
-        ("a: []\n", "z", "a: [z]\n"),
-        ("a: []\n", "b: 1\nc: 2", "a:\n  - b: 1\n    c: 2\n"),
-        ("a:\n- x # c\nb: 1\n", "z", "a:\n- x # c\n- z\nb: 1\n"),
-        ("a:\n- # c\n  x\n-\n", "z", "a:\n- # c\n  x\n-\n- z\n"),
-        ("a:\n- - x\n", "z", "a:\n- - x\n- z\n"),
-        ("a: [\n  x,\n]\n", "z", "a: [\n  x,\n  z,\n]\n"),
-        ("b: 1\n", "z", "b: 1\na:\n  - z\n"),
-    ] {
-        assert_eq!(push(before, 0, &route("a"), value).as_deref(), Ok(after));
+fn each_case_of_the_table_gives_its_text() {
+    let table = include_str!("../../../tests/tables/edits.yaml");
+    for (name, cases) in read_built_in::<BTreeMap<String, Vec<Case>>>(table) {
+        for case in cases {
+            let (text, document, at) = (&case.before, case.document.into(), &route(&case.at));
+            let edited = match (case.set, case.push) {
+                (Some(value), _) => set(text, document, at, &value),
+                (_, Some(item)) => push(text, document, at, &item),
+                _ => remove(text, document, at),
+            };
+            assert_eq!(edited, Ok(case.after), "{name}: {text:?}");
+        }
     }
 }
 
