@@ -1,7 +1,6 @@
 //! The one error type: what is wrong, where, and what to do next.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -24,7 +23,8 @@ pub enum Kind {
     Interrupted,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     pub kind: Kind,
     pub message: String,
@@ -37,7 +37,7 @@ pub struct Error {
 #[derive(Clone, Debug)]
 pub enum Place {
     Flag(String),
-    /// A dotted path in the spec, until whoever holds the spec's text turns it into a location.
+    /// A dotted path in the spec, until whoever has the spec's text turns it into a location.
     Key(String),
     Source(Location),
 }
@@ -78,9 +78,8 @@ impl Error {
         }
     }
 
-    pub fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
-        self
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
     }
 
     pub fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
@@ -88,19 +87,16 @@ impl Error {
         self
     }
 
-    pub fn at(mut self, location: Location) -> Self {
-        self.place = Some(Box::new(Place::Source(location)));
-        self
+    pub fn at(self, location: Location) -> Self {
+        Self { place: Some(Box::new(Place::Source(location))), ..self }
     }
 
-    pub fn at_key(mut self, path: impl Into<String>) -> Self {
-        self.place = Some(Box::new(Place::Key(path.into())));
-        self
+    pub fn at_key(self, path: impl Into<String>) -> Self {
+        Self { place: Some(Box::new(Place::Key(path.into()))), ..self }
     }
 
-    pub fn at_flag(mut self, flag: impl Into<String>) -> Self {
-        self.place = Some(Box::new(Place::Flag(flag.into())));
-        self
+    pub fn at_flag(self, flag: impl Into<String>) -> Self {
+        Self { place: Some(Box::new(Place::Flag(flag.into()))), ..self }
     }
 
     /// The error as it may be shown. It repeats input that was refused, which may be a secret that
@@ -145,11 +141,3 @@ fn quoted(text: &str, quote: char) -> impl Iterator<Item = Range<usize>> {
     let mut quotes = quotes.filter(|&at| !text[..at].ends_with('\\'));
     std::iter::from_fn(move || Some(quotes.next()? + 1..quotes.next()?))
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Certainty, Credential, cue, in_file, in_parsed_file, is_waived, prose};
@@ -11,8 +12,7 @@ use crate::{text, yaml};
 
 /// The credentials that are certain to be some, less those on a line with a waiver.
 pub fn exposed_in(text: &str) -> Vec<Credential> {
-    let mut unwaived =
-        Vec::from_iter(certain_in(text).filter(|it| !is_waived(text, it.span.start)));
+    let mut unwaived = certain_in(text).filter(|it| !is_waived(text, it.span.start)).collect_vec();
     // One credential is often found twice: by its key, and by its looks.
     unwaived.dedup_by(|next, first| next.span.start < first.span.end);
     unwaived
@@ -49,10 +49,8 @@ pub fn refuse_changes(committed: &Tree, changes: &Changes, spec: &[u8]) -> Resul
         found.retain(|(_, credential)| !known.contains(&credential.value));
     }
     // The copy of a file under `.planewright/` is not the one to correct.
-    let Some(&(path, ref credential)) = found.iter().min_by_key(|(path, _)| path.starts_with('.'))
-    else {
-        return Ok(());
-    };
+    let first = found.into_iter().min_by_key(|(path, _)| path.starts_with('.'));
+    let Some((path, credential)) = first else { return Ok(()) };
     let text = decoded(changes[path].as_deref().unwrap_or_default());
     Err(credential.refusal().at(Location::new(path, &text, credential.span.clone())))
 }

@@ -26,7 +26,7 @@ pub fn mask_found<'t>(text: &'t str, credentials: &[Credential]) -> Cow<'t, str>
 /// Masks input that was refused. A secret may have been typed in the wrong place, where no name
 /// gives it away, so every word that looks random is masked too.
 pub fn mask_refused(text: &str) -> Cow<'_, str> {
-    let words = words(text, &['"', '\'', '`', ',', '[', ']', '{', '}']);
+    let words = words(text, &prose::PUNCTUATION);
     let random = words.filter(|word| value::looks_random(word)).map(|word| span_of(word, text));
     mask_spans(text, random.chain(prose::find(text).into_iter().map(|found| found.span)))
 }
@@ -44,11 +44,8 @@ pub fn mask_spans(text: &str, spans: impl Iterator<Item = Range<usize>>) -> Cow<
         masked += &text[masked.len()..start];
         for line in text[start..end].split_inclusive('\n') {
             let content = span_of(line.trim(), line);
-            masked.extend([
-                &line[..content.start],
-                &"*".repeat(content.len()),
-                &line[content.end..],
-            ]);
+            let stars = "*".repeat(content.len());
+            masked.extend([&line[..content.start], &stars, &line[content.end..]]);
         }
     }
     masked += &text[masked.len()..];

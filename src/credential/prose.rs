@@ -1,6 +1,6 @@
 //! Credentials in text of no known structure: a message, a comment, a script, a piece of HCL.
 
-use std::ops::Range;
+use itertools::Itertools;
 
 use super::name::Name;
 use super::vocabulary::VOCABULARY;
@@ -8,6 +8,7 @@ use super::{Certainty, Credential, CredentialKind, span_of, url, value, words};
 
 /// Only a name's end counts, so no more of it is read.
 const MAX_NAME_LENGTH: usize = 64;
+pub const PUNCTUATION: [char; 8] = ['"', '\'', '`', ',', '[', ']', '{', '}'];
 
 pub fn find(text: &str) -> Vec<Credential> {
     let mut found = url::find(text);
@@ -117,7 +118,7 @@ fn assigned<'t>(text: &'t str) -> Option<Assigned<'t>> {
     let text = text.trim_start_matches([' ', '\t']);
     for quote in ["\\\"", "\"", "'"] {
         if let Some(rest) = text.strip_prefix(quote) {
-            return Some(Assigned { value: &rest[within_quotes(rest, quote)], is_quoted: true });
+            return Some(Assigned { value: within_quotes(rest, quote), is_quoted: true });
         }
     }
     let ends = |c: char| c.is_whitespace() || c.is_control() || "\"'`\\,;&".contains(c);
@@ -138,7 +139,7 @@ fn assigned<'t>(text: &'t str) -> Option<Assigned<'t>> {
 
 /// `<name>value</name>`, as in Maven's settings.
 fn elements(text: &str) -> impl Iterator<Item = Credential> {
-    text.split('<').zip(text.split('<').skip(1)).filter_map(|(element, next)| {
+    text.split('<').tuple_windows().filter_map(|(element, next)| {
         let (name, content) = element.split_once('>')?;
         next.strip_prefix('/')?.strip_prefix(name)?;
         let kind = CredentialKind::Value(name.to_owned());
@@ -147,11 +148,11 @@ fn elements(text: &str) -> impl Iterator<Item = Credential> {
 }
 
 /// The start of `text`, up to the closing `quote` or the end of the line.
-fn within_quotes(text: &str, quote: &str) -> Range<usize> {
+fn within_quotes<'t>(text: &'t str, quote: &str) -> &'t str {
     let closes = |&(at, c): &(usize, char)| {
         c == '\n' || text[at..].starts_with(quote) && !text[..at].ends_with('\\')
     };
-    0..text.char_indices().find(closes).map_or(text.len(), |(at, _)| at)
+    text.char_indices().find(closes).map_or(text, |(at, _)| &text[..at])
 }
 
 /// `--password value`, "the token is value", and the `Bearer value` of an HTTP header.
@@ -183,7 +184,6 @@ fn curl_passwords(text: &str) -> impl Iterator<Item = Credential> {
 
 /// Each word with the next, be they in a sentence, a command or a list.
 fn word_pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let separators = &['"', '\'', '`', ',', '[', ']', '{', '}'];
-    let words = || words(text, separators).filter(|word| !matches!(*word, "-" | "is" | "was"));
-    words().zip(words().skip(1))
+    let words = words(text, &PUNCTUATION).filter(|word| !matches!(*word, "-" | "is" | "was"));
+    words.tuple_windows()
 }

@@ -82,8 +82,7 @@ pub fn looks_random(value: &str) -> bool {
     {
         return false;
     }
-    let follows_password_rules =
-        Classes::of(value).are_all_used() && value.contains(PASSWORD_SIGNS);
+    let follows_password_rules = classes_in(value) == [true; 3] && value.contains(PASSWORD_SIGNS);
     follows_password_rules || value.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random_run)
 }
 
@@ -91,30 +90,15 @@ const SHORTEST_RANDOM: usize = 8;
 /// The signs that passwords have, and names, paths and URLs mostly lack.
 const PASSWORD_SIGNS: [char; 7] = ['!', '#', '$', '&', '+', '@', '^'];
 
-struct Classes {
-    has_lower: bool,
-    has_upper: bool,
-    has_digit: bool,
-}
-
-impl Classes {
-    fn of(text: &str) -> Self {
-        let has = |is_of_class: fn(&u8) -> bool| text.as_bytes().iter().any(is_of_class);
-        Self {
-            has_lower: has(u8::is_ascii_lowercase),
-            has_upper: has(u8::is_ascii_uppercase),
-            has_digit: has(u8::is_ascii_digit),
-        }
-    }
-
-    fn are_all_used(&self) -> bool {
-        self.has_lower && self.has_upper && self.has_digit
-    }
+/// Whether it has a small letter, whether it has a capital, and whether it has a digit.
+fn classes_in(text: &str) -> [bool; 3] {
+    let classes = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit];
+    classes.map(|is_of_class| text.as_bytes().iter().any(is_of_class))
 }
 
 /// The fewer kinds of character a run of letters and digits mixes, the longer it has to be.
 fn is_random_run(run: &str) -> bool {
-    let Classes { has_lower, has_upper, has_digit } = Classes::of(run);
+    let [has_lower, has_upper, has_digit] = classes_in(run);
     let shortest = match (has_lower, has_upper, has_digit) {
         (true, true, true) => SHORTEST_RANDOM,
         (true, false, true) | (false, true, true) => 16,

@@ -1,7 +1,9 @@
 //! Which member of one version of a map, list or file is which member of the others.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashSet;
 use std::hash::Hash;
+
+use itertools::Itertools;
 
 use super::identity::{Item, likeness};
 use super::three::{Mode, Three, Verdict};
@@ -40,14 +42,11 @@ impl<'i> Pairing<'i> {
 
     fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(&'i Item) -> Option<K>) {
         let (from, to) = self.unpaired();
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (at, key) in to.into_iter().filter_map(|at| Some((at, key(&self.to[at])?))) {
-            waiting.entry(key).or_default().push_back(at);
-        }
+        // Backwards, so that `pop` gives the first item of a key.
+        let keyed = to.into_iter().rev().filter_map(|at| Some((key(&self.to[at])?, at)));
+        let mut waiting = keyed.into_group_map();
         for at in from {
-            if let Some(found) =
-                key(&self.from[at]).and_then(|it| waiting.get_mut(&it)?.pop_front())
-            {
+            if let Some(found) = key(&self.from[at]).and_then(|it| waiting.get_mut(&it)?.pop()) {
                 self.pair(at, found);
             }
         }
@@ -60,14 +59,12 @@ impl<'i> Pairing<'i> {
             return;
         }
         to.retain(|at| accepts(&self.to[*at]));
-        let pairs = from.iter().flat_map(|from| to.iter().map(move |to| (*from, *to)));
-        let mut scored: Vec<_> = pairs
+        let closest_first = (from.into_iter().cartesian_product(to))
             .filter(|(from, to)| self.from[*from].identity == self.to[*to].identity)
             .map(|(from, to)| (likeness(&self.from[from].data, &self.to[to].data), from, to))
             .filter(|(likeness, ..)| *likeness > 0.5)
-            .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, from, to) in scored {
+            .sorted_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, from, to) in closest_first {
             if self.partner[from].is_none() && !self.is_taken[to] {
                 self.pair(from, to);
             }
@@ -123,8 +120,10 @@ pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
         [pick(items.user, &user_added), pick(items.rendered, &render_added)];
     let mut both = Pairing::new(&added[0], &added[1]);
     both.by_key(Some);
-    let repeated = repeated_identities([items.user, items.rendered]);
-    both.by_key(|item| item.identity.as_deref().filter(|it| !repeated.contains(it)));
+    // A name that a list uses more than once identifies nothing.
+    let names = [items.user, items.rendered].map(|list| list.iter().flat_map(|it| &it.identity));
+    let repeated: HashSet<&String> = names.into_iter().flat_map(Itertools::duplicates).collect();
+    both.by_key(|item| item.identity.as_ref().filter(|it| !repeated.contains(it)));
     for (user, partner) in user_added.into_iter().zip(&both.partner) {
         let rendered = partner.map(|at| render_added[at]);
         rows.push(Row { base: None, user: Some(user), rendered });
@@ -137,26 +136,15 @@ pub fn align(items: Three<&[Item]>, is_successor: IsSuccessor) -> Vec<Row> {
     rows
 }
 
-/// Names that a list uses more than once, and that so identify nothing.
-fn repeated_identities(lists: [&[Item]; 2]) -> HashSet<&str> {
-    let repeated = lists.into_iter().flat_map(|list| {
-        let mut seen = HashSet::new();
-        list.iter().filter_map(|item| item.identity.as_deref()).filter(move |it| !seen.insert(*it))
-    });
-    repeated.collect()
-}
-
 /// Puts each row that only the render has after its predecessor there, and past what it drops.
 ///
 /// That is before the user's additions, which so keep the last word in lists where order matters.
 pub fn interleave(rows: &[Row]) -> Vec<Row> {
     let (mut merged, added): (Vec<Row>, Vec<Row>) = rows.iter().partition(|row| row.user.is_some());
     for row in added {
-        let earlier = merged
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.rendered.is_some() && it.rendered < row.rendered);
-        let after = earlier.max_by_key(|(_, it)| it.rendered).map_or(0, |(at, _)| at + 1);
+        let is_earlier = |it: &Row| it.rendered.is_some() && it.rendered < row.rendered;
+        let predecessor = merged.iter().positions(is_earlier).max_by_key(|at| merged[*at].rendered);
+        let after = predecessor.map_or(0, |at| at + 1);
         let dropped =
             merged[after..].iter().take_while(|it| it.base.is_some() && it.rendered.is_none());
         merged.insert(after + dropped.count(), row);
@@ -166,22 +154,18 @@ pub fn interleave(rows: &[Row]) -> Vec<Row> {
 
 /// Whose order the items that every version has should be in.
 pub fn whose_order(rows: &[Row], mode: Mode) -> Verdict {
-    let common: Vec<Three<usize>> = rows.iter().filter_map(|row| row.all()).collect();
-    let sorted = |index: fn(&Three<usize>) -> usize| {
-        let mut order = common.clone();
-        order.sort_unstable_by_key(index);
-        Some(Vec::from_iter(order.iter().map(|row| row.base)))
+    let order = |index: fn(&Three<usize>) -> usize| {
+        let common = rows.iter().filter_map(|row| row.all());
+        Some(common.sorted_by_key(index).map(|row| row.base).collect_vec())
     };
-    let [base, user, rendered] =
-        [sorted(|it| it.base), sorted(|it| it.user), sorted(|it| it.rendered)];
-    Three { base, user, rendered }.verdict(mode)
+    let (base, user) = (order(|it| it.base), order(|it| it.user));
+    Three { base, user, rendered: order(|it| it.rendered) }.verdict(mode)
 }
 
 /// Puts the rows that every version has in the render's order. Returns the user's index of each row.
 pub fn reorder(rows: &mut [Row]) -> Vec<usize> {
-    let mut common: Vec<Row> = rows.iter().copied().filter(|row| row.all().is_some()).collect();
-    common.sort_by_key(|row| row.rendered);
-    let places = rows.iter_mut().filter(|row| row.all().is_some());
-    places.zip(common).for_each(|(place, row)| *place = row);
+    let is_common = |row: &Row| row.all().is_some();
+    let common = rows.iter().copied().filter(is_common).sorted_by_key(|row| row.rendered);
+    rows.iter_mut().filter(|row| is_common(row)).set_from(common);
     rows.iter().filter_map(|row| row.user).collect()
 }

@@ -120,10 +120,9 @@ fn by_line(sources: Three<&Source>, index: usize, proposals: &[ProposedEdit]) ->
         return None;
     }
     let text = lines::merge_cleanly(sources.map(|source| source.text.as_str()))?;
-    let mut intended = sources.user.data();
-    proposals.iter().try_for_each(|proposal| proposal.edit.change(intended.get_mut(index)?))?;
-    let merged = sources.user.reread(text)?;
-    (merged.data() == intended).then_some(merged.text)
+    let intended =
+        sources.user.data_after(index, &Vec::from_iter(proposals.iter().map(|it| &it.edit)))?;
+    Some(sources.user.reread(text, &intended)?.text)
 }
 
 /// The document with the user's side, and with the render's, of each conflict that gets markers.
@@ -189,7 +188,7 @@ fn with_outer_comments(base: &Document, user: Document, rendered: &Document) -> 
                 .unwrap_or_else(|| parts.user[part].to_owned())
         };
         let text = [&merge(0), parts.user[1], &merge(2)].concat();
-        (text != user.source.text).then(|| user.source.reread(text))?
+        (text != user.source.text).then(|| user.source.reread(text, &user.source.data()))?
     });
-    merged.filter(|merged| merged.data() == user.source.data()).unwrap_or(user.source).text
+    merged.unwrap_or(user.source).text
 }

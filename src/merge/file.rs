@@ -1,6 +1,7 @@
 //! The merge of one text: by key if it is data, and otherwise by line.
 
 use super::conflict::Reason;
+use super::facts::FACTS;
 use super::keys::Rules;
 use super::raw::{Ask, MergedText, RawConflict};
 use super::split::{Document, split};
@@ -10,8 +11,6 @@ use crate::tree;
 use crate::yaml::edit::{EditError, normalize};
 
 const BOTH_CHANGED: Verdict = Verdict::Conflict(Reason::BothChanged);
-/// Endings of the names of texts in which each line is a rule of its own.
-const RULE_SETS: [&str; 4] = [".gitignore", ".gitattributes", ".helmignore", "policy.csv"];
 
 /// Merges normalized texts. `path` is the render's name for the file, and so tells its type.
 pub fn merge(mode: Mode, path: &str, texts: Three<&str>, ask: &mut Ask) -> MergedText {
@@ -75,31 +74,22 @@ fn by_key(
         parsed.map(|it| it.ok().filter(|all| all.iter().all(Document::is_data))).all()?;
     match parsed.user.as_slice() {
         [] if mode == Mode::UnknownBase => return None,
-        [] if parsed.base.is_empty() => return Some(lines::merge(texts, true, ask)),
+        [] if parsed.base.is_empty() => return Some(lines::merge(texts, mode, true, ask)),
         // The user emptied the file, or commented it all out.
         [] => return Some(MergedText::of_whole(BOTH_CHANGED, texts.map(Some), ask)),
         // A values file of comments alone is an empty map.
         [user] if user.is_bare_map() => {
-            for (side, text) in
-                [(&mut parsed.base, texts.base), (&mut parsed.rendered, texts.rendered)]
-            {
-                if side.is_empty() {
-                    *side = split(&format!("{text}{{}}\n"), false).ok()?;
-                }
+            let renders = [(&mut parsed.base, texts.base), (&mut parsed.rendered, texts.rendered)];
+            for (side, text) in renders.into_iter().filter(|(side, _)| side.is_empty()) {
+                *side = split(&format!("{text}{{}}\n"), false).ok()?;
             }
         }
         _ => {}
     }
-    Some(documents::merge(
-        parsed.each_ref().map(Vec::as_slice),
-        Rules { mode, merge_embedded },
-        ask,
-    ))
+    let rules = Rules { mode, merge_embedded };
+    Some(documents::merge(parsed.each_ref().map(Vec::as_slice), rules, ask))
 }
 
 fn by_line(name: &str, mode: Mode, texts: Three<&str>, ask: &mut Ask) -> MergedText {
-    match mode {
-        Mode::UnknownBase => lines::merge_without_base(texts.user, texts.rendered, ask),
-        _ => lines::merge(texts, RULE_SETS.iter().any(|it| name.ends_with(it)), ask),
-    }
+    lines::merge(texts, mode, FACTS.rule_sets.any_ends(name), ask)
 }

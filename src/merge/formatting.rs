@@ -1,7 +1,9 @@
 //! What a formatter such as Prettier changes, and so is no edit.
 
+use itertools::Itertools;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::lines;
 use super::split::{Document, split_data};
 use super::three::Three;
 use crate::{text, tree};
@@ -21,32 +23,25 @@ pub fn same_but_for_format(path: &str, a: &[u8], b: &[u8]) -> bool {
     let (Some(a), Some(b)) = (text::plain(a), text::plain(b)) else { return false };
     let is_json = path.ends_with(".json");
     if is_markdown(path) {
-        a.lines().map(markdown_gist).collect::<String>()
-            == b.lines().map(markdown_gist).collect::<String>()
-    } else if is_json || tree::is_yaml(path) {
-        let data = |text| split_data(text, is_json).filter(|all| !all.is_empty());
-        match (data(&a), data(&b)) {
-            (Some(a), Some(b)) => same_documents(&a, &b),
-            // Comments alone, or a Helm template.
-            (None, None) => significant_chars(&a).eq(significant_chars(&b)),
-            _ => false,
-        }
-    } else {
-        false
+        return a.lines().map(markdown_gist).join("") == b.lines().map(markdown_gist).join("");
+    }
+    if !is_json && !tree::is_yaml(path) {
+        return false;
+    }
+    let data = |text| split_data(text, is_json).filter(|all| !all.is_empty());
+    match (data(&a), data(&b)) {
+        (Some(a), Some(b)) => same_documents(&a, &b),
+        // Comments alone, or a Helm template.
+        (None, None) => significant_chars(&a).eq(significant_chars(&b)),
+        _ => false,
     }
 }
 
 /// Whether two files have the same data and the same comments, in any order.
 fn same_documents(a: &[Document], b: &[Document]) -> bool {
-    fn comments(documents: &[Document]) -> Vec<&str> {
-        let mut all: Vec<_> = documents.iter().flat_map(|it| it.source.all_comments()).collect();
-        all.sort_unstable();
-        all
-    }
-    let [a_data, b_data] = [a, b].map(|all| Vec::from_iter(all.iter().map(Document::meaning)));
-    a.len() == b.len()
-        && a_data.iter().all(|data| b_data.contains(data))
-        && comments(a) == comments(b)
+    let [a_data, b_data] = [a, b].map(|all| all.iter().map(Document::meaning).collect_vec());
+    let comments = [a, b].map(|all| all.iter().flat_map(|it| it.source.all_comments()).counts());
+    a.len() == b.len() && a_data.iter().all(|it| b_data.contains(it)) && comments.iter().all_equal()
 }
 
 /// The characters of a YAML text that are neither white space nor a document separator.
@@ -72,7 +67,7 @@ fn markdown_gist(line: &str) -> String {
 ///
 /// A merge by line then sees no edit in such a line, and leaves it as they have it.
 pub fn in_users_format(texts: Three<&str>) -> Three<String> {
-    let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let lines = texts.map(lines::split);
     let gists = |lines: &[&str]| Vec::from_iter(lines.iter().copied().map(markdown_gist));
     let mut base = lines.base.clone();
     for (at, in_user) in common_lines(&gists(&lines.base), &gists(&lines.user)) {

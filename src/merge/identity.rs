@@ -2,51 +2,12 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde_json::Value as Data;
 
+use super::facts::FACTS;
 use crate::yaml::Node;
 use crate::yaml::edit::{Member, Source};
-
-/// A key that names a list item, with those that tell namesakes apart. The first that fits counts.
-const NATURAL_KEYS: &[(&str, &[&str])] = &[
-    ("name", &["group", "kind", "namespace"]),
-    ("step", &[]),
-    ("path", &["op"]),
-    ("chart", &[]),
-    ("ref", &[]),
-    ("description", &[]),
-    ("server", &["namespace"]),
-    ("kind", &["group", "namespace"]),
-    ("toFieldPath", &[]),
-    ("secretKey", &[]),
-    ("key", &["effect"]),
-    ("id", &[]),
-    ("host", &[]),
-    ("containerPort", &["protocol"]),
-    ("port", &["protocol"]),
-];
-
-/// The keys of maps and lists that are no more than their members.
-const INDEPENDENT: [&str; 12] = [
-    "annotations",
-    "labels",
-    "podAnnotations",
-    "podLabels",
-    "nodeSelector",
-    "tolerations",
-    "data",
-    "env",
-    "finalizers",
-    "ignoreDifferences",
-    "syncOptions",
-    "tags",
-];
-
-/// Whether any member under `key` makes sense without the others. Most do not: what is left of
-/// `automated` still turns automatic sync on.
-pub fn has_independent_members(key: &str) -> bool {
-    INDEPENDENT.contains(&key)
-}
 
 /// An entry, an item or a document, as it is matched with those of another version.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,10 +65,9 @@ fn natural_key(item: &Node) -> Option<String> {
     let text = |key: &str| item.get(key)?.text();
     // A JSON patch may append to one list many times.
     let names = |key: &str| text(key).is_some_and(|it| !it.ends_with("/-"));
-    let (key, others) = NATURAL_KEYS.iter().find(|(key, _)| names(key))?;
-    let parts =
-        [key].into_iter().chain(*others).filter_map(|key| Some(format!("{key}={}", text(key)?)));
-    Some(parts.collect::<Vec<_>>().join(","))
+    let (key, others) = FACTS.natural_keys.iter().find(|(key, _)| names(key))?;
+    let keys = [key.as_str()].into_iter().chain(others.iter());
+    Some(keys.filter_map(|key| Some(format!("{key}={}", text(key)?))).join(","))
 }
 
 /// The option that a scalar sets: as `Name=value`, or as the word after `--name`.

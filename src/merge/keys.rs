@@ -2,7 +2,8 @@
 
 use super::align::{Row, align, interleave, reorder, whose_order};
 use super::conflict::{Decision, Reason};
-use super::identity::{Collection, Item, has_independent_members, is_edited_item};
+use super::facts::FACTS;
+use super::identity::{Collection, Item, is_edited_item};
 use super::lines;
 use super::raw::{Ask, MergedText, RawConflict, summary};
 use super::three::{Mode, Three, Verdict};
@@ -89,16 +90,13 @@ impl Planner<'_> {
     fn value(&mut self, at: &Position, nodes: Nodes) {
         let (Some(user), Some(rendered)) = (nodes.user, nodes.rendered) else { return };
         let has_members = !user.entries().is_empty() || !user.items().is_empty();
-        if has_members && is_same_shape(user, rendered) {
+        let are_collections = user.scalar_type().is_none() && is_same_shape(user, rendered);
+        if are_collections && has_members {
             return self.collection(at, user, nodes);
         }
         match self.verdict(nodes) {
             Verdict::KeepUser => {}
-            Verdict::Conflict(_)
-                if user.scalar_type().is_none() && is_same_shape(user, rendered) =>
-            {
-                self.collection(at, user, nodes);
-            }
+            Verdict::Conflict(_) if are_collections => self.collection(at, user, nodes),
             Verdict::Conflict(Reason::BothChanged) if self.block_scalar(at, nodes).is_some() => {}
             verdict => self.replace(at, nodes, verdict),
         }
@@ -201,12 +199,10 @@ impl Planner<'_> {
                 }
                 (None, Some(index)) => {
                     let item = &sides.rendered.items[index];
+                    let inherited = || Fragment::of_node(sides.rendered.values[index]);
                     let piece = match sides.rendered.members.get(index) {
                         Some(member) => Piece::of(self.sources.rendered, member),
-                        None => {
-                            let value = Fragment::of_node(sides.rendered.values[index]);
-                            Piece::new(item.identity.as_deref(), value)
-                        }
+                        None => Piece::new(item.identity.as_deref(), inherited()),
                     };
                     (at.edit(Action::Insert(position, piece)), at.child(is_map, index, item))
                 }
@@ -247,10 +243,8 @@ impl Planner<'_> {
             .map(|it| it.above.iter().flat_map(|line| [line, "\n"]).collect::<String>());
         let above = lines::merge_cleanly(above.as_str()).unwrap_or(above.user);
         let beside = if now.user.beside == now.base.beside { &now.rendered } else { &now.user };
-        let merged = Comments {
-            above: above.lines().map(str::to_owned).collect(),
-            beside: beside.beside.clone(),
-        };
+        let above = above.lines().map(str::to_owned).collect();
+        let merged = Comments { above, beside: beside.beside.clone() };
         if merged != now.user {
             let edit = at.edit(Action::Comment(merged));
             self.propose(at, members.map(|_| None), Verdict::TakeRendered, edit);
@@ -267,7 +261,7 @@ fn can_stay_without_render(route: &Route, nodes: Nodes) -> bool {
     let is_new_item = |item: &Node| base.items().iter().all(|it| it.to_json() != item.to_json());
     let has_additions = user.entries().iter().any(|entry| base.get(entry.name()).is_none())
         || user.items().iter().any(is_new_item);
-    has_independent_members(key) && is_same_shape(base, user) && has_additions
+    FACTS.independent_members.has(key) && is_same_shape(base, user) && has_additions
 }
 
 fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Nodes<'s> {
@@ -277,11 +271,8 @@ fn values<'s>(sides: &Three<Collection<'s>>, row: &Row) -> Nodes<'s> {
 fn shown(source: &Source, node: &Node) -> String {
     let typed = source.slice(node.span.clone());
     let is_simple = node.scalar_type().is_some() && !node.is_alias && !typed.contains('\n');
-    let value = if is_simple && !typed.is_empty() {
-        typed.to_owned()
-    } else {
-        Fragment::of_node(node).to_yaml()
-    };
+    let is_as_typed = is_simple && !typed.is_empty();
+    let value = if is_as_typed { typed.to_owned() } else { Fragment::of_node(node).to_yaml() };
     let gap = if is_simple { ' ' } else { '\n' };
     source.tag(node).map(|tag| format!("{tag}{gap}{value}")).unwrap_or(value)
 }

@@ -25,7 +25,7 @@ enum Chunk {
     Conflict { users_line: usize, texts: Three<String> },
 }
 
-fn split(text: &str) -> Vec<&str> {
+pub fn split(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }
 
@@ -144,41 +144,28 @@ pub fn merge_cleanly(texts: Three<&str>) -> Option<String> {
 }
 
 /// Merges texts whose lines all end. In a set of rules, two additions at one place are both kept.
-pub fn merge(texts: Three<&str>, is_rule_set: bool, ask: &mut Ask) -> MergedText {
+///
+/// Without a base to tell who changed what, each difference is a conflict.
+pub fn merge(texts: Three<&str>, mode: Mode, is_rule_set: bool, ask: &mut Ask) -> MergedText {
+    let has_base = mode != Mode::UnknownBase;
     let mut merged = MergedText::default();
-    for chunk in chunks(texts) {
+    for chunk in if has_base { chunks(texts) } else { differences(texts.user, texts.rendered) } {
         match chunk {
             Chunk::Clean(text) => merged.push(Decision::Mine, &text, ""),
-            Chunk::Conflict { texts, .. } if is_rule_set && texts.base.is_empty() => {
+            Chunk::Conflict { texts, .. } if is_rule_set && has_base && texts.base.is_empty() => {
                 // Later rules win, so the user's come last.
                 let known: HashSet<&str> = split(&texts.user).into_iter().collect();
                 let added = texts.rendered.split_inclusive('\n').filter(|it| !known.contains(it));
                 merged.push(Decision::Mine, &(added.collect::<String>() + &texts.user), "");
             }
             Chunk::Conflict { users_line, texts } => {
-                let decision = decide(users_line, texts.as_str(), Mode::Usual, ask);
-                merged.push(decision, &texts.user, &texts.rendered);
+                let sides = texts.as_str().map(|text| Some(text).filter(|it| !it.is_empty()));
+                let ask = |reason| ask(RawConflict::new(Some(label(users_line)), reason, sides));
+                merged.push(sides.verdict(mode).decision(ask), &texts.user, &texts.rendered);
             }
         }
     }
     merged
-}
-
-/// Without a base to tell who changed what, each difference is a conflict.
-pub fn merge_without_base(user: &str, rendered: &str, ask: &mut Ask) -> MergedText {
-    let mut merged = MergedText::default();
-    for Difference { line, before, mine, new } in differences(user, rendered) {
-        merged.push(Decision::Mine, &before, "");
-        let texts = Three { base: "", user: &mine, rendered: &new };
-        merged.push(decide(line, texts, Mode::UnknownBase, ask), &mine, &new);
-    }
-    merged
-}
-
-/// Which side to take of the lines from the index `line` on.
-fn decide(line: usize, texts: Three<&str>, mode: Mode, ask: &mut Ask) -> Decision {
-    let texts = texts.map(|text| Some(text).filter(|it| !it.is_empty()));
-    texts.verdict(mode).decision(|reason| ask(RawConflict::new(Some(label(line)), reason, texts)))
 }
 
 /// How a conflict names the line at this index.
@@ -186,33 +173,27 @@ pub fn label(line: usize) -> String {
     format!("line {}", line + 1)
 }
 
-struct Difference {
-    /// Where it starts in `mine`.
-    line: usize,
-    /// The text that both have since the last difference.
-    before: String,
-    mine: String,
-    new: String,
-}
-
-/// The last one is empty, and only brings the rest of the text.
-fn differences(mine: &str, new: &str) -> Vec<Difference> {
-    let (mine, new) = (split(mine), split(new));
-    let end = Hunk { old: mine.len()..mine.len(), new: 0..0 };
-    let mut done = 0;
-    let describe = |hunk: Hunk| {
-        let line = hunk.old.start;
-        let before = mine[std::mem::replace(&mut done, hunk.old.end)..line].concat();
-        Difference { line, before, mine: mine[hunk.old].concat(), new: new[hunk.new].concat() }
-    };
-    hunks(&mine, &new).into_iter().chain([end]).map(describe).collect()
+/// What two texts have in common, and as conflicts with an empty base, where they differ.
+fn differences(user: &str, rendered: &str) -> Vec<Chunk> {
+    let (user, rendered) = (split(user), split(rendered));
+    let (mut chunks, mut done) = (Vec::new(), 0);
+    for Hunk { old, new } in hunks(&user, &rendered) {
+        let lines = Three { base: &[][..], user: &user[old.clone()], rendered: &rendered[new] };
+        chunks.push(Chunk::Clean(user[done..old.start].concat()));
+        chunks.push(Chunk::Conflict { users_line: old.start, texts: lines.map(<[_]>::concat) });
+        done = old.end;
+    }
+    chunks.push(Chunk::Clean(user[done..].concat()));
+    chunks
 }
 
 /// One text, with markers around just the lines in which the two versions differ.
 pub fn with_markers(versions: MergedText) -> String {
-    let marked = |Difference { before, mine, new, .. }| match mine == new {
-        true => before,
-        false => format!("{before}{OPENING_MARKER}{mine}=======\n{new}{CLOSING_MARKER}"),
+    let marked = |chunk| match chunk {
+        Chunk::Clean(text) => text,
+        Chunk::Conflict { texts: Three { user, rendered, .. }, .. } => {
+            format!("{OPENING_MARKER}{user}=======\n{rendered}{CLOSING_MARKER}")
+        }
     };
     differences(&versions.mine, &versions.new).into_iter().map(marked).collect()
 }

@@ -1,5 +1,7 @@
 //! The merge of whole files: which stay, go, move, or need their contents merged.
 
+use std::cell::LazyCell;
+
 use super::conflict::{Conflict, Decision, Note, Reason};
 use super::paths::{self, LastRender, Lineage, Trees};
 use super::raw::{Ask, Masker, MergedText, RawConflict};
@@ -112,14 +114,13 @@ impl Merger<'_> {
             return self.binary(lineage, user_path, contents);
         };
         let texts = plain.each_ref().map(Option::as_deref);
-        let masker = Masker::of(texts);
+        // Most files have no conflict, so credentials are looked for only once there is one.
+        let masker = LazyCell::new(|| Masker::of(texts));
         let ask =
             &mut |conflict: RawConflict| self.ask(conflict.in_file(user_path, &masker), lineage);
+        let (mode, path) = (lineage.mode(), lineage.render_path);
         let text = lines::with_markers(match texts.rendered {
-            Some(_) => {
-                let texts = texts.map(Option::unwrap_or_default);
-                file::merge(lineage.mode(), lineage.render_path, texts, ask)
-            }
+            Some(_) => file::merge(mode, path, texts.map(Option::unwrap_or_default), ask),
             None => left_of_dropped(lineage, texts, ask)?,
         });
         if texts.user == Some(&text) {

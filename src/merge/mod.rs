@@ -11,6 +11,7 @@
 mod align;
 mod conflict;
 mod documents;
+mod facts;
 mod file;
 mod formatting;
 mod identity;

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::identity::object_name;
 use super::objects::may_have_objects;
-use crate::tree::{self, Bytes, Tree};
+use crate::tree::{self, Tree};
 use crate::{text, yaml};
 
 /// A path of the base → where that file is now.
@@ -41,18 +42,17 @@ const MIN_LEAD: f64 = 0.15;
 
 /// The files of `base` that are missing from `user`, but are clearly there under another path.
 pub fn find_moves(base: &Tree, user: &Tree) -> Moves {
-    let missing: Vec<_> = base.iter().filter(|(path, _)| !user.contains_key(*path)).collect();
-    let unknown: Vec<_> = user.iter().filter(|(path, _)| !base.contains_key(*path)).collect();
-    if missing.is_empty() || unknown.is_empty() {
+    let is_missing = |path: &str| !user.contains_key(path);
+    let is_unknown = |path: &str| !base.contains_key(path);
+    if !base.keys().any(|path| is_missing(path)) || !user.keys().any(|path| is_unknown(path)) {
         return Moves::default();
     }
-    let mut search =
-        MoveSearch { missing: read(&missing), unknown: read(&unknown), moves: Moves::default() };
+    let (missing, unknown) = (fingerprints(base, is_missing), fingerprints(user, is_unknown));
+    let names: HashSet<&str> = missing.keys().copied().map(tree::file_name).collect();
+    let is_namesake = |path: &str| names.contains(tree::file_name(path)) && !is_missing(path);
+    let mut search = MoveSearch { missing, unknown, moves: Moves::default() };
     search.by_extension();
-    let names: HashSet<&str> = missing.iter().map(|(path, _)| tree::file_name(path)).collect();
-    let is_namesake = |path: &str| names.contains(tree::file_name(path)) && user.contains_key(path);
-    search
-        .by_objects(&read(&base.iter().filter(|(path, _)| is_namesake(path)).collect::<Vec<_>>()));
+    search.by_objects(&fingerprints(base, is_namesake));
     search.by_folder();
     search.by_lines(base);
     search.by_folder();
@@ -69,11 +69,8 @@ struct Fingerprint<'t> {
 
 fn lines_of(content: &[u8]) -> HashSet<&[u8]> {
     let content = content.strip_prefix("\u{feff}".as_bytes()).unwrap_or(content);
-    content
-        .split(|byte| matches!(byte, b'\n' | b'\r'))
-        .map(<[u8]>::trim_ascii)
-        .filter(|it| !it.is_empty())
-        .collect()
+    let lines = content.split(|byte| matches!(byte, b'\n' | b'\r'));
+    lines.map(<[u8]>::trim_ascii).filter(|it| !it.is_empty()).collect()
 }
 
 fn objects_of(path: &str, content: &[u8]) -> Option<BTreeSet<String>> {
@@ -87,14 +84,17 @@ fn objects_of(path: &str, content: &[u8]) -> Option<BTreeSet<String>> {
     Some(yaml::parse(&text).ok()?.iter().filter_map(name).collect())
 }
 
-fn read<'t>(files: &[(&'t String, &'t Bytes)]) -> BTreeMap<&'t str, Fingerprint<'t>> {
-    let read = |(path, content): &(&'t String, &'t Bytes)| {
+fn fingerprints(
+    files: &Tree,
+    test: impl Fn(&str) -> bool + Sync,
+) -> BTreeMap<&str, Fingerprint<'_>> {
+    let read = files.par_iter().filter(|(path, _)| test(path)).map(|(path, content)| {
         let objects = objects_of(path, content).unwrap_or_default();
         let lines =
             if content.len() > yaml::MAX_FILE_BYTES { HashSet::new() } else { lines_of(content) };
         (path.as_str(), Fingerprint { path, lines, objects })
-    };
-    files.par_iter().map(read).collect()
+    });
+    read.collect()
 }
 
 impl<'t> Fingerprint<'t> {
@@ -140,10 +140,8 @@ impl<'t> MoveSearch<'t> {
     fn accept_clear(&mut self, mut matches: Vec<Match<'t>>) {
         matches.sort_by_key(|it| (it.from, it.to));
         matches.dedup_by_key(|it| (it.from, it.to));
-        let mut scores: HashMap<&str, Vec<f64>> = HashMap::new();
-        for Match { from, to, score } in &matches {
-            [from, to].into_iter().for_each(|path| scores.entry(path).or_default().push(*score));
-        }
+        let scores = matches.iter().flat_map(|it| [(it.from, it.score), (it.to, it.score)]);
+        let scores = scores.into_group_map();
         for Match { from, to, score } in matches {
             let is_alone =
                 |path| scores[path].iter().filter(|it| **it > score - MIN_LEAD).nth(1).is_none();
@@ -172,24 +170,21 @@ impl<'t> MoveSearch<'t> {
 
     /// `namesakes` are files of the base that stayed, and whose copy a candidate might be.
     fn by_objects(&mut self, namesakes: &BTreeMap<&str, Fingerprint>) {
-        let mut definers: HashMap<&str, Vec<&Fingerprint>> = HashMap::new();
-        for file in self.unknown.values() {
-            file.objects.iter().for_each(|object| definers.entry(object).or_default().push(file));
-        }
+        let definers = (self.unknown.values())
+            .flat_map(|file| file.objects.iter().map(move |object| (object, file)))
+            .into_group_map();
         let mut matches = Vec::new();
         for file in self.missing.values() {
-            let candidates =
-                file.objects.iter().filter_map(|it| definers.get(it.as_str())).flatten();
+            let candidates = file.objects.iter().filter_map(|it| definers.get(it)).flatten();
             let may_be_copy = |candidate: &Fingerprint| {
                 let mut twins = namesakes.values().filter(|twin| twin.objects == file.objects);
                 !candidate.path.starts_with(&format!("{}/", tree::parent(file.path)))
                     && twins.any(|twin| twin.likeness(candidate) >= file.likeness(candidate))
             };
-            let plausible = candidates
-                .filter(|it| {
-                    file.objects.is_subset(&it.objects) || file.likeness(it) >= MIN_LIKENESS
-                })
-                .filter(|it| !may_be_copy(it));
+            let is_alike = |it: &Fingerprint| {
+                file.objects.is_subset(&it.objects) || file.likeness(it) >= MIN_LIKENESS
+            };
+            let plausible = candidates.filter(|it| is_alike(it) && !may_be_copy(it));
             matches.extend(plausible.map(|it| file.matched(it)));
         }
         self.accept_clear(matches);
@@ -231,22 +226,16 @@ impl<'t> MoveSearch<'t> {
         if anonymous.is_empty() || self.unknown.is_empty() {
             return;
         }
-        let mut uses: HashMap<&[u8], usize> = HashMap::new();
-        base.values()
-            .flat_map(|it| lines_of(it))
-            .for_each(|line| *uses.entry(line).or_default() += 1);
-        let mut files_with: HashMap<&[u8], Vec<&Fingerprint>> = HashMap::new();
-        for file in self.unknown.values().filter(|it| it.objects.is_empty()) {
-            let unique = file.lines.iter().filter(|line| uses.get(*line) == Some(&1));
-            unique.for_each(|line| files_with.entry(line).or_default().push(file));
-        }
+        let uses = base.values().flat_map(|it| lines_of(it)).counts();
+        let is_unique = |line: &&&[u8]| uses.get(*line) == Some(&1);
+        let files_with = (self.unknown.values().filter(|it| it.objects.is_empty()))
+            .flat_map(|file| file.lines.iter().filter(is_unique).map(|line| (line, file.path)))
+            .into_group_map();
         let mut matches = Vec::new();
         for file in anonymous {
-            let unique: Vec<_> = file.lines.iter().filter(|line| uses[*line] == 1).collect();
-            let mut shared: HashMap<&str, usize> = HashMap::new();
-            let others = unique.iter().filter_map(|line| files_with.get(*line)).flatten();
-            others.for_each(|other| *shared.entry(other.path).or_default() += 1);
-            let candidates = shared.iter().filter(|(_, count)| **count * 2 > unique.len());
+            let unique = file.lines.iter().filter(is_unique).collect_vec();
+            let shared = unique.iter().filter_map(|line| files_with.get(line)).flatten().counts();
+            let candidates = shared.into_iter().filter(|(_, count)| count * 2 > unique.len());
             let plausible = candidates.map(|(path, _)| &self.unknown[path]).filter(|it| {
                 file.likeness(it) >= MIN_LIKENESS && !self.is_of_another_chart(file, it)
             });

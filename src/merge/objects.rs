@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
+
 use super::identity::is_list;
 use super::split::{Document, append, is_separator, split_data};
 use crate::text;
@@ -96,11 +98,8 @@ impl ObjectFile {
         let mut text = String::new();
         for document in self.documents.iter().filter(|it| !it.root().is_some_and(goes)) {
             let items = items(document).map(Node::items).unwrap_or_default();
-            let removals: Vec<Edit> = (0..items.len())
-                .rev()
-                .filter(|index| goes(&items[*index]))
-                .map(|index| Edit::new(Route::dotted("items").index(index), Action::Remove))
-                .collect();
+            let remove = |index| Edit::new(Route::dotted("items").index(index), Action::Remove);
+            let removals = items.iter().positions(goes).rev().map(remove).collect_vec();
             let kept = document.source.apply_all(document.index, &removals)?;
             append(&mut text, &kept.text, &self.documents);
         }

@@ -1,7 +1,5 @@
 //! The results of merging one text, before they are given a file and have their credentials masked.
 
-use std::cell::OnceCell;
-
 use super::conflict::{Conflict, Decision, Reason};
 use super::three::{Three, Verdict};
 use crate::credential::{self, Known};
@@ -13,28 +11,18 @@ pub struct RawConflict {
     pub values: Three<Option<String>>,
 }
 
-/// Hides a file's credentials in its conflicts. Most files have no conflict, so the credentials
-/// are looked for only once there is one.
+/// What to hide in the conflicts of one file.
 #[derive(Default)]
-pub struct Masker<'t> {
-    texts: Vec<&'t str>,
-    has_secret: OnceCell<bool>,
-    credentials: OnceCell<Known>,
+pub struct Masker {
+    has_secret: bool,
+    credentials: Known,
 }
 
-impl<'t> Masker<'t> {
-    pub fn of(texts: Three<Option<&'t str>>) -> Self {
-        let texts = [texts.base, texts.user, texts.rendered].into_iter().flatten().collect();
-        Self { texts, ..Self::default() }
-    }
-
-    fn contains_secret(&self) -> bool {
-        *self.has_secret.get_or_init(|| self.texts.iter().copied().any(credential::contains_secret))
-    }
-
-    fn mask(&self, piece: &str) -> String {
-        let known = self.credentials.get_or_init(|| Known::in_files(self.texts.iter().copied()));
-        known.mask(piece).into_owned()
+impl Masker {
+    pub fn of(texts: Three<Option<&str>>) -> Self {
+        let texts = [texts.base, texts.user, texts.rendered].into_iter().flatten();
+        let has_secret = texts.clone().any(credential::contains_secret);
+        Self { has_secret, credentials: Known::in_files(texts) }
     }
 }
 
@@ -47,10 +35,10 @@ impl RawConflict {
         // Only the object's own metadata is safe to show: a Secret may have a key named `metadata.xml`.
         let is_metadata = (self.key.as_ref())
             .is_some_and(|key| key.starts_with("metadata.") || key.contains(": metadata."));
-        let is_hidden = masker.contains_secret() && !is_metadata && self.reason.is_decidable();
+        let is_hidden = masker.has_secret && !is_metadata && self.reason.is_decidable();
         let shown = |value: String| match is_hidden {
             true => "(not shown: the file contains a Secret)".to_owned(),
-            false => masker.mask(value.trim_end_matches('\n')),
+            false => masker.credentials.mask(value.trim_end_matches('\n')).into_owned(),
         };
         let Three { base, user: mine, rendered: new } = self.values.map(|value| value.map(shown));
         // The key of a list's item is made from its value, which may be a credential.

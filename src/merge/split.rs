@@ -45,10 +45,8 @@ impl Document {
     /// Whether it is a map or a list, and no Helm template that happens to parse as one.
     pub fn is_data(&self) -> bool {
         fn has_plain_keys(node: &Node) -> bool {
-            node.entries()
-                .iter()
-                .all(|it| it.key.scalar_type().is_some() && has_plain_keys(&it.value))
-                && node.items().iter().all(has_plain_keys)
+            node.entries().iter().all(|entry| entry.key.scalar_type().is_some())
+                && node.children().all(has_plain_keys)
         }
         self.source.documents.iter().filter(|root| !root.is_null()).count() <= 1
             && self.root().is_some_and(|root| root.text().is_none() && has_plain_keys(root))
@@ -97,9 +95,8 @@ pub fn split_data(text: &str, is_json: bool) -> Option<Vec<Document>> {
 /// Adds a document to a file, with a `---` before it if one is needed or is the user's habit.
 pub fn append(file: &mut String, document: &str, user: &[Document]) {
     let opens = |text: &str| {
-        text.split_inclusive('\n')
-            .find(|it| is_separator(it) || is_content(it))
-            .is_some_and(is_separator)
+        let mut lines = text.split_inclusive('\n');
+        lines.find(|it| is_separator(it) || is_content(it)).is_some_and(is_separator)
     };
     let wants_separator = !file.is_empty() || user.first().is_some_and(|it| opens(&it.source.text));
     if wants_separator && !document.is_empty() && !opens(document) {

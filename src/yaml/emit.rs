@@ -1,5 +1,6 @@
 //! Data to YAML text, in the style of the generated repository.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::edit::Fragment;
@@ -9,13 +10,10 @@ use super::scalar::quote_in_flow;
 pub fn flow(value: &Value) -> String {
     match value {
         Value::String(text) => quote_in_flow(text),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "))
-        }
+        Value::Array(items) => format!("[{}]", items.iter().map(flow).join(", ")),
         Value::Object(map) => {
-            let entry =
-                |(key, value): (&String, _)| format!("{}: {}", quote_in_flow(key), flow(value));
-            format!("{{{}}}", map.iter().map(entry).collect::<Vec<_>>().join(", "))
+            let entries = map.iter().map(|(key, it)| quote_in_flow(key) + ": " + &flow(it));
+            format!("{{{}}}", entries.format(", "))
         }
         other => other.to_string(),
     }

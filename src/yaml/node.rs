@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use compact_str::CompactString;
+use itertools::Itertools;
 
 use super::scalar::{self, ScalarType};
 
@@ -97,6 +98,11 @@ impl Node {
             Value::Map(entries) => entries,
             _ => &[],
         }
+    }
+
+    /// A map's keys and values as written, or a list's items.
+    pub fn children(&self) -> impl Iterator<Item = &Node> {
+        self.entries().iter().flat_map(|entry| [&entry.key, &entry.value]).chain(self.items())
     }
 
     /// The maps that `<<` pulls into this one, the strongest first.
@@ -213,11 +219,11 @@ impl Route {
 
     /// The route with its indices written like keys: `patches.0.target`.
     pub fn to_dotted(&self) -> String {
-        let steps = self.0.iter().map(|step| match step {
+        let mut steps = self.0.iter().map(|step| match step {
             Step::Key(key) => key.clone(),
             Step::Index(index) => index.to_string(),
         });
-        steps.collect::<Vec<_>>().join(".")
+        steps.join(".")
     }
 
     pub fn key(&self, key: &str) -> Self {

@@ -111,14 +111,10 @@ pub fn parse_file(file: &str, text: &str) -> Result<Vec<Node>> {
         };
         Error::input(format!("invalid YAML: {}", error.message)).at(location).hint(hint)
     })?;
-    match documents.iter().find_map(Node::duplicate_key) {
-        None => Ok(documents),
-        Some(key) => {
-            Err(Error::input(format!("the key `{}` appears twice", key.text().unwrap_or("")))
-                .at(Location::new(file, text, key.span.clone()))
-                .hint("merge the two, or remove one"))
-        }
-    }
+    let Some(key) = documents.iter().find_map(Node::duplicate_key) else { return Ok(documents) };
+    Err(Error::input(format!("the key `{}` appears twice", key.text().unwrap_or("")))
+        .at(Location::new(file, text, key.span.clone()))
+        .hint("merge the two, or remove one"))
 }
 
 /// Like [`parse_file`], for a file of one document. An empty file is null.
@@ -234,13 +230,8 @@ impl Builder {
                 {
                     start = first_dash(text, start);
                 }
-                self.open.push(Open {
-                    start,
-                    style,
-                    is_map,
-                    anchor: anchor_id,
-                    first_child: self.nodes.len(),
-                });
+                let first_child = self.nodes.len();
+                self.open.push(Open { start, style, is_map, anchor: anchor_id, first_child });
                 self.check_depth(0)
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.close(text, span),
@@ -249,10 +240,8 @@ impl Builder {
     }
 
     fn close(&mut self, text: &str, span: &Span) -> Result<(), SyntaxError> {
-        let mut open = self
-            .open
-            .pop()
-            .ok_or_else(|| SyntaxError::invalid("a collection ends that never began"))?;
+        let unopened = || SyntaxError::invalid("a collection ends that never began");
+        let mut open = self.open.pop().ok_or_else(unopened)?;
         let children = self.nodes.drain(open.first_child..);
         let value = if open.is_map { open.map(text, children) } else { open.list(text, children) };
         let mut node = Node { span: bytes(span), style: open.style, value, is_alias: false };
@@ -316,12 +305,9 @@ fn scalar(text: &str, value: &str, style: &ScalarStyle, is_text: bool, span: &Sp
 
 /// The memory that a node takes, and how deep it nests.
 fn measure(node: &Node) -> (usize, usize) {
-    let entries = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
     let own = size_of::<Node>() + node.text().map_or(0, str::len);
-    entries
-        .chain(node.items())
-        .map(measure)
-        .fold((own, 0), |(size, depth), child| (size + child.0, depth.max(child.1 + 1)))
+    let children = node.children().map(measure);
+    children.fold((own, 0), |(size, depth), child| (size + child.0, depth.max(child.1 + 1)))
 }
 
 #[cfg(test)]

@@ -17,14 +17,10 @@ use super::scalar::ScalarType;
 use crate::error::{Error, Location, Result};
 use crate::text;
 
-/// Reads a file of one document. An error has the file, the line and the cause.
-fn read<T: DeserializeOwned>(file: &str, text: &str) -> Result<T> {
-    deserialize(&parse_document(file, text)?).map_err(|mismatch| mismatch.in_file(file, text))
-}
-
 /// Reads a data file that is compiled into the program, and that the tests therefore read too.
 pub fn read_built_in<T: DeserializeOwned>(text: &str) -> T {
-    read("built-in data", text).expect("the built-in data is valid")
+    let read = |root| deserialize(&root).map_err(|mismatch| mismatch.in_file("built-in", text));
+    parse_document("built-in", text).and_then(read).expect("the built-in data is valid")
 }
 
 pub fn deserialize<'n, T: Deserialize<'n>>(node: &'n Node) -> Result<T, Mismatch> {
@@ -37,7 +33,8 @@ pub fn refusal<E: de::Error>(error: Error) -> E {
 }
 
 /// Where and how a document differs from the type that it was read as.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.to_error("the document"))]
 pub struct Mismatch {
     pub problem: Problem,
     /// The way to the key or value at fault. For a missing key, the way to its map.
@@ -48,7 +45,6 @@ pub struct Mismatch {
 #[derive(Debug)]
 pub enum Problem {
     UnknownKey { key: String, known: &'static [&'static str] },
-    UnknownChoice { choice: String, known: &'static [&'static str] },
     MissingKey(&'static str),
     WrongType { expected: String, hint: &'static str },
     Refused { message: String, hint: Option<String> },
@@ -60,10 +56,6 @@ impl Mismatch {
         match &self.problem {
             Problem::UnknownKey { key, known } => Error::input(format!("unknown key `{key}`"))
                 .hint(text::suggest(key, known.iter().copied())),
-            Problem::UnknownChoice { choice, known } => {
-                Error::input(format!("unknown choice `{choice}`"))
-                    .hint(text::suggest(choice, known.iter().copied()))
-            }
             Problem::MissingKey(key) => {
                 Error::input(format!("`{}` is missing", self.route.key(key).to_dotted()))
                     .hint("add it")
@@ -123,7 +115,8 @@ impl de::Error for Mismatch {
     }
 
     fn unknown_variant(choice: &str, known: &'static [&'static str]) -> Self {
-        Problem::UnknownChoice { choice: choice.to_owned(), known }.into()
+        let hint = Some(text::suggest(choice, known.iter().copied()));
+        Problem::Refused { message: format!("unknown choice `{choice}`"), hint }.into()
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
@@ -134,14 +127,6 @@ impl de::Error for Mismatch {
         Problem::MissingKey(key).into()
     }
 }
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_error("the document").fmt(f)
-    }
-}
-
-impl std::error::Error for Mismatch {}
 
 #[derive(Clone, Copy)]
 struct Reader<'n>(&'n Node);
@@ -181,14 +166,12 @@ impl<'n> de::Deserializer<'n> for Reader<'n> {
     /// Editors read YAML 1.2, in which `yes` and `on` are text.
     fn deserialize_bool<V: Visitor<'n>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         let text = self.scalar().unwrap_or_default();
+        let hint = "write `true` or `false`, in lower case and without quotes";
         match self.0.scalar_type() {
             Some(ScalarType::Bool(truth)) if text.eq_ignore_ascii_case(&truth.to_string()) => {
                 visitor.visit_bool(truth)
             }
-            _ => Err(wrong_type(
-                "true or false",
-                "write `true` or `false`, in lower case and without quotes",
-            )),
+            _ => Err(wrong_type("true or false", hint)),
         }
     }
 
@@ -352,7 +335,7 @@ mod tests {
             values: json!(["1.10", "no", "1", 1]),
             ..Chart::default()
         };
-        assert_eq!(read::<Chart>("chart.yaml", text).unwrap(), expected);
+        assert_eq!(read_built_in::<Chart>(text), expected);
     }
 
     #[test]
@@ -368,7 +351,8 @@ mod tests {
             ("needs:\n- version: []", "2:12", "`needs.0.version` has to be text", "single value"),
             ("needs:\n- ha: true", "2:3", "`needs.0.version` is missing", "add it"),
         ] {
-            let error = read::<Chart>("chart.yaml", text).unwrap_err();
+            let root = parse_document("chart.yaml", text).unwrap();
+            let error = deserialize::<Chart>(&root).unwrap_err().in_file("chart.yaml", text);
             let Some(Place::Source(location)) = error.place.as_deref() else { panic!("{text}") };
             assert_eq!(location.to_string(), format!("chart.yaml:{place}"), "{text}");
             assert_eq!(error.message, message);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Regrouping, Relocation};
@@ -19,21 +20,13 @@ impl Regrouping {
         let is_touched = |(path, content): &(&String, &Bytes)| {
             base.get(*path) != user.get(*path) && may_have_objects(path, content)
         };
-        let touched = base.par_iter().filter(is_touched);
-        let files: Vec<Generated> = touched
-            .filter_map(|(path, content)| {
-                Generated::read(path, content, moves.current_path(path), user)
-            })
+        let files: Vec<Generated> = (base.par_iter().filter(is_touched))
+            .filter_map(|(path, base)| Generated::read(path, base, moves.current_path(path), user))
             .collect();
 
         let is_wanted_too = |it: &Generated| {
             it.is_moved() && render.contains_key(it.path) && render.contains_key(&it.kept_at)
         };
-        let shared: HashSet<&str> = files
-            .iter()
-            .filter(|it| it.shares_its_new_file() || is_wanted_too(it))
-            .map(|it| it.path)
-            .collect();
         let mut relocations = Vec::new();
         let missing: Vec<_> =
             files.iter().flat_map(|file| file.missing().map(|id| (file.path, id))).collect();
@@ -48,12 +41,14 @@ impl Regrouping {
         let hosts: HashSet<String> = relocations.iter().map(|it| it.to.clone()).collect();
         for file in &files {
             let is_split_after_move = file.is_moved() && involved.contains(file.path);
-            if hosts.contains(&file.kept_at) || shared.contains(file.path) || is_split_after_move {
+            let is_shared = file.shares_its_new_file() || is_wanted_too(file);
+            if hosts.contains(&file.kept_at) || is_shared || is_split_after_move {
                 moves.remove(file.path);
                 relocations.extend(file.present());
             }
         }
-        Self::new(relocations)
+        let by_file = relocations.into_iter().into_group_map_by(|it| it.from.clone());
+        Self { relocations: by_file.into_iter().collect() }
     }
 }
 
@@ -178,10 +173,7 @@ impl<'t> ObjectSearch<'t> {
         let mut found: Vec<_> =
             missing.iter().filter_map(|(from, id)| self.locate(from, id)).collect();
         // An object that two missing ones lead to is neither of them.
-        let mut claims: HashMap<(String, ObjectId), usize> = HashMap::new();
-        for it in &found {
-            *claims.entry((it.to.clone(), it.kept.clone())).or_default() += 1;
-        }
+        let claims = found.iter().counts_by(|it| (it.to.clone(), it.kept.clone()));
         found.retain(|it| claims[&(it.to.clone(), it.kept.clone())] == 1);
         found
     }
@@ -196,9 +188,9 @@ impl<'t> ObjectSearch<'t> {
         };
         let is_near = |path: &str| tree::parent(path) == tree::parent(from);
         let rank = |it: &Candidate| (it.id == *id, is_near(it.path));
-        let candidates =
-            || self.by_name.get(&id.name).into_iter().flatten().filter(|it| it.id.may_be(id));
-        let Some(best) = candidates().max_by_key(|it| rank(it)) else {
+        let namesakes = self.by_name.get(&id.name).into_iter().flatten();
+        let best = namesakes.filter(|it| it.id.may_be(id)).max_set_by_key(|it| rank(it));
+        if best.is_empty() {
             // It may be in a file that does not parse. Taken for deleted, it would never get this
             // change, so the merge is sent to that file, and stops there.
             let names_it =
@@ -206,9 +198,8 @@ impl<'t> ObjectSearch<'t> {
             let (path, _) =
                 self.broken.iter().find(|(path, words)| is_near(path) && names_it(words))?;
             return Some(relocation(path, id, None));
-        };
-        let is_clear = candidates().filter(|it| rank(it) == rank(best)).count() == 1;
-        is_clear.then(|| relocation(best.path, &best.id, best.list))
+        }
+        best.into_iter().exactly_one().ok().map(|it| relocation(it.path, &it.id, it.list))
     }
 }
 

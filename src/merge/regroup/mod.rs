@@ -8,6 +8,8 @@ mod restore;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use itertools::Itertools;
+
 use super::conflict::{Conflict, Decision, Note};
 use super::merger::{Merged, merge};
 use super::objects::{self, ObjectFile, ObjectId, ObjectText};
@@ -34,12 +36,6 @@ struct Relocation {
 }
 
 impl Regrouping {
-    fn new(all: Vec<Relocation>) -> Self {
-        let mut relocations: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        all.into_iter().for_each(|it| relocations.entry(it.from.clone()).or_default().push(it));
-        Self { relocations }
-    }
-
     fn all(&self) -> impl Iterator<Item = &Relocation> {
         self.relocations.values().flatten()
     }
@@ -63,14 +59,14 @@ impl Regrouping {
         let mut texts: HashMap<(&str, ObjectId), String> = HashMap::new();
         let hosts = self.hosts();
         for host in &hosts {
-            for ObjectText { id, text, .. } in objects_in(user, host, ObjectFile::objects) {
+            for ObjectText { id, text, .. } in read_in(user, host, ObjectFile::objects) {
                 texts.extend(id.map(|id| ((*host, id), text)));
             }
         }
         let reassemble = |(path, relocations): (&String, &Vec<Relocation>)| {
             let stayed = match hosts.contains(path.as_str()) {
                 true => Vec::new(),
-                false => objects_in(user, path, ObjectFile::documents),
+                false => read_in(user, path, ObjectFile::documents),
             };
             let relocated =
                 relocations.iter().filter_map(|it| texts.get(&(&it.to, it.kept.clone())));
@@ -120,7 +116,7 @@ impl Regrouping {
             render.keys().filter(|path| has_lost_files && is_fresh(path)).collect();
         let mut files: BTreeMap<&String, Vec<ObjectText>> =
             (self.relocations.keys().chain(fresh.iter().copied()))
-                .map(|path| (path, objects_in(render, path, ObjectFile::documents)))
+                .map(|path| (path, read_in(render, path, ObjectFile::documents)))
                 .collect();
         let mut opened = BTreeSet::new();
         let mut take = |path: &String, position: &dyn Fn(&[ObjectText]) -> Option<usize>| {
@@ -131,7 +127,7 @@ impl Regrouping {
         };
         let mut taken = Vec::new();
         for Relocation { from, in_base, .. } in self.all() {
-            let was_alone = || objects_in(trees.base, from, ObjectFile::documents).len() == 1;
+            let was_alone = || read_in(trees.base, from, ObjectFile::documents).len() == 1;
             let same = |objects: &[ObjectText]| {
                 objects.iter().position(|it| it.id.as_ref() == Some(in_base))
             };
@@ -153,19 +149,13 @@ impl Regrouping {
 
     /// A render with each object that was taken from it in its host, and in its `List` there.
     fn with_hosts(&self, Taken { mut rest, taken }: Taken, user: &Tree) -> Tree {
-        let mut relocated: BTreeMap<&String, Vec<(&Relocation, Option<String>)>> = BTreeMap::new();
-        self.all()
-            .zip(taken)
-            .for_each(|object| relocated.entry(&object.0.to).or_default().push(object));
-        for (host, relocated) in relocated {
+        for (host, relocated) in self.all().zip(taken).into_group_map_by(|(it, _)| &it.to) {
             let within = |list: Option<usize>| {
                 let here = relocated.iter().filter(move |(relocation, _)| relocation.list == list);
                 here.filter_map(|(_, text)| text.as_deref())
             };
-            let manifest = user.get(host).and_then(|content| ObjectFile::read(content));
-            let lists = 0..manifest.map_or(0, |manifest| manifest.list_count());
-            let lists: Vec<String> =
-                lists.map(|list| objects::listed(within(Some(list)))).collect();
+            let lists = 0..read_in(user, host, ObjectFile::list_count);
+            let lists = lists.map(|list| objects::listed(within(Some(list)))).collect_vec();
             let own = rest.get(host).map(|it| String::from_utf8_lossy(it)).unwrap_or_default();
             let documents =
                 [&*own].into_iter().chain(within(None)).chain(lists.iter().map(|it| &**it));
@@ -183,11 +173,8 @@ struct Taken {
     taken: Vec<Option<String>>,
 }
 
-fn objects_in(
-    tree: &Tree,
-    path: &str,
-    read: fn(&ObjectFile) -> Vec<ObjectText>,
-) -> Vec<ObjectText> {
+/// What `read` gets from a file, or nothing if that is absent or no data.
+fn read_in<T: Default>(tree: &Tree, path: &str, read: fn(&ObjectFile) -> T) -> T {
     let manifest = tree.get(path).and_then(|content| ObjectFile::read(content));
     manifest.as_ref().map(read).unwrap_or_default()
 }
@@ -197,6 +184,5 @@ fn objects_in(
 fn successor(objects: &[ObjectText], old: &ObjectId, was_alone: bool) -> Option<usize> {
     let may_be_renamed = was_alone && objects.len() == 1;
     let fits = |id: &ObjectId| id.kind == old.kind && (id.name == old.name || may_be_renamed);
-    let mut fitting = (0..objects.len()).filter(|at| objects[*at].id.as_ref().is_some_and(fits));
-    fitting.next().filter(|_| fitting.next().is_none())
+    objects.iter().positions(|it| it.id.as_ref().is_some_and(fits)).exactly_one().ok()
 }

@@ -13,14 +13,13 @@ impl Regrouping {
     /// The objects of other generated files stay where they are, even in one of these.
     pub fn restore(&mut self, rendered: &Tree, user: &Tree) -> Result<Changes> {
         let mut leaving: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
-        for relocation in rendered.keys().filter_map(|path| self.relocations.remove(path)).flatten()
-        {
+        let restored = rendered.keys().filter_map(|path| self.relocations.remove(path));
+        for relocation in restored.flatten() {
             leaving.entry(relocation.to).or_default().insert(relocation.kept);
         }
         let mut staying: BTreeMap<String, HashSet<ObjectId>> = BTreeMap::new();
-        for object in
-            self.relocations.values_mut().flatten().filter(|it| rendered.contains_key(&it.to))
-        {
+        let others = self.relocations.values_mut().flatten();
+        for object in others.filter(|it| rendered.contains_key(&it.to)) {
             staying.entry(object.to.clone()).or_default().insert(object.kept.clone());
             // It is written as a document of its own, after the render.
             object.list = None;

@@ -1,5 +1,6 @@
 //! One edit, made to the text and to the data, and accepted only if the two then agree.
 
+use itertools::Itertools;
 use serde_json::Value as Data;
 
 use super::EditError;
@@ -35,7 +36,7 @@ impl Edit {
     }
 
     /// Makes the edit to a document's data. `None` if that has no such place.
-    pub fn change(&self, root: &mut Data) -> Option<()> {
+    fn change(&self, root: &mut Data) -> Option<()> {
         let steps = self.route.0.as_slice();
         match &self.action {
             Action::Replace(value) => *follow(root, steps)? = value.data(),
@@ -74,6 +75,13 @@ fn follow<'d>(root: &'d mut Data, steps: &[Step]) -> Option<&'d mut Data> {
 }
 
 impl Source {
+    /// The data that `edits` to one document have to give. `None` if one has no place there.
+    pub fn data_after(&self, document: usize, edits: &[&Edit]) -> Option<Vec<Data>> {
+        let mut data = self.data();
+        edits.iter().try_for_each(|edit| edit.change(data.get_mut(document)?))?;
+        Some(data)
+    }
+
     /// The text after `edit` to one of its documents.
     pub fn apply(&self, document: usize, edit: &Edit) -> Result<Self, EditError> {
         self.apply_below(document, edit, &[])
@@ -110,16 +118,14 @@ impl Source {
         edit: &Edit,
         rescued: &[&str],
     ) -> Result<Self, EditError> {
-        let mut intended = self.data();
-        let missing = || EditError::Missing(edit.route.clone());
-        edit.change(intended.get_mut(document).ok_or_else(missing)?).ok_or_else(missing)?;
+        let intended = self.data_after(document, &[edit]);
+        let intended = intended.ok_or_else(|| EditError::Missing(edit.route.clone()))?;
         if let Some(first) = self.expansion(document, edit) {
             return self.apply(document, &first)?.apply_below(document, edit, rescued);
         }
         self.splices(document, &[edit])
             .and_then(|splices| self.spliced(splices, rescued))
-            .and_then(|text| self.reread(text))
-            .filter(|edited| edited.data() == intended)
+            .and_then(|text| self.reread(text, &intended))
             .ok_or_else(|| EditError::NeedsRewrite(edit.route.clone()))
     }
 
@@ -158,8 +164,7 @@ impl Source {
             value if self.is_json => Indentation::of(self).flow(&value, Some("")) + "\n",
             value => value.to_yaml() + "\n",
         };
-        let documents: Vec<String> = self.documents.iter().map(write).collect();
-        self.reread(comments + &documents.join("---\n")).filter(|it| it.data() == self.data())
+        self.reread(comments + &self.documents.iter().map(write).join("---\n"), &self.data())
     }
 
     /// The edit that has to come first if the route leads through an alias or a `<<`.
@@ -207,10 +212,7 @@ fn first_with_alias(node: &Node, route: Route) -> Option<(Route, &Node)> {
     if has_alias(node) {
         return Some((route, node));
     }
-    let mut items = node.items().iter().enumerate();
-    (node
-        .entries()
-        .iter()
-        .find_map(|entry| first_with_alias(&entry.value, route.key(entry.name()))))
-    .or_else(|| items.find_map(|(index, item)| first_with_alias(item, route.index(index))))
+    let entries = node.entries().iter().map(|entry| (&entry.value, route.key(entry.name())));
+    let items = node.items().iter().enumerate().map(|(index, item)| (item, route.index(index)));
+    entries.chain(items).find_map(|(child, route)| first_with_alias(child, route))
 }

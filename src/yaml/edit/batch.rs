@@ -25,10 +25,8 @@ impl Source {
 
     /// `None` if the edits overlap, depend on one another, or lead through an alias.
     pub fn apply_at_once(&self, document: usize, edits: &[&Edit]) -> Option<Self> {
-        let mut intended = self.data();
-        edits.iter().try_for_each(|edit| edit.change(intended.get_mut(document)?))?;
-        let text = self.spliced(self.splices(document, edits)?, &[])?;
-        self.reread(text).filter(|edited| edited.data() == intended)
+        let intended = self.data_after(document, edits)?;
+        self.reread(self.spliced(self.splices(document, edits)?, &[])?, &intended)
     }
 
     /// What to replace for each of the edits, all measured in the text as it is.

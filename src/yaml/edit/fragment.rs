@@ -144,9 +144,8 @@ impl Scalar {
         let typed = source.slice(node.span.clone());
         let data = node.to_json();
         let spelling = match node.style {
-            _ if node.is_alias => None,
+            style if node.is_alias || style == Style::Tagged => None,
             Style::Literal | Style::Folded => unindented(source, node),
-            Style::Tagged => None,
             _ => Some(typed.to_owned()).filter(|typed| !typed.contains('\n')),
         };
         Self { spelling: spelling.unwrap_or_else(|| flow(&data)), data }

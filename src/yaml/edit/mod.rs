@@ -13,8 +13,6 @@ mod splice;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-
 pub use apply::{Action, END, Edit};
 pub use endings::{normalize, restore};
 pub use fragment::{Fragment, Piece};
@@ -22,38 +20,22 @@ pub use source::{Comments, Member, Source};
 
 use super::{Node, Route, Step};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum EditError {
+    #[error("invalid YAML: {0}")]
     Syntax(String),
+    #[error("the key `{0}` appears twice")]
     RepeatedKey(String),
-    /// The route leads nowhere, or through something that is not the map or list that it needs.
+    #[error("{} is missing, or is not the map or list that this needs", named(.0))]
     Missing(Route),
     /// The edit would change other values too, as one to an anchor does.
+    #[error("{} cannot be changed alone: write it without anchors, tags or `?` keys", named(.0))]
     NeedsRewrite(Route),
 }
 
-impl fmt::Display for EditError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |route: &Route| match route.0.as_slice() {
-            [] => "the document".to_owned(),
-            _ => format!("`{route}`"),
-        };
-        match self {
-            Self::Syntax(message) => write!(f, "invalid YAML: {message}"),
-            Self::RepeatedKey(key) => write!(f, "the key `{key}` appears twice"),
-            Self::Missing(route) => {
-                write!(f, "{} is missing, or is not the map or list that this needs", name(route))
-            }
-            Self::NeedsRewrite(route) => write!(
-                f,
-                "{} cannot be changed alone: write it without anchors, tags or `?` keys",
-                name(route)
-            ),
-        }
-    }
+fn named(route: &Route) -> String {
+    if route.0.is_empty() { "the document".to_owned() } else { format!("`{route}`") }
 }
-
-impl std::error::Error for EditError {}
 
 /// Replaces the value at `route`, or creates its key, and missing parents, at the end of its map.
 pub fn set(text: &str, document: usize, route: &Route, yaml: &str) -> Result<String, EditError> {

@@ -58,9 +58,10 @@ impl Source {
         }
     }
 
-    /// Reads an edited version of this text. JSON stays JSON.
-    pub fn reread(&self, text: String) -> Option<Self> {
-        if self.is_json { Self::read_as(text, true) } else { Self::read(text) }.ok()
+    /// Reads an edited version of this text, if it has the `intended` data. JSON stays JSON.
+    pub fn reread(&self, text: String, intended: &[Data]) -> Option<Self> {
+        let edited = if self.is_json { Self::read_as(text, true) } else { Self::read(text) };
+        edited.ok().filter(|edited| edited.data() == intended)
     }
 
     pub fn data(&self) -> Vec<Data> {
@@ -192,10 +193,8 @@ impl Source {
     fn lines_below(&self, line: usize, column: usize) -> usize {
         let is_deeper = |line: &str| line.len() - line.trim_start().len() > column;
         let lines = self.rest(line).split_inclusive('\n');
-        line + lines
-            .take_while(|it| self.is_comment(it) && is_deeper(it))
-            .map(str::len)
-            .sum::<usize>()
+        let comments = lines.take_while(|it| self.is_comment(it) && is_deeper(it));
+        line + comments.map(str::len).sum::<usize>()
     }
 
     /// The lines of a member, from the comments that touch it from above.
@@ -247,11 +246,8 @@ impl Source {
             let mut gap = self.slice(done..scalar.start);
             while let Some(start) = gap.find(if self.is_json { '/' } else { '#' }) {
                 gap = &gap[start..];
-                let end = if gap.starts_with("/*") {
-                    gap.find("*/").map(|at| at + 2)
-                } else {
-                    gap.find('\n')
-                };
+                let is_block = gap.starts_with("/*");
+                let end = if is_block { gap.find("*/").map(|at| at + 2) } else { gap.find('\n') };
                 let (comment, rest) = gap.split_at(end.unwrap_or(gap.len()));
                 comments.push(comment.trim_end());
                 gap = rest;
@@ -270,8 +266,7 @@ impl Source {
                 found.push(self.line_end(start)..end.max(self.line_end(start)))
             }
             Style::Block | Style::Flow => {
-                let entries = node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]);
-                entries.chain(node.items()).for_each(|child| self.collect_scalars(child, found));
+                node.children().for_each(|child| self.collect_scalars(child, found));
             }
             _ => found.push(start..end),
         }

@@ -41,9 +41,8 @@ impl<'s> Cursor<'s> {
     }
 
     pub fn replace(&self, value: &Fragment) -> Vec<Splice> {
-        let (source, span) = (self.source, self.node.span.clone());
-        let indentation = self.indentation;
-        let member = self.member();
+        let Self { source, indentation, .. } = self;
+        let (member, span) = (self.member(), self.node.span.clone());
         if self.is_in_flow() {
             let has_room = member.is_none_or(|member| source.starts_line(member.span.start));
             let margin = has_room.then(|| source.margin(span.start));
@@ -82,15 +81,12 @@ impl<'s> Cursor<'s> {
     /// Text in the quotes that the value here has.
     fn requoted(&self, value: &Fragment) -> Option<String> {
         let Fragment::Scalar(scalar) = value else { return None };
-        quote_like(
-            self.node.style,
-            scalar.data.as_str().filter(|it| !it.contains(char::is_control))?,
-        )
+        let text = scalar.data.as_str().filter(|it| !it.contains(char::is_control))?;
+        quote_like(self.node.style, text)
     }
 
     pub fn insert(&self, position: usize, piece: &Piece) -> Vec<Splice> {
-        let source = self.source;
-        let members = &self.members;
+        let Self { source, members, .. } = self;
         let Some(first) = members.first() else { return self.fill(piece) };
         let position = position.min(members.len());
         if self.node.style == Style::Flow {
@@ -196,8 +192,7 @@ impl<'s> Cursor<'s> {
 
     /// Puts the item that is at `order[position]` at each position.
     pub fn reorder(&self, order: &[usize]) -> Option<Vec<Splice>> {
-        let source = self.source;
-        let members = &self.members;
+        let Self { source, members, .. } = self;
         let by_line = self.node.style == Style::Block
             && members.iter().all(|member| source.starts_line(member.span.start));
         let range = |it: &Member| if by_line { source.own_lines(it) } else { it.span.clone() };
