@@ -60,12 +60,9 @@ impl Absent {
             }
             _ => true,
         });
-        (!files.is_empty()).then(|| {
-            format!(
-                "not written, since this adopted repository never had them: {}",
-                text::join_and(&files)
-            )
-        })
+        let list = text::join_and(&files);
+        (!files.is_empty())
+            .then(|| format!("not written, since this adopted repository never had them: {list}"))
     }
 
     /// Adds an environment's Application and project along with its first resource. Where the folder

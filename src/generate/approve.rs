@@ -1,12 +1,14 @@
-//! The reasons to stop. [`Review::approve`] is the only way to an [`Approved`] plan.
+//! The reasons to stop, and the writing of a plan that has none. [`Review::approve`] is the only way
+//! to an [`Approved`] plan.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::carry_out::Approved;
 use super::{Plan, Project, Review};
 use crate::error::{Error, Result};
 use crate::guard::{Cause, Hazard};
-use crate::{text, tree};
+use crate::repo::{Applied, CommitRequest, NewRepository, Workspace};
+use crate::{spec, text, tree};
 
 /// Nobody reads more hazards than this in a terminal.
 const MAX_LISTED: usize = 100;
@@ -33,11 +35,10 @@ impl<'p> Review<'p> {
 
     /// A dry run commits nothing, so what is uncommitted is only worth a warning there.
     pub fn warnings(&self) -> Vec<String> {
-        let files = Vec::from_iter(&self.uncommitted);
-        let uncommitted = (self.intent.is_dry_run && !files.is_empty()).then(|| {
+        let files = text::join_and(&Vec::from_iter(&self.uncommitted));
+        let uncommitted = (self.intent.is_dry_run && !self.uncommitted.is_empty()).then(|| {
             format!(
-                "a real run would stop, since its result depends on uncommitted work in {}",
-                text::join_and(&files)
+                "a real run would stop, since its result depends on uncommitted work in {files}"
             )
         });
         self.assessment.warnings.iter().cloned().chain(uncommitted).collect()
@@ -66,7 +67,7 @@ impl<'p> Review<'p> {
     }
 }
 
-pub(super) fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) -> Error {
+fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) -> Error {
     Error::decision("this commit would depend on your uncommitted work; nothing was written")
         .details(files)
         .hint("pass --no-commit and commit it all together, or first commit or undo these changes")
@@ -75,20 +76,13 @@ pub(super) fn depends_on_uncommitted(files: impl IntoIterator<Item = String>) ->
 fn stopped_by(hazards: &[Hazard]) -> Error {
     let gravest = hazards.iter().map(|hazard| hazard.cause).min().unwrap_or(Cause::Removal);
     let danger = match gravest {
-        Cause::Removal
-        | Cause::Relocation
-        | Cause::MovedFolder
-        | Cause::OldSource
-        | Cause::Recreation
-        | Cause::UnusedApi
-        | Cause::OtherBranch
-        | Cause::Unpruned => "this change could delete or strand what is in the cloud",
         Cause::Unpushed => "this push could delete or strand what is in the cloud",
         Cause::Volume => "this change would delete stored data",
         Cause::Duplicate => "this change would overwrite something that is running",
         Cause::LeftBehind => "Argo CD would stop deploying what you added",
         Cause::BrokenLink => "this change would break a symlink",
         Cause::Unsupported => "Crossplane 2 has removed what this repository still uses",
+        _ => "this change could delete or strand what is in the cloud",
     };
     let remedy = match gravest {
         Cause::Removal => {
@@ -132,12 +126,14 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
 impl Plan {
     /// Stops a first render that would overwrite files. `.gitignore` and `.gitattributes` are merged.
     pub fn check_collisions<'p>(&'p self, project: &Project) -> Result<()> {
-        let is_taken = |path: &&String| {
-            project.files.contains_key(*path)
-                && !matches!(path.as_str(), ".gitignore" | ".gitattributes")
+        let is_shared = |path: &str| {
+            matches!(path, ".gitignore" | ".gitattributes") || path.ends_with(".gitkeep")
         };
-        let taken =
-            self.rendered.files.keys().filter(is_taken).filter(|path| !path.ends_with(".gitkeep"));
+        let taken = self
+            .rendered
+            .files
+            .keys()
+            .filter(|it| project.files.contains_key(*it) && !is_shared(it));
         // Where a file stands in the place of a folder, that file is the one to move.
         let obstacle = |path: &'p str| {
             tree::folders_of(path).find(|up| project.files.contains_key(*up)).unwrap_or(path)
@@ -147,11 +143,82 @@ impl Plan {
         if collisions.is_empty() {
             return Ok(());
         }
-        Err(Error::decision(format!(
-            "{} would be overwritten; nothing was written",
-            text::count(collisions.len(), "file")
-        ))
-        .details(collisions.into_iter().map(str::to_owned))
-        .hint("move them away, choose another folder, or keep them with `planewright adopt`"))
+        let files = text::count(collisions.len(), "file");
+        Err(Error::decision(format!("{files} would be overwritten; nothing was written"))
+            .details(collisions.into_iter().map(str::to_owned))
+            .hint("move them away, choose another folder, or keep them with `planewright adopt`"))
+    }
+}
+
+/// A folder that is locked for writing. Only an [`Approved`] plan can change it.
+pub struct Checkout(Workspace);
+
+impl Checkout {
+    /// Takes the lock, and settles a change that an earlier run left unfinished.
+    pub fn open(dir: &Path) -> Result<Self> {
+        Workspace::open(dir).map(Self)
+    }
+
+    /// What `open` did about an unfinished change, if there was one.
+    pub fn recovered(&self) -> Option<String> {
+        self.0.recovered()
+    }
+}
+
+/// A plan that has passed its review, and may be written, committed and pushed as its intent says.
+pub struct Approved<'p> {
+    review: &'p Review<'p>,
+}
+
+impl Approved<'_> {
+    /// Writes the changes and, if that was the intent, commits them: all or nothing.
+    ///
+    /// `message` is the user's own, where they gave one.
+    pub fn write(
+        &self,
+        checkout: &Checkout,
+        subject: &str,
+        message: Option<&str>,
+    ) -> Result<Applied> {
+        let Review { plan, project, intent, head, .. } = self.review;
+        let Some(commit) = &intent.commit else {
+            return checkout.0.apply(&project.disk, &plan.changes, None);
+        };
+        let mut also = vec![spec::FILE_NAME.to_owned()];
+        if project.git.has_commits {
+            self.check_nothing_is_overwritten(checkout)?;
+        } else {
+            also.extend(project.files.keys().filter(|path| plan.is_own_template(path)).cloned());
+        }
+        let repo = &plan.spec.repo;
+        let request = CommitRequest {
+            message: self.review.message(subject, message),
+            parent: head.clone(),
+            also,
+            new_branch: commit.new_branch.clone(),
+            create: commit.may_create.then(|| NewRepository {
+                branch: repo.branch.to_string(),
+                origin: repo.url.to_string(),
+            }),
+        };
+        checkout.0.apply(&project.disk, &plan.changes, Some(&request))
+    }
+
+    /// Pushes `branch`, if that was the intent, and tells whether it was.
+    pub fn push(&self, checkout: &Checkout, branch: &str) -> Result<bool> {
+        if !self.review.intent.commit.as_ref().is_some_and(|commit| commit.push) {
+            return Ok(false);
+        }
+        // Without an answer from the remote, the guard has not seen all that this push changes.
+        self.review.unreachable_remote.clone().map_or(Ok(()), Err)?;
+        checkout.0.push(branch).map(|()| true)
+    }
+
+    /// Uncommitted work in a file that the plan rewrites would be lost, even if it changes no result.
+    fn check_nothing_is_overwritten(&self, checkout: &Checkout) -> Result<()> {
+        let plan = self.review.plan;
+        let touched = plan.changed_files().filter(|path| !plan.restored.contains(*path));
+        let overlap = checkout.0.uncommitted(touched)?;
+        if overlap.is_empty() { Ok(()) } else { Err(depends_on_uncommitted(overlap)) }
     }
 }

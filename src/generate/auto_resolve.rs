@@ -9,38 +9,32 @@ const HEALTH_CHECKS: &str = "resource.customizations";
 
 /// What to tell the user in place of asking, if their side of the conflict is to stay.
 pub fn keep_user(project: &Project, conflict: &Conflict) -> Option<String> {
-    let Conflict { file, reason, .. } = conflict;
+    let Conflict { file, reason, mine, new, .. } = conflict;
     let key = conflict.key.as_deref().unwrap_or_default();
-    match reason {
+    let (is_adopted, is_kustomization) = (project.is_adopted(), is_kustomization(file));
+    let is_unpruned = |side: &Option<String>| side.iter().any(|it| it.contains("Prune=false"));
+    Some(match reason {
         // `improve` offers what an adopted file never had. A kustomization needs its entries, though.
-        Reason::DeletedButChanged if project.is_adopted() && !is_kustomization(file) => {
-            Some(format!("{file} stays without {key}, though the new render changes it"))
+        Reason::DeletedButChanged if is_adopted && !is_kustomization => {
+            format!("{file} stays without {key}, though the new render changes it")
         }
-        Reason::BothChanged if project.is_adopted() && key.contains(HEALTH_CHECKS) => {
-            Some(format!(
-                "{file} keeps your own health checks at {key}, though the new render changes its own"
-            ))
-        }
-        Reason::BothChanged if is_kustomization(file) && is_query_of_replaced_url(conflict) => {
-            Some(format!(
-                "{file} keeps your own URL at {key}, though the new render changes the query of its own"
-            ))
-        }
-        Reason::BothAdded if key.contains("sync-options") && is_already_unpruned(conflict) => Some(
-            format!("{file} keeps your own sync options at {key}, which have Prune=false already"),
+        Reason::BothChanged if is_adopted && key.contains(HEALTH_CHECKS) => format!(
+            "{file} keeps your own health checks at {key}, though the new render changes its own"
         ),
-        _ => None,
-    }
+        Reason::BothChanged if is_kustomization && is_query_of_replaced_url(conflict) => format!(
+            "{file} keeps your own URL at {key}, though the new render changes the query of its own"
+        ),
+        Reason::BothAdded
+            if key.contains("sync-options") && is_unpruned(mine) && is_unpruned(new) =>
+        {
+            format!("{file} keeps your own sync options at {key}, which have Prune=false already")
+        }
+        _ => return None,
+    })
 }
 
 fn is_query_of_replaced_url(conflict: &Conflict) -> bool {
     let address = |url: &Option<String>| Some(url.as_ref()?.split('?').next()?.to_owned());
     let base = address(&conflict.base);
     base == address(&conflict.new) && base != address(&conflict.mine)
-}
-
-fn is_already_unpruned(conflict: &Conflict) -> bool {
-    [&conflict.mine, &conflict.new]
-        .into_iter()
-        .all(|it| it.as_ref().is_some_and(|it| it.contains("Prune=false")))
 }

@@ -1,7 +1,9 @@
 //! What to expect in the cluster once a change is pushed, of what it takes away or leaves unsynced.
 
-use super::{Effect, FileChange, Review, unprotected};
-use crate::guard::Leftover;
+use super::{Effect, FileChange, Review};
+use crate::guard::{self, Leftover};
+use crate::inventory::crossplane::API_GROUP;
+use crate::inventory::{Files, Inventory, Object};
 use crate::platform::{Layout, PartId, ProjectId};
 use crate::tree::{self, Tree};
 use crate::{text, yaml};
@@ -20,7 +22,7 @@ impl Review<'_> {
         // Of a commit, the review has seen for itself.
         notes.extend(self.unsynced_resources(files).filter(|_| self.intent.commit.is_none()));
         notes.extend(self.no_longer_ignored());
-        notes.extend(unprotected::notes(self));
+        notes.extend(unprotected(self));
         notes
     }
 
@@ -39,24 +41,18 @@ impl Review<'_> {
     }
 
     fn left_in_the_cluster(&self) -> Vec<String> {
-        let (mut notes, mut names) = (Vec::new(), Vec::new());
-        for leftover in self.assessment.leaving.iter().filter_map(|it| it.leftover.as_ref()) {
-            match leftover {
-                Leftover::Itself { kubectl_name } => names.push(kubectl_name.as_str()),
-                Leftover::ManagedObjects if notes.is_empty() => notes.push(
-                    "an Application without a finalizer is removed: what it manages stays in the cluster, no longer managed"
-                        .to_owned(),
-                ),
-                Leftover::ManagedObjects => {}
-            }
-        }
-        if !names.is_empty() {
-            notes.push(format!(
-                "Providers and XRDs stay in the cluster. Once no resource of their kinds is left there, run `kubectl delete {}`",
-                names.join(" ")
-            ));
-        }
-        notes
+        let leftovers = || self.assessment.leaving.iter().filter_map(|it| it.leftover.as_ref());
+        let of_applications = leftovers().any(|it| *it == Leftover::ManagedObjects).then(|| {
+            "an Application without a finalizer is removed: what it manages stays in the cluster, no longer managed".to_owned()
+        });
+        let names = Vec::from_iter(leftovers().filter_map(|leftover| match leftover {
+            Leftover::Itself { kubectl_name } => Some(kubectl_name.as_str()),
+            Leftover::ManagedObjects => None,
+        }));
+        let of_others = (!names.is_empty()).then(|| {
+            format!("Providers and XRDs stay in the cluster. Once no resource of their kinds is left there, run `kubectl delete {}`", names.join(" "))
+        });
+        of_applications.into_iter().chain(of_others).collect()
     }
 
     /// A resource is added to an environment whose Application the user has deleted, or never had.
@@ -89,9 +85,66 @@ impl Review<'_> {
         (self.project.files.keys())
             .filter(|file| tree::parent(file).is_empty() && !plan.absent.contains(".gitignore"))
             .filter(|file| ignores(&plan.base, file) && !ignores(&plan.rendered.files, file))
-            .map(|file| {
-                format!("Git no longer ignores {file}: delete it, so that it is never committed")
+            .map(|it| {
+                format!("Git no longer ignores {it}: delete it, so that it is never committed")
             })
             .collect()
     }
+}
+
+/// What turning `protect` on does not cover: a note for each such manifest and Composition.
+///
+/// It stops Argo CD from pruning, and gives new resources a policy. The manifests and Compositions
+/// that exist are the user's, and keep the policy that they have.
+fn unprotected(Review { plan, project, .. }: &Review) -> Vec<String> {
+    let layout = Layout::of(&plan.spec);
+    let was_pruned = |file: &str| {
+        let documents = plan.base.get(file).map(|it| yaml::documents_in(it)).unwrap_or_default();
+        let prune = documents.first().and_then(|it| it.at("spec.syncPolicy.automated.prune"));
+        prune.is_some_and(yaml::Node::is_true)
+    };
+    let protected = plan.spec.environments.iter().filter(|(_, environment)| environment.protect);
+    let places = protected.map(|(name, _)| layout.place(PartId::Infrastructure(name)));
+    let applications = Vec::from_iter(places.filter(|it| was_pruned(&it.file)).map(|it| it.name));
+    if applications.is_empty() {
+        return Vec::new();
+    }
+
+    let files = Files::parse(&project.files);
+    let inventory = Inventory::of(&files, &project.origin(&plan.spec));
+    let policy = match plan.spec.crossplane.is_namespaced() {
+        true => "managementPolicies: [Observe, Create, Update, LateInitialize]",
+        false => "deletionPolicy: Orphan",
+    };
+    let apps = inventory.apps.iter().filter(|app| applications.contains(&app.name));
+    let objects: Vec<&Object> =
+        apps.flat_map(|app| &app.objects).map(|managed| &managed.object).collect();
+    let resources =
+        objects.iter().filter(|it| it.is_managed_resource() && guard::deletes_in_cloud(it));
+    let of_resources = resources.map(|object| {
+        format!(
+            "`protect` does not cover {object} in {}: deleting its object still deletes it in the cloud; give it `{policy}`",
+            object.path()
+        )
+    });
+
+    // Developers also make composites with kubectl, so a Composition counts even with none in Git.
+    let compositions = inventory.of_kind(API_GROUP, "Composition");
+    let of_compositions = compositions.filter(|it| !it.sets_deletion_policy()).map(|composition| {
+        let is_composed = |object: &&&Object| {
+            let api = inventory.apis.defining(object.group, object.kind).first();
+            let kind = api.and_then(|api| api.definition.root.text_at("spec.names.kind"));
+            kind.is_some_and(|kind| composition.composite_type() == Some((object.group, kind)))
+        };
+        let composites: Vec<String> = objects.iter().filter(is_composed).map(|it| it.to_string()).collect();
+        let examples = match composites.is_empty() {
+            true => String::new(),
+            false => format!(", as for {}", text::join_and(&composites)),
+        };
+        format!(
+            "`protect` does not cover what {composition} composes{examples}: it sets no deletion policy; give each resource in {} one",
+            composition.path()
+        )
+    });
+    of_resources.chain(of_compositions).collect()
 }

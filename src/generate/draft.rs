@@ -1,14 +1,15 @@
 //! Makes a plan: the spec is rendered, and merged with the user's files.
 
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::absent::Absent;
 use super::overrides::OverrideCharts;
-use super::recipe::{Decisions, Recipe};
-use super::sides::{Locations, Sides};
-use super::{Plan, Project, auto_resolve, kustomizations, notices, placements, record};
+use super::record::{self, Record};
+use super::sides::Sides;
+use super::{Plan, Project, Request, auto_resolve, kustomizations, notices, placements};
 use crate::catalog::Catalog;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::merge::{self, Conflict, Decision, Merged};
 use crate::pins::{self, Manifests, Pins, Wanted};
 use crate::platform::Platform;
@@ -16,15 +17,52 @@ use crate::render;
 use crate::spec::{Spec, SpecFile};
 use crate::tree::{self, Changes, Tree};
 
-pub fn draft(
-    project: &Project,
-    recipe: Rc<Recipe>,
-    decide: &mut dyn FnMut(&Conflict) -> Decision,
-) -> Result<Plan> {
+/// What a plan was made from, so that it can be made again from other files.
+pub struct Recipe {
+    pub spec_file: SpecFile,
+    pub request: Request,
+    /// For an adoption: the render that is to become the base.
+    pub adopted_render: Option<Tree>,
+}
+
+/// By a conflict's file and key.
+pub type Decisions = HashMap<(String, Option<String>), Decision>;
+
+pub type Decide<'d> = &'d mut dyn FnMut(&Conflict) -> Decision;
+
+impl Recipe {
+    pub fn follow(self: Rc<Self>, project: &Project, decide: Decide) -> Result<Plan> {
+        let Some(render) = &self.adopted_render else { return draft(project, self, decide) };
+        let mut adopted = project.clone();
+        adopted.base.files = render.clone();
+        let is_namespaced = self.spec_file.parse()?.crossplane.is_namespaced();
+        adopted.record = Some(Record { is_namespaced, is_adopted: true, ..Record::default() });
+        let mut plan = draft(&adopted, self.clone(), decide)?;
+        check_is_untouched(&plan)?;
+        plan.changes = record::changes(project, &plan.spec, &plan.base, Some(&plan.absent));
+        plan.changes.extend(project.spec_change(&self.spec_file));
+        Ok(plan)
+    }
+}
+
+impl Plan {
+    /// The same plan for other files. A conflict that was marked takes the side `for_markers`.
+    pub(super) fn replay(&self, project: &Project, for_markers: Decision) -> Result<Self> {
+        self.recipe.clone().follow(project, &mut |Conflict { file, key, .. }| match self
+            .decisions
+            .get(&(file.clone(), key.clone()))
+        {
+            Some(Decision::Markers) => for_markers,
+            decision => decision.copied().unwrap_or(Decision::Undecided),
+        })
+    }
+}
+
+fn draft(project: &Project, recipe: Rc<Recipe>, decide: Decide) -> Result<Plan> {
     let (mut spec_file, request) = (recipe.spec_file.clone(), &recipe.request);
     let spec = spec_file.parse()?;
-    let found = Locations::find(&project.base.files, &project.files, &Tree::new());
-    let manifests = read_pins(project, &found, &request.edits);
+    let sides = Sides::new(project, &Tree::new());
+    let manifests = read_pins(project, &sides, &request.edits);
     let located = |error| spec_file.locate(error);
     let catalog = Catalog::with(&spec.catalogs, &project.files).map_err(located)?;
     let platform = Platform::new(&spec, &catalog).map_err(located)?;
@@ -41,27 +79,30 @@ pub fn draft(
     advice.extend(crate::platform::hosting::contradiction(&spec));
     advice.extend(judge_pitfalls(project, &spec_file, &spec)?);
 
-    let mut sides = Sides::new(project, &rendered.files, found);
+    let mut sides = sides.with_render(project, &rendered.files);
     sides.edit(request.edits.clone());
     sides.repin(&manifests, &pins);
     sides.keep_write_once(&rendered.write_once, project.changes_scope(&spec), spec.repo.prefix());
-    let restored = sides.restore(&request.restore, &rendered.files)?;
+    let restored = request.restore.iter().map(|path| sides.restore(path, &rendered.files));
+    let restored = BTreeSet::from_iter(restored.collect::<Result<Vec<_>>>()?.concat());
     let absent = Absent::find(project, &sides);
     let mut recalled =
         sides.recall(|path| request.is_addition || rendered.write_once.contains_key(path));
     advice.extend(absent.spare_gitignore(&sides, &mut recalled.base));
     let overrides = OverrideCharts::new(&sides);
-    let mut decisions = Decisions::default();
+    let mut decisions = Decisions::new();
     let Merged { mut changes, mut conflicts, mut notes } =
         sides.merge(&recalled.base, &mut |conflict| {
             if overrides.loses_nothing(conflict) {
                 return Decision::New;
             }
-            let Some(note) = auto_resolve::keep_user(project, conflict) else {
-                return decisions.record(conflict, decide(conflict));
-            };
-            advice.push(note);
-            Decision::Mine
+            if let Some(note) = auto_resolve::keep_user(project, conflict) {
+                advice.push(note);
+                return Decision::Mine;
+            }
+            let decision = decide(conflict);
+            decisions.insert((conflict.file.clone(), conflict.key.clone()), decision);
+            decision
         });
     notes.extend(recalled.notes);
     advice.extend(absent.reword(&mut notes));
@@ -109,9 +150,9 @@ pub fn draft(
 }
 
 /// The pins of the base and of the user's files, with the `edits` that are about to be made to those.
-fn read_pins(project: &Project, found: &Locations, edits: &Tree) -> Manifests {
-    let mut user = project.generated_files(&found.moves);
-    user.extend(tree::pick(&project.files, found.regrouping.hosts()));
+fn read_pins(project: &Project, sides: &Sides, edits: &Tree) -> Manifests {
+    let mut user = project.generated_files(&sides.moves);
+    user.extend(tree::pick(&project.files, sides.regrouping.hosts()));
     user.extend(edits.clone());
     Manifests::read(&project.base.files, &user)
 }
@@ -135,14 +176,10 @@ fn judge_pitfalls(project: &Project, spec_file: &SpecFile, spec: &Spec) -> Resul
 fn add_resources(files: &Tree, resources: &Tree, changes: &mut Changes) -> Vec<String> {
     let mut advice = Vec::new();
     for (path, content) in resources {
-        match files.get(path) {
-            None => {
-                changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
-            }
-            Some(own) if merge::same_content(own, content) => {}
-            Some(_) => {
-                advice.push(format!("{path} exists already and is yours, so it stays as it is"))
-            }
+        if !files.contains_key(path) {
+            changes.entry(path.clone()).or_insert_with(|| Some(content.clone()));
+        } else if !merge::same_content(&files[path], content) {
+            advice.push(format!("{path} exists already and is yours, so it stays as it is"));
         }
     }
     advice
@@ -161,4 +198,17 @@ fn follow_pins(spec_file: &mut SpecFile, pins: &Pins) -> Result<Vec<String>> {
         }
     }
     Ok(advice)
+}
+
+/// An adoption changes none of the user's files.
+fn check_is_untouched(plan: &Plan) -> Result<()> {
+    let changed = plan.changed_files().map(|path| format!("{path} would change"));
+    let conflicts = plan.conflicts.iter().map(|it| format!("{}: {}", it.file, it.reason));
+    let obstacles = Vec::from_iter(changed.chain(conflicts));
+    if obstacles.is_empty() {
+        return Ok(());
+    }
+    Err(Error::decision("these files cannot be taken over as they are; nothing was written")
+        .details(obstacles)
+        .hint("run `planewright check`, and correct what it finds in them"))
 }

@@ -13,30 +13,28 @@ pub struct Judge<'j> {
 }
 
 impl Judge<'_> {
-    fn step(&self, before: &Snapshot, after: &Snapshot) -> Result<Assessment> {
-        let before = RepoState { snapshot: before, origin: &self.origins.before };
-        let after = RepoState { snapshot: after, origin: &self.origins.after };
-        guard::assess(before, after, self.repository)
-    }
-
     /// Judges the step from the platform as a commit has it, in whichever folder it lay then.
     pub fn since(&self, history: &History, commit: &str, after: &Snapshot) -> Result<Assessment> {
-        let mut origins = self.origins.clone();
+        let mut origin = self.origins.before.clone();
         let mut before = history.read(commit, history.folder(), guard::can_matter)?;
         if before.files.is_empty()
             && let Some(folder) = earlier_folder(history, commit)?
         {
             before = history.read(commit, &folder, guard::can_matter)?;
-            origins.before.prefix = folder;
+            origin.prefix = folder;
         }
-        Judge { repository: self.repository.since(commit), origins }.step(&before, after)
+        let before = RepoState { snapshot: &before, origin: &origin };
+        let after = RepoState { snapshot: after, origin: &self.origins.after };
+        guard::assess(before, after, self.repository.since(commit))
     }
 
     pub fn change(&self, before: &Snapshot, changes: &Changes) -> Result<Assessment> {
         if before.files.is_empty() || changes.is_empty() {
             return Ok(Assessment::default());
         }
-        self.step(before, &before.changed(changes))
+        let after = RepoState { snapshot: &before.changed(changes), origin: &self.origins.after };
+        let before = RepoState { snapshot: before, origin: &self.origins.before };
+        guard::assess(before, after, self.repository)
     }
 }
 

@@ -24,15 +24,12 @@ pub fn update(
     changes: &mut Changes,
 ) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
-    for (path, manifests) in by_kustomization(files, changes) {
-        let Some(content) = tree::get_after(files, changes, path) else {
-            continue;
-        };
-        let rendered = render.get(&tree::join(tree::parent(path), KUSTOMIZATION_NAMES[0]));
-        let kustomization = Kustomization { folder: tree::parent(path), rendered, restored };
-        match kustomization.edited(content, &manifests) {
-            Ok(None) => {}
-            Ok(Some(edited)) => drop(changes.insert(path.to_owned(), Some(edited))),
+    for (path, ref manifests) in by_kustomization(files, changes) {
+        let Some(content) = tree::get_after(files, changes, path) else { continue };
+        let folder = tree::parent(path);
+        let rendered = render.get(&tree::join(folder, KUSTOMIZATION_NAMES[0]));
+        match (Kustomization { folder, rendered, restored, manifests }).edited(content) {
+            Ok(edited) => changes.extend(edited.map(|edited| (path.to_owned(), Some(edited)))),
             Err(cause) => conflicts.push(Conflict {
                 new: Some(format!("{}: {cause}", manifests.describe())),
                 ..Conflict::at(path, Some(RESOURCES.to_owned()), Reason::EditFailed)
@@ -66,20 +63,16 @@ fn by_kustomization<'f>(files: &'f Tree, changes: &Changes) -> BTreeMap<&'f str,
         KUSTOMIZATION_NAMES.iter().find_map(|name| files.get_key_value(&tree::join(folder, name)))
     };
     let mut all: BTreeMap<&str, ChangedManifests> = BTreeMap::new();
-    for (path, content) in
-        changes.iter().filter(|(path, _)| tree::is_yaml(path) && !is_kustomization(path))
-    {
+    let is_manifest = |path: &str| tree::is_yaml(path) && !is_kustomization(path);
+    for (path, content) in changes.iter().filter(|(path, _)| is_manifest(path)) {
         let above = tree::folders_of(path).chain([""]).filter_map(kustomization_in);
         for (distance, (kustomization, _)) in above.enumerate() {
             let manifests = all.entry(kustomization).or_default();
-            match content {
-                None => drop(manifests.removed.insert(path.clone())),
-                Some(content)
-                    if distance == 0 && !files.contains_key(path) && has_kind(content) =>
-                {
-                    manifests.added.insert(path.clone());
-                }
-                Some(_) => {}
+            let is_new_here = distance == 0 && !files.contains_key(path);
+            if content.is_none() {
+                manifests.removed.insert(path.clone());
+            } else if is_new_here && content.as_deref().is_some_and(has_kind) {
+                manifests.added.insert(path.clone());
             }
         }
     }
@@ -95,6 +88,7 @@ struct Kustomization<'k> {
     /// Its render, if it is generated.
     rendered: Option<&'k Bytes>,
     restored: &'k BTreeSet<String>,
+    manifests: &'k ChangedManifests,
 }
 
 /// A file that a kustomization names.
@@ -107,32 +101,28 @@ struct ListedFile<'n> {
 
 impl Kustomization<'_> {
     /// Its new content, if it needs any.
-    fn edited(
-        &self,
-        content: &[u8],
-        manifests: &ChangedManifests,
-    ) -> Result<Option<Bytes>, EditError> {
+    fn edited(&self, content: &[u8]) -> Result<Option<Bytes>, EditError> {
         let saved = &*text::editable(content);
         // In a generated kustomization the merge lists new files, but not restored ones.
-        let mut added = Vec::from_iter(&manifests.added);
+        let mut added = Vec::from_iter(&self.manifests.added);
         added.retain(|path| self.rendered.is_none() || self.restored.contains(*path));
         let may_list = |path: &str| saved.contains(tree::file_name(tree::parent(path)));
         let is_concerned =
             added.iter().any(|path| tree::parent(path) == self.folder || may_list(path))
-                || manifests.removed.iter().any(|path| saved.contains(tree::file_name(path)));
+                || self.manifests.removed.iter().any(|path| saved.contains(tree::file_name(path)));
         if !is_concerned {
             return Ok(None);
         }
         let source = Source::read(edit::normalize(saved))?;
         let listings = self.listings(&source.documents);
-        let stale = listings.iter().rev().filter(|it| manifests.removed.contains(&it.path));
+        let stale = listings.iter().rev().filter(|it| self.manifests.removed.contains(&it.path));
         let removals =
             stale.map(|it| Edit::new(Route::dotted(it.list).index(it.index), Action::Remove));
         let mut edited = source.apply_all(0, &Vec::from_iter(removals))?;
 
         let listed: BTreeSet<&String> = listings.iter().map(|it| &it.path).collect();
-        let unlisted = added.into_iter().filter(|path| !listed.contains(path));
-        for (list, items) in self.new_items(unlisted, &listings) {
+        added.retain(|path| !listed.contains(path));
+        for (list, items) in self.new_items(&added, &listings) {
             edited = with_items(&edited, list, items)?;
         }
         Ok((edited.text != source.text).then(|| text::saved_like(content, &edited.text)))
@@ -150,20 +140,15 @@ impl Kustomization<'_> {
     }
 
     /// The items that name these files, by their list.
-    fn new_items<'p>(
-        &self,
-        paths: impl Iterator<Item = &'p String>,
-        listings: &[ListedFile],
-    ) -> BTreeMap<&'static str, Vec<Fragment>> {
+    fn new_items(&self, paths: &[&String], listed: &[ListedFile]) -> BTreeMap<&str, Vec<Fragment>> {
         let rendered = self.rendered.map(|content| yaml::documents_in(content));
         let rendered = rendered.as_deref().map(|documents| self.listings(documents));
         // A file in a subfolder is added only if other files of that folder are listed already.
-        let resources =
-            listings.iter().filter(|it| it.list == RESOURCES && tree::is_yaml(&it.path));
+        let resources = listed.iter().filter(|it| it.list == RESOURCES && tree::is_yaml(&it.path));
         let folders: BTreeSet<&str> =
             resources.map(|it| tree::parent(&it.path)).chain([self.folder]).collect();
         let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for path in paths {
+        for &path in paths {
             if let Some(rendered) = &rendered {
                 for listing in rendered.iter().filter(|it| it.path == *path) {
                     items.entry(listing.list).or_default().push(Fragment::of_node(listing.item));

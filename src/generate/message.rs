@@ -1,7 +1,6 @@
 //! What a plan changes, in words: for the terminal and for the commit.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use serde::Serialize;
 
@@ -86,12 +85,8 @@ impl Review<'_> {
     pub(super) fn message(&self, subject: &str, own: Option<&str>) -> String {
         let mut message = own.map_or_else(|| self.description(subject), |own| format!("{own}\n"));
         let allowed: BTreeSet<_> = self.assessment.hazards.iter().map(|it| &it.object).collect();
-        if !allowed.is_empty() {
-            message.push('\n');
-        }
-        for object in allowed {
-            let _ = writeln!(message, "{ALLOW_DELETE_TRAILER}: {object}");
-        }
+        message.extend((!allowed.is_empty()).then_some('\n'));
+        message.extend(allowed.iter().map(|object| format!("{ALLOW_DELETE_TRAILER}: {object}\n")));
         message
     }
 
@@ -116,7 +111,7 @@ impl Review<'_> {
         let mut message = format!("{subject}\n");
         for (title, lines) in sections.into_iter().filter(|(_, lines)| !lines.is_empty()) {
             let lines = text::capped(lines, MAX_LISTED, "").join("\n- ");
-            let _ = writeln!(message, "\n{title}:\n- {lines}");
+            message += &format!("\n{title}:\n- {lines}\n");
         }
         crate::credential::mask(&message).into_owned()
     }
@@ -125,11 +120,8 @@ impl Review<'_> {
 /// A file's name, or its whole path where many have that name.
 fn short_name(path: &str) -> &str {
     let name = tree::file_name(path);
-    if name.contains('-') && !name.starts_with("values") {
-        name.trim_end_matches(".yaml")
-    } else {
-        path
-    }
+    let is_telling = name.contains('-') && !name.starts_with("values");
+    if is_telling { name.trim_end_matches(".yaml") } else { path }
 }
 
 /// Names as many of `parts` as fit into a subject, but no more than five, and counts the rest.

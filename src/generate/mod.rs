@@ -10,41 +10,35 @@
 mod absent;
 mod approve;
 mod auto_resolve;
-mod carry_out;
 mod consequences;
 mod draft;
 mod fit;
 mod judge;
 mod kustomizations;
-mod leak;
 mod message;
-mod new_errors;
 mod notices;
 mod overrides;
 mod parent;
 mod placements;
 mod priors;
 mod project;
-mod recipe;
 mod record;
 mod review;
 mod sides;
 #[cfg(test)]
 #[path = "../../tests/tables/run.rs"]
 mod tables;
-mod unprotected;
 mod unpushed;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-pub use approve::Refusal;
-pub use carry_out::Checkout;
+pub use approve::{Checkout, Refusal};
 pub use message::{Effect, FileChange};
 pub use project::Project;
 pub use review::{CommitIntent, Intent, Review};
 
-use recipe::{Decisions, Recipe};
+use draft::{Decide, Decisions, Recipe};
 
 use crate::error::Result;
 use crate::merge::{Conflict, Decision, Moves, Note, Regrouping};
@@ -94,7 +88,7 @@ pub fn plan(
     project: &Project,
     spec_file: SpecFile,
     request: Request,
-    decide: &mut dyn FnMut(&Conflict) -> Decision,
+    decide: Decide,
 ) -> Result<Plan> {
     Rc::new(Recipe { spec_file, request, adopted_render: None }).follow(project, decide)
 }
@@ -117,13 +111,15 @@ impl Plan {
         visible.map(|(path, content)| (path.as_str(), content.as_deref()))
     }
 
+    /// The paths of those, but for the spec.
+    fn changed_files(&self) -> impl Iterator<Item = &str> {
+        self.visible_changes().map(|(path, _)| path).filter(|path| *path != spec::FILE_NAME)
+    }
+
     /// Whether it changes, or cannot agree on, a file that Argo CD or Renovate reads.
     pub fn has_drift(&self) -> bool {
-        let changed = self.visible_changes().map(|(path, _)| path);
-        let mut paths = changed.chain(self.conflicts.iter().map(|conflict| conflict.file.as_str()));
-        let is_read = |path: &str| {
-            [".yaml", ".yml", ".json", ".jsonnet", ".tpl"].iter().any(|it| path.ends_with(it))
-        };
-        paths.any(|path| path != spec::FILE_NAME && is_read(path))
+        let mut paths = self.changed_files().chain(self.conflicts.iter().map(|it| &*it.file));
+        let endings = [".yaml", ".yml", ".json", ".jsonnet", ".tpl"];
+        paths.any(|path| path != spec::FILE_NAME && endings.iter().any(|it| path.ends_with(it)))
     }
 }

@@ -102,18 +102,12 @@ impl<'s> OverrideCharts<'s> {
     }
 }
 
-/// The override's `chart_file` at `path`, with the user's edits of its app's dependency but for the version.
-fn with_edits_of(
-    app: Option<AppChart>,
-    path: &str,
-    chart_file: &Bytes,
-) -> Result<Bytes, EditError> {
-    let Some(app) = app else { return Ok(chart_file.clone()) };
-    let (chart, base, user) = (read(chart_file)?, read(app.generated)?, read(app.user)?);
-    let Some(generated) = dependencies(&base).first() else { return Ok(chart_file.clone()) };
-    let Some(edited) = counterpart(generated, dependencies(&user)) else {
-        return Ok(chart_file.clone());
-    };
+/// The override's chart `file` at `path`, with the user's edits of its app's dependency but for the version.
+fn with_edits_of(app: Option<AppChart>, path: &str, file: &Bytes) -> Result<Bytes, EditError> {
+    let Some(app) = app else { return Ok(file.clone()) };
+    let (chart, base, user) = (read(file)?, read(app.generated)?, read(app.user)?);
+    let Some(generated) = dependencies(&base).first() else { return Ok(file.clone()) };
+    let Some(edited) = counterpart(generated, dependencies(&user)) else { return Ok(file.clone()) };
 
     let route = Route::dotted("dependencies").index(0);
     let mut edits = Vec::new();
@@ -125,9 +119,8 @@ fn with_edits_of(
             Some(old) if piece.name() == "version" || old.text() == member.value.text() => {}
             Some(_) => {
                 let local = member.value.text().and_then(|url| relinked(url, app.path, path));
-                let value = local.map_or(Fragment::of(&user, member.value), |url| {
-                    Fragment::of_data(&url.into())
-                });
+                let local = local.map(|url| Fragment::of_data(&url.into()));
+                let value = local.unwrap_or_else(|| Fragment::of(&user, member.value));
                 edits.push(Edit::new(key, Action::Replace(value)));
             }
         }

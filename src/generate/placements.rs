@@ -21,7 +21,7 @@ pub fn drop_stale(
     let saved = project.spec_file().and_then(|file| file.parse()).ok();
     let before = saved.as_ref().and_then(|spec| Platform::new(spec, platform.catalog).ok());
     let unknown_before = before.as_ref().map(Platform::unknown_parts).unwrap_or_default();
-    let was_unchecked = project.record.as_ref().is_some_and(|record| !record.has_checked_layout);
+    let was_unchecked = project.record.as_ref().is_some_and(|record| record.has_unchecked_layout);
     let mut notes = Vec::new();
     for UnknownPart { key, error } in &unknown {
         let is_saved = before.as_ref().is_some_and(|before| before.spec.layout.contains_key(*key));

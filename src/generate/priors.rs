@@ -22,30 +22,27 @@ impl Sides {
     ///
     /// `is_wanted` says whether a file that the user once deleted is asked for again.
     pub fn recall(&self, is_wanted: impl Fn(&str) -> bool) -> Recalled {
-        let mut recalled = Recalled { base: self.base.clone(), notes: Vec::new() };
+        let (mut recalled, mut notes) = (self.base.clone(), Vec::new());
         let users = LazyCell::new(|| self.users_versions());
-        for (path, prior) in self.priors.iter().filter(|(path, _)| self.is_changed_by_render(path))
-        {
+        for (path, prior) in self.priors.iter().filter(|(it, _)| self.is_changed_by_render(it)) {
             let (file, rendered) = (path.clone(), self.rendered.get(path));
             let base = match (prior, users.get(path), rendered) {
-                (Prior::Text(_), Some(user), _) => {
-                    self.recall_text(path, user, &mut recalled.notes)
-                }
+                (Prior::Text(_), Some(user), _) => self.recall_text(path, user, &mut notes),
                 // Against an empty base, all of the file is the user's edit.
                 (Prior::Created, Some(_), None) => Some(Bytes::default()),
                 (Prior::Deleted, None, Some(_)) if is_wanted(path) => {
-                    recalled.notes.push(Note::CameBack { file });
+                    notes.push(Note::CameBack { file });
                     None
                 }
                 (Prior::Deleted, None, Some(rendered)) => {
-                    recalled.notes.push(Note::StaysDeleted { file });
+                    notes.push(Note::StaysDeleted { file });
                     Some(rendered.clone())
                 }
                 _ => None,
             };
-            recalled.base.extend(base.map(|base| (path.clone(), base)));
+            recalled.extend(base.map(|base| (path.clone(), base)));
         }
-        recalled
+        Recalled { base: recalled, notes }
     }
 
     fn recall_text(&self, path: &str, user: &[u8], notes: &mut Vec<Note>) -> Option<Bytes> {

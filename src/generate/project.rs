@@ -31,7 +31,6 @@ pub struct Project {
 }
 
 /// How Applications spell the platform's folder before a change, and after it.
-#[derive(Clone)]
 pub struct Origins {
     pub before: Origin,
     pub after: Origin,
@@ -85,11 +84,8 @@ impl Project {
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
-        Snapshot {
-            files: self.files.clone(),
-            links: self.links.clone(),
-            unread: self.unread.clone(),
-        }
+        let Self { files, links, unread, .. } = self;
+        Snapshot { files: files.clone(), links: links.clone(), unread: unread.clone() }
     }
 
     pub fn spec_file(&self) -> Result<SpecFile> {
@@ -160,9 +156,7 @@ impl Project {
 
     /// A warning if the folder is not where the Applications say that it is.
     pub(super) fn wrong_folder_warning(&self, spec: &Spec) -> Option<String> {
-        let place = |prefix: &str| {
-            if prefix.is_empty() { "at the top".to_owned() } else { format!("in {prefix}") }
-        };
+        let place = |it: &str| if it.is_empty() { "at the top".into() } else { format!("in {it}") };
         (self.git.is_repository && self.git.prefix != spec.repo.prefix()).then(|| {
             let (actual, stated) = (place(&self.git.prefix), place(spec.repo.prefix()));
             format!("the platform lies {actual} of its Git repository, but repo.path says {stated}")

@@ -12,8 +12,9 @@ use crate::error::{Error, Result};
 use crate::merge::{same_but_for_format, same_content};
 use crate::repo::base;
 use crate::spec::Spec;
+use crate::text;
 use crate::tree::{self, Bytes, Changes, Tree};
-use crate::{text, yaml};
+use crate::yaml::{self, Node};
 
 pub const STATE: &str = ".planewright/state.yaml";
 const SCHEMA: &str = ".planewright/schema.json";
@@ -21,15 +22,15 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const CHECKS_LAYOUT_SINCE: Series = (0, 2);
 
 /// What the last render knew, beyond its files.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Record {
     pub is_namespaced: bool,
     /// Whether the files were written by hand before there was a render.
     pub is_adopted: bool,
     /// The generated files that it has not had since then, where that was recorded.
     pub absent: Option<BTreeSet<String>>,
-    /// Whether its writer refused a key of `layout` that names no part.
-    pub has_checked_layout: bool,
+    /// Whether its writer let a key of `layout` pass that names no part.
+    pub has_unchecked_layout: bool,
 }
 
 impl Record {
@@ -37,28 +38,23 @@ impl Record {
     pub fn read(tree: &Tree) -> Result<Option<Self>> {
         let Some(content) = tree.get(STATE) else { return Ok(None) };
         let documents = yaml::parse_file(STATE, &text::decode(STATE, content)?)?;
-        let field = |key| documents.first().and_then(|state| state.text_at(key));
-        if let Some(writer) =
-            field("writtenBy").filter(|it| Version::new(*it).is_above(&Version::new(VERSION)))
-        {
-            return Err(Error::input(format!(
-                "planewright {writer} last wrote this repository, and this is {VERSION}"
-            ))
-            .hint(format!(
+        let Some(state) = documents.first() else { return Ok(None) };
+        let writer = state.text_at("writtenBy").map(Version::new);
+        if let Some(writer) = writer.as_ref().filter(|it| it.is_above(&Version::new(VERSION))) {
+            let message =
+                format!("planewright {writer} last wrote this repository, and this is {VERSION}");
+            let hint = format!(
                 "install planewright {writer} or newer: an older one would undo its changes"
-            )));
+            );
+            return Err(Error::input(message).hint(hint));
         }
-        let is_adopted = field("adopted") == Some("true");
-        let absent = documents.first().and_then(|state| state.get("absent"));
-        let absent = absent
-            .map(|list| list.items().iter().filter_map(|it| Some(it.text()?.into())).collect());
-        let has_checked_layout =
-            field("writtenBy").is_some_and(|it| Version::new(it).series() >= CHECKS_LAYOUT_SINCE);
-        Ok(field("scope").map(|it| Self {
-            is_namespaced: it != "cluster",
-            is_adopted,
-            absent,
-            has_checked_layout,
+        let paths =
+            |list: &Node| list.items().iter().filter_map(Node::text).map(Into::into).collect();
+        Ok(state.text_at("scope").map(|scope| Self {
+            is_namespaced: scope != "cluster",
+            is_adopted: state.text_at("adopted") == Some("true"),
+            absent: state.get("absent").map(paths),
+            has_unchecked_layout: writer.is_none_or(|it| it.series() < CHECKS_LAYOUT_SINCE),
         }))
     }
 }

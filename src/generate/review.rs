@@ -3,17 +3,20 @@
 //! A plan is made from the work tree, but a commit is HEAD plus the plan's files, and a push carries
 //! every commit that the remote lacks. Each of the three is judged, as far as the change goes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::judge::Judge;
 use super::parent::Parent;
-use super::{Plan, Project, fit, leak, new_errors};
-use crate::check::Finding;
+use super::{Plan, Project, fit};
+use crate::check::{self, Context, Finding, Severity};
+use crate::credential;
 use crate::error::{Error, Result};
 use crate::guard::{self, Assessment, Hazard, Repository};
 use crate::merge::Decision;
 use crate::pins::{CROSSPLANE, Pin};
 use crate::repo::{History, Snapshot};
+use crate::spec::FILE_NAME as SPEC;
+use crate::tree::{self, Tree};
 
 /// How far a change is to go, and what the user has allowed.
 #[derive(Clone, Default)]
@@ -58,15 +61,11 @@ pub struct Review<'p> {
 impl Plan {
     pub fn review<'p>(&'p self, project: &'p Project, mut intent: Intent) -> Result<Review<'p>> {
         let history = History::of(&project.dir)?;
-        let can_commit = |commit: &CommitIntent| {
-            // Without a repository, the commit itself says what is wrong with a new branch or a push.
-            self.conflicts.is_empty()
-                && (history.is_some()
-                    || commit.may_create
-                    || commit.new_branch.is_some()
-                    || commit.push)
-        };
-        intent.commit = intent.commit.filter(can_commit);
+        // Without a repository, the commit itself says what is wrong with a new branch or a push.
+        let needs_git = |it: &CommitIntent| it.may_create || it.new_branch.is_some() || it.push;
+        intent
+            .commit
+            .take_if(|it| !self.conflicts.is_empty() || history.is_none() && !needs_git(it));
         let new_branch = intent.commit.as_ref().and_then(|commit| commit.new_branch.clone());
         let branch = new_branch.as_deref().or(project.git.branch.as_deref());
         let repository = Repository::new(history.as_ref(), branch, &self.spec.repo.branch);
@@ -79,16 +78,17 @@ impl Plan {
         let mut review = Review {
             plan: self,
             project,
-            assessment: self.assess_work_tree(project, &work_tree, &judge)?,
+            assessment: Assessment::default(),
             blockers: self.blockers(&work_tree),
             head: history.as_ref().and_then(History::head).map(str::to_owned),
             intent,
             uncommitted: BTreeSet::new(),
             new_errors: Vec::new(),
             obstacle: None,
-            leak: leak::find(self, project, history.as_ref())?,
+            leak: find_leak(self, project, history.as_ref())?,
             unreachable_remote: None,
         };
+        review.assessment = review.assess_work_tree(&work_tree, &judge)?;
         if review.intent.commit.is_none() {
             if self.conflicts.is_empty() {
                 review.warn_of_unpushed(&work_tree, &judge)?;
@@ -108,24 +108,6 @@ impl Plan {
         Ok(review)
     }
 
-    /// A file with conflict markers cannot be read, so each side is judged in its place.
-    fn assess_work_tree(
-        &self,
-        project: &Project,
-        before: &Snapshot,
-        judge: &Judge,
-    ) -> Result<Assessment> {
-        if !self.decisions.has_markers() {
-            return judge.change(before, &self.changes);
-        }
-        let with = |side| judge.change(before, &self.replay(project, side)?.changes);
-        let (mut mine, new) = (with(Decision::Mine)?, with(Decision::New)?);
-        let only_new = new.hazards.iter().filter(|it| !mine.endangers(it));
-        let warnings = Vec::from_iter(only_new.map(|it| format!("if you take the new side, {it}")));
-        mine.warn(warnings.into_iter().chain(new.warnings));
-        Ok(mine)
-    }
-
     fn blockers(&self, before: &Snapshot) -> Vec<Hazard> {
         let reaches_2 = |pin: &Pin| pin.was_below(2) && pin.version.major() >= 2;
         match self.pins.get(CROSSPLANE).is_some_and(reaches_2) {
@@ -136,6 +118,20 @@ impl Plan {
 }
 
 impl Review<'_> {
+    /// A file with conflict markers cannot be read, so each side is judged in its place.
+    fn assess_work_tree(&self, before: &Snapshot, judge: &Judge) -> Result<Assessment> {
+        let plan = self.plan;
+        if !plan.decisions.values().any(|it| *it == Decision::Markers) {
+            return judge.change(before, &plan.changes);
+        }
+        let with = |side| judge.change(before, &plan.replay(self.project, side)?.changes);
+        let (mut mine, new) = (with(Decision::Mine)?, with(Decision::New)?);
+        let only_new = new.hazards.iter().filter(|it| !mine.endangers(it));
+        let warnings = Vec::from_iter(only_new.map(|it| format!("if you take the new side, {it}")));
+        mine.warn(warnings.into_iter().chain(new.warnings));
+        Ok(mine)
+    }
+
     /// Judges the commit itself. A problem that only the commit has, and the work tree has not, is
     /// blamed on uncommitted files.
     fn judge_commit(&mut self, parent: &Parent, judge: &Judge) -> Result<()> {
@@ -144,7 +140,7 @@ impl Review<'_> {
             return Ok(());
         }
         self.uncommitted = parent.files_that_change_the_result(plan);
-        self.new_errors = new_errors::find(project, plan, &parent.files);
+        self.new_errors = new_errors(project, plan, &parent.files);
         let fit = fit::judge(project, plan, &parent.files, &self.assessment.hazards);
         self.obstacle = fit.obstacle;
         self.assessment.warn(fit.warning);
@@ -157,7 +153,7 @@ impl Review<'_> {
         let hazards = of_commit.hazards.iter().filter(|it| !self.assessment.endangers(it));
         let unexpected = hazards.chain(blockers.iter().filter(|it| !self.blockers.contains(it)));
         let mut files: Vec<&str> = unexpected.map(|it| it.file.as_str()).collect();
-        let work_tree_passes = || new_errors::find(project, plan, &project.disk).is_empty();
+        let work_tree_passes = || new_errors(project, plan, &project.disk).is_empty();
         if !self.new_errors.is_empty() && work_tree_passes() {
             files.extend(self.new_errors.iter().map(|it| it.location.file.as_str()));
         }
@@ -172,4 +168,54 @@ impl Review<'_> {
         }
         Ok(())
     }
+}
+
+/// The refusal of a credential that the plan or the spec would bring into Git. One that is committed
+/// already does not count, but one that is only in the work tree does.
+fn find_leak(plan: &Plan, project: &Project, history: Option<&History>) -> Result<Option<Error>> {
+    let mut written = project.spec_on_disk();
+    written.extend(plan.changes.clone());
+    let spec = written[SPEC].clone().unwrap_or_default();
+    let leak = |known: &Tree| credential::refuse_changes(known, &written, &spec).err();
+    if plan.changes.is_empty() || leak(&Tree::new()).is_none() {
+        return Ok(None);
+    }
+    Ok(match history.filter(|history| history.head().is_some()) {
+        Some(history) => leak(&history.committed(&project.disk)?.files),
+        // Without a commit, the files that are rewritten are all there is to go by.
+        None => leak(&tree::pick(&project.files, written.keys())),
+    })
+}
+
+/// The errors of `check` that come with committing the plan, and the spec on disk, on top of `parent`.
+fn new_errors(project: &Project, plan: &Plan, parent: &Tree) -> Vec<Finding> {
+    // An adoption changes no manifest, and has to work on a repository as it is.
+    if plan.recipe.adopted_render.is_some() {
+        return Vec::new();
+    }
+    // A first spec tells `check` the repository's URL, and so shows it errors that were there before.
+    let urls = [plan.spec.repo.url.to_string()];
+    let errors_in = |tree: &Tree| {
+        let context = Context::new(tree, &project.git, &urls).with_unread(project.unread.clone());
+        let mut findings = check::run(tree, &context).findings;
+        findings.retain(|finding| finding.severity == Severity::Error);
+        findings
+    };
+    let with_spec = tree::changed(parent, &project.spec_on_disk());
+    let mut errors = errors_in(&tree::changed(&with_spec, &plan.changes));
+    if errors.is_empty() {
+        return errors;
+    }
+
+    // An old error that only moves to another file, or is reworded, leaves its rule's count alone.
+    let old = errors_in(parent);
+    let mut growth: HashMap<&str, isize> = HashMap::new();
+    errors.iter().for_each(|it| *growth.entry(it.rule).or_default() += 1);
+    old.iter().for_each(|it| *growth.entry(it.rule).or_default() -= 1);
+    let known: HashSet<_> =
+        old.iter().map(|it| (it.rule, &it.location.file, &it.message)).collect();
+    errors.retain(|it| {
+        growth[it.rule] > 0 && !known.contains(&(it.rule, &it.location.file, &it.message))
+    });
+    errors
 }

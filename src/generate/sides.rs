@@ -27,42 +27,32 @@ pub struct Sides {
     changes: Changes,
 }
 
-/// Where the user keeps the generated files and objects.
-pub struct Locations {
-    pub moves: Moves,
-    pub regrouping: Regrouping,
-}
-
-impl Locations {
-    /// `render` is the new one, or empty while that is not known.
-    pub fn find(base: &Tree, user: &Tree, render: &Tree) -> Self {
-        let mut moves = merge::find_moves(base, user);
-        let regrouping = Regrouping::find(base, user, render, &mut moves);
-        Self { moves, regrouping }
-    }
-}
-
 impl Sides {
-    /// `found` is for the base as it is stored, which `render` may yet repair.
-    pub fn new(project: &Project, render: &Tree, mut found: Locations) -> Self {
+    /// `render` is the new one, or empty while that is not known.
+    pub fn new(project: &Project, render: &Tree) -> Self {
         let mut base = project.base.clone();
-        let wants_a_moved_files_path = found.moves.values().any(|path| render.contains_key(path));
-        if !base.damaged.is_empty() || wants_a_moved_files_path {
-            base.repair(render);
-            found = Locations::find(&base.files, &project.files, render);
-        }
+        base.repair(render);
+        let mut moves = merge::find_moves(&base.files, &project.files);
         Self {
             priors: base.priors(),
             prior_texts: Tree::new(),
+            regrouping: Regrouping::find(&base.files, &project.files, render, &mut moves),
+            moves,
             stored: base.files.clone(),
             base: base.files,
             rendered: render.clone(),
-            moves: found.moves,
-            regrouping: found.regrouping,
             user: project.files.clone(),
             unknown_base: base.damaged.into_keys().collect(),
             changes: Changes::new(),
         }
+    }
+
+    /// Takes in the new render. That may repair the base, or want the path of a file that has moved.
+    pub fn with_render(self, project: &Project, render: &Tree) -> Self {
+        if !self.unknown_base.is_empty() || self.moves.values().any(|it| render.contains_key(it)) {
+            return Self::new(project, render);
+        }
+        Self { rendered: render.clone(), ..self }
     }
 
     /// Whether the base has to be stored again, for more than a pin.
@@ -167,16 +157,8 @@ impl Sides {
         fresh.into_iter().filter_map(|path| Some((path.clone(), old_path(path)?))).collect()
     }
 
-    /// Makes all three sides agree with `render` on some files or folders. Returns the paths affected.
-    pub fn restore(&mut self, wanted: &[String], render: &Tree) -> Result<BTreeSet<String>> {
-        let mut affected = BTreeSet::new();
-        for path in wanted {
-            affected.extend(self.restore_path(path, render)?);
-        }
-        Ok(affected)
-    }
-
-    fn restore_path(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
+    /// Makes all three sides agree with `render` on a file or a folder. Returns the paths affected.
+    pub fn restore(&mut self, wanted: &str, render: &Tree) -> Result<Vec<String>> {
         let moved_here = self.moves.iter().find(|(_, moved)| *moved == wanted);
         let generated = moved_here.map_or(wanted, |(from, _)| from);
         let mut paths = BTreeSet::from([generated]);
@@ -203,9 +185,8 @@ impl Sides {
             let hint = nearest.map_or("`planewright status` lists the edited files".into(), |it| {
                 format!("did you mean {it}?")
             });
-            return Err(Error::input(format!("`{wanted}` is not a generated file"))
-                .at_flag("--restore")
-                .hint(hint));
+            let error = Error::input(format!("`{wanted}` is not a generated file"));
+            return Err(error.at_flag("--restore").hint(hint));
         }
         Ok(affected)
     }

@@ -5,8 +5,7 @@ use super::judge::Judge;
 use crate::error::Result;
 use crate::guard::{self, Cause, Hazard};
 use crate::inventory::Files;
-use crate::repo::{History, Snapshot};
-use crate::spec::FILE_NAME as SPEC;
+use crate::repo::Snapshot;
 
 /// In a commit's message, names an object whose loss was allowed.
 pub(super) const ALLOW_DELETE_TRAILER: &str = "Allow-Delete";
@@ -30,12 +29,17 @@ impl Review<'_> {
             return Ok(());
         };
         let mut found = judge.since(history, &start, &parent.changed(&self.plan.changes))?;
-        let allowances = allowances_since(&start, history, judge)?;
         found.hazards.retain(|it| {
             !matches!(it.cause, Cause::LeftBehind | Cause::BrokenLink)
                 && !self.assessment.endangers(it)
-                && !allowances.iter().any(|allowance| allowance.covers(it))
         });
+        for trailers in history.trailers_since(&start, ALLOW_DELETE_TRAILER) {
+            let after = history.read(&trailers.commit, history.folder(), guard::can_matter)?;
+            let done = judge.since(history, &trailers.parent, &after)?.hazards;
+            found
+                .hazards
+                .retain(|it| !(trailers.values.contains(&it.object) && is_meant(it, &done)));
+        }
         // The remedy for `Unpushed` is to push the earlier commits first, which cures no race.
         for hazard in found.hazards.iter_mut().filter(|it| it.cause != Cause::OldSource) {
             hazard.reason += ", counting the commits that the remote lacks";
@@ -61,9 +65,7 @@ impl Review<'_> {
             return Ok(());
         }
         let without_this_change = judge.since(history, start, before)?;
-        let is_older =
-            |it: &Hazard| it.cause != Cause::OldSource && without_this_change.endangers(it);
-        hazards.retain(|it| !is_older(it));
+        hazards.retain(|it| it.cause == Cause::OldSource || !without_this_change.endangers(it));
         self.assessment.warnings.extend(hazards.iter().map(|hazard| match hazard.cause {
             Cause::OldSource => format!("{hazard}. Make sure that nothing is left there"),
             _ => format!(
@@ -84,53 +86,22 @@ impl Review<'_> {
         let remote = history.read(&tip, history.folder(), Files::reads)?;
         let mut hazards = judge.change(&remote, &self.plan.changes)?.hazards;
         hazards.retain(|it| !self.assessment.endangers(it));
-        self.assessment.warnings.extend(hazards.iter().map(|hazard| {
-            format!(
-                "the remote's {followed} has commits that HEAD lacks. On top of those, {hazard}"
-            )
-        }));
+        let lead = format!("the remote's {followed} has commits that HEAD lacks. On top of those");
+        self.assessment.warnings.extend(hazards.iter().map(|hazard| format!("{lead}, {hazard}")));
         Ok(())
     }
 
     fn only_adds_to(&self, before: &Snapshot) -> bool {
-        let is_manifest =
-            |path: &str| path != SPEC && Files::reads(path) && before.files.contains_key(path);
-        !self.plan.visible_changes().any(|(path, _)| is_manifest(path))
+        !self.plan.changed_files().any(|it| Files::reads(it) && before.files.contains_key(it))
     }
 }
 
-/// What one `Allow-Delete` trailer allows.
-enum Allowance {
-    /// The harm that its commit does to the object that it names.
-    Harm(Hazard),
-    /// Any harm to objects of this name, where its commit does none: it was written for another commit.
-    Name(String),
-}
-
-impl Allowance {
-    fn covers(&self, hazard: &Hazard) -> bool {
-        // What follows the first comma is what is affected, which later commits may change.
-        let harm = |it: &Hazard| it.reason.split(',').next().map(str::to_owned);
-        match self {
-            Self::Harm(allowed) => {
-                (&allowed.object, &allowed.file) == (&hazard.object, &hazard.file)
-                    && harm(allowed) == harm(hazard)
-            }
-            Self::Name(name) => *name == hazard.object,
-        }
-    }
-}
-
-fn allowances_since(start: &str, history: &History, judge: &Judge) -> Result<Vec<Allowance>> {
-    let mut allowances = Vec::new();
-    for trailers in history.trailers_since(start, ALLOW_DELETE_TRAILER) {
-        let after = history.read(&trailers.commit, history.folder(), guard::can_matter)?;
-        let mut hazards = judge.since(history, &trailers.parent, &after)?.hazards;
-        hazards.retain(|it| trailers.values.contains(&it.object));
-        let others =
-            trailers.values.into_iter().filter(|name| hazards.iter().all(|it| it.object != *name));
-        allowances.extend(others.map(Allowance::Name));
-        allowances.extend(hazards.into_iter().map(Allowance::Harm));
-    }
-    Ok(allowances)
+/// Whether a trailer that names a hazard's object allows that hazard. It allows the harm that its own
+/// commit has `done`. If that did none to the object, it was written for another commit, and allows any.
+fn is_meant(hazard: &Hazard, done: &[Hazard]) -> bool {
+    // What follows the first comma is what is affected, which later commits may change.
+    let harm = |it: &Hazard| it.reason.split(',').next().map(str::to_owned);
+    let mut to_object = done.iter().filter(|it| it.object == hazard.object).peekable();
+    to_object.peek().is_none()
+        || to_object.any(|it| it.file == hazard.file && harm(it) == harm(hazard))
 }

@@ -2,31 +2,62 @@
 //!
 //! What the manifests already have is the user's business, as long as the render can be right for it.
 
-use super::slots::Slot;
+use super::resolve::Resolver;
+use super::slots::{Slot, Subject};
 use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Member, Pin, Pins};
 use crate::catalog::{argocd, crossplane};
 use crate::error::{Error, Result};
-use crate::spec::Spec;
 use crate::text;
 
-pub fn check(spec: &Spec, slot: &Slot, pin: &Pin, is_forced: bool, pins: &mut Pins) -> Result<()> {
-    let name = &pin.name;
-    let blame = |error: Error| match &slot.wanted {
-        _ if is_forced => error.at_flag(format!("--pin {name}")),
-        Some(wanted) => error.at_key(&wanted.key),
-        None => error,
-    };
-    if pin.is_newly_chosen() {
-        check_choice(slot, pin, &mut pins.advice).map_err(blame)?;
-    }
-    check_generation(slot, pin, pins).map_err(blame)?;
-    match slot.namespaced_since {
-        Some(major) if spec.crossplane.is_namespaced() && pin.lowest.major() < major => {
-            Err(Error::input(format!("{name} {} has no namespaced resources", pin.lowest))
-                .at_key("crossplane.scope")
-                .hint(format!("set crossplane.scope to `cluster`, or use {name} {major} or later")))
+impl Resolver<'_> {
+    pub fn check(&mut self, slot: &Slot, pin: &Pin) -> Result<()> {
+        let Self { spec, request, pins, .. } = self;
+        let name = &pin.name;
+        let blame = |error: Error| match &slot.wanted {
+            _ if request.forced.contains_key(name) => error.at_flag(format!("--pin {name}")),
+            Some(wanted) => error.at_key(&wanted.key),
+            None => error,
+        };
+        if pin.is_newly_chosen() {
+            check_choice(slot, pin, &mut pins.advice).map_err(blame)?;
         }
-        _ => Ok(()),
+        check_generation(slot, pin, pins).map_err(blame)?;
+        match slot.namespaced_since {
+            Some(major) if spec.crossplane.is_namespaced() && pin.lowest.major() < major => {
+                Err(Error::input(format!("{name} {} has no namespaced resources", pin.lowest))
+                    .at_key("crossplane.scope")
+                    .hint(format!(
+                        "set crossplane.scope to `cluster`, or use {name} {major} or later"
+                    )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A family's member has to exist at its version.
+    pub fn check_member(&mut self, slot: &Slot, member: &Member) -> Result<()> {
+        let cloud = slot.cloud.filter(|_| member.is_new || member.is_changing());
+        let (Some(cloud), Subject::Package(package)) = (cloud, &member.subject) else {
+            return Ok(());
+        };
+        let version = &member.version;
+        if member.is_new && version.as_str().starts_with("sha256:") {
+            self.pins.advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
+        }
+        let Some(service) = package.strip_prefix(&cloud.service_package("")) else { return Ok(()) };
+        let known = cloud.services(version.major());
+        let nearest = text::nearest(service, known.iter().copied());
+        // A release newer than the catalog may have new services, but a near miss is still a typing error.
+        let is_unforeseen = slot.releases.newest().is_some_and(|newest| version.is_above(&newest))
+            && nearest.is_none_or(|nearest| strsim::damerau_levenshtein(nearest, service) > 2);
+        if known.contains(&service) || is_unforeseen {
+            return Ok(());
+        }
+        let index = self.spec.clouds.services(cloud).iter().position(|listed| *listed == service);
+        let title = cloud.title();
+        Err(Error::input(format!("the {title} providers have no service `{service}` at {version}"))
+            .at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default()))
+            .hint(text::suggest(service, known)))
     }
 }
 
@@ -85,37 +116,4 @@ fn check_choice(slot: &Slot, pin: &Pin, advice: &mut Vec<String>) -> Result<()> 
         ));
     }
     Ok(())
-}
-
-/// A family's member has to exist at its version.
-pub fn check_member(
-    spec: &Spec,
-    slot: &Slot,
-    package: &str,
-    member: &Member,
-    advice: &mut Vec<String>,
-) -> Result<()> {
-    let Some(cloud) = slot.cloud.filter(|_| member.is_new || member.is_changing()) else {
-        return Ok(());
-    };
-    let version = &member.version;
-    if member.is_new && version.as_str().starts_with("sha256:") {
-        advice.push(format!("{package} got its family's digest, which is another image's: put its own there before you push"));
-    }
-    let Some(service) = package.strip_prefix(&cloud.service_package("")) else { return Ok(()) };
-    let known = cloud.services(version.major());
-    let nearest = text::nearest(service, known.iter().copied());
-    // A release newer than the catalog may have new services, but a near miss is still a typing error.
-    let is_unforeseen = slot.releases.newest().is_some_and(|newest| version.is_above(&newest))
-        && nearest.is_none_or(|nearest| strsim::damerau_levenshtein(nearest, service) > 2);
-    if known.contains(&service) || is_unforeseen {
-        return Ok(());
-    }
-    let index = spec.clouds.services(cloud).iter().position(|listed| *listed == service);
-    Err(Error::input(format!(
-        "the {} providers have no service `{service}` at {version}",
-        cloud.title()
-    ))
-    .at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default()))
-    .hint(text::suggest(service, known)))
 }

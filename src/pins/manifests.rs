@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Pins;
-pub(super) use super::index::Within;
-use super::index::{Index, Occurrence, with_pins};
+use super::index::{Index, Occurrence, Within, with_pins};
 use super::slots::Subject;
 use crate::catalog::Version;
 use crate::inventory::Files;
@@ -20,7 +19,7 @@ pub struct FoundVersions {
 
 pub struct Manifests {
     /// Also the files that have no pin.
-    whole_base: Tree,
+    pub(super) whole_base: Tree,
     pub(super) base: Index,
     pub(super) user: Index,
 }
@@ -40,37 +39,11 @@ impl Manifests {
         FoundVersions { base: version(&self.base), user: version(&self.user) }
     }
 
-    /// Whether either side has a file of this name that may have a pin.
-    pub(super) fn has(&self, file: &str) -> bool {
-        self.base.files.has_file(file) || self.user.files.has_file(file)
-    }
-
-    /// Whether the base has values beside a Chart.yaml, as an app's own has and an override's has not.
-    pub(super) fn has_values(&self, chart_file: &str) -> bool {
-        self.whole_base.contains_key(&tree::join(tree::parent(chart_file), "values.yaml"))
-    }
-
-    /// The path that one of the base's Applications syncs.
-    pub(super) fn synced_by(&self, application: &str) -> Option<String> {
-        synced_paths(&self.whole_base, application).remove(application)
-    }
-
-    /// The base's files that define a chart called `name` around `chart`.
-    pub(super) fn wrappers(&self, name: &str, chart: &str) -> impl Iterator<Item = &str> {
-        let files = self.base.all(&Subject::Chart(chart.to_owned())).iter().map(|it| &*it.file);
-        files.filter(move |file| self.chart_name(file) == Some(name))
-    }
-
-    /// The name of the chart that a file of the base defines.
-    pub(super) fn chart_name(&self, file: &str) -> Option<&str> {
-        self.base.chart_name(file)
-    }
-
     /// A note on each override that ends while it is ahead of its app.
     pub(super) fn downgrades(&self, pins: &Pins) -> Vec<String> {
         let downgrade = |(subject, ended): (&Subject, &Occurrence)| {
-            let name = self.chart_name(&ended.file)?;
-            let is_its_app = |file: &str| self.chart_name(file) == Some(name);
+            let name = self.base.chart_name(&ended.file)?;
+            let is_its_app = |file: &str| self.base.chart_name(file) == Some(name);
             let mut members = pins.members.iter().filter(|it| it.subject == *subject);
             let app = members.find(|it| it.file.as_deref().is_some_and(is_its_app))?;
             let (file, from, to) = (&ended.file, &ended.version, &app.version);

@@ -104,11 +104,11 @@ impl Member {
 #[derive(Default)]
 pub struct Pins {
     members: Vec<Member>,
+    /// The members that are Crossplane packages, by name.
+    packages: HashMap<String, Member>,
     /// The files that belong to one pin or one app. No other pin is looked for in them.
     claimed_files: HashSet<String>,
     pins: BTreeMap<String, Pin>,
-    /// The members that are Crossplane packages, by name.
-    packages: HashMap<String, Member>,
     /// What the user should know: the next step, or why one was not taken.
     pub advice: Vec<String>,
 }

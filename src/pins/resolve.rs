@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::manifests::FoundVersions;
 use super::slots::{self, Slot, Subject};
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, Wanted, fit};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Member, Pin, Pins, Upgrade, Wanted};
 use crate::catalog::{Version, argocd, releases};
 use crate::error::{Error, Result};
 use crate::platform::Platform;
@@ -13,7 +13,7 @@ use crate::text;
 
 #[derive(Clone, Default)]
 pub struct Request {
-    /// FoundVersions to take whatever the manifests have, by pin.
+    /// Versions to take whatever the manifests have, by pin.
     pub forced: BTreeMap<String, Version>,
     pub upgrade: Option<Upgrade>,
 }
@@ -21,16 +21,13 @@ pub struct Request {
 pub fn resolve(platform: &Platform, manifests: &Manifests, request: &Request) -> Result<Pins> {
     let (spec, slots) = (platform.spec, slots::of(platform, manifests)?);
     let names = || slots.iter().map(|slot| &*slot.pin);
-    let unknown = |name: &str, flag| {
-        let error = Error::input(format!("this platform has no pin `{name}`"));
-        Err(error.at_flag(flag).hint(text::suggest(name, names())))
-    };
+    let unknown = |name: &str| slots::missing(name).hint(text::suggest(name, names()));
     if let Some(name) = request.forced.keys().find(|name| !names().any(|pin| pin == *name)) {
-        return unknown(name, "--pin");
+        return Err(unknown(name).at_flag("--pin"));
     }
     let mut chosen = request.upgrade.iter().flat_map(|upgrade| &upgrade.only);
     if let Some(name) = chosen.find(|name| !slots.iter().any(|slot| slot.answers_to(name))) {
-        return unknown(name, "upgrade");
+        return Err(unknown(name).at_flag("upgrade"));
     }
     let pins = Pins { claimed_files: slots::claimed_files(platform, &slots), ..Pins::default() };
     let mut resolver = Resolver { spec, manifests, request, pins };
@@ -42,11 +39,11 @@ pub fn resolve(platform: &Platform, manifests: &Manifests, request: &Request) ->
     Ok(pins)
 }
 
-struct Resolver<'a> {
-    spec: &'a Spec,
+pub struct Resolver<'a> {
+    pub spec: &'a Spec,
     manifests: &'a Manifests,
-    request: &'a Request,
-    pins: Pins,
+    pub request: &'a Request,
+    pub pins: Pins,
 }
 
 impl Resolver<'_> {
@@ -55,11 +52,10 @@ impl Resolver<'_> {
     }
 
     fn decide(&mut self, slot: &Slot) -> Result<()> {
-        let forced = self.request.forced.get(&slot.pin).map(|it| slot.releases.complete(it));
         let found: Vec<FoundVersions> =
             slot.subjects.iter().map(|it| self.find(it, slot.file.as_deref())).collect();
         let user_has_it = found.iter().any(|versions| versions.user.is_some());
-        let members = self.members(slot, found, user_has_it, forced.as_ref())?;
+        let members = self.members(slot, &found)?;
         let Some(pin) = pin_of(slot, &members, user_has_it) else { return Ok(()) };
         if pin.is_changing && !user_has_it {
             self.pins.advice.push(format!(
@@ -67,33 +63,29 @@ impl Resolver<'_> {
                 pin.name, pin.version
             ));
         }
-        fit::check(self.spec, slot, &pin, forced.is_some(), &mut self.pins)?;
+        self.check(slot, &pin)?;
         for member in members {
+            self.check_member(slot, &member)?;
             if let Subject::Package(name) = &member.subject {
-                fit::check_member(self.spec, slot, name, &member, &mut self.pins.advice)?;
                 self.pins.packages.insert(name.clone(), member.clone());
             }
             self.pins.members.push(member);
         }
-        if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| forced.is_none()) {
-            self.pins.advice.extend(upgrade.advice(slot, &pin, self.runs_crossplane_1()));
+        let is_forced = self.request.forced.contains_key(&slot.pin);
+        if let Some(upgrade) = self.request.upgrade.as_ref().filter(|_| !is_forced) {
+            self.pins.advice.extend(upgrade.advice(slot, &pin, &self.pins));
         }
         self.pins.pins.insert(slot.pin.clone(), pin);
         Ok(())
     }
 
     /// Gives each subject of a slot its version. `found` has what the manifests say of each.
-    fn members(
-        &mut self,
-        slot: &Slot,
-        found: Vec<FoundVersions>,
-        user_has_it: bool,
-        forced: Option<&Version>,
-    ) -> Result<Vec<Member>> {
+    fn members(&mut self, slot: &Slot, found: &[FoundVersions]) -> Result<Vec<Member>> {
         // A member whose file the user has deleted goes with the rest of its family.
-        let is_deleted = |versions: &FoundVersions| user_has_it && versions.user.is_none();
-        let own_version = |versions: &FoundVersions| match forced {
-            Some(forced) => Some(forced.clone()),
+        let user_has_some = found.iter().any(|versions| versions.user.is_some());
+        let is_deleted = |versions: &FoundVersions| user_has_some && versions.user.is_none();
+        let own_version = |versions: &FoundVersions| match self.request.forced.get(&slot.pin) {
+            Some(forced) => Some(slot.releases.complete(forced)),
             None if is_deleted(versions) => None,
             None => self.next_version(slot, versions),
         };
@@ -102,7 +94,7 @@ impl Resolver<'_> {
             Some(version) => without_digest(version),
             None => self.first_version(slot)?,
         };
-        let members = slot.subjects.iter().zip(&found).zip(own_versions);
+        let members = slot.subjects.iter().zip(found).zip(own_versions);
         let members = members.map(|((subject, versions), own_version)| Member {
             subject: subject.clone(),
             file: slot.file.clone(),
@@ -125,45 +117,36 @@ impl Resolver<'_> {
         }
         // `upgrade` leaves a pin alone that none of the user's files has.
         let upgrade = self.request.upgrade.as_ref().filter(|_| versions.user.is_some());
-        let step = upgrade.and_then(|it| it.step(slot, current, self.runs_crossplane_1()));
+        let step = upgrade.and_then(|it| it.step(slot, current, &self.pins));
         Some(step.unwrap_or_else(|| current.clone()))
-    }
-
-    /// Whether Crossplane is at version 1, before this run or after it.
-    fn runs_crossplane_1(&self) -> bool {
-        self.pins.get(CROSSPLANE).is_some_and(|pin| pin.was_below(2) || pin.version.major() < 2)
     }
 
     /// The version of something that the manifests do not have yet.
     fn first_version(&mut self, slot: &Slot) -> Result<Version> {
         // An adopted family may lack all that the spec names, and still have members.
-        let relatives = slot
-            .cloud
-            .and_then(|cloud| highest(self.manifests.packages(&cloud.service_package(""))));
-        if let Some(version) = relatives.or(slot.wanted.as_ref().map(|wanted| &wanted.version)) {
+        let relatives = slot.cloud.map(|cloud| self.manifests.packages(&cloud.service_package("")));
+        match relatives.and_then(highest).or(slot.wanted.as_ref().map(|wanted| &wanted.version)) {
+            Some(version) if slot.cloud.is_some() => return Ok(without_digest(version)),
             // The digest of a package that has no family is its own.
-            return Ok(if slot.cloud.is_some() {
-                without_digest(version)
-            } else {
-                version.clone()
-            });
+            Some(version) => return Ok(version.clone()),
+            None => {}
         }
-        let default = match slot.namespaced_since {
-            Some(_) if slot.is_provider() && self.pins.of(CROSSPLANE).major() < 2 => {
+        let default = match slot.pin.as_str() {
+            _ if slot.is_provider() && self.pins.of(CROSSPLANE).major() < 2 => {
                 slot.releases.oldest()
             }
-            _ if slot.pin == ARGOCD_CHART => self.chart_for_argocd(),
-            _ if slot.pin == ARGOCD => self.argocd_for_chart(),
+            ARGOCD_CHART => self.chart_for_argocd(),
+            ARGOCD => self.argocd_for_chart(),
             _ => slot.releases.newest(),
         };
         default.ok_or_else(|| {
-            let name = slot.pin.trim_start_matches("function-");
-            Error::input(format!("the catalog has no version of {}", slot.pin))
+            let pin = &slot.pin;
+            let near = text::suggest(pin.trim_start_matches("function-"), releases::functions());
+            Error::input(format!("the catalog has no version of {pin}"))
                 .at_key("crossplane.functions")
                 .hint(format!(
-                    "{}; or give a version under versions.{}",
-                    text::suggest(name, releases::functions()).trim_end_matches('?'),
-                    slot.pin
+                    "{}; or give a version under versions.{pin}",
+                    near.trim_end_matches('?')
                 ))
         })
     }
@@ -220,9 +203,7 @@ fn highest<'v>(versions: impl IntoIterator<Item = &'v Version>) -> Option<&'v Ve
         without_digest(next).is_above(&without_digest(highest))
             || highest.numbers().next().is_none() && next.exact().is_some()
     };
-    versions
-        .into_iter()
-        .reduce(|highest, next| if is_higher(next, highest) { next } else { highest })
+    versions.into_iter().reduce(|best, next| if is_higher(next, best) { next } else { best })
 }
 
 /// A digest names one package's image, so a family's new member takes only the tag before it.

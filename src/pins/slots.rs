@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::index::Within;
-use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Wanted, override_pin};
+use super::{ARGOCD, ARGOCD_CHART, CROSSPLANE, Manifests, Wanted, override_pin, synced_paths};
 use crate::catalog::releases::{self, Releases};
 use crate::catalog::{Cloud, argocd};
 use crate::error::{Error, Result};
@@ -67,18 +67,18 @@ pub fn of(platform: &Platform, manifests: &Manifests) -> Result<Vec<Slot>> {
     check_wanted(platform.spec, &slots)?;
     let mut pins: HashSet<String> = slots.iter().map(|slot| slot.pin.clone()).collect();
     for part in &platform.parts {
-        let (app, environment) = match part.id {
-            PartId::App(app) => (app, None),
-            PartId::AppIn { app, environment } => (app, Some(environment)),
-            _ => continue,
-        };
-        let Some(slot) = of_app(platform, manifests, app, environment)? else { continue };
+        let (PartId::App(app) | PartId::AppIn { app, .. }) = part.id else { continue };
+        let Some(slot) = of_app(platform, part, manifests)? else { continue };
         if !pins.insert(slot.pin.clone()) {
             return Err(taken(&slot.pin).at_key(format!("apps.{app}")).hint("rename the app"));
         }
         slots.push(slot);
     }
     Ok(slots)
+}
+
+pub fn missing(pin: &str) -> Error {
+    Error::input(format!("this platform has no pin `{pin}`"))
 }
 
 fn taken(pin: &str) -> Error {
@@ -140,43 +140,36 @@ fn of_package(platform: &Platform, package: Package) -> Slot {
 fn check_wanted(spec: &Spec, slots: &[Slot]) -> Result<()> {
     // With either way of installing, the other's version still says where to start.
     let known = || slots.iter().map(|slot| &*slot.pin).chain([ARGOCD, ARGOCD_CHART]);
-    let Some(unknown) = spec.versions.keys().find(|name| !known().any(|pin| pin == &***name))
-    else {
-        return Ok(());
-    };
+    let mut wanted = spec.versions.keys();
+    let Some(unknown) = wanted.find(|it| known().all(|pin| pin != &***it)) else { return Ok(()) };
     let hint = if spec.apps.contains_key(unknown) {
         format!("an app's version is at apps.{unknown}.chart.version")
     } else {
         text::suggest(unknown, slots.iter().map(|slot| &*slot.pin))
     };
-    Err(Error::input(format!("this platform has no pin `{unknown}`"))
-        .at_key(format!("versions.{unknown}"))
-        .hint(hint))
+    Err(missing(unknown).at_key(format!("versions.{unknown}")).hint(hint))
 }
 
 /// The slot of an app's chart, or of one environment's override of its version.
-fn of_app(
-    platform: &Platform,
-    manifests: &Manifests,
-    name: &str,
-    environment: Option<&str>,
-) -> Result<Option<Slot>> {
+fn of_app(platform: &Platform, part: &Part, manifests: &Manifests) -> Result<Option<Slot>> {
+    let (name, environment) = match part.id {
+        PartId::App(app) => (app, None),
+        PartId::AppIn { app, environment } => (app, Some(environment)),
+        _ => return Ok(None),
+    };
     let (spec, app) = (platform.spec, &platform.spec.apps[name]);
     let Some(chart) = &app.chart else { return Ok(None) };
     let (pin, key, version) = match environment {
         None => (name.to_owned(), format!("apps.{name}.chart.version"), &chart.version),
         Some(environment) => {
             let Some(version) = app.versions.get(environment) else { return Ok(None) };
-            (
-                override_pin(name, environment),
-                format!("apps.{name}.versions.{environment}"),
-                version,
-            )
+            let key = format!("apps.{name}.versions.{environment}");
+            (override_pin(name, environment), key, version)
         }
     };
     let file = chart_file(platform.layout, manifests, name, &chart.name, environment);
     let is_another_app = |other: &&str| *other != name && spec.apps.contains_key(*other);
-    if let Some(other) = manifests.chart_name(&file).filter(is_another_app) {
+    if let Some(other) = manifests.base.chart_name(&file).filter(is_another_app) {
         let message =
             format!("{name} would take over the pin and the values of {other}, beside {file}");
         let hint = format!("move {other} away first, in a run of its own");
@@ -198,24 +191,30 @@ fn chart_file(
     overridden_in: Option<&str>,
 ) -> String {
     let file = layout.chart_file(app, overridden_in);
-    if manifests.has(&file) {
+    let Manifests { base, user, whole_base } = manifests;
+    if base.files.has_file(&file) || user.files.has_file(&file) {
         return file;
     }
     // An app may be named `argocd`, as the chart that installs Argo CD is.
     let others = [layout.place(PartId::ArgoCd).inside("Chart.yaml"), layout.chart_file(app, None)];
-    let wrappers = manifests.wrappers(app, chart).filter(|old| !others.iter().any(|it| it == old));
+    let uses = base.all(&Subject::Chart(chart.to_owned())).iter().map(|it| &it.file);
+    let wrappers = uses.filter(|old| base.chart_name(old) == Some(app) && !others.contains(old));
+    // An app's own chart has values beside it, and an override's has not.
+    let has_values =
+        |it: &str| whole_base.contains_key(&tree::join(tree::parent(it), "values.yaml"));
     let old = match overridden_in {
-        None => wrappers.min_by_key(|old| (!manifests.has_values(old), old.len())),
+        None => wrappers.min_by_key(|old| (!has_values(old), old.len())),
         Some(environment) => {
             let application = layout.place(PartId::AppIn { app, environment }).name;
-            wrappers.filter(|old| !manifests.has_values(old)).find(|old| {
+            let synced = || synced_paths(whole_base, &application).remove(&application);
+            wrappers.filter(|old| !has_values(old)).find(|old| {
                 let folder = tree::parent(old);
                 tree::file_name(folder) == environment
-                    || manifests.synced_by(&application) == Some(layout.in_repository(folder))
+                    || synced() == Some(layout.in_repository(folder))
             })
         }
     };
-    old.map_or(file, str::to_owned)
+    old.cloned().unwrap_or(file)
 }
 
 /// The files that are one slot's or one app's. An app may well install a chart of the platform's.

@@ -25,7 +25,7 @@ pub fn find(commit: &ProposedCommit, hazards: &[Hazard]) -> Option<Error> {
         return None;
     }
     let mut files = files_in_use(commit);
-    let mut lines = existing_packages(commit, &added, &files);
+    let mut lines = existing_packages(commit, &files);
     let is_guarded = |file: &&File| {
         hazards.iter().any(|hazard| hazard.cause == Cause::Duplicate && hazard.file == file.path)
     };
@@ -83,12 +83,8 @@ fn read_below<'a>(roots: Vec<usize>, inventory: &'a Inventory<'a>) -> HashSet<&'
 }
 
 /// The same package; or for the first of a cloud's family, any other provider of that cloud.
-fn existing_packages(
-    commit: &ProposedCommit,
-    added: &[&Object],
-    files: &[&File],
-) -> BTreeSet<String> {
-    let added: Vec<Package> = added.iter().filter_map(|object| object.package()).collect();
+fn existing_packages(commit: &ProposedCommit, files: &[&File]) -> BTreeSet<String> {
+    let added: Vec<Package> = commit.added.iter().filter_map(|object| object.package()).collect();
     if added.is_empty() {
         return BTreeSet::new();
     }
@@ -98,8 +94,8 @@ fn existing_packages(
         let mut names = commit.kept().filter_map(|object| Some(object.package()?.name));
         names.any(|name| is_member(name) && commit.plan.pins.has_package(name))
     };
-    let new_families: BTreeSet<&str> = added.iter().filter_map(|it| Some(it.family()?.0)).collect();
-    let new_families: Vec<&str> = new_families.into_iter().filter(|it| !has_members(it)).collect();
+    let mut new_families = BTreeSet::from_iter(added.iter().filter_map(|it| Some(it.family()?.0)));
+    new_families.retain(|cloud| !has_members(cloud));
 
     let mut lines = BTreeSet::new();
     for file in files {

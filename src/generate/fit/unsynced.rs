@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Fit, ProposedCommit, WAY_PAST, key};
 use crate::error::Error;
-use crate::inventory::{ARGO_GROUP, Files, Inventory, Object, Obstacle};
+use crate::inventory::{ARGO_GROUP, File, Files, Inventory, Object, Obstacle};
 use crate::platform::{Layout, PartId};
 use crate::{text, tree};
 
@@ -24,9 +24,9 @@ pub fn judge(commit: &ProposedCommit) -> Fit {
     unsynced.retain(|object| meant.contains(&key(object)));
 
     let (mut by_hand, mut lost) = (BTreeSet::new(), Vec::new());
-    let ways = OtherWays::of(commit);
+    let may_be_applied = may_be_applied(commit);
     for object in unsynced {
-        match ways.may_reach(object) {
+        match may_be_applied(object.root.file.folder()) {
             true => drop(by_hand.insert(object.path())),
             false => lost.push(format!("{}: {object} {}", object.path(), why(commit, object))),
         }
@@ -46,43 +46,25 @@ pub fn judge(commit: &ProposedCommit) -> Fit {
     Fit { obstacle, warning }
 }
 
-/// How a repository gets objects into its cluster, other than by the Applications that can be read.
-struct OtherWays<'a> {
-    /// The folders in which an Application syncs something.
-    synced: HashSet<&'a str>,
-    /// The folders of the Applications and of the install that people apply themselves.
-    by_hand: HashSet<&'a str>,
-    /// Whether there are Applications whose folders cannot be told.
-    has_hidden_applications: bool,
-}
+/// Tells whether a folder may reach the cluster other than by the Applications that can be read.
+fn may_be_applied<'a>(commit: &ProposedCommit<'a>) -> impl Fn(&str) -> bool + use<'a> {
+    let inventory = commit.inventory;
+    let folder = |object: &Object<'a>| object.root.file.folder();
+    let synced: HashSet<_> = commit.kept().filter(|it| commit.is_synced(it)).map(folder).collect();
 
-impl<'a> OtherWays<'a> {
-    fn of(commit: &ProposedCommit<'a>) -> Self {
-        let inventory = commit.inventory;
-        let folder = |object: &Object<'a>| object.root.file.folder();
-        let install = Layout::of(&commit.plan.spec).place(PartId::ArgoCd).path;
-        let install = inventory.files.under(&install).filter(|file| {
-            !commit.plan.changes.contains_key(&file.path)
-                || inventory.builds.contains_key(&*install)
-        });
-        let applications = commit.kept().filter(|object| object.group == ARGO_GROUP);
-        let hides_paths = |obstacle| {
-            matches!(obstacle, Obstacle::Placeholder | Obstacle::Program | Obstacle::TooLarge)
-        };
-        Self {
-            synced: commit.kept().filter(|object| commit.is_synced(object)).map(folder).collect(),
-            by_hand: applications.map(folder).chain(install.map(|file| file.folder())).collect(),
-            has_hidden_applications: inventory.unfollowed.iter().any(|it| hides_paths(it.obstacle))
-                || (inventory.files.iter())
-                    .any(|file| file.is_template && file.text.contains("kind: Application")),
-        }
-    }
+    // People apply the Applications and the install themselves.
+    let install = Layout::of(&commit.plan.spec).place(PartId::ArgoCd).path;
+    let is_built = inventory.builds.contains_key(&*install);
+    let install = inventory.files.under(&install);
+    let install = install.filter(|file| is_built || !commit.plan.changes.contains_key(&file.path));
+    let applications = commit.kept().filter(|object| object.group == ARGO_GROUP);
+    let by_hand: HashSet<_> = applications.map(folder).chain(install.map(File::folder)).collect();
 
-    fn may_reach(&self, object: &Object) -> bool {
-        let folder = object.root.file.folder();
-        !self.synced.contains(folder)
-            && (self.by_hand.contains(folder) || self.has_hidden_applications)
-    }
+    // The folders of these Applications cannot be told.
+    let hides_paths = [Obstacle::Placeholder, Obstacle::Program, Obstacle::TooLarge];
+    let has_hidden = inventory.unfollowed.iter().any(|it| hides_paths.contains(&it.obstacle))
+        || inventory.files.iter().any(|it| it.is_template && it.text.contains("kind: Application"));
+    move |folder| !synced.contains(folder) && (by_hand.contains(folder) || has_hidden)
 }
 
 /// Reads on from the object's name.
