@@ -9,7 +9,7 @@ use super::parameters::{Arguments, Parameter, Parameters};
 use crate::error::{Error, Location, Result};
 use crate::names::Label;
 use crate::tree::{self, Tree};
-use crate::yaml::{self, Entry, Node};
+use crate::yaml::{self, Entry, Node, edit};
 use crate::{credential, text};
 
 pub const DESCRIPTOR: &str = "component.yaml";
@@ -161,10 +161,7 @@ impl<K: ComponentKind> std::fmt::Display for Component<K> {
 pub fn templates_in(folder: &str, files: &Tree) -> Result<BTreeMap<String, String>> {
     let templates = tree::under(files, folder).filter(|(path, _)| path.ends_with(TEMPLATE_SUFFIX));
     let read = |(path, content): (&str, &tree::Bytes)| {
-        Ok((
-            path[folder.len() + 1..].to_owned(),
-            text::decode(path, content)?.replace("\r\n", "\n"),
-        ))
+        Ok((path[folder.len() + 1..].to_owned(), edit::normalize(&text::decode(path, content)?)))
     };
     templates.map(read).collect()
 }

@@ -117,6 +117,7 @@ fn draft(project: &Project, recipe: Rc<Recipe>, decide: Decide) -> Result<Plan> 
     conflicts.extend(failures);
 
     advice.extend(notices::of_new_parts(project, &platform, &pins, &changes));
+    advice.extend(notices::of_changed_apis(project, &platform, &changes));
     let absent = absent.after(&sides.rendered, &changes);
     changes.extend(project.spec_change(&spec_file));
     // A pin that Renovate has moved is not worth a commit of its own.

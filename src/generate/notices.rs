@@ -1,10 +1,12 @@
-//! What to know about the parts that a change adds.
+//! What to know about the parts that a change adds or alters.
 
 use super::Project;
 use crate::catalog::About;
 use crate::catalog::argocd::HOOK_FINALIZER_SINCE;
+use crate::names::Label;
 use crate::pins::{ARGOCD, ARGOCD_CHART, Pins};
 use crate::platform::{Package, Part, PartId, Platform, ProviderId};
+use crate::spec::Api;
 use crate::tree::{self, Changes};
 
 pub fn of_new_parts(
@@ -54,6 +56,22 @@ pub fn of_new_parts(
     }
     notices.extend(of_credentials(project, platform));
     notices
+}
+
+/// A flag may change an API in the spec, and yet none of its files.
+pub fn of_changed_apis(project: &Project, platform: &Platform, changes: &Changes) -> Vec<String> {
+    let Ok(before) = project.spec_file().and_then(|file| file.parse()) else { return Vec::new() };
+    let notice = |(name, api): (&Label, &Api)| {
+        let folder = platform.layout.place(PartId::Api(name)).path;
+        let is_untouched = tree::under(changes, &folder).next().is_none();
+        (is_untouched && before.apis.get(name)? != api).then(|| {
+            format!(
+                "no file of the API `{name}` follows this change: edit its write-once files, \
+                 or run `planewright regenerate --restore {folder}`"
+            )
+        })
+    };
+    platform.spec.apis.iter().filter_map(notice).collect()
 }
 
 fn of_component(platform: &Platform, part: &Part) -> Option<String> {

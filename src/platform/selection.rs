@@ -131,9 +131,8 @@ fn provider<'s>(
         None => {
             let known = component.clone().map_err(|error| {
                 let hint = error.hint.clone().unwrap_or_default();
-                error.hint(format!(
-                    "{hint} Or write its whole package, as HOST/ORGANISATION/NAME:VERSION"
-                ))
+                let join = if hint.ends_with('?') { " If not," } else { ", or" };
+                error.hint(format!("{hint}{join} write its package as HOST/ORGANISATION/NAME:TAG"))
             })?;
             let known = PackageReference::split(&known.facts.package);
             (known.registry.unwrap_or_default(), known.name)

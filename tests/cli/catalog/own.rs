@@ -105,16 +105,16 @@ fn a_misplaced_component_is_named() {
 }
 
 #[test]
-fn files_as_windows_saves_them_give_the_same_render() {
-    let sandbox = Sandbox::with_example_catalog();
-    for (path, content) in sandbox.files().iter().filter(|(path, _)| path.starts_with("catalog/")) {
-        sandbox.write(
-            path,
-            format!("\u{feff}{}", String::from_utf8_lossy(content).replace('\n', "\r\n")),
-        );
+fn a_byte_order_mark_and_other_line_endings_give_the_same_render() {
+    for ending in ["\r\n", "\r"] {
+        let sandbox = Sandbox::with_example_catalog();
+        for (path, content) in sandbox.files().iter().filter(|it| it.0.starts_with("catalog/")) {
+            let text = String::from_utf8_lossy(content).replace('\n', ending);
+            sandbox.write(path, format!("\u{feff}{text}"));
+        }
+        sandbox.commit_all();
+        sandbox.run_idle("regenerate", 0);
     }
-    sandbox.commit_all();
-    sandbox.run_idle("regenerate", 0);
 }
 
 /// A folder that is not a repository yet, with one add-on that has a parameter of each type.
@@ -197,4 +197,12 @@ fn an_api_takes_only_its_templates_clouds_and_parameters() {
     ] {
         sandbox.run_idle(&format!("add api other --group acme.example {flags}"), 2).says(cause);
     }
+}
+
+#[test]
+fn a_flag_that_a_write_once_api_does_not_follow_gets_a_note() {
+    let sandbox = Sandbox::with_example_catalog();
+    sandbox.run("add api store --cloud aws --group acme.example").success();
+    let run = sandbox.run("regenerate --set apis.store.group=other.example").success();
+    run.says("no file of the API `store` follows this change").says("--restore apis/store");
 }
