@@ -1,7 +1,9 @@
-//! Runs the user's `git`, `kubectl` and `helm`, and passes on what they print.
+//! Runs the user's `git`, `kubectl` and `helm`, and passes on what they print. Also reads standard input.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use crate::error::{Error, Result};
@@ -11,7 +13,6 @@ use crate::{credential, text};
 const MAX_LINES: usize = 12;
 
 /// A command line that can be shown as well as run.
-#[derive(Clone)]
 pub struct Call {
     program: &'static str,
     args: Vec<String>,
@@ -54,12 +55,15 @@ impl fmt::Display for Call {
     }
 }
 
-/// Runs a command to its end. An error means that the program did not start.
-pub fn output(command: &mut Command) -> Result<Output> {
-    command.output().map_err(|cause| not_started(command, &cause))
+/// Reads a file, or standard input for `-`, up to one byte past `limit`.
+pub fn read_input(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut content = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut content).map(|_| content)
 }
 
-/// Like [`output`], with `input` on standard input.
+/// Runs a command to its end, with `input` on standard input. An error means that it did not start.
 pub fn output_fed(command: &mut Command, input: &str) -> Result<Output> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let output = command.spawn().and_then(|mut child| {
@@ -74,7 +78,7 @@ pub fn output_fed(command: &mut Command, input: &str) -> Result<Output> {
     output.map_err(|cause| not_started(command, &cause))
 }
 
-fn not_started(command: &Command, cause: &io::Error) -> Error {
+pub fn not_started(command: &Command, cause: &io::Error) -> Error {
     let program = command.get_program().display();
     let message = match cause.kind() {
         io::ErrorKind::NotFound => format!("`{program}` is not installed"),

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use git2::Oid;
-use rayon::iter::Either;
-use rayon::prelude::*;
+use rayon::iter::{Either, IntoParallelIterator, ParallelIterator};
 
 use super::git::blob_id;
 use crate::error::{Error, Result};
@@ -86,13 +85,11 @@ impl Base {
     pub fn take_from(tree: &mut Tree) -> Result<Self> {
         let mut copies = Vec::new();
         for (stored, content) in tree::under(tree, STORE) {
-            let Some(path) = stored[STORE.len() + 1..].strip_suffix(SUFFIX) else { continue };
+            let Some(path) = original_path(stored) else { continue };
             if !tree::is_confined(path) {
-                return Err(Error::input(format!(
-                    "{} names a file outside the repository",
-                    stored.escape_debug()
-                ))
-                .hint("planewright did not write it: delete it"));
+                let message =
+                    format!("{} names a file outside the repository", stored.escape_debug());
+                return Err(Error::input(message).hint("planewright did not write it: delete it"));
             }
             copies.push((path.to_owned(), content));
         }
@@ -102,10 +99,8 @@ impl Base {
                 Err(checksum) => Either::Right((path, checksum)),
             });
         let prior = |(stored, content): (&str, &Bytes)| {
-            Some((
-                stored[PRIORS.len() + 1..].strip_suffix(PRIOR_SUFFIX)?.to_owned(),
-                content.clone(),
-            ))
+            let path = stored[PRIORS.len() + 1..].strip_suffix(PRIOR_SUFFIX)?;
+            Some((path.to_owned(), content.clone()))
         };
         let stored_priors = tree::under(tree, PRIORS).filter_map(prior).collect();
         tree.retain(|path, _| !is_own(path));

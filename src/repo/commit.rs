@@ -64,10 +64,8 @@ impl Setup {
         let Some(request) = request else { return Ok(Self { head, ..Self::default() }) };
         check_request(git, request)?;
         if head.commit != request.parent {
-            return Err(Error::environment(
-                "HEAD has moved since the files were read; nothing was written",
-            )
-            .hint("run the command again"));
+            let message = "HEAD has moved since the files were read; nothing was written";
+            return Err(Error::environment(message).hint("run the command again"));
         }
         let create = request.create.as_ref();
         if git.is_none() && create.is_none() {
@@ -162,10 +160,10 @@ fn check_request(git: Option<&Git>, request: &CommitRequest) -> Result<()> {
         return Err(Error::input("the commit message is empty").at_flag("--message"));
     }
     if let Some(operation) = git.and_then(Git::operation_in_progress) {
-        return Err(Error::environment(format!("cannot commit in the middle of a {operation}"))
-            .hint(format!(
-                "finish it, or run `git {operation} --abort`; --no-commit only writes the files"
-            )));
+        let message = format!("cannot commit in the middle of a {operation}");
+        let abort = format!("`git {operation} --abort`");
+        let hint = format!("finish it, or run {abort}; --no-commit only writes the files");
+        return Err(Error::environment(message).hint(hint));
     }
     if git.is_none() && request.create.is_none() && request.new_branch.is_some() {
         return Err(Error::input("there is no Git repository to make a branch in")

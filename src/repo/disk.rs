@@ -4,12 +4,13 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use super::fault;
 use crate::error::{Error, Result};
 
 /// Runs one step that changes the disk. `action` and `path` name it in an error.
 pub fn step<T>(action: &str, path: &Path, run: impl FnOnce() -> io::Result<T>) -> Result<T> {
-    fault::step().and_then(|()| run()).map_err(|cause| Error::io(action, path, &cause))
+    #[cfg(all(debug_assertions, unix))]
+    let run = || super::fault::step().and_then(|()| run());
+    run().map_err(|cause| Error::io(action, path, &cause))
 }
 
 /// Turns "not found" into `None`.
@@ -44,22 +45,24 @@ pub fn entries_of(folder: &Path) -> Result<Vec<(String, FileType)>> {
 pub fn write_flushed(path: &Path, content: &[u8]) -> io::Result<()> {
     let mut file = File::create(path)?;
     file.write_all(content)?;
+    sync(&file)
+}
+
+fn sync(file: &File) -> io::Result<()> {
     file.sync_all()?;
-    fault::note_flush(&file);
+    #[cfg(all(debug_assertions, unix))]
+    super::fault::note_flush(file);
     Ok(())
 }
 
 /// Puts a file's content, or a folder's list of names, on the disk.
 #[cfg(unix)]
 pub fn flush(path: &Path) -> io::Result<()> {
-    let file = File::open(path)?;
-    match file.sync_all() {
+    match sync(&File::open(path)?) {
         // Some network file systems cannot flush a folder, and keep its names without that.
-        Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => {}
-        other => other?,
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidInput => Ok(()),
+        other => other,
     }
-    fault::note_flush(&file);
-    Ok(())
 }
 
 /// Windows flushes only what is open for writing, which a folder or a read-only file cannot be.

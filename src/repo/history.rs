@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::disk::real_path;
@@ -34,16 +35,18 @@ impl History {
         self.head.commit.as_deref()
     }
 
+    fn entries_at_head(&self) -> Result<Vec<CommitEntry>> {
+        self.head().map_or(Ok(Vec::new()), |head| self.git.reader().entries(head, self.folder()))
+    }
+
     /// The folder as HEAD has it.
     ///
     /// A file without uncommitted changes is taken from `work_tree`. That is quicker, and gives it
     /// the line endings and filters with which a change to it would be written.
     pub fn committed(&self, work_tree: &Tree) -> Result<Snapshot> {
-        let Some(head) = self.head() else { return Ok(Snapshot::default()) };
-        let entries = self.git.objects().entries(head, self.folder())?;
-        let on_disk = |entry: &CommitEntry| {
-            work_tree.get(&entry.path).filter(|_| entry.kind == EntryKind::File)
-        };
+        let entries = self.entries_at_head()?;
+        let on_disk =
+            |it: &CommitEntry| work_tree.get(&it.path).filter(|_| it.kind == EntryKind::File);
         let differing: Vec<&str> = (entries.par_iter())
             .filter(|entry| on_disk(entry).is_some_and(|it| blob_id(it).to_string() != entry.id))
             .map(|entry| entry.path.as_str())
@@ -54,7 +57,7 @@ impl History {
 
     /// The folder at a branch, a tag or any other revision. A file that is not `is_wanted` is left empty.
     pub fn tree_at(&self, revision: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Snapshot> {
-        let commit = self.git.objects().commit_named(revision).ok_or_else(|| {
+        let commit = self.git.reader().commit_named(revision).ok_or_else(|| {
             Error::input(format!("this repository has no commit `{revision}`"))
                 .hint("name a branch, a tag or a commit, and fetch it if it is only on the remote")
         })?;
@@ -68,10 +71,7 @@ impl History {
         folder: &str,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Snapshot> {
-        let entries = self.git.objects().entries(commit, folder)?;
-        let is_skipped =
-            |entry: &CommitEntry| entry.kind == EntryKind::File && !is_wanted(&entry.path);
-        self.load(&entries, |entry| is_skipped(entry).then(Bytes::default))
+        self.read_next(commit, folder, is_wanted, &mut Blobs::default())
     }
 
     /// Like [`Self::read`], for one commit after another. `blobs` has the files of the last.
@@ -79,19 +79,18 @@ impl History {
         &self,
         commit: &str,
         folder: &str,
-        is_wanted: fn(&str) -> bool,
+        is_wanted: impl Fn(&str) -> bool,
         blobs: &mut Blobs,
     ) -> Result<Snapshot> {
-        let entries = self.git.objects().entries(commit, folder)?;
+        let entries = self.git.reader().entries(commit, folder)?;
         let snapshot = self.load(&entries, |entry| match entry.kind {
             EntryKind::File if is_wanted(&entry.path) => blobs.0.get(&entry.id).cloned(),
             EntryKind::File => Some(Bytes::default()),
             _ => None,
         })?;
-        let read =
-            entries.into_iter().filter(|it| it.kind == EntryKind::File && is_wanted(&it.path));
-        blobs.0 =
-            read.filter_map(|it| Some((it.id, snapshot.files.get(&it.path)?.clone()))).collect();
+        let is_read = |it: &CommitEntry| it.kind == EntryKind::File && is_wanted(&it.path);
+        let blob = |it: CommitEntry| Some((it.id, snapshot.files.get(&it.path)?.clone()));
+        blobs.0 = entries.into_iter().filter(is_read).filter_map(blob).collect();
         Ok(snapshot)
     }
 
@@ -100,10 +99,10 @@ impl History {
         let mut entries = Vec::new();
         for path in paths {
             let folder = tree::parent(path);
-            let siblings = self.git.objects().entries(commit, folder)?.into_iter();
+            let siblings = self.git.reader().entries(commit, folder)?.into_iter();
             let from_top =
-                siblings.map(|it| CommitEntry { path: tree::join(folder, &it.path), ..it });
-            entries.extend(from_top.filter(|it| tree::is_within(&it.path, path)));
+                |it: CommitEntry| CommitEntry { path: tree::join(folder, &it.path), ..it };
+            entries.extend(siblings.map(from_top).filter(|it| tree::is_within(&it.path, path)));
         }
         Ok(self.load(&entries, |_| None)?.files)
     }
@@ -122,7 +121,7 @@ impl History {
                 (_, None) => to_read.push(entry),
             }
         }
-        for (entry, content) in to_read.iter().zip(self.git.objects().contents(&to_read)?) {
+        for (entry, content) in to_read.iter().zip(self.git.reader().contents(&to_read)?) {
             let path = entry.path.clone();
             match (entry.kind, content) {
                 (_, None) => _ = snapshot.unread.insert(path),
@@ -138,8 +137,7 @@ impl History {
 
     /// The folder's submodules at HEAD, by their path in the folder. On disk, one may be just an empty folder.
     pub fn submodules(&self) -> Result<Vec<String>> {
-        let Some(head) = self.head() else { return Ok(Vec::new()) };
-        let entries = self.git.objects().entries(head, self.folder())?.into_iter();
+        let entries = self.entries_at_head()?.into_iter();
         Ok(entries.filter(|it| it.kind == EntryKind::Submodule).map(|it| it.path).collect())
     }
 
@@ -152,8 +150,7 @@ impl History {
     /// a sparse checkout, and files that a partial clone has not fetched.
     pub fn not_checked_out(&self, work_tree: &Tree) -> Result<BTreeSet<String>> {
         let mut paths = self.outside_sparse_checkout()?;
-        let Some(head) = self.head() else { return Ok(paths) };
-        let mut absent = self.git.objects().entries(head, self.folder())?;
+        let mut absent = self.entries_at_head()?;
         absent.retain(|CommitEntry { path, .. }| {
             !work_tree.contains_key(path) && !paths.contains(path) && !base::is_own(path)
         });
@@ -163,27 +160,24 @@ impl History {
 
     /// The commits that Argo CD may find at a `targetRevision`: the remote's, and then the local one.
     pub fn commits_at(&self, revision: &str) -> Vec<String> {
-        let local = self.git.objects().commit_named(revision);
-        let mut commits: Vec<_> = self.last_fetched(revision).into_iter().chain(local).collect();
-        commits.dedup();
-        commits
+        let local = self.git.reader().commit_named(revision);
+        self.last_fetched(revision).into_iter().chain(local).dedup().collect()
     }
 
     /// The last commit that HEAD shares with the remote's `branch`, as that was last fetched.
     pub fn last_pushed(&self, branch: &str) -> Option<String> {
-        self.git.objects().common_ancestor(self.head()?, &self.last_fetched(branch)?)
+        self.git.reader().common_ancestor(self.head()?, &self.last_fetched(branch)?)
     }
 
     /// The last commit that HEAD shares with `branch`: the remote's, or else the local one.
     pub fn fork_point(&self, branch: &str) -> Option<String> {
-        self.git.objects().common_ancestor(self.head()?, self.commits_at(branch).first()?)
+        self.git.reader().common_ancestor(self.head()?, self.commits_at(branch).first()?)
     }
 
     /// The remote's `branch`, as it was last fetched: from `origin`, or else any remote that has it.
     pub fn last_fetched(&self, branch: &str) -> Option<String> {
-        let tip = |remote: &str| {
-            self.git.objects().commit_named(&format!("refs/remotes/{remote}/{branch}"))
-        };
+        let reader = self.git.reader();
+        let tip = |remote: &str| reader.commit_named(&format!("refs/remotes/{remote}/{branch}"));
         tip("origin").or_else(|| self.git.remote_names().iter().find_map(|remote| tip(remote)))
     }
 
@@ -194,7 +188,7 @@ impl History {
             return Ok(None);
         }
         let start = self.git.start_of_push(branch)?;
-        Ok(start.and_then(|start| self.git.objects().commit_named(&start)))
+        Ok(start.and_then(|start| self.git.reader().commit_named(&start)))
     }
 
     /// The newest commits up to HEAD that change one of `paths`. Without `git`, there are none.
@@ -215,9 +209,9 @@ impl History {
                 step.edits.extend(FileDiff::parse(record));
                 continue;
             }
-            let mut ids = line.split_whitespace().map(str::to_owned);
+            let ids = line.split_whitespace().map(str::to_owned).next_tuple();
             // The first commit takes nothing away.
-            let Some((commit, parent)) = ids.next().zip(ids.next()) else { break };
+            let Some((commit, parent)) = ids else { break };
             steps.push(CommitDiff { commit, parent, edits: Vec::new() });
         }
         steps
@@ -225,12 +219,11 @@ impl History {
 
     /// Each file before and after its edit. What is not there, or was not fetched, is empty.
     pub fn versions(&self, edits: &[&FileDiff]) -> Result<Vec<[Bytes; 2]>> {
-        let entries: Vec<&CommitEntry> =
-            edits.iter().flat_map(|it| &it.versions).flatten().collect();
+        let entries = edits.iter().flat_map(|it| &it.versions).flatten().collect_vec();
         if entries.is_empty() {
             return Ok(Vec::new());
         }
-        let mut contents = self.git.objects().contents(&entries)?.into_iter();
+        let mut contents = self.git.reader().contents(&entries)?.into_iter();
         let mut content = |entry: &Option<CommitEntry>| {
             entry.as_ref().and_then(|_| contents.next()?).unwrap_or_default()
         };
@@ -243,11 +236,10 @@ impl History {
             format!("--format=%H%x09%(trailers:key={key},valueonly,unfold,separator=%x09)");
         let lines = self.git.log(&[&format, &format!("{start}..HEAD")], &[]);
         let trailers = lines.iter().filter_map(|line| {
-            let (commit, values) =
-                line.split_once('\t').filter(|(_, values)| !values.is_empty())?;
+            let (commit, values) = line.split_once('\t').filter(|(_, it)| !it.is_empty())?;
             Some(Trailers {
                 commit: commit.to_owned(),
-                parent: self.git.objects().commit_named(&format!("{commit}^"))?,
+                parent: self.git.reader().commit_named(&format!("{commit}^"))?,
                 values: values.split('\t').map(str::to_owned).collect(),
             })
         });
@@ -276,17 +268,11 @@ impl FileDiff {
     /// Reads `MODE MODE ID ID STATUS\tPATH`.
     fn parse(record: &str) -> Option<Self> {
         let (facts, path) = record.split_once('\t')?;
-        let [old_mode, new_mode, old, new, _] = facts.split(' ').collect::<Vec<_>>()[..] else {
-            return None;
-        };
+        let (old_mode, new_mode, old, new, _) = facts.split(' ').collect_tuple()?;
         let path = path.trim_matches('"');
         let versions = [(old_mode, old), (new_mode, new)].map(|(mode, id)| {
-            let is_blob = !matches!(mode, "000000" | "160000");
-            is_blob.then(|| CommitEntry {
-                path: path.to_owned(),
-                kind: EntryKind::File,
-                id: id.to_owned(),
-            })
+            let entry = CommitEntry { path: path.into(), kind: EntryKind::File, id: id.into() };
+            (!matches!(mode, "000000" | "160000")).then_some(entry)
         });
         Some(Self { path: path.to_owned(), versions })
     }

@@ -41,7 +41,7 @@ impl IgnoredFolders {
         let list = || Some(git.tracked().ok()?.into_iter().map(|path| (path, ())).collect());
         // When Git cannot tell, reading too much is the safe side.
         let Some(tracked) = self.tracked.get_or_init(list) else { return true };
-        tree::under(tracked, &git.path_of(folder)).next().is_some()
+        tree::under(tracked, &tree::join(&git.prefix, folder)).next().is_some()
     }
 }
 

@@ -10,6 +10,7 @@
 pub mod base;
 mod commit;
 mod disk;
+#[cfg(all(debug_assertions, unix))]
 mod fault;
 mod git;
 mod history;

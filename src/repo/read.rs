@@ -1,6 +1,5 @@
 //! A folder on disk → a tree in memory.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -21,20 +20,13 @@ const PICTURES: [&str; 6] = [".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"];
 ///
 /// A symlink counts only if it leads to a file inside `dir`. A missing `dir` is an empty tree.
 pub fn read_folder(dir: &Path) -> Result<Snapshot> {
-    let Listing { files, links, unread } = list(&real_path(dir)?, |_| true)?;
-    Ok(Snapshot { files: read_files(files)?, links, unread })
+    read(&real_path(dir)?, |_| true, &[])
 }
 
 /// The same for a reader of manifests: without `.planewright/`, which is half of a platform's
 /// files, and with pictures left empty, which can be most of a repository's bytes.
 pub fn read_manifests(dir: &Path) -> Result<Snapshot> {
-    let Listing { files, links, unread } =
-        list(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER)?;
-    let (pictures, others): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|(path, _)| PICTURES.iter().any(|end| path.ends_with(end)));
-    let mut tree = read_files(others)?;
-    tree.extend(pictures.into_iter().map(|(path, _)| (path, Bytes::default())));
-    Ok(Snapshot { files: tree, links, unread })
+    read(&real_path(dir)?, |folder| tree::file_name(folder) != base::FOLDER, &PICTURES)
 }
 
 fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {
@@ -46,22 +38,16 @@ fn read_files(files: Vec<(String, PathBuf)>) -> Result<Tree> {
     files.into_par_iter().filter_map(read).collect()
 }
 
-/// A [`Snapshot`] whose files have not been read yet.
-#[derive(Default)]
-struct Listing {
-    /// Each file's path in the tree, and where its content is.
-    files: Vec<(String, PathBuf)>,
-    links: BTreeMap<String, String>,
-    unread: BTreeSet<String>,
-}
-
-fn list(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Listing> {
+/// Enters only the folders that are wanted. A file with one of the endings in `left_empty` gets no content.
+fn read(root: &Path, is_wanted: fn(&str) -> bool, left_empty: &[&str]) -> Result<Snapshot> {
     let ignored = IgnoredFolders::below(root);
     // A folder that contains generated files is read even if an ignore rule happens to match it.
     let is_generated =
         |folder: &str| base::is_own(folder) || root.join(base::STORE).join(folder).is_dir();
 
-    let mut listing = Listing::default();
+    let mut snapshot = Snapshot::default();
+    // Each file's path in the tree, and where its content is.
+    let mut files = Vec::new();
     let mut folders = vec![String::new()];
     while !folders.is_empty() {
         let listings: Result<Vec<_>> =
@@ -69,15 +55,15 @@ fn list(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Listing> {
         for (path, kind) in listings?.into_iter().flatten() {
             let source = root.join(&path);
             if tree::file_name(&path) == ".git" {
-                listing.unread.insert(tree::parent(&path).to_owned());
+                snapshot.unread.insert(tree::parent(&path).to_owned());
             } else if kind.is_file() {
-                listing.files.push((path, source));
+                files.push((path, source));
             } else if kind.is_symlink() {
                 let written = fs::read_link(&source).unwrap_or_default();
-                listing.links.insert(path.clone(), written.to_string_lossy().into_owned());
+                snapshot.links.insert(path.clone(), written.to_string_lossy().into_owned());
                 match target_inside(root, &source) {
-                    Some(target) => listing.files.push((path, target)),
-                    None => _ = listing.unread.insert(path),
+                    Some(target) => files.push((path, target)),
+                    None => _ = snapshot.unread.insert(path),
                 }
             } else if kind.is_dir()
                 && is_wanted(&path)
@@ -87,7 +73,11 @@ fn list(root: &Path, is_wanted: fn(&str) -> bool) -> Result<Listing> {
             }
         }
     }
-    Ok(listing)
+    let stays_empty = |path: &str| left_empty.iter().any(|end| path.ends_with(end));
+    let (empty, others): (Vec<_>, _) = files.into_iter().partition(|(path, _)| stays_empty(path));
+    snapshot.files = read_files(others)?;
+    snapshot.files.extend(empty.into_iter().map(|(path, _)| (path, Bytes::default())));
+    Ok(snapshot)
 }
 
 /// A folder's entries by their path. Of a nested repository, only its `.git`.

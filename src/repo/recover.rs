@@ -32,10 +32,10 @@ impl Recovery {
             Self::RolledBack { edited_since } if edited_since.is_empty() => {
                 Some(rolled_back.to_owned())
             }
-            Self::RolledBack { edited_since } => Some(format!(
-                "{rolled_back}, but for files edited since: {}",
-                text::join_and(edited_since)
-            )),
+            Self::RolledBack { edited_since } => {
+                let files = text::join_and(edited_since);
+                Some(format!("{rolled_back}, but for files edited since: {files}"))
+            }
         }
     }
 }
@@ -58,16 +58,12 @@ fn go_back(journal: &Journal, cause: Trigger) -> Result<Recovery> {
     // After an interruption a new repository stays, since the user may have begun to use it.
     if cause == Trigger::Failure && setup.creates_repository {
         drop(git);
-        remove_repository(journal)?;
+        let made = journal.dir.join(".git");
+        step("remove", &made, || if_present(fs::rename(&made, journal.scratch("unwanted"))))?;
     } else if let Some(git) = git {
         setup.undo(&git)?;
     }
     Ok(outcome)
-}
-
-fn remove_repository(journal: &Journal) -> Result<()> {
-    let made = journal.dir.join(".git");
-    step("remove", &made, || if_present(fs::rename(&made, journal.scratch("unwanted"))).map(drop))
 }
 
 /// HEAD has moved, by our commit or by one of the user's. Only what neither took in goes back.

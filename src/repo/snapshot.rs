@@ -44,11 +44,9 @@ impl Snapshot {
 
     /// The folder as it is after `changes`, which show through its symlinks too.
     pub fn changed(&self, changes: &Changes) -> Self {
-        let through_links = self
-            .links
-            .keys()
-            .filter_map(|link| Some((link.clone(), changes.get(&self.target_of(link)?)?.clone())));
-        let changes = through_links.chain(changes.clone()).collect();
+        let through =
+            |link: &String| Some((link.clone(), changes.get(&self.target_of(link)?)?.clone()));
+        let changes = self.links.keys().filter_map(through).chain(changes.clone()).collect();
         let (links, unread) = (self.links.clone(), self.unread.clone());
         Self { files: tree::changed(&self.files, &changes), links, unread }
     }

@@ -24,10 +24,10 @@ impl ReadTotal {
             return Ok(());
         }
         let limit = MAX_TREE_BYTES >> 20;
-        Err(Error::input(format!(
-            "the folder's files add up to more than the limit of {limit} MiB"
-        ))
-        .hint("list the folders that contain no manifests in .gitignore, or name a smaller folder"))
+        let message = format!("the folder's files add up to more than the limit of {limit} MiB");
+        let hint =
+            "list the folders that contain no manifests in .gitignore, or name a smaller folder";
+        Err(Error::input(message).hint(hint))
     }
 }
 

@@ -23,6 +23,7 @@ pub fn has_interrupted_change(dir: &Path) -> bool {
     has_plan(dir) && !is_locked(work_tree().as_deref().unwrap_or(dir))
 }
 
+#[derive(Default)]
 pub struct Workspace {
     dir: PathBuf,
     /// On Git's whole work tree, or else on `dir`, as soon as that exists.
@@ -36,8 +37,7 @@ impl Workspace {
     /// Locks the folder and settles an interrupted change. A missing folder is not created yet.
     pub fn open(dir: &Path) -> Result<Self> {
         let dir = real_path(dir)?;
-        let mut workspace =
-            Self { dir, lock: OnceLock::new(), recovered: None, hidden: BTreeSet::new() };
+        let mut workspace = Self { dir, ..Self::default() };
         if let Some(git) = Git::find(&workspace.dir)? {
             workspace.lock = lock(&git.root)?.into();
             IndexLock::clear_abandoned(&git)?;

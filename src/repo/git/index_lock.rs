@@ -111,10 +111,8 @@ fn locks_taken_under(git: &Git, own_lock: &Path) -> Vec<PathBuf> {
         .chain(["config.lock", "packed-refs.lock"].map(|name| git.common_dir.join(name)));
 
     let since = modified(own_lock);
-    let mut locks: Vec<_> = candidates
-        .map(|path| (modified(&path), path))
-        .filter(|(time, _)| time.is_some() && *time >= since)
-        .collect();
+    let mut locks = Vec::from_iter(candidates.map(|path| (modified(&path), path)));
+    locks.retain(|(time, _)| time.is_some() && *time >= since);
     if !locks.is_empty() {
         thread::sleep(REF_LOCK_LIFE);
         locks.retain(|(time, path)| modified(path) == *time);

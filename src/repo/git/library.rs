@@ -32,15 +32,12 @@ impl From<git2::Error> for Error {
 }
 
 impl Backend for Repository {
-    fn head(&self) -> Result<Head> {
-        let head = self.find_reference("HEAD")?;
-        let branch = head.symbolic_target()?.and_then(|name| name.strip_prefix("refs/heads/"));
-        let commit = tip(self, "HEAD")?.map(|id| id.to_string());
-        Ok(Head { branch: branch.map(str::to_owned), commit })
+    fn head_ref(&self) -> Result<Option<String>> {
+        Ok(self.find_reference("HEAD")?.symbolic_target()?.map(str::to_owned))
     }
 
-    fn branch_tip(&self, name: &str) -> Result<Option<String>> {
-        Ok(tip(self, &branch_ref(name))?.map(|id| id.to_string()))
+    fn tip(&self, name: &str) -> Result<Option<String>> {
+        Ok(tip(self, name)?.map(|id| id.to_string()))
     }
 
     fn remotes(&self) -> Result<Vec<(String, String)>> {
@@ -68,10 +65,9 @@ impl Backend for Repository {
         let statuses = self.statuses(Some(&mut options))?;
         let changed = statuses.iter().map(|entry| lossy(entry.path_bytes()));
         let index = self.index()?;
-        let unwatched = paths
-            .iter()
-            .filter(|path| index.get_path(Path::new(path), 0).is_some_and(is_unwatched));
-        Ok(changed.chain(unwatched.cloned()).collect())
+        let is_skipped =
+            |path: &&String| index.get_path(Path::new(path), 0).is_some_and(is_unwatched);
+        Ok(changed.chain(paths.iter().filter(is_skipped).cloned()).collect())
     }
 
     fn set_head(&self, head: &Head) -> Result<()> {

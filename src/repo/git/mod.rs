@@ -17,7 +17,8 @@ use git2::{ErrorCode, ObjectType, Oid, Repository, RepositoryInitOptions, Reposi
 use serde::{Deserialize, Serialize};
 
 pub use self::index_lock::IndexLock;
-pub use self::objects::{CommitEntry, EntryKind, Objects};
+use self::objects::Objects;
+pub use self::objects::{CommitEntry, EntryKind};
 use self::program::Program;
 pub use self::program::run_git;
 use super::disk::{flush, if_present, real_path, step};
@@ -51,10 +52,9 @@ impl GitFacts {
             return Self::default();
         };
         let head = git.head().unwrap_or_default();
-        let remotes = git.reader().remotes().unwrap_or_default();
         Self {
             is_repository: true,
-            remotes: remotes.into_iter().map(|(_, url)| url).collect(),
+            remotes: git.reader().remotes().into_iter().flatten().map(|(_, url)| url).collect(),
             origin: git.origin().ok().flatten(),
             branch: head.branch,
             has_commits: head.commit.is_some(),
@@ -78,9 +78,11 @@ pub struct NewCommit<'a> {
 }
 
 /// What both ways of driving Git can do. Paths start at the top of the work tree.
-pub trait Backend {
-    fn head(&self) -> Result<Head>;
-    fn branch_tip(&self, name: &str) -> Result<Option<String>>;
+pub trait Backend: Objects {
+    /// The full name of the ref that HEAD points at, unless it is detached.
+    fn head_ref(&self) -> Result<Option<String>>;
+    /// The commit that a ref is at, if it exists.
+    fn tip(&self, name: &str) -> Result<Option<String>>;
     /// The `remote.<name>.url` settings, as key and value.
     fn remotes(&self) -> Result<Vec<(String, String)>>;
     fn tracked(&self) -> Result<Vec<String>>;
@@ -124,7 +126,7 @@ impl Git {
                     ([root, library.path(), library.commondir()].map(Path::to_owned), Some(library))
                 }
                 Err(error) if error.code() == ErrorCode::NotFound => return Ok(None),
-                Err(_) => (Program::new(start).locate()?, None),
+                Err(_) => (Program { dir: start.to_owned() }.locate()?, None),
             };
         let [root, git_dir, common_dir] = folders;
         let root = dunce::canonicalize(&root).map_err(|cause| Error::io("open", &root, &cause))?;
@@ -134,7 +136,7 @@ impl Git {
             return Err(Error::input(format!("the name of {} is not Unicode", dir.display()))
                 .hint("rename the folder"));
         };
-        let (prefix, program) = (parts.join("/"), Program::new(&root));
+        let (prefix, program) = (parts.join("/"), Program { dir: root.clone() });
         Ok(Some(Self { root, prefix, git_dir, common_dir, library, program }))
     }
 
@@ -149,7 +151,7 @@ impl Git {
     pub fn init(dir: &Path) -> Result<()> {
         step("create", dir, || std::fs::create_dir(dir))?;
         if choice::init_needs_program() {
-            return Program::new(dir).init();
+            return run_git(dir, &["init", "--quiet"]).map(drop);
         }
         Repository::init_opts(dir, RepositoryInitOptions::new().external_template(false))?;
         Ok(())
@@ -163,18 +165,17 @@ impl Git {
         }
     }
 
-    /// The backend for refs and remotes, which no setting changes the meaning of.
-    fn reader(&self) -> &dyn Backend {
+    /// The backend for refs, remotes and objects, which no setting changes the meaning of.
+    pub fn reader(&self) -> &dyn Backend {
         self.library.as_ref().map_or(&self.program, |library| library as &dyn Backend)
     }
 
-    pub fn objects(&self) -> &dyn Objects {
-        self.library.as_ref().map_or(&self.program, |library| library as &dyn Objects)
-    }
-
-    /// What `git log` prints, or nothing if it cannot be run. `paths` start at the top.
+    /// The lines that `git log` prints for the commits that change `paths` (from the top), or any.
+    /// There are none if it cannot be run.
     pub fn log(&self, options: &[&str], paths: &[String]) -> Vec<String> {
-        self.program.log(options, paths).unwrap_or_default()
+        let log = ["-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow"];
+        let printed = self.program.ask_about(&[&log, options, &["--"]].concat(), paths);
+        printed.unwrap_or_default().lines().filter(|it| !it.is_empty()).map(str::to_owned).collect()
     }
 
     /// Runs one step that changes the repository.
@@ -188,20 +189,18 @@ impl Git {
         })?
     }
 
-    pub fn path_of(&self, path: &str) -> String {
-        tree::join(&self.prefix, path)
-    }
-
     pub fn paths_of(&self, paths: &[impl AsRef<str>]) -> Vec<String> {
-        paths.iter().map(|path| self.path_of(path.as_ref())).collect()
+        paths.iter().map(|path| tree::join(&self.prefix, path.as_ref())).collect()
     }
 
     pub fn head(&self) -> Result<Head> {
-        self.reader().head()
+        let name = self.reader().head_ref()?;
+        let branch = name.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned()));
+        Ok(Head { branch, commit: self.reader().tip("HEAD")? })
     }
 
     pub fn branch_tip(&self, name: &str) -> Result<Option<String>> {
-        self.reader().branch_tip(name)
+        self.reader().tip(&branch_ref(name))
     }
 
     pub fn origin(&self) -> Result<Option<String>> {
@@ -211,12 +210,7 @@ impl Git {
 
     pub fn remote_names(&self) -> Vec<String> {
         let name = |key: &str| Some(key.strip_prefix("remote.")?.strip_suffix(".url")?.to_owned());
-        self.reader()
-            .remotes()
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|(key, _)| name(key))
-            .collect()
+        self.reader().remotes().into_iter().flatten().filter_map(|(key, _)| name(&key)).collect()
     }
 
     /// Every tracked file, by its path from the top.
@@ -230,9 +224,10 @@ impl Git {
             return Ok(BTreeSet::new());
         }
         let dir = self.root.join(&self.prefix);
-        let skipped = self.program.skipped()?;
-        let below = skipped.iter().filter_map(|path| match self.prefix.as_str() {
-            "" => Some(path.as_str()),
+        let files = self.program.ask(&["ls-files", "-t", "-z"])?;
+        let skipped = program::records(&files).filter_map(|file| file.strip_prefix("S "));
+        let below = skipped.filter_map(|path| match self.prefix.as_str() {
+            "" => Some(path),
             prefix => path.strip_prefix(prefix)?.strip_prefix('/'),
         });
         Ok(below.filter(|path| !dir.join(path).exists()).map(str::to_owned).collect())

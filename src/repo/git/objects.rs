@@ -5,7 +5,7 @@ use std::path::Path;
 
 use git2::{ErrorCode, FileMode, Repository, TreeWalkMode, TreeWalkResult};
 
-use super::program::{Program, answer, query, records, run};
+use super::program::{Program, answer, records};
 use crate::error::Result;
 use crate::process;
 use crate::repo::total::{ReadTotal, TOO_LARGE};
@@ -100,12 +100,11 @@ fn is_folder(entry: &git2::TreeEntry) -> bool {
 impl Objects for Program {
     fn commit_named(&self, name: &str) -> Option<String> {
         let commit = format!("{name}^{{commit}}");
-        query(&mut self.git(&["rev-parse", "--quiet", "--verify", "--end-of-options", &commit]))
-            .ok()?
+        self.query(&["rev-parse", "--quiet", "--verify", "--end-of-options", &commit]).ok()?
     }
 
     fn common_ancestor(&self, one: &str, other: &str) -> Option<String> {
-        query(&mut self.git(&["merge-base", one, other])).ok()?
+        self.query(&["merge-base", one, other]).ok()?
     }
 
     fn entries(&self, commit: &str, folder: &str) -> Result<Vec<CommitEntry>> {
@@ -115,13 +114,10 @@ impl Objects for Program {
             let (facts, path) = record.split_once('\t')?;
             let [mode, _, id] = facts.split(' ').collect::<Vec<_>>()[..] else { return None };
             let kind = EntryKind::of(i32::from_str_radix(mode, 8).ok()?);
-            Some(CommitEntry {
-                path: path.strip_prefix(&prefix)?.to_owned(),
-                kind,
-                id: id.to_owned(),
-            })
+            let path = path.strip_prefix(&prefix)?.to_owned();
+            Some(CommitEntry { path, kind, id: id.to_owned() })
         };
-        Ok(records(&run(&mut self.git(&list))?).filter_map(entry).collect())
+        Ok(records(&self.ask(&list)?).filter_map(entry).collect())
     }
 
     fn contents(&self, entries: &[&CommitEntry]) -> Result<Vec<Option<Bytes>>> {

@@ -20,14 +20,10 @@ use crate::repo::disk::step;
 const PATHS_PER_CALL: usize = 150;
 
 pub struct Program {
-    dir: PathBuf,
+    pub dir: PathBuf,
 }
 
 impl Program {
-    pub fn new(dir: &Path) -> Self {
-        Self { dir: dir.to_owned() }
-    }
-
     pub fn git(&self, args: &[&str]) -> Command {
         let mut command = Command::new("git");
         command.args(args).current_dir(&self.dir).stdin(Stdio::null());
@@ -44,26 +40,28 @@ impl Program {
 
     /// The work tree, its Git folder, and the Git folder that all worktrees share.
     pub fn locate(&self) -> Result<[PathBuf; 3]> {
-        let ask = |flag| run(&mut self.git(&["rev-parse", flag])).map(|path| self.dir.join(path));
+        let ask = |flag| self.ask(&["rev-parse", flag]).map(|path| self.dir.join(path));
         Ok([ask("--show-toplevel")?, ask("--git-dir")?, ask("--git-common-dir")?])
     }
 
-    pub fn init(&self) -> Result<()> {
-        run(&mut self.git(&["init", "--quiet"])).map(drop)
+    /// The standard output of a command that has to succeed.
+    pub fn ask(&self, args: &[&str]) -> Result<String> {
+        run(&mut self.git(args))
     }
 
-    /// The tracked files that are marked to stay out of the work tree.
-    pub fn skipped(&self) -> Result<Vec<String>> {
-        let files = run(&mut self.git(&["ls-files", "-t", "-z"]))?;
-        Ok(records(&files).filter_map(|file| file.strip_prefix("S ")).map(str::to_owned).collect())
+    pub fn ask_about(&self, args: &[&str], paths: &[String]) -> Result<String> {
+        run(self.git(args).args(paths.iter().map(|path| literal(path))))
     }
 
-    /// The lines that `git log` prints for the commits that change these paths, or any.
-    pub fn log(&self, options: &[&str], paths: &[String]) -> Result<Vec<String>> {
-        let mut command =
-            self.git(&["-c", "core.quotePath=false", "log", "--no-show-signature", "--no-follow"]);
-        command.args(options).arg("--").args(paths.iter().map(|path| literal(path)));
-        Ok(run(&mut command)?.lines().filter(|it| !it.is_empty()).map(str::to_owned).collect())
+    /// For a command that says "none" with exit code 1.
+    pub fn query(&self, args: &[&str]) -> Result<Option<String>> {
+        let mut command = self.git(args);
+        let output = output(&mut command)?;
+        (output.status.code() != Some(1)).then(|| answer(&command, &output)).transpose()
+    }
+
+    fn write(&self, args: &[&str]) -> Result<()> {
+        run(&mut self.writing(args)).map(drop)
     }
 
     /// By default Git flushes neither loose objects nor refs. Before 2.36 it ignores this setting.
@@ -75,10 +73,6 @@ impl Program {
         let mut command = self.writing(args);
         command.env("GIT_INDEX_FILE", index.draft());
         command
-    }
-
-    fn tip(&self, name: &str) -> Result<Option<String>> {
-        query(&mut self.git(&["rev-parse", "--quiet", "--verify", name]))
     }
 
     /// Stages the paths in the draft, and returns those that differ from HEAD.
@@ -95,20 +89,15 @@ impl Program {
 
     /// A hook that ends with `git add -u` takes the user's uncommitted work along, which nothing has judged.
     fn undo_if_hook_added_manifests(&self, parent: Option<&str>, planned: &[String]) -> Result<()> {
-        let mut list =
-            self.git(&["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only"]);
-        let changed = run(list.args(parent).arg("HEAD"))?;
+        let list = ["diff-tree", "-r", "-z", "--root", "--no-commit-id", "--name-only"];
+        let changed = run(self.git(&list).args(parent).arg("HEAD"))?;
         let planned: BTreeSet<&str> = planned.iter().map(String::as_str).collect();
-        let added: Vec<&str> = records(&changed)
-            .filter(|path| Files::reads(path) && !planned.contains(path))
-            .collect();
+        let is_added = |path: &&str| Files::reads(path) && !planned.contains(path);
+        let added: Vec<&str> = records(&changed).filter(is_added).collect();
         if added.is_empty() {
             return Ok(());
         }
-        run(&mut match parent {
-            Some(parent) => self.writing(&["update-ref", "HEAD", parent]),
-            None => self.writing(&["update-ref", "-d", "HEAD"]),
-        })?;
+        self.write(&parent.map_or(["update-ref", "-d", "HEAD"], |id| ["update-ref", "HEAD", id]))?;
         Err(Error::decision("a Git hook added other manifests to the commit, so it was undone")
             .details(added.into_iter().map(str::to_owned))
             .hint("pass --no-commit and commit it all together, or first commit or undo these changes"))
@@ -129,34 +118,31 @@ impl Program {
 }
 
 impl Backend for Program {
-    fn head(&self) -> Result<Head> {
-        let name = query(&mut self.git(&["symbolic-ref", "--quiet", "HEAD"]))?;
-        let branch = name.and_then(|name| Some(name.strip_prefix("refs/heads/")?.to_owned()));
-        Ok(Head { branch, commit: self.tip("HEAD")? })
+    fn head_ref(&self) -> Result<Option<String>> {
+        self.query(&["symbolic-ref", "--quiet", "HEAD"])
     }
 
-    fn branch_tip(&self, name: &str) -> Result<Option<String>> {
-        self.tip(&branch_ref(name))
+    fn tip(&self, name: &str) -> Result<Option<String>> {
+        self.query(&["rev-parse", "--quiet", "--verify", name])
     }
 
     fn remotes(&self) -> Result<Vec<(String, String)>> {
-        let settings = query(&mut self.git(&["config", "-z", "--get-regexp", REMOTE_URLS]))?;
-        let settings = settings.unwrap_or_default();
+        let settings =
+            self.query(&["config", "-z", "--get-regexp", REMOTE_URLS])?.unwrap_or_default();
         let pairs = records(&settings).filter_map(|setting| setting.split_once('\n'));
         Ok(pairs.map(|(key, url)| (key.to_owned(), url.to_owned())).collect())
     }
 
     fn tracked(&self) -> Result<Vec<String>> {
-        Ok(records(&run(&mut self.git(&["ls-files", "-z"]))?).map(str::to_owned).collect())
+        Ok(records(&self.ask(&["ls-files", "-z"])?).map(str::to_owned).collect())
     }
 
     fn uncommitted(&self, paths: &[String]) -> Result<BTreeSet<String>> {
         let status = ["status", "--porcelain", "-z", "--no-renames", "-uall", "--ignored", "--"];
         let mut found = BTreeSet::new();
         for paths in paths.chunks(PATHS_PER_CALL) {
-            let ask =
-                |args: &[&str]| run(self.git(args).args(paths.iter().map(|path| literal(path))));
-            let (changed, tagged) = (ask(&status)?, ask(&["ls-files", "-v", "-z", "--"])?);
+            let changed = self.ask_about(&status, paths)?;
+            let tagged = self.ask_about(&["ls-files", "-v", "-z", "--"], paths)?;
             let changed = records(&changed).filter_map(|line| line.get(3..));
             let unwatched = records(&tagged).filter(|line| !line.starts_with("H "));
             let unwatched = unwatched.filter_map(|line| line.get(2..));
@@ -166,29 +152,25 @@ impl Backend for Program {
     }
 
     fn set_head(&self, head: &Head) -> Result<()> {
-        if let Some(name) = &head.branch {
-            run(&mut self.git(&["symbolic-ref", "HEAD", &branch_ref(name)]))?;
-        } else if let Some(commit) = &head.commit {
-            run(&mut self.writing(&["update-ref", "--no-deref", "--", "HEAD", commit]))?;
+        match (&head.branch, &head.commit) {
+            (Some(name), _) => self.ask(&["symbolic-ref", "HEAD", &branch_ref(name)]).map(drop),
+            (None, Some(id)) => self.write(&["update-ref", "--no-deref", "--", "HEAD", id]),
+            (None, None) => Ok(()),
         }
-        Ok(())
     }
 
     fn set_branch(&self, name: &str, commit: Option<&str>) -> Result<()> {
-        let name = branch_ref(name);
-        run(&mut match commit {
-            Some(commit) => self.writing(&["update-ref", "--", &name, commit, ""]),
-            None => self.writing(&["update-ref", "-d", "--", &name]),
-        })
-        .map(drop)
+        match commit {
+            Some(commit) => self.write(&["update-ref", "--", &branch_ref(name), commit, ""]),
+            None => self.write(&["update-ref", "-d", "--", &branch_ref(name)]),
+        }
     }
 
     fn set_origin(&self, url: Option<&str>) -> Result<()> {
-        run(&mut match url {
-            Some(url) => self.git(&["remote", "add", "--", "origin", url]),
-            None => self.git(&["remote", "remove", "origin"]),
-        })
-        .map(drop)
+        match url {
+            Some(url) => self.ask(&["remote", "add", "--", "origin", url]).map(drop),
+            None => self.ask(&["remote", "remove", "origin"]).map(drop),
+        }
     }
 
     fn commit(&self, commit: &NewCommit) -> Result<()> {
@@ -251,24 +233,17 @@ pub(super) fn records(output: &str) -> impl Iterator<Item = &str> {
 
 /// The standard output of the user's `git` in a folder, which has to succeed.
 pub fn run_git(dir: &Path, args: &[&str]) -> Result<String> {
-    run(&mut Program::new(dir).git(args))
+    Program { dir: dir.to_owned() }.ask(args)
 }
 
 pub(super) fn output(command: &mut Command) -> Result<Output> {
     let hint = "install Git: pushing needs it, as do hooks, signing and some other settings";
-    process::output(command).map_err(|error| error.hint(hint))
+    command.output().map_err(|cause| process::not_started(command, &cause).hint(hint))
 }
 
-/// The standard output of a command that has to succeed.
-pub(super) fn run(command: &mut Command) -> Result<String> {
+fn run(command: &mut Command) -> Result<String> {
     let output = output(command)?;
     answer(command, &output)
-}
-
-/// The same, for a command that says "none" with exit code 1.
-pub(super) fn query(command: &mut Command) -> Result<Option<String>> {
-    let output = output(command)?;
-    if output.status.code() == Some(1) { Ok(None) } else { answer(command, &output).map(Some) }
 }
 
 pub(super) fn answer(command: &Command, output: &Output) -> Result<String> {
