@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::Outcome;
-use super::summary::{Summary, listed};
+use super::summary::{Summary, section};
 use super::ui::{BOLD, DIM, Format, Ui};
 use super::write::{ChangeArgs, WriteArgs, Writer};
 use crate::adopt::improvements::{self, Improvement};
@@ -18,9 +17,6 @@ use crate::{tree, yaml};
 ///
 /// Works out a spec from the manifests in the current folder, and commits only that and .planewright/.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright adopt --dry-run
-  planewright adopt --root argocd/root.yaml")]
 pub struct Args {
     /// The file of the root Application, where there are several
     #[arg(long, value_name = "FILE")]
@@ -44,7 +40,7 @@ struct Report<'a> {
     improvements: Vec<&'static Improvement>,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let change = ChangeArgs { write: args.write, ..ChangeArgs::default() };
     let writer = Writer::open(Path::new("."), &change, ui)?;
     if writer.project.disk.contains_key(spec::FILE_NAME) || writer.project.is_generated() {
@@ -68,15 +64,14 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let Adoption { plan, inferences, left_alone } =
         adopt::adopt(&writer.project, &Options { urls: args.urls, root, settings }, &choose_root)?;
 
-    let summary =
-        writer.finish(&plan, Some(format!("Adopt the platform {}", plan.spec.name)), false)?;
+    let subject = format!("Adopt the platform {}", plan.spec.name);
+    let summary = writer.finish(&plan, Some(subject), false)?;
     let improvements = improvements::available(&writer.project, &plan);
     let report = Report { summary: &summary, inferences, left_alone, improvements };
     match ui.format {
-        Format::Json => ui.print_json(&report)?,
-        _ => summary.print_as(ui, &report.text())?,
+        Format::Json => ui.print_json(&report),
+        _ => summary.print_as(ui, &report.text()),
     }
-    Ok(Outcome::Done)
 }
 
 impl Report<'_> {
@@ -84,16 +79,11 @@ impl Report<'_> {
         let inferred = self.inferences.iter().map(|it| {
             format!("  {}: {}  {DIM}{}{DIM:#}\n", it.key, yaml::flow(&it.value), it.file)
         });
-        let mut text = format!(
-            "{BOLD}Inferred, from the file named:{BOLD:#}\n{}",
-            inferred.collect::<String>()
-        );
-        if !self.left_alone.is_empty() {
-            text += &format!("{BOLD}Left alone, and yours:{BOLD:#}\n");
-            text += &listed(
-                self.left_alone.iter().map(|it| format!("{}  {DIM}{}{DIM:#}", it.file, it.reason)),
-            );
-        }
+        let left_alone =
+            self.left_alone.iter().map(|it| format!("{}  {DIM}{}{DIM:#}", it.file, it.reason));
+        let mut text = format!("{BOLD}Inferred, from the file named:{BOLD:#}\n");
+        text.extend(inferred);
+        text += &section("Left alone, and yours", left_alone);
         text + &super::improve::offers(&self.improvements) + &self.summary.outcome() + "\n"
     }
 }

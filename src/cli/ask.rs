@@ -1,6 +1,7 @@
 //! Questions on a terminal.
 
 use std::fmt::Display;
+use std::io::{self, IsTerminal};
 use std::str::FromStr;
 use std::sync::Once;
 
@@ -9,8 +10,12 @@ use dialoguer::console::Term;
 use dialoguer::theme::{ColorfulTheme, SimpleTheme, Theme};
 use dialoguer::{Confirm, FuzzySelect, Input, MultiSelect, Select};
 
-use super::ui::Ui;
 use crate::error::{Error, Result};
+
+/// A type of text that says what is wrong with a value, as those of `names.rs` do.
+pub trait CheckedText: FromStr<Err = Error> {}
+
+impl<T: FromStr<Err = Error>> CheckedText for T {}
 
 /// Proof that there is someone to ask.
 pub struct Asker {
@@ -18,9 +23,10 @@ pub struct Asker {
 }
 
 impl Asker {
-    pub fn new(ui: &Ui, never_ask: bool) -> Option<Self> {
+    /// `None` too if a question would not be seen, or could not be answered.
+    pub fn new(never_ask: bool) -> Option<Self> {
         static HANDLER: Once = Once::new();
-        if never_ask || !ui.can_ask() {
+        if never_ask || !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return None;
         }
         HANDLER.call_once(|| {
@@ -31,18 +37,14 @@ impl Asker {
             });
         });
         let has_colour =
-            anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never;
+            anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
         let theme: Box<dyn Theme> =
             if has_colour { Box::new(ColorfulTheme::default()) } else { Box::new(SimpleTheme) };
         Some(Self { theme })
     }
 
     /// Asks until the answer is a `T`.
-    pub fn text<T: FromStr<Err = Error>>(
-        &self,
-        question: &str,
-        default: Option<&str>,
-    ) -> Result<String> {
+    pub fn text<T: CheckedText>(&self, question: &str, default: Option<&str>) -> Result<String> {
         self.checked(question, default, |answer| answer.parse::<T>().map(drop))
     }
 
@@ -52,14 +54,13 @@ impl Asker {
     }
 
     /// Like [`Asker::text`], for a list with commas of which each item passes `check`.
-    pub fn list<T: FromStr<Err = Error>>(
+    pub fn list<T: CheckedText>(
         &self,
         question: &str,
         default: Option<&str>,
         check: impl Fn(T) -> Result<()>,
     ) -> Result<Vec<String>> {
-        let items =
-            |answer: &str| answer.split(',').map(|item| item.trim().to_owned()).collect::<Vec<_>>();
+        let items = |answer: &str| Vec::from_iter(answer.split(',').map(|it| it.trim().to_owned()));
         let check = |answer: &str| items(answer).iter().try_for_each(|item| check(item.parse()?));
         self.checked(question, default, check).map(|answer| items(&answer))
     }
@@ -70,13 +71,12 @@ impl Asker {
         default: Option<&str>,
         check: impl Fn(&str) -> Result<()>,
     ) -> Result<String> {
-        let mut input = Input::with_theme(&*self.theme).with_prompt(question).validate_with(
-            |answer: &String| {
-                check(answer.trim()).map_err(|error| {
-                    format!("{}\n  {}", error.masked(), error.hint.as_deref().unwrap_or_default())
-                })
-            },
-        );
+        let explain = |error: Error| {
+            format!("{}\n  {}", error.masked(), error.hint.as_deref().unwrap_or_default())
+        };
+        let input = Input::with_theme(&*self.theme).with_prompt(question);
+        let mut input =
+            input.validate_with(|answer: &String| check(answer.trim()).map_err(explain));
         if let Some(default) = default {
             input = input.default(default.to_owned());
         }
@@ -113,21 +113,15 @@ impl Asker {
         choices: &[T],
         defaults: &[bool],
     ) -> Result<Vec<T>> {
-        let select = MultiSelect::with_theme(&*self.theme)
-            .with_prompt(question)
-            .items(choices)
-            .defaults(defaults);
-        Ok(answered(select.interact())?.into_iter().map(|index| choices[index].clone()).collect())
+        let select = MultiSelect::with_theme(&*self.theme).with_prompt(question).items(choices);
+        let chosen = answered(select.defaults(defaults).interact())?;
+        Ok(chosen.into_iter().map(|index| choices[index].clone()).collect())
     }
 
     /// A long list, narrowed by typing.
     pub fn search<'c, T: Display>(&self, question: &str, choices: &'c [T]) -> Result<&'c T> {
-        let select = FuzzySelect::with_theme(&*self.theme)
-            .with_prompt(question)
-            .items(choices)
-            .default(0)
-            .max_length(8);
-        answered(select.interact()).map(|index| &choices[index])
+        let select = FuzzySelect::with_theme(&*self.theme).with_prompt(question).items(choices);
+        answered(select.default(0).max_length(8).interact()).map(|index| &choices[index])
     }
 }
 
@@ -135,7 +129,7 @@ pub fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
     answer.map_err(|dialoguer::Error::IO(cause)| {
         let _ = Term::stderr().show_cursor();
         match cause.kind() {
-            std::io::ErrorKind::Interrupted => Error::interrupted(),
+            io::ErrorKind::Interrupted => Error::interrupted(),
             _ => Error::environment(format!("cannot ask on this terminal: {cause}"))
                 .hint("answer with flags, and pass --yes"),
         }
@@ -149,26 +143,10 @@ pub fn given_or<T>(
     asker: Option<&Asker>,
     ask: impl FnOnce(&Asker) -> Result<T>,
 ) -> Result<T> {
-    match (given, asker) {
-        (Some(value), _) => Ok(value),
-        (None, Some(asker)) => ask(asker),
-        (None, None) => Err(missing(flag)),
-    }
+    given.map_or_else(|| ask(asker.ok_or_else(|| missing(flag))?), Ok)
 }
 
-/// An argument that is checked text: as given, or else as asked for.
-pub fn text_or_ask<T: FromStr<Err = Error>>(
-    given: Option<&str>,
-    flag: &str,
-    asker: Option<&Asker>,
-    question: &str,
-) -> Result<T> {
-    let text =
-        given_or(given.map(str::to_owned), flag, asker, |asker| asker.text::<T>(question, None))?;
-    parse(&text, flag)
-}
-
-pub fn parse<T: FromStr<Err = Error>>(text: &str, flag: &str) -> Result<T> {
+pub fn parse<T: CheckedText>(text: &str, flag: &str) -> Result<T> {
     text.parse().map_err(|error: Error| error.at_flag(flag))
 }
 

@@ -1,11 +1,9 @@
 //! `planewright catalog`
 
-use std::fmt::Write;
-
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Outcome;
 use super::ui::{BOLD, DIM, Format, Ui};
 use crate::catalog::kinds::ComponentKind;
 use crate::catalog::{About, Catalog, Components, Parameter};
@@ -18,9 +16,6 @@ use crate::{text, yaml};
 ///
 /// In a repository, its own `catalogs` are included.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright catalog
-  planewright catalog traefik")]
 pub struct Args {
     /// The component to show
     name: Option<String>,
@@ -39,7 +34,7 @@ struct Entry<'c> {
     details: Value,
 }
 
-pub fn run(args: &Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: &Args, ui: &Ui) -> Result<()> {
     let top = Project::nearest_top()?;
     let catalog = if top.join(spec::FILE_NAME).exists() {
         let project = Project::read(&top)?;
@@ -61,30 +56,28 @@ pub fn run(args: &Args, ui: &Ui) -> Result<Outcome> {
     match (ui.format, &args.name) {
         (Format::Json, _) => ui.print_json(&json!({"components": entries})),
         (_, None) => ui.print(list(&entries)),
-        (_, Some(_)) => ui.print(Vec::from_iter(entries.iter().map(page)).join("\n")),
-    }?;
-    Ok(Outcome::Done)
+        (_, Some(_)) => ui.print(entries.iter().map(page).join("\n")),
+    }
 }
 
 fn entries_of<K: ComponentKind>(components: &Components<K>) -> Vec<Entry<'_>> {
-    let entries = components.iter().map(|component| Entry {
+    Vec::from_iter(components.iter().map(|component| Entry {
         kind: K::COMMAND,
         name: &component.name,
         folder: (!component.is_built_in).then_some(&component.folder),
         about: &component.about,
         details: json!(component.facts),
-    });
-    entries.collect()
+    }))
 }
 
 fn list(entries: &[Entry]) -> String {
     let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or_default();
     let mut text = String::new();
     for of_kind in entries.chunk_by(|one, other| one.kind == other.kind) {
-        let _ = writeln!(text, "{BOLD}{}{BOLD:#}", command(of_kind[0].kind, "NAME"));
+        text += &format!("{BOLD}{}{BOLD:#}\n", command(of_kind[0].kind, "NAME"));
         for Entry { name, folder, about, .. } in of_kind {
             let origin = folder.map(|it| format!(" {DIM}({it}){DIM:#}")).unwrap_or_default();
-            let _ = writeln!(text, "  {name:width$}  {}{origin}", about.description.trim_end());
+            text += &format!("  {name:width$}  {}{origin}\n", about.description.trim_end());
         }
         text.push('\n');
     }
@@ -95,25 +88,18 @@ fn page(Entry { kind, name, folder, about, details }: &Entry) -> String {
     let mut details = details.as_object().cloned().unwrap_or_default();
     details.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
     let mut text = format!("{BOLD}{name}{BOLD:#}: {}\n\n", about.description.trim_end());
-    let _ = writeln!(text, "  {}\n\nfrom: {}", command(kind, name), folder.unwrap_or("built in"));
+    text += &format!("  {}\n\nfrom: {}\n", command(kind, name), folder.unwrap_or("built in"));
     for (key, value) in &details {
-        let _ = writeln!(
-            text,
-            "{key}: {}",
-            value.as_str().map_or_else(|| yaml::flow(value), str::to_owned)
-        );
+        let value = value.as_str().map_or_else(|| yaml::flow(value), str::to_owned);
+        text += &format!("{key}: {value}\n");
     }
     text.extend(about.notice.iter().map(|notice| format!("notice: {}\n", notice.trim_end())));
     if !about.parameters.is_empty() {
-        let _ = writeln!(text, "\n{BOLD}Parameters{BOLD:#}, each given as --param NAME=VALUE");
+        text += &format!("\n{BOLD}Parameters{BOLD:#}, each given as --param NAME=VALUE\n");
     }
     for (name, parameter) in &about.parameters {
-        let _ = writeln!(
-            text,
-            "  {name} ({})\n      {}",
-            limits(parameter),
-            parameter.description.trim_end()
-        );
+        let description = parameter.description.trim_end();
+        text += &format!("  {name} ({})\n      {description}\n", limits(parameter));
     }
     text
 }
@@ -138,5 +124,5 @@ fn limits(parameter: &Parameter) -> String {
         max.map(|max| format!("max {max}")),
         default.as_ref().map(|default| format!("default {}", yaml::flow(default))),
     ];
-    Vec::from_iter(limits.into_iter().flatten()).join(", ")
+    limits.into_iter().flatten().join(", ")
 }

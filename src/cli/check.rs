@@ -1,14 +1,11 @@
 //! `planewright check`
 
-mod github;
-mod gitlab;
-mod json;
-mod sarif;
+mod formats;
 mod terminal;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use super::Outcome;
 use super::ui::{Format, Ui};
 use crate::check::{self, Severity};
 use crate::error::{Error, Result};
@@ -16,14 +13,6 @@ use crate::generate::Project;
 
 /// Find what will break a sync, offline, in any Argo CD repository
 #[derive(clap::Args)]
-#[command(after_help = "\
-To silence a rule, end the line with `# planewright: ignore RULE`, or list the rule under \
-`check.ignore` in planewright.yaml.
-
-Examples:
-  planewright check --strict
-  planewright check ../platform --repo-url https://github.com/acme/platform.git
-  planewright check --output sarif > planewright.sarif")]
 pub struct Args {
     #[command(flatten)]
     repository: RepositoryArgs,
@@ -56,34 +45,28 @@ impl RepositoryArgs {
     }
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<ExitCode> {
     let folder = args.repository.folder()?;
     let report = check::folder(&folder, &args.repository.urls)?;
     // Code scanning and annotations want paths from the top of the Git repository.
     let prefix = || crate::repo::GitFacts::of(&folder).prefix;
     match ui.format {
-        Format::Json => ui.print_json(&json::document(&report))?,
-        Format::Sarif => ui.print_json(&sarif::document(&report, &prefix()))?,
-        Format::Github => ui.print(github::annotations(&report, &prefix()))?,
-        Format::Gitlab => ui.print_json(&gitlab::document(&report, &prefix()))?,
+        Format::Json => ui.print_json(&formats::json(&report))?,
+        Format::Sarif => ui.print_json(&formats::sarif(&report, &prefix()))?,
+        Format::Github => ui.print(formats::github(&report, &prefix()))?,
+        Format::Gitlab => ui.print_json(&formats::gitlab(&report, &prefix()))?,
         Format::Text | Format::Mermaid => ui.print(terminal::findings(&report))?,
     }
     if matches!(ui.format, Format::Text | Format::Github) {
         ui.print(terminal::summary(&report))?;
-        if let Some(gaps) = terminal::gaps(&report) {
-            ui.note(gaps);
-        }
+        terminal::gaps(&report).inspect(|gaps| ui.note(gaps));
     }
     suggest_url(report.likely_own_url.as_deref(), ui);
     let fails = report.count(Severity::Error) > 0 || args.strict && !report.findings.is_empty();
-    Ok(if fails { Outcome::Findings } else { Outcome::Done })
+    Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 pub fn suggest_url(url: Option<&str>, ui: &Ui) {
-    if let Some(url) = url {
-        let url = crate::text::shell_word(url);
-        ui.note(format_args!(
-            "If {url} is this repository, pass `--repo-url {url}` to follow its paths."
-        ));
-    }
+    let Some(url) = url.map(crate::text::shell_word) else { return };
+    ui.note(format!("If {url} is this repository, pass `--repo-url {url}` to follow its paths."));
 }

@@ -21,44 +21,25 @@ pub enum Policy {
     Markers,
 }
 
-pub struct Decider<'a> {
-    policy: Option<Policy>,
-    asker: Option<&'a Asker>,
-    ui: &'a Ui,
-    /// Once a question has failed or been declined, no further one is asked.
-    stopped: Option<Result<()>>,
-}
-
-impl<'a> Decider<'a> {
-    pub fn new(policy: Option<Policy>, asker: Option<&'a Asker>, ui: &'a Ui) -> Self {
-        Self { policy, asker, ui, stopped: None }
-    }
-
-    pub fn decide(&mut self, conflict: &Conflict) -> Decision {
-        const MINE: &str = "Keep mine";
-        const NEW: &str = "Take the new render's";
-        match (self.policy, self.asker) {
-            (Some(Policy::Mine), _) => Decision::Mine,
-            (Some(Policy::New), _) => Decision::New,
-            (Some(Policy::Markers), _) => Decision::Markers,
-            (None, Some(asker)) if self.stopped.is_none() => {
-                self.ui.tell(describe(conflict));
-                match asker.choose("Which side?", &[MINE, NEW, "Stop, and write nothing"]) {
-                    Ok(&MINE) => Decision::Mine,
-                    Ok(&NEW) => Decision::New,
-                    other => {
-                        self.stopped = Some(other.map(drop));
-                        Decision::Undecided
-                    }
-                }
-            }
-            (None, _) => Decision::Undecided,
+impl Policy {
+    pub fn decision(self) -> Decision {
+        match self {
+            Self::Mine => Decision::Mine,
+            Self::New => Decision::New,
+            Self::Markers => Decision::Markers,
         }
     }
+}
 
-    pub fn finish(self) -> Result<()> {
-        self.stopped.unwrap_or(Ok(()))
-    }
+pub fn ask(conflict: &Conflict, asker: &Asker, ui: &Ui) -> Result<Decision> {
+    const MINE: &str = "Keep mine";
+    const NEW: &str = "Take the new render's";
+    ui.tell(describe(conflict));
+    Ok(match *asker.choose("Which side?", &[MINE, NEW, "Stop, and write nothing"])? {
+        MINE => Decision::Mine,
+        NEW => Decision::New,
+        _ => Decision::Undecided,
+    })
 }
 
 pub fn describe(conflict: &Conflict) -> String {
@@ -113,10 +94,8 @@ pub fn undecided(conflicts: &[Conflict]) -> Error {
 }
 
 pub fn marked(conflicts: &[Conflict]) -> Error {
-    Error::decision(format!(
-        "{} written between markers; nothing was committed",
-        text::count(conflicts.len(), "conflict")
-    ))
-    .details(conflicts.iter().map(describe))
-    .hint("keep one side of each, then commit everything that changed, .planewright/ included")
+    let count = text::count(conflicts.len(), "conflict");
+    Error::decision(format!("{count} written between markers; nothing was committed"))
+        .details(conflicts.iter().map(describe))
+        .hint("keep one side of each, then commit everything that changed, .planewright/ included")
 }

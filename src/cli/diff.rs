@@ -5,19 +5,12 @@ use similar::Algorithm;
 use similar::udiff::UnifiedHunkHeader;
 
 use super::ui::{BOLD, DIM, Format, GREEN, RED, Ui};
-use super::{Outcome, conflicts, write};
+use super::{conflicts, write};
 use crate::credential;
 use crate::error::Result;
 use crate::generate::FileChange;
 
 const CONTEXT_LINES: usize = 3;
-
-/// Print what `regenerate` would change, as a unified diff
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright diff
-  planewright diff --output json")]
-pub struct Args {}
 
 #[derive(Serialize)]
 struct FileDiff<'p> {
@@ -26,25 +19,22 @@ struct FileDiff<'p> {
     diff: String,
 }
 
-pub fn run(_: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(ui: &Ui) -> Result<()> {
     let (project, plan) = write::preview(ui)?;
     let changes = plan.visible_files(&project).into_iter().zip(plan.visible_changes());
-    let files: Vec<FileDiff> = changes
-        .map(|(file, (path, new))| FileDiff {
-            file,
-            diff: unified(path, project.disk.get(path).map(|old| &**old), new),
-        })
-        .collect();
+    let old = |path| project.disk.get(path).map(|old| &**old);
+    let files =
+        changes.map(|(file, (path, new))| FileDiff { file, diff: unified(path, old(path), new) });
+    let files = Vec::from_iter(files);
     if ui.format == Format::Json {
-        ui.print_json(&serde_json::json!({"files": files, "conflicts": plan.conflicts}))?;
-    } else {
-        let lines = files.iter().flat_map(|file| file.diff.split_inclusive('\n'));
-        ui.print(lines.map(coloured).collect::<String>())?;
-        for conflict in &plan.conflicts {
-            ui.warn(format_args!("left out: {}", conflicts::describe(conflict)));
-        }
+        return ui.print_json(&serde_json::json!({"files": files, "conflicts": plan.conflicts}));
     }
-    Ok(Outcome::Done)
+    let lines = files.iter().flat_map(|file| file.diff.split_inclusive('\n'));
+    ui.print(lines.map(coloured).collect::<String>())?;
+    for conflict in &plan.conflicts {
+        ui.warn(format_args!("left out: {}", conflicts::describe(conflict)));
+    }
+    Ok(())
 }
 
 fn unified(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
@@ -69,12 +59,10 @@ fn unified(path: &str, old: Option<&[u8]>, new: Option<&[u8]>) -> String {
 /// Compares the texts as they are, so that a changed credential shows as a change, and prints the
 /// lines of their masked copies.
 fn hunks(old: &str, new: &str) -> String {
-    fn lines(text: &str) -> Vec<&str> {
-        text.split_inclusive('\n').collect()
-    }
     let (old_masked, new_masked) = (credential::mask_file(old), credential::mask_file(new));
-    let (old_shown, new_shown) = (lines(&old_masked), lines(&new_masked));
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &lines(old), &lines(new));
+    let [old, new, old_shown, new_shown] =
+        [old, new, &old_masked, &new_masked].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let mut text = String::new();
     for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
         text += &format!("{}\n", UnifiedHunkHeader::new(&hunk));

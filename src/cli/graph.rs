@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::Outcome;
 use super::check::{RepositoryArgs, suggest_url};
 use super::ui::{BOLD, DIM, Format, Ui};
 use crate::check::Context;
@@ -17,10 +16,6 @@ const MAX_DEPTH: usize = 64;
 
 /// Show the tree of Applications in sync order, with waves and destinations
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  planewright graph
-  planewright graph ../platform --output mermaid")]
 pub struct Args {
     #[command(flatten)]
     repository: RepositoryArgs,
@@ -54,7 +49,7 @@ struct Destination {
     namespace: Option<String>,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let folder = args.repository.folder()?;
     let tree = repo::read_manifests(&folder)?.files;
     let origin = Context::new(&tree, &repo::GitFacts::of(&folder), &args.repository.urls).origin;
@@ -62,11 +57,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let inventory = Inventory::of(&files, &origin);
     inventory.check_within_limits()?;
     let mut shown = HashSet::new();
-    let roots: Vec<Vertex> = inventory
-        .roots()
-        .into_iter()
-        .map(|root| Vertex::new(&inventory, root, 0, &mut shown))
-        .collect();
+    let vertex = |root| Vertex::new(&inventory, root, 0, &mut shown);
+    let roots: Vec<Vertex> = inventory.roots().into_iter().map(vertex).collect();
 
     let mut lines = String::new();
     match ui.format {
@@ -75,9 +67,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
             lines += "flowchart LR\n";
             roots.iter().for_each(|root| root.write_mermaid(&mut lines));
         }
-        _ if roots.is_empty() => {
-            ui.note(format_args!("No Application is in {}.", folder.display()))
-        }
+        _ if roots.is_empty() => ui.note(format!("No Application is in {}.", folder.display())),
         _ => roots.iter().for_each(|root| root.write_tree(None, "", &mut lines)),
     }
     ui.print(lines)?;
@@ -93,7 +83,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         ui.warn(format_args!("Applications more than {MAX_DEPTH} levels deep are left out"));
     }
     suggest_url(inventory.likely_own_url(&origin).as_deref(), ui);
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 impl Vertex {
@@ -101,6 +91,7 @@ impl Vertex {
         let app: &App = &inventory.apps[index];
         let repeated = !shown.insert(index);
         let children = if repeated || depth > MAX_DEPTH { &[][..] } else { &app.children };
+        let children = children.iter().map(|&child| Self::new(inventory, child, depth + 1, shown));
         Self {
             name: app.name.clone(),
             kind: app.object.kind.to_owned(),
@@ -115,10 +106,7 @@ impl Vertex {
             objects: app.objects.len(),
             complete: app.has_all_objects,
             repeated,
-            children: children
-                .iter()
-                .map(|&child| Self::new(inventory, child, depth + 1, shown))
-                .collect(),
+            children: children.collect(),
             index,
         }
     }
@@ -128,10 +116,8 @@ impl Vertex {
     }
 
     fn place(&self) -> String {
-        match &self.destination {
-            Destination { cluster, namespace: Some(namespace) } => format!("{cluster}/{namespace}"),
-            Destination { cluster, namespace: None } => cluster.clone(),
-        }
+        let Destination { cluster, namespace } = &self.destination;
+        namespace.as_ref().map_or(cluster.clone(), |namespace| format!("{cluster}/{namespace}"))
     }
 
     /// `is_last` says where it stands among its siblings; a root has none.
@@ -148,11 +134,8 @@ impl Vertex {
             [&self.name, &details].map(|text| text.replace(char::is_control, " "));
         *lines += &format!("{indent}{branch}{BOLD}{name}{BOLD:#}  {DIM}{details}{DIM:#}\n");
         for (position, child) in self.children.iter().enumerate() {
-            child.write_tree(
-                Some(position + 1 == self.children.len()),
-                &format!("{indent}{stem}"),
-                lines,
-            );
+            let is_last = position + 1 == self.children.len();
+            child.write_tree(Some(is_last), &format!("{indent}{stem}"), lines);
         }
     }
 
@@ -171,11 +154,10 @@ impl Vertex {
 /// A folder of this repository, a chart with its version, or a path in another repository.
 fn describe(source: &Source) -> Option<String> {
     let url = source.url.as_deref().unwrap_or_default();
+    let revision = source.revision.as_deref().unwrap_or_default();
     let text = match (&source.folder, source.chart.as_deref(), source.path.as_deref()) {
         (Some(_), _, path) => path?.to_owned(),
-        (_, Some(chart), _) => {
-            format!("chart {chart} {}", source.revision.as_deref().unwrap_or_default())
-        }
+        (_, Some(chart), _) => format!("chart {chart} {revision}"),
         (.., path) => format!("{url}//{}", path?),
     };
     Some(text.trim_end().to_owned())

@@ -1,8 +1,7 @@
 //! `planewright improve`
 
-use super::Outcome;
-use super::summary::listed;
-use super::ui::{BOLD, Ui};
+use super::summary::section;
+use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::adopt::improvements::{self, ALL, Improvement};
 use crate::error::{Error, Result};
@@ -11,9 +10,6 @@ use crate::text;
 
 /// Take what a generated repository has and this one lacks; `status` lists it
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright improve health-checks retries
-  planewright improve --all --dry-run")]
 pub struct Args {
     /// The improvements to take
     #[arg(value_name = "NAME", value_delimiter = ',')]
@@ -27,7 +23,7 @@ pub struct Args {
     change: ChangeArgs,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     if let Some(unknown) = args.names.iter().find(|name| ALL.iter().all(|it| it.name != *name)) {
         let hint = text::suggest(unknown, ALL.iter().map(|it| it.name));
         return Err(Error::input(format!("there is no improvement `{unknown}`")).hint(hint));
@@ -60,14 +56,10 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         names => Some(format!("Take {}", text::count(names.len(), "improvement"))),
     };
     let edits = improvements::apply(project, &before, &chosen, &mut spec_file)?;
-    writer.change(spec_file, Request { edits, ..Request::default() }, subject)?;
-    Ok(Outcome::Done)
+    writer.change(spec_file, Request { edits, ..Request::default() }, subject)
 }
 
 pub fn offers(improvements: &[&Improvement]) -> String {
-    if improvements.is_empty() {
-        return String::new();
-    }
-    let lines = listed(improvements.iter().map(|it| format!("{:<21}{}", it.name, it.summary)));
-    format!("{BOLD}On offer, for `planewright improve NAME` or `--all`:{BOLD:#}\n{lines}")
+    let lines = improvements.iter().map(|it| format!("{:<21}{}", it.name, it.summary));
+    section("On offer, for `planewright improve NAME` or `--all`", lines)
 }

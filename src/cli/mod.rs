@@ -20,10 +20,11 @@ mod ui;
 mod upgrade;
 mod write;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::error::{Error, Kind, Result};
 use ui::{Format, Ui};
@@ -31,17 +32,11 @@ use ui::{Format, Ui};
 /// Writes an Argo CD and Crossplane GitOps repository, and keeps it current without losing an edit.
 #[derive(Parser)]
 #[command(name = "planewright", bin_name = "planewright", version, max_term_width = 100)]
+#[command(next_help_heading = "Global options")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    #[command(flatten)]
-    global: GlobalArgs,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Global options")]
-struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', global = true, value_name = "DIR")]
     directory: Option<PathBuf>,
@@ -65,7 +60,8 @@ enum Command {
     Regenerate(regenerate::Args),
     Upgrade(upgrade::Args),
     Status(status::Args),
-    Diff(diff::Args),
+    /// Print what `regenerate` would change, as a unified diff
+    Diff,
     Add(add::Args),
     Remove(remove::Args),
     Catalog(catalog::Args),
@@ -74,21 +70,29 @@ enum Command {
     Bootstrap(bootstrap::Args),
     Adopt(adopt::Args),
     Improve(improve::Args),
-    Schema(reference::SchemaArgs),
+    /// Print the JSON Schema of planewright.yaml
+    Schema,
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),
 }
 
-/// How a command ended, short of an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Done,
-    /// Findings or drift.
-    Findings,
+/// The commands and flags, with the examples in their help.
+fn program() -> clap::Command {
+    fn with_examples(
+        command: clap::Command,
+        path: &str,
+        all: &HashMap<String, String>,
+    ) -> clap::Command {
+        command.mut_subcommands(|command| {
+            let path = format!("{path}{}", command.get_name());
+            with_examples(command.after_help(&all[&path]), &format!("{path} "), all)
+        })
+    }
+    with_examples(Cli::command(), "", &crate::yaml::read_built_in(include_str!("examples.yaml")))
 }
 
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let cli = match program().try_get_matches().and_then(|it| Cli::from_arg_matches(&it)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             Ui { format: Format::Text, quiet: false }.report_usage(&error);
@@ -96,30 +100,26 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    match cli.global.color {
+    match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let ui = Ui { format: cli.global.output, quiet: cli.global.quiet };
-    ExitCode::from(match run(cli, &ui) {
-        Ok(Outcome::Done) => 0,
-        Ok(Outcome::Findings) => 1,
-        Err(error) => {
-            ui.report(&error);
-            match error.kind {
-                Kind::Input => 2,
-                Kind::Decision => 3,
-                Kind::Environment => 4,
-                Kind::Interrupted => 130,
-            }
-        }
+    let ui = Ui { format: cli.output, quiet: cli.quiet };
+    run(cli, &ui).unwrap_or_else(|error| {
+        ui.report(&error);
+        ExitCode::from(match error.kind {
+            Kind::Input => 2,
+            Kind::Decision => 3,
+            Kind::Environment => 4,
+            Kind::Interrupted => 130,
+        })
     })
 }
 
-fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
-    check_format(&cli.command, cli.global.output)?;
-    if let Some(directory) = &cli.global.directory {
+fn run(cli: Cli, ui: &Ui) -> Result<ExitCode> {
+    check_format(&cli.command, cli.output)?;
+    if let Some(directory) = &cli.directory {
         std::env::set_current_dir(directory).map_err(|cause| {
             Error::input(format!("cannot enter {}: {cause}", directory.display())).at_flag("-C")
         })?;
@@ -128,20 +128,21 @@ fn run(cli: Cli, ui: &Ui) -> Result<Outcome> {
         Command::Init(args) => init::run(args, ui),
         Command::Regenerate(args) => regenerate::run(args, ui),
         Command::Upgrade(args) => upgrade::run(args, ui),
-        Command::Status(args) => status::run(args, ui),
-        Command::Diff(args) => diff::run(args, ui),
+        Command::Status(args) => return status::run(args, ui),
+        Command::Diff => diff::run(ui),
         Command::Add(args) => add::run(args, ui),
         Command::Remove(args) => remove::run(args, ui),
         Command::Catalog(args) => catalog::run(&args, ui),
-        Command::Check(args) => check::run(args, ui),
+        Command::Check(args) => return check::run(args, ui),
         Command::Graph(args) => graph::run(args, ui),
         Command::Bootstrap(args) => bootstrap::run(args, ui),
         Command::Adopt(args) => adopt::run(args, ui),
         Command::Improve(args) => improve::run(args, ui),
-        Command::Schema(_) => reference::schema(ui),
+        Command::Schema => ui.print(crate::spec::Spec::json_schema()),
         Command::Completions(args) => reference::completions(&args, ui),
         Command::Man(args) => reference::man(&args, ui),
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn check_format(command: &Command, format: Format) -> Result<()> {
@@ -152,9 +153,7 @@ fn check_format(command: &Command, format: Format) -> Result<()> {
         (Format::Sarif | Format::Github | Format::Gitlab, _) => "check",
         (Format::Mermaid, _) => "graph",
     };
-    let name =
-        format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    Err(Error::input(format!("only `{owner}` can write {name}"))
-        .at_flag("--output")
-        .hint("choose text or json"))
+    let name = format.to_possible_value().unwrap_or_default();
+    let error = Error::input(format!("only `{owner}` can write {}", name.get_name()));
+    Err(error.at_flag("--output").hint("choose text or json"))
 }

@@ -1,6 +1,5 @@
 //! `planewright remove`
 
-use super::Outcome;
 use super::add::Service;
 use super::ask::{self, Asker};
 use super::ui::Ui;
@@ -16,9 +15,6 @@ use crate::yaml::Route;
 ///
 /// A change that could delete or strand a cloud resource is refused without --allow-delete.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright remove service aws:s3
-  planewright remove cloud aws --dry-run")]
 pub struct Args {
     /// What to remove
     #[arg(ignore_case = true)]
@@ -42,7 +38,7 @@ enum Part {
     Provider,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let writer = Writer::find(&args.change, ui)?;
     let mut file = writer.project.spec_file()?;
     let spec = file.parse()?;
@@ -53,12 +49,8 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         Part::Cloud => remove_cloud(&name, &spec, &mut file),
         Part::Service => {
             let Service { cloud, name } = name.parse()?;
-            file.pull(
-                &format!("clouds.{cloud}.services"),
-                &spec.clouds.services(cloud),
-                &name,
-                SpecFile::IMPLIED,
-            )
+            let key = format!("clouds.{cloud}.services");
+            file.pull(&key, &spec.clouds.services(cloud), &name, SpecFile::IMPLIED)
         }
         Part::Env => remove_environment(&name, &spec, &mut file),
         Part::App => file.remove(&format!("apps.{name}")),
@@ -72,8 +64,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
             remove_entry("crossplane.providers", &name, &part.known(&spec), &mut file)
         }
     }?;
-    writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))?;
-    Ok(Outcome::Done)
+    writer.change(file, Request::default(), Some(format!("Remove the {} {name}", part.noun())))
 }
 
 impl Part {
@@ -94,11 +85,9 @@ impl Part {
         let clouds = spec.clouds.iter();
         match self {
             Self::Cloud => clouds.map(|it| it.cloud().to_string()).collect(),
-            Self::Service => clouds
-                .flat_map(|it| {
-                    it.services().into_iter().map(move |name| format!("{}:{name}", it.cloud()))
-                })
-                .collect(),
+            Self::Service => {
+                clouds.flat_map(|it| Service::names(it.cloud(), it.services())).collect()
+            }
             Self::Env => spec.environments.keys().map(Label::to_string).collect(),
             Self::App => spec.apps.keys().map(Label::to_string).collect(),
             Self::Api => spec.apis.keys().map(Label::to_string).collect(),
@@ -158,11 +147,8 @@ fn remove_environment(environment: &str, spec: &Spec, file: &mut SpecFile) -> Re
         mentions.extend(index.map(|index| route.key("environments").index(index)));
         if app.versions.contains_key(environment) {
             let versions = route.key("versions");
-            mentions.push(if app.versions.len() == 1 {
-                versions
-            } else {
-                versions.key(environment)
-            });
+            let is_only = app.versions.len() == 1;
+            mentions.push(if is_only { versions } else { versions.key(environment) });
         }
     }
     file.remove_all(mentions)?;

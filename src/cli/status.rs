@@ -1,12 +1,13 @@
 //! `planewright status`
 
 use std::collections::BTreeSet;
+use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::summary::{file_line, hazard_line, listed};
-use super::ui::{BOLD, Format, Ui};
-use super::{Outcome, conflicts, write};
+use super::summary::{file_line, hazard_line, section};
+use super::ui::{Format, Ui};
+use super::{conflicts, write};
 use crate::adopt::improvements::{self, Improvement};
 use crate::error::Result;
 use crate::generate::{FileChange, Intent, Review};
@@ -16,9 +17,6 @@ use crate::pins::Pin;
 
 /// Show what is edited, what `regenerate` would change, and which pins are behind
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright status
-  planewright status --check --output json")]
 pub struct Args {
     /// Exit with 1 if `regenerate` would change a file that Argo CD or Renovate reads
     #[arg(long)]
@@ -54,7 +52,7 @@ struct PinStatus<'p> {
     behind: bool,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<ExitCode> {
     let (project, plan) = write::preview(ui)?;
     let review = plan.review(&project, Intent::default())?;
     let status = Status::of(&review);
@@ -65,7 +63,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
         plan.advice.iter().for_each(|line| ui.advise(line));
         review.warnings().iter().for_each(|warning| ui.warn(warning));
     }
-    Ok(if args.check && status.drift { Outcome::Findings } else { Outcome::Done })
+    Ok(if args.check && status.drift { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 impl<'p> Status<'p> {
@@ -91,7 +89,7 @@ impl<'p> Status<'p> {
             }
             match reassembled.get(path).or_else(|| project.files.get(*places.first()?)) {
                 _ if plan.absent.contains(path) => status.absent.push(path),
-                Some(content) if !same_but_for_format(path, content, generated) => {
+                Some(it) if !same_but_for_format(path, it, generated) => {
                     status.edited.extend(places)
                 }
                 // A write-once file that the user's own files make needless may never have been written.
@@ -110,19 +108,14 @@ impl<'p> Status<'p> {
                 Some(format!("{} {} → {}", pin.name, pin.lowest, pin.latest.as_ref()?))
             });
         let conflicts = self.conflicts.iter().map(conflicts::describe);
-        let sections: [(&str, Vec<String>); 7] = [
-            ("Edited", self.edited.iter().map(ToString::to_string).collect()),
-            ("Deleted", self.deleted.iter().map(ToString::to_string).collect()),
-            ("Moved", self.moved.iter().map(|it| format!("{} → {}", it.from, it.to)).collect()),
-            ("Pending, for `planewright regenerate`", self.pending.iter().map(file_line).collect()),
-            ("Conflicts", conflicts.map(|it| it.replace('\n', "\n  ")).collect()),
-            ("Would delete or strand", self.hazards.iter().map(hazard_line).collect()),
-            ("Behind the catalog, for `planewright upgrade`", behind.collect()),
-        ];
-        let sections = sections.into_iter().filter(|(_, lines)| !lines.is_empty());
-        let mut text: String = sections
-            .map(|(title, lines)| format!("{BOLD}{title}:{BOLD:#}\n{}", listed(lines)))
-            .collect();
+        let mut text = section("Edited", &self.edited);
+        text += &section("Deleted", &self.deleted);
+        text += &section("Moved", self.moved.iter().map(|it| format!("{} → {}", it.from, it.to)));
+        text +=
+            &section("Pending, for `planewright regenerate`", self.pending.iter().map(file_line));
+        text += &section("Conflicts", conflicts.map(|it| it.replace('\n', "\n  ")));
+        text += &section("Would delete or strand", self.hazards.iter().map(hazard_line));
+        text += &section("Behind the catalog, for `planewright upgrade`", behind);
         text += &super::improve::offers(&self.improvements);
         if self.pending.is_empty() && self.conflicts.is_empty() {
             text += "Up to date with planewright.yaml.\n";

@@ -1,7 +1,5 @@
 //! The result of a writing command, as text or JSON.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use super::ui::{BOLD, Format, GREEN, RED, Ui, YELLOW};
@@ -14,7 +12,7 @@ use crate::text;
 
 const MAX_LISTED: usize = 40;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary<'p> {
     pub subject: String,
@@ -47,10 +45,6 @@ impl<'p> Summary<'p> {
         Self {
             subject,
             dry_run,
-            written: false,
-            commit: None,
-            branch: None,
-            pushed: false,
             files: plan.all_files(project),
             pins: plan.changing_pins(),
             conflicts: &plan.conflicts,
@@ -60,6 +54,7 @@ impl<'p> Summary<'p> {
             notes: &plan.notes,
             advice,
             visible_files,
+            ..Self::default()
         }
     }
 
@@ -96,13 +91,10 @@ impl<'p> Summary<'p> {
     }
 
     pub fn text(&self) -> String {
-        if self.files.is_empty() {
-            let outcome = if self.pushed {
-                "Nothing to commit. Pushed the branch."
-            } else {
-                "Nothing to do."
-            };
-            return format!("{outcome}\n");
+        if self.files.is_empty() && self.pushed {
+            return "Nothing to commit. Pushed the branch.\n".to_owned();
+        } else if self.files.is_empty() {
+            return "Nothing to do.\n".to_owned();
         }
         let mut text = format!("{BOLD}{}{BOLD:#}\n", self.subject);
         text += &listed(self.pins.iter().map(|pin| pin.movement()));
@@ -115,18 +107,14 @@ impl<'p> Summary<'p> {
             text += "Argo CD will no longer manage:\n";
             text += &listed(self.leaving.iter().map(|it| format!("{} ({})", it.object, it.file)));
         }
-        let _ = writeln!(text, "{}", self.outcome());
-        text
+        text + &self.outcome() + "\n"
     }
 
     pub fn outcome(&self) -> String {
-        let on_branch =
-            self.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+        let on_branch = self.branch.as_ref().map(|it| format!(" on {it}")).unwrap_or_default();
+        let pushed = if self.pushed { ", and pushed it" } else { "" };
         match &self.commit {
-            Some(commit) if self.pushed => {
-                format!("Committed {commit:.7}{on_branch}, and pushed it.")
-            }
-            Some(commit) => format!("Committed {commit:.7}{on_branch}."),
+            Some(commit) => format!("Committed {commit:.7}{on_branch}{pushed}."),
             None if self.dry_run => "This was a dry run: nothing was written.".to_owned(),
             None => "The files are written, but no commit was made.".to_owned(),
         }
@@ -146,8 +134,14 @@ pub fn hazard_line(hazard: &Hazard) -> String {
     format!("{hazard} ({})", hazard.file)
 }
 
+/// A list under its title, or nothing if it is empty.
+pub fn section(title: &str, lines: impl IntoIterator<Item: ToString>) -> String {
+    let lines = listed(lines.into_iter().map(|line| line.to_string()));
+    if lines.is_empty() { lines } else { format!("{BOLD}{title}:{BOLD:#}\n{lines}") }
+}
+
 /// Indented lines, and a count in place of those beyond what anyone reads.
-pub fn listed(lines: impl IntoIterator<Item = String>) -> String {
+fn listed(lines: impl IntoIterator<Item = String>) -> String {
     let lines = text::capped(lines, MAX_LISTED, "; --output json lists them all");
     lines.iter().map(|line| format!("  {line}\n")).collect()
 }

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
@@ -36,11 +36,6 @@ pub struct Ui {
 }
 
 impl Ui {
-    /// Whether a question would be seen and could be answered.
-    pub fn can_ask(&self) -> bool {
-        io::stdin().is_terminal() && io::stderr().is_terminal()
-    }
-
     /// Writes a result.
     pub fn print(&self, text: impl Display) -> Result<()> {
         write_result(&mask_styled(&text.to_string(), credential::mask))
@@ -81,14 +76,12 @@ impl Ui {
 
     pub fn report(&self, error: &Error) {
         let error = error.masked();
-        let (message, location) = match error.place.as_deref() {
-            Some(Place::Flag(name) | Place::Key(name)) => {
-                (format!("{name}: {}", error.message), None)
-            }
-            Some(Place::Source(location)) => (error.message.clone(), Some(location)),
-            None => (error.message.clone(), None),
+        let (flag, location) = match error.place.as_deref() {
+            Some(Place::Flag(name) | Place::Key(name)) => (format!("{name}: "), None),
+            Some(Place::Source(location)) => (String::new(), Some(location)),
+            None => (String::new(), None),
         };
-        self.tell(diagnostic(Level::ERROR, None, &message, location));
+        self.tell(diagnostic(Level::ERROR, None, &(flag + &error.message), location));
         for line in error.details.iter().flat_map(|detail| detail.lines()) {
             self.tell(format_args!("  {line}"));
         }

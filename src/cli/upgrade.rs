@@ -1,6 +1,5 @@
 //! `planewright upgrade`
 
-use super::Outcome;
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::error::Result;
@@ -11,10 +10,6 @@ use crate::pins::Upgrade;
 ///
 /// Crossplane moves one minor version a run. No pin is ever lowered.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright upgrade
-  planewright upgrade crossplane --major
-  planewright upgrade --pin argocd=v3.4.3 --new-branch upgrade")]
 pub struct Args {
     /// The pins to raise; a cloud's name stands for its providers [default: all]
     #[arg(value_name = "PIN")]
@@ -28,10 +23,9 @@ pub struct Args {
     change: ChangeArgs,
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let writer = Writer::find(&args.change, ui)?;
     let mut request = Request::default();
     request.pins.upgrade = Some(Upgrade { may_cross_major: args.major, only: args.only });
-    writer.change(writer.project.spec_file()?, request, None)?;
-    Ok(Outcome::Done)
+    writer.change(writer.project.spec_file()?, request, None)
 }

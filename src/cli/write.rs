@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::ask::{self, Asker};
-use super::conflicts::{self, Decider, Policy};
+use super::conflicts::{self, Policy};
 use super::summary::Summary;
 use super::ui::Ui;
 use crate::catalog::Version;
-use crate::credential;
 use crate::error::{Error, Result};
 use crate::generate::{self, Checkout, CommitIntent, Intent, Plan, Project, Refusal, Request};
+use crate::merge::{Conflict, Decision};
 use crate::names::{Branch, VersionText};
-use crate::repo;
 use crate::spec::{Setting, SpecFile};
+use crate::{credential, repo};
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -52,7 +52,7 @@ pub struct WriteArgs {
 }
 
 /// The flags of commands that meet the user's edits.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Writing")]
 pub struct ChangeArgs {
     #[command(flatten)]
@@ -78,28 +78,24 @@ impl WriteArgs {
 
     fn check(&self) -> Result<()> {
         for (flag, text) in [("--message", &self.message), ("--new-branch", &self.new_branch)] {
-            credential::refuse_text(text.as_deref().unwrap_or(""))
-                .map_err(|it| it.at_flag(flag))?;
+            let text = text.as_deref().unwrap_or("");
+            credential::refuse_text(text).map_err(|error| error.at_flag(flag))?;
         }
-        self.new_branch
-            .iter()
-            .try_for_each(|name| ask::parse::<Branch>(name, "--new-branch").map(drop))?;
-        match &self.message {
-            Some(message) if message.trim().is_empty() => {
-                Err(Error::input("a commit needs a message")
-                    .at_flag("--message")
-                    .hint("write one, or leave the flag out"))
-            }
-            _ => Ok(()),
+        if let Some(name) = &self.new_branch {
+            ask::parse::<Branch>(name, "--new-branch")?;
         }
+        if self.message.as_ref().is_some_and(|message| message.trim().is_empty()) {
+            let error = Error::input("a commit needs a message").at_flag("--message");
+            return Err(error.hint("write one, or leave the flag out"));
+        }
+        Ok(())
     }
 }
 
 pub fn named_version(argument: &str, flag: &str) -> Result<(String, Version)> {
     let (name, version) = argument.split_once('=').ok_or_else(|| {
-        Error::input(format!("`{argument}` names no version"))
-            .at_flag(flag)
-            .hint("write it as NAME=VERSION")
+        let error = Error::input(format!("`{argument}` names no version"));
+        error.at_flag(flag).hint("write it as NAME=VERSION")
     })?;
     Ok((name.trim().to_owned(), ask::parse::<VersionText>(version.trim(), flag)?.version()))
 }
@@ -128,19 +124,13 @@ impl<'a> Writer<'a> {
             Some(checkout) => checkout.recovered().iter().for_each(|recovery| ui.warn(recovery)),
             None => warn_if_interrupted(dir, ui),
         }
-        let asker = Asker::new(ui, args.write.yes);
+        let asker = Asker::new(args.write.yes);
         Ok(Self { dir: dir.to_owned(), project: Project::read(dir)?, asker, args, ui, checkout })
     }
 
     /// Plans, reviews and writes a change, and prints the result. Without a `subject`, the change describes itself.
-    pub fn change(
-        &self,
-        spec_file: SpecFile,
-        request: Request,
-        subject: Option<String>,
-    ) -> Result<()> {
-        let plan = self.plan(spec_file, request)?;
-        self.finish(&plan, subject, false)?.print(self.ui)
+    pub fn change(&self, file: SpecFile, request: Request, subject: Option<String>) -> Result<()> {
+        self.finish(&self.plan(file, request)?, subject, false)?.print(self.ui)
     }
 
     pub fn plan(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
@@ -148,12 +138,22 @@ impl<'a> Writer<'a> {
         request.pins.forced.extend(self.args.write.pins()?);
         request.follows_interruption =
             self.checkout.as_ref().and_then(Checkout::recovered).is_some();
-        let asker = self.asker.as_ref().filter(|_| self.checkout.is_some());
-        let mut decider = Decider::new(self.args.conflicts, asker, self.ui);
-        let plan = generate::plan(&self.project, spec_file, request, &mut |conflict| {
-            decider.decide(conflict)
-        })?;
-        decider.finish().map(|()| plan)
+        let mut asker = self.asker.as_ref().filter(|_| self.checkout.is_some());
+        let mut failure = None;
+        let mut decide = |conflict: &Conflict| match (self.args.conflicts, asker) {
+            (Some(policy), _) => policy.decision(),
+            (None, None) => Decision::Undecided,
+            (None, Some(at_hand)) => match conflicts::ask(conflict, at_hand, self.ui) {
+                Ok(side @ (Decision::Mine | Decision::New)) => side,
+                // Once a question has failed or been declined, no further one is asked.
+                other => {
+                    (asker, failure) = (None, other.err());
+                    Decision::Undecided
+                }
+            },
+        };
+        let plan = generate::plan(&self.project, spec_file, request, &mut decide)?;
+        failure.map_or(Ok(plan), Err)
     }
 
     /// Reviews a plan, and then writes, commits and pushes it as far as the flags say.
@@ -201,16 +201,17 @@ impl<'a> Writer<'a> {
         if !args.push || gets_branch {
             return Ok(());
         }
-        let (cause, remedy) = match git.is_repository {
-            true => ("HEAD is detached", "switch to a branch, or pass --new-branch NAME"),
-            false => (
-                "this is no Git repository",
-                "run `git init` and commit the files, or leave the flag out",
-            ),
+        let refuse = |cause: &str, remedy: &str| {
+            let error = Error::input(format!("there is no branch to push, as {cause}"));
+            Err(error.at_flag("--push").hint(remedy))
         };
-        Err(Error::input(format!("there is no branch to push, as {cause}"))
-            .at_flag("--push")
-            .hint(remedy))
+        if git.is_repository {
+            return refuse("HEAD is detached", "switch to a branch, or pass --new-branch NAME");
+        }
+        refuse(
+            "this is no Git repository",
+            "run `git init` and commit the files, or leave the flag out",
+        )
     }
 
     fn intent(&self, may_create: bool) -> Intent {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -62,11 +63,8 @@ pub struct LiveApp {
 
 /// The root and all below it, each app before its children.
 pub fn tree(objects: &[Value], root: &str) -> Vec<LiveApp> {
-    TreeBuilder { objects, seen: HashSet::from([("Application", root)]) }.below(
-        "Application",
-        root,
-        0,
-    )
+    let seen = HashSet::from([("Application", root)]);
+    TreeBuilder { objects, seen }.below("Application", root, 0)
 }
 
 struct TreeBuilder<'v> {
@@ -94,8 +92,7 @@ impl<'v> TreeBuilder<'v> {
         if matches!(state, Progress::Manual | Progress::NoCluster) {
             rows.retain(|row| row.state != Progress::Waiting);
         }
-        let status =
-            |pointer| Some(text_at(object, pointer).to_owned()).filter(|it| !it.is_empty());
+        let status = |at| Some(text_at(object, at).to_owned()).filter(|it| !it.is_empty());
         let app = LiveApp {
             name: name.to_owned(),
             kind: kind.to_owned(),
@@ -119,25 +116,17 @@ impl<'v> TreeBuilder<'v> {
                 let mut owners = items_at(app, "/metadata/ownerReferences").iter();
                 owners.any(|it| it["kind"] == "ApplicationSet" && it["name"] == name_of(parent))
             };
-            return self
-                .objects
-                .iter()
-                .filter(is_owned)
-                .map(|it| ("Application", name_of(it)))
-                .collect();
+            let owned = self.objects.iter().filter(is_owned);
+            return owned.map(|it| ("Application", name_of(it))).collect();
         }
         let is_child = |resource: &&Value| {
             resource["group"] == ARGO_GROUP
                 && text_at(resource, "/kind").starts_with("Application")
                 && resource["namespace"] == parent["metadata"]["namespace"]
         };
-        let mut children: Vec<&Value> =
-            items_at(parent, "/status/resources").iter().filter(is_child).collect();
-        children.sort_by_key(|resource| resource["syncWave"].as_i64().unwrap_or(0));
-        children
-            .into_iter()
-            .map(|resource| (text_at(resource, "/kind"), text_at(resource, "/name")))
-            .collect()
+        let children = items_at(parent, "/status/resources").iter().filter(is_child);
+        let in_order = children.sorted_by_key(|it| it["syncWave"].as_i64().unwrap_or(0));
+        in_order.map(|it| (text_at(it, "/kind"), text_at(it, "/name"))).collect()
     }
 }
 
@@ -166,16 +155,14 @@ pub(super) fn is_automated(app: &Value) -> bool {
 }
 
 fn judge<'v>(app: &'v Value, below: &[LiveApp]) -> (Progress, Option<&'v str>) {
-    let says = |message: &str, phrases: &[&str]| {
-        phrases.iter().any(|phrase| message.to_lowercase().contains(phrase))
-    };
+    let says = |error: &str, any: &[&str]| any.iter().any(|it| error.to_lowercase().contains(it));
     if is_refreshing(app) {
         return (Progress::Progressing, None);
     }
     let error = error_of(app);
     let is_busy = is_busy(app);
-    let no_such_server =
-        format!("cluster \"{}\" not found", text_at(app, "/spec/destination/server"));
+    let server = text_at(app, "/spec/destination/server");
+    let no_such_server = format!("cluster \"{server}\" not found");
     let is_synced = text_at(app, "/status/sync/status") == "Synced" && error.is_none();
     let health = text_at(app, "/status/health/status");
     // A parent's health waits for children that only a person can move on.
@@ -184,10 +171,9 @@ fn judge<'v>(app: &'v Value, below: &[LiveApp]) -> (Progress, Option<&'v str>) {
         && below.iter().any(|app| app.state != Progress::Ready);
     let doing = app["status"]["operationState"]["message"].as_str().unwrap_or("syncing");
 
+    let is_ready = is_synced && (health == "Healthy" && !is_busy || waits_for_a_person);
     match error {
-        _ if is_synced && (health == "Healthy" && !is_busy || waits_for_a_person) => {
-            (Progress::Ready, None)
-        }
+        _ if is_ready => (Progress::Ready, None),
         Some(error) if says(error, &UNKNOWN_CLUSTER) || error.contains(&no_such_server) => {
             (Progress::NoCluster, Some(error))
         }

@@ -18,22 +18,19 @@ pub fn check(
 ) -> Result<Option<String>> {
     let (1, minor) = kubernetes.series() else { return Ok(None) };
     if argocd.0 < 3 && applies_itself_server_side && kubernetes.series() >= TOO_NEW_FOR_ARGOCD_2 {
-        return Err(Error::environment(format!(
-            "Kubernetes 1.{minor} is too new: Argo CD {}.{} could not sync its own install",
-            argocd.0, argocd.1
-        ))
-        .details([
-            "with ServerSideApply=true it fails on a Deployment's status.terminatingReplicas"
-                .to_owned(),
-        ])
-        .hint("raise Argo CD with `planewright upgrade --major`, or use an older cluster"));
+        let name = format!("Argo CD {}.{}", argocd.0, argocd.1);
+        let message =
+            format!("Kubernetes 1.{minor} is too new: {name} could not sync its own install");
+        let cause =
+            "with ServerSideApply=true it fails on a Deployment's status.terminatingReplicas";
+        return Err(Error::environment(message)
+            .details([cause.to_owned()])
+            .hint("raise Argo CD with `planewright upgrade --major`, or use an older cluster"));
     }
     // A series that is not listed needs at least what the one before it did.
     let tested = FACTS.series.iter().filter_map(|it| Some((it.series.series(), it.kubernetes?)));
-    let Some((listed, [oldest, newest])) = tested.rev().find(|(series, _)| *series <= argocd)
-    else {
-        return Ok(None);
-    };
+    let latest = tested.rev().find(|(series, _)| *series <= argocd);
+    let Some((listed, [oldest, newest])) = latest else { return Ok(None) };
     let name = format!("Argo CD {}.{}", listed.0, listed.1);
     if minor < oldest {
         return Err(Error::environment(format!(
@@ -52,13 +49,11 @@ pub fn check_admission_policies(spec: &Spec, kubernetes: &Version) -> Result<()>
     let has_policies = spec.restricts(Restriction::Accounts) && spec.clouds.iter().next().is_some();
     let series @ (major, minor) = kubernetes.series();
     if has_policies && major == 1 && series < STABLE_SINCE {
-        let key = Restriction::Accounts.key();
-        return Err(Error::environment(format!(
-            "Kubernetes 1.{minor} has no ValidatingAdmissionPolicy"
-        ))
-        .hint(format!(
-            "upgrade the cluster to 1.30, or run `planewright regenerate --set {key}=false`"
-        )));
+        let switch_off =
+            format!("planewright regenerate --set {}=false", Restriction::Accounts.key());
+        let message = format!("Kubernetes 1.{minor} has no ValidatingAdmissionPolicy");
+        let hint = format!("upgrade the cluster to 1.30, or run `{switch_off}`");
+        return Err(Error::environment(message).hint(hint));
     }
     Ok(())
 }

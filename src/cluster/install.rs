@@ -1,5 +1,7 @@
 //! Argo CD's install folder: what builds it, and which series it installs.
 
+use itertools::Itertools;
+
 use crate::catalog::{Series, Version, argocd};
 use crate::inventory::{App, Inventory, PinKind, is_kustomization};
 use crate::tree;
@@ -29,10 +31,8 @@ impl Install {
             helm(inventory, folder)
         } else {
             let manifests = files().filter(|file| tree::is_yaml(&file.path));
-            let stream = manifests
-                .map(|file| format!("{}\n", file.text))
-                .reduce(|all, next| all + "---\n" + &next)?;
-            Tool::Plain { stream }
+            let stream = manifests.map(|file| format!("{}\n", file.text)).join("---\n");
+            (!stream.is_empty()).then_some(Tool::Plain { stream })?
         };
         Some(Self {
             folder: folder.to_owned(),
@@ -60,10 +60,8 @@ fn is_applied_server_side(inventory: &Inventory, folder: &str) -> bool {
     let syncs_it = |app: &&App| app.sources.iter().any(|it| it.folder.as_deref() == Some(folder));
     inventory.apps.iter().filter(syncs_it).any(|app| {
         let comparing = app.object.annotation("argocd.argoproj.io/compare-options");
-        app.has_sync_option("ServerSideApply=true")
-            && !comparing
-                .and_then(|it| it.text())
-                .is_some_and(|it| it.contains("ServerSideDiff=true"))
+        let options = comparing.and_then(|it| it.text()).unwrap_or_default();
+        app.has_sync_option("ServerSideApply=true") && !options.contains("ServerSideDiff=true")
     })
 }
 

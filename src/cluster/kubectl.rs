@@ -1,6 +1,5 @@
 //! The user's `kubectl`, and the cluster that it leads to.
 
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::catalog::Version;
@@ -14,7 +13,6 @@ pub struct Kubectl {
     pub context: Option<String>,
 }
 
-#[derive(Clone, Serialize)]
 pub struct KubeContext {
     pub context: String,
     pub server: String,
@@ -23,9 +21,9 @@ pub struct KubeContext {
 impl Kubectl {
     pub fn call<'a>(&self, args: impl IntoIterator<Item = &'a str>) -> Call {
         let flags = [("kubeconfig", &self.kubeconfig), ("context", &self.context)];
-        let flags =
+        let given =
             flags.iter().filter_map(|(name, it)| Some(format!("--{name}={}", it.as_ref()?)));
-        Call::new("kubectl").args(flags).args(args)
+        Call::new("kubectl").args(given).args(args)
     }
 
     /// Like [`Kubectl::call`], for a question that a server should answer soon.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Platform;
+use super::Blueprint;
 use super::install::{Install, Tool};
 use crate::catalog::Version;
 use crate::error::{Error, Result};
@@ -22,34 +22,30 @@ pub struct Manifests {
 
 impl Install {
     /// The commands that make the manifests. The last one prints them.
-    pub fn calls(&self, platform: &Platform, kubernetes: Option<&Version>) -> Vec<Call> {
-        let folder = platform.path(&self.folder);
+    pub fn calls(&self, blueprint: &Blueprint, kubernetes: Option<&Version>) -> Vec<Call> {
+        let folder = blueprint.path(&self.folder);
         match &self.tool {
             Tool::Kustomize => vec![Call::new("kubectl").args(["kustomize", &folder])],
             Tool::Plain { .. } => Vec::new(),
             Tool::Helm { release, value_files } => {
                 let template = Call::new("helm")
                     .args(["template", release, &folder, "--include-crds", "--skip-tests"])
-                    .args([format!("--namespace={}", platform.namespace())])
-                    .args(value_files.iter().map(|it| format!("--values={}", platform.path(it))))
+                    .args([format!("--namespace={}", blueprint.namespace())])
+                    .args(value_files.iter().map(|it| format!("--values={}", blueprint.path(it))))
                     .args(kubernetes.map(|version| format!("--kube-version={version}")));
                 vec![Call::new("helm").args(["dependency", "update", &folder]), template]
             }
         }
     }
 
-    pub fn build(&self, platform: &Platform, kubernetes: &Version) -> Result<Manifests> {
+    pub fn build(&self, blueprint: &Blueprint, kubernetes: &Version) -> Result<Manifests> {
         let mut text =
             if let Tool::Plain { stream } = &self.tool { stream.clone() } else { String::new() };
-        for call in self.calls(platform, Some(kubernetes)) {
-            text = call.run().map_err(|error| match error.hint {
-                Some(_) => error,
-                None => {
-                    error.hint(format!("see that this machine reaches what {} names", self.folder))
-                }
-            })?;
+        for call in self.calls(blueprint, Some(kubernetes)) {
+            let hint = format!("see that this machine reaches what {} names", self.folder);
+            text = call.run().map_err(|it| if it.hint.is_some() { it } else { it.hint(hint) })?;
         }
-        Manifests::read(text, platform.namespace()).map_err(|cause| {
+        Manifests::read(text, blueprint.namespace()).map_err(|cause| {
             Error::input(format!("{} gives what is not a manifest: {cause}", self.folder))
                 .hint("see that every document in it is a Kubernetes object")
         })

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::kubectl::{items_at, name_of, text_at};
 use super::manifests::Manifests;
-use super::{Kubectl, Platform, apps, wait};
+use super::{Blueprint, Kubectl, apps, wait};
 use crate::error::Result;
 use crate::process::one_line;
 
@@ -21,31 +21,32 @@ pub enum Owner {
 
 /// No label marks an install as this repository's, since the manual's steps would not set it. What counts is
 /// that it runs this platform, or else that it runs nothing and has this platform's settings.
-pub fn owner(kubectl: &Kubectl, platform: &Platform, install: Option<&Manifests>) -> Result<Owner> {
-    let found = kubectl.get([
-        "configmaps",
-        "--all-namespaces",
-        "--field-selector=metadata.name=argocd-cm",
-    ])?;
+pub fn owner(
+    kubectl: &Kubectl,
+    blueprint: &Blueprint,
+    install: Option<&Manifests>,
+) -> Result<Owner> {
+    let by_name = "--field-selector=metadata.name=argocd-cm";
+    let found = kubectl.get(["configmaps", "--all-namespaces", by_name])?;
     let namespace_of = |object| text_at(object, "/metadata/namespace");
-    let Some(settings) = found.iter().find(|it| namespace_of(it) == platform.namespace()) else {
+    let Some(settings) = found.iter().find(|it| namespace_of(it) == blueprint.namespace()) else {
         return Ok(found.first().map_or(Owner::Nobody, |other| {
             Owner::Other(format!("it is in the namespace {}", namespace_of(other)))
         }));
     };
 
-    let apps = applications(kubectl, platform)?;
-    let evidence = if let Some(root) = apps.iter().find(|app| name_of(app) == platform.root.name) {
-        (!is_our_root(root, platform)).then(|| syncs(root))
+    let apps = applications(kubectl, blueprint)?;
+    let evidence = if let Some(root) = apps.iter().find(|app| name_of(app) == blueprint.root.name) {
+        (!is_our_root(root, blueprint)).then(|| syncs(root))
     } else if let Some(app) = apps.first() {
-        let has_source_here = |app| sources(app).any(|source| is_from_here(source, platform));
+        let has_source_here = |app| sources(app).any(|source| is_from_here(source, blueprint));
         (!apps.iter().any(has_source_here)).then(|| syncs(app))
     } else {
         foreign_settings(settings, install)
     };
     Ok(match evidence {
         Some(evidence) => Owner::Other(evidence),
-        None if apps.iter().any(syncs_argocd) && wait::is_argocd_running(kubectl, platform)? => {
+        None if apps.iter().any(syncs_argocd) && wait::is_argocd_running(kubectl, blueprint)? => {
             Owner::Itself
         }
         None => Owner::ThisRepository,
@@ -54,32 +55,31 @@ pub fn owner(kubectl: &Kubectl, platform: &Platform, install: Option<&Manifests>
 
 /// One that cannot read the repository may need the install's new host key.
 fn syncs_argocd(app: &Value) -> bool {
-    let is_settings =
-        |resource: &Value| resource["kind"] == "ConfigMap" && resource["name"] == "argocd-cm";
+    let is_settings = |it: &Value| it["kind"] == "ConfigMap" && it["name"] == "argocd-cm";
     items_at(app, "/status/resources").iter().any(is_settings) && apps::error_of(app).is_none()
 }
 
-fn applications(kubectl: &Kubectl, platform: &Platform) -> Result<Vec<Value>> {
+fn applications(kubectl: &Kubectl, blueprint: &Blueprint) -> Result<Vec<Value>> {
     const KIND: &str = "applications.argoproj.io";
     // An install that was cut short may lack the CRD.
     if kubectl.get(["customresourcedefinitions", KIND])?.is_empty() {
         return Ok(Vec::new());
     }
-    kubectl.get([KIND, "--namespace", &platform.root.namespace])
+    kubectl.get([KIND, "--namespace", &blueprint.root.namespace])
 }
 
 fn sources(app: &Value) -> impl Iterator<Item = &Value> {
     items_at(app, "/spec/sources").iter().chain(app.pointer("/spec/source"))
 }
 
-fn is_from_here(source: &Value, platform: &Platform) -> bool {
-    platform.origin.is_this_repository(text_at(source, "/repoURL"))
+fn is_from_here(source: &Value, blueprint: &Blueprint) -> bool {
+    blueprint.origin.is_this_repository(text_at(source, "/repoURL"))
 }
 
 /// One Git repository may contain several platforms, so the folder counts too.
-fn is_our_root(app: &Value, platform: &Platform) -> bool {
-    let is_our_path = |source| platform.root.paths.iter().any(|it| it == text_at(source, "/path"));
-    sources(app).any(|source| is_from_here(source, platform) && is_our_path(source))
+fn is_our_root(app: &Value, blueprint: &Blueprint) -> bool {
+    let is_our_path = |source| blueprint.root.paths.iter().any(|it| it == text_at(source, "/path"));
+    sources(app).any(|source| is_from_here(source, blueprint) && is_our_path(source))
 }
 
 fn syncs(app: &Value) -> String {

@@ -3,13 +3,11 @@
 use super::kubectl::text_at;
 use super::manifests::Manifests;
 use super::ownership::{self, Owner};
-use super::secrets::NeededSecret;
-use super::{KubeContext, Kubectl, Platform, compatibility, remote};
+use super::{Blueprint, KubeContext, Kubectl, compatibility, remote};
 use crate::catalog::Version;
 use crate::catalog::kinds::TRAEFIK;
 use crate::error::{Error, Result};
-use crate::platform::credentials;
-use crate::platform::{Layout, PartId};
+use crate::platform::{Layout, PartId, credentials};
 use crate::text::shell_word;
 
 /// Checks go on after a problem, so that the user hears of all at once.
@@ -41,55 +39,49 @@ impl Preflight {
     }
 
     /// What the files alone show.
-    pub fn check_files(&mut self, platform: &Platform) {
-        self.problems.extend(platform.faults.iter().map(|fault| {
+    pub fn check_files(&mut self, blueprint: &Blueprint) {
+        self.problems.extend(blueprint.faults.iter().map(|fault| {
             Error::input(format!("`check` finds {}: {}", fault.rule, fault.message))
                 .at(fault.location.clone())
                 .hint(&fault.help)
         }));
-        self.warnings.extend(credentials::clashes(&platform.spec));
-        let repo = &platform.spec.repo;
+        self.warnings.extend(credentials::clashes(&blueprint.spec));
+        let repo = &blueprint.spec.repo;
         self.warnings.extend(repo.url.redirect_warning());
-        if repo.lacks_host_key() && platform.install.is_some() && !platform.trusts_host {
+        if repo.lacks_host_key() && blueprint.install.is_some() && !blueprint.trusts_host {
             let host = repo.url.host();
             let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
-            self.problems.push(
-                Error::input(format!("Argo CD does not know the SSH host key of {host}")).hint(
-                    format!(
-                        "verify the lines that `ssh-keyscan {port}{}` prints, list them under \
-                     repo.knownHosts in planewright.yaml, then regenerate and push",
-                        shell_word(host)
-                    ),
-                ),
+            let hint = format!(
+                "verify the lines that `ssh-keyscan {port}{}` prints, list them under \
+                 repo.knownHosts in planewright.yaml, then regenerate and push",
+                shell_word(host)
             );
+            let message = format!("Argo CD does not know the SSH host key of {host}");
+            self.problems.push(Error::input(message).hint(hint));
         }
     }
 
-    pub fn check_remote(&mut self, platform: &Platform) {
-        self.judge(remote::check(platform));
-    }
-
-    pub fn reach(&mut self, mut kubectl: Kubectl) -> Option<Cluster> {
+    /// Looks at the remote, and then for the cluster.
+    pub fn reach(&mut self, blueprint: &Blueprint, mut kubectl: Kubectl) -> Option<Cluster> {
+        self.judge(remote::check(blueprint));
         let target = self.note(kubectl.fix_context())?;
         let kubernetes = self.note(kubectl.server_version(&target))?;
         self.note(kubectl.require_administrator())?;
         Some(Cluster { kubectl, target, kubernetes, manifests: None, argocd_manages_itself: false })
     }
 
-    pub fn check_argocd(&mut self, platform: &Platform, cluster: &mut Cluster, take_over: bool) {
-        self.note(compatibility::check_admission_policies(&platform.spec, &cluster.kubernetes));
-        if let Some(install) = &platform.install {
+    /// Whether Argo CD and the add-ons can be installed there.
+    pub fn check_cluster(&mut self, blueprint: &Blueprint, cluster: &mut Cluster, take_over: bool) {
+        self.note(compatibility::check_admission_policies(&blueprint.spec, &cluster.kubernetes));
+        if let Some(install) = &blueprint.install {
             if let Some(series) = install.series {
-                self.judge(compatibility::check(
-                    series,
-                    install.is_applied_server_side,
-                    &cluster.kubernetes,
-                ));
+                let is_server_side = install.is_applied_server_side;
+                self.judge(compatibility::check(series, is_server_side, &cluster.kubernetes));
             }
-            cluster.manifests = self.note(install.build(platform, &cluster.kubernetes));
+            cluster.manifests = self.note(install.build(blueprint, &cluster.kubernetes));
         }
-        match self.note(ownership::owner(&cluster.kubectl, platform, cluster.manifests.as_ref())) {
-            Some(Owner::Nobody) if platform.install.is_none() => self.problems.push(
+        match self.note(ownership::owner(&cluster.kubectl, blueprint, cluster.manifests.as_ref())) {
+            Some(Owner::Nobody) if blueprint.install.is_none() => self.problems.push(
                 Error::input("the cluster has no Argo CD, and this repository installs none")
                     .hint("install it first, or name its folder as layout.argocd.path in the spec"),
             ),
@@ -102,33 +94,23 @@ impl Preflight {
                 ),
             ),
             Some(Owner::Itself) => cluster.argocd_manages_itself = true,
-            _ => {}
-        }
-    }
-
-    pub fn check_addons(&mut self, platform: &Platform, cluster: &Cluster) {
-        self.judge(rival_traefik(platform, &cluster.kubectl));
+            _ => {} }
+        self.judge(rival_traefik(blueprint, &cluster.kubectl));
     }
 
     /// Looks for the Secrets that the cluster has already. Returns whether that could be done.
-    pub fn find_secrets(
-        &mut self,
-        platform: &Platform,
-        cluster: &Cluster,
-        needs: &mut [NeededSecret],
-    ) -> bool {
-        let kubectl = &cluster.kubectl;
-        self.judge(missing_certificate(platform, kubectl));
-        self.note(needs.iter_mut().try_for_each(|need| need.look_up(kubectl))).is_some()
+    pub fn find_secrets(&mut self, blueprint: &mut Blueprint, kubectl: &Kubectl) -> bool {
+        self.judge(missing_certificate(blueprint, kubectl));
+        self.note(blueprint.needs.iter_mut().try_for_each(|need| need.look_up(kubectl))).is_some()
     }
 }
 
 /// k3s comes with a Traefik, which takes the ports that the add-on waits for.
-fn rival_traefik(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String>> {
-    if !platform.spec.addons.contains(TRAEFIK) {
+fn rival_traefik(blueprint: &Blueprint, kubectl: &Kubectl) -> Result<Option<String>> {
+    if !blueprint.spec.addons.contains(TRAEFIK) {
         return Ok(None);
     }
-    let layout = Layout::of(&platform.spec);
+    let layout = Layout::of(&blueprint.spec);
     let addon_app = layout.place(PartId::Addon(TRAEFIK)).name;
     let is_from_addon = |class| {
         let tracked = text_at(class, "/metadata/annotations/argocd.argoproj.io~1tracking-id");
@@ -144,16 +126,13 @@ fn rival_traefik(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String
 }
 
 /// Only a warning: everything converges without the user's own certificate.
-fn missing_certificate(platform: &Platform, kubectl: &Kubectl) -> Result<Option<String>> {
-    let expose = platform.spec.argocd.expose.as_ref().filter(|expose| expose.issuer().is_none());
+fn missing_certificate(blueprint: &Blueprint, kubectl: &Kubectl) -> Result<Option<String>> {
+    let expose = blueprint.spec.argocd.expose.as_ref().filter(|expose| expose.issuer().is_none());
     let Some(name) = expose.and_then(|expose| expose.tls_secret()) else { return Ok(None) };
-    let namespace = platform.namespace();
+    let namespace = blueprint.namespace();
     Ok(kubectl.get(["secrets", name, "--namespace", namespace])?.is_empty().then(|| {
-        let create =
-            ["-n", namespace, "create", "secret", "tls", name, "--cert=tls.crt", "--key=tls.key"];
-        format!(
-            "the TLS Secret `{name}` is not there yet; afterwards, run `{}`",
-            kubectl.call(create)
-        )
+        let create = kubectl.call(["-n", namespace, "create", "secret", "tls", name]);
+        let create = create.args(["--cert=tls.crt", "--key=tls.key"]);
+        format!("the TLS Secret `{name}` is not there yet; afterwards, run `{create}`")
     }))
 }

@@ -3,8 +3,6 @@
 //! After a sync has failed or timed out, Argo CD never tries that commit again by itself. So a cause
 //! that was mended outside Git, such as a role's trust, would block all later waves for good.
 
-use std::collections::HashSet;
-
 use serde_json::{Value, json};
 
 use super::apps::{is_automated, is_busy, is_refreshing, last_sync_failed};
@@ -14,32 +12,26 @@ use super::{Kubectl, LiveApp, Progress};
 /// How Argo CD ends the message of a sync that outlasted `controller.sync.timeout.seconds`.
 const TIMED_OUT: &str = "controller sync timeout";
 
-/// The Applications on which this run has started a sync.
-#[derive(Default)]
-pub struct Resumed(HashSet<String>);
-
-impl Resumed {
-    /// A sync that failed gets one more chance a run. One that only ran out of time gets as many as
-    /// fit into `--timeout`.
-    pub fn resume(&mut self, kubectl: &Kubectl, namespace: &str, apps: &mut [LiveApp]) {
-        for app in apps.iter_mut().filter(|app| is_given_up(&app.object)) {
-            let reason = text_at(&app.object, "/status/operationState/message");
-            if self.0.contains(&app.name) && !reason.contains(TIMED_OUT) {
-                continue;
+/// A sync that failed gets one more chance a run, and `resumed` has the apps that have had theirs.
+/// One that only ran out of time gets as many as fit into `--timeout`.
+pub fn resume(kubectl: &Kubectl, namespace: &str, apps: &mut [LiveApp], resumed: &mut Vec<String>) {
+    for app in apps.iter_mut().filter(|app| is_given_up(&app.object)) {
+        let reason = text_at(&app.object, "/status/operationState/message");
+        if resumed.contains(&app.name) && !reason.contains(TIMED_OUT) {
+            continue;
+        }
+        let patch = format!("--patch={}", sync_request(&app.object));
+        let target = ["applications.argoproj.io", &app.name, "--namespace", namespace];
+        match kubectl.query(["patch"]).args(target).args(["--type=merge", &patch]).run() {
+            Ok(_) => {
+                resumed.push(app.name.clone());
+                (app.state, app.is_resumed) = (Progress::Progressing, true);
             }
-            let patch = format!("--patch={}", sync_request(&app.object));
-            let target = ["applications.argoproj.io", &app.name, "--namespace", namespace];
-            match kubectl.query(["patch"]).args(target).args(["--type=merge", &patch]).run() {
-                Ok(_) => {
-                    self.0.insert(app.name.clone());
-                    (app.state, app.is_resumed) = (Progress::Progressing, true);
-                }
-                // Most likely its status has just changed, and the next look tries again.
-                Err(error) => {
-                    let said = error.details.last().unwrap_or(&error.message);
-                    app.state = Progress::Failed;
-                    app.message = Some(format!("no new sync could be started: {said}"));
-                }
+            // Most likely its status has just changed, and the next look tries again.
+            Err(error) => {
+                let said = error.details.last().unwrap_or(&error.message);
+                app.state = Progress::Failed;
+                app.message = Some(format!("no new sync could be started: {said}"));
             }
         }
     }

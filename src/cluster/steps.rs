@@ -1,36 +1,32 @@
 //! The changes to a cluster, as data: `--dry-run` prints the same list that a run works through.
 
-use indexmap::IndexSet;
+use itertools::Itertools;
+use serde::Serialize;
 use serde_json::json;
 
 use super::secrets::{LAST_APPLIED, NeededSecret};
-use super::{Cluster, Kubectl, Platform};
+use super::stuck::Stuck;
+use super::{Blueprint, Cluster, Kubectl, Watch};
 use crate::error::Result;
 use crate::process::Call;
 
+#[derive(Serialize)]
 pub struct Step {
-    pub title: String,
-    pub actions: Vec<Action>,
+    pub title: &'static str,
+    pub commands: Vec<Action>,
 }
 
-pub enum Action {
-    Run(Invocation),
-    /// Until Argo CD's workloads are ready.
-    AwaitArgoCd,
-}
-
-pub struct Invocation {
-    call: Call,
-    /// For standard input. It may be a secret.
-    input: String,
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Action {
     /// The command as it can be shown.
     pub line: String,
-}
-
-impl Invocation {
-    pub fn run(&self) -> Result<()> {
-        self.call.feed(&self.input).map(drop)
-    }
+    /// Without one, the action is to wait until Argo CD's workloads are ready.
+    #[serde(skip)]
+    call: Option<Call>,
+    /// For standard input. It may be a secret.
+    #[serde(skip)]
+    input: String,
 }
 
 impl Action {
@@ -39,34 +35,33 @@ impl Action {
     }
 
     fn fed(line: String, call: Call, input: String) -> Self {
-        Self::Run(Invocation { call, input, line })
+        Self { line, call: Some(call), input }
+    }
+
+    /// Returns what it has waited for in vain.
+    pub fn run(&self, watch: &Watch) -> Result<Vec<Stuck>> {
+        let Some(call) = &self.call else { return watch.argocd() };
+        call.feed(&self.input).map(|_| Vec::new())
     }
 }
 
 /// Without a `cluster`, the steps are good only for being shown.
-pub fn steps(
-    platform: &Platform,
-    kubectl: &Kubectl,
-    cluster: Option<&Cluster>,
-    needs: &[NeededSecret],
-) -> Vec<Step> {
-    let needs: Vec<&NeededSecret> =
-        needs.iter().filter(|it| cluster.is_none() || it.is_supplied()).collect();
-    let mut namespaces: IndexSet<&str> = needs.iter().map(|it| &*it.credential.namespace).collect();
-    namespaces.shift_remove(platform.namespace());
-    let namespaces = namespaces.into_iter().map(|name| namespace(kubectl, name));
-    let secrets = namespaces.chain(needs.iter().flat_map(|need| secret(kubectl, need)));
+pub fn steps(blueprint: &Blueprint, kubectl: &Kubectl, cluster: Option<&Cluster>) -> Vec<Step> {
+    let needs = blueprint.needs.iter().filter(|it| cluster.is_none() || it.is_supplied());
+    let namespaces = needs.clone().map(|it| &*it.credential.namespace).unique();
+    let namespaces = namespaces.filter(|name| *name != blueprint.namespace());
+    let namespaces = namespaces.map(|name| namespace(kubectl, name));
+    let secrets = namespaces.chain(needs.flat_map(|need| secret(kubectl, need)));
 
-    let root = &platform.root;
-    let files = root.files.iter().map(|file| format!("--filename={}", platform.path(file)));
+    let root = &blueprint.root;
+    let files = root.files.iter().map(|file| format!("--filename={}", blueprint.path(file)));
     let apply_root = kubectl.call(["apply", "--namespace", &root.namespace]).args(files);
     let steps = [
-        ("Install Argo CD", install(platform, kubectl, cluster)),
-        ("Create the Secrets", secrets.collect()),
-        ("Apply the root", vec![Action::plain(apply_root)]),
+        Step { title: "Install Argo CD", commands: install(blueprint, kubectl, cluster) },
+        Step { title: "Create the Secrets", commands: secrets.collect() },
+        Step { title: "Apply the root", commands: vec![Action::plain(apply_root)] },
     ];
-    let steps = steps.into_iter().filter(|(_, actions)| !actions.is_empty());
-    steps.map(|(title, actions)| Step { title: title.to_owned(), actions }).collect()
+    steps.into_iter().filter(|step| !step.commands.is_empty()).collect()
 }
 
 /// On the server, since a client-side apply copies the whole object into an annotation: too much
@@ -82,28 +77,27 @@ fn namespace(kubectl: &Kubectl, name: &str) -> Action {
     Action::fed(format!("echo '{object}' | {call}"), call, object.to_string())
 }
 
-fn install(platform: &Platform, kubectl: &Kubectl, cluster: Option<&Cluster>) -> Vec<Action> {
+fn install(blueprint: &Blueprint, kubectl: &Kubectl, cluster: Option<&Cluster>) -> Vec<Action> {
     let is_needed = !cluster.is_some_and(|cluster| cluster.argocd_manages_itself);
-    let Some(install) = platform.install.as_ref().filter(|_| is_needed) else { return Vec::new() };
+    let Some(install) = blueprint.install.as_ref().filter(|_| is_needed) else { return Vec::new() };
     let manifests = cluster.and_then(|cluster| cluster.manifests.as_ref());
     // Under Argo CD's own name, or a setting that later leaves Git would keep an owner, and stay.
     let mut call = apply(kubectl, "argocd-controller");
     if !manifests.is_some_and(|manifests| manifests.has_other_namespaces) {
-        call = call.args(["--namespace", platform.namespace()]);
+        call = call.args(["--namespace", blueprint.namespace()]);
     }
-    let build: Vec<String> = install.calls(platform, None).iter().map(Call::to_string).collect();
-    let line = match build.join(" && ").as_str() {
+    let line = match install.calls(blueprint, None).iter().join(" && ").as_str() {
         "" => format!("{call}  # the manifests in {}, on standard input", install.folder),
         build => format!("{build} | {call}"),
     };
     let crds = ["crd/applications.argoproj.io", "crd/appprojects.argoproj.io"];
+    let established = kubectl.call(["wait", "--for=condition=Established", "--timeout=2m"]);
+    let wait = "# wait for Argo CD's Deployments and StatefulSets".to_owned();
     vec![
-        namespace(kubectl, platform.namespace()),
+        namespace(kubectl, blueprint.namespace()),
         Action::fed(line, call, manifests.map(|it| it.text.clone()).unwrap_or_default()),
-        Action::AwaitArgoCd,
-        Action::plain(
-            kubectl.call(["wait", "--for=condition=Established", "--timeout=2m"]).args(crds),
-        ),
+        Action { line: wait, call: None, input: String::new() },
+        Action::plain(established.args(crds)),
     ]
 }
 

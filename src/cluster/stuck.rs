@@ -90,15 +90,12 @@ fn live_resources(kubectl: &Kubectl, app: &Value) -> Vec<Value> {
     }
     let mut names: IndexMap<(String, &str), Vec<&str>> = IndexMap::new();
     for resource in items_at(app, "/status/resources") {
-        let group = text_at(resource, "/group");
+        let field = |pointer| text_at(resource, pointer);
+        let group = field("/group");
         // Kubernetes' own kinds outside `apps` have no conditions to speak of, and may be Secrets.
         if !group.is_empty() && !group.ends_with(".k8s.io") {
-            let kind =
-                format!("{}.{}.{group}", text_at(resource, "/kind"), text_at(resource, "/version"));
-            names
-                .entry((kind, text_at(resource, "/namespace")))
-                .or_default()
-                .push(text_at(resource, "/name"));
+            let kind = format!("{}.{}.{group}", field("/kind"), field("/version"));
+            names.entry((kind, field("/namespace"))).or_default().push(field("/name"));
         }
     }
     let get = |((kind, namespace), names): (&(String, &str), &Vec<&str>)| {

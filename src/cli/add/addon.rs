@@ -7,10 +7,7 @@ use crate::catalog::kinds::{Addon, EXTERNAL_SECRETS};
 use crate::error::Result;
 
 /// Install an add-on of the catalog, with the add-ons that it needs
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add addon cert-manager
-  planewright add addon traefik --param replicas=2")]
+#[derive(clap::Args)]
 pub struct Args {
     /// Its name; `planewright catalog` lists them
     name: Option<String>,
@@ -31,10 +28,8 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
                 continue;
             }
             let needed = draft.catalog.addons.get(need)?;
-            install(needed, ParamArgs::default(), draft).map_err(|error| {
-                error
-                    .hint(format!("{dependent} needs it: run `planewright add addon {need}` first"))
-            })?;
+            let hint = format!("{dependent} needs it: run `planewright add addon {need}` first");
+            install(needed, ParamArgs::default(), draft).map_err(|error| error.hint(hint))?;
             draft.advice.push(format!("{need} is added too, since {} needs it", dependent.name));
             seen.push(need);
             pending.push(needed);

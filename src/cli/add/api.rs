@@ -10,9 +10,7 @@ use crate::platform::services_on;
 use crate::spec::Api;
 
 /// Add an API of your own: a definition, a Composition and an example to copy
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add api object-store --cloud aws --group platform.acme.example")]
+#[derive(clap::Args)]
 pub struct Args {
     /// Its name: object-store gives the kind ObjectStore
     name: Option<String>,
@@ -39,16 +37,10 @@ pub struct Args {
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     let asker = draft.asker;
-    let name: Label =
-        ask::text_or_ask(args.name.as_deref(), "NAME", asker, "API's name, such as object-store")?;
-    let cloud =
-        ask::given_or(args.cloud, "--cloud", asker, |asker| asker.choose_value("Backed by"))?;
-    let group: DnsName = ask::text_or_ask(
-        args.group.as_deref(),
-        "--group",
-        asker,
-        "API group, such as platform.acme.example",
-    )?;
+    let name: Label = draft.text(args.name, "NAME", "API's name, such as object-store")?;
+    let cloud = ask::given_or(args.cloud, "--cloud", asker, |it| it.choose_value("Backed by"))?;
+    let question = "API group, such as platform.acme.example";
+    let group: DnsName = draft.text(args.group, "--group", question)?;
     let (key, existing) = (format!("apis.{name}"), draft.spec.apis.get(&name));
     let kept = existing.and_then(|api| api.template.as_deref());
     let usual = kept.unwrap_or(Api::default_template(cloud)).to_owned();

@@ -3,19 +3,13 @@
 use serde_json::json;
 
 use super::{Draft, non_empty, verb};
-use crate::cli::{ask, write};
+use crate::cli::{ask, ask::Asker, write};
 use crate::error::Result;
 use crate::names::{ChartRepo, Identifier, Label, VersionText};
 use crate::spec::{AppKind, SyncMode};
 
 /// Add an app: a Helm chart from a repository, or a folder of your own
-#[derive(Default, clap::Args)]
-#[command(after_help = r"Examples:
-  planewright add app podinfo --chart podinfo --version 6.9.0 \
-    --chart-repo https://stefanprodan.github.io/podinfo
-  planewright add app keda --version 2.17.0 --platform --sync no-prune \
-    --chart-repo https://kedacore.github.io/charts
-  planewright add app shop --kind kustomize --env dev")]
+#[derive(clap::Args)]
 pub struct Args {
     /// Its name, which starts those of its Applications and namespaces
     name: Option<String>,
@@ -58,11 +52,11 @@ pub struct Args {
 }
 
 pub fn add(mut args: Args, draft: &mut Draft) -> Result<String> {
-    let name: Label = ask::text_or_ask(args.name.as_deref(), "NAME", draft.asker, "App's name")?;
+    let name: Label = draft.text(args.name.take(), "NAME", "App's name")?;
     let key = |key: &str| format!("apps.{name}.{key}");
     let is_new = !draft.spec.apps.contains_key(&name);
     if is_new && !draft.will_have(&key("chart")) && !draft.will_have(&key("kind")) {
-        ask_for_source(&mut args, &name, draft)?;
+        ask_for_source(&mut args, &name, draft.asker)?;
     }
     draft.file.fill(&format!("apps.{name}"), json!({}), &format!("add app {name}"))?;
     draft.set(&key("chart.repo"), args.chart_repo, "--chart-repo")?;
@@ -81,11 +75,9 @@ pub fn add(mut args: Args, draft: &mut Draft) -> Result<String> {
     Ok(format!("{} the app {name}", verb(is_new)))
 }
 
-fn ask_for_source(args: &mut Args, name: &str, draft: &Draft) -> Result<()> {
-    let asker = draft.asker;
-    if args.kind.is_none()
-        && [&args.chart_repo, &args.chart, &args.version].iter().all(|flag| flag.is_none())
-    {
+fn ask_for_source(args: &mut Args, name: &str, asker: Option<&Asker>) -> Result<()> {
+    let has_chart = args.chart_repo.is_some() || args.chart.is_some() || args.version.is_some();
+    if args.kind.is_none() && !has_chart {
         let asker = asker.ok_or_else(|| ask::missing("--chart-repo or --kind"))?;
         if !asker.confirm("Is it a Helm chart from a repository?", true)? {
             args.kind = Some(asker.choose_value("Its folder contains")?);
@@ -94,17 +86,15 @@ fn ask_for_source(args: &mut Args, name: &str, draft: &Draft) -> Result<()> {
     if args.kind.is_some() {
         return Ok(());
     }
-    let repo = ask::given_or(args.chart_repo.take(), "--chart-repo", asker, |it| {
-        it.text::<ChartRepo>("Chart repository", None)
-    })?;
-    let chart = match (args.chart.take(), asker.filter(|_| args.version.is_none())) {
-        (Some(chart), _) => chart,
-        (None, Some(asker)) => asker.text::<Identifier>("Chart's name", Some(name))?,
-        (None, None) => name.to_owned(),
-    };
-    let version = ask::given_or(args.version.take(), "--version", asker, |it| {
-        it.text::<VersionText>("Chart's version", None)
-    })?;
-    (args.chart_repo, args.chart, args.version) = (Some(repo), Some(chart), Some(version));
+    let repo = |asker: &Asker| asker.text::<ChartRepo>("Chart repository", None);
+    args.chart_repo = Some(ask::given_or(args.chart_repo.take(), "--chart-repo", asker, repo)?);
+    if args.chart.is_none() {
+        args.chart = Some(match asker.filter(|_| args.version.is_none()) {
+            Some(asker) => asker.text::<Identifier>("Chart's name", Some(name))?,
+            None => name.to_owned(),
+        });
+    }
+    let version = |asker: &Asker| asker.text::<VersionText>("Chart's version", None);
+    args.version = Some(ask::given_or(args.version.take(), "--version", asker, version)?);
     Ok(())
 }

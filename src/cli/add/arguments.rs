@@ -58,14 +58,13 @@ impl ParamArgs {
         };
         let mut arguments = Vec::new();
         for Shorthand { flag, parameter, value } in shorthands {
-            let given = value.iter().map(|text| argument(parameter, text, (*flag).to_owned()));
-            arguments.extend(given.collect::<Result<Vec<_>>>()?);
+            let given = value.as_ref().map(|text| argument(parameter, text, (*flag).to_owned()));
+            arguments.extend(given.transpose()?);
         }
         for pair in &self.params {
             let (name, text) = pair.split_once('=').ok_or_else(|| {
-                Error::input("a parameter needs `=`")
-                    .at_flag("--param")
-                    .hint("write it as NAME=VALUE")
+                let error = Error::input("a parameter needs `=`");
+                error.at_flag("--param").hint("write it as NAME=VALUE")
             })?;
             arguments.push(argument(name.trim(), text.trim(), format!("--param {name}"))?);
         }
@@ -74,11 +73,9 @@ impl ParamArgs {
             if parameter.required && parameter.default.is_none() && !is_given {
                 let shorthand = shorthands.iter().find(|it| it.parameter == &**name);
                 let flag = shorthand.map_or(format!("--param {name}"), |it| it.flag.to_owned());
-                let text = ask::given_or(None, &flag, asker, |asker| {
-                    asker.checked(&parameter.description, None, |text| {
-                        read(parameter, text).map(drop)
-                    })
-                })?;
+                let check = |text: &str| read(parameter, text).map(drop);
+                let asker = asker.ok_or_else(|| ask::missing(&flag))?;
+                let text = asker.checked(&parameter.description, None, check)?;
                 arguments.push(argument(name, &text, flag)?);
             }
         }
@@ -104,9 +101,8 @@ impl Draft<'_> {
         shorthands: &[Shorthand],
     ) -> Result<()> {
         let is_known = |name: &str| self.will_have(&format!("{key}.{name}"));
-        for Argument { name, value, flag } in
-            params.gather(component, shorthands, self.asker, is_known)?
-        {
+        let arguments = params.gather(component, shorthands, self.asker, is_known)?;
+        for Argument { name, value, flag } in arguments {
             self.set(&format!("{key}.{name}"), Some(value), &flag)?;
         }
         Ok(())

@@ -9,10 +9,7 @@ use crate::error::Result;
 use crate::spec::SpecFile;
 
 /// Add a cloud's providers and their config
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add cloud gcp --set clouds.gcp.project=acme-prod
-  planewright add cloud azure --service network,storage")]
+#[derive(clap::Args)]
 pub struct Args {
     /// The cloud to install providers for
     #[arg(ignore_case = true)]
@@ -24,16 +21,12 @@ pub struct Args {
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
-    let cloud =
-        ask::given_or(args.cloud, "CLOUD", draft.asker, |asker| asker.choose_value("Cloud"))?;
-    let key = format!("clouds.{cloud}");
+    let cloud = ask::given_or(args.cloud, "CLOUD", draft.asker, |it| it.choose_value("Cloud"))?;
+    let (key, is_new) = (format!("clouds.{cloud}"), draft.spec.clouds.get(cloud).is_none());
     let services: Vec<&str> =
         args.services.iter().map(|it| it.trim().trim_start_matches(&format!("{cloud}:"))).collect();
-    if draft.spec.clouds.get(cloud).is_some() {
-        let listed = draft.spec.clouds.services(cloud);
-        services.iter().try_for_each(|service| {
-            draft.file.push(&format!("{key}.services"), &listed, service, "--service")
-        })?;
+    if !is_new {
+        services.iter().try_for_each(|service| draft.need(cloud, Some(service), "--service"))?;
     } else {
         draft.file.fill(&key, json!({}), &format!("add cloud {cloud}"))?;
         draft.set(&format!("{key}.services"), non_empty(services), "--service")?;
@@ -46,7 +39,7 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
             }
         }
     }
-    Ok(format!("{} the cloud {cloud}", verb(draft.spec.clouds.get(cloud).is_none())))
+    Ok(format!("{} the cloud {cloud}", verb(is_new)))
 }
 
 /// Writes a cloud's defaults into the spec, where people look for what they can change.

@@ -5,17 +5,11 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use super::{Draft, non_empty, verb};
-use crate::cli::ask;
 use crate::error::{Error, Result};
 use crate::names::Label;
 
 /// Add an environment: a folder of cloud resources, a namespace, and a place for apps
-#[derive(Default, clap::Args)]
-#[command(after_help = r"Examples:
-  planewright add env prod --protect --cluster prod-eu
-  planewright add env edge --cluster-selector tier=edge --developers team-edge
-  planewright add env audit \
-    --set environments.audit.clouds.aws.region=eu-north-1")]
+#[derive(clap::Args)]
 pub struct Args {
     /// Its name, which is also its namespace's
     name: Option<String>,
@@ -38,13 +32,11 @@ pub struct Args {
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
-    let name: Label =
-        ask::text_or_ask(args.name.as_deref(), "NAME", draft.asker, "Environment's name")?;
+    let name: Label = draft.text(args.name, "NAME", "Environment's name")?;
     let labels = args.cluster_selector.iter().map(|label| {
         label.split_once('=').ok_or_else(|| {
-            Error::input(format!("`{label}` has no value"))
-                .at_flag("--cluster-selector")
-                .hint("write it as in tier=prod")
+            let error = Error::input(format!("`{label}` has no value"));
+            error.at_flag("--cluster-selector").hint("write it as in tier=prod")
         })
     });
     let selector: BTreeMap<&str, &str> = labels.collect::<Result<_>>()?;
@@ -56,11 +48,8 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     }
     draft.set(&format!("{key}.protect"), args.protect.then_some(true), "--protect")?;
     draft.set(&format!("{key}.cluster"), args.cluster, "--cluster")?;
-    draft.set(
-        &format!("{key}.clusterSelector"),
-        Some(selector).filter(|it| !it.is_empty()),
-        "--cluster-selector",
-    )?;
+    let selector = Some(selector).filter(|it| !it.is_empty());
+    draft.set(&format!("{key}.clusterSelector"), selector, "--cluster-selector")?;
     draft.set(&format!("{key}.developers"), non_empty(args.developers), "--developers")?;
     Ok(format!("{} the environment {name}", verb(is_new)))
 }

@@ -11,11 +11,11 @@ mod ranges;
 mod resource;
 mod service;
 
+use clap::{CommandFactory, Parser};
 pub use cloud::spell_out_cloud;
 pub use service::Service;
 
-use super::Outcome;
-use super::ask::{self, Asker};
+use super::ask::{self, Asker, CheckedText};
 use super::ui::Ui;
 use super::write::{ChangeArgs, Writer};
 use crate::catalog::Catalog;
@@ -26,9 +26,6 @@ use crate::spec::{Setting, Spec, SpecFile};
 
 /// Add a cloud, service, environment, app, resource, API, add-on or provider, in one commit
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  planewright add service aws:ec2
-  planewright add env prod --protect")]
 pub struct Args {
     #[command(subcommand)]
     part: Option<Part>,
@@ -37,7 +34,7 @@ pub struct Args {
     change: ChangeArgs,
 }
 
-#[derive(clap::Subcommand)]
+#[derive(Parser)]
 enum Part {
     Cloud(cloud::Args),
     Service(service::Args),
@@ -52,17 +49,9 @@ enum Part {
 impl Part {
     /// One with no arguments yet, which then asks for its own.
     fn ask(asker: &Asker) -> Result<Self> {
-        let parts = ["cloud", "service", "env", "app", "resource", "api", "addon", "provider"];
-        Ok(match *asker.choose("Add", &parts)? {
-            "cloud" => Self::Cloud(cloud::Args::default()),
-            "service" => Self::Service(service::Args::default()),
-            "env" => Self::Env(env::Args::default()),
-            "app" => Self::App(app::Args::default()),
-            "resource" => Self::Resource(resource::Args::default()),
-            "api" => Self::Api(api::Args::default()),
-            "addon" => Self::Addon(addon::Args::default()),
-            _ => Self::Provider(provider::Args::default()),
-        })
+        let command = Self::command();
+        let parts = Vec::from_iter(command.get_subcommands().map(clap::Command::get_name));
+        Ok(Self::parse_from(["add", asker.choose("Add", &parts)?]))
     }
 }
 
@@ -86,13 +75,19 @@ impl Draft<'_> {
         value.map_or(Ok(()), |value| self.file.set(&Setting::new(key, value, flag)))
     }
 
+    /// An argument that is checked text: as given, or else as asked for.
+    fn text<T: CheckedText>(&self, given: Option<String>, flag: &str, question: &str) -> Result<T> {
+        let text = ask::given_or(given, flag, self.asker, |it| it.text::<T>(question, None))?;
+        ask::parse(&text, flag)
+    }
+
     fn will_have(&self, key: &str) -> bool {
         let mut file = self.file.clone();
         self.settings.iter().all(|setting| file.set(setting).is_ok()) && file.has(key)
     }
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let writer = Writer::find(&args.change, ui)?;
     let file = writer.project.spec_file()?;
     let (spec, settings) = (file.parse()?, args.change.write.settings()?);
@@ -126,8 +121,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
     let mut plan = writer.plan(draft.file, request)?;
     plan.advice.extend(draft.advice);
     resource::check_are_new(&plan.rendered.resources, &writer.project.files)?;
-    writer.finish(&plan, Some(subject), false)?.print(ui)?;
-    Ok(Outcome::Done)
+    writer.finish(&plan, Some(subject), false)?.print(ui)
 }
 
 /// How a commit's subject starts: `add` with other flags changes a part that is there.

@@ -8,10 +8,7 @@ use crate::spec::Setting;
 use crate::yaml::Route;
 
 /// Install a Crossplane provider that belongs to none of the clouds
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add provider helm
-  planewright add provider xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.12.0")]
+#[derive(clap::Args)]
 pub struct Args {
     /// Its name in the catalog, or its package with a version
     provider: Option<String>,
@@ -20,11 +17,10 @@ pub struct Args {
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     const KEY: &str = "crossplane.providers";
     const FLAG: &str = "PROVIDER";
+    let providers = &draft.catalog.providers;
     let reference: ProviderReference = match args.provider {
         Some(text) => ask::parse(text.trim(), FLAG)?,
-        None => {
-            arguments::choose(&draft.catalog.providers, None, FLAG, draft.asker)?.name.parse()?
-        }
+        None => arguments::choose(providers, None, FLAG, draft.asker)?.name.parse()?,
     };
     let given = PackageReference::split(&reference);
     let is_namesake =

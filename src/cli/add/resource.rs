@@ -19,10 +19,7 @@ use crate::tree::{self, Tree};
 use crate::{text, yaml};
 
 /// Write a cloud resource's manifest, which is yours from then on
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add resource aws-bucket logs --env dev
-  planewright add resource aws-vpc main --env dev --connection-secret main-vpc")]
+#[derive(clap::Args)]
 pub struct Args {
     /// What to create: one of these, or of your own catalog
     #[arg(value_parser = AnyKind)]
@@ -74,9 +71,9 @@ impl TypedValueParser for AnyKind {
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
         let kinds = Catalog::built_in().resources.iter();
-        Some(Box::new(
-            kinds.map(|kind| PossibleValue::new(&*kind.name).help(&kind.about.description)),
-        ))
+        let values =
+            kinds.map(|kind| PossibleValue::new(&*kind.name).help(&kind.about.description));
+        Some(Box::new(values))
     }
 }
 
@@ -84,26 +81,20 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     let asker = draft.asker;
     let kind = arguments::choose(&draft.catalog.resources, args.kind, "KIND", asker)?;
     draft.need(kind.facts.cloud, kind.facts.service.as_deref(), &kind.name)?;
-    let name: Label = ask::text_or_ask(args.name.as_deref(), "NAME", asker, "Its name")?;
+    let name: Label = draft.text(args.name, "NAME", "Its name")?;
     let environment = environment(args.environment, draft)?;
 
+    let shorthand = |flag, parameter, value| Shorthand { flag, parameter, value };
     let shorthands = [
-        Shorthand { flag: "--module", parameter: "module", value: args.module },
-        Shorthand {
-            flag: "--resource-group",
-            parameter: "resourceGroup",
-            value: args.resource_group,
-        },
-        Shorthand { flag: "--cidr", parameter: "cidr", value: args.cidr },
+        shorthand("--module", "module", args.module),
+        shorthand("--resource-group", "resourceGroup", args.resource_group),
+        shorthand("--cidr", "cidr", args.cidr),
     ];
     let given = args.params.gather(kind, &shorthands, asker, |_| false)?;
-    let mut resource = Resource {
-        arguments: given.into_iter().map(|argument| (argument.name, argument.value)).collect(),
-        connection_secret: (args.connection_secret.as_deref())
-            .map(|name| ask::parse(name, "--connection-secret"))
-            .transpose()?,
-        ..Resource::new(&kind.name, &name, &environment)
-    };
+    let mut resource = Resource::new(&kind.name, &name, &environment);
+    resource.arguments = given.into_iter().map(|it| (it.name, it.value)).collect();
+    let secret = args.connection_secret.map(|name| ask::parse(&name, "--connection-secret"));
+    resource.connection_secret = secret.transpose()?;
     choose_ranges(&mut resource, kind, draft)?;
     for (parameter, about) in &kind.about.parameters {
         let Some(other) = &about.references else { continue };
@@ -127,9 +118,8 @@ fn choose_ranges(
     let own_file = network.path(Layout::of(&draft.spec));
     let taken =
         LazyCell::new(|| AddressRanges::among(&Files::parse(&draft.project.files), &own_file));
-    for (name, parameter) in
-        kind.about.parameters.iter().filter(|(_, it)| it.kind == ParameterType::Cidr)
-    {
+    let ranges = kind.about.parameters.iter().filter(|(_, it)| it.kind == ParameterType::Cidr);
+    for (name, parameter) in ranges {
         let given = network.arguments.get(&**name).or(parameter.default.as_ref());
         let Some(range) = given.and_then(|range| range.as_str()?.parse().ok()) else {
             network.arguments.insert(name.to_string(), taken.free(&own_file)?.to_string().into());
@@ -146,9 +136,8 @@ fn choose_ranges(
 pub fn check_are_new(resources: &Tree, files: &Tree) -> Result<()> {
     for (path, content) in resources.iter().filter(|(path, _)| !files.contains_key(*path)) {
         let new = objects(content);
-        for (other, content) in
-            tree::under(files, tree::parent(path)).filter(|it| tree::is_yaml(it.0))
-        {
+        let neighbours = tree::under(files, tree::parent(path));
+        for (other, content) in neighbours.filter(|(other, _)| tree::is_yaml(other)) {
             if let Some([_, kind, name]) = objects(content).iter().find(|it| new.contains(it)) {
                 return Err(Error::input(format!("{other} has a {kind} named {name} already"))
                     .hint("choose another name, or edit that file"));
@@ -174,10 +163,8 @@ fn environment(given: Option<String>, draft: &Draft) -> Result<Label> {
     let name = ask::given_or(given.or(only), "--env", draft.asker, |asker| {
         Ok(asker.choose("Environment", &known)?.to_string())
     })?;
-    let names = known.iter().map(|known| -> &str { known });
-    let (found, _) = draft.spec.environments.get_key_value(name.as_str()).ok_or_else(|| {
-        let hint = text::suggest(&name, names);
+    draft.spec.environments.get_key_value(&*name).map(|(found, _)| found.clone()).ok_or_else(|| {
+        let hint = text::suggest(&name, known.iter().map(|known| -> &str { known }));
         Error::input(format!("there is no environment `{name}`")).at_flag("--env").hint(hint)
-    })?;
-    Ok(found.clone())
+    })
 }

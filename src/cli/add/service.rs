@@ -1,6 +1,5 @@
 //! `planewright add service`
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{Draft, non_empty};
@@ -11,10 +10,7 @@ use crate::names::Label;
 use crate::text;
 
 /// Add a service's provider, at the version that its family has now
-#[derive(Default, clap::Args)]
-#[command(after_help = "Examples:
-  planewright add service aws:ec2
-  planewright add service aws:rds aws:iam")]
+#[derive(clap::Args)]
 pub struct Args {
     /// The services, such as aws:ec2
     #[arg(value_name = "CLOUD:SERVICE", value_delimiter = ',')]
@@ -43,34 +39,29 @@ impl FromStr for Service {
     }
 }
 
-impl fmt::Display for Service {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.cloud, self.name)
+impl Service {
+    /// Services as they are typed.
+    pub fn names(cloud: Cloud, services: Vec<&str>) -> Vec<String> {
+        services.iter().map(|name| format!("{cloud}:{name}")).collect()
     }
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
     const FLAG: &str = "CLOUD:SERVICE";
-    let of_cloud = |cloud: Cloud| {
-        cloud.services(u64::MAX).into_iter().map(move |name| format!("{cloud}:{name}"))
-    };
-    let known: Vec<String> =
-        draft.spec.clouds.iter().flat_map(|account| of_cloud(account.cloud())).collect();
+    let clouds = draft.spec.clouds.iter().map(|account| account.cloud());
+    let known = Vec::from_iter(clouds.flat_map(|it| Service::names(it, it.services(u64::MAX))));
     let asker = draft.asker.filter(|_| !known.is_empty());
     let typed = ask::given_or(non_empty(args.services), FLAG, asker, |asker| {
         Ok(vec![asker.search("Service", &known)?.clone()])
     })?;
     let mut added = Vec::new();
     for text in &typed {
-        let service: Service = ask::parse(text.trim(), text)?;
-        draft.need(service.cloud, Some(&service.name), text)?;
-        added.push(service.to_string());
+        let Service { cloud, name } = ask::parse(text.trim(), text)?;
+        draft.need(cloud, Some(&name), text)?;
+        added.push(format!("{cloud}:{name}"));
     }
-    Ok(format!(
-        "Add the service{} {}",
-        if added.len() == 1 { "" } else { "s" },
-        text::join_and(&added)
-    ))
+    let noun = if added.len() == 1 { "service" } else { "services" };
+    Ok(format!("Add the {noun} {}", text::join_and(&added)))
 }
 
 impl Draft<'_> {

@@ -23,14 +23,11 @@ pub fn ask(need: &mut NeededSecret, ui: &Ui) -> Result<()> {
     ui.tell(format_args!("{BOLD}{name}{BOLD:#}: {purpose}. What you enter is not shown."));
     loop {
         let Some(answer) = answer(need.credential.format)? else { return Err(need.missing()) };
-        match need.take("the prompt", &answer) {
-            Ok(()) => {
-                need.warning().inspect(|warning| ui.warn(warning));
-                return Ok(());
-            }
-            Err(error) => ui.report(&error),
-        }
+        let Err(error) = need.take("the prompt", &answer) else { break };
+        ui.report(&error);
     }
+    need.warning().inspect(|warning| ui.warn(warning));
+    Ok(())
 }
 
 fn answer(format: Format) -> Result<Option<String>> {

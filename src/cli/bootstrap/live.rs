@@ -1,13 +1,18 @@
 //! The tree of Applications as it turns green: redrawn on a terminal, and logged elsewhere.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use dialoguer::console::{self, Term};
+use itertools::Itertools;
 
-use super::log::{Log, status};
 use crate::cli::ui::{DIM, GREEN, RED, Ui, YELLOW};
 use crate::cluster::secrets::{self, NeededSecret};
-use crate::cluster::{LiveApp, Progress};
+use crate::cluster::{self, LiveApp, Progress};
+use crate::text;
+
+/// After this long without a line, one says what is waited for. Some pipelines end a silent job.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 pub struct Live<'a> {
     ui: &'a Ui,
@@ -16,13 +21,16 @@ pub struct Live<'a> {
     start: Instant,
     /// How many lines are on the screen.
     drawn: usize,
-    log: Log,
+    /// Each app's kind and name, with each state that it has been logged in.
+    told: HashSet<(String, String, Progress)>,
+    last_line: Duration,
 }
 
 impl<'a> Live<'a> {
     pub fn new(ui: &'a Ui, needs: &'a [NeededSecret]) -> Self {
         let terminal = Some(Term::stderr()).filter(|it| it.is_term() && !console::is_dumb());
-        Self { ui, needs, terminal, start: Instant::now(), drawn: 0, log: Log::default() }
+        let (told, last_line) = (HashSet::new(), Duration::ZERO);
+        Self { ui, needs, terminal, start: Instant::now(), drawn: 0, told, last_line }
     }
 
     pub fn show(&mut self, apps: &[LiveApp]) {
@@ -33,9 +41,22 @@ impl<'a> Live<'a> {
         }
     }
 
+    /// The wait as a log has it: a line when an Application settles, and none while its status flaps.
     fn tell_news(&mut self, apps: &[LiveApp]) {
-        let elapsed = self.start.elapsed();
-        for line in self.log.news(apps, elapsed) {
+        let (elapsed, mut lines) = (self.start.elapsed(), Vec::new());
+        for app @ LiveApp { kind, name, state, .. } in apps {
+            let has_ended = state.is_settled() || *state == Progress::Failed;
+            if app.is_resumed {
+                lines.push(format!("{name}: its last sync failed; starting another"));
+            } else if has_ended && self.told.insert((kind.clone(), name.clone(), *state)) {
+                lines.push(format!("{name}: {}", status(app)));
+            }
+        }
+        if lines.is_empty() && elapsed >= self.last_line + LONGEST_SILENCE {
+            lines.extend(awaited(apps));
+        }
+        for line in lines {
+            self.last_line = elapsed;
             let line = secrets::conceal(self.needs, &line);
             self.ui.note(format_args!("  {:>5}  {line}", clock(elapsed)));
         }
@@ -92,4 +113,28 @@ pub fn tree(apps: &[LiveApp]) -> Vec<String> {
         format!("{style}{mark}{style:#} {:width$}  {style}{}{style:#}", label(app), status(app))
     };
     apps.iter().map(line).collect()
+}
+
+fn awaited(apps: &[LiveApp]) -> Option<String> {
+    let mut causes = cluster::causes(apps);
+    let (first, others) = (causes.next()?, causes.count());
+    let others = match others {
+        0 => String::new(),
+        count => format!(", and for {}", text::count(count, "other")),
+    };
+    Some(format!("waiting for {} ({}){others}", first.name, status(first)))
+}
+
+fn status(app: &LiveApp) -> String {
+    let reported = [&app.sync, &app.health].into_iter().flatten().join(", ");
+    let summary = match app.state {
+        Progress::Waiting => "waits for its wave",
+        Progress::Manual => "on manual sync",
+        Progress::NoCluster => return "its cluster is not registered".to_owned(),
+        Progress::Ready if app.health.as_deref() == Some("Progressing") => "Synced",
+        Progress::Ready if reported.is_empty() => "up to date",
+        _ if reported.is_empty() => "created",
+        _ => &reported,
+    };
+    app.message.as_ref().map_or(summary.to_owned(), |message| format!("{summary}: {message}"))
 }

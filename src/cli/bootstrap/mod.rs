@@ -2,31 +2,21 @@
 
 mod hidden;
 mod live;
-mod log;
 mod prepare;
 mod report;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use serde_json::json;
 
-use super::Outcome;
 use super::ui::{BOLD, Format, Ui};
-use crate::cluster::secrets::{self, NeededSecret};
-use crate::cluster::{self, Action, Cluster, Convergence, Deadline, Kubectl, Platform, Step};
+use crate::cluster::{self, Blueprint, Convergence, Kubectl, Step, Watch};
 use crate::error::Result;
 use live::Live;
 
 /// Take an empty cluster to a converged platform, through your own kubectl
 #[derive(clap::Args)]
-#[command(after_help = "\
-Nothing is changed until every check has passed. Running it again is safe, and goes on where it \
-stopped. A Secret that is not given with --secret is kept if the cluster has it, or else taken from \
-the cloud's usual environment variables, or else asked for.
-
-Examples:
-  planewright bootstrap --dry-run
-  planewright bootstrap --dry-run --context kind-platform --output json")]
 pub struct Args {
     /// The kubeconfig's context to use [default: its current one]
     #[arg(long, value_name = "NAME")]
@@ -64,64 +54,44 @@ impl Args {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    humantime::parse_duration(text)
-        .ok()
-        .filter(|time| !time.is_zero())
-        .ok_or("write a time such as 90s, 30m or 1h30m")
+    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.ok_or("write a time such as 90s, 30m or 1h30m")
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result<Outcome> {
-    let platform = Platform::read()?;
-    let mut needs = secrets::needs(&platform.credentials);
+pub fn run(args: Args, ui: &Ui) -> Result<()> {
+    let mut blueprint = Blueprint::read()?;
     if args.dry_run {
-        prepare::offline(&args, &platform, &mut needs, ui)?;
-        print_commands(&cluster::steps(&platform, &args.kubectl(), None, &needs), ui)?;
-        return Ok(Outcome::Done);
+        prepare::offline(&args, &mut blueprint, ui)?;
+        return print_commands(&cluster::steps(&blueprint, &args.kubectl(), None), ui);
     }
-    let cluster = prepare::online(&args, &platform, &mut needs, ui)?;
-    let deadline = Deadline::after(args.timeout);
-    let end = converge(&platform, &cluster, &needs, deadline, ui)
-        .map_err(|error| report::failing(&cluster, &needs, error, ui))?;
-    report::finish(&platform, &cluster, &needs, end, ui).map(|()| Outcome::Done)
+    let cluster = prepare::online(&args, &mut blueprint, ui)?;
+    let (kubectl, blueprint) = (&cluster.kubectl, &blueprint);
+    let watch = Watch { kubectl, blueprint, start: Instant::now(), allowed: args.timeout };
+    match converge(&cluster::steps(blueprint, kubectl, Some(&cluster)), &watch, ui) {
+        Ok(end) => report::finish(blueprint, &cluster, end, ui),
+        Err(error) => Err(report::failing(&cluster, &blueprint.needs, error, ui)),
+    }
 }
 
-fn converge(
-    platform: &Platform,
-    cluster: &Cluster,
-    needs: &[NeededSecret],
-    deadline: Deadline,
-    ui: &Ui,
-) -> Result<Convergence> {
-    let kubectl = &cluster.kubectl;
-    for step in cluster::steps(platform, kubectl, Some(cluster), needs) {
+fn converge(steps: &[Step], watch: &Watch, ui: &Ui) -> Result<Convergence> {
+    for step in steps {
         ui.note(format_args!("{BOLD}{}{BOLD:#}", step.title));
-        for action in &step.actions {
-            let stuck = match action {
-                Action::Run(command) => command.run().map(|()| Vec::new())?,
-                Action::AwaitArgoCd => cluster::wait_for_argocd(kubectl, platform, deadline)?,
-            };
+        for command in &step.commands {
+            let stuck = command.run(watch)?;
             if !stuck.is_empty() {
                 return Ok(Convergence { apps: Vec::new(), stuck });
             }
         }
     }
     ui.note(format_args!("{BOLD}Wait for the Applications{BOLD:#}"));
-    let mut live = Live::new(ui, needs);
-    cluster::wait_for_apps(kubectl, platform, deadline, |apps| live.show(apps))
+    let mut live = Live::new(ui, &watch.blueprint.needs);
+    watch.apps(|apps| live.show(apps))
 }
 
 fn print_commands(steps: &[Step], ui: &Ui) -> Result<()> {
-    let lines = |step: &Step| -> Vec<String> {
-        let line = |action: &Action| match action {
-            Action::Run(command) => command.line.clone(),
-            Action::AwaitArgoCd => "# wait for Argo CD's Deployments and StatefulSets".to_owned(),
-        };
-        step.actions.iter().map(line).collect()
-    };
     if ui.format == Format::Json {
-        let steps = steps.iter().map(|step| json!({"title": step.title, "commands": lines(step)}));
-        return ui.print_json(&json!({"dryRun": true, "steps": steps.collect::<Vec<_>>()}));
+        return ui.print_json(&json!({"dryRun": true, "steps": steps}));
     }
-    let blocks = steps.iter().map(|step| format!("# {}\n{}\n", step.title, lines(step).join("\n")));
-    ui.print(blocks.collect::<Vec<_>>().join("\n"))
+    let lines = |step: &Step| step.commands.iter().map(|command| &command.line).join("\n");
+    ui.print(steps.iter().map(|step| format!("# {}\n{}\n", step.title, lines(step))).join("\n"))
 }

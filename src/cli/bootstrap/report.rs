@@ -1,11 +1,13 @@
 //! How a bootstrap ended, and what to do next.
 
+use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::live;
 use crate::cli::ui::{BOLD, Format, GREEN, Ui};
 use crate::cluster::secrets::{NeededSecret, conceal};
-use crate::cluster::{Cluster, Convergence, Platform, Progress};
+use crate::cluster::{Blueprint, Cluster, Convergence, Progress};
 use crate::error::{Error, Result};
 use crate::platform::Layout;
 use crate::text;
@@ -34,50 +36,45 @@ pub fn failing(cluster: &Cluster, needs: &[NeededSecret], mut error: Error, ui: 
 }
 
 pub fn finish(
-    platform: &Platform,
+    blueprint: &Blueprint,
     cluster: &Cluster,
-    needs: &[NeededSecret],
     mut end: Convergence,
     ui: &Ui,
 ) -> Result<()> {
     let messages = end.apps.iter_mut().flat_map(|app| &mut app.message);
     for message in messages.chain(end.stuck.iter_mut().map(|stuck| &mut stuck.message)) {
-        *message = conceal(needs, message);
+        *message = conceal(&blueprint.needs, message);
     }
     let converged = end.stuck.is_empty() && end.apps.iter().all(|app| app.state.is_settled());
-    let access = Access::of(platform, cluster);
+    let access = Access::of(blueprint, cluster);
     if ui.format == Format::Json {
         ui.print_json(&json!({
             "converged": converged,
             "context": cluster.target.context,
             "server": cluster.target.server,
             "kubernetes": cluster.kubernetes,
-            "secrets": secrets(platform, needs),
+            "secrets": secrets(blueprint),
             "apps": end.apps,
             "stuck": end.stuck,
-            "argocd": {
-                "url": access.url,
-                "portForwardCommand": access.port_forward,
-                "passwordCommand": access.password,
-            },
+            "argocd": access,
         }))?;
     } else {
         ui.print(live::tree(&end.apps).iter().map(|line| format!("{line}\n")).collect::<String>())?;
         if converged {
-            ui.print(farewell(platform, &end, &access))?;
+            ui.print(farewell(blueprint, &end, &access))?;
         }
     }
     if converged { Ok(()) } else { Err(failure(&end)) }
 }
 
-fn secrets(platform: &Platform, needs: &[NeededSecret]) -> Vec<Value> {
-    let action = |name: &str| match needs.iter().find(|need| need.credential.name == name) {
+fn secrets(blueprint: &Blueprint) -> Vec<Value> {
+    let action = |name: &str| match blueprint.needs.iter().find(|it| it.credential.name == name) {
         None => "fetch",
         Some(need) if !need.is_supplied() => "keep",
         Some(need) if need.is_in_cluster => "replace",
         Some(_) => "create",
     };
-    let all = platform.credentials.iter();
+    let all = blueprint.credentials.iter();
     all.map(|it| json!({"name": it.name, "namespace": it.namespace, "action": action(&it.name)}))
         .collect()
 }
@@ -106,23 +103,24 @@ fn failure(end: &Convergence) -> Error {
     Error::environment(message).details(end.stuck.iter().map(ToString::to_string)).hint(hint)
 }
 
-/// How to get into Argo CD. `password` is the command that prints it.
+/// How to get into Argo CD.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Access {
     url: String,
-    port_forward: Option<String>,
-    password: String,
+    port_forward_command: Option<String>,
+    password_command: String,
 }
 
 impl Access {
-    fn of(platform: &Platform, cluster: &Cluster) -> Self {
-        let kubectl = cluster.kubectl.call(["-n", platform.namespace()]);
-        let url = platform.spec.argocd.url();
+    fn of(blueprint: &Blueprint, cluster: &Cluster) -> Self {
+        let kubectl = cluster.kubectl.call(["-n", blueprint.namespace()]);
+        let url = blueprint.spec.argocd.url();
+        let port_forward = format!("{kubectl} port-forward service/argocd-server 8080:443");
         Self {
-            port_forward: url
-                .is_none()
-                .then(|| format!("{kubectl} port-forward service/argocd-server 8080:443")),
+            port_forward_command: url.is_none().then_some(port_forward),
             url: url.unwrap_or("https://localhost:8080".to_owned()),
-            password: format!(
+            password_command: format!(
                 "{kubectl} get secret argocd-initial-admin-secret \
                  -o go-template='{{{{base64decode .data.password}}}}'"
             ),
@@ -130,27 +128,25 @@ impl Access {
     }
 }
 
-fn farewell(platform: &Platform, end: &Convergence, access: &Access) -> String {
-    let (spec, Access { url, password, .. }) = (&platform.spec, access);
+fn farewell(blueprint: &Blueprint, end: &Convergence, access: &Access) -> String {
+    let (spec, Access { url, password_command: password, .. }) = (&blueprint.spec, access);
     let in_state = |state| {
-        let names: Vec<_> =
-            end.apps.iter().filter(|it| it.state == state).map(|it| &it.name).collect();
+        let names = end.apps.iter().filter(|it| it.state == state).map(|it| &it.name).collect_vec();
         (!names.is_empty()).then(|| text::join_and(&names))
     };
     let mut lines = vec![format!("\n{GREEN}{} has converged.{GREEN:#}", spec.name)];
     lines.extend(in_state(Progress::Manual).map(|names| format!("Left for you to sync: {names}.")));
-    lines.extend(
-        in_state(Progress::NoCluster).map(|names| format!("Waiting for a cluster: {names}.")),
-    );
+    let unregistered = in_state(Progress::NoCluster);
+    lines.extend(unregistered.iter().map(|names| format!("Waiting for a cluster: {names}.")));
     let has_fleet = spec.environments.values().any(|it| it.cluster_selector.is_some());
-    if has_fleet || in_state(Progress::NoCluster).is_some() {
+    if has_fleet || unregistered.is_some() {
         lines.push(format!("{} says how to register a cluster.", Layout::of(spec).manual()));
     }
     lines.push(match spec.has_admin() {
         true => format!("\nThe first password of {BOLD}admin{BOLD:#}:\n  {password}"),
         false => "\nSign in with single sign-on. The user admin is off.".to_owned(),
     });
-    lines.push(match &access.port_forward {
+    lines.push(match &access.port_forward_command {
         Some(command) => format!("Argo CD is at {BOLD}{url}{BOLD:#} while this runs:\n  {command}"),
         None => format!("Argo CD is at {BOLD}{url}{BOLD:#}, once that name points at the cluster."),
     });

@@ -11,26 +11,20 @@ pub fn findings(report: &Report) -> String {
     report.findings.iter().map(finding).collect()
 }
 
-fn finding(finding: &Finding) -> String {
-    let level = match finding.severity {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-    };
-    let diagnostic =
-        ui::diagnostic(level, Some(finding.rule), &finding.message, Some(&finding.location));
-    format!("{diagnostic}\n{BOLD}help:{BOLD:#} {}\n\n", finding.help)
+fn finding(Finding { rule, severity, location, message, help }: &Finding) -> String {
+    let level = if *severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let diagnostic = ui::diagnostic(level, Some(rule), message, Some(location));
+    format!("{diagnostic}\n{BOLD}help:{BOLD:#} {help}\n\n")
 }
 
 pub fn summary(report: &Report) -> String {
     let (errors, warnings) = (report.count(Severity::Error), report.count(Severity::Warning));
+    let [of_errors, of_warnings] = [text::count(errors, "error"), text::count(warnings, "warning")];
     let (style, verdict) = match (errors, warnings) {
         (0, 0) => (GREEN, "No findings".to_owned()),
-        (0, _) => (YELLOW, text::count(warnings, "warning")),
-        (_, 0) => (RED, text::count(errors, "error")),
-        _ => (
-            RED,
-            format!("{} and {}", text::count(errors, "error"), text::count(warnings, "warning")),
-        ),
+        (0, _) => (YELLOW, of_warnings),
+        (_, 0) => (RED, of_errors),
+        _ => (RED, format!("{of_errors} and {of_warnings}")),
     };
     let silenced = match report.silenced {
         0 => String::new(),

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::catalog::Cloud;
@@ -66,7 +67,8 @@ impl Answers {
         flags.into_iter().filter_map(|(flag, key, value)| Some((flag, key, value.as_deref()?)))
     }
 
-    pub fn apply(&self, spec: &mut SpecFile) -> Result<()> {
+    /// Puts them into `spec`, and then what `--set` says.
+    pub fn apply(&self, spec: &mut SpecFile, write: &WriteArgs) -> Result<()> {
         for (flag, key, value) in self.single() {
             spec.set(&Setting::new(&key, value, flag))?;
         }
@@ -81,22 +83,18 @@ impl Answers {
             spec.fill("environments", json!({}), "--env")?;
         }
         for name in &self.environments {
-            spec.fill(
-                &format!("environments.{}", ask::parse::<Label>(name.trim(), "--env")?),
-                json!({}),
-                "--env",
-            )?;
+            let name: Label = ask::parse(name.trim(), "--env")?;
+            spec.fill(&format!("environments.{name}"), json!({}), "--env")?;
         }
         if self.examples {
             spec.set(&Setting::new("examples", true, "--examples"))?;
         }
-        Ok(())
+        write.settings()?.iter().try_for_each(|setting| spec.set(setting))
     }
 
     pub fn command_line(&self, dir: &Path, write: &WriteArgs) -> String {
-        let clouds: Vec<&str> = self.clouds.iter().map(|cloud| cloud.name()).collect();
         let lists = [
-            ("--cloud", clouds.join(",")),
+            ("--cloud", self.clouds.iter().map(|cloud| cloud.name()).join(",")),
             ("--service", self.services.join(",")),
             ("--env", self.environments.join(",")),
         ];
@@ -106,8 +104,7 @@ impl Answers {
             .chain(write.pin.iter().map(|pin| ("--pin", pin.clone())))
             .chain(write.message.iter().map(|message| ("--message", message.clone())))
             .chain(write.new_branch.iter().map(|branch| ("--new-branch", branch.clone())));
-        let flags: String =
-            flags.map(|(flag, value)| format!(" {flag} {}", shell_word(&value))).collect();
+        let flags = flags.map(|(flag, value)| format!(" {flag} {}", shell_word(&value))).join("");
         let switches = [
             (" --examples", self.examples),
             (" --dry-run", write.dry_run),

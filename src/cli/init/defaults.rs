@@ -1,9 +1,7 @@
 //! What `init` works out by itself, and writes into the spec so that it stays that way.
 
-use std::collections::BTreeMap;
-
-use crate::catalog::{Catalog, Version, releases};
-use crate::cli::{add, ask};
+use crate::catalog::{Catalog, releases};
+use crate::cli::{add, ask, write::WriteArgs};
 use crate::error::{Error, Result};
 use crate::generate::Project;
 use crate::names::Label;
@@ -12,13 +10,10 @@ use crate::spec::{AddonsParent, RepoUrl, Restriction, Scope, Setting, SpecFile};
 
 const IMPLIED: &str = SpecFile::IMPLIED;
 
-pub fn fill(
-    file: &mut SpecFile,
-    project: &Project,
-    pins: &BTreeMap<String, Version>,
-) -> Result<()> {
+pub fn fill(file: &mut SpecFile, project: &Project, write: &WriteArgs) -> Result<()> {
+    let pins = write.pins()?;
     from_folder(file, project)?;
-    for (name, version) in pins {
+    for (name, version) in &pins {
         ask::parse::<Label>(name, "--pin")?;
         let is_app = file.has(&format!("apps.{name}.chart"));
         let key =
@@ -29,11 +24,8 @@ pub fn fill(
     let spec = file.parse()?;
     let mut scope = Scope::Namespaced;
     for pin in [ARGOCD, CROSSPLANE] {
-        let Some(version) =
-            spec.versions.get(pin).map(|typed| releases::of(pin).complete(&typed.version()))
-        else {
-            continue;
-        };
+        let Some(typed) = spec.versions.get(pin) else { continue };
+        let version = releases::of(pin).complete(&typed.version());
         if pin == CROSSPLANE && version.major() < 2 {
             scope = Scope::Cluster;
         }
@@ -84,9 +76,8 @@ fn from_folder(file: &mut SpecFile, project: &Project) -> Result<()> {
     match origin(project) {
         Some(url) => file.fill("repo.url", url, IMPLIED)?,
         None if file.is_from_flags() && !file.has("repo.url") => {
-            let cause = git.origin.as_deref().and_then(scp_host).filter(|host| is_ssh_alias(host));
-            let cause =
-                cause.map(|host| format!("origin cannot stand in: {}", alias_warning(host)));
+            let alias = git.origin.as_deref().and_then(scp_host).filter(|host| is_ssh_alias(host));
+            let cause = alias.map(|it| format!("origin cannot stand in: {}", alias_warning(it)));
             return Err(ask::missing("--repo-url").details(cause));
         }
         None => {}
@@ -104,9 +95,8 @@ fn from_folder(file: &mut SpecFile, project: &Project) -> Result<()> {
     let stated = file.root()?.text_at("repo.path").unwrap_or_default().to_owned();
     if git.is_repository && stated != git.prefix {
         let error = Error::input(format!("the folder is not `{stated}` in its Git repository"));
-        return Err(
-            file.locate(error.at_key("repo.path").hint("remove the key: `init` works it out"))
-        );
+        let error = error.at_key("repo.path").hint("remove the key: `init` works it out");
+        return Err(file.locate(error));
     }
     let is_readme = |path: &String| path.to_lowercase().split('.').next() == Some("readme");
     if project.files.keys().any(is_readme) {

@@ -6,13 +6,12 @@ mod more_options;
 mod questions;
 mod wizard;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use answers::Answers;
+use itertools::Itertools;
 use wizard::Wizard;
 
-use super::Outcome;
 use super::ask::Asker;
 use super::summary::Summary;
 use super::ui::{BOLD, Ui};
@@ -21,19 +20,12 @@ use crate::error::{Error, Result};
 use crate::generate::{self, Plan, Project};
 use crate::platform::Layout;
 use crate::spec::{self, SpecFile};
-use crate::{text, yaml};
+use crate::{process, text, yaml};
 
 /// Write a new GitOps repository and commit it
 ///
 /// On a terminal a wizard asks for what the flags leave open.
 #[derive(clap::Args)]
-#[command(after_help = r"Examples:
-  planewright init platform --repo-url https://github.com/acme/platform.git \
-    --cloud aws,azure --yes
-  planewright init platform --repo-url git@github.com:acme/platform.git \
-    --service aws:s3,aws:rds --env dev,prod \
-    --set clouds.aws.region=eu-west-1 --yes
-  planewright init copy --spec planewright.yaml --dry-run")]
 pub struct Args {
     /// The folder to write into, which need not exist
     #[arg(default_value = ".")]
@@ -50,7 +42,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
+pub fn run(mut args: Args, ui: &Ui) -> Result<()> {
     let change = ChangeArgs { write: args.write.clone(), ..ChangeArgs::default() };
     if args.dir.is_file() {
         return Err(Error::input(format!("{} is a file", args.dir.display())).hint("name a folder"));
@@ -70,22 +62,17 @@ pub fn run(mut args: Args, ui: &Ui) -> Result<Outcome> {
         confirm(asker, &plan, &args, ui)?;
     }
 
-    let mut summary = writer.finish(
-        &plan,
-        Some(format!("Create the GitOps repository of {}", plan.spec.name)),
-        true,
-    )?;
+    let subject = format!("Create the GitOps repository of {}", plan.spec.name);
+    let mut summary = writer.finish(&plan, Some(subject), true)?;
     summary.advice.extend(advice(&plan, &summary));
     let text =
         if summary.dry_run { summary.text() } else { next_steps(&plan, &summary, &args.dir) };
     summary.print_as(ui, &text)?;
     if asker.is_some() {
-        ui.note(format_args!(
-            "\nTo do the same without questions:\n  {}",
-            args.answers.command_line(&args.dir, &args.write)
-        ));
+        let command = args.answers.command_line(&args.dir, &args.write);
+        ui.note(format_args!("\nTo do the same without questions:\n  {command}"));
     }
-    Ok(Outcome::Done)
+    Ok(())
 }
 
 fn check_is_new(project: &Project, args: &Args) -> Result<()> {
@@ -97,50 +84,32 @@ fn check_is_new(project: &Project, args: &Args) -> Result<()> {
         Some(_) if !is_own_spec_given => "render that one with --spec, or choose another folder",
         _ => return Ok(()),
     };
-    Err(Error::input(format!(
-        "{} already contains a platform's {}",
-        args.dir.display(),
-        spec::FILE_NAME
-    ))
-    .hint(hint))
+    let (dir, file) = (args.dir.display(), spec::FILE_NAME);
+    Err(Error::input(format!("{dir} already contains a platform's {file}")).hint(hint))
 }
 
 fn plan(project: &Project, args: &Args) -> Result<Plan> {
     let mut spec_file = args.spec.as_deref().map_or_else(|| Ok(SpecFile::blank()), read_spec)?;
-    args.answers.apply(&mut spec_file)?;
-    args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
-    defaults::fill(&mut spec_file, project, &args.write.pins()?)?;
+    args.answers.apply(&mut spec_file, &args.write)?;
+    defaults::fill(&mut spec_file, project, &args.write)?;
     generate::preview(project, spec_file.into_first()?)
 }
 
 fn read_spec(path: &Path) -> Result<SpecFile> {
-    let is_stdin = path == Path::new("-");
-    let name = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
-    let mut content = Vec::new();
-    let source: std::io::Result<Box<dyn Read>> = if is_stdin {
-        Ok(Box::new(std::io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as _)
-    };
-    source
-        .and_then(|source| source.take(yaml::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut content))
-        .map_err(|cause| {
-            Error::input(format!("cannot read {name}: {cause}"))
-                .at_flag("--spec")
-                .hint("check the path")
-        })?;
+    let name = if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
+    let content = process::read_input(path, yaml::MAX_FILE_BYTES).map_err(|cause| {
+        Error::input(format!("cannot read {name}: {cause}"))
+            .at_flag("--spec")
+            .hint("check the path")
+    })?;
     SpecFile::new(&name, &content)
 }
 
 fn confirm(asker: &Asker, plan: &Plan, args: &Args, ui: &Ui) -> Result<()> {
     let spec = plan.spec.canonical_text();
-    let answers = spec.lines().filter(|line| {
-        !line.is_empty() && !line.starts_with(['#']) && !line.starts_with("format:")
-    });
-    ui.tell(format_args!(
-        "\n{}\n",
-        answers.map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
-    ));
+    let answers = spec.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let answers = answers.filter(|line| !line.starts_with("format:"));
+    ui.tell(format_args!("\n{}\n", answers.map(|line| format!("  {line}")).join("\n")));
     let files = text::count(plan.visible_changes().count(), "file");
     let is_wanted = args.write.dry_run
         || asker.confirm(&format!("Write {files} into {}?", args.dir.display()), true)?;
@@ -150,25 +119,20 @@ fn confirm(asker: &Asker, plan: &Plan, args: &Args, ui: &Ui) -> Result<()> {
 fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
     let repo = &plan.spec.repo;
     let mut advice = Vec::new();
-    let followed: &str = &repo.branch;
+    let (followed, host): (&str, _) = (&repo.branch, repo.url.host());
     if let Some(branch) = summary.branch.as_deref().filter(|branch| *branch != followed) {
         advice.push(format!(
             "the commit is on {branch}, and Argo CD follows {followed}: merge it there"
         ));
     }
-    if repo.url.is_ssh() && defaults::is_ssh_alias(repo.url.host()) {
-        advice.push(format!(
-            "{}: set repo.url to the server's real name",
-            defaults::alias_warning(repo.url.host())
-        ));
+    if repo.url.is_ssh() && defaults::is_ssh_alias(host) {
+        let warning = defaults::alias_warning(host);
+        advice.push(format!("{warning}: set repo.url to the server's real name"));
     }
     if repo.lacks_host_key() {
         let port = repo.url.port().map(|port| format!("-p {port} ")).unwrap_or_default();
-        advice.push(format!(
-            "Argo CD does not know this SSH server: \
-             put the output of `ssh-keyscan {port}{}` under repo.knownHosts",
-            repo.url.host()
-        ));
+        let remedy = format!("put the output of `ssh-keyscan {port}{host}` under repo.knownHosts");
+        advice.push(format!("Argo CD does not know this SSH server: {remedy}"));
     }
     if plan.spec.clouds.iter().next().is_none() {
         advice.push("there is no cloud yet: `planewright add cloud` adds one".to_owned());
@@ -179,20 +143,16 @@ fn advice(plan: &Plan, summary: &Summary) -> Vec<String> {
 fn next_steps(plan: &Plan, summary: &Summary, dir: &Path) -> String {
     let files = text::count(summary.visible_files.len(), "file");
     let branch = summary.branch.as_deref().unwrap_or(&plan.spec.repo.branch);
-    let steps = [
-        (dir != Path::new(".")).then(|| format!("cd {}", text::shell_word(&dir.to_string_lossy()))),
-        (summary.commit.is_some() && !summary.pushed)
-            .then(|| format!("git push --set-upstream origin {}", text::shell_word(branch))),
-        Some(format!(
-            "planewright bootstrap    # or by hand, as {} says",
-            Layout::of(&plan.spec).manual()
-        )),
-    ];
-    let steps: String = steps.into_iter().flatten().map(|step| format!("  {step}\n")).collect();
-    format!(
-        "Created {BOLD}{}{BOLD:#} in {}: {files}. {}\n\nNext:\n{steps}",
-        plan.spec.name,
-        dir.display(),
-        summary.outcome()
-    )
+    let (name, outcome) = (&plan.spec.name, summary.outcome());
+    let mut text =
+        format!("Created {BOLD}{name}{BOLD:#} in {}: {files}. {outcome}\n", dir.display());
+    text += "\nNext:\n";
+    if dir != Path::new(".") {
+        text += &format!("  cd {}\n", text::shell_word(&dir.to_string_lossy()));
+    }
+    if summary.commit.is_some() && !summary.pushed {
+        text += &format!("  git push --set-upstream origin {}\n", text::shell_word(branch));
+    }
+    let manual = Layout::of(&plan.spec).manual();
+    text + &format!("  planewright bootstrap    # or by hand, as {manual} says\n")
 }

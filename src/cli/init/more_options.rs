@@ -15,11 +15,7 @@ pub fn ask(wizard: &mut Wizard) -> Result<()> {
         if let Some(facts) = cloud.accounts()
             && wizard.has(&section)?
         {
-            wizard.authentication(
-                &section,
-                &format!("{} authentication", cloud.title()),
-                &facts.auth,
-            )?;
+            wizard.auth(&section, &format!("{} authentication", cloud.title()), &facts.auth)?;
         }
     }
     secret_store(wizard)?;
@@ -32,12 +28,12 @@ pub fn ask(wizard: &mut Wizard) -> Result<()> {
     wizard.switch("argocd.ha", "Make Argo CD highly available? It needs three nodes", false)?;
     environments(wizard)?;
     if wizard.choice("ci.kind", "Pipeline", "none", CiKind::value_variants())?.is_some() {
-        wizard.text("ci.source", "Git URL to install planewright from", None)?;
+        wizard.text("ci.source", "Git URL to install planewright from")?;
     }
     if !wizard.has("templates")?
         && wizard.asker.confirm("Render a folder of your own templates too?", false)?
     {
-        wizard.text("templates", "That folder", None)?;
+        wizard.text("templates", "That folder")?;
     }
     Ok(())
 }
@@ -46,37 +42,32 @@ fn secret_store(wizard: &mut Wizard) -> Result<()> {
     let question = "Fetch credentials from a secret store";
     let store = wizard.choice("secrets.store", question, "none", Store::value_variants())?;
     if let Some(methods) = store.and_then(|it| authentication::of_secret_store(&spelling(&it))) {
-        wizard.authentication("secrets", "Authentication to the store", methods)?;
+        wizard.auth("secrets", "Authentication to the store", methods)?;
     }
     if store == Some(Store::GcpSecretManager) && !wizard.has("clouds.gcp")? {
-        wizard.text("secrets.project", "The store's project ID", None)?;
+        wizard.text("secrets.project", "The store's project ID")?;
     }
     Ok(())
 }
 
 fn expose(wizard: &mut Wizard) -> Result<()> {
-    let question = "Reach Argo CD through";
-    let kind = wizard.choice(
-        "argocd.expose.kind",
-        question,
-        "port-forward",
-        ExposeKind::value_variants(),
-    )?;
+    let (question, kinds) = ("Reach Argo CD through", ExposeKind::value_variants());
+    let kind = wizard.choice("argocd.expose.kind", question, "port-forward", kinds)?;
     let Some(kind) = kind else { return Ok(()) };
-    wizard.text("argocd.expose.host", "Its host name", None)?;
+    wizard.text("argocd.expose.host", "Its host name")?;
     match kind {
         ExposeKind::Gateway => {
-            wizard.text("argocd.expose.gateway.name", "The Gateway's name", None)?;
-            return wizard.text("argocd.expose.gateway.namespace", "The Gateway's namespace", None);
+            wizard.text("argocd.expose.gateway.name", "The Gateway's name")?;
+            return wizard.text("argocd.expose.gateway.namespace", "The Gateway's namespace");
         }
-        ExposeKind::Ingress => wizard.text("argocd.expose.ingressClass", "Ingress class", None)?,
+        ExposeKind::Ingress => wizard.text("argocd.expose.ingressClass", "Ingress class")?,
         ExposeKind::LoadBalancer | ExposeKind::Traefik => {}
     }
     let issuer = certificate(wizard, kind)?;
     let uses_traefik = kind == ExposeKind::Traefik
         || wizard.value("argocd.expose.ingressClass")?.as_deref() == Some("traefik");
-    let needed = [uses_traefik.then_some("traefik"), issuer.map(|_| "cert-manager")];
-    let needed: Vec<&str> = needed.into_iter().flatten().collect();
+    let traefik = uses_traefik.then_some("traefik");
+    let needed = Vec::from_iter(traefik.into_iter().chain(issuer.map(|_| "cert-manager")));
     if !needed.is_empty() && !wizard.has("addons")? {
         let question = "Install these, unless the cluster has them (k3s has Traefik)";
         let addons = wizard.asker.choose_several(question, &needed, &[true; 2])?;
@@ -96,7 +87,7 @@ fn certificate(wizard: &mut Wizard, kind: ExposeKind) -> Result<Option<Issuer>> 
         && !wizard.has("argocd.expose.tls")?
         && wizard.asker.confirm("Use a TLS Secret of your own?", false)?
     {
-        wizard.text("argocd.expose.tls.secretName", "That Secret's name", None)?;
+        wizard.text("argocd.expose.tls.secretName", "That Secret's name")?;
     }
     Ok(issuer)
 }
@@ -105,21 +96,21 @@ fn single_sign_on(wizard: &mut Wizard) -> Result<()> {
     const CLIENT: &str = "argocd.sso.clientId";
     match wizard.choice("argocd.sso.kind", "Single sign-on", "none", SsoKind::value_variants())? {
         Some(SsoKind::Entra) => {
-            wizard.text("argocd.sso.tenantId", "Tenant ID", None)?;
+            wizard.text("argocd.sso.tenantId", "Tenant ID")?;
             // The key takes any word, but Entra's is a UUID.
             if !wizard.has(CLIENT)? {
                 wizard.set(CLIENT, &yaml::quote(&wizard.asker.text::<Uuid>("Client ID", None)?));
             }
         }
         Some(SsoKind::Oidc) => {
-            wizard.text("argocd.sso.issuer", "Issuer URL", None)?;
-            wizard.text(CLIENT, "Client ID", None)?;
+            wizard.text("argocd.sso.issuer", "Issuer URL")?;
+            wizard.text(CLIENT, "Client ID")?;
         }
         None => return Ok(()),
     }
     if !wizard.has("argocd.sso.adminGroups")? {
-        let groups =
-            wizard.asker.list("Administrators' groups, with commas", None, |_: Group| Ok(()))?;
+        let question = "Administrators' groups, with commas";
+        let groups = wizard.asker.list(question, None, |_: Group| Ok(()))?;
         wizard.set("argocd.sso.adminGroups", &yaml::flow(&groups.into()));
     }
     Ok(())
@@ -140,12 +131,10 @@ fn environments(wizard: &mut Wizard) -> Result<()> {
         }
         let places = ["on the management cluster", ONE, FLEET];
         match *wizard.asker.choose(&format!("The apps of {name} run"), &places)? {
-            ONE => wizard.text(&key("cluster"), "The cluster's name in Argo CD", None)?,
-            FLEET => wizard.text(
-                &key("clusterSelector.tier"),
-                "The value of their label `tier`",
-                None,
-            )?,
+            ONE => wizard.text(&key("cluster"), "The cluster's name in Argo CD")?,
+            FLEET => {
+                wizard.text(&key("clusterSelector.tier"), "The value of their label `tier`")?
+            }
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use super::wizard::Wizard;
 use super::{defaults, more_options};
 use crate::catalog::{Cloud, Version};
-use crate::cli::ask;
+use crate::cli::{add::Service, ask};
 use crate::error::Result;
 use crate::generate::Project;
 use crate::names::{DnsName, Label};
@@ -44,11 +44,9 @@ fn repository(wizard: &mut Wizard, project: &Project) -> Result<()> {
 
 fn clouds(wizard: &mut Wizard) -> Result<()> {
     if !wizard.has("clouds")? {
-        wizard.answers.clouds = wizard.asker.choose_several(
-            "Clouds (space selects, enter goes on)",
-            &Vec::from_iter(Cloud::all()),
-            &[true],
-        )?;
+        let (question, all) =
+            ("Clouds (space selects, enter goes on)", Vec::from_iter(Cloud::all()));
+        wizard.answers.clouds = wizard.asker.choose_several(question, &all, &[true])?;
     }
     for cloud in Cloud::all() {
         let section = format!("clouds.{cloud}");
@@ -60,7 +58,7 @@ fn clouds(wizard: &mut Wizard) -> Result<()> {
             wizard.texts(&section, &facts.needs)?;
             let key = format!("{section}.{}", facts.region_key);
             let question = format!("{} {}", cloud.title(), facts.region_key);
-            wizard.text(&key, &question, Some(&facts.default_region))?;
+            wizard.text_or(&key, &question, Some(&facts.default_region))?;
         }
     }
     if wizard.has("clouds.terraform")? {
@@ -91,9 +89,8 @@ fn services(wizard: &mut Wizard, cloud: Cloud) -> Result<()> {
     if wizard.has(&format!("clouds.{cloud}.services"))? {
         return Ok(());
     }
-    let is_crossplane_1 = wizard
-        .value("versions.crossplane")?
-        .is_some_and(|version| Version::new(version).major() < 2);
+    let crossplane = wizard.value("versions.crossplane")?;
+    let is_crossplane_1 = crossplane.is_some_and(|version| Version::new(version).major() < 2);
     let known = cloud.services(if is_crossplane_1 { 1 } else { u64::MAX });
     let mut chosen = vec![default];
     loop {
@@ -108,7 +105,7 @@ fn services(wizard: &mut Wizard, cloud: Cloud) -> Result<()> {
     if chosen.is_empty() {
         wizard.set(&format!("clouds.{cloud}.services"), "[]");
     } else if chosen != [default] {
-        wizard.answers.services.extend(chosen.iter().map(|service| format!("{cloud}:{service}")));
+        wizard.answers.services.extend(Service::names(cloud, chosen));
     }
     Ok(())
 }

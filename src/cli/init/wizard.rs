@@ -20,9 +20,7 @@ impl Wizard<'_> {
     /// The spec that the answers so far amount to.
     pub fn so_far(&self) -> Result<SpecFile> {
         let mut spec = SpecFile::blank();
-        self.answers.apply(&mut spec)?;
-        self.write.settings()?.iter().try_for_each(|setting| spec.set(setting))?;
-        Ok(spec)
+        self.answers.apply(&mut spec, self.write).map(|()| spec)
     }
 
     pub fn has(&self, key: &str) -> Result<bool> {
@@ -37,8 +35,13 @@ impl Wizard<'_> {
         self.write.set.push(format!("{key}={value}"));
     }
 
-    /// Asks for a key that no flag has answered. The default needs no flag.
-    pub fn text(&mut self, key: &str, question: &str, default: Option<&str>) -> Result<()> {
+    /// Asks for a key that no flag has answered.
+    pub fn text(&mut self, key: &str, question: &str) -> Result<()> {
+        self.text_or(key, question, None)
+    }
+
+    /// The same with a default, which needs no flag.
+    pub fn text_or(&mut self, key: &str, question: &str, default: Option<&str>) -> Result<()> {
         if !self.has(key)? {
             let answer = self.asker.spec_value(key, question, default)?;
             if Some(&*answer) != default {
@@ -64,28 +67,20 @@ impl Wizard<'_> {
         absent: &str,
         choices: &[T],
     ) -> Result<Option<T>> {
-        let answer = match self.value(key)? {
-            Some(given) => given,
-            None => {
-                let mut names = vec![absent.to_owned()];
-                names.extend(choices.iter().map(spelling).filter(|name| name != absent));
-                let answer = self.asker.choose(question, &names)?.clone();
-                if answer != absent {
-                    self.set(key, &answer);
-                }
-                answer
+        if self.value(key)?.is_none() {
+            let mut names = vec![absent.to_owned()];
+            names.extend(choices.iter().map(spelling).filter(|name| name != absent));
+            let answer = self.asker.choose(question, &names)?;
+            if answer != absent {
+                self.set(key, answer);
             }
-        };
+        }
+        let answer = self.value(key)?.unwrap_or(absent.to_owned());
         Ok(choices.iter().copied().find(|choice| spelling(choice) == answer))
     }
 
     /// Asks for a section's `auth`, if there is a choice, and for the keys that the answer needs.
-    pub fn authentication(
-        &mut self,
-        section: &str,
-        question: &str,
-        methods: &Methods,
-    ) -> Result<()> {
+    pub fn auth(&mut self, section: &str, question: &str, methods: &Methods) -> Result<()> {
         let names: Vec<&String> = methods.keys().collect();
         let [default, _, ..] = names[..] else { return Ok(()) };
         let chosen = self.choice(&format!("{section}.auth"), question, default, &names)?;
@@ -94,6 +89,6 @@ impl Wizard<'_> {
 
     pub fn texts(&mut self, section: &str, questions: &Questions) -> Result<()> {
         let mut all = questions.iter();
-        all.try_for_each(|(key, question)| self.text(&format!("{section}.{key}"), question, None))
+        all.try_for_each(|(key, question)| self.text(&format!("{section}.{key}"), question))
     }
 }

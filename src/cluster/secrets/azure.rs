@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::data::SecretData;
-use super::fields;
+use super::fields::{self, SecretData};
 use crate::error::Result;
 
 /// The keys of the secret store's Secret.
@@ -41,9 +40,8 @@ impl Principal {
             if !given.contains_key("appId") {
                 return Ok(Self(given));
             }
-            return Ok(Self::gather(|field| {
-                given.get(field.crossplane).or(given.get(field.az)).cloned()
-            }));
+            let value = |field: Field| given.get(field.crossplane).or(given.get(field.az)).cloned();
+            return Ok(Self::gather(value));
         }
         let given = fields::sections(text, HINT)?.swap_remove("default").unwrap_or_default();
         Ok(Self::gather(|Field { variable, .. }| {
@@ -53,12 +51,8 @@ impl Principal {
     }
 
     fn gather(value: impl Fn(Field) -> Option<Value>) -> Self {
-        Self(
-            FIELDS
-                .into_iter()
-                .filter_map(|field| Some((field.crossplane.to_owned(), value(field)?)))
-                .collect(),
-        )
+        let entry = |field: Field| Some((field.crossplane.to_owned(), value(field)?));
+        Self(FIELDS.into_iter().filter_map(entry).collect())
     }
 
     fn field(&self, name: &str, hint: &str) -> Result<String> {
@@ -76,9 +70,8 @@ impl Principal {
         let mut add_it = format!("add \"{subscription}\" to it, from `az account show --query id`");
         if is_default_account {
             add_it += ", or set AZURE_SUBSCRIPTION_ID";
-            if let Some(id) =
-                PREFIXES.iter().find_map(|it| fields::variable(&format!("{it}_{variable}")))
-            {
+            let set = |prefix| fields::variable(&format!("{prefix}_{variable}"));
+            if let Some(id) = PREFIXES.iter().find_map(set) {
                 self.0.entry(subscription).or_insert(id.into());
             }
         }

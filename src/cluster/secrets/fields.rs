@@ -6,6 +6,21 @@ use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
 
+/// A credential in the form that its Secret has.
+pub struct SecretData {
+    /// The Secret's keys and values.
+    pub data: Vec<(String, String)>,
+    /// The parts of it that must never be shown.
+    pub sensitive: Vec<String>,
+    pub expires: bool,
+}
+
+impl SecretData {
+    pub fn file(key: &str, text: String, sensitive: Vec<String>) -> Self {
+        Self { data: vec![(key.to_owned(), text)], sensitive, expires: false }
+    }
+}
+
 /// Values by their names in lower case.
 pub type Pairs = IndexMap<String, String>;
 
@@ -21,9 +36,8 @@ pub fn sections(text: &str, hint: &str) -> Result<IndexMap<String, Pairs>> {
         } else if let Some((name, value)) = line.split_once('=') {
             let name = name.trim_start_matches("export ").trim().to_lowercase();
             let value = value.trim().trim_matches(['"', '\'']);
-            let earlier =
-                sections.entry(section.to_owned()).or_default().insert(name, value.into());
-            if earlier.is_some_and(|earlier| earlier != value) {
+            let pairs = sections.entry(section.to_owned()).or_default();
+            if pairs.insert(name, value.into()).is_some_and(|earlier| earlier != value) {
                 return refuse("gives a name a second value");
             }
         } else if !line.is_empty() {

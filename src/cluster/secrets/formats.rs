@@ -4,8 +4,7 @@
 
 use serde_json::Value;
 
-use super::data::SecretData;
-use super::fields::json_object;
+use super::fields::{SecretData, json_object};
 use super::{aws, azure};
 use crate::error::{Error, Result};
 use crate::platform::credentials::{Credential, Format};
@@ -24,8 +23,8 @@ pub fn read(credential: &Credential, text: &str, is_default_account: bool) -> Re
     let key = credential.key.as_deref().unwrap_or_default();
     let whole = |text: String| SecretData::file(key, text.clone(), vec![text]);
     match credential.format {
-        Format::AwsIni => aws::Key::read(&text).map(|it| it.as_ini(key)),
-        Format::AwsEnv => aws::Key::read(&text)?.for_secret_store(),
+        Format::AwsIni => aws::as_ini(key, &text),
+        Format::AwsEnv => aws::for_secret_store(&text),
         Format::AzureJson => azure::Principal::read(&text)?.into_json(key, is_default_account),
         Format::AzureEnv => azure::Principal::read(&text)?.into_variables(),
         Format::GcpKey => gcp_key(key, &text),
@@ -108,10 +107,8 @@ fn private_key(text: &str) -> Result<String> {
     let is_locked = header.contains("OPENSSH") && !body.starts_with(OPENSSH_UNENCRYPTED);
     let is_base64 = body.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c));
     if header.contains("ENCRYPTED") || body.starts_with("Proc-Type") || is_locked && is_base64 {
-        return refuse(
-            "has a passphrase, which nobody in the cluster can type",
-            "make a key for this alone, with `ssh-keygen -N ''`",
-        );
+        let hint = "make a key for this alone, with `ssh-keygen -N ''`";
+        return refuse("has a passphrase, which nobody in the cluster can type", hint);
     }
     if !is_base64 || body.len() % 4 != 0 {
         return refuse("has a damaged private key", "use the file as it was made");
@@ -130,15 +127,13 @@ fn app_key(text: &str) -> Result<String> {
 
 /// Without the line break that an editor adds, which would be sent as a part of it.
 fn token(text: &str) -> Result<String> {
-    let hint = "save the value alone";
-    match text.trim() {
-        token if token.contains('\n') => Err(Error::input("has several lines").hint(hint)),
+    let fault = match text.trim() {
+        token if token.contains('\n') => "has several lines",
         token if !token.chars().all(|c| c.is_ascii_graphic()) => {
-            Err(Error::input("has a space, or a character that is not ASCII").hint(hint))
+            "has a space, or a character that is not ASCII"
         }
-        token if token.starts_with(['"', '\'']) && token.ends_with(['"', '\'']) => {
-            Err(Error::input("is in quotes").hint(hint))
-        }
-        token => Ok(token.to_owned()),
-    }
+        token if token.starts_with(['"', '\'']) && token.ends_with(['"', '\'']) => "is in quotes",
+        token => return Ok(token.to_owned()),
+    };
+    Err(Error::input(fault).hint("save the value alone"))
 }

@@ -2,12 +2,11 @@
 
 mod aws;
 mod azure;
-mod data;
 mod fields;
 mod formats;
 mod variables;
 
-use std::io::Read;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use indexmap::IndexMap;
@@ -18,13 +17,14 @@ use super::Kubectl;
 use crate::error::{Error, Result};
 use crate::names::DnsName;
 use crate::platform::credentials::{Credential, Format, REPO_SECRET, STORE_SECRET};
-use crate::text;
 use crate::url::as_argocd_compares;
-use data::SecretData;
+use crate::{process, text};
+use fields::SecretData;
+use variables::Offer;
 
 pub(super) const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 /// Kubernetes' limit on a Secret.
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// A Secret that has to be in the cluster. It has no `Debug`, so that it cannot be logged.
 pub struct NeededSecret {
@@ -52,11 +52,10 @@ pub fn needs(all: &[Credential]) -> Vec<NeededSecret> {
 
 /// Takes one `NAME=FILE`. An error never repeats it, since people paste the secret itself there.
 pub fn supply(needs: &mut [NeededSecret], all: &[Credential], argument: &str) -> Result<()> {
-    let Some((name, file)) =
-        argument.split_once('=').filter(|(it, _)| it.parse::<DnsName>().is_ok())
-    else {
-        return Err(Error::input("this is not NAME=FILE")
-            .hint(format!("for NAME, {}", text::suggest("", names(needs)))));
+    let named = argument.split_once('=').filter(|(name, _)| name.parse::<DnsName>().is_ok());
+    let Some((name, file)) = named else {
+        let hint = format!("for NAME, {}", text::suggest("", names(needs)));
+        return Err(Error::input("this is not NAME=FILE").hint(hint));
     };
     let Some(need) = needs.iter_mut().find(|need| need.credential.name == name) else {
         let stored = all.iter().find(|it| it.name == name);
@@ -95,18 +94,13 @@ impl NeededSecret {
 
     fn take_file(&mut self, file: &str) -> Result<()> {
         self.source = Some(String::new());
-        let mut bytes = Vec::new();
-        let mut read = |reader: &mut dyn Read| reader.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-        let (source, outcome) = match file {
-            "-" => ("standard input", read(&mut std::io::stdin())),
-            _ => (file, std::fs::File::open(file).and_then(|mut opened| read(&mut opened))),
-        };
+        let source = if file == "-" { "standard input" } else { file };
         let name = &self.credential.name;
-        let size = outcome.map_err(|cause| {
+        let bytes = process::read_input(Path::new(file), MAX_BYTES).map_err(|cause| {
             Error::input(format!("cannot read the file for `{name}`: {cause}"))
                 .hint("give the path of a file, or - for standard input; never the secret itself")
         })?;
-        if size as u64 > MAX_BYTES {
+        if bytes.len() > MAX_BYTES {
             return Err(Error::input(format!("{source} is too large for the Secret `{name}`"))
                 .hint("name the file that contains the credential alone"));
         }
@@ -118,10 +112,9 @@ impl NeededSecret {
         self.source = Some(source.to_owned());
         let Credential { name, format, fields, .. } = &self.credential;
         if *format == Format::GithubAppKey && !fields.contains_key("githubAppID") {
-            return Err(Error::input(format!(
-                "`{name}` needs the GitHub App's IDs beside its key"
-            ))
-            .hint("set repo.appId and repo.installationId in the spec"));
+            let message = format!("`{name}` needs the GitHub App's IDs beside its key");
+            let hint = "set repo.appId and repo.installationId in the spec";
+            return Err(Error::input(message).hint(hint));
         }
         let content = formats::read(&self.credential, text, self.is_default_account());
         self.content = Some(content.map_err(|error| Error {
@@ -136,14 +129,13 @@ impl NeededSecret {
         if !self.is_open() || !self.is_default_account() {
             return Ok(());
         }
-        match variables::offer(self.credential.format) {
-            Some((variable, variables::Offer::Text(text))) => {
-                self.take(&format!("${variable}"), &text)
-            }
-            Some((variable, variables::Offer::File(file))) => {
-                self.take_file(&file).map_err(|error| error.at_flag(format!("${variable}")))
-            }
-            None => Ok(()),
+        let Some((variable, offer)) = variables::offer(self.credential.format) else {
+            return Ok(());
+        };
+        let source = format!("${variable}");
+        match offer {
+            Offer::Text(text) => self.take(&source, &text),
+            Offer::File(file) => self.take_file(&file).map_err(|error| error.at_flag(source)),
         }
     }
 
@@ -185,10 +177,8 @@ impl NeededSecret {
             r#"{{index .metadata.labels "LABEL"}} {{base64decode .data.url}}{{"\n"}}"#,
             "{{end}}{{end}}",
         );
-        let output = format!(
-            "--output=go-template={}",
-            template.replace("KEY", key).replace("LABEL", LABEL)
-        );
+        let template = template.replace("KEY", key).replace("LABEL", LABEL);
+        let output = format!("--output=go-template={template}");
         let selector = format!("--selector={LABEL}");
         let get = ["get", "secrets", "--namespace", &self.credential.namespace, &selector, &output];
         let wanted =
@@ -203,15 +193,15 @@ impl NeededSecret {
     pub(super) fn manifest(&self) -> String {
         let Credential { secret: name, namespace, fields, labels, .. } = &self.credential;
         let fields = fields.iter().map(|(key, value)| (*key, value));
-        let secret =
-            self.content.iter().flat_map(|it| &it.data).map(|(key, value)| (&**key, value));
-        let secret = json!({
+        let content = self.content.iter().flat_map(|it| &it.data);
+        let secret = content.map(|(key, value)| (&**key, value));
+        json!({
             "apiVersion": "v1",
             "kind": "Secret",
             "metadata": {"name": name, "namespace": namespace, "labels": labels},
             "stringData": fields.chain(secret).collect::<IndexMap<_, _>>(),
-        });
-        secret.to_string()
+        })
+        .to_string()
     }
 }
 

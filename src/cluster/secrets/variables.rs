@@ -3,6 +3,7 @@
 use super::fields::variable;
 use super::{aws, azure};
 use crate::platform::credentials::Format;
+use crate::text::join_and;
 
 const GCP_FILE: &str = "GOOGLE_APPLICATION_CREDENTIALS";
 
@@ -36,13 +37,13 @@ fn lines(names: impl Iterator<Item = String>) -> Offer {
 }
 
 /// The variables to set, for a hint.
-pub fn usual(format: Format) -> Option<&'static str> {
+pub fn usual(format: Format) -> Option<String> {
     match format {
-        Format::AwsIni => Some("AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"),
+        Format::AwsIni => Some(join_and(&aws::KEYS)),
         Format::AzureJson => {
-            Some("AZURE_CLIENT_ID, AZURE_CLIENT_SECRET, AZURE_TENANT_ID and AZURE_SUBSCRIPTION_ID")
+            Some(join_and(&azure::FIELDS.map(|it| format!("AZURE_{}", it.variable))))
         }
-        Format::GcpKey => Some(GCP_FILE),
+        Format::GcpKey => Some(GCP_FILE.to_owned()),
         _ => None,
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::install::Install;
+use super::secrets::{self, NeededSecret};
 use crate::check::{self, Finding, Severity};
 use crate::error::{Error, Result};
 use crate::generate::Project;
@@ -10,9 +11,11 @@ use crate::inventory::{ARGO_GROUP, Files, Inventory, Origin};
 use crate::platform::{self, Layout, PartId, credentials::Credential};
 use crate::spec::Spec;
 
-pub struct Platform {
+pub struct Blueprint {
     pub spec: Spec,
     pub credentials: Vec<Credential>,
+    /// The Secrets to create, each with what has been offered for it so far.
+    pub needs: Vec<NeededSecret>,
     /// The platform's folder, or `.` if that is the current one.
     pub(super) dir: PathBuf,
     pub(super) origin: Origin,
@@ -34,14 +37,14 @@ pub(super) struct Root {
     pub files: Vec<String>,
 }
 
-impl Platform {
+impl Blueprint {
     pub fn read() -> Result<Self> {
         let dir = Project::find()?;
         let project = Project::read(&dir)?;
         let file = project.spec_file()?;
         let (spec, catalog) = (file.parse()?, project.catalog(&file)?);
         let parts = platform::Platform::new(&spec, &catalog).map_err(|error| file.locate(error))?;
-        let credentials = parts.credentials;
+        let (needs, credentials) = (secrets::needs(&parts.credentials), parts.credentials);
         let mut faults = check::folder(&dir, &[])?.findings;
         faults.retain(|finding| finding.severity == Severity::Error);
 
@@ -54,7 +57,7 @@ impl Platform {
         let root = Root::find(&inventory, &spec)?;
         let is_here = std::env::current_dir().is_ok_and(|here| here == dir);
         let dir = if is_here { PathBuf::from(".") } else { dir };
-        Ok(Self { spec, credentials, dir, origin, install, root, trusts_host, faults })
+        Ok(Self { spec, credentials, needs, dir, origin, install, root, trusts_host, faults })
     }
 
     /// Argo CD's namespace.
@@ -77,15 +80,13 @@ impl Root {
                 .hint("restore the file, or name the right one as layout.root.file in the spec")
         })?;
         let project = (inventory.of_kind(ARGO_GROUP, "AppProject"))
-            .filter(|project| Some(project.name) == app.project.as_deref())
-            .map(|project| project.path().to_owned())
-            .find(|file| *file != place.file);
+            .find(|it| Some(it.name) == app.project.as_deref() && it.path() != place.file);
         let paths = app.sources.iter().filter_map(|source| source.path.as_deref());
         Ok(Self {
             name: app.object.name.to_owned(),
             namespace: app.object.namespace.unwrap_or(spec.argocd.namespace()).to_owned(),
             paths: paths.map(str::to_owned).collect(),
-            files: project.into_iter().chain([place.file]).collect(),
+            files: project.map(|it| it.path().to_owned()).into_iter().chain([place.file]).collect(),
         })
     }
 }
