@@ -1,6 +1,8 @@
 //! The URLs of Git repositories: which ones the spec accepts, and when two mean the same.
 
 mod repo_url;
+#[cfg(test)]
+mod tests;
 
 pub use repo_url::{ERROR_SUBJECT, RepoUrl};
 
@@ -51,50 +53,4 @@ pub fn is_remote_base(entry: &str) -> bool {
     let first = entry.split('/').next().unwrap_or_default();
     let is_host = entry.contains('/') && !first.starts_with('.') && first.contains('.');
     is_host || first.contains([':', '@']) || entry.contains("?ref=")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Add rows, but never change one: see [`repository_identity`].
-    #[test]
-    fn the_identity_of_a_repository_is_frozen() {
-        const GITHUB: &str = "github.com/acme/platform";
-        const AZURE: &str = "dev.azure.com/acme/ops/platform";
-        for (url, identity) in [
-            ("https://github.com/Acme/platform", GITHUB),
-            ("http://www.github.com/acme/platform.git", GITHUB),
-            ("https://me:secret@github.com/acme/platform.git/", GITHUB),
-            ("git@github.com:acme/platform.git", GITHUB),
-            ("git@github.com:/acme/platform", GITHUB),
-            ("ssh://git@ssh.github.com:443/acme/platform.git", GITHUB),
-            ("https://acme@dev.azure.com/acme/ops/_git/platform", AZURE),
-            ("https://acme.visualstudio.com/ops/_git/platform", AZURE),
-            ("https://acme.visualstudio.com/DefaultCollection/ops/_git/platform", AZURE),
-            ("git@ssh.dev.azure.com:v3/acme/ops/platform", AZURE),
-            ("acme@vs-ssh.visualstudio.com:v3/acme/ops/platform", AZURE),
-            ("https://dev.azure.com/acme/My%20P/_git/Repo", "dev.azure.com/acme/my%20p/repo"),
-            ("ssh://git@altssh.gitlab.com:443/acme/ops/a.git", "gitlab.com/acme/ops/a"),
-            ("https://git.acme.example:8443/scm/ops/a.git", "git.acme.example/ops/a"),
-            ("ssh://git@git.acme.example:7999/ops/a.git", "git.acme.example/ops/a"),
-            ("https://git.acme.example/scm/a.git", "git.acme.example/scm/a"),
-            ("ssh://git@altssh.bitbucket.org:443/acme/a.git", "altssh.bitbucket.org/acme/a"),
-            ("git@github.com-work:acme/a.git", "github.com-work/acme/a"),
-        ] {
-            assert_eq!(repository_identity(url), identity, "{url}");
-        }
-    }
-
-    #[test]
-    fn argocd_tells_apart_what_is_one_repository_to_git() {
-        let ssh = "git@github.com:Acme/platform.git";
-        for (url, is_same_to_argocd) in [
-            ("ssh://git@github.com/acme/platform", true),
-            ("https://github.com/acme/platform", false),
-        ] {
-            assert!(is_same_repository(url, ssh), "{url}");
-            assert_eq!(as_argocd_compares(url) == as_argocd_compares(ssh), is_same_to_argocd);
-        }
-    }
 }

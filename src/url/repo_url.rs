@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::credential;
@@ -63,9 +64,9 @@ impl RepoUrl {
         let last = self.path.rsplit('/').next().unwrap_or_default();
         let last =
             last.strip_suffix(".git").unwrap_or(last).replace("%20", "-").to_ascii_lowercase();
-        let words =
-            last.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("-").chars().take(63).collect();
+        let words = last.split(|c: char| !c.is_ascii_alphanumeric());
+        let mut name = words.filter(|word| !word.is_empty()).join("-");
+        name.truncate(63);
         if name.is_empty() { "platform".to_owned() } else { name.trim_end_matches('-').to_owned() }
     }
 
@@ -199,95 +200,5 @@ impl schemars::JsonSchema for RepoUrl {
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({"type": "string", "pattern": r"^(https?://|ssh://|[^@/:]+@[^/:]+:)\S+"})
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::names::Label;
-    use crate::yaml::samples::{for_seeds, garbled};
-
-    #[test]
-    fn a_garbled_url_is_refused_or_sound_and_its_password_never_comes_out() {
-        const URLS: [&str; 5] = [
-            "https://github.com/acme/platform.git",
-            "git@site:/argocd",
-            "ssh://git@git.acme.example:2222/a/b/c.git",
-            "https://acme@dev.azure.com/acme/My%20P/_git/Repo",
-            "https://me:hunter2@git.acme.example/a/b",
-        ];
-        for_seeds(3000, |random| {
-            let mut text = random.choice(URLS).unwrap().to_owned();
-            for _ in 0..random.usize(..3) {
-                let sign = random.choice(["@", ":", "/", "://", "%", "+", ".", "-", "0", ".git"]);
-                text.insert_str(random.usize(..=text.len()), sign.unwrap());
-            }
-            if random.bool() {
-                text = String::from_utf8_lossy(&garbled(&text, random)).into_owned();
-            }
-            if let Err(error) = text.parse::<RepoUrl>() {
-                assert!(!format!("{error:?}").contains("hunter2"), "{text:?}");
-            }
-            let Some(url) = RepoUrl::from_remote(&text) else { return };
-            assert!(!url.as_str().contains(":hunter2@"), "{text:?}");
-            assert_eq!(url.as_str().parse::<RepoUrl>().unwrap(), url, "{text:?}");
-            assert!(url.name().parse::<Label>().is_ok(), "{text:?}");
-            let with_scheme: RepoUrl = url.with_scheme().parse().expect(&text);
-            assert_eq!(with_scheme.known_host(), url.known_host(), "{text:?}");
-        });
-    }
-
-    #[test]
-    fn pasted_urls_are_understood() {
-        for (text, known_host, name) in [
-            ("https://github.com/acme/Platform_2.git/", "github.com", "platform-2"),
-            ("git@site:/argocd", "site", "argocd"),
-            ("ssh://git@git.acme.example:2222/a/b/c.git", "[git.acme.example]:2222", "c"),
-            (
-                "https://a-very-long-organisation@dev.azure.com/a-very-long-organisation/My%20P/_git/My%20Repo",
-                "dev.azure.com",
-                "my-repo",
-            ),
-            ("git@ssh.dev.azure.com:v3/org/project/repo", "ssh.dev.azure.com", "repo"),
-        ] {
-            let url: RepoUrl = text.parse().unwrap();
-            assert_eq!((url.known_host().as_str(), url.name().as_str()), (known_host, name));
-        }
-    }
-
-    #[test]
-    fn a_chart_repository_is_told_from_a_git_repository() {
-        for (url, is_git) in [
-            ("https://git.acme.example/team/charts.git/", true),
-            ("https://GitHub.com/acme/charts", true),
-            ("https://github.com/acme/charts/tree/main/web", true),
-            ("https://gitlab.com/acme/team/charts", true),
-            ("https://dev.azure.com/acme/p/_git/charts", true),
-            ("https://acme.github.io/charts", false),
-            ("https://github.com/acme/charts/raw/gh-pages", false),
-            ("https://github.com/acme/charts/releases/download/v1", false),
-            ("https://gitlab.com/api/v4/projects/1/packages/helm/stable", false),
-            ("https://gitlab.com/acme/charts/-/raw/main", false),
-            ("oci://gitlab.com/acme/charts", false),
-        ] {
-            assert_eq!(url.parse::<ChartRepo>().unwrap().is_git(), is_git, "{url}");
-        }
-    }
-
-    #[test]
-    fn credentials_are_refused_and_never_repeated() {
-        for text in
-            ["https://me:hunter2@host/x", "https://me:hun/ter2 @host/x", "me:hunter2@host:x"]
-        {
-            let error = text.parse::<RepoUrl>().unwrap_err();
-            assert!(
-                error.message.contains("password") && !error.message.contains("hun"),
-                "{error}"
-            );
-        }
-        let remote =
-            RepoUrl::from_remote("https://gitlab-ci-token:hunter2@gitlab.com/a/b.git").unwrap();
-        assert_eq!(remote.as_str(), "https://gitlab.com/a/b.git");
     }
 }
