@@ -8,7 +8,7 @@ use super::{File, FileNode, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, is_k
 use crate::catalog::Series;
 use crate::catalog::argocd::{APPLICATION_PRUNE_OPTIONS_SINCE, AUTOMATED_SWITCH_SINCE};
 use crate::placeholder;
-use crate::yaml::Entry;
+use crate::yaml::{Entry, Node};
 
 pub const FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
@@ -105,21 +105,16 @@ impl<'a> Source<'a> {
     /// The tools that it has settings for. Argo CD drops a block that says nothing, such as
     /// `directory: {recurse: false}`.
     pub fn tools(&self) -> impl Iterator<Item = &'static str> {
-        let says = |entry: &Entry| match entry.value.text() {
+        let is_filled = |value: &Node| value.text().is_some() || value.children().next().is_some();
+        let says = move |Entry { value, .. }: &Entry| match value.text() {
             Some(text) => !matches!(text, "" | "false"),
             None => {
-                !entry.value.items().is_empty()
-                    || entry.value.entries().iter().any(|inner| {
-                        !inner.value.items().is_empty()
-                            || inner.value.text().is_some()
-                            || !inner.value.entries().is_empty()
-                    })
+                !value.items().is_empty() || value.entries().iter().any(|it| is_filled(&it.value))
             }
         };
-        ["plugin", "helm", "directory", "kustomize"].into_iter().filter(move |tool| {
-            self.node
-                .at(tool)
-                .is_some_and(|block| *tool == "plugin" || block.yaml.entries().iter().any(says))
+        ["plugin", "helm", "directory", "kustomize"].into_iter().filter(move |&tool| {
+            let block = self.node.at(tool);
+            block.is_some_and(|it| tool == "plugin" || it.yaml.entries().iter().any(says))
         })
     }
 }
@@ -174,6 +169,16 @@ impl<'a> App<'a> {
             parents: Vec::new(),
             argocd: None,
         }
+    }
+
+    /// Where `managed` goes if it is namespaced. Empty if nothing says so.
+    pub(super) fn namespace_of<'s>(&'s self, managed: &'s Managed) -> &'s str {
+        managed.namespace.as_deref().or(self.destination.namespace.as_deref()).unwrap_or_default()
+    }
+
+    /// The objects that it syncs as their manifests have them.
+    pub fn unpatched(&self) -> impl Iterator<Item = &Managed<'a>> {
+        self.objects.iter().filter(|managed| !managed.is_patched)
     }
 
     pub fn is_generated(&self) -> bool {

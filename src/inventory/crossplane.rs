@@ -85,12 +85,8 @@ impl<'a> ProviderGroup<'a> {
             None => (None, front),
         };
         let config_group = &group[front.len() - provider.len()..];
-        (!FACTS.not_providers.has(provider)).then_some(Self {
-            provider,
-            service,
-            is_namespaced,
-            config_group,
-        })
+        let group = Self { provider, service, is_namespaced, config_group };
+        (!FACTS.not_providers.has(provider)).then_some(group)
     }
 
     pub fn cloud(&self) -> Option<Cloud> {
@@ -123,9 +119,8 @@ pub struct ConfigRef<'a> {
 impl<'a> Object<'a> {
     /// The package of a Provider, Function or Configuration.
     pub fn package(&self) -> Option<Package<'a>> {
-        (self.group == PACKAGE_GROUP)
-            .then(|| self.root.text_at("spec.package"))?
-            .map(Package::parse)
+        let reference = (self.group == PACKAGE_GROUP).then(|| self.root.text_at("spec.package"))?;
+        reference.map(Package::parse)
     }
 
     pub fn provider_group(&self) -> Option<ProviderGroup<'a>> {
@@ -178,9 +173,8 @@ impl<'a> Object<'a> {
     /// The entries of a Composition that each have a `name`, a `base` and `patches`.
     pub fn composed_entries(&self) -> impl Iterator<Item = FileNode<'a>> + use<'a> {
         let steps = self.root.items_at("spec.pipeline");
-        self.root
-            .items_at("spec.resources")
-            .chain(steps.flat_map(|it| it.items_at("input.resources")))
+        let of_steps = steps.flat_map(|step| step.items_at("input.resources"));
+        self.root.items_at("spec.resources").chain(of_steps)
     }
 
     /// Whether a Composition says anywhere what deleting its resources does in the cloud.
@@ -213,10 +207,8 @@ pub struct Api<'a> {
 impl<'a> Api<'a> {
     /// The entry for a version in the XRD.
     pub fn version(&self, name: &str) -> Option<FileNode<'a>> {
-        self.definition
-            .root
-            .items_at("spec.versions")
-            .find(|entry| entry.text_at("name") == Some(name))
+        let mut versions = self.definition.root.items_at("spec.versions");
+        versions.find(|entry| entry.text_at("name") == Some(name))
     }
 
     pub fn version_names(&self) -> impl Iterator<Item = &'a str> {
@@ -261,16 +253,9 @@ impl<'a> Apis<'a> {
 
     /// Whether `object` is a composite resource or a claim, if only of a packaged XRD.
     pub fn is_composite(&self, object: &Object) -> bool {
-        const OWN_FIELDS: &[&str] = &[
-            "spec.compositeDeletePolicy",
-            "spec.compositionRef",
-            "spec.compositionSelector",
-            "spec.crossplane",
-            "spec.writeConnectionSecretToRef",
-        ];
+        let has = |path| object.root.at(path).is_some();
         !self.defining(object.group, object.kind).is_empty()
-            || !object.is_managed_resource()
-                && OWN_FIELDS.iter().any(|path| object.root.at(path).is_some())
+            || !object.is_managed_resource() && FACTS.composite_fields.iter().any(has)
     }
 }
 

@@ -17,4 +17,5 @@ pub struct GroupFacts {
     pub cluster_groups: Words,
     pub namespaced_groups: BTreeMap<String, Words>,
     pub not_providers: Words,
+    pub composite_fields: Words,
 }

@@ -24,3 +24,7 @@ namespacedGroups:
 # What comes before `.crossplane.io` or `.upbound.io` in groups that no provider serves.
 notProviders: [admin, apiextensions, authorization, example, dev, fn, meta, ops, pkg, platform, policy,
   protection, render, secrets, spaces]
+
+# The fields that give away a composite resource or a claim.
+compositeFields: [spec.compositeDeletePolicy, spec.compositionRef, spec.compositionSelector, spec.crossplane,
+  spec.writeConnectionSecretToRef]

@@ -1,6 +1,6 @@
 //! One YAML or JSON file, parsed, and the nodes in it.
 
-use crate::yaml::{self, Cost, Node, SyntaxError, Value};
+use crate::yaml::{self, Cost, Entry, Node, SyntaxError, Value};
 use crate::{placeholder, text, tree};
 
 pub const KUSTOMIZATION_NAMES: [&str; 3] =
@@ -33,28 +33,24 @@ impl File {
             return Self { error: Some(SyntaxError::file_too_large()), ..file };
         }
         let Ok(text) = text::decode(path, bytes) else {
-            return Self {
-                error: Some(SyntaxError::invalid("the file is not UTF-8 text")),
-                ..file
-            };
+            let error = SyntaxError::invalid("the file is not UTF-8 text");
+            return Self { error: Some(error), ..file };
         };
         let is_bulk = path.ends_with(".json")
             && text.len() > MAX_PLAIN_JSON_BYTES
             && !text.contains("\"apiVersion\"");
-        file.is_template = is_in_chart && placeholder::is_templated(&text);
+        let has_actions = placeholder::is_templated(&text);
+        file.is_template = is_in_chart && has_actions;
         if !is_bulk && !file.is_template {
             let parsed;
             (parsed, file.cost) = yaml::parse_within(&text, max_copied);
+            file.is_template = match &parsed {
+                Ok(documents) => has_actions && documents.iter().any(has_map_as_key),
+                Err(error) => !error.is_limit && is_placeholder_error(&text, error),
+            };
             match parsed {
-                Ok(documents)
-                    if placeholder::is_templated(&text) && documents.iter().any(has_map_as_key) =>
-                {
-                    file.is_template = true;
-                }
+                _ if file.is_template => {}
                 Ok(documents) => file.documents = documents,
-                Err(error) if !error.is_limit && is_placeholder_error(&text, &error) => {
-                    file.is_template = true;
-                }
                 Err(error) => file.error = Some(error),
             }
         }
@@ -94,10 +90,8 @@ impl File {
 
     /// The documents that are not empty.
     pub fn roots(&self) -> impl Iterator<Item = FileNode<'_>> {
-        self.documents
-            .iter()
-            .filter(|node| !node.is_null())
-            .map(|yaml| FileNode { file: self, yaml })
+        let documents = self.documents.iter().filter(|node| !node.is_null());
+        documents.map(|yaml| FileNode { file: self, yaml })
     }
 
     pub fn root(&self) -> Option<FileNode<'_>> {
@@ -107,11 +101,8 @@ impl File {
 
 /// An unquoted `{{ value }}` is valid YAML: a map whose key is a map.
 fn has_map_as_key(node: &Node) -> bool {
-    node.items().iter().any(has_map_as_key)
-        || node
-            .entries()
-            .iter()
-            .any(|entry| matches!(entry.key.value, Value::Map(_)) || has_map_as_key(&entry.value))
+    let has_it = |it: &Entry| matches!(it.key.value, Value::Map(_)) || has_map_as_key(&it.value);
+    node.items().iter().any(has_map_as_key) || node.entries().iter().any(has_it)
 }
 
 /// Whether a placeholder outside quotes and comments comes early enough to have caused `error`.
@@ -177,10 +168,13 @@ impl<'a> FileNode<'a> {
         Some((node, node.text()?))
     }
 
+    pub fn entries_at(self, path: &str) -> &'a [Entry] {
+        self.yaml.at(path).map_or(&[], Node::entries)
+    }
+
     /// The values of the map at `path`.
     pub fn values_at(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let entries = self.yaml.at(path).map_or(&[][..], Node::entries);
-        entries.iter().map(move |entry| self.to(&entry.value))
+        self.entries_at(path).iter().map(move |entry| self.to(&entry.value))
     }
 
     pub fn is_true_at(self, path: &str) -> bool {

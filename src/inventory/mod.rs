@@ -42,6 +42,8 @@ pub use pattern::{Glob, glob, is_literal};
 pub use pins::{Pin, PinKind};
 pub use walk::Build;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Location, Result};
 
 pub const ARGO_GROUP: &str = "argoproj.io";
@@ -93,15 +95,11 @@ impl<'a> Inventory<'a> {
         let argocd = pins.iter().filter_map(Pin::argocd_series).min();
         apps.iter_mut().for_each(|app| app.argocd = argocd);
 
-        let mut managers: HashMap<usize, Vec<_>> = HashMap::new();
-        for (index, app) in apps.iter().enumerate() {
-            for (position, managed) in app.objects.iter().enumerate() {
-                managers
-                    .entry(managed.object.id)
-                    .or_default()
-                    .push(Manager { app: index, position });
-            }
-        }
+        let managers = apps.iter().enumerate().flat_map(|(index, app)| {
+            let objects = app.objects.iter().enumerate();
+            objects.map(move |(position, it)| (it.object.id, Manager { app: index, position }))
+        });
+        let managers = managers.into_group_map();
         let apis = crossplane::Apis::among(&objects);
         Self {
             files,
@@ -145,6 +143,20 @@ impl<'a> Inventory<'a> {
         self.objects.iter().filter(move |object| object.is(group, kind))
     }
 
+    /// The objects whose manifest is the whole truth: see [`Self::is_patched`].
+    pub fn unpatched(&self) -> impl Iterator<Item = &Object<'a>> {
+        self.objects.iter().filter(|object| !self.is_patched(object))
+    }
+
+    pub fn objects_and_patches(&self) -> impl Iterator<Item = &Object<'a>> {
+        self.objects.iter().chain(&self.patches)
+    }
+
+    /// The sources of all Applications.
+    pub fn sources(&self) -> impl Iterator<Item = &Source<'a>> {
+        self.apps.iter().flat_map(|app| &app.sources)
+    }
+
     /// The Applications that sync `object`, each with the form in which it does.
     pub fn managers<'s>(
         &'s self,
@@ -168,8 +180,7 @@ impl<'a> Inventory<'a> {
     /// A URL that `origin` lacks, although at least half of the paths that Applications look for
     /// there are here. Unrelated repositories often share a folder's name or two.
     pub fn likely_own_url(&self, origin: &Origin) -> Option<String> {
-        let sources = self.apps.iter().flat_map(|app| &app.sources);
-        let lookups = sources.filter_map(|source| {
+        let lookups = self.sources().filter_map(|source| {
             let url = source.url.as_ref()?.known().filter(|url| !origin.is_this_repository(url))?;
             let folder = origin.local_path(source.path.as_ref()?.known()?)?;
             (!folder.is_empty()).then(|| (url, self.files.has_folder(&folder)))
@@ -189,16 +200,11 @@ impl<'a> Inventory<'a> {
 
     /// What `managed` is in the cluster. A kind of unknown scope counts as namespaced.
     pub fn identity<'s>(&self, app: &'s App<'a>, managed: &'s Managed<'a>) -> Identity<'s> {
+        let Object { group, kind, .. } = managed.object;
         let namespace = match self.scope(&managed.object) {
-            Some(Scope::Cluster) => None,
-            _ => managed.namespace.as_deref().or(app.destination.namespace.as_deref()),
+            Some(Scope::Cluster) => "",
+            _ => app.namespace_of(managed),
         };
-        Identity {
-            cluster: app.destination.cluster(),
-            group: managed.object.group,
-            kind: managed.object.kind,
-            namespace: namespace.unwrap_or_default(),
-            name: &managed.name,
-        }
+        Identity { cluster: app.destination.cluster(), group, kind, namespace, name: &managed.name }
     }
 }

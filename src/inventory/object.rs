@@ -5,9 +5,6 @@ use std::fmt;
 
 use super::{FileNode, Files, is_kustomization};
 
-pub const SYNC_WAVE: &str = "argocd.argoproj.io/sync-wave";
-pub const SYNC_OPTIONS: &str = "argocd.argoproj.io/sync-options";
-
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
     /// Unique within one inventory.
@@ -56,7 +53,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn wave_annotation(&self) -> Option<FileNode<'a>> {
-        self.annotation(SYNC_WAVE)
+        self.annotation("argocd.argoproj.io/sync-wave")
     }
 
     pub fn wave(&self) -> i64 {
@@ -64,7 +61,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn sync_options_annotation(&self) -> Option<FileNode<'a>> {
-        self.annotation(SYNC_OPTIONS)
+        self.annotation("argocd.argoproj.io/sync-options")
     }
 
     pub fn has_sync_option(&self, option: &str) -> bool {

@@ -34,11 +34,8 @@ impl<'b> Parameters<'b> {
 
     /// The same without its values.
     pub fn unknown(&self) -> Self {
-        Self {
-            has_final_fields: self.has_final_fields,
-            is_sure_to_exist: false,
-            ..Self::empty(self.budget)
-        }
+        let has_final_fields = self.has_final_fields;
+        Self { has_final_fields, is_sure_to_exist: false, ..Self::empty(self.budget) }
     }
 
     pub fn try_clone(&self) -> Result<Self, Limit> {

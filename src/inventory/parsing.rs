@@ -35,10 +35,6 @@ impl Input<'_> {
     fn own_allowance(&self) -> usize {
         yaml::proportionate_copies(self.bytes.len())
     }
-
-    fn left_out(&self, why: String) -> Arc<File> {
-        Arc::new(File::left_out(self.path, SyntaxError::limit(why)))
-    }
 }
 
 pub fn parse_all(mut inputs: &[Input]) -> BTreeMap<String, Arc<File>> {
@@ -83,7 +79,8 @@ impl Totals {
     /// The file as the totals allow it. `attempt` was parsed without regard to them.
     fn admit(&mut self, input: &Input, attempt: Option<Arc<File>>) -> Arc<File> {
         let too_much = |what: &str, limit: usize| {
-            input.left_out(format!("{what} past the limit of {} MiB for all files", limit >> 20))
+            let why = format!("{what} past the limit of {} MiB for all files", limit >> 20);
+            Arc::new(File::left_out(input.path, SyntaxError::limit(why)))
         };
         let Some(mut file) = attempt.filter(|_| !self.is_full()) else {
             return too_much("the parsed YAML grows", MAX_PARSED_BYTES);

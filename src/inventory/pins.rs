@@ -56,9 +56,8 @@ impl<'a> Pin<'a> {
 
     fn dependencies(chart: FileNode<'a>) -> impl Iterator<Item = Self> {
         let is_fetched = |entry: &FileNode| {
-            entry
-                .text_at("repository")
-                .is_some_and(|url| !url.is_empty() && !url.starts_with("file:"))
+            let url = entry.text_at("repository").unwrap_or_default();
+            !url.is_empty() && !url.starts_with("file:")
         };
         let entries = chart.items_at("dependencies").filter(is_fetched);
         entries.filter_map(|entry| Self::chart(PinKind::ChartDependency, entry, "name", "version"))

@@ -33,10 +33,9 @@ impl<'a> Object<'a> {
             let what = "names a ControllerConfig, which Crossplane 2 has removed";
             note(key("spec.controllerConfigRef"), what, USE_RUNTIME_CONFIG);
             let is_whole = package.has_host() && package.tag.or(package.digest).is_some();
+            let is_written_out = |node: &FileNode| !node.text().is_some_and(placeholder::in_name);
             note(
-                self.root
-                    .at("spec.package")
-                    .filter(|node| !is_whole && !node.text().is_some_and(placeholder::in_name)),
+                self.root.at("spec.package").filter(|node| !is_whole && is_written_out(node)),
                 "names a package without a host or a version, which Crossplane 2 refuses",
                 "write it in full, as HOST/ORGANISATION/NAME:VERSION",
             );
@@ -47,11 +46,8 @@ impl<'a> Object<'a> {
                 "uses the `Resources` mode, which Crossplane 2 has removed",
                 "make it a pipeline; `crossplane beta convert pipeline-composition` does that",
             );
-            let mut templates = self.templates();
             note(
-                templates.find(|template| {
-                    asks_for_alpha_environment(template.text().unwrap_or_default())
-                }),
+                self.templates().find(asks_for_alpha_environment),
                 "asks for an EnvironmentConfig at `v1alpha1`, which Crossplane 2 has removed",
                 "write `v1beta1` there, which Crossplane serves from 1.18 on",
             );
@@ -63,7 +59,7 @@ impl<'a> Object<'a> {
     }
 }
 
-fn asks_for_alpha_environment(template: &str) -> bool {
-    template.contains("apiextensions.crossplane.io/v1alpha1")
-        && template.contains("EnvironmentConfig")
+fn asks_for_alpha_environment(template: &FileNode) -> bool {
+    let text = template.text().unwrap_or_default();
+    text.contains("apiextensions.crossplane.io/v1alpha1") && text.contains("EnvironmentConfig")
 }

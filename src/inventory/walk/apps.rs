@@ -1,6 +1,6 @@
 //! Finds every Application, follows its sources, and links it to the Applications that it manages.
 
-use std::collections::HashMap;
+use itertools::Itertools;
 
 use super::Walk;
 use crate::inventory::budget::Limit;
@@ -63,10 +63,7 @@ impl<'a> Walk<'a, '_> {
 
     /// Fills in every app's `children` and `parents`. One that lists itself is neither to itself.
     pub fn link(&mut self, apps: &mut [App<'a>]) {
-        let mut by_object: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (index, app) in apps.iter().enumerate() {
-            by_object.entry(app.object.id).or_default().push(index);
-        }
+        let by_object = (0..apps.len()).into_group_map_by(|&app| apps[app].object.id);
         for parent in 0..apps.len() {
             let own = apps[parent].object.id;
             let others = apps[parent].objects.iter().filter(|managed| managed.object.id != own);
@@ -93,10 +90,8 @@ impl<'a> Walk<'a, '_> {
 /// What it takes to name each of an Application's objects and its file, as findings and plans do.
 fn bytes_of_names(app: &App) -> usize {
     let of_object = |managed: &Managed| {
-        let namespace = managed.namespace.as_deref().or(app.destination.namespace.as_deref());
         let Object { group, kind, .. } = managed.object;
-        let place =
-            [app.destination.cluster(), namespace.unwrap_or_default(), managed.object.path()];
+        let place = [app.destination.cluster(), app.namespace_of(managed), managed.object.path()];
         place.into_iter().chain([group, kind, &managed.name]).map(str::len).sum::<usize>()
     };
     app.objects.iter().map(of_object).sum()

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::Walk;
 use crate::inventory::app::Destination;
 use crate::inventory::budget::Limit;
@@ -125,10 +127,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         if !self.origin.is_this_repository(&url) {
             return Err(Stop::NotOffline);
         }
-        let name = match git.text_at("pathParamPrefix") {
-            Some(prefix) => format!("{prefix}.path"),
-            None => "path".to_owned(),
-        };
+        let name = git.text_at("pathParamPrefix").into_iter().chain(["path"]).join(".");
         let mut sets = Vec::new();
         for folder in self.matching(git, "directories", outer)? {
             let mut parameters = outer.try_clone()?;

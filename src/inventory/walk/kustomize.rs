@@ -53,11 +53,9 @@ impl PatchTarget {
     }
 
     fn matches(&self, managed: &Managed) -> bool {
+        let is_its_name = |name: &str| name == managed.name || name == managed.object.name;
         self.kind.as_deref().is_none_or(|kind| kind == managed.object.kind)
-            && self
-                .name
-                .as_deref()
-                .is_none_or(|name| name == managed.name || name == managed.object.name)
+            && self.name.as_deref().is_none_or(is_its_name)
     }
 }
 
@@ -81,9 +79,9 @@ impl<'a> Walk<'a, '_> {
         if let Some(root) = file.root() {
             ancestors.push(file.folder());
             for key in ["resources", "bases", "components"] {
+                let is_component = key == "components";
                 for entry in root.items_at(key) {
-                    let added =
-                        self.add_resource(&mut build, entry, key == "components", ancestors);
+                    let added = self.add_resource(&mut build, entry, is_component, ancestors);
                     if let Err(limit) = added {
                         self.cut_short(entry, limit);
                         build.unseen.push(entry);
@@ -149,8 +147,7 @@ impl<'a> Walk<'a, '_> {
 
     fn copy_objects(&self, build: &Build<'a>, to: &mut Vec<Managed<'a>>) -> Result<(), Limit> {
         self.budget.spend(Limit::Objects, build.objects.len())?;
-        self.budget
-            .spend(Limit::Bytes, build.objects.iter().map(|managed| managed.name.len()).sum())?;
+        self.budget.spend(Limit::Bytes, build.objects.iter().map(|it| it.name.len()).sum())?;
         to.extend_from_slice(&build.objects);
         Ok(())
     }
@@ -219,13 +216,10 @@ impl<'a> Walk<'a, '_> {
                 // A file that is listed again selects nothing new.
                 let roots = files.insert(&file.path).then(|| file.roots()).into_iter().flatten();
                 targets.extend(roots.map(|root| PatchTarget::manifest(root.yaml)));
-            } else {
-                match inline.map(yaml::parse_embedded) {
-                    Some(Ok(documents)) => {
-                        targets.extend(documents.iter().map(PatchTarget::manifest))
-                    }
-                    Some(Err(error)) if error.is_limit => targets.push(PatchTarget::default()),
-                    _ => {}
+            } else if let Some(parsed) = inline.map(yaml::parse_embedded) {
+                match parsed {
+                    Ok(documents) => targets.extend(documents.iter().map(PatchTarget::manifest)),
+                    Err(error) => targets.extend(error.is_limit.then(PatchTarget::default)),
                 }
             }
         }
@@ -246,9 +240,8 @@ impl<'a> Walk<'a, '_> {
             ["namePrefix", "nameSuffix"].map(|key| options.text_at(key).map_or(0, str::len));
         self.budget.spend(Limit::Steps, objects.len().saturating_mul(targets.len()))?;
         self.budget.spend(Limit::Bytes, objects.len().saturating_mul(affixes.iter().sum()))?;
-        for managed in
-            objects.iter_mut().filter(|managed| targets.iter().any(|t| t.matches(managed)))
-        {
+        let is_target = |managed: &Managed| targets.iter().any(|target| target.matches(managed));
+        for managed in objects.iter_mut().filter(|managed| is_target(managed)) {
             managed.is_patched = true;
             self.patched.insert(managed.object.id);
         }
@@ -271,12 +264,9 @@ impl<'a> Walk<'a, '_> {
         let (mut objects, has_all_objects) = (Vec::new(), build.unseen.is_empty());
         self.copy_objects(build, &mut objects)?;
         if let Some(options) = source.at("kustomize") {
-            let targets: Vec<PatchTarget> = (options.items_at("patches"))
-                .chain(options.items_at("components"))
-                .map(|patch| {
-                    patch.at("target").map(|t| PatchTarget::selector(t.yaml)).unwrap_or_default()
-                })
-                .collect();
+            let patches = options.items_at("patches").chain(options.items_at("components"));
+            let target = |patch: FileNode| Some(PatchTarget::selector(patch.at("target")?.yaml));
+            let targets: Vec<_> = patches.map(|patch| target(patch).unwrap_or_default()).collect();
             self.budget.spend(Limit::Steps, targets.len())?;
             self.transform(&mut objects, &targets, options)?;
         }

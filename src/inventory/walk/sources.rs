@@ -144,7 +144,7 @@ impl<'a> Walk<'a, '_> {
             self.cannot_follow(source.node, Obstacle::TooLarge);
         }
         if files.iter().any(|file| file.is_template)
-            || chart.items_at("dependencies").next().is_some()
+            || dependencies > 0
             || self.files.has_folder(&in_chart("charts"))
         {
             self.cannot_follow(source.node, Obstacle::Chart);
