@@ -20,4 +20,12 @@ pub struct CheckFacts {
     pub legacy_composite_fields: Words,
     pub sync_options: BTreeMap<String, Words>,
     pub hooks: Words,
+    pub template_endings: Words,
+    pub applied_by_hand: Words,
+    pub tolerated_faults: Words,
+    pub named_by_object: Words,
+    pub open_secret_fields: Words,
+    pub managed_fields: Words,
+    pub cluster_managed_fields: Words,
+    pub place_fields: Words,
 }

@@ -33,3 +33,27 @@ syncOptions:
   Validate: [true, false]
 
 hooks: [PostDelete, PostSync, PreDelete, PreSync, Skip, Sync, SyncFail]
+
+# What is added to a file's name to name the template that it is rendered from.
+templateEndings: [.gotmpl, .j2, .template, .tftpl, .tmpl, .tpl]
+
+# Folders whose manifests people apply by hand.
+appliedByHand: [bootstrap, scripts, test, tests]
+
+# How the parser words the faults that Go's YAML library, and so Argo CD, lets through.
+toleratedFaults: [comments must be separated, "plain scalar cannot start with '-'"]
+
+# The kinds of the generated APIs whose external name is the object's, unless something sets it.
+namedByObject: [Account, Bucket, ResourceGroup, Workspace]
+
+# The fields by which an ExternalSecret may write keys that it does not list.
+openSecretFields: [spec.dataFrom, spec.target.template.templateFrom, spec.target.template.mergePolicy]
+
+# The fields that the `spec` of every generated kind of managed resource has, in either scope.
+managedFields: [forProvider, initProvider, managementPolicies, providerConfigRef, writeConnectionSecretToRef]
+
+# Those that only the cluster-scoped kinds have.
+clusterManagedFields: [deletionPolicy, managementPolicy, providerRef, publishConnectionDetailsTo]
+
+# Fields of `forProvider` that most kinds have, and that no kind has a near namesake of.
+placeFields: [region, location]

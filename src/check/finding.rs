@@ -76,7 +76,7 @@ pub(super) struct Pending {
 /// One rule's findings. A place is reported once, however many Applications lead to it.
 pub(super) struct Findings {
     rule: &'static str,
-    found: Vec<Pending>,
+    pub found: Vec<Pending>,
     places: HashSet<(String, usize)>,
     bytes: usize,
 }
@@ -132,10 +132,6 @@ impl Findings {
         help: impl Into<String>,
     ) {
         self.add(Severity::Warning, at, message, help);
-    }
-
-    pub fn into_vec(self) -> Vec<Pending> {
-        self.found
     }
 }
 

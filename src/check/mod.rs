@@ -31,12 +31,6 @@ use subject::Subject;
 use unused::UnusedFiles;
 pub use unused::is_example;
 
-pub struct Rule {
-    pub id: &'static str,
-    pub summary: &'static str,
-    check: fn(&Subject, &mut Findings),
-}
-
 pub struct Report {
     /// In the order of their files and lines.
     pub findings: Vec<Finding>,
@@ -73,40 +67,32 @@ pub fn run(tree: &Tree, context: &Context) -> Report {
     let files = Files::parse(tree);
     let inventory = Inventory::of(&files, &context.origin);
     let subject = Subject::new(&inventory, context);
-    let pending = RULES
-        .par_iter()
-        .flat_map_iter(|rule| {
-            let mut findings = Findings::new(rule.id);
-            (rule.check)(&subject, &mut findings);
-            findings.into_vec()
-        })
-        .collect();
-    let found = finding::locate(pending, &files);
+    let pending = RULES.par_iter().flat_map_iter(|rule| {
+        let mut findings = Findings::new(rule.id);
+        (rule.check)(&subject, &mut findings);
+        findings.found
+    });
+    let found = finding::locate(pending.collect(), &files);
 
     let mut silencer = Silencer::new(&files, context);
     let (silenced, mut findings): (Vec<_>, Vec<_>) =
         found.into_iter().partition(|finding| silencer.silences(finding));
     let unused_files = UnusedFiles::new(&subject);
-    findings.par_iter_mut().for_each(|finding| {
-        if unused_files.makes_harmless(finding) {
-            finding.severity = Severity::Warning;
-        }
-    });
+    let harmless = findings.par_iter_mut().filter(|finding| unused_files.makes_harmless(finding));
+    harmless.for_each(|finding| finding.severity = Severity::Warning);
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
     let unfollowed: BTreeSet<_> = (inventory.unfollowed.iter())
         .map(|entry| (entry.obstacle, &entry.node.file.path, entry.node.yaml.span.start))
         .collect();
+    let not_checked = |(obstacle, file, _)| NotChecked { obstacle, file: String::clone(file) };
     Report {
         findings,
         silenced: silenced.len(),
         files: files.iter().filter(|file| !file.is_template).count(),
         objects: inventory.objects.len(),
         applications: inventory.apps.len(),
-        not_checked: unfollowed
-            .into_iter()
-            .map(|(obstacle, file, _)| NotChecked { obstacle, file: file.clone() })
-            .collect(),
+        not_checked: unfollowed.into_iter().map(not_checked).collect(),
         likely_own_url: inventory.likely_own_url(&context.origin),
     }
 }

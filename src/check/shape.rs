@@ -18,7 +18,8 @@ pub struct Shape {
     rest: Option<Box<Shape>>,
     choices: Vec<String>,
     pattern: Option<Regex>,
-    bounds: (Option<f64>, Option<f64>),
+    least: Option<f64>,
+    most: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,9 +107,10 @@ impl Shape {
     pub fn from_openapi(schema: &Node) -> Self {
         let properties = schema.get("properties");
         let fields = properties.map_or(&[][..], Node::entries).iter();
+        let fields = fields.map(|it| (it.name().to_owned(), Self::from_openapi(&it.value)));
+        let texts = |key| schema.items_at(key).iter().filter_map(Node::text).map(str::to_owned);
         let has_default =
-            |name: &&str| properties.and_then(|all| all.get(name)?.get("default")).is_some();
-        let required = schema.items_at("required").iter().filter_map(Node::text);
+            |name: &str| properties.and_then(|all| all.get(name)?.get("default")).is_some();
         let is_open = schema.get("x-kubernetes-preserve-unknown-fields").is_some_and(Node::is_true)
             || properties.is_none_or(|all| all.get("<<").is_some());
         let rest =
@@ -116,19 +118,13 @@ impl Shape {
         let bound = |key| schema.text_at(key)?.parse().ok();
         Self {
             kind: schema.text_at("type").and_then(ValueType::named),
-            fields: fields
-                .map(|entry| (entry.name().to_owned(), Self::from_openapi(&entry.value)))
-                .collect(),
-            required: required.filter(|name| !has_default(name)).map(str::to_owned).collect(),
+            fields: fields.collect(),
+            required: texts("required").filter(|name| !has_default(name)).collect(),
             rest: rest.or(is_open.then(Self::default)).map(Box::new),
-            choices: schema
-                .items_at("enum")
-                .iter()
-                .filter_map(Node::text)
-                .map(str::to_owned)
-                .collect(),
+            choices: texts("enum").collect(),
             pattern: schema.text_at("pattern").and_then(|pattern| Regex::new(pattern).ok()),
-            bounds: (bound("minimum"), bound("maximum")),
+            least: bound("minimum"),
+            most: bound("maximum"),
         }
     }
 
@@ -185,16 +181,6 @@ struct Validation<'s, 'a> {
 }
 
 impl<'a> Validation<'_, 'a> {
-    fn report(
-        &mut self,
-        node: FileNode<'a>,
-        problem: FieldProblem,
-        what: String,
-        help: impl Into<String>,
-    ) {
-        self.found.push(FieldError { node, problem, what, help: help.into() });
-    }
-
     fn value(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
         let Some((wanted, actual)) = shape.kind.zip(ValueType::of(node.yaml)) else { return };
         let text = node.text().unwrap_or_default();
@@ -214,40 +200,30 @@ impl<'a> Validation<'_, 'a> {
                 let help = retyping_advice(wanted, actual, path);
                 let what =
                     format!("has {} at `{path}`, where {} belongs", actual.noun(), wanted.noun());
-                self.report(
-                    if text.is_empty() { key } else { node },
-                    FieldProblem::Wrong,
-                    what,
-                    help,
-                );
+                let node = if text.is_empty() { key } else { node };
+                self.found.push(FieldError { node, problem: FieldProblem::Wrong, what, help });
             }
         }
     }
 
     fn scalar(&mut self, shape: &Shape, node: FileNode<'a>, path: &str) {
         let text = node.text().unwrap_or_default();
-        let number = text.parse::<f64>().ok();
-        let help = match (shape.bounds, number, &shape.pattern) {
-            _ if !shape.choices.is_empty()
-                && !shape.choices.iter().any(|choice| choice == text) =>
-            {
-                text::suggest(text, shape.choices.iter().map(String::as_str))
-            }
-            ((Some(least), _), Some(number), _) if number < least => {
-                format!("the least is {least}")
-            }
-            ((_, Some(most)), Some(number), _) if number > most => format!("the most is {most}"),
-            (.., Some(pattern)) if !pattern.is_match(text) => {
-                format!("it has to match `{pattern}`")
-            }
-            _ => return,
+        // What is no number is neither below nor above a bound.
+        let number = text.parse::<f64>().unwrap_or(f64::NAN);
+        let choices = shape.choices.iter().map(String::as_str);
+        let help = if !shape.choices.is_empty() && !choices.clone().any(|choice| choice == text) {
+            text::suggest(text, choices)
+        } else if let Some(least) = shape.least.filter(|&least| number < least) {
+            format!("the least is {least}")
+        } else if let Some(most) = shape.most.filter(|&most| number > most) {
+            format!("the most is {most}")
+        } else if let Some(pattern) = shape.pattern.as_ref().filter(|it| !it.is_match(text)) {
+            format!("it has to match `{pattern}`")
+        } else {
+            return;
         };
-        self.report(
-            node,
-            FieldProblem::Wrong,
-            format!("has a value at `{path}` that is not allowed"),
-            help,
-        );
+        let what = format!("has a value at `{path}` that is not allowed");
+        self.found.push(FieldError { node, problem: FieldProblem::Wrong, what, help });
     }
 
     fn map(&mut self, shape: &Shape, node: FileNode<'a>, key: FileNode<'a>, path: &str) {
@@ -274,23 +250,15 @@ impl<'a> Validation<'_, 'a> {
                 (None, Some(near)) => (FieldProblem::Wrong, format!("did you mean `{near}`?")),
                 (None, None) => (FieldProblem::Unknown, "remove it: it has no effect".to_owned()),
             };
-            self.report(
-                own_key,
-                problem,
-                format!("has the unknown field `{}`", child(path, name)),
-                help,
-            );
+            let what = format!("has the unknown field `{}`", child(path, name));
+            self.found.push(FieldError { node: own_key, problem, what, help });
         }
         if !missing.is_empty() {
             let names: Vec<String> =
                 missing.iter().map(|name| format!("`{}`", child(path, name))).collect();
-            let help = if names.len() == 1 { "add it" } else { "add them" };
-            self.report(
-                key,
-                FieldProblem::Missing,
-                format!("lacks {}", text::join_and(&names)),
-                help,
-            );
+            let help = if names.len() == 1 { "add it" } else { "add them" }.to_owned();
+            let what = format!("lacks {}", text::join_and(&names));
+            self.found.push(FieldError { node: key, problem: FieldProblem::Missing, what, help });
         }
     }
 

@@ -20,9 +20,7 @@ impl<'a> Silencer<'a> {
     pub fn new(files: &'a Files, context: &'a Context) -> Self {
         let ignored = context.spec.iter().flat_map(|spec| &spec.check.ignore);
         let entries = ignored.filter_map(|entry| match &entry.path {
-            Some(pattern) => {
-                Some((&*entry.rule, Some(glob(pattern.trim_end_matches('/'), false)?)))
-            }
+            Some(path) => Some((&*entry.rule, Some(glob(path.trim_end_matches('/'), false)?))),
             None => Some((&*entry.rule, None)),
         });
         Self { files, entries: entries.collect(), comments: HashMap::new() }
@@ -33,9 +31,8 @@ impl<'a> Silencer<'a> {
         let covers = |glob: &Glob| {
             glob.is_match(file) || tree::folders_of(file).any(|folder| glob.is_match(folder))
         };
-        self.entries
-            .iter()
-            .any(|(rule, glob)| *rule == finding.rule && glob.as_ref().is_none_or(covers))
+        let mut of_rule = self.entries.iter().filter(|(rule, _)| *rule == finding.rule);
+        of_rule.any(|(_, glob)| glob.as_ref().is_none_or(covers))
             || self.is_silenced_by_comment(finding)
     }
 
@@ -50,10 +47,8 @@ impl<'a> Silencer<'a> {
 fn comments(text: &str) -> HashSet<(usize, &str)> {
     let mut silenced = HashSet::new();
     for (line, number) in text.lines().zip(1..) {
-        let Some((_, rules)) = line.split_once(COMMENT).filter(|(before, _)| before.contains('#'))
-        else {
-            continue;
-        };
+        let comment = line.split_once(COMMENT).filter(|(before, _)| before.contains('#'));
+        let Some((_, rules)) = comment else { continue };
         let last = if line.trim_start().starts_with('#') { number + 1 } else { number };
         for rule in rules.split([' ', ',']) {
             silenced.extend((number..=last).map(|number| (number, rule)));

@@ -78,11 +78,9 @@ impl<'a> Subject<'a> {
 
     /// The namespaces that `object` ends up in. Empty where they cannot be told.
     pub fn namespaces_of(&self, object: &Object<'a>) -> Vec<&'a str> {
-        let inventory = self.inventory;
-        let mut namespaces: Vec<&str> = inventory
-            .managers(object)
-            .map(|(app, managed)| inventory.identity(app, managed).namespace)
-            .collect();
+        let managers = self.inventory.managers(object);
+        let mut namespaces: Vec<&str> =
+            managers.map(|(app, managed)| self.identity(app, managed).namespace).collect();
         if namespaces.is_empty() && !self.is_kustomized(object.root.file) {
             namespaces.extend(object.namespace);
         }
@@ -114,11 +112,8 @@ impl<'a> Subject<'a> {
 
     /// Like [`Self::severity_of_absence`], for what a Configuration package may bring along.
     pub fn severity_of_absent_package(&self, user: &Object, keeps_others: bool) -> Severity {
-        if self.has_configuration() {
-            Severity::Warning
-        } else {
-            self.severity_of_absence(user, keeps_others)
-        }
+        let severity = self.severity_of_absence(user, keeps_others);
+        if self.has_configuration() { Severity::Warning } else { severity }
     }
 
     pub fn has_configuration(&self) -> bool {
@@ -130,7 +125,7 @@ impl<'a> Subject<'a> {
     pub fn has_plugins(&self) -> bool {
         self.mentions("ConfigManagementPlugin")
             || self.mentions("  cmp:")
-            || self.apps.iter().flat_map(|app| &app.sources).any(|s| s.content == Content::Plugin)
+            || self.sources().any(|source| source.content == Content::Plugin)
     }
 
     /// Whether Argo CD is told how to judge an Application's health, so that waves wait for it.
@@ -142,11 +137,11 @@ impl<'a> Subject<'a> {
 
     /// Each value that the repository gives to a key of `argocd-cm`, directly or through the chart.
     pub fn argocd_setting(&self, key: &str) -> Vec<FileNode<'a>> {
-        let config_maps = (self.objects.iter().chain(&self.patches))
+        let config_maps = self
+            .objects_and_patches()
             .filter(|object| object.is("", "ConfigMap") && object.name == "argocd-cm");
-        let sources = self.apps.iter().flat_map(|app| &app.sources);
         let values = (self.files.iter().filter_map(File::root))
-            .chain(sources.filter_map(|source| source.node.at("helm.valuesObject")))
+            .chain(self.sources().filter_map(|source| source.node.at("helm.valuesObject")))
             .filter_map(|root| root.at("configs.cm").or(root.at("argo-cd.configs.cm")));
         let maps = config_maps.filter_map(|object| object.root.at("data")).chain(values);
         maps.filter_map(|map| map.get(key)).collect()

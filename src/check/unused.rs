@@ -2,11 +2,14 @@
 
 use std::borrow::Borrow;
 use std::collections::HashSet;
+use std::iter::successors;
+
+use itertools::Itertools;
 
 use super::facts::FACTS;
 use super::finding::{EXPOSED_CREDENTIAL, TOO_LARGE};
 use super::{Finding, Subject};
-use crate::inventory::{ARGO_GROUP, App, Content, File, Object, is_kustomization};
+use crate::inventory::{ARGO_GROUP, App, Build, Content, File, Object, is_kustomization};
 use crate::tree;
 
 pub fn is_example_folder(folder: &str) -> bool {
@@ -29,16 +32,13 @@ pub fn used_first<'a, T: Borrow<Object<'a>>>(
     subject: &Subject,
     objects: impl Iterator<Item = T>,
 ) -> Vec<T> {
-    let mut objects: Vec<T> = objects.collect();
-    objects.sort_by_cached_key(|object| disuse(subject, object.borrow()));
-    objects
+    objects.sorted_by_cached_key(|object| disuse(subject, object.borrow())).collect()
 }
 
 /// The Applications whose fields are final, in the order of [`used_first`].
 pub fn final_apps<'a>(subject: &'a Subject<'a>) -> Vec<&'a App<'a>> {
-    let mut apps: Vec<&App> = subject.apps.iter().filter(|app| app.has_final_fields).collect();
-    apps.sort_by_cached_key(|app| disuse(subject, &app.object));
-    apps
+    let apps = subject.apps.iter().filter(|app| app.has_final_fields);
+    apps.sorted_by_cached_key(|app| disuse(subject, &app.object)).collect()
 }
 
 fn disuse(subject: &Subject, object: &Object) -> impl Ord + use<> {
@@ -93,13 +93,9 @@ impl<'a> UnusedFiles<'a> {
     /// Whether the finding is in an unused file, and so is only a warning.
     pub fn makes_harmless(&self, finding: &Finding) -> bool {
         let path = finding.location.file.as_str();
-        let Some(file) =
-            self.subject.files.get(path).filter(|_| !self.read_by_used_apps.contains(path))
-        else {
-            return false;
-        };
+        let Some(file) = self.subject.files.get(path) else { return false };
         // The totals are shared, so an unused file may have kept a used one from being checked.
-        if finding.rule == TOO_LARGE {
+        if self.read_by_used_apps.contains(path) || finding.rule == TOO_LARGE {
             return false;
         }
         // A real credential does its harm whether or not it is synced.
@@ -115,34 +111,23 @@ impl<'a> UnusedFiles<'a> {
 
     /// Whether a kustomization close above lists files like this one, but not this one.
     fn is_left_out(&self, file: &File) -> bool {
-        let mut above =
-            std::iter::successors(Some(file.folder()), |folder| Some(tree::parent(folder))).take(3);
+        let above = successors(Some(file.folder()), |folder| Some(tree::parent(folder))).take(3);
+        let lists_apps = |build: &Build| build.objects.iter().any(|it| is_app(it.object.kind));
+        let mut builds = above.filter_map(|folder| self.subject.builds.get(folder));
         !is_kustomization(&file.path)
             && !self.subject.is_kustomized(file)
             && !self.subject.is_data(file)
-            && above.any(|folder| {
-                let build = self.subject.builds.get(folder);
-                build.is_some_and(|build| {
-                    !contains_app(file)
-                        || build.objects.iter().any(|managed| is_app(managed.object.kind))
-                })
-            })
+            && builds.any(|build| !contains_app(file) || lists_apps(build))
     }
 
     /// Where Applications are followed, a kustomization that none of them reaches is unused, unless
     /// it is one that people apply by hand. One beside a chart takes in what a plugin renders,
     /// and a component is nothing by itself.
     fn is_unused_kustomization(&self, file: &File) -> bool {
-        let Some(build) =
-            self.subject.builds.get(file.folder()).filter(|_| is_kustomization(&file.path))
-        else {
-            return false;
-        };
+        let build = self.subject.builds.get(file.folder());
+        let Some(build) = build.filter(|_| is_kustomization(&file.path)) else { return false };
         let is_bootstrap = build.objects.iter().any(|managed| managed.object.group == ARGO_GROUP)
-            || build
-                .unseen
-                .iter()
-                .any(|entry| entry.text().is_some_and(|url| url.contains("/argo-cd")));
+            || build.unseen.iter().filter_map(|it| it.text()).any(|url| url.contains("/argo-cd"));
         let is_component = file.root().and_then(|root| root.text_at("kind")) == Some("Component");
         self.follows_apps && !is_bootstrap
             || is_component && !self.bases.contains(file.folder())
@@ -154,12 +139,10 @@ fn add_files_of<'a>(subject: &'a Subject<'a>, app: &'a App<'a>, files: &mut Hash
     files.insert(app.object.path());
     files.extend(app.objects.iter().map(|managed| managed.object.path()));
     for source in &app.sources {
-        files.extend(
-            source.manifest_files.iter().chain(&source.value_files).map(|file| &*file.path),
-        );
+        let read = source.manifest_files.iter().chain(&source.value_files);
+        files.extend(read.map(|file| &*file.path));
         let folder = source.folder.as_deref().filter(|_| source.content == Content::Kustomize);
-        let mut open: Vec<_> =
-            folder.and_then(|folder| subject.builds.get(folder)).into_iter().collect();
+        let mut open = Vec::from_iter(folder.and_then(|folder| subject.builds.get(folder)));
         while let Some(build) = open.pop() {
             // A build's first input is its own kustomization.
             if build.inputs.first().is_some_and(|own| !files.contains(&*own.path)) {

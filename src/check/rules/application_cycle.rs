@@ -1,10 +1,7 @@
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::App;
 
-pub const RULE: Rule =
-    Rule { id: "application-cycle", summary: "Applications manage each other in a cycle", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let apps = &subject.apps;
     let mut is_visited = vec![false; apps.len()];
     for root in subject.roots() {

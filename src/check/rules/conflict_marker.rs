@@ -1,23 +1,14 @@
-use crate::check::{Findings, Position, Rule, Subject};
+use crate::check::{Findings, Position, Subject};
 use crate::spec;
 
-pub const RULE: Rule = Rule {
-    id: "conflict-marker",
-    summary: "A file contains the markers of an unresolved merge",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for file in subject.files.iter() {
-        if let Some(start) = file.conflict_marker() {
-            findings.error(
-                Position::Span(file, start..start + "<<<<<<<".len()),
-                "the file contains an unresolved merge conflict",
-                match file.path == spec::FILE_NAME {
-                    true => spec::CONFLICT_HINT,
-                    false => "keep one side of each conflict, and remove the markers",
-                },
-            );
-        }
+        let Some(start) = file.conflict_marker() else { continue };
+        let help = match file.path.as_str() {
+            spec::FILE_NAME => spec::CONFLICT_HINT,
+            _ => "keep one side of each conflict, and remove the markers",
+        };
+        let marker = Position::Span(file, start..start + "<<<<<<<".len());
+        findings.error(marker, "the file contains an unresolved merge conflict", help);
     }
 }

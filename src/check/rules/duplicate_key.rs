@@ -1,10 +1,8 @@
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::is_kustomization;
 use crate::yaml::Entry;
 
-pub const RULE: Rule = Rule { id: "duplicate-key", summary: "A map has the same key twice", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let files = subject.files.iter().filter(|file| file.path != crate::spec::FILE_NAME);
     for root in files.flat_map(|file| file.roots()) {
         let Some(first) = root.yaml.duplicate_key() else { continue };

@@ -1,16 +1,10 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::App;
 use crate::placeholder;
 
-pub const RULE: Rule = Rule {
-    id: "duplicate-name",
-    summary: "Two Applications under one root, or two objects in one Application, have the same name",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     applications(subject, findings);
     objects(subject, findings);
 }
@@ -21,23 +15,18 @@ fn applications(subject: &Subject, findings: &mut Findings) {
     for installation in &subject.installations {
         let mut seen: HashMap<_, &App> = HashMap::new();
         let apps = installation.iter().map(|&index| &subject.apps[index]);
-        for app in apps.filter(|app| {
-            app.has_final_fields
-                && app.is_sure_to_exist
-                && !app.name.is_empty()
-                && !placeholder::is_templated(&app.name)
-        }) {
+        let apps = apps.filter(|app| app.has_final_fields && app.is_sure_to_exist);
+        for app in apps.filter(|app| !app.name.is_empty() && !placeholder::is_templated(&app.name))
+        {
             let managed = subject.managers(&app.object).next().filter(|_| !app.is_generated());
             let name = managed.map_or(app.name.as_str(), |(_, managed)| &managed.name);
             let find_namespace = || subject.namespaces_of(&app.object).first().copied();
             let namespace = *namespaces.entry(app.object.id).or_insert_with(find_namespace);
             if let Some(first) = seen.insert((namespace, name), app) {
+                let path = first.object.path();
                 findings.error(
                     app.manifest.at("metadata.name").unwrap_or(app.manifest),
-                    format!(
-                        "there is an Application `{name}` already, from {}",
-                        first.object.path()
-                    ),
+                    format!("there is an Application `{name}` already, from {path}"),
                     "give each its own name: otherwise one overwrites the other",
                 );
             }
@@ -55,23 +44,18 @@ fn objects(subject: &Subject, findings: &mut Findings) {
             continue;
         }
         let mut seen = HashMap::new();
-        for managed in
-            app.objects.iter().filter(|managed| !managed.name.is_empty() && !managed.is_patched)
-        {
+        for managed in app.unpatched().filter(|managed| !managed.name.is_empty()) {
             let identity = subject.identity(app, managed);
             if let Some(first) = seen.insert(identity, managed.object)
                 && reported.insert(managed.object.id)
             {
                 let is_harmless = first.root.yaml.to_json() == managed.object.root.yaml.to_json()
                     && !subject.is_kustomized(first.root.file);
+                let (name, path) = (&app.name, first.path());
                 findings.add(
                     Severity::error_if(!is_harmless),
                     managed.object.node_at("metadata.name"),
-                    format!(
-                        "Application `{}` has {identity} already, from {}",
-                        app.name,
-                        first.path()
-                    ),
+                    format!("Application `{name}` has {identity} already, from {path}"),
                     "remove or rename one: otherwise one overwrites the other",
                 );
             }

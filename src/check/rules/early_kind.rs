@@ -1,14 +1,8 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::crossplane::{API_GROUP, CHARTS, PACKAGE_GROUP, XRD};
 use crate::inventory::{Object, is_kustomization};
-
-pub const RULE: Rule = Rule {
-    id: "early-kind",
-    summary: "An object is synced before the CRD of its kind can exist",
-    check,
-};
 
 const MAX_DEPTH: usize = 64;
 const SKIP_DRY_RUN: &str = "SkipDryRunOnMissingResource=true";
@@ -33,11 +27,10 @@ impl Supplier<'_> {
                 Some(package) => {
                     object.provider_group().is_some_and(|group| package.serves(&group))
                 }
-                None => subject
-                    .apis
-                    .defining(object.group, object.kind)
-                    .iter()
-                    .any(|api| api.definition.id == own.id),
+                None => {
+                    let apis = subject.apis.defining(object.group, object.kind);
+                    apis.iter().any(|api| api.definition.id == own.id)
+                }
             },
             Means::Chart(name) if CHARTS.contains(&name) => {
                 [API_GROUP, PACKAGE_GROUP].contains(&object.group)
@@ -70,7 +63,7 @@ enum Problem {
     Race,
 }
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     // A supplier that comes too late for many Applications is one cause.
     let mut reported = HashSet::new();
     for installation in &subject.installations {
@@ -97,7 +90,7 @@ fn worst_fault<'s>(
     };
     let all_skip = app.may_have_sync_option(SKIP_DRY_RUN);
     let mut seen = HashSet::new();
-    let settled = app.objects.iter().filter(|managed| app.has_final_fields && !managed.is_patched);
+    let settled = app.unpatched().filter(|_| app.has_final_fields);
     let faults = settled.map(|managed| &managed.object).filter_map(|object| {
         let skips = all_skip || object.has_sync_option(SKIP_DRY_RUN);
         if !seen.insert((object.group, object.kind, object.wave(), skips)) {
@@ -205,10 +198,8 @@ fn problem(
         Some(Problem::Wave(shared))
     } else {
         let app = &subject.apps[app];
-        let retries_for_ever = app
-            .manifest
-            .text_at("spec.syncPolicy.retry.limit")
-            .is_some_and(|limit| limit.starts_with('-'));
+        let limit = app.manifest.text_at("spec.syncPolicy.retry.limit");
+        let retries_for_ever = limit.is_some_and(|limit| limit.starts_with('-'));
         (own_wave == supplier_wave && app.is_automated() && !retries_for_ever)
             .then_some(Problem::Race)
     }

@@ -1,51 +1,38 @@
 use std::collections::HashSet;
 
-use crate::check::finding::EXPOSED_CREDENTIAL;
-use crate::check::unused::{is_example, used_first};
-use crate::check::{Findings, Position, Rule, Severity, Subject};
-use crate::credential::{self, Exposure, is_waived};
-use crate::inventory::File;
-use crate::spec;
+use itertools::Itertools;
 
-pub const RULE: Rule = Rule {
-    id: EXPOSED_CREDENTIAL,
-    summary: "A credential is written out in a Secret, a URL or the spec",
-    check,
-};
+use crate::check::unused::{is_example, used_first};
+use crate::check::{Findings, Position, Severity, Subject};
+use crate::credential::{self, Exposure, is_waived};
+use crate::spec;
 
 const HELP: &str =
     "revoke it, since Git keeps it for ever, and supply the new one from outside Git";
 
-fn check(subject: &Subject, findings: &mut Findings) {
-    spec(subject, findings);
-    let spec = subject.files.get(spec::FILE_NAME);
-    let waived = spec.map(|file| credential::waived_in(&file.text)).unwrap_or_default();
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    let mut waived = HashSet::new();
+    if let Some(file) = subject.files.get(spec::FILE_NAME) {
+        for credential in credential::exposed_in(&file.text) {
+            let message = format!("{} is a secret", credential.kind);
+            findings.error(Position::Span(file, credential.span), message, HELP);
+        }
+        waived = credential::waived_in(&file.text);
+    }
     secrets(subject, &waived, findings);
     urls(subject, &waived, findings);
-}
-
-fn spec(subject: &Subject, findings: &mut Findings) {
-    let Some(file) = subject.files.get(spec::FILE_NAME) else { return };
-    for credential in credential::exposed_in(&file.text) {
-        let message = format!("{} is a secret", credential.kind);
-        findings.error(Position::Span(file, credential.span), message, HELP);
-    }
 }
 
 /// Copies of one Secret, as in an overlay for each cluster, are one credential to revoke.
 fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
     let secrets = subject
-        .objects
-        .iter()
-        .chain(&subject.patches)
+        .objects_and_patches()
         .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none());
     let mut seen = HashSet::new();
     for secret in used_first(subject, secrets) {
         let exposed = ["data", "stringData"].into_iter().flat_map(|field| {
-            let entries = secret.root.at(field).map_or(&[][..], |map| map.yaml.entries());
-            entries.iter().filter_map(move |entry| {
-                Some((entry, credential::exposure(entry, field == "data")?))
-            })
+            let entries = secret.root.entries_at(field).iter();
+            entries.filter_map(move |it| Some((it, credential::exposure(it, field == "data")?)))
         });
         let worst = exposed
             .filter(|(entry, _)| !is_waived(&secret.root.file.text, entry.key.span.start))
@@ -62,10 +49,8 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
 }
 
 fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
-    let mut files: Vec<&File> = subject.files.iter().collect();
-    files.sort_by_cached_key(|file| is_example(file));
     let mut seen = HashSet::new();
-    for file in files {
+    for file in subject.files.iter().sorted_by_cached_key(|file| is_example(file)) {
         let is_argocd_secret = file.text.contains("argocd.argoproj.io/secret-type");
         let mut start = 0;
         for line in file.text.split_inclusive('\n') {
@@ -74,12 +59,9 @@ fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
             if let Some(span) = first.filter(|span| !is_waived(line, span.start)) {
                 let is_repository = is_argocd_secret || names_repository(line);
                 if seen.insert((&line[span.clone()], is_repository)) {
-                    findings.add(
-                        Severity::error_if(is_repository),
-                        Position::Span(file, start + span.start..start + span.end),
-                        "this URL contains a credential",
-                        HELP,
-                    );
+                    let url = Position::Span(file, start + span.start..start + span.end);
+                    let message = "this URL contains a credential";
+                    findings.add(Severity::error_if(is_repository), url, message, HELP);
                 }
             }
             start += line.len();

@@ -1,23 +1,19 @@
 use crate::catalog::Version;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::{Pin, PinKind};
 use crate::placeholder;
 
-pub const RULE: Rule =
-    Rule { id: "floating-version", summary: "A version can change without a commit", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for pin in subject.pins.iter().filter(|pin| floats(pin)) {
         let lock = crate::tree::join(pin.node.file.folder(), "Chart.lock");
         if pin.kind == PinKind::ChartDependency && subject.files.has_file(&lock) {
             continue;
         }
-        let message = match pin.version {
-            "" => format!("`{}` has no version, so it changes without a commit", pin.name),
-            version => {
-                format!("`{}` follows `{version}`, so it changes without a commit", pin.name)
-            }
+        let state = match pin.version {
+            "" => "has no version".to_owned(),
+            version => format!("follows `{version}`"),
         };
+        let message = format!("`{}` {state}, so it changes without a commit", pin.name);
         findings.warn(pin.node, message, "name an exact version, and let Renovate raise it");
     }
 }

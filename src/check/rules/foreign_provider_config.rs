@@ -1,34 +1,26 @@
 use std::collections::HashMap;
 
 use crate::catalog::Cloud;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::Object;
 use crate::platform::{Layout, PartId};
 use crate::spec::{DEFAULT_CONFIG, Restriction, Spec};
 
-pub const RULE: Rule = Rule {
-    id: "foreign-provider-config",
-    summary: "A managed resource uses an account that is not its environment's",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let Some(spec) = subject.spec() else { return };
     let layout = Layout::of(spec);
     let is_enforced = spec.restricts(Restriction::Accounts);
-    let by_application: HashMap<String, &str> = spec
-        .environments
-        .keys()
-        .map(|name| (layout.place(PartId::Infrastructure(name)).name, &**name))
-        .collect();
+    let names = || spec.environments.keys();
+    let by_application: HashMap<String, &str> =
+        names().map(|name| (layout.place(PartId::Infrastructure(name)).name, &**name)).collect();
     for account in spec.clouds.iter() {
         let cloud = account.cloud();
         let group = cloud.group(spec.crossplane.is_namespaced());
-        let owners = spec.environments.keys().map(|name| &**name).chain([DEFAULT_CONFIG]);
+        let owners = names().map(|name| &**name).chain([DEFAULT_CONFIG]);
         let owners: HashMap<String, &str> = owners
             .map(|owner| (layout.place(PartId::ProviderConfig(cloud, owner)).name, owner))
             .collect();
-        for resource in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
+        for resource in subject.unpatched() {
             let Some(config) = resource.config_ref().filter(|it| it.group == group) else {
                 continue;
             };
@@ -54,8 +46,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn refuse_namespaced_config(resource: &Object, findings: &mut Findings) {
-    findings.add(
-        Severity::Error,
+    findings.error(
         resource.node_at("spec.providerConfigRef.kind"),
         format!("the admission policy refuses {resource}, which names a namespaced ProviderConfig"),
         format!("name a ClusterProviderConfig, or set {} to false", Restriction::Accounts.key()),

@@ -2,21 +2,15 @@ use std::collections::HashMap;
 
 use crate::check::facts::FACTS;
 use crate::check::shape::{FieldError, FieldProblem, Shape};
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::Api;
 use crate::text;
 
-pub const RULE: Rule = Rule {
-    id: "invalid-composite",
-    summary: "A composite resource or a claim breaks its XRD's schema",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut shapes = HashMap::new();
     let has_configuration = subject.has_configuration();
-    for object in subject.objects.iter().filter(|object| !subject.is_patched(object)) {
+    for object in subject.unpatched() {
         let apis = subject.apis.defining(object.group, object.kind);
         if apis.iter().any(|api| subject.is_patched(&api.definition))
             || is_assertion(subject, object)
@@ -51,11 +45,8 @@ fn spec_shape(api: &Api, version: &str) -> Option<Shape> {
     let schema = api.version(version)?.at("schema.openAPIV3Schema.properties.spec")?;
     let mut shape = Shape::from_openapi(schema.yaml);
     let definition = api.definition;
-    let is_legacy = definition
-        .root
-        .text_at("spec.scope")
-        .map_or(definition.version == "v1", |scope| scope == "LegacyCluster");
-    if is_legacy {
+    let scope = definition.root.text_at("spec.scope");
+    if scope.map_or(definition.version == "v1", |scope| scope == "LegacyCluster") {
         shape.allow(FACTS.legacy_composite_fields.iter())
     } else {
         shape.allow(["crossplane"])

@@ -1,17 +1,11 @@
 use std::collections::HashSet;
 
 use crate::check::shape::{FieldProblem, Shape};
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, FileNode};
 use crate::yaml;
 
-pub const RULE: Rule = Rule {
-    id: "invalid-field",
-    summary: "A field of an Application, ApplicationSet or AppProject is unknown, misplaced, missing or of the wrong type",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let outline = yaml::parse(include_str!("invalid_field.yaml")).expect("the outline is valid");
     let mut faulty = HashSet::new();
     for kind in outline[0].entries().iter().filter(|entry| entry.name() != "shared") {
@@ -31,9 +25,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
             }
         }
     }
-    for app in
-        subject.apps.iter().filter(|app| app.has_final_fields && !faulty.contains(&app.object.id))
-    {
+    let apps = subject.apps.iter().filter(|app| app.has_final_fields);
+    for app in apps.filter(|app| !faulty.contains(&app.object.id)) {
         if let Some((node, what, help)) = contradiction(app) {
             findings.error(node, format!("{} {what}", app.object), help);
         }
@@ -45,11 +38,8 @@ fn contradiction<'a>(app: &App<'a>) -> Option<(FileNode<'a>, &'static str, &'sta
     let key = |path| app.manifest.key_at(path);
     match (&app.destination.server, &app.destination.name) {
         (Some(server), Some(name)) if server.known().is_some() && name.known().is_some() => {
-            return Some((
-                name.node,
-                "names its cluster both by `server` and by `name`",
-                "keep one",
-            ));
+            let what = "names its cluster both by `server` and by `name`";
+            return Some((name.node, what, "keep one"));
         }
         (None, None) => {
             return Some((key("spec.destination")?, "names no cluster", "add `server` or `name`"));
@@ -59,26 +49,17 @@ fn contradiction<'a>(app: &App<'a>) -> Option<(FileNode<'a>, &'static str, &'sta
     if app.sources.is_empty() && key("spec.sourceHydrator").is_none() {
         return Some((key("spec")?, "has no source", "add `source` or `sources`"));
     }
+    let is_only_source = app.manifest.at("spec.sources").is_none();
     app.sources.iter().find_map(|source| {
         let url = source.url.as_ref()?.node;
         if source.chart.is_some() && source.revision.is_none() {
             Some((url, "names a chart without a version", "add `targetRevision`"))
-        } else if source.path.is_none()
-            && source.chart.is_none()
-            && app.manifest.at("spec.sources").is_none()
-        {
-            Some((
-                url,
-                "has a source with neither `path` nor `chart`",
-                "add one; the top folder is `path: .`",
-            ))
+        } else if source.path.is_none() && source.chart.is_none() && is_only_source {
+            let what = "has a source with neither `path` nor `chart`";
+            Some((url, what, "add one; the top folder is `path: .`"))
         } else {
-            let second = source.tools().nth(1)?;
-            Some((
-                source.node.key_at(second)?,
-                "has a source with settings for two tools",
-                "keep one block",
-            ))
+            let second = source.node.key_at(source.tools().nth(1)?)?;
+            Some((second, "has a source with settings for two tools", "keep one block"))
         }
     })
 }

@@ -1,28 +1,9 @@
+use crate::check::facts::FACTS;
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::Object;
-use crate::yaml::{Entry, Node};
 
-pub const RULE: Rule = Rule {
-    id: "invalid-managed-resource",
-    summary: "A managed resource has a field that its kind cannot have",
-    check,
-};
-
-/// The fields that the `spec` of every generated kind has, in either scope.
-const FIELDS: &[&str] = &[
-    "forProvider",
-    "initProvider",
-    "managementPolicies",
-    "providerConfigRef",
-    "writeConnectionSecretToRef",
-];
-const CLUSTER_FIELDS: &[&str] =
-    &["deletionPolicy", "managementPolicy", "providerRef", "publishConnectionDetailsTo"];
-/// Fields of `forProvider` that most kinds have, and that no kind has a near namesake of.
-const PLACES: &[&str] = &["region", "location"];
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let is_generated =
         |object: &&Object| object.group.ends_with(".upbound.io") && object.is_managed_resource();
     for resource in subject.objects.iter().filter(is_generated) {
@@ -38,33 +19,24 @@ fn check(subject: &Subject, findings: &mut Findings) {
             && !subject.is_patched(resource)
         {
             let message = format!("{resource} lacks `spec.providerConfigRef.kind`");
-            findings.error(
-                reference,
-                message,
-                "add `kind: ClusterProviderConfig` or `kind: ProviderConfig`",
-            );
+            let help = "add `kind: ClusterProviderConfig` or `kind: ProviderConfig`";
+            findings.error(reference, message, help);
         }
     }
 }
 
-fn entries<'a>(resource: &Object<'a>, path: &str) -> &'a [Entry] {
-    resource.root.yaml.at(path).map_or(&[], Node::entries)
-}
-
 fn unknown_fields(resource: &Object, is_namespaced: bool, findings: &mut Findings) {
-    for entry in entries(resource, "spec") {
+    let (common, of_cluster) = (&FACTS.managed_fields, &FACTS.cluster_managed_fields);
+    for entry in resource.root.entries_at("spec") {
         let name = entry.name();
-        if name == "<<"
-            || FIELDS.contains(&name)
-            || !is_namespaced && CLUSTER_FIELDS.contains(&name)
-        {
+        if name == "<<" || common.has(name) || !is_namespaced && of_cluster.has(name) {
             continue;
         }
         let help = if name == "deletionPolicy" {
             "a namespaced kind keeps its cloud resource if `managementPolicies` lacks `Delete`"
                 .to_owned()
         } else {
-            let others = FIELDS.iter().chain(CLUSTER_FIELDS).copied().filter(|own| *own != name);
+            let others = common.iter().chain(of_cluster.iter()).filter(|own| *own != name);
             nearest_or(name, others, "move it under `forProvider`")
         };
         let message = format!("{resource} has the unknown field `spec.{name}`");
@@ -73,18 +45,15 @@ fn unknown_fields(resource: &Object, is_namespaced: bool, findings: &mut Finding
 }
 
 fn misspelt_places(resource: &Object, findings: &mut Findings) {
-    for entry in entries(resource, "spec.forProvider") {
+    for entry in resource.root.entries_at("spec.forProvider") {
         let name = entry.name();
-        let is_meant = |place: &&&str| {
-            strsim::osa_distance(place, name) == 1 && name.strip_suffix('s') != Some(**place)
+        let is_meant = |place: &&str| {
+            strsim::osa_distance(place, name) == 1 && name.strip_suffix('s') != Some(*place)
         };
-        if let Some(place) = PLACES.iter().find(is_meant) {
+        if let Some(place) = FACTS.place_fields.iter().find(is_meant) {
             let message = format!("{resource} has the unknown field `spec.forProvider.{name}`");
-            findings.error(
-                resource.root.to(&entry.key),
-                message,
-                format!("did you mean `{place}`?"),
-            );
+            let help = format!("did you mean `{place}`?");
+            findings.error(resource.root.to(&entry.key), message, help);
         }
     }
 }

@@ -1,17 +1,14 @@
 use regex_lite::Regex;
 
 use super::{project_violation, unwatched_pin};
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::{API_GROUP, XRD};
 use crate::inventory::{FileNode, Obstacle};
-
-pub const RULE: Rule =
-    Rule { id: "invalid-pattern", summary: "A glob or a regular expression cannot be read", check };
 
 const HELP: &str = "close each `[`, `{` and `(`, or make it simpler";
 
 /// These are warnings, since the tool that a pattern is meant for may read more than we can.
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for entry in subject.unfollowed.iter().filter(|entry| entry.obstacle == Obstacle::Pattern) {
         findings.warn(entry.node, "the pattern cannot be read, so its files are not checked", HELP);
     }

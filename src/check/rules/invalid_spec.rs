@@ -1,13 +1,10 @@
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Position, RULES, Rule, Subject};
+use crate::check::{Findings, Position, RULES, Subject};
 use crate::error::{self, Location};
 use crate::inventory::{File, glob};
 use crate::spec::FILE_NAME;
 
-pub const RULE: Rule =
-    Rule { id: "invalid-spec", summary: "planewright.yaml cannot be used as it is", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if let Some(error) = &subject.context.spec_error {
         let error = error.masked();
         let location = match error.place.as_deref() {
@@ -26,17 +23,14 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     let ids = || RULES.iter().map(|rule| rule.id);
     for entry in root.items_at("check.ignore") {
-        if let Some((node, id)) =
-            entry.node_and_text("rule").filter(|(_, id)| ids().all(|own| own != *id))
+        if let Some((node, id)) = entry.node_and_text("rule")
+            && ids().all(|own| own != id)
         {
-            findings.warn(
-                node,
-                format!("there is no rule `{id}`"),
-                nearest_or(id, ids(), "remove the entry"),
-            );
+            let help = nearest_or(id, ids(), "remove the entry");
+            findings.warn(node, format!("there is no rule `{id}`"), help);
         }
-        if let Some((node, _)) =
-            entry.node_and_text("path").filter(|(_, path)| glob(path, false).is_none())
+        if let Some((node, path)) = entry.node_and_text("path")
+            && glob(path, false).is_none()
         {
             findings.warn(node, "the pattern is not valid", "close each `[` and `{`");
         }

@@ -1,18 +1,14 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Position, Rule, Severity, Subject};
+use crate::check::facts::FACTS;
+use crate::check::{Findings, Position, Severity, Subject};
 use crate::yaml::MAX_FILE_BYTES;
 
-pub const RULE: Rule = Rule { id: "invalid-yaml", summary: "A file is not valid YAML", check };
-
-/// How the parser words the faults that Go's YAML library, and so Argo CD, lets through.
-const TOLERATED: &[&str] = &["comments must be separated", "plain scalar cannot start with '-'"];
-
-fn check(subject: &Subject, findings: &mut Findings) {
-    let sources = || subject.apps.iter().flat_map(|app| &app.sources);
-    let listed: HashSet<&str> =
-        sources().flat_map(|s| &s.manifest_files).map(|f| &*f.path).collect();
-    let values: HashSet<&str> = sources().flat_map(|s| &s.value_files).map(|f| &*f.path).collect();
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    let listed = subject.sources().flat_map(|source| &source.manifest_files);
+    let listed: HashSet<&str> = listed.map(|file| &*file.path).collect();
+    let values = subject.sources().flat_map(|source| &source.value_files);
+    let values: HashSet<&str> = values.map(|file| &*file.path).collect();
     for file in subject.files.iter().filter(|file| file.conflict_marker().is_none()) {
         // `too-large` reports the files that a total has left out.
         let Some(error) = file.error.as_ref().filter(|_| !file.is_left_out) else { continue };
@@ -46,7 +42,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
             "correct the file at or just before this place"
         };
         let message = format!("invalid YAML: {}", error.message);
-        let is_tolerated = TOLERATED.iter().any(|words| error.message.starts_with(words));
+        let is_tolerated = FACTS.tolerated_faults.any_starts(&error.message);
         findings.add(Severity::error_if(is_needed && !is_tolerated), location, message, help);
     }
 }

@@ -1,15 +1,9 @@
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::crossplane::CHARTS;
-
-pub const RULE: Rule = Rule {
-    id: "label-tracking",
-    summary: "Argo CD tracks resources by a label that Crossplane copies to what it composes",
-    check,
-};
 
 const KEY: &str = "application.resourceTrackingMethod";
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let has_crossplane = subject.pins.iter().any(|pin| CHARTS.contains(&pin.name))
         || subject.objects.iter().any(|object| object.group.ends_with(".crossplane.io"));
     if !has_crossplane {
@@ -25,10 +19,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
     if let Some((pin, _)) = subject.argocd_pins().find(|(_, series)| *series < (3, 0))
         && !subject.mentions("resourceTrackingMethod")
     {
-        findings.warn(
-            pin.node,
-            "before 3.0, Argo CD tracks by label, and so prunes what Crossplane composes",
-            help,
-        );
+        let message = "before 3.0, Argo CD tracks by label, and so prunes what Crossplane composes";
+        findings.warn(pin.node, message, help);
     }
 }

@@ -1,13 +1,7 @@
 use crate::catalog::argocd::{DEFAULT_EXCLUSIONS_SINCE, FACTS};
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 
-pub const RULE: Rule = Rule {
-    id: "lost-exclusions",
-    summary: "A setting of resource.exclusions drops the exclusions that Argo CD ships",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if !subject.argocd_pins().any(|(_, series)| series >= DEFAULT_EXCLUSIONS_SINCE) {
         return;
     }
@@ -18,15 +12,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let lost: Vec<&str> = defaults().filter(|kind| !text.contains(kind)).collect();
         // Whoever kept most of them has left the others out on purpose.
         if lost.len() * 2 > defaults().count() {
-            findings.warn(
-                node,
-                format!(
-                    "this replaces Argo CD's own exclusions, and loses {} kinds such as {}",
-                    lost.len(),
-                    lost[0]
-                ),
-                "repeat the list from Argo CD's argocd-cm, and add your own to it",
+            let (count, first) = (lost.len(), lost[0]);
+            let message = format!(
+                "this replaces Argo CD's own exclusions, and loses {count} kinds such as {first}"
             );
+            let help = "repeat the list from Argo CD's argocd-cm, and add your own to it";
+            findings.warn(node, message, help);
         }
     }
 }

@@ -3,36 +3,26 @@ use std::collections::HashSet;
 use crate::catalog::{Series, Version};
 use crate::check::finding::nearest_or;
 use crate::check::unused::used_first;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::PACKAGE_GROUP;
-
-pub const RULE: Rule = Rule {
-    id: "missing-function",
-    summary: "A Composition's pipeline names a Function that is not in the repository",
-    check,
-};
 
 /// A helper of function-go-templating that the generated Compositions call, and its first series.
 const NEWER_HELPER: (&str, Series) = ("getExtraResources", (0, 11));
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     check_helpers(subject, findings);
     if subject.may_hide(PACKAGE_GROUP, "Function") {
         return;
     }
     let names: Vec<&str> =
         subject.of_kind(PACKAGE_GROUP, "Function").map(|function| function.name).collect();
-    let compositions =
-        subject.objects.iter().filter(|o| o.is_composition() && !subject.is_patched(o));
+    let compositions = subject.unpatched().filter(|object| object.is_composition());
     let mut seen = HashSet::new();
     for composition in used_first(subject, compositions) {
         for node in composition.function_refs() {
-            let Some(name) = node.text().filter(|name| !names.contains(name) && seen.insert(*name))
-            else {
-                continue;
-            };
-            if is_installed_by_chart(subject, name) {
+            let Some(name) = node.text() else { continue };
+            if names.contains(&name) || !seen.insert(name) || is_installed_by_chart(subject, name) {
                 continue;
             }
             findings.add(
@@ -53,17 +43,13 @@ fn check_helpers(subject: &Subject, findings: &mut Findings) {
     let (helper, since @ (major, minor)) = NEWER_HELPER;
     let calls_it =
         |it: &&Object| it.templates().any(|text| text.text().is_some_and(|it| it.contains(helper)));
-    let Some(caller) = subject.objects.iter().filter(|it| it.is_composition()).find(calls_it)
-    else {
-        return;
-    };
+    let caller = subject.objects.iter().filter(|it| it.is_composition()).find(calls_it);
+    let Some(caller) = caller else { return };
     for function in subject.of_kind(PACKAGE_GROUP, "Function") {
         let package = function.package().filter(|it| it.name == "function-go-templating");
-        let version = package.and_then(|it| it.tag).map(Version::new);
+        let Some(version) = package.and_then(|it| it.tag).map(Version::new) else { continue };
         let is_used = caller.function_refs().any(|name| name.text() == Some(function.name));
-        if let Some(version) =
-            version.filter(|it| is_used && it.exact().is_some() && it.series() < since)
-        {
+        if is_used && version.exact().is_some() && version.series() < since {
             findings.add(
                 Severity::error_if(subject.is_synced(caller)),
                 function.node_at("spec.package"),

@@ -1,22 +1,14 @@
 use std::collections::{BTreeSet, HashSet};
 
-use crate::check::{Findings, Rule, Subject};
+use crate::check::facts::FACTS;
+use crate::check::{Findings, Subject};
 use crate::inventory::{Broken, Reference};
 use crate::{text, tree};
-
-pub const RULE: Rule = Rule {
-    id: "missing-path",
-    summary: "A path, a values file or a kustomization's entry does not exist",
-    check,
-};
 
 /// How many paths around a missing one are looked at for a suggestion.
 const MAX_CANDIDATES: usize = 300;
 
-/// What is added to a file's name to name the template that it is rendered from.
-const TEMPLATE_ENDINGS: &[&str] = &[".gotmpl", ".j2", ".template", ".tftpl", ".tmpl", ".tpl"];
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     // Thousands of generated Applications may share a place, and the advice is slow to find.
     let mut reported = HashSet::new();
     for broken in &subject.broken {
@@ -28,39 +20,29 @@ fn check(subject: &Subject, findings: &mut Findings) {
         {
             continue;
         }
-        let (message, help) = match broken.reference {
-            Reference::SourcePath if subject.files.has_file(path) => (
-                format!("`{path}` is a file, not a folder"),
-                "name its folder, and the file in `directory.include`".into(),
-            ),
-            Reference::SourcePath => {
-                (format!("the folder `{path}` does not exist"), advice(subject, path))
+        let is_file = broken.reference == Reference::SourcePath && subject.files.has_file(path);
+        let message = match broken.reference {
+            _ if is_file => format!("`{path}` is a file, not a folder"),
+            Reference::SourcePath => format!("the folder `{path}` does not exist"),
+            Reference::ValuesFile => format!("the values file `{path}` does not exist"),
+            Reference::KustomizeEntry => format!("`{path}` does not exist"),
+            Reference::SourceType => {
+                format!("`{path}` has no chart or kustomization for this source's settings")
             }
-            Reference::ValuesFile => {
-                (format!("the values file `{path}` does not exist"), advice(subject, path))
-            }
-            Reference::KustomizeEntry => {
-                (format!("`{path}` does not exist"), advice(subject, path))
-            }
-            Reference::SourceType => (
-                format!("`{path}` has no chart or kustomization for this source's settings"),
-                "correct the path, or remove the `helm` or `kustomize` block".into(),
-            ),
-            Reference::SourceRef => (
-                format!("no source has `ref: {path}`"),
-                "add that to the source that has the file".into(),
-            ),
-            Reference::KustomizeBase => (
-                format!("the folder `{path}` has no kustomization"),
-                "add a kustomization.yaml to it, or list its files".into(),
-            ),
-            Reference::KustomizeCycle => (
-                format!("`{path}` includes this kustomization in turn"),
-                "remove one of the two entries".into(),
-            ),
+            Reference::SourceRef => format!("no source has `ref: {path}`"),
+            Reference::KustomizeBase => format!("the folder `{path}` has no kustomization"),
+            Reference::KustomizeCycle => format!("`{path}` includes this kustomization in turn"),
+        };
+        let help = match broken.reference {
+            _ if is_file => "name its folder, and the file in `directory.include`",
+            Reference::SourceType => "correct the path, or remove the `helm` or `kustomize` block",
+            Reference::SourceRef => "add that to the source that has the file",
+            Reference::KustomizeBase => "add a kustomization.yaml to it, or list its files",
+            Reference::KustomizeCycle => "remove one of the two entries",
+            _ => &advice(subject, path),
         };
         // An installer may render the file into the copy of the repository that Argo CD reads.
-        let mut templates = TEMPLATE_ENDINGS.iter().map(|ending| format!("{path}{ending}"));
+        let mut templates = FACTS.template_endings.iter().map(|ending| format!("{path}{ending}"));
         match templates.find(|template| subject.files.has_file(template)) {
             Some(template) => {
                 findings.warn(*node, message, format!("render it from `{template}` and commit it"));

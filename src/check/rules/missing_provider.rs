@@ -2,16 +2,10 @@ use std::collections::HashSet;
 
 use crate::catalog::{REGISTRY, Version};
 use crate::check::unused::used_first;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package, ProviderGroup};
 
-pub const RULE: Rule = Rule {
-    id: "missing-provider",
-    summary: "No Provider in the repository serves a resource's API group",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if subject.may_hide(PACKAGE_GROUP, "Provider") {
         return;
     }
@@ -72,9 +66,6 @@ fn advice(group: &ProviderGroup, packages: &[Package]) -> String {
 }
 
 fn is_too_old(package: &Package, group: &ProviderGroup) -> bool {
-    group.is_namespaced
-        && group
-            .cloud()
-            .zip(package.tag)
-            .is_some_and(|(cloud, tag)| Version::new(tag).major() < cloud.namespaced_since())
+    let Some((cloud, tag)) = group.cloud().zip(package.tag) else { return false };
+    group.is_namespaced && Version::new(tag).major() < cloud.namespaced_since()
 }

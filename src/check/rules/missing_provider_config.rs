@@ -3,20 +3,13 @@ use std::collections::HashSet;
 use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::ConfigRef;
 use crate::placeholder;
 
-pub const RULE: Rule = Rule {
-    id: "missing-provider-config",
-    summary: "A managed resource names a ProviderConfig that is not in the repository",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let configs = NameIndex::of(subject, |object| object.is_provider_config());
-    let resources =
-        subject.objects.iter().filter(|o| o.config_ref().is_some() && !subject.is_patched(o));
+    let resources = subject.unpatched().filter(|object| object.config_ref().is_some());
     let mut reported = HashSet::new();
     for resource in used_first(subject, resources) {
         let Some(wanted) = resource.config_ref() else { continue };
@@ -45,18 +38,12 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn advice(wanted: &ConfigRef, configs: &NameIndex) -> String {
-    let of_provider = || {
-        configs
-            .iter()
-            .filter(|config| config.group.replace(".m.", ".") == wanted.group.replace(".m.", "."))
-    };
+    let group = wanted.group.replace(".m.", ".");
+    let of_provider = || configs.iter().filter(|config| config.group.replace(".m.", ".") == group);
     match of_provider().find(|config| config.name == wanted.name) {
         Some(other) if other.group != wanted.group => {
-            format!(
-                "the one in {} is of `{}`, and a resource sees only its own group's",
-                other.path(),
-                other.group
-            )
+            let (path, group) = (other.path(), other.group);
+            format!("the one in {path} is of `{group}`, and a resource sees only its own group's")
         }
         Some(other) if other.kind != wanted.kind => {
             format!("set `providerConfigRef.kind: {}`", other.kind)

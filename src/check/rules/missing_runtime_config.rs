@@ -2,15 +2,9 @@ use std::collections::HashSet;
 
 use crate::check::finding::nearest_or;
 use crate::check::unused::used_first;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::PACKAGE_GROUP;
 use crate::placeholder;
-
-pub const RULE: Rule = Rule {
-    id: "missing-runtime-config",
-    summary: "A package names a runtime config that is not in the repository",
-    check,
-};
 
 /// Each kind, the key that refers to it, and the one that Crossplane makes by itself.
 const CONFIGS: [(&str, &str, Option<&str>); 2] = [
@@ -18,12 +12,8 @@ const CONFIGS: [(&str, &str, Option<&str>); 2] = [
     ("ControllerConfig", "spec.controllerConfigRef.name", None),
 ];
 
-fn check(subject: &Subject, findings: &mut Findings) {
-    let packages = subject
-        .objects
-        .iter()
-        .filter(|object| object.package().is_some() && !subject.is_patched(object));
-    let packages = used_first(subject, packages);
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    let packages = used_first(subject, subject.unpatched().filter(|it| it.package().is_some()));
     for (kind, key, built_in) in CONFIGS {
         let configs = || subject.of_kind(PACKAGE_GROUP, kind);
         if subject.may_hide(PACKAGE_GROUP, kind) || configs().any(|it| subject.is_patched(it)) {

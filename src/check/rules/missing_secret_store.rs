@@ -3,23 +3,15 @@ use std::collections::HashSet;
 use crate::check::finding::nearest_or;
 use crate::check::name_index::NameIndex;
 use crate::check::unused::used_first;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::EXTERNAL_SECRETS_GROUP;
 use crate::placeholder;
 
-pub const RULE: Rule = Rule {
-    id: "missing-secret-store",
-    summary: "An ExternalSecret names a store that is not in the repository",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let stores = NameIndex::of(subject, |object| {
         object.group == EXTERNAL_SECRETS_GROUP && object.kind.ends_with("SecretStore")
     });
-    let secrets = subject
-        .of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret")
-        .filter(|secret| !subject.is_patched(secret));
+    let secrets = subject.unpatched().filter(|it| it.is(EXTERNAL_SECRETS_GROUP, "ExternalSecret"));
     let mut reported = HashSet::new();
     for secret in used_first(subject, secrets) {
         let Some((node, name)) = secret.root.node_and_text("spec.secretStoreRef.name") else {
@@ -37,20 +29,16 @@ fn check(subject: &Subject, findings: &mut Findings) {
         }
         let place = if is_local { "its namespace" } else { "the repository" };
         let message = format!("{secret} reads from the {kind} `{name}`, which is not in {place}");
-        let severity = subject.severity_of_absence(secret, !stores.is_empty());
-        let (severity, node, help) = match stores.iter().find(|store| store.name == name) {
-            Some(store) if store.kind != kind => (
-                Severity::Error,
-                secret.root.at("spec.secretStoreRef.kind").unwrap_or(node),
-                format!("set `kind: {}`, as in {}", store.kind, store.path()),
-            ),
-            Some(store) => {
-                (severity, node, format!("the one in {} is in another namespace", store.path()))
+        let help = match stores.iter().find(|store| store.name == name) {
+            Some(store) if store.kind != kind => {
+                let node = secret.root.at("spec.secretStoreRef.kind").unwrap_or(node);
+                let help = format!("set `kind: {}`, as in {}", store.kind, store.path());
+                findings.error(node, message, help);
+                continue;
             }
-            None => {
-                (severity, node, nearest_or(name, stores.iter().map(|s| s.name), "add the store"))
-            }
+            Some(store) => format!("the one in {} is in another namespace", store.path()),
+            None => nearest_or(name, stores.iter().map(|store| store.name), "add the store"),
         };
-        findings.add(severity, node, message, help);
+        findings.add(subject.severity_of_absence(secret, !stores.is_empty()), node, message, help);
     }
 }

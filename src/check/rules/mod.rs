@@ -47,53 +47,72 @@ mod unproduced_secret;
 mod unsynced_folder;
 mod unwatched_pin;
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use super::finding::{EXPOSED_CREDENTIAL, TOO_LARGE};
+use super::{Findings, Subject};
 pub(super) use skipped_minor::may_pin_crossplane;
 
-pub static RULES: &[super::Rule] = &[
-    application_cycle::RULE,
-    conflict_marker::RULE,
-    crossplane_version::RULE,
-    deadlocked_wave::RULE,
-    dropped_kind::RULE,
-    duplicate_key::RULE,
-    duplicate_name::RULE,
-    early_kind::RULE,
-    exposed_credential::RULE,
-    floating_version::RULE,
-    foreign_provider_config::RULE,
-    invalid_composite::RULE,
-    invalid_field::RULE,
-    invalid_managed_resource::RULE,
-    invalid_pattern::RULE,
-    invalid_spec::RULE,
-    invalid_yaml::RULE,
-    label_tracking::RULE,
-    lost_exclusions::RULE,
-    misplaced_finalizer::RULE,
-    missing_function::RULE,
-    missing_path::RULE,
-    missing_provider::RULE,
-    missing_provider_config::RULE,
-    missing_runtime_config::RULE,
-    missing_secret_store::RULE,
-    missing_xrd::RULE,
-    not_a_manifest::RULE,
-    outdated_api::RULE,
-    project_violation::RULE,
-    provider_family::RULE,
-    prunable_definition::RULE,
-    retyped_value::RULE,
-    server_side_apply::RULE,
-    shared_object::RULE,
-    skipped_minor::RULE,
-    too_large::RULE,
-    unawaited_wave::RULE,
-    undefined_project::RULE,
-    unfetchable_module::RULE,
-    unknown_sync_option::RULE,
-    unnested_values::RULE,
-    unprefixed_version::RULE,
-    unproduced_secret::RULE,
-    unsynced_folder::RULE,
-    unwatched_pin::RULE,
+static SUMMARIES: LazyLock<BTreeMap<String, String>> =
+    LazyLock::new(|| crate::yaml::read_built_in(include_str!("summaries.yaml")));
+
+pub struct Rule {
+    pub id: &'static str,
+    pub(super) check: fn(&Subject, &mut Findings),
+}
+
+impl Rule {
+    pub fn summary(&self) -> &'static str {
+        &SUMMARIES[self.id]
+    }
+}
+
+pub static RULES: &[Rule] = &[
+    Rule { id: "application-cycle", check: application_cycle::check },
+    Rule { id: "conflict-marker", check: conflict_marker::check },
+    Rule { id: "crossplane-version", check: crossplane_version::check },
+    Rule { id: "deadlocked-wave", check: deadlocked_wave::check },
+    Rule { id: "dropped-kind", check: dropped_kind::check },
+    Rule { id: "duplicate-key", check: duplicate_key::check },
+    Rule { id: "duplicate-name", check: duplicate_name::check },
+    Rule { id: "early-kind", check: early_kind::check },
+    Rule { id: EXPOSED_CREDENTIAL, check: exposed_credential::check },
+    Rule { id: "floating-version", check: floating_version::check },
+    Rule { id: "foreign-provider-config", check: foreign_provider_config::check },
+    Rule { id: "invalid-composite", check: invalid_composite::check },
+    Rule { id: "invalid-field", check: invalid_field::check },
+    Rule { id: "invalid-managed-resource", check: invalid_managed_resource::check },
+    Rule { id: "invalid-pattern", check: invalid_pattern::check },
+    Rule { id: "invalid-spec", check: invalid_spec::check },
+    Rule { id: "invalid-yaml", check: invalid_yaml::check },
+    Rule { id: "label-tracking", check: label_tracking::check },
+    Rule { id: "lost-exclusions", check: lost_exclusions::check },
+    Rule { id: "misplaced-finalizer", check: misplaced_finalizer::check },
+    Rule { id: "missing-function", check: missing_function::check },
+    Rule { id: "missing-path", check: missing_path::check },
+    Rule { id: "missing-provider", check: missing_provider::check },
+    Rule { id: "missing-provider-config", check: missing_provider_config::check },
+    Rule { id: "missing-runtime-config", check: missing_runtime_config::check },
+    Rule { id: "missing-secret-store", check: missing_secret_store::check },
+    Rule { id: "missing-xrd", check: missing_xrd::check },
+    Rule { id: "not-a-manifest", check: not_a_manifest::check },
+    Rule { id: "outdated-api", check: outdated_api::check },
+    Rule { id: "project-violation", check: project_violation::check },
+    Rule { id: "provider-family", check: provider_family::check },
+    Rule { id: "prunable-definition", check: prunable_definition::check },
+    Rule { id: "retyped-value", check: retyped_value::check },
+    Rule { id: "server-side-apply", check: server_side_apply::check },
+    Rule { id: "shared-object", check: shared_object::check },
+    Rule { id: "skipped-minor", check: skipped_minor::check },
+    Rule { id: TOO_LARGE, check: too_large::check },
+    Rule { id: "unawaited-wave", check: unawaited_wave::check },
+    Rule { id: "undefined-project", check: undefined_project::check },
+    Rule { id: "unfetchable-module", check: unfetchable_module::check },
+    Rule { id: "unknown-sync-option", check: unknown_sync_option::check },
+    Rule { id: "unnested-values", check: unnested_values::check },
+    Rule { id: "unprefixed-version", check: unprefixed_version::check },
+    Rule { id: "unproduced-secret", check: unproduced_secret::check },
+    Rule { id: "unsynced-folder", check: unsynced_folder::check },
+    Rule { id: "unwatched-pin", check: unwatched_pin::check },
 ];

@@ -1,16 +1,10 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Position, Rule, Severity, Subject};
+use crate::check::{Findings, Position, Severity, Subject};
 use crate::inventory::{File, Source, is_kustomization};
 use crate::text;
 
-pub const RULE: Rule = Rule {
-    id: "not-a-manifest",
-    summary: "A directory source reads a file that Kubernetes cannot apply",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut has_plugins = None;
     let mut judged = HashSet::new();
     for app in subject.apps.iter().filter(|app| app.has_final_fields) {

@@ -1,22 +1,14 @@
-use crate::check::{Findings, Rule, Subject};
+use crate::check::facts::FACTS;
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::{API_GROUP, XRD};
 use crate::inventory::{FileNode, Object};
 use crate::platform::{Layout, PartId};
 use crate::spec::{Api, Spec};
 use crate::{text, tree};
 
-pub const RULE: Rule = Rule {
-    id: "outdated-api",
-    summary: "An API ignores its environment's protection or region, or takes names from a UID",
-    check,
-};
-
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
-/// The kinds of the generated APIs whose external name is the object's, unless something sets it.
-const NAMED_BY_OBJECT: [&str; 4] = ["Account", "Bucket", "ResourceGroup", "Workspace"];
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let Some(spec) = subject.spec() else { return };
     let protected = spec.environments.iter().filter(|(_, environment)| environment.protect);
     let protected: Vec<String> = protected.map(|(name, _)| format!("`{name}`")).collect();
@@ -49,13 +41,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
         }
         for definition in subject.of_kind(API_GROUP, XRD).filter(is_its_own) {
             if let Some((node, environment, region)) = ignored_region(spec, api, definition) {
-                findings.warn(
-                    node,
-                    format!(
-                        "this default also applies in `{environment}`, whose region is {region}"
-                    ),
-                    format!("remove it and require `region`{or_restore}"),
+                let message = format!(
+                    "this default also applies in `{environment}`, whose region is {region}"
                 );
+                findings.warn(node, message, format!("remove it and require `region`{or_restore}"));
             }
         }
     }
@@ -73,7 +62,7 @@ fn name_from_uid(entry: FileNode<'_>) -> Option<FileNode<'_>> {
     }
     let base = Object::read(0, entry.at("base")?)?;
     let is_named = base.annotation(EXTERNAL_NAME).is_some() || !base.name.is_empty();
-    (NAMED_BY_OBJECT.contains(&base.kind) && !is_named).then(|| base.node_at("kind"))
+    (FACTS.named_by_object.has(base.kind) && !is_named).then(|| base.node_at("kind"))
 }
 
 /// A definition's default region, and an environment whose own region differs from it.

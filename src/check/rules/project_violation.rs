@@ -1,7 +1,9 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use crate::check::unused::final_apps;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{
     ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
     is_literal,
@@ -9,32 +11,23 @@ use crate::inventory::{
 use crate::placeholder;
 use crate::url::as_argocd_compares;
 
-pub const RULE: Rule = Rule {
-    id: "project-violation",
-    summary: "A project forbids an Application's source, destination or kind",
-    check,
-};
-
 /// The patterns with wildcards in all projects together. Each is compiled to an automaton.
 const MAX_PATTERNS: usize = 10_000;
 
 const CLUSTER_WHITELIST: &str = "clusterResourceWhitelist";
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if subject.mentions("globalProjects") {
         return;
     }
-    let mut projects: HashMap<&str, Vec<AppProject>> = HashMap::new();
-    for object in projects_within_limit(subject).0 {
-        projects.entry(object.name).or_default().push(AppProject::read(*object));
-    }
+    let projects = projects_within_limit(subject).0.into_iter().copied().map(AppProject::read);
+    let projects = projects.into_group_map_by(|project| project.object.name);
     // A repository's or a cluster's Secret can add itself to a project.
     let with_scoped_secrets: HashSet<&str> =
         subject.objects.iter().filter_map(scoped_project).collect();
     let may_be_stale = subject.has_projects_elsewhere();
-    let apps = final_apps(subject);
     let mut reported = HashSet::new();
-    for app in apps {
+    for app in final_apps(subject) {
         let Some(variants) = app.project.as_deref().and_then(|name| projects.get(name)) else {
             continue;
         };
@@ -48,33 +41,24 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let judge = |project: &AppProject| {
             project.violations(subject, app, with_scoped_secrets.contains(project.object.name))
         };
-        let mildest = variants
-            .iter()
-            .map(|project| (project, judge(project)))
-            .min_by_key(|(_, all)| all.len());
-        let Some((project, violations)) = mildest else { continue };
-        let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project.object));
+        let judged = variants.iter().map(|project| (project.object, judge(project)));
+        let Some((project, violations)) = judged.min_by_key(|(_, all)| all.len()) else { continue };
+        let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project));
         // One finding for each list and Application, and none that repeats another's.
         let mut lists = HashSet::new();
         for Violation { node, what, list, kind } in violations {
-            if !(reported.insert((project.object.id, what.clone())) && lists.insert(list)) {
+            if !(reported.insert((project.id, what.clone())) && lists.insert(list)) {
                 continue;
             }
             let by_hand = || {
-                let file = project.object.path();
+                let file = project.path();
                 format!("correct this, change `{list}` in {file}, or use another project")
             };
             let grant = kind.filter(|_| list == CLUSTER_WHITELIST);
-            let grant = grant.and_then(|kind| grant_in_spec(subject, project.object.name, &kind));
-            findings.add(
-                severity,
-                node,
-                format!(
-                    "the project `{}` does not allow `{}` {what}",
-                    project.object.name, app.name
-                ),
-                grant.unwrap_or_else(by_hand),
-            );
+            let grant = grant.and_then(|kind| grant_in_spec(subject, project.name, &kind));
+            let message =
+                format!("the project `{}` does not allow `{}` {what}", project.name, app.name);
+            findings.add(severity, node, message, grant.unwrap_or_else(by_hand));
         }
     }
 }
@@ -121,10 +105,8 @@ fn needs_compiling(pattern: &str) -> bool {
 }
 
 fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
-    object
-        .root
-        .text_at("stringData.project")
-        .or(object.root.text_at("spec.target.template.data.project"))
+    let paths = ["stringData.project", "spec.target.template.data.project"];
+    paths.iter().find_map(|path| object.root.text_at(path))
 }
 
 fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
@@ -224,20 +206,15 @@ impl<'a> AppProject<'a> {
             whitelist: list(format!("spec.{scope}ResourceWhitelist")),
             blacklist: list(format!("spec.{scope}ResourceBlacklist")),
         };
-        let destination = |entry| {
-            let at = |key| Pattern::at(entry, key);
-            DestinationPattern {
-                server: at("server"),
-                name: at("name"),
-                namespace: at("namespace"),
-            }
+        let destination = |entry| DestinationPattern {
+            server: Pattern::at(entry, "server"),
+            name: Pattern::at(entry, "name"),
+            namespace: Pattern::at(entry, "namespace"),
         };
+        let repository = |url| Pattern::new(&as_argocd_compares(url), true);
         Self {
             object,
-            repositories: root
-                .texts_at("spec.sourceRepos")
-                .map(|url| Pattern::new(&as_argocd_compares(url), true))
-                .collect(),
+            repositories: root.texts_at("spec.sourceRepos").map(repository).collect(),
             destinations: root.items_at("spec.destinations").map(destination).collect(),
             cluster_kinds: kinds("cluster"),
             namespaced_kinds: kinds("namespace"),
@@ -253,44 +230,30 @@ impl<'a> AppProject<'a> {
     ) -> Vec<Violation<'s>> {
         let mut found = Vec::new();
         let violation = |node, what, list| Violation { node, what, list, kind: None };
-        for url in app
-            .sources
-            .iter()
-            .filter_map(|source| source.url.as_ref())
-            .filter(|_| !has_scoped_secrets)
-        {
-            if url.known().is_some_and(|url| !self.allows_repository(url)) {
+        for url in app.sources.iter().filter_map(|source| source.url.as_ref()) {
+            if !has_scoped_secrets && url.known().is_some_and(|url| !self.allows_repository(url)) {
                 found.push(violation(url.node, format!("to read {}", &**url), "sourceRepos"));
             }
         }
         let cluster = app.destination.cluster();
-        let forbids = |namespace: &str| {
-            !has_scoped_secrets
-                && !placeholder::in_name(namespace)
-                && !self.allows_destination(app, namespace)
+        let check_destination = |node, namespace: &str| {
+            let is_allowed = has_scoped_secrets
+                || placeholder::in_name(namespace)
+                || self.allows_destination(app, namespace);
+            let what = || format!("to deploy to the namespace `{namespace}` of {cluster}");
+            (!is_allowed).then(|| violation(node, what(), "destinations"))
         };
-        let to = |namespace: &str| format!("to deploy to the namespace `{namespace}` of {cluster}");
-        if let Some(namespace) =
-            app.destination.namespace.as_ref().filter(|namespace| forbids(namespace))
-        {
-            found.push(violation(namespace.node, to(namespace), "destinations"));
-        }
-        for managed in app.objects.iter().filter(|managed| !managed.is_patched) {
+        let namespace = app.destination.namespace.as_ref();
+        found.extend(namespace.and_then(|namespace| check_destination(namespace.node, namespace)));
+        for managed in app.unpatched() {
             let (object, scope) = (&managed.object, subject.scope(&managed.object));
             if let Some(list) = self.list_against(managed, scope) {
                 let what = format!("to sync the kind {}", object.kind);
                 let kind = Some(*object);
                 found.push(Violation { kind, ..violation(object.node_at("kind"), what, list) });
             }
-            if let Some(namespace) =
-                managed.namespace.as_deref().filter(|_| scope == Some(Scope::Namespaced))
-                && forbids(namespace)
-            {
-                found.push(violation(
-                    object.node_at("metadata.namespace"),
-                    to(namespace),
-                    "destinations",
-                ));
+            if let (Some(namespace), Some(Scope::Namespaced)) = (&managed.namespace, scope) {
+                found.extend(check_destination(object.node_at("metadata.namespace"), namespace));
             }
         }
         found

@@ -1,38 +1,29 @@
 use std::collections::{BTreeMap, HashMap};
 
-use crate::check::{Findings, Rule, Severity, Subject};
+use itertools::Itertools;
+
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::Object;
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package};
 use crate::placeholder;
 
-pub const RULE: Rule = Rule {
-    id: "provider-family",
-    summary: "A provider is installed twice, or a family at mixed versions or from mixed registries",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let is_provider =
         |object: &Object| object.is(PACKAGE_GROUP, "Provider") && !subject.is_patched(object);
     // Providers meet if one root sends them to one cluster, or else if they share a folder.
     let mut groups: BTreeMap<(Option<usize>, &str), Vec<&Object>> = BTreeMap::new();
     for (index, installation) in subject.installations.iter().enumerate() {
-        for app in installation
-            .iter()
-            .map(|&app| &subject.apps[app])
-            .filter(|app| !placeholder::is_templated(app.destination.cluster()))
-        {
-            for managed in app.objects.iter().filter(|managed| is_provider(&managed.object)) {
-                groups
-                    .entry((Some(index), app.destination.cluster()))
-                    .or_default()
-                    .push(&managed.object);
+        for app in installation.iter().map(|&app| &subject.apps[app]) {
+            let cluster = app.destination.cluster();
+            if placeholder::is_templated(cluster) {
+                continue;
+            }
+            for provider in app.objects.iter().map(|it| &it.object).filter(|it| is_provider(it)) {
+                groups.entry((Some(index), cluster)).or_default().push(provider);
             }
         }
     }
-    for provider in
-        subject.objects.iter().filter(|object| is_provider(object) && !subject.is_synced(object))
-    {
+    for provider in subject.objects.iter().filter(|it| is_provider(it) && !subject.is_synced(it)) {
         groups.entry((None, provider.root.file.folder())).or_default().push(provider);
     }
     for ((installation, _), providers) in groups {
@@ -41,11 +32,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
 }
 
 fn compare(providers: &[&Object], severity: Severity, findings: &mut Findings) {
-    let packages: Vec<(&Object, Package)> =
-        providers.iter().filter_map(|p| Some((*p, p.package()?))).collect();
     let mut by_package = HashMap::new();
     let mut families: BTreeMap<&str, Vec<(&Object, Package)>> = BTreeMap::new();
-    for &(provider, package) in &packages {
+    for &provider in providers {
+        let Some(package) = provider.package() else { continue };
         let cloud = package.family().map(|(cloud, _)| cloud);
         let first: &Object = by_package
             .entry((package.name, cloud.is_none().then_some(package.registry)))
@@ -53,12 +43,8 @@ fn compare(providers: &[&Object], severity: Severity, findings: &mut Findings) {
         if first.name != provider.name {
             let message =
                 format!("{} is installed already, by {first} in {}", package.name, first.path());
-            findings.add(
-                severity,
-                provider.node_at("spec.package"),
-                message,
-                "remove one: two make every package unhealthy",
-            );
+            let help = "remove one: two make every package unhealthy";
+            findings.add(severity, provider.node_at("spec.package"), message, help);
         } else if let Some(cloud) = cloud {
             families.entry(cloud).or_default().push((provider, package));
         }
@@ -83,8 +69,7 @@ fn odd_one_out<'a>(
     part: fn(&Package<'a>) -> &'a str,
 ) -> Option<(&'a Object<'a>, &'a str, &'a str)> {
     let parts = || members.iter().map(|(_, package)| part(package)).filter(|text| !text.is_empty());
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    parts().for_each(|text| *counts.entry(text).or_default() += 1);
+    let counts = parts().counts();
     let usual = parts().rev().max_by_key(|text| counts[text])?;
     let (odd, package) =
         members.iter().find(|(_, package)| !["", usual].contains(&part(package)))?;

@@ -1,15 +1,9 @@
 use std::collections::HashSet;
 
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP, XRD};
 
-pub const RULE: Rule = Rule {
-    id: "prunable-definition",
-    summary: "Argo CD may delete an XRD or a Provider, and with it every resource of its kinds",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if subject.spec().is_none() {
         return;
     }

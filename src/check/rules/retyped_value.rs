@@ -1,23 +1,14 @@
 use crate::check::shape::ValueType;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{FileNode, Object};
 
-pub const RULE: Rule = Rule {
-    id: "retyped-value",
-    summary: "Kubernetes will read a value as a number or a boolean where it needs text",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
-    for object in subject.objects.iter().chain(&subject.patches) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
+    for object in subject.objects_and_patches() {
         // Kustomize quotes an object's own annotations, and every word such as `no` or `on`.
         let is_kustomized = subject.is_kustomized(object.root.file);
-        let is_quoted = |node: &FileNode| {
-            is_kustomized
-                && node.text().is_some_and(|text| {
-                    text.chars().all(char::is_alphabetic) && text.len() < "true".len()
-                })
-        };
+        let is_short_word =
+            |text: &str| text.chars().all(char::is_alphabetic) && text.len() < "true".len();
+        let is_quoted = |node: &FileNode| is_kustomized && node.text().is_some_and(is_short_word);
         let severity = Severity::error_if(!is_kustomized);
         for node in object.root.values_at("metadata.annotations") {
             report(node, severity, findings);

@@ -1,26 +1,15 @@
 use crate::catalog::Version;
-use crate::check::{Findings, Rule, Severity, Subject};
-use crate::inventory::{App, PinKind};
-
-pub const RULE: Rule = Rule {
-    id: "server-side-apply",
-    summary: "Argo CD 3.3 or later manages itself without server-side apply",
-    check,
-};
+use crate::check::{Findings, Severity, Subject};
+use crate::inventory::{App, Pin, PinKind};
 
 const OPTIONS: [&str; 2] = ["ServerSideApply=true", "Replace=true"];
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for app in subject.apps.iter().filter(|app| app.has_final_fields) {
-        let pins = subject.pins_of(app);
-        let Some(pin) =
-            pins.iter().find(|pin| pin.argocd_series().is_some_and(|series| series >= (3, 3)))
-        else {
-            continue;
-        };
-        if OPTIONS.iter().any(|option| {
-            app.may_have_sync_option(option) || is_set_on_objects(subject, app, option)
-        }) {
+        let is_large = |pin: &Pin| pin.argocd_series().is_some_and(|series| series >= (3, 3));
+        let Some(pin) = subject.pins_of(app).into_iter().find(is_large) else { continue };
+        let is_set = |it| app.may_have_sync_option(it) || is_set_on_objects(subject, app, it);
+        if OPTIONS.into_iter().any(is_set) {
             continue;
         }
         // Some versions of the chart put the option on the CRD themselves.
@@ -42,10 +31,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
 /// Whether a patch or a value in the Application's folder may put the option on the CRD itself.
 fn is_set_on_objects(subject: &Subject, app: &App, option: &str) -> bool {
     let folders = app.sources.iter().filter_map(|source| source.folder.as_deref());
-    let mut files = folders.flat_map(|folder| subject.files.under(folder));
-    files.any(|file| {
-        file.text
-            .lines()
-            .any(|line| line.contains(option) && !line.trim_start().starts_with(['-', '#']))
-    })
+    let files = folders.flat_map(|folder| subject.files.under(folder));
+    let mut lines = files.flat_map(|file| file.text.lines());
+    lines.any(|line| line.contains(option) && !line.trim_start().starts_with(['-', '#']))
 }

@@ -1,13 +1,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, Managed};
 use crate::placeholder;
 
-pub const RULE: Rule =
-    Rule { id: "shared-object", summary: "Two Applications sync the same object", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for installation in subject.installations.iter().filter(|apps| apps.len() > 1) {
         compare(subject, installation, Severity::Error, findings);
     }
@@ -27,17 +24,13 @@ fn compare(subject: &Subject, apps: &[usize], severity: Severity, findings: &mut
     let mut owners: HashMap<_, (&App, &Managed)> = HashMap::new();
     let mut reported = HashSet::new();
     let is_settled = |app: &&App| {
+        let mut revisions = app.sources.iter().map(|source| source.revision.as_deref());
         app.has_final_fields
             && app.is_sure_to_exist
-            && app
-                .sources
-                .iter()
-                .all(|source| subject.context.stands_for(source.revision.as_deref()))
+            && revisions.all(|revision| subject.context.stands_for(revision))
     };
     for app in apps.iter().map(|&index| &subject.apps[index]).filter(is_settled) {
-        for managed in
-            app.objects.iter().filter(|managed| !managed.name.is_empty() && !managed.is_patched)
-        {
+        for managed in app.unpatched().filter(|managed| !managed.name.is_empty()) {
             let identity = subject.identity(app, managed);
             let (owner, first) = *owners.entry(identity).or_insert((app, managed));
             let is_name_clash = managed.object.is(ARGO_GROUP, "Application")

@@ -1,21 +1,15 @@
 use crate::catalog::{Version, crossplane};
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::crossplane::CHARTS;
 use crate::inventory::{Files, Inventory, Origin, Pin, PinKind, is_kustomization};
 use crate::text;
 use crate::tree::{self, Tree};
 
-pub const RULE: Rule = Rule {
-    id: "skipped-minor",
-    summary: "A change raises Crossplane by more than one minor version",
-    check,
-};
-
 /// The earlier versions of its file are parsed for each pin.
 const MAX_PINS: usize = 50;
 
 /// A warning, since there may be no cluster yet that runs the earlier version.
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for pin in subject.pins.iter().filter(|pin| is_crossplane(pin)).take(MAX_PINS) {
         let version = Version::new(pin.version);
         for earlier in &subject.context.earlier {

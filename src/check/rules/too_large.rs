@@ -1,17 +1,13 @@
 use std::collections::HashSet;
 
 use super::project_violation;
-use crate::check::finding::TOO_LARGE;
-use crate::check::{Findings, Position, Rule, Subject};
+use crate::check::{Findings, Position, Subject};
 use crate::text;
-
-pub const RULE: Rule =
-    Rule { id: TOO_LARGE, summary: "A limit has kept something from being checked", check };
 
 const HELP: &str = "look for something that multiplies by mistake, or check one folder at a time";
 
 /// Each limit is reported where it is first reached, since all that follows has the same cause.
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut left_out = subject.files.iter().filter(|file| file.is_left_out);
     if let Some(file) = left_out.next()
         && let Some(error) = &file.error

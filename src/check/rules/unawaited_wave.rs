@@ -1,12 +1,6 @@
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 
-pub const RULE: Rule = Rule {
-    id: "unawaited-wave",
-    summary: "Sync waves order Applications, but Argo CD has no health check to wait on",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let first_ordered = subject.apps.iter().find_map(|parent| {
         let mut children = parent.children.iter().map(|&child| &subject.apps[child]);
         let first = children.find(|child| !child.is_generated())?;
@@ -14,11 +8,11 @@ fn check(subject: &Subject, findings: &mut Findings) {
         Some((parent, later.object.wave_annotation().or(first.object.wave_annotation())?))
     });
     if let Some((parent, wave)) = first_ordered.filter(|_| !subject.awaits_applications()) {
+        let name = &parent.name;
         findings.warn(
             wave,
             format!(
-                "the waves under `{}` wait for nothing: an Application has no health check",
-                parent.name
+                "the waves under `{name}` wait for nothing: an Application has no health check"
             ),
             "set `resource.customizations.health.argoproj.io_Application` in argocd-cm",
         );

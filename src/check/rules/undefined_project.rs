@@ -2,24 +2,17 @@ use std::collections::BTreeSet;
 
 use crate::check::finding::nearest_or;
 use crate::check::unused::final_apps;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, FileNode};
 use crate::text;
 
-pub const RULE: Rule = Rule {
-    id: "undefined-project",
-    summary: "An Application names a project that the repository does not define",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if may_hide_projects(subject) {
         return;
     }
     let known = subject.project_names();
-    let apps = final_apps(subject);
     let mut seen = BTreeSet::new();
-    let mut undefined = apps.into_iter().filter_map(|app| {
+    let mut undefined = final_apps(subject).into_iter().filter_map(|app| {
         let project = app.project.as_ref()?;
         let name = project.known().filter(|name| !known.contains(name) && seen.insert(*name))?;
         Some((app, project.node, name))
@@ -31,8 +24,7 @@ fn check(subject: &Subject, findings: &mut Findings) {
         let message = format!("no AppProject `{name}` is in the repository, nor {others}");
         return findings.warn(node, message, "add them, unless something else creates them");
     }
-    let keeps_projects =
-        subject.of_kind(ARGO_GROUP, "AppProject").any(|project| !subject.is_patched(project));
+    let keeps_projects = subject.unpatched().any(|object| object.is(ARGO_GROUP, "AppProject"));
     for (app, node, name) in undefined {
         let is_misspelt = known.iter().any(|own| text::is_within(2, own, name));
         let severity = subject.severity_of_absence(&app.object, keeps_projects);

@@ -1,21 +1,15 @@
 use crate::catalog::Cloud;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::Object;
 use crate::names::ModuleSource;
 
-pub const RULE: Rule = Rule {
-    id: "unfetchable-module",
-    summary: "A Workspace names a module that provider-terraform cannot fetch",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
-    let objects = subject.objects.iter().filter(|object| !subject.is_patched(object));
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let is_remote = |object: &Object| {
         object.provider_group().is_some_and(|group| group.cloud() == Some(Cloud::Terraform))
             && object.root.text_at("spec.forProvider.source") == Some("Remote")
     };
-    for workspace in objects.flat_map(|it| it.composed().chain([*it])).filter(is_remote) {
+    let objects = subject.unpatched().flat_map(|object| object.composed().chain([*object]));
+    for workspace in objects.filter(is_remote) {
         let Some((node, address)) = workspace.root.node_and_text("spec.forProvider.module") else {
             continue;
         };

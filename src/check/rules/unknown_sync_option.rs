@@ -2,23 +2,17 @@ use std::collections::HashSet;
 
 use crate::check::facts::FACTS;
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{FileNode, Object};
 use crate::placeholder;
 use crate::text;
 
-pub const RULE: Rule = Rule {
-    id: "unknown-sync-option",
-    summary: "Argo CD does not know a sync option, a sync wave or a hook",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let options: Vec<String> = (FACTS.sync_options.iter())
         .flat_map(|(name, values)| values.iter().map(move |value| format!("{name}={value}")))
         .collect();
     let options: Vec<&str> = options.iter().map(String::as_str).collect();
-    let objects = || subject.objects.iter().chain(&subject.patches);
+    let objects = || subject.objects_and_patches();
     let listed = (subject.apps.iter())
         .flat_map(|app| app.manifest.items_at("spec.syncPolicy.syncOptions"))
         .filter_map(|node| Some((node, node.text()?)));
@@ -68,10 +62,7 @@ fn advice(word: &str, known: &[&str]) -> String {
 fn wave(object: &Object, findings: &mut Findings) {
     let is_faulty = |text: &str| text.parse::<i64>().is_err() && !placeholder::in_name(text);
     if let Some(node) = object.wave_annotation().filter(|node| node.text().is_some_and(is_faulty)) {
-        findings.warn(
-            node,
-            "Argo CD ignores a sync wave that is no whole number",
-            "write one such as \"1\"",
-        );
+        let message = "Argo CD ignores a sync wave that is no whole number";
+        findings.warn(node, message, "write one such as \"1\"");
     }
 }

@@ -1,20 +1,14 @@
 use std::collections::HashMap;
 
 use crate::check::finding::nearest_or;
-use crate::check::{Findings, Rule, Subject};
+use crate::check::{Findings, Subject};
 use crate::inventory::FileNode;
 use crate::tree;
 use crate::yaml::Entry;
 
-pub const RULE: Rule = Rule {
-    id: "unnested-values",
-    summary: "A wrapper chart's values are not nested under the name of its dependency",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut given: HashMap<&str, Vec<FileNode>> = HashMap::new();
-    for source in subject.apps.iter().flat_map(|app| &app.sources) {
+    for source in subject.sources() {
         let Some(folder) = source.folder.as_deref() else { continue };
         // A file from elsewhere may be shared with other charts.
         let own = source.value_files.iter().filter(|file| file.path.starts_with(folder));
@@ -23,10 +17,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     for file in subject.files.iter().filter(|file| file.name() == "Chart.yaml") {
         let Some(chart) = file.root() else { continue };
-        let defaults = subject
-            .files
-            .get(&tree::join(file.folder(), "values.yaml"))
-            .and_then(|file| file.root());
+        let defaults = subject.files.get(&tree::join(file.folder(), "values.yaml"));
+        let defaults = defaults.and_then(|file| file.root());
         for values in defaults.iter().chain(given.get(file.folder()).into_iter().flatten()) {
             check_values(subject, chart, *values, findings);
         }
@@ -44,11 +36,8 @@ fn check_values(subject: &Subject, chart: FileNode, values: FileNode, findings: 
         .collect();
     let is_read = |entry: &&Entry| {
         let key = entry.name();
-        let is_anchor = values
-            .file
-            .text
-            .get(entry.key.span.start..entry.value.span.end)
-            .is_some_and(|text| text.contains(" &"));
+        let written = values.file.text.get(entry.key.span.start..entry.value.span.end);
+        let is_anchor = written.is_some_and(|text| text.contains(" &"));
         let hands_on_all =
             |text: &str| ["include ", "template ", "tpl "].iter().any(|call| text.contains(call));
         matches!(key, "global" | "tags" | "<<")
@@ -59,13 +48,11 @@ fn check_values(subject: &Subject, chart: FileNode, values: FileNode, findings: 
             || subject.files.has_folder(&in_chart(&format!("charts/{key}")))
     };
     if let Some(entry) = values.yaml.entries().iter().find(|entry| !is_read(entry)) {
+        let key = entry.name();
         findings.warn(
             values.to(&entry.key),
-            format!(
-                "nothing reads `{}`: a dependency sees only the values under its own name",
-                entry.name()
-            ),
-            nearest_or(entry.name(), names.iter().copied(), &format!("nest it under `{first}:`")),
+            format!("nothing reads `{key}`: a dependency sees only the values under its own name"),
+            nearest_or(key, names.iter().copied(), &format!("nest it under `{first}:`")),
         );
     }
 }

@@ -1,14 +1,8 @@
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::crossplane::Package;
 use crate::inventory::{Pin, PinKind};
 
-pub const RULE: Rule = Rule {
-    id: "unprefixed-version",
-    summary: "A tag lacks the `v` that it is published with",
-    check,
-};
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     for pin in subject.pins.iter().filter(|pin| semver::Version::parse(pin.version).is_ok()) {
         let Some(severity) = severity(pin) else { continue };
         let message =

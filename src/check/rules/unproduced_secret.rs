@@ -1,13 +1,8 @@
 use std::collections::{HashMap, HashSet};
 
-use crate::check::{Findings, Rule, Severity, Subject};
+use crate::check::facts::FACTS;
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{EXTERNAL_SECRETS_GROUP, FileNode, Object};
-
-pub const RULE: Rule = Rule {
-    id: "unproduced-secret",
-    summary: "ExternalSecrets supply credentials, but none produces the Secret that a ProviderConfig reads",
-    check,
-};
 
 /// A Secret that a ProviderConfig reads.
 struct Need<'a> {
@@ -49,12 +44,7 @@ impl Product<'_> {
     /// The Secret's keys, where the manifest lists them all.
     fn keys(&self) -> Option<Vec<&str>> {
         let root = self.source.root;
-        let is_open = [
-            "spec.dataFrom",
-            "spec.target.template.templateFrom",
-            "spec.target.template.mergePolicy",
-        ];
-        if is_open.iter().any(|path| root.at(path).is_some()) {
+        if FACTS.open_secret_fields.iter().any(|path| root.at(path).is_some()) {
             return None;
         }
         Some(match root.at("spec.target.template.data") {
@@ -66,7 +56,7 @@ impl Product<'_> {
     }
 }
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let products: Vec<Product> = (subject.of_kind(EXTERNAL_SECRETS_GROUP, "ExternalSecret"))
         .map(|source| Product {
             source,
@@ -96,49 +86,33 @@ fn check(subject: &Subject, findings: &mut Findings) {
         } else if written.contains(need.name) {
             continue;
         } else if let Some(product) = likeliest(subject, need, &spare, &needs) {
-            let source = product.source;
+            let (source, config) = (product.source, need.config);
             findings.add(
-                Severity::error_if(subject.is_synced(source) && subject.is_synced(need.config)),
+                Severity::error_if(subject.is_synced(source) && subject.is_synced(config)),
                 source.root.at("spec.target.name").unwrap_or(source.node_at("metadata.name")),
-                format!(
-                    "{} reads the Secret `{wanted}`, which no ExternalSecret produces",
-                    need.config
-                ),
-                format!(
-                    "make this one produce it, or change `secretRef` in {}",
-                    need.config.path()
-                ),
+                format!("{config} reads the Secret `{wanted}`, which no ExternalSecret produces"),
+                format!("make this one produce it, or change `secretRef` in {}", config.path()),
             );
         } else if suppliers.iter().any(|product| product.namespaces.contains(&need.namespace)) {
             let message = format!(
                 "no ExternalSecret produces the Secret `{wanted}`, as they do for other providers"
             );
-            findings.warn(
-                need.reference.at("name").unwrap_or(need.reference),
-                message,
-                "add one, or create the Secret by hand",
-            );
+            let node = need.reference.at("name").unwrap_or(need.reference);
+            findings.warn(node, message, "add one, or create the Secret by hand");
         }
     }
 }
 
 fn needs<'a>(subject: &'a Subject<'a>) -> Vec<Need<'a>> {
     let mut needs = Vec::new();
-    for config in
-        subject.objects.iter().filter(|o| o.is_provider_config() && !subject.is_patched(o))
-    {
+    for config in subject.unpatched().filter(|object| object.is_provider_config()) {
+        let Some(credentials) = config.root.at("spec.credentials") else { continue };
         // Terraform's `credentials` is a list.
-        let credentials = config
-            .root
-            .at("spec.credentials")
-            .into_iter()
-            .chain(config.root.items_at("spec.credentials"));
-        for reference in credentials.filter_map(|entry| entry.at("secretRef")) {
-            if let Some((namespace, name)) =
-                reference.text_at("namespace").zip(reference.text_at("name"))
-            {
-                needs.push(Need { config, reference, namespace, name });
-            }
+        let entries = credentials.items().chain([credentials]);
+        for reference in entries.filter_map(|entry| entry.at("secretRef")) {
+            let address = reference.text_at("namespace").zip(reference.text_at("name"));
+            let Some((namespace, name)) = address else { continue };
+            needs.push(Need { config, reference, namespace, name });
         }
     }
     needs
@@ -161,13 +135,9 @@ fn likeliest<'p>(
             .any(|path| !is_party(path) && !path.starts_with('.') && !path.ends_with(".sh"))
     };
     let likeness = |product: &Product| strsim::jaro_winkler(product.name, need.name);
-    let candidates = spare
-        .iter()
-        .copied()
-        .filter(|product| product.may_be_in(need.namespace) || product.name == need.name);
-    candidates
-        .filter(|product| !has_other_user(product))
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let is_near = |it: &Product| it.may_be_in(need.namespace) || it.name == need.name;
+    let candidates = spare.iter().copied().filter(|it| is_near(it) && !has_other_user(it));
+    candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 fn check_key(subject: &Subject, need: &Need, product: &Product, findings: &mut Findings) {

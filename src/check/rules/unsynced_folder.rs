@@ -1,19 +1,15 @@
 use std::collections::HashSet;
 
+use crate::check::facts::FACTS;
 use crate::check::unused::is_example_folder;
-use crate::check::{Findings, Rule, Subject};
-use crate::inventory::{ARGO_GROUP, Content, Obstacle};
+use crate::check::{Findings, Subject};
+use crate::inventory::{ARGO_GROUP, Content, Obstacle, Source};
 use crate::tree;
 
-pub const RULE: Rule =
-    Rule { id: "unsynced-folder", summary: "No Application syncs a folder of manifests", check };
-
-/// Folders whose manifests people apply by hand.
-const BY_HAND: &[&str] = &["bootstrap", "scripts", "test", "tests"];
 /// With more unsynced folders than this, and than synced ones, the Applications are elsewhere.
 const MAX_STRAYS: usize = 5;
 
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     if !sees_every_application(subject) {
         return;
     }
@@ -21,14 +17,10 @@ fn check(subject: &Subject, findings: &mut Findings) {
         // Applications may be applied by hand, and so may Argo CD's own install.
         subject.is_synced(object) || object.group == ARGO_GROUP && object.kind.starts_with("App")
     });
-    let installs =
-        subject.pins.iter().filter(|pin| pin.argocd_series().is_some()).map(|pin| pin.node.file);
+    let installs = subject.argocd_pins().map(|(pin, _)| pin.node.file);
     let in_use: HashSet<&str> =
         in_use.map(|object| object.root.file).chain(installs).map(|file| file.folder()).collect();
-    let sources =
-        || subject.apps.iter().flat_map(|app| app.sources.iter().map(move |source| (app, source)));
-    let synced: HashSet<&str> =
-        sources().filter_map(|(_, source)| source.folder.as_deref()).collect();
+    let synced: HashSet<&str> = subject.sources().filter_map(|it| it.folder.as_deref()).collect();
     let is_in_subchart = |folder| {
         let mut managers = tree::folders_of(folder).filter(|it| tree::file_name(it) == "charts");
         managers.any(|it| {
@@ -38,7 +30,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let (mut reported, mut strays) = (HashSet::new(), Vec::new());
     for object in subject.objects.iter().filter(|object| !object.name.is_empty()) {
         let folder = object.root.file.folder();
-        let is_by_hand = |part: &str| part.starts_with(['.', '_']) || BY_HAND.contains(&part);
+        let is_by_hand =
+            |part: &str| part.starts_with(['.', '_']) || FACTS.applied_by_hand.has(part);
         if folder.is_empty()
             || in_use.contains(folder)
             || synced.contains(folder)
@@ -58,13 +51,13 @@ fn check(subject: &Subject, findings: &mut Findings) {
     }
     for object in strays {
         let folder = object.root.file.folder();
-        let shallow = sources().find(|(_, source)| {
+        let stops_above = |source: &Source| {
             source.content == Content::Directory
                 && !source.node.is_true_at("directory.recurse")
                 && source.folder.as_deref() == Some(tree::parent(folder))
-        });
-        let help = match shallow {
-            Some((app, _)) => {
+        };
+        let help = match subject.apps.iter().find(|app| app.sources.iter().any(stops_above)) {
+            Some(app) => {
                 format!("`{}` syncs only the folder above: set `directory.recurse: true`", app.name)
             }
             None => "add an Application or a kustomization's entry for it, or remove it".to_owned(),
@@ -80,7 +73,7 @@ fn sees_every_application(subject: &Subject) -> bool {
     };
     subject.apps.iter().any(|app| !app.objects.is_empty())
         && subject.apps.iter().all(|app| app.has_final_fields && !app.sources.is_empty())
-        && subject.apps.iter().flat_map(|app| &app.sources).all(|source| {
+        && subject.sources().all(|source| {
             source.url.is_some() && (source.path.is_some() || source.content != Content::Unknown)
         })
         && subject.broken.is_empty()

@@ -4,16 +4,13 @@ use regex_lite::Regex;
 
 use crate::catalog::RENOVATE_FILES;
 use crate::check::facts::FACTS;
-use crate::check::{Findings, Position, Rule, Subject};
+use crate::check::{Findings, Position, Subject};
 use crate::error::Location;
 use crate::inventory::{Glob, Pin, PinKind, glob};
 use crate::text;
 use crate::yaml::{self, Node};
 
-pub const RULE: Rule =
-    Rule { id: "unwatched-pin", summary: "Renovate's configuration would not find a pin", check };
-
-fn check(subject: &Subject, findings: &mut Findings) {
+pub fn check(subject: &Subject, findings: &mut Findings) {
     let Some((file, root)) = read_config(subject) else { return };
     let presets = || root.items_at("extends").iter().filter_map(Node::text);
     // A preset from elsewhere may set anything.
@@ -24,11 +21,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
     let mut gaps: BTreeMap<String, Vec<&Pin>> = BTreeMap::new();
     for pin in subject.pins.iter().filter(|pin| pin.version.contains(|c: char| c.is_ascii_digit()))
     {
-        if let Some(remedy) = config.remedy(
-            pin,
-            &subject.context.origin.repository_path(&pin.node.file.path),
-            &pin.node.file.path,
-        ) {
+        let full_path = subject.context.origin.repository_path(&pin.node.file.path);
+        if let Some(remedy) = config.remedy(pin, &full_path) {
             gaps.entry(remedy.replace("CONFIG", file)).or_default().push(pin);
         }
     }
@@ -37,11 +31,8 @@ fn check(subject: &Subject, findings: &mut Findings) {
             0 => String::new(),
             more => format!(", nor {}", text::count(more, "other pin")),
         };
-        findings.warn(
-            pins[0].node,
-            format!("Renovate would not find the version of `{}`{others}", pins[0].name),
-            remedy,
-        );
+        let message = format!("Renovate would not find the version of `{}`{others}", pins[0].name);
+        findings.warn(pins[0].node, message, remedy);
     }
 }
 
@@ -121,7 +112,8 @@ impl<'a> RenovateConfig<'a> {
     }
 
     /// What it takes for Renovate to find `pin`, whose file it knows by either of two paths.
-    fn remedy(&self, pin: &Pin, full_path: &str, path: &str) -> Option<String> {
+    fn remedy(&self, pin: &Pin, full_path: &str) -> Option<String> {
+        let path = pin.node.file.path.as_str();
         let covers = |patterns: &[FilePattern]| {
             patterns.iter().any(|p| p.matches(path) || p.matches(full_path))
         };
@@ -142,10 +134,9 @@ impl<'a> RenovateConfig<'a> {
         let (manager, patterns) = match pin.kind {
             PinKind::RemoteFile if covers(&self.custom) => return None,
             PinKind::RemoteFile => {
-                return Some(
-                    "write it as a Git base with `?ref=`, or add a custom manager to CONFIG"
-                        .to_owned(),
-                );
+                let remedy =
+                    "write it as a Git base with `?ref=`, or add a custom manager to CONFIG";
+                return Some(remedy.to_owned());
             }
             PinKind::ChartDependency => ("helmv3", None),
             PinKind::KustomizeChart | PinKind::RemoteBase => ("kustomize", None),
@@ -153,12 +144,9 @@ impl<'a> RenovateConfig<'a> {
             PinKind::Package => ("crossplane", Some(&self.crossplane)),
         };
         let enabled = self.root.items_at("enabledManagers");
+        let switch = self.root.get(manager).and_then(|own| own.get("enabled"));
         let is_off = !enabled.is_empty() && enabled.iter().all(|name| name.text() != Some(manager))
-            || self
-                .root
-                .get(manager)
-                .and_then(|own| own.get("enabled"))
-                .is_some_and(|on| !on.is_true());
+            || switch.is_some_and(|on| !on.is_true());
         let chart = pin.node.file.root().filter(|_| pin.kind == PinKind::ChartDependency);
         if covers(&self.custom) && pin.node.file.text.contains("renovate") {
             None

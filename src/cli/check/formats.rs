@@ -11,8 +11,9 @@ const ESCAPED_IN_URI: &AsciiSet =
 
 /// For code scanning, in SARIF 2.1.0.
 pub fn sarif(report: &Report, prefix: &str) -> Value {
-    let rules =
-        RULES.iter().map(|rule| json!({"id": rule.id, "shortDescription": {"text": rule.summary}}));
+    let rules = RULES
+        .iter()
+        .map(|rule| json!({"id": rule.id, "shortDescription": {"text": rule.summary()}}));
     let results = report.findings.iter().map(|finding| sarif_result(finding, prefix));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
