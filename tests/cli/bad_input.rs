@@ -232,8 +232,10 @@ fn a_later_command_refuses_bad_input_too() {
         refused(&sandbox, line).says(words);
     }
     sandbox.replace(SPEC, "region:", "regoin:");
+    let misspelt = sandbox.read(SPEC).lines().position(|line| line.contains("regoin:")).unwrap();
+    let place = format!("planewright.yaml:{}:5", misspelt + 1);
     for line in ["regenerate", "status --check", "diff", "upgrade", "add env prod"] {
-        refused(&sandbox, line).says("planewright.yaml:27:5").says("did you mean `region`?");
+        refused(&sandbox, line).says(&place).says("did you mean `region`?");
     }
     sandbox.git("mv planewright.yaml planewright.yml");
     refused(&sandbox, "regenerate").says("rename it");
