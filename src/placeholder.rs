@@ -3,19 +3,42 @@
 //! The marks are `{{ name }}`, `${NAME}`, `$(NAME)`, `$NAME` and `<NAME>`. Each kind of text leaves
 //! out those whose signs mean something else in it.
 
+/// Brackets that no manifest has, and that mean nothing in YAML or in a template.
+const UNKNOWN: [char; 2] = ['⟨', '⟩'];
+
+/// Stands in derived text for a value that the repository does not show, such as a cluster's label.
+pub fn unknown(what: &str) -> String {
+    let name = what.replace(|c: char| !c.is_alphanumeric() && !"._-/".contains(c), "");
+    format!("{}{name}{}", UNKNOWN[0], UNKNOWN[1])
+}
+
+pub fn has_unknown(text: &str) -> bool {
+    text.contains(UNKNOWN[0])
+}
+
+/// What `text` stands for, if all of it is one unknown value.
+pub fn unknown_name(text: &str) -> Option<&str> {
+    text.strip_prefix(UNKNOWN[0])?.strip_suffix(UNKNOWN[1]).filter(|name| !has_unknown(name))
+}
+
+/// What the first unknown value in `text` stands for.
+pub fn first_unknown(text: &str) -> Option<&str> {
+    text.split(UNKNOWN).nth(1)
+}
+
 /// A Go template's action, as Helm and ApplicationSets have them.
 pub fn is_templated(text: &str) -> bool {
-    text.contains("{{")
+    text.contains("{{") || has_unknown(text)
 }
 
 /// A name, a number or a package has no other use for any of the signs.
 pub fn in_name(name: &str) -> bool {
-    name.contains(['$', '{', '<'])
+    name.contains(['$', '{', '<']) || has_unknown(name)
 }
 
 /// In a version, `<` starts a range.
 pub fn in_version(version: &str) -> bool {
-    version.contains(['$', '{'])
+    version.contains(['$', '{']) || has_unknown(version)
 }
 
 /// In a glob, single braces list alternatives.
@@ -30,7 +53,7 @@ pub fn in_path(path: &str) -> bool {
 
 /// Free text may contain any sign, so most of them count only at its start.
 pub fn in_free_text(text: &str) -> bool {
-    text.starts_with(['$', '<']) || text.contains("${")
+    text.starts_with(['$', '<']) || text.contains("${") || has_unknown(text)
 }
 
 #[cfg(test)]

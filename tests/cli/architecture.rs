@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use crate::support::{files_in, project_path};
 
 /// From the top. Those of one floor do not use each other, except on the last.
-const FLOORS: [&str; 9] = [
+const FLOORS: [&str; 10] = [
     "cli",
     "adopt cluster",
     "generate",
@@ -15,6 +15,7 @@ const FLOORS: [&str; 9] = [
     "pins",
     "platform repo",
     "inventory spec",
+    "expand",
     "catalog",
     "credential error location names placeholder process text tree url words yaml",
 ];

@@ -1,0 +1,3 @@
+//! What Argo CD and Crossplane make of a manifest, as pure functions of its data.
+
+pub mod template;
