@@ -15,6 +15,7 @@ mod inventory;
 mod location;
 mod merge;
 mod names;
+mod pattern;
 mod pins;
 mod placeholder;
 mod platform;

@@ -81,6 +81,13 @@ pub fn chart_from(series: Series) -> Option<Version> {
     releases::of(ARGOCD_CHART).iter().find(|chart| series_of_chart(chart) >= series)
 }
 
+/// The oldest Kubernetes that the newest series is tested with, which most clusters have reached.
+pub fn usual_kubernetes() -> String {
+    let ranges = FACTS.series.iter().rev().filter_map(|facts| facts.kubernetes);
+    let oldest_of_newest = ranges.map(|[oldest, _]| oldest).next();
+    format!("1.{}.0", oldest_of_newest.unwrap_or_default())
+}
+
 pub fn may_be_private(chart_repo: &str) -> bool {
     !FACTS.public_chart_hosts.any_ends(chart_repo.split('/').nth(2).unwrap_or_default())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::inventory::Origin;
+use crate::inventory::{Expansion, Files, Inventory, Origin};
 use crate::platform::Platform;
 use crate::repo::GitFacts;
 use crate::spec::{self, Spec, SpecFile};
@@ -12,6 +12,7 @@ use crate::tree::{self, Tree};
 
 pub struct Context {
     pub origin: Origin,
+    pub expansion: Expansion,
     /// `None` where the repository has no valid spec.
     pub(super) spec: Option<Spec>,
     /// With the spec's own `catalogs`, if they can be read.
@@ -42,6 +43,7 @@ impl Context {
         let branches = text("repo.branch").into_iter().chain(git.branch.clone()).collect();
         let mut context = Self {
             origin: Origin { urls, prefix },
+            expansion: Expansion::default(),
             spec: None,
             catalog: Catalog::built_in().clone(),
             spec_error: None,
@@ -60,6 +62,10 @@ impl Context {
         self.catalog = Catalog::with(&spec.catalogs, tree)?;
         let unknown = Platform::new(spec, &self.catalog)?.unknown_parts().into_iter().next();
         unknown.map_or(Ok(()), |part| Err(part.error))
+    }
+
+    pub fn inventory<'a>(&self, files: &'a Files) -> Inventory<'a> {
+        Inventory::expanded(files, &self.origin, &self.expansion)
     }
 
     pub fn with_unread(mut self, paths: impl IntoIterator<Item = String>) -> Self {

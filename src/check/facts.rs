@@ -28,4 +28,6 @@ pub struct CheckFacts {
     pub managed_fields: Words,
     pub cluster_managed_fields: Words,
     pub place_fields: Words,
+    pub template_syntax_errors: Words,
+    pub cluster_dependent_errors: Words,
 }

@@ -57,3 +57,9 @@ clusterManagedFields: [deletionPolicy, managementPolicy, providerRef, publishCon
 
 # Fields of `forProvider` that most kinds have, and that no kind has a near namesake of.
 placeFields: [region, location]
+
+# What Helm says of a template that no values can mend.
+templateSyntaxErrors: [parse error at, parse error in]
+
+# What a chart says when it fails for want of something that the cluster may well have.
+clusterDependentErrors: [APIVersions, CRD, .com/v1, .io/v1, .sh/v1, kubeVersion]

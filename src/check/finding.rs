@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::credential;
-use crate::inventory::{File, FileNode, Files};
+use crate::inventory::{BlindSpot, File, FileId, FileNode, Files};
 use crate::location::{Location, Locator};
 
 /// The ids of the rules whose findings are treated specially.
@@ -66,24 +66,30 @@ impl<'a> From<FileNode<'a>> for Position<'a> {
 pub(super) struct Pending {
     rule: &'static str,
     severity: Severity,
-    file: String,
+    file: FileId,
     span: Range<usize>,
     location: Option<Location>,
     message: String,
     help: String,
+    /// How the file came to be, if the finding has been traced from a derived one.
+    label: Option<String>,
+    /// Whether it has been traced only to a place nearby, which other findings may share.
+    is_approximate: bool,
 }
 
 /// One rule's findings. A place is reported once, however many Applications lead to it.
 pub(super) struct Findings {
     rule: &'static str,
     pub found: Vec<Pending>,
-    places: HashSet<(String, usize)>,
+    /// What the rule could not judge.
+    pub blind_spots: Vec<BlindSpot>,
+    places: HashSet<(FileId, usize)>,
     bytes: usize,
 }
 
 impl Findings {
     pub fn new(rule: &'static str) -> Self {
-        Self { rule, found: Vec::new(), places: HashSet::new(), bytes: 0 }
+        Self { rule, found: Vec::new(), blind_spots: Vec::new(), places: HashSet::new(), bytes: 0 }
     }
 
     pub fn add<'a>(
@@ -94,15 +100,29 @@ impl Findings {
         help: impl Into<String>,
     ) {
         let (file, span, location) = match at.into() {
-            Position::Span(file, span) => (file.path.clone(), span, None),
-            Position::Located(location) => (location.file.clone(), 0..0, Some(location)),
+            Position::Span(file, span) => (file.id(), span, None),
+            Position::Located(location) => (
+                FileId::Written(location.file.clone()),
+                location.line..location.line,
+                Some(location),
+            ),
         };
         if self.bytes > MAX_BYTES_PER_RULE || !self.places.insert((file.clone(), span.start)) {
             return;
         }
         let (rule, message, help) = (self.rule, message.into(), help.into());
         self.bytes += BYTES_PER_FINDING + message.len() + help.len();
-        let finding = Pending { rule, severity, file, span, location, message, help };
+        let finding = Pending {
+            rule,
+            severity,
+            file,
+            span,
+            location,
+            message,
+            help,
+            label: None,
+            is_approximate: false,
+        };
         self.found.push(if self.bytes <= MAX_BYTES_PER_RULE {
             finding
         } else {
@@ -135,17 +155,42 @@ impl Findings {
     }
 }
 
-/// Looks up each finding's line and masks its credentials, in one pass over each file.
-pub(super) fn locate(mut pending: Vec<Pending>, files: &Files) -> Vec<Finding> {
-    pending.sort_by(|a, b| (&a.file, a.span.start).cmp(&(&b.file, b.span.start)));
+/// Looks up each finding's line and masks its credentials, in one pass over each written file.
+pub(super) fn locate(pending: Vec<Pending>, files: &Files) -> Vec<Finding> {
+    let mut pending: Vec<_> = pending.into_par_iter().filter_map(|it| traced(it, files)).collect();
+    // Of the findings that have come to one place, an error stays.
+    let place = |it: &Pending| (it.file.clone(), it.span.start, it.rule);
+    pending.sort_by_cached_key(|it| (place(it), it.severity != Severity::Error));
+    pending.dedup_by_key(|it| (place(it), it.is_approximate.then(|| it.message.clone())));
     let by_file = pending.par_chunk_by(|a, b| a.file == b.file);
-    by_file.flat_map_iter(|in_one_file| locate_in_file(in_one_file, files)).collect()
+    let mut found: Vec<_> = by_file.flat_map_iter(|it| locate_in_file(it, files)).collect();
+    for (finding, pending) in found.iter_mut().zip(&pending) {
+        finding.message.extend(pending.label.iter().map(|label| format!(" ({label})")));
+    }
+    found
+}
+
+/// Moves a finding in a derived file to what has caused it. `None` if nothing in the repository
+/// has, and it may be due to a guess, or is only a remark on someone else's chart.
+fn traced(finding: Pending, files: &Files) -> Option<Pending> {
+    let Some((file, derivation)) =
+        files.by_id(&finding.file).and_then(|it| Some((it, it.derivation()?)))
+    else {
+        return Some(finding);
+    };
+    let at = files.trace(file, finding.span.clone());
+    let is_remark = derivation.is_foreign && finding.severity == Severity::Warning;
+    let is_dropped =
+        !at.is_exact && (derivation.is_guess || is_remark) && finding.rule != TOO_LARGE;
+    let label = Some(derivation.label.clone()).filter(|label| !label.is_empty());
+    let (file, span, is_approximate) = (at.file.id(), at.span, !at.is_exact);
+    (!is_dropped).then_some(Pending { file, span, label, is_approximate, ..finding })
 }
 
 fn locate_in_file(pending: &[Pending], files: &Files) -> Vec<Finding> {
-    let path = &pending[0].file;
-    let (text, documents) =
-        files.get(path).map_or(("", &[][..]), |file| (&file.text, &file.documents));
+    let file = files.by_id(&pending[0].file);
+    let path = file.map_or("", |file| &file.path);
+    let (text, documents) = file.map_or(("", &[][..]), |file| (&file.text, &file.documents));
     let mut locator = Locator::new(path, text, &credential::in_parsed_file(text, documents));
     let locate = |pending: &Pending| {
         let location = locator.locate(pending.span.clone());

@@ -4,13 +4,25 @@ use std::path::Path;
 
 use super::context::Context;
 use super::rules::may_pin_crossplane;
-use crate::error::Result;
-use crate::repo::{self, GitFacts, History, Snapshot};
+use crate::expand::tools::{Options, Tools};
+use crate::repo::{GitFacts, History, Snapshot};
 use crate::tree::Tree;
 
-pub fn read(dir: &Path, urls: &[String]) -> Result<(Tree, Context)> {
-    let Snapshot { files: tree, unread, .. } = repo::read_manifests(dir)?;
-    let mut context = Context::new(&tree, &GitFacts::of(dir), urls).with_unread(unread);
+/// `snapshot` is what has been read of `dir`. Without `tools`, the context gives the built-in reading.
+pub fn read(
+    dir: &Path,
+    snapshot: Snapshot,
+    urls: &[String],
+    tools: Option<Options>,
+) -> (Tree, Context) {
+    let mut context = Context::new(&snapshot.files, &GitFacts::of(dir), urls);
+    context.expansion.tools = tools.map(|options| {
+        let Snapshot { files, unread, .. } = snapshot.with_linked_folders();
+        let unread = unread.into_iter().chain(context.unread.clone()).collect();
+        Tools::new(options, context.origin.clone(), files, unread)
+    });
+    let Snapshot { files: tree, unread, .. } = snapshot;
+    let mut context = context.with_unread(unread);
     // The files can be checked even where Git cannot be read.
     if let Ok(Some(history)) = History::of(dir) {
         context.unread.extend(history.not_checked_out(&tree).unwrap_or_default());
@@ -21,7 +33,7 @@ pub fn read(dir: &Path, urls: &[String]) -> Result<(Tree, Context)> {
             .map(|snapshot| snapshot.files)
             .collect();
     }
-    Ok((tree, context))
+    (tree, context)
 }
 
 /// The cluster most likely runs the commit at which HEAD left the branch that Argo CD follows. On

@@ -14,17 +14,15 @@ mod silence;
 mod subject;
 mod unused;
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::error::Result;
-use crate::inventory::{Files, Inventory, Obstacle};
+use crate::inventory::{BlindSpot, Files};
 use crate::tree::Tree;
 pub use context::Context;
 pub use finding::{Finding, Severity};
 use finding::{Findings, Position};
+pub use folder::read as read_folder;
 pub use rules::RULES;
 use silence::Silencer;
 use subject::Subject;
@@ -38,16 +36,9 @@ pub struct Report {
     pub files: usize,
     pub objects: usize,
     pub applications: usize,
-    pub not_checked: Vec<NotChecked>,
+    pub not_checked: Vec<BlindSpot>,
     /// A URL that is not known as this repository's, though its paths are here.
     pub likely_own_url: Option<String>,
-}
-
-/// Something that could not be followed.
-pub struct NotChecked {
-    pub obstacle: Obstacle,
-    /// The file that refers to it.
-    pub file: String,
 }
 
 impl Report {
@@ -56,23 +47,18 @@ impl Report {
     }
 }
 
-/// Checks a folder on disk. `urls` are further spellings of "this repository".
-pub fn folder(dir: &Path, urls: &[String]) -> Result<Report> {
-    let (tree, context) = folder::read(dir, urls)?;
-    Ok(run(&tree, &context))
-}
-
-/// A pure function, so the tree may be the work tree, any commit, or one that is not written yet.
+/// It reads no folder, so the tree may be the work tree, any commit, or one that is not written yet.
 pub fn run(tree: &Tree, context: &Context) -> Report {
     let files = Files::parse(tree);
-    let inventory = Inventory::of(&files, &context.origin);
+    let inventory = context.inventory(&files);
     let subject = Subject::new(&inventory, context);
-    let pending = RULES.par_iter().flat_map_iter(|rule| {
+    let apply = |rule: &rules::Rule| {
         let mut findings = Findings::new(rule.id);
         (rule.check)(&subject, &mut findings);
-        findings.found
-    });
-    let found = finding::locate(pending.collect(), &files);
+        (findings.found, findings.blind_spots)
+    };
+    let (pending, blind_spots): (Vec<_>, Vec<_>) = RULES.par_iter().map(apply).unzip();
+    let found = finding::locate(pending.into_iter().flatten().collect(), &files);
 
     let mut silencer = Silencer::new(&files, context);
     let (silenced, mut findings): (Vec<_>, Vec<_>) =
@@ -82,17 +68,14 @@ pub fn run(tree: &Tree, context: &Context) -> Report {
     harmless.for_each(|finding| finding.severity = Severity::Warning);
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
-    let unfollowed: BTreeSet<_> = (inventory.unfollowed.iter())
-        .map(|entry| (entry.obstacle, &entry.node.file.path, entry.node.yaml.span.start))
-        .collect();
-    let not_checked = |(obstacle, file, _)| NotChecked { obstacle, file: String::clone(file) };
+    let not_checked = inventory.blind_spots().into_iter().chain(blind_spots.into_iter().flatten());
     Report {
         findings,
         silenced: silenced.len(),
         files: files.iter().filter(|file| !file.is_template).count(),
         objects: inventory.objects.len(),
-        applications: inventory.apps.len(),
-        not_checked: unfollowed.into_iter().map(not_checked).collect(),
+        applications: inventory.apps.iter().filter(|app| !app.is_assumed).count(),
+        not_checked: not_checked.sorted().dedup().collect(),
         likely_own_url: inventory.likely_own_url(&context.origin),
     }
 }

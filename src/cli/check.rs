@@ -3,15 +3,15 @@
 mod formats;
 mod terminal;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::reading::{self, RepositoryArgs};
 use super::ui::{Format, Ui};
 use crate::check::{self, Severity};
-use crate::error::{Error, Result};
-use crate::generate::Project;
+use crate::error::Result;
+use crate::repo;
 
-/// Find what will break a sync, offline, in any Argo CD repository
+/// Find what will break a sync, without a cluster, in any Argo CD repository
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -22,34 +22,12 @@ pub struct Args {
     strict: bool,
 }
 
-/// The repository that `check` or `graph` reads.
-#[derive(clap::Args)]
-pub struct RepositoryArgs {
-    /// The folder to read [default: the spec's, or else the Git repository's, or else this one]
-    #[arg(value_name = "DIR")]
-    dir: Option<PathBuf>,
-
-    /// A URL by which Applications name this repository, besides the spec's and Git's remotes
-    #[arg(long = "repo-url", value_name = "URL")]
-    pub urls: Vec<String>,
-}
-
-impl RepositoryArgs {
-    pub fn folder(&self) -> Result<PathBuf> {
-        match &self.dir {
-            Some(dir) if dir.is_dir() => Ok(dir.clone()),
-            Some(dir) => Err(Error::input(format!("{} is not a folder", dir.display()))
-                .hint("name the folder that contains the repository")),
-            None => Project::nearest_top(),
-        }
-    }
-}
-
 pub fn run(args: Args, ui: &Ui) -> Result<ExitCode> {
     let folder = args.repository.folder()?;
-    let report = check::folder(&folder, &args.repository.urls)?;
+    let (tree, context) = args.repository.reading.read(&folder, repo::read_manifests(&folder)?)?;
+    let report = check::run(&tree, &context);
     // Code scanning and annotations want paths from the top of the Git repository.
-    let prefix = || crate::repo::GitFacts::of(&folder).prefix;
+    let prefix = || repo::GitFacts::of(&folder).prefix;
     match ui.format {
         Format::Json => ui.print_json(&formats::json(&report))?,
         Format::Sarif => ui.print_json(&formats::sarif(&report, &prefix()))?,
@@ -59,14 +37,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<ExitCode> {
     }
     if matches!(ui.format, Format::Text | Format::Github) {
         ui.print(terminal::summary(&report))?;
-        terminal::gaps(&report).inspect(|gaps| ui.note(gaps));
+        reading::name_blind_spots("Not checked", &report.not_checked, ui);
     }
-    suggest_url(report.likely_own_url.as_deref(), ui);
+    reading::suggest_url(report.likely_own_url.as_deref(), ui);
     let fails = report.count(Severity::Error) > 0 || args.strict && !report.findings.is_empty();
     Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-}
-
-pub fn suggest_url(url: Option<&str>, ui: &Ui) {
-    let Some(url) = url.map(crate::text::shell_word) else { return };
-    ui.note(format!("If {url} is this repository, pass `--repo-url {url}` to follow its paths."));
 }

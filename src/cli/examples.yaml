@@ -119,6 +119,13 @@ remove: |-
     planewright remove service aws:s3
     planewright remove cloud aws --dry-run
 
+render: |-
+  Credentials, and the values of Secrets, are masked.
+
+  Examples:
+    planewright render web-prod
+    planewright render --download --output json
+
 schema: |-
   Examples:
     planewright schema

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::check::{RepositoryArgs, suggest_url};
+use super::reading::{self, RepositoryArgs};
 use super::ui::{BOLD, DIM, Format, Ui};
-use crate::check::Context;
 use crate::error::Result;
 use crate::inventory::{App, Files, Inventory, Source};
 use crate::{credential, repo};
@@ -25,7 +24,7 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 struct Vertex {
     name: String,
-    /// `Application`, or the `ApplicationSet` that generates it.
+    /// `Application`, the `ApplicationSet` that generates it, or a `Chart` that none syncs.
     kind: String,
     file: String,
     wave: i64,
@@ -51,18 +50,20 @@ struct Destination {
 
 pub fn run(args: Args, ui: &Ui) -> Result<()> {
     let folder = args.repository.folder()?;
-    let tree = repo::read_manifests(&folder)?.files;
-    let origin = Context::new(&tree, &repo::GitFacts::of(&folder), &args.repository.urls).origin;
+    let (tree, context) = args.repository.reading.read(&folder, repo::read_manifests(&folder)?)?;
     let files = Files::parse(&tree);
-    let inventory = Inventory::of(&files, &origin);
+    let inventory = context.inventory(&files);
     inventory.check_within_limits()?;
     let mut shown = HashSet::new();
     let vertex = |root| Vertex::new(&inventory, root, 0, &mut shown);
     let roots: Vec<Vertex> = inventory.roots().into_iter().map(vertex).collect();
 
+    let blind_spots = inventory.blind_spots();
     let mut lines = String::new();
     match ui.format {
-        Format::Json => ui.print_json(&serde_json::json!({"roots": roots}))?,
+        Format::Json => {
+            ui.print_json(&serde_json::json!({"roots": roots, "notSeen": blind_spots}))?
+        }
         Format::Mermaid => {
             lines += "flowchart LR\n";
             roots.iter().for_each(|root| root.write_mermaid(&mut lines));
@@ -82,7 +83,10 @@ pub fn run(args: Args, ui: &Ui) -> Result<()> {
     if roots.iter().any(|root| root.depth() > MAX_DEPTH) {
         ui.warn(format_args!("Applications more than {MAX_DEPTH} levels deep are left out"));
     }
-    suggest_url(inventory.likely_own_url(&origin).as_deref(), ui);
+    if ui.format != Format::Json {
+        reading::name_blind_spots("Not seen", &blind_spots, ui);
+    }
+    reading::suggest_url(inventory.likely_own_url(&context.origin).as_deref(), ui);
     Ok(())
 }
 
@@ -94,7 +98,7 @@ impl Vertex {
         let children = children.iter().map(|&child| Self::new(inventory, child, depth + 1, shown));
         Self {
             name: app.name.clone(),
-            kind: app.object.kind.to_owned(),
+            kind: if app.is_assumed { "Chart" } else { app.object.kind }.to_owned(),
             file: app.object.path().to_owned(),
             wave: app.object.wave(),
             project: app.project.as_deref().map(str::to_owned),

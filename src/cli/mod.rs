@@ -11,9 +11,11 @@ mod diff;
 mod graph;
 mod improve;
 mod init;
+mod reading;
 mod reference;
 mod regenerate;
 mod remove;
+mod render;
 mod status;
 mod summary;
 mod ui;
@@ -66,6 +68,7 @@ enum Command {
     Remove(remove::Args),
     Catalog(catalog::Args),
     Check(check::Args),
+    Render(render::Args),
     Graph(graph::Args),
     Bootstrap(bootstrap::Args),
     Adopt(adopt::Args),
@@ -134,6 +137,7 @@ fn run(cli: Cli, ui: &Ui) -> Result<ExitCode> {
         Command::Remove(args) => remove::run(args, ui),
         Command::Catalog(args) => catalog::run(&args, ui),
         Command::Check(args) => return check::run(args, ui),
+        Command::Render(args) => return render::run(&args, ui),
         Command::Graph(args) => graph::run(args, ui),
         Command::Bootstrap(args) => bootstrap::run(args, ui),
         Command::Adopt(args) => adopt::run(args, ui),

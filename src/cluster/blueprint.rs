@@ -45,7 +45,9 @@ impl Blueprint {
         let (spec, catalog) = (file.parse()?, project.catalog(&file)?);
         let parts = platform::Platform::new(&spec, &catalog).map_err(|error| file.locate(error))?;
         let (needs, credentials) = (secrets::needs(&parts.credentials), parts.credentials);
-        let mut faults = check::folder(&dir, &[])?.findings;
+        let (checked, context) =
+            check::read_folder(&dir, crate::repo::read_manifests(&dir)?, &[], None);
+        let mut faults = check::run(&checked, &context).findings;
         faults.retain(|finding| finding.severity == Severity::Error);
 
         let (files, origin) = (Files::parse(&project.files), project.origin(&spec));

@@ -6,8 +6,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use serde_json::Value;
 
 use super::{Credential, in_file, prose, span_of, value, words};
+use crate::yaml::{self, Node};
 
 /// Masks the credentials in a message, or in any other text of no known structure.
 pub fn mask(text: &str) -> Cow<'_, str> {
@@ -17,6 +19,35 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 /// Masks the credentials in a whole file. Every line stays where it is.
 pub fn mask_file(text: &str) -> Cow<'_, str> {
     mask_found(text, &in_file(text))
+}
+
+/// Masks the credentials in a manifest. Each stays text, where stars in YAML would be an alias.
+pub fn mask_data(data: &Value) -> Value {
+    fn masked(node: &Node, found: &[Credential]) -> Value {
+        let overlaps =
+            |it: &Credential| it.span.start < node.span.end && node.span.start < it.span.end;
+        match &node.value {
+            _ if !found.iter().any(overlaps) => node.to_json(),
+            yaml::Value::Scalar(text) => {
+                let mut known = Known::default();
+                found.iter().filter(|it| overlaps(it)).for_each(|it| known.add(&it.value));
+                // One that is written with escapes, or is encoded, is not found in the text itself.
+                let partly = known.mask(text);
+                if partly == **text { "*".repeat(text.len()).into() } else { partly.into() }
+            }
+            yaml::Value::List(items) => items.iter().map(|item| masked(item, found)).collect(),
+            yaml::Value::Map(entries) => {
+                entries.iter().map(|it| (it.name(), masked(&it.value, found))).collect()
+            }
+        }
+    }
+    let text = yaml::block(data) + "\n";
+    let found = in_file(&text);
+    match yaml::parse(&text).as_deref() {
+        _ if found.is_empty() => data.clone(),
+        Ok([root]) => masked(root, &found),
+        _ => mask_found(&text, &found).into(),
+    }
 }
 
 pub fn mask_found<'t>(text: &'t str, credentials: &[Credential]) -> Cow<'t, str> {

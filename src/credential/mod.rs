@@ -26,7 +26,7 @@ use std::ops::Range;
 pub use document::{Exposure, exposure};
 pub use gate::{exposed_in, introduced, refuse_changes, refuse_text, waived_in};
 pub use lines::contains_secret;
-pub use mask::{Known, mask, mask_file, mask_found, mask_refused, mask_spans};
+pub use mask::{Known, mask, mask_data, mask_file, mask_found, mask_refused, mask_spans};
 pub use url::{certain_spans as in_urls, is_token_user};
 
 use crate::yaml::{self, Node};

@@ -1,3 +1,4 @@
-//! What Argo CD and Crossplane make of a manifest, as pure functions of its data.
+//! What Argo CD and Crossplane make of charts, kustomizations and templates.
 
 pub mod template;
+pub mod tools;

@@ -26,9 +26,13 @@ pub struct App<'a> {
     pub has_final_fields: bool,
     /// Whether it is sure to exist: no selector, and no generator that needs a server, decides that.
     pub is_sure_to_exist: bool,
+    /// Whether it only stands for whoever installs a chart that no Application syncs.
+    pub is_assumed: bool,
     pub objects: Vec<Managed<'a>>,
     /// Whether `objects` is all that it syncs.
     pub has_all_objects: bool,
+    /// Whether a source refers to something that is not there, or has a file that does not parse.
+    pub is_broken: bool,
     /// The other apps that it manages, in sync order.
     pub children: Vec<usize>,
     pub parents: Vec<usize>,
@@ -163,8 +167,10 @@ impl<'a> App<'a> {
             sources: written_sources(manifest).into_iter().map(source).collect(),
             has_final_fields: parameters.has_final_fields,
             is_sure_to_exist: parameters.is_sure_to_exist,
+            is_assumed: false,
             objects: Vec::new(),
             has_all_objects: true,
+            is_broken: false,
             children: Vec::new(),
             parents: Vec::new(),
             argocd: None,

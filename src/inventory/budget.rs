@@ -20,7 +20,13 @@ pub enum Limit {
     Names,
     /// Files looked at for sources and generators, objects compared with patches, and templates' nodes.
     Steps,
-    /// How deep kustomizations include each other. This one is not a total.
+    /// The sources that Helm and kustomize are asked for.
+    Renders,
+    /// The memory for what they print, parsed.
+    Rendered,
+    /// How deep Applications render other Applications. This one is not a total.
+    Depth,
+    /// How deep kustomizations include each other. Nor is this.
     Nesting,
 }
 
@@ -32,7 +38,9 @@ impl Limit {
             Self::Objects => 250_000,
             Self::Bytes | Self::Names => 128 << 20,
             Self::Steps => 50_000_000,
-            Self::Nesting => 64,
+            Self::Renders => 20_000,
+            Self::Rendered => 2048 << 20,
+            Self::Depth | Self::Nesting => 64,
         }
     }
 
@@ -46,6 +54,9 @@ impl Limit {
             Self::Bytes => format!("{} MiB of parameters and generated text", size >> 20),
             Self::Names => format!("{} MiB of names of objects and charts", size >> 20),
             Self::Steps => format!("{size} comparisons of files and objects"),
+            Self::Renders => format!("{size} sources for Helm and kustomize"),
+            Self::Rendered => format!("{} MiB of rendered YAML", size >> 20),
+            Self::Depth => format!("{size} levels of rendered Applications"),
             Self::Nesting => format!("{size} levels of kustomizations"),
         }
     }

@@ -1,10 +1,10 @@
 //! One YAML or JSON file, parsed, and the nodes in it.
 
+use super::KUSTOMIZATION_NAMES;
+use super::derived::Derived;
 use crate::yaml::{self, Cost, Entry, Node, SyntaxError, Value};
 use crate::{placeholder, text, tree};
 
-pub const KUSTOMIZATION_NAMES: [&str; 3] =
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 /// Larger JSON that is no manifest, such as a dashboard or a lock file, is not worth parsing.
 const MAX_PLAIN_JSON_BYTES: usize = 64 << 10;
 
@@ -24,6 +24,7 @@ pub struct File {
     /// Whether the files before it have used up a total. It then has an `error`, and no `text`.
     pub is_left_out: bool,
     pub(super) cost: Cost,
+    pub(super) derived: Option<Derived>,
 }
 
 impl File {
@@ -56,6 +57,16 @@ impl File {
         }
         file.cost.written += text.len();
         Self { text: text.into_owned(), ..file }
+    }
+
+    /// What a tool has printed is no template, whatever it looks like.
+    pub(super) fn parse_output(text: String) -> Self {
+        let (parsed, mut cost) = yaml::parse_within(&text, yaml::proportionate_copies(text.len()));
+        cost.written += text.len();
+        match parsed {
+            Ok(documents) => Self { text, cost, documents, ..Self::default() },
+            Err(error) => Self { text, cost, error: Some(error), ..Self::default() },
+        }
     }
 
     pub(super) fn left_out(path: &str, error: SyntaxError) -> Self {

@@ -11,11 +11,14 @@ pub struct Files {
     /// Every file, parsed or not, but for those under `.planewright/`.
     pub tree: Tree,
     parsed: BTreeMap<String, Arc<File>>,
+    /// It only grows, so that a walk can add to it while it borrows from it.
+    pub(super) derived: boxcar::Vec<File>,
 }
 
 impl Files {
     pub fn parse(tree: &Tree) -> Self {
-        Self { tree: Tree::new(), parsed: BTreeMap::new() }.reparse(tree)
+        Self { tree: Tree::new(), parsed: BTreeMap::new(), derived: boxcar::Vec::new() }
+            .reparse(tree)
     }
 
     /// The files of another tree, parsing only those that differ from these.
@@ -31,7 +34,7 @@ impl Files {
             Input { path, bytes, is_in_chart, known }
         });
         let parsed = parsing::parse_all(&inputs.collect::<Vec<_>>());
-        Self { tree, parsed }
+        Self { tree, parsed, derived: boxcar::Vec::new() }
     }
 
     /// Whether a file of this name is one that gets parsed.
@@ -58,6 +61,11 @@ impl Files {
 
     pub fn has_folder(&self, path: &str) -> bool {
         path.is_empty() || tree::under(&self.tree, path).next().is_some()
+    }
+
+    /// Whether `path` is among a chart's templates.
+    pub fn is_in_chart(&self, path: &str) -> bool {
+        is_chart_template(&self.tree, path)
     }
 
     /// The root of the chart's `Chart.yaml`, if `folder` is a chart.

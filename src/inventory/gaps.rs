@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::FileNode;
 use super::budget::Limit;
+use crate::expand::tools::{Failure, Tool};
 
 /// A reference to something that is not in the tree.
 #[derive(Clone, Debug)]
@@ -33,16 +34,42 @@ pub enum Reference {
 }
 
 /// Something that cannot be known offline.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Unfollowed<'a> {
     pub node: FileNode<'a>,
     pub obstacle: Obstacle,
+    /// The one that is not seen whole because of it.
+    pub application: Option<String>,
+    /// Where there is more to say than the obstacle does.
+    pub(super) explanation: Option<Explanation>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Explanation {
+    pub cause: String,
+    pub remedy: String,
+}
+
+/// A source that Helm or kustomize refuses.
+#[derive(Clone, Debug)]
+pub struct RenderFailure<'a> {
+    /// `None` for a chart or a kustomization that no Application syncs.
+    pub application: Option<String>,
+    pub source: FileNode<'a>,
+    /// The revision of this repository that the source follows, if it names one.
+    pub revision: Option<String>,
+    pub tool: Tool,
+    pub failure: Failure,
+    /// Whether the tool was given something else than Argo CD will give it.
+    pub is_guess: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Obstacle {
     Chart,
+    /// One that kustomize has not built, and whose patches or generators are therefore not applied.
+    Kustomization,
     OtherRepository,
     OutsideFolder,
     Placeholder,
@@ -53,6 +80,8 @@ pub enum Obstacle {
     TooLarge,
     /// A glob that cannot be read.
     Pattern,
+    /// A file or a folder that is missing or not valid.
+    Broken,
 }
 
 /// A place at which a limit was reached.

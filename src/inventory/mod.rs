@@ -7,54 +7,72 @@
 //! inventory.apps[0].objects                      what one Application puts into its cluster
 //! ```
 //!
-//! What cannot be known offline is listed in `unfollowed`, and never guessed. So is what a
+//! [`Inventory::expanded`] has Helm and kustomize render the sources, and reads what they print as
+//! further, derived files. What cannot be known even so is listed in `unfollowed`, and never guessed. So is what a
 //! limit cuts short: `parsing.rs` has the totals for the files, and `budget.rs` those for the rest.
 
 mod app;
+mod blind_spots;
 mod budget;
 pub mod crossplane;
+mod derived;
 mod facts;
 mod file;
 mod files;
 mod gaps;
 mod graph;
 mod object;
-mod origin;
 mod parameters;
 mod parsing;
-mod pattern;
 mod pins;
 mod projects;
 mod removals;
 mod scope;
+mod trace;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 
 pub use crate::catalog::argocd::IN_CLUSTER_SERVER;
+pub use crate::expand::tools::KUSTOMIZATION_NAMES;
+pub use crate::pattern::{Glob, glob, is_literal};
+pub use crate::url::Origin;
 pub use app::{App, Content, FINALIZER, Source, Text};
-pub use file::{File, FileNode, KUSTOMIZATION_NAMES, is_kustomization};
+pub use blind_spots::BlindSpot;
+pub use derived::{Cause, Derivation, FileId};
+pub use file::{File, FileNode, is_kustomization};
 pub use files::Files;
-pub use gaps::{Broken, Obstacle, Overrun, Reference, Unfollowed};
+pub use gaps::{Broken, Obstacle, Overrun, Reference, RenderFailure, Unfollowed};
 pub use object::{Identity, Managed, Object, Scope};
-pub use origin::Origin;
-pub use pattern::{Glob, glob, is_literal};
 pub use pins::{Pin, PinKind};
 pub use walk::Build;
 
 use itertools::Itertools;
 
 use crate::error::{Error, Location, Result};
+use crate::expand::tools::Tools;
 
 pub const ARGO_GROUP: &str = "argoproj.io";
 pub const EXTERNAL_SECRETS_GROUP: &str = "external-secrets.io";
 /// The name of the cluster that Argo CD itself runs on.
 pub const IN_CLUSTER: &str = "in-cluster";
 
+/// What a reading may draw on besides the repository's files. By default, nothing.
+#[derive(Default)]
+pub struct Expansion {
+    pub tools: Option<Tools>,
+}
+
 pub struct Inventory<'a> {
     pub files: &'a Files,
-    /// Every manifest, in the order of its file. Kustomize patches are in `patches` instead.
+    /// Every manifest: the written ones in the order of their files, and then the rendered ones.
+    /// Those that are in `patches` or `inputs` are left out.
     pub objects: Vec<Object<'a>>,
+    /// The written manifests that reach a cluster only in the form that a tool has given them.
+    pub inputs: Vec<Object<'a>>,
+    /// What Helm and kustomize have printed, and the manifests of other repositories.
+    pub rendered_files: Vec<&'a File>,
+    pub failures: Vec<RenderFailure<'a>>,
     /// The partial manifests that kustomizations lay over others.
     pub patches: Vec<Object<'a>>,
     /// Every Application, written or generated. Apps name each other by their index here.
@@ -82,15 +100,21 @@ struct Manager {
 }
 
 impl<'a> Inventory<'a> {
+    /// The built-in reading: a pure function of the files, which runs no tool.
     pub fn of(files: &'a Files, origin: &Origin) -> Self {
+        Self::expanded(files, origin, &Expansion::default())
+    }
+
+    pub fn expanded(files: &'a Files, origin: &Origin, expansion: &Expansion) -> Self {
         let found = object::find_all(files);
         let budget = budget::Budget::default();
-        let mut walk = walk::Walk::new(files, origin, &found, &budget);
+        let mut walk = walk::Walk::new(files, origin, expansion, &found, &budget);
         walk.build_kustomizations();
-        let (patches, objects): (Vec<_>, Vec<_>) =
+        let (patches, written): (Vec<_>, Vec<_>) =
             found.iter().partition(|object| walk.patch_files.contains(object.path()));
-        let mut apps = walk.apps(&objects);
+        let mut apps = walk.apps(&written);
         walk.link(&mut apps);
+        let walk::Sorted { objects, inputs } = walk.sort_objects(written, &apps);
         let pins = pins::find_all(files, &objects, origin);
         let argocd = pins.iter().filter_map(Pin::argocd_series).min();
         apps.iter_mut().for_each(|app| app.argocd = argocd);
@@ -111,7 +135,10 @@ impl<'a> Inventory<'a> {
             broken: walk.broken,
             unfollowed: walk.unfollowed,
             overruns: walk.overruns,
+            rendered_files: walk.rendered_files,
+            failures: walk.failures,
             objects,
+            inputs,
             patches,
             apps,
             apis,
@@ -129,8 +156,8 @@ impl<'a> Inventory<'a> {
             return Err(Error::input(message).hint(hint));
         }
         self.overruns.first().map_or(Ok(()), |overrun| {
-            let FileNode { file, yaml } = overrun.node;
-            let location = Location::new(&file.path, &file.text, yaml.span.clone());
+            let at = self.files.trace(overrun.node.file, overrun.node.yaml.span.clone());
+            let location = Location::new(&at.file.path, &at.file.text, at.span);
             Err(Error::input(overrun.to_string()).at(location).hint(hint))
         })
     }

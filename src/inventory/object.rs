@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{FileNode, Files, is_kustomization};
+use super::{ARGO_GROUP, File, FileNode, Files, is_kustomization};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
@@ -39,6 +39,12 @@ impl<'a> Object<'a> {
         self.kind == kind && self.group == group
     }
 
+    /// An Application or an ApplicationSet.
+    pub fn is_application(&self) -> bool {
+        self.group == ARGO_GROUP && matches!(self.kind, "Application" | "ApplicationSet")
+    }
+
+    /// Of its file, or of the template or the manifest that it has been derived from.
     pub fn path(&self) -> &'a str {
         &self.root.file.path
     }
@@ -119,16 +125,20 @@ impl fmt::Display for Identity<'_> {
     }
 }
 
-/// Every manifest, sorted by file. A `List` stands for its items.
+/// Every written manifest, sorted by file.
 pub(super) fn find_all(files: &Files) -> Vec<Object<'_>> {
     let mut objects = Vec::new();
-    let manifests = files.iter().filter(|file| !is_kustomization(&file.path));
-    for root in manifests.flat_map(|file| file.roots()) {
-        let is_list = root.text_at("kind").is_some_and(|kind| kind.ends_with("List"))
-            && root.get("items").is_some();
-        for root in root.items_at("items").filter(|_| is_list).chain((!is_list).then_some(root)) {
-            objects.extend(Object::read(objects.len(), root));
-        }
+    for root in files.iter().filter(|file| !is_kustomization(&file.path)).flat_map(manifests_in) {
+        objects.extend(Object::read(objects.len(), root));
     }
     objects
+}
+
+/// A `List` stands for its items.
+pub(super) fn manifests_in(file: &File) -> impl Iterator<Item = FileNode<'_>> {
+    file.roots().flat_map(|root| {
+        let is_list = root.text_at("kind").is_some_and(|kind| kind.ends_with("List"))
+            && root.get("items").is_some();
+        root.items_at("items").filter(move |_| is_list).chain((!is_list).then_some(root))
+    })
 }

@@ -42,6 +42,21 @@ impl Snapshot {
         }
     }
 
+    /// With the files that a symlink to a folder shows, as Helm and kustomize find them.
+    pub fn with_linked_folders(&self) -> Self {
+        let mut whole = self.clone();
+        for link in self.links.keys() {
+            let Some(target) = self.target_of(link).filter(|it| !tree::is_within(link, it)) else {
+                continue;
+            };
+            for (path, content) in tree::under(&self.files, &target) {
+                whole.files.insert(format!("{link}{}", &path[target.len()..]), content.clone());
+                whole.unread.remove(link);
+            }
+        }
+        whole
+    }
+
     /// The folder as it is after `changes`, which show through its symlinks too.
     pub fn changed(&self, changes: &Changes) -> Self {
         let through =

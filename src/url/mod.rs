@@ -1,9 +1,11 @@
 //! The URLs of Git repositories: which ones the spec accepts, and when two mean the same.
 
+mod origin;
 mod repo_url;
 #[cfg(test)]
 mod tests;
 
+pub use origin::Origin;
 pub use repo_url::{ERROR_SUBJECT, RepoUrl};
 
 /// Whether two URLs lead to one repository. A newly learnt spelling belongs here, and not in

@@ -4,7 +4,7 @@ use crate::yaml::Entry;
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
     let files = subject.files.iter().filter(|file| file.path != crate::spec::FILE_NAME);
-    for root in files.flat_map(|file| file.roots()) {
+    for root in files.chain(subject.rendered_files.iter().copied()).flat_map(|file| file.roots()) {
         let Some(first) = root.yaml.duplicate_key() else { continue };
         let file = root.file;
         let is_harmful = |earlier: &Entry, later: &Entry| {

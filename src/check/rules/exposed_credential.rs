@@ -27,6 +27,9 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
 fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
     let secrets = subject
         .objects_and_patches()
+        .chain(&subject.inputs)
+        // A chart may make up a password of its own, which is then in no file.
+        .filter(|object| !object.root.file.is_derived())
         .filter(|object| object.is("", "Secret") && object.root.get("sops").is_none());
     let mut seen = HashSet::new();
     for secret in used_first(subject, secrets) {

@@ -13,7 +13,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut reported = HashSet::new();
     for broken in &subject.broken {
         let Broken { node, path, .. } = broken;
-        let place = (&node.file.path, node.yaml.span.start);
+        let place = (node.file.id(), node.yaml.span.start);
         if !subject.context.stands_for(broken.revision.as_deref())
             || subject.context.is_unread(path)
             || !reported.insert(place)

@@ -32,6 +32,7 @@ mod outdated_api;
 mod project_violation;
 mod provider_family;
 mod prunable_definition;
+mod render_failed;
 mod retyped_value;
 mod server_side_apply;
 mod shared_object;
@@ -101,6 +102,7 @@ pub static RULES: &[Rule] = &[
     Rule { id: "project-violation", check: project_violation::check },
     Rule { id: "provider-family", check: provider_family::check },
     Rule { id: "prunable-definition", check: prunable_definition::check },
+    Rule { id: "render-failed", check: render_failed::check },
     Rule { id: "retyped-value", check: retyped_value::check },
     Rule { id: "server-side-apply", check: server_side_apply::check },
     Rule { id: "shared-object", check: shared_object::check },

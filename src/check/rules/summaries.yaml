@@ -32,6 +32,7 @@ outdated-api: An API ignores its environment's protection or region, or takes na
 project-violation: A project forbids an Application's source, destination or kind
 provider-family: A provider is installed twice, or a family at mixed versions or from mixed registries
 prunable-definition: Argo CD may delete an XRD or a Provider, and with it every resource of its kinds
+render-failed: Helm or kustomize refuses a source
 retyped-value: Kubernetes will read a value as a number or a boolean where it needs text
 server-side-apply: Argo CD 3.3 or later manages itself without server-side apply
 shared-object: Two Applications sync the same object

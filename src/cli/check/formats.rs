@@ -57,15 +57,13 @@ pub fn json(report: &Report) -> Value {
                 "help": help,
             })
         });
-    let not_checked =
-        report.not_checked.iter().map(|it| json!({"reason": it.obstacle, "file": it.file}));
     json!({
         "findings": Value::from_iter(findings),
         "errors": report.count(Severity::Error),
         "warnings": report.count(Severity::Warning),
         "silenced": report.silenced,
         "checked": {"files": report.files, "objects": report.objects, "applications": report.applications},
-        "notChecked": Value::from_iter(not_checked),
+        "notChecked": report.not_checked,
     })
 }
 

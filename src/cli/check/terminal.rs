@@ -4,7 +4,6 @@ use annotate_snippets::Level;
 
 use crate::check::{Finding, Report, Severity};
 use crate::cli::ui::{self, BOLD, GREEN, RED, YELLOW};
-use crate::inventory::Obstacle;
 use crate::text;
 
 pub fn findings(report: &Report) -> String {
@@ -30,29 +29,14 @@ pub fn summary(report: &Report) -> String {
         0 => String::new(),
         count => format!("; {count} silenced"),
     };
+    let blind = match report.not_checked.len() {
+        0 => String::new(),
+        count => format!("; {YELLOW}{}{YELLOW:#}", text::count(count, "blind spot")),
+    };
     format!(
-        "{style}{verdict}{style:#} in {} ({}, {}){silenced}.\n",
+        "{style}{verdict}{style:#} in {} ({}, {}){silenced}{blind}.\n",
         text::count(report.files, "file"),
         text::count(report.objects, "object"),
         text::count(report.applications, "Application"),
     )
-}
-
-/// A line on what cannot be known offline.
-pub fn gaps(report: &Report) -> Option<String> {
-    let counts = report.not_checked.chunk_by(|a, b| a.obstacle == b.obstacle).map(|alike| {
-        let (noun, rest) = match alike[0].obstacle {
-            Obstacle::Chart => ("Helm chart", ""),
-            Obstacle::OtherRepository => ("source", " in other repositories"),
-            Obstacle::OutsideFolder => ("path", " outside this folder"),
-            Obstacle::Placeholder => ("templated source", ""),
-            Obstacle::Generator => ("generator", ""),
-            Obstacle::Program => ("plugin or Jsonnet source", ""),
-            Obstacle::TooLarge => ("source", " past a limit"),
-            Obstacle::Pattern => ("unreadable pattern", ""),
-        };
-        text::count(alike.len(), noun) + rest
-    });
-    let counts: Vec<String> = counts.collect();
-    (!counts.is_empty()).then(|| format!("Not checked: {}.", text::join_and(&counts)))
 }

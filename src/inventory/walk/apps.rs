@@ -1,16 +1,47 @@
 //! Finds every Application, follows its sources, and links it to the Applications that it manages.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::Walk;
+use super::rendering::Attempt;
 use crate::inventory::budget::Limit;
 use crate::inventory::parameters::Parameters;
-use crate::inventory::{ARGO_GROUP, App, Managed, Object, Text};
+use crate::inventory::{ARGO_GROUP, App, Managed, Object, Text, Unfollowed};
 
 impl<'a> Walk<'a, '_> {
-    pub fn apps(&mut self, objects: &[Object<'a>]) -> Vec<App<'a>> {
+    /// Goes round by round, since what one round's Applications render has those of the next.
+    pub fn apps(&mut self, written: &[Object<'a>]) -> Vec<App<'a>> {
+        let (mut apps, mut read) = (Vec::new(), HashSet::new());
+        let of_kustomizations = self.unfollowed.len();
+        let mut entry_points = self.entry_points(written);
+        while let Some(mut found) = self.enter(&mut entry_points, &mut apps) {
+            for depth in 0.. {
+                found.retain(|object| object.group == ARGO_GROUP && read.insert(object.id));
+                let mut round = self.read_apps(&found);
+                match round.first() {
+                    None => break,
+                    Some(app) if depth > Limit::Depth.size() => {
+                        self.cut_short(app.manifest, Limit::Depth);
+                        break;
+                    }
+                    Some(_) => self.follow_all(&mut round),
+                }
+                found = round.iter().flat_map(|app| &app.objects).map(|it| it.object).collect();
+                apps.append(&mut round);
+            }
+        }
+        // What a tool could not see of a kustomization has been recorded for its source.
+        let is_attempted = |it: &mut Unfollowed| self.attempted_files.contains(&it.node.file.path);
+        self.unfollowed.extract_if(..of_kustomizations, is_attempted).for_each(drop);
+        apps.sort_by_key(|app| app.object.id);
+        apps
+    }
+
+    pub(super) fn read_apps(&mut self, objects: &[Object<'a>]) -> Vec<App<'a>> {
         let mut apps = Vec::new();
-        for &object in objects.iter().filter(|object| object.group == ARGO_GROUP) {
+        for &object in objects {
             let mut parameters = Parameters::empty(self.budget);
             parameters.has_final_fields = !self.patched.contains(&object.id)
                 && object.root.at("spec.templatePatch").is_none();
@@ -24,28 +55,38 @@ impl<'a> Walk<'a, '_> {
                 _ => {}
             }
         }
-        // Written ones go first, so that a generator which runs away leaves enough to follow them.
-        let (generated, written): (Vec<_>, Vec<_>) =
-            apps.iter_mut().partition(|app| app.is_generated());
-        written.into_iter().chain(generated).for_each(|app| self.follow(app));
         apps
     }
 
-    fn follow(&mut self, app: &mut App<'a>) {
+    pub(super) fn follow_all(&mut self, apps: &mut [App<'a>]) {
+        // Written ones go first, so that a generator which runs away leaves enough to follow them.
+        let mut apps = apps.iter_mut().sorted_by_key(|app| app.is_generated()).collect_vec();
+        let attempts = self.render_sources(&apps);
+        apps.iter_mut().zip(attempts).for_each(|(app, attempts)| self.follow(app, attempts));
+    }
+
+    /// `attempts` has what the tools have made of each source.
+    fn follow(&mut self, app: &mut App<'a>, attempts: Vec<Option<Attempt>>) {
         let (broken, unfollowed) = (self.broken.len(), self.unfollowed.len());
         let written = app.sources.clone();
-        for source in &mut app.sources {
-            let first = self.broken.len();
-            match self.follow_source(source, &mut app.objects) {
-                Ok(has_all_objects) => app.has_all_objects &= has_all_objects,
+        for (index, attempt) in attempts.into_iter().enumerate() {
+            let source = &mut app.sources[index];
+            let mut reading = self.start_reading();
+            match self.follow_source(source, &mut reading.objects) {
+                Ok(has_all_objects) => reading.has_all_objects = has_all_objects,
                 Err(limit) => self.cut_short(source.node, limit),
             }
-            for broken in &mut self.broken[first..] {
+            for broken in &mut self.broken[reading.first_broken..] {
                 broken.revision = source.revision.as_deref().map(str::to_owned);
             }
             if let Err(limit) = self.follow_values(source, &written) {
                 self.cut_short(source.node, limit);
             }
+            if let Some(attempt) = attempt {
+                self.take_attempt(attempt, app, &app.sources[index], &mut reading);
+            }
+            app.has_all_objects &= reading.has_all_objects;
+            app.objects.append(&mut reading.objects);
         }
         if let Err(limit) = self.budget.spend(Limit::Names, bytes_of_names(app)) {
             self.cut_short(app.manifest, limit);
@@ -53,12 +94,17 @@ impl<'a> Walk<'a, '_> {
         }
         app.has_all_objects &= !written.is_empty()
             && (broken, unfollowed) == (self.broken.len(), self.unfollowed.len());
+        for entry in &mut self.unfollowed[unfollowed..] {
+            entry.application = (!app.is_assumed).then(|| app.name.clone());
+        }
         // A path that is filled in from parameters may belong to a set that a selector drops.
         let is_filled_in = |path: &Text| path.node.text() != Some(path);
         let mut paths = app.sources.iter().filter_map(|source| source.path.as_ref());
         if !app.has_final_fields || !app.is_sure_to_exist && paths.any(is_filled_in) {
             self.broken.truncate(broken);
         }
+        let mut files = app.sources.iter().flat_map(|source| &source.manifest_files);
+        app.is_broken = self.broken.len() > broken || files.any(|file| file.error.is_some());
     }
 
     /// Fills in every app's `children` and `parents`. One that lists itself is neither to itself.

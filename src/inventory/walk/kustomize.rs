@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Walk;
 use crate::inventory::budget::Limit;
 use crate::inventory::{
-    File, FileNode, KUSTOMIZATION_NAMES, Managed, Obstacle, Reference, is_kustomization,
+    File, FileNode, KUSTOMIZATION_NAMES, Managed, Obstacle, Reference, Source, is_kustomization,
 };
 use crate::placeholder;
 use crate::tree;
@@ -26,6 +26,8 @@ pub struct Build<'a> {
     pub bases: Vec<&'a str>,
     /// The remote bases and the charts that it pulls in at any depth, whose objects are not seen.
     pub unseen: Vec<FileNode<'a>>,
+    /// Whether it or a base does more than list manifests and give them a namespace.
+    transforms: bool,
     /// What its patches change. A component's apply to the kustomization that uses it.
     targets: Vec<PatchTarget>,
 }
@@ -64,6 +66,12 @@ impl<'a> Walk<'a, '_> {
         KUSTOMIZATION_NAMES.iter().find_map(|name| self.files.get(&tree::join(folder, name)))
     }
 
+    /// Whether the built-in reading of a Kustomize source gives what kustomize would.
+    pub(super) fn builds_plainly(&self, source: &Source) -> bool {
+        let build = source.folder.as_deref().and_then(|folder| self.builds.get(folder));
+        build.is_some_and(|build| !build.transforms) && source.tools().next().is_none()
+    }
+
     pub fn build_kustomizations(&mut self) {
         for file in self.files.iter().filter(|file| is_kustomization(&file.path)) {
             self.build(file, &mut Vec::new());
@@ -77,6 +85,9 @@ impl<'a> Walk<'a, '_> {
         }
         let mut build = Build { inputs: vec![file], ..Build::default() };
         if let Some(root) = file.root() {
+            let is_plain =
+                |key| ["apiVersion", "kind", "resources", "bases", "namespace"].contains(&key);
+            build.transforms = !root.yaml.entries().iter().all(|entry| is_plain(entry.name()));
             ancestors.push(file.folder());
             for key in ["resources", "bases", "components"] {
                 let is_component = key == "components";
@@ -138,6 +149,7 @@ impl<'a> Walk<'a, '_> {
                 let targets = if is_component { &base.targets[..] } else { &[] };
                 self.budget.spend(Limit::Bytes, size_of_val(unseen) + size_of_val(targets))?;
                 self.copy_objects(base, &mut build.objects)?;
+                build.transforms |= base.transforms;
                 build.unseen.extend(unseen);
                 build.targets.extend_from_slice(targets);
             }

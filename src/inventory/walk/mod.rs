@@ -1,30 +1,41 @@
 //! Follows each Application's sources to the objects that it manages.
 //!
-//! This file has the state that all steps share. `kustomize` first builds every kustomization. Then
-//! `apps` reads the Applications, with `generators` for ApplicationSets, and follows each one's
-//! `sources` and `values` files.
+//! This file has the state that all steps share. `kustomize` first reads every kustomization. Then
+//! `apps` reads the Applications from the `entry_points` on, with `generators` for ApplicationSets,
+//! and follows each one's `sources` and `values` files. That is the built-in reading. Where there
+//! are tools, `rendering` runs them, and `rendered` puts their output in its place.
 
 mod apps;
+mod entry_points;
 mod generators;
 mod kustomize;
+mod rendered;
+mod rendering;
 mod sources;
 mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 pub use kustomize::Build;
 
 use super::budget::{Budget, Limit};
-use super::pattern::with_single_stars;
+use super::gaps::Explanation;
 use super::{
-    Broken, FileNode, Files, Glob, Managed, Object, Obstacle, Origin, Overrun, Reference,
-    Unfollowed, glob, is_literal,
+    App, Broken, Expansion, File, FileNode, Files, Glob, Managed, Object, Obstacle, Origin,
+    Overrun, Reference, RenderFailure, Unfollowed, glob, is_literal,
 };
+use crate::expand::tools::{Digest, Tools};
+use crate::pattern::with_single_stars;
 use crate::tree;
 
 /// What a compiled glob is charged, in bytes: a rough figure for its automaton and its caches.
 const GLOB_BYTES: usize = 16 << 10;
+
+/// With this in a file, a directory source passes over it.
+const SKIP_MARK: &str = "+argocd:skip-file-rendering";
 
 pub(super) struct Walk<'a, 'w> {
     files: &'a Files,
@@ -45,16 +56,40 @@ pub(super) struct Walk<'a, 'w> {
     skipped: HashSet<&'a str>,
     /// Each glob that has been compiled, by its text and by whether `*` stops at a slash.
     globs: HashMap<(String, bool), Option<Rc<Glob>>>,
+    next_id: usize,
+
+    tools: Option<&'w Tools>,
+    assumptions: Option<rendering::Assumptions>,
+    outcomes: HashMap<Digest, rendering::Outcome<'a>>,
+    /// The objects of other repositories' files, by the checkout's address and the path.
+    fetched: HashMap<(usize, String), Vec<Object<'a>>>,
+    pub rendered_files: Vec<&'a File>,
+    pub failures: Vec<RenderFailure<'a>>,
+    /// The ids of the written objects that have gone into a tool's output.
+    superseded: HashSet<usize>,
+    /// What the kustomizations build that no Application syncs.
+    applied_by_hand: Vec<Object<'a>>,
+    /// The sources' folders that a tool has rendered.
+    rendered_folders: HashSet<String>,
+    /// The files that a tool has been given, whatever came of it.
+    attempted_files: HashSet<String>,
+}
+
+/// As in the inventory.
+pub(super) struct Sorted<'a> {
+    pub objects: Vec<Object<'a>>,
+    pub inputs: Vec<Object<'a>>,
 }
 
 impl<'a, 'w> Walk<'a, 'w> {
     pub fn new(
         files: &'a Files,
         origin: &'w Origin,
+        expansion: &'w Expansion,
         objects: &'w [Object<'a>],
         budget: &'w Budget,
     ) -> Self {
-        let skipped = files.iter().filter(|file| file.text.contains("+argocd:skip-file-rendering"));
+        let skipped = files.iter().filter(|file| file.text.contains(SKIP_MARK));
         Self {
             files,
             origin,
@@ -69,7 +104,38 @@ impl<'a, 'w> Walk<'a, 'w> {
             budget,
             skipped: skipped.map(|file| file.path.as_str()).collect(),
             globs: HashMap::new(),
+            next_id: objects.len(),
+            tools: expansion.tools.as_ref(),
+            assumptions: None,
+            outcomes: HashMap::new(),
+            fetched: HashMap::new(),
+            rendered_files: Vec::new(),
+            failures: Vec::new(),
+            superseded: HashSet::new(),
+            applied_by_hand: Vec::new(),
+            rendered_folders: HashSet::new(),
+            attempted_files: HashSet::new(),
         }
+    }
+
+    /// A manifest that one Application syncs as it is written stays, though another's tool reads it.
+    pub fn sort_objects(&self, written: Vec<Object<'a>>, apps: &[App<'a>]) -> Sorted<'a> {
+        let synced = apps.iter().flat_map(|app| &app.objects).map(|managed| managed.object);
+        let in_use = synced.chain(apps.iter().filter(|app| !app.is_assumed).map(|app| app.object));
+        let in_use = in_use.chain(self.applied_by_hand.iter().copied());
+        let in_use: HashMap<usize, Object> = in_use.map(|object| (object.id, object)).collect();
+        let is_input =
+            |it: &Object| self.superseded.contains(&it.id) && !in_use.contains_key(&it.id);
+        let (inputs, mut objects): (Vec<_>, Vec<_>) = written.into_iter().partition(is_input);
+        let derived = in_use.into_values().filter(|object| object.root.file.is_derived());
+        objects.extend(derived.sorted_by_key(|object| object.id));
+        Sorted { objects, inputs }
+    }
+
+    /// Reads a manifest of a derived file.
+    fn read_object(&mut self, root: FileNode<'a>) -> Option<Object<'a>> {
+        self.next_id += 1;
+        Object::read(self.next_id, root)
     }
 
     /// `None` if the pattern cannot be read.
@@ -110,7 +176,19 @@ impl<'a, 'w> Walk<'a, 'w> {
     }
 
     fn cannot_follow(&mut self, node: FileNode<'a>, obstacle: Obstacle) {
-        self.unfollowed.push(Unfollowed { node, obstacle });
+        self.unfollowed.push(Unfollowed { node, obstacle, application: None, explanation: None });
+    }
+
+    /// Like [`Self::cannot_follow`], with the words of a [`BlindSpot`](super::BlindSpot).
+    fn cannot_see(
+        &mut self,
+        node: FileNode<'a>,
+        obstacle: Obstacle,
+        cause: String,
+        remedy: impl Into<String>,
+    ) {
+        let explanation = Some(Explanation { cause, remedy: remedy.into() });
+        self.unfollowed.push(Unfollowed { node, obstacle, application: None, explanation });
     }
 
     fn cut_short(&mut self, node: FileNode<'a>, limit: Limit) {

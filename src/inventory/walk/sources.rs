@@ -1,9 +1,30 @@
 //! What one source of an Application syncs: a folder of manifests, a chart or a kustomization.
 
+use std::rc::Rc;
+
 use super::Walk;
 use crate::inventory::budget::Limit;
-use crate::inventory::{Content, File, FileNode, Managed, Obstacle, Pin, Reference, Source, Text};
+use crate::inventory::{
+    Content, File, FileNode, Glob, Managed, Obstacle, Pin, Reference, Source, Text,
+};
 use crate::{placeholder, tree};
+
+/// Which of the files under its folder a directory source reads.
+pub(super) struct Selection {
+    folder_length: usize,
+    recurses: bool,
+    include: Option<Rc<Glob>>,
+    exclude: Option<Rc<Glob>>,
+}
+
+impl Selection {
+    pub fn has(&self, path: &str) -> bool {
+        let relative = path[self.folder_length..].trim_start_matches('/');
+        (self.recurses || !relative.contains('/'))
+            && self.include.as_ref().is_none_or(|glob| glob.is_match(relative))
+            && !self.exclude.as_ref().is_some_and(|glob| glob.is_match(relative))
+    }
+}
 
 impl<'a> Walk<'a, '_> {
     /// Adds the source's objects. Returns `false` if some may be missing; a gap that is recorded
@@ -83,30 +104,9 @@ impl<'a> Walk<'a, '_> {
         folder: &str,
         objects: &mut Vec<Managed<'a>>,
     ) -> Result<(), Limit> {
-        let mut globs = [None, None];
-        for (key, glob) in ["directory.include", "directory.exclude"].into_iter().zip(&mut globs) {
-            let written = source.node.node_and_text(key).filter(|(_, text)| !text.is_empty());
-            let Some((node, pattern)) = written else { continue };
-            if placeholder::is_templated(pattern) {
-                self.cannot_follow(source.node, Obstacle::Placeholder);
-                return Ok(());
-            }
-            *glob = self.glob(pattern, false)?;
-            if glob.is_none() {
-                self.cannot_follow(node, Obstacle::Pattern);
-                return Ok(());
-            }
-        }
-        let [include, exclude] = globs;
-        let recurses = source.node.is_true_at("directory.recurse");
-        let is_selected = |path: &&str| {
-            let relative = path[folder.len()..].trim_start_matches('/');
-            (recurses || !relative.contains('/'))
-                && include.as_ref().is_none_or(|glob| glob.is_match(relative))
-                && !exclude.as_ref().is_some_and(|glob| glob.is_match(relative))
-        };
+        let Some(selection) = self.directory_selection(source, folder)? else { return Ok(()) };
         let (mut has_jsonnet, mut has_unread) = (false, false);
-        for path in self.paths_under(folder)?.filter(is_selected) {
+        for path in self.paths_under(folder)?.filter(|path| selection.has(path)) {
             has_jsonnet |= path.ends_with(".jsonnet");
             if let Some(file) = self.files.get(path).filter(|_| !self.skipped.contains(path)) {
                 self.add_objects(path, objects)?;
@@ -121,6 +121,31 @@ impl<'a> Walk<'a, '_> {
             self.cannot_follow(source.node, Obstacle::TooLarge);
         }
         Ok(())
+    }
+
+    /// `None` if a pattern cannot be read, which is then recorded.
+    pub(super) fn directory_selection(
+        &mut self,
+        source: &Source<'a>,
+        folder: &str,
+    ) -> Result<Option<Selection>, Limit> {
+        let mut globs = [None, None];
+        for (key, glob) in ["directory.include", "directory.exclude"].into_iter().zip(&mut globs) {
+            let written = source.node.node_and_text(key).filter(|(_, text)| !text.is_empty());
+            let Some((node, pattern)) = written else { continue };
+            if placeholder::is_templated(pattern) {
+                self.cannot_follow(source.node, Obstacle::Placeholder);
+                return Ok(None);
+            }
+            *glob = self.glob(pattern, false)?;
+            if glob.is_none() {
+                self.cannot_follow(node, Obstacle::Pattern);
+                return Ok(None);
+            }
+        }
+        let [include, exclude] = globs;
+        let recurses = source.node.is_true_at("directory.recurse");
+        Ok(Some(Selection { folder_length: folder.len(), recurses, include, exclude }))
     }
 
     /// A chart's files without a placeholder are synced as they are. The rest is not seen.

@@ -83,6 +83,11 @@ impl Sandbox {
         self.root.path().join("home")
     }
 
+    /// Where planewright looks for `helm` or `kustomize`.
+    pub fn tool(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
     pub fn dir(&self) -> PathBuf {
         self.root.path().join("work")
     }
@@ -108,6 +113,10 @@ impl Sandbox {
         command.args(shlex::split(line).expect("balanced quotes"));
         // libgit2 cannot honour this variable, so it would send every commit through `git`.
         command.env_remove("GIT_CONFIG_NOSYSTEM");
+        // So that results do not depend on what this machine has. A test may name its own tools.
+        for (name, tool) in [("PLANEWRIGHT_HELM", "helm"), ("PLANEWRIGHT_KUSTOMIZE", "kustomize")] {
+            command.env(name, self.tool(tool));
+        }
         command
     }
 

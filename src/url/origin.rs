@@ -1,4 +1,4 @@
-//! Which repository a URL means, and where the inventory's folder lies in it.
+//! Which repository a URL means, and where the folder that is being read lies in it.
 
 use crate::tree;
 use crate::url::is_same_repository;
@@ -12,8 +12,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Names this repository even where none of its URLs is known.
+    pub const OWN_URL: &str = "planewright://this-repository";
+
     pub fn is_this_repository(&self, url: &str) -> bool {
-        self.urls.iter().any(|own| is_same_repository(own, url))
+        url == Self::OWN_URL || self.urls.iter().any(|own| is_same_repository(own, url))
     }
 
     /// Turns a path from the repository's root into one from the folder, if it lies there.

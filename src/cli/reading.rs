@@ -1,0 +1,100 @@
+//! What `check`, `graph` and `render` share: how a repository is read, and what was not seen of it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::ui::{BOLD, Ui};
+use crate::catalog::argocd;
+use crate::check::{self, Context};
+use crate::error::{Error, Result};
+use crate::expand::tools;
+use crate::generate::Project;
+use crate::inventory::BlindSpot;
+use crate::repo::Snapshot;
+use crate::text;
+use crate::tree::Tree;
+
+/// How many Applications or files are named for one cause.
+const MAX_NAMES: usize = 8;
+
+#[derive(clap::Args)]
+pub struct RepositoryArgs {
+    /// The folder to read [default: the spec's, or else the Git repository's, or else this one]
+    #[arg(value_name = "DIR")]
+    dir: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ReadingArgs {
+    /// A URL by which Applications name this repository, besides the spec's and Git's remotes
+    #[arg(long = "repo-url", value_name = "URL")]
+    urls: Vec<String>,
+
+    /// Let helm, kustomize and git fetch the charts, bases and repositories that the cache lacks
+    #[arg(long)]
+    download: bool,
+
+    /// The Kubernetes version that charts are rendered for [default: a current one]
+    #[arg(long, value_name = "VERSION", value_parser = kube_version)]
+    kube_version: Option<String>,
+
+    /// How long one run of helm or kustomize may take
+    #[arg(long, value_name = "DURATION", default_value = "90s", value_parser = humantime::parse_duration)]
+    time_limit: Duration,
+}
+
+impl RepositoryArgs {
+    pub fn folder(&self) -> Result<PathBuf> {
+        match &self.dir {
+            Some(dir) if dir.is_dir() => Ok(dir.clone()),
+            Some(dir) => Err(Error::input(format!("{} is not a folder", dir.display()))
+                .hint("name the folder that contains the repository")),
+            None => Project::nearest_top(),
+        }
+    }
+}
+
+impl ReadingArgs {
+    /// `snapshot` is what has been read of `folder`.
+    pub fn read(&self, folder: &Path, snapshot: Snapshot) -> Result<(Tree, Context)> {
+        let options = tools::Options {
+            may_download: self.download,
+            time_limit: self.time_limit,
+            kube_version: self.kube_version.clone().unwrap_or_else(argocd::usual_kubernetes),
+        };
+        Ok(check::read_folder(folder, snapshot, &self.urls, Some(options)))
+    }
+}
+
+fn kube_version(written: &str) -> Result<String, &'static str> {
+    let numbers = written.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default();
+    match numbers.split('.').map(str::parse::<u16>).collect_vec()[..] {
+        [Ok(1), Ok(minor)] => Ok(format!("1.{minor}.0")),
+        [Ok(1), Ok(minor), Ok(patch)] => Ok(format!("1.{minor}.{patch}")),
+        _ => Err("write a version such as 1.34"),
+    }
+}
+
+/// One paragraph for each remedy, with a line for each cause.
+pub fn name_blind_spots(heading: &str, blind_spots: &[BlindSpot], ui: &Ui) {
+    let sorted = blind_spots.iter().sorted_by_key(|it| (&it.remedy, &it.cause)).collect_vec();
+    for alike in sorted.chunk_by(|a, b| a.remedy == b.remedy) {
+        ui.note(format_args!("{BOLD}{heading}.{BOLD:#} To see this, {}:", alike[0].remedy));
+        for same in alike.chunk_by(|a, b| a.cause == b.cause) {
+            let names = same.iter().map(|it| it.application.as_ref().unwrap_or(&it.file));
+            let names = text::capped(names.unique().cloned(), MAX_NAMES, "").join(", ");
+            let line = format!("  {names}: {}", same[0].cause);
+            ui.note(line.replace(char::is_control, " "));
+        }
+    }
+}
+
+pub fn suggest_url(url: Option<&str>, ui: &Ui) {
+    let Some(url) = url.map(text::shell_word) else { return };
+    ui.note(format!("If {url} is this repository, pass `--repo-url {url}` to follow its paths."));
+}

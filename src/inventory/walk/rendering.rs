@@ -1,0 +1,160 @@
+//! Has Helm and kustomize render the sources of one round of Applications, all in parallel.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::Walk;
+use crate::expand::tools::{
+    self, Checkout, Digest, Failure, Job, Output, Request, Tools, Unavailable,
+};
+use crate::inventory::budget::Limit;
+use crate::inventory::{App, File, Object, Pin, Source, Text, pins};
+
+/// What the tools have made of a source.
+pub(super) enum Attempt {
+    /// The job's [`Outcome`] is in the walk's `outcomes`.
+    Ran(Job),
+    /// Plain manifests, in another repository.
+    Directory(Checkout),
+    Unavailable(Unavailable),
+    CutShort(Limit),
+}
+
+pub(super) enum Outcome<'a> {
+    /// As the tool has left it. The first Application to use it says where it comes from.
+    Parsed(Vec<Parsed>),
+    Objects(Vec<Object<'a>>),
+    Failed(Failure),
+    Unavailable(Unavailable),
+}
+
+pub(super) struct Parsed {
+    pub file: File,
+    pub template: Option<String>,
+}
+
+/// What is taken for granted about the clusters and about Argo CD's settings.
+#[derive(Default)]
+pub(super) struct Assumptions {
+    api_versions: Vec<String>,
+    may_leave_folder: bool,
+}
+
+impl<'a> Walk<'a, '_> {
+    /// An attempt for each source of each app, or `None` where the built-in reading is all there is.
+    pub(super) fn render_sources(&mut self, apps: &[&mut App<'a>]) -> Vec<Vec<Option<Attempt>>> {
+        let Some(tools) = self.tools else {
+            return apps.iter().map(|app| app.sources.iter().map(|_| None).collect()).collect();
+        };
+        if self.assumptions.is_none() {
+            self.assumptions = Some(self.assume());
+        }
+        let assumptions = self.assumptions.as_ref().expect("they have just been made");
+        let of_app = |app: &&mut App| {
+            let attempt = |source| prepare(tools, assumptions, app, source);
+            app.sources.iter().map(attempt).collect_vec()
+        };
+        let mut attempts: Vec<Vec<_>> = apps.par_iter().map(of_app).collect();
+
+        for attempt in attempts.iter_mut().flatten().flatten() {
+            if let Attempt::Ran(_) = attempt
+                && let Err(limit) = self.budget.spend(Limit::Renders, 1)
+            {
+                *attempt = Attempt::CutShort(limit);
+            }
+        }
+        let jobs = attempts.iter().flatten().filter_map(|attempt| match attempt {
+            Some(Attempt::Ran(job)) if !self.outcomes.contains_key(&job.digest()) => Some(job),
+            _ => None,
+        });
+        let jobs = jobs.unique_by(|job| job.digest()).collect_vec();
+        // One job at a time for each thread, since one chart may take twenty times as long as another.
+        let outcomes: Vec<(Digest, Outcome)> =
+            jobs.par_iter().with_max_len(1).map(|job| (job.digest(), run(tools, job))).collect();
+        self.outcomes.extend(outcomes);
+        attempts
+    }
+
+    fn assume(&self) -> Assumptions {
+        // A chart may ask whether a kind is served. One that the repository uses, it must be.
+        let custom = self.objects.iter().filter(|object| object.group.contains('.'));
+        let used: BTreeSet<_> = custom.map(|it| (it.group, it.version, it.kind)).collect();
+        let names = used.into_iter().flat_map(|(group, version, kind)| {
+            [format!("{group}/{version}"), format!("{group}/{version}/{kind}")]
+        });
+        let is_plain =
+            |name: &String| name.chars().all(|c| c.is_alphanumeric() || "./-".contains(c));
+        // Where Argo CD is installed from elsewhere, its settings cannot be seen.
+        let pins = pins::find_all(self.files, self.objects, self.origin);
+        let installs_argocd = pins.iter().filter_map(Pin::argocd_series).next().is_some();
+        Assumptions {
+            api_versions: names.filter(is_plain).unique().collect(),
+            may_leave_folder: !installs_argocd
+                || self.files.iter().any(|file| file.text.contains("LoadRestrictionsNone")),
+        }
+    }
+}
+
+fn prepare(tools: &Tools, assumed: &Assumptions, app: &App, source: &Source) -> Option<Attempt> {
+    let address = [&source.url, &source.revision, &source.path, &source.chart];
+    let url = source.url.as_deref()?;
+    let has_content = source.path.is_some() || source.chart.is_some() || url.starts_with("oci:");
+    if !has_content
+        || address.into_iter().flatten().any(|text| text.known().is_none())
+        || source.node.at("plugin").is_some()
+    {
+        return None;
+    }
+    let attempt = || {
+        let references = app.sources.iter().filter(|it| it.node.at("ref").is_some());
+        let request = Request {
+            application: &app.name,
+            project: app.project.as_deref().unwrap_or_default(),
+            namespace: app.destination.namespace.as_deref().unwrap_or_default(),
+            source: read(source)?,
+            references: references.map(read).try_collect()?,
+            api_versions: &assumed.api_versions,
+            may_leave_folder: assumed.may_leave_folder,
+        };
+        if let Some(job) = tools.prepare(&request)? {
+            // On this thread, since it reads every file.
+            job.digest();
+            return Ok(Some(Attempt::Ran(job)));
+        }
+        let checkout = tools.repository(url, source.revision.as_deref().unwrap_or_default())?;
+        Ok((!checkout.is_own()).then_some(Attempt::Directory(checkout)))
+    };
+    attempt().unwrap_or_else(|unavailable| Some(Attempt::Unavailable(unavailable)))
+}
+
+fn read(source: &Source) -> Result<tools::Source, Unavailable> {
+    let mut fields = source.node.yaml.to_json();
+    let address = [
+        ("repoURL", &source.url),
+        ("targetRevision", &source.revision),
+        ("path", &source.path),
+        ("chart", &source.chart),
+    ];
+    for (key, text) in address {
+        if let (Some(field), Some(Text { value, .. })) = (fields.get_mut(key), text) {
+            *field = value.as_ref().into();
+        }
+    }
+    tools::Source::read(fields)
+}
+
+fn run<'a>(tools: &Tools, job: &Job) -> Outcome<'a> {
+    match tools.run(job) {
+        Ok(Output::Rendered(pieces)) => {
+            let parse = |piece: tools::Piece| Parsed {
+                file: File::parse_output(piece.text),
+                template: piece.template,
+            };
+            Outcome::Parsed(pieces.into_iter().map(parse).collect())
+        }
+        Ok(Output::Failed(failure)) => Outcome::Failed(failure),
+        Err(unavailable) => Outcome::Unavailable(unavailable),
+    }
+}
