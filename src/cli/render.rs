@@ -20,6 +20,10 @@ pub struct Args {
     #[arg(value_name = "APP")]
     application: Option<String>,
 
+    /// Also print the Applications that its ApplicationSets generate
+    #[arg(long)]
+    generated: bool,
+
     #[command(flatten)]
     reading: ReadingArgs,
 }
@@ -30,6 +34,8 @@ struct Rendered {
     cluster: String,
     /// Whether `objects` is all that it syncs, as it syncs them.
     complete: bool,
+    /// The Application itself, unless it stands for a chart that none syncs.
+    manifest: Option<Value>,
     objects: Vec<RenderedObject>,
 }
 
@@ -64,7 +70,7 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
         is_wanted(it.application.as_ref()) || own_files.contains(&*it.file)
     });
 
-    let rendered = Vec::from_iter(apps.iter().map(|app| Rendered::new(&inventory, app)));
+    let rendered = Vec::from_iter(apps.iter().map(|app| Rendered::new(&inventory, app, args)));
     if ui.format == Format::Json {
         ui.print_json(&json!({"applications": rendered, "notSeen": blind_spots}))?;
     } else {
@@ -85,16 +91,24 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
 }
 
 impl Rendered {
-    fn new(inventory: &Inventory, app: &App) -> Self {
+    fn new(inventory: &Inventory, app: &App, args: &Args) -> Self {
         let object = |managed: &Managed| RenderedObject {
             file: managed.object.path().to_owned(),
             manifest: credential::mask_data(&as_applied(inventory, app, managed)),
         };
+        let manifest = |app: &App| credential::mask_data(&app.manifest.yaml.to_json());
+        let children = app.children.iter().map(|&child| &inventory.apps[child]);
+        let generated = children.filter(|child| args.generated && child.is_generated());
+        let generated = generated.map(|child| RenderedObject {
+            file: child.object.path().to_owned(),
+            manifest: manifest(child),
+        });
         Self {
+            manifest: (!app.is_assumed).then(|| manifest(app)),
             name: app.name.clone(),
             cluster: app.destination.cluster().to_owned(),
             complete: app.has_all_objects,
-            objects: app.objects.iter().map(object).collect(),
+            objects: app.objects.iter().map(object).chain(generated).collect(),
         }
     }
 

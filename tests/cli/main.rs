@@ -20,6 +20,7 @@ mod networks;
 mod platform;
 mod properties;
 mod regenerate;
+mod render;
 mod snapshots;
 mod support;
 mod terraform;

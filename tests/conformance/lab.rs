@@ -189,9 +189,14 @@ impl<'r> Lab<'r> {
 
     /// Runs a command whose kubectl, kustomize, Helm and git reach this lab and nothing else.
     pub fn inside(&self, mut command: Command) -> Run {
+        command.envs(self.environment()).output().unwrap().into()
+    }
+
+    /// The variables that point those programs at this lab.
+    pub fn environment(&self) -> Vec<(String, String)> {
         let words = shlex::split(&self.run(&["env"]).success().stdout).unwrap();
-        command.envs(words.iter().filter_map(|word| word.split_once('=')));
-        command.output().unwrap().into()
+        let pairs = words.iter().filter_map(|word| word.split_once('='));
+        pairs.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
     }
 
     /// Any command of the lab.

@@ -11,12 +11,14 @@ mod lab;
 mod least_privilege;
 mod manual;
 mod mistakes;
+mod parity;
 mod production;
 mod real_crossplane;
 mod reftable;
 mod released;
 mod renovate;
 mod schemas;
+mod sources;
 #[allow(dead_code, reason = "the other test program uses the rest")]
 #[path = "../cli/support/mod.rs"]
 mod support;

@@ -38,11 +38,17 @@ error[missing-path]: the folder `infrastructure/deb` does not exist
    |           ^^^^^^^^^^^^^^^^^^
 help: did you mean `infrastructure/dev`?
 
-1 error in 22 files (17 objects, 6 Applications).
+1 error in 22 files (17 objects, 6 Applications); 2 blind spots.
 ";
     let run = with_wrong_path().run("check").exits(1);
     assert_eq!(run.stdout, expected);
-    assert_eq!(run.stderr, "Not checked: 1 Helm chart and 1 source in other repositories.\n");
+    let blind_spots = "\
+Not checked. To see this, install helm:
+  crossplane: `helm` is not installed
+Not checked. To see this, install kustomize:
+  argocd: `kustomize` is not installed
+";
+    assert_eq!(run.stderr, blind_spots);
 }
 
 #[test]
