@@ -78,6 +78,10 @@ completions: |-
   Examples:
     planewright completions bash
 
+derive-schemas: |-
+  Examples:
+    planewright derive-schemas crds/provider-aws src/schema/tables/provider-aws.table
+
 diff: |-
   Examples:
     planewright diff

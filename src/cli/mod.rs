@@ -7,6 +7,7 @@ mod bootstrap;
 mod catalog;
 mod check;
 mod conflicts;
+mod derive_schemas;
 mod diff;
 mod graph;
 mod improve;
@@ -77,6 +78,8 @@ enum Command {
     Schema,
     Completions(reference::CompletionsArgs),
     Man(reference::ManArgs),
+    #[command(hide = true)]
+    DeriveSchemas(derive_schemas::Args),
 }
 
 /// The commands and flags, with the examples in their help.
@@ -145,6 +148,7 @@ fn run(cli: Cli, ui: &Ui) -> Result<ExitCode> {
         Command::Schema => ui.print(crate::spec::Spec::json_schema()),
         Command::Completions(args) => reference::completions(&args, ui),
         Command::Man(args) => reference::man(&args, ui),
+        Command::DeriveSchemas(args) => derive_schemas::run(&args, ui),
     }?;
     Ok(ExitCode::SUCCESS)
 }

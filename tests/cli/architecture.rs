@@ -15,7 +15,7 @@ const FLOORS: [&str; 10] = [
     "pins",
     "platform repo",
     "inventory spec",
-    "expand",
+    "expand schema",
     "catalog",
     "credential error location names pattern placeholder process text tree url words yaml",
 ];
