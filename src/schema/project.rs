@@ -150,6 +150,12 @@ impl Release {
         preferred.map(|kind| bundle.load(kind)).collect()
     }
 
+    /// Each kind of each group, in every version that is served.
+    pub fn type_names(self) -> impl Iterator<Item = TypeName<'static>> {
+        let bundles = self.project.groups().filter_map(|group| self.project.table().bundle(group));
+        bundles.flat_map(move |bundle| bundle.kinds(self.number)).map(Kind::type_name)
+    }
+
     /// Whether it serves a kind in any version.
     pub fn has_kind(self, group: &str, kind: &str) -> bool {
         self.project.table().bundle(group).is_some_and(|bundle| {

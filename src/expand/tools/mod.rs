@@ -72,6 +72,10 @@ impl Tools {
         }
     }
 
+    pub fn kube_version(&self) -> &str {
+        &self.options.kube_version
+    }
+
     pub fn has(&self, tool: Tool) -> bool {
         self.program(tool).version().is_ok()
     }

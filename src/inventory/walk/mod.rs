@@ -14,6 +14,7 @@ mod rendering;
 mod sources;
 mod values;
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -59,7 +60,7 @@ pub(super) struct Walk<'a, 'w> {
     next_id: usize,
 
     tools: Option<&'w Tools>,
-    assumptions: Option<rendering::Assumptions>,
+    assumptions: OnceCell<rendering::Assumptions>,
     outcomes: HashMap<Digest, rendering::Outcome<'a>>,
     /// The objects of other repositories' files, by the checkout's address and the path.
     fetched: HashMap<(usize, String), Vec<Object<'a>>>,
@@ -106,7 +107,7 @@ impl<'a, 'w> Walk<'a, 'w> {
             globs: HashMap::new(),
             next_id: objects.len(),
             tools: expansion.tools.as_ref(),
-            assumptions: None,
+            assumptions: OnceCell::new(),
             outcomes: HashMap::new(),
             fetched: HashMap::new(),
             rendered_files: Vec::new(),

@@ -123,18 +123,17 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    /// Says why the built-in reading stays, unless that has left nothing out.
     fn keep_built_in(&mut self, whys: &[Unavailable], source: &Source<'a>, reading: &mut Reading) {
-        // The built-in reading of a kustomization that only lists files is all there is to see.
-        let lacks_kustomize = matches!(whys, [Unavailable::NotInstalled(Tool::Kustomize)]);
-        let is_plain = reading.has_all_objects && self.builds_plainly(source);
-        // A missing file has a finding of its own.
-        if lacks_kustomize && is_plain || self.broken.len() > reading.first_broken {
-            return;
-        }
-        let is_read_whole = source.content == Content::Helm
-            && self.unfollowed.len() == reading.first_unfollowed
-            && matches!(whys, [Unavailable::NotInstalled(_)]);
-        if !is_read_whole {
+        let has_gaps = self.unfollowed.len() > reading.first_unfollowed;
+        let is_enough = match whys {
+            [Unavailable::NotInstalled(Tool::Kustomize)] => self.builds_plainly(source),
+            [Unavailable::NotInstalled(Tool::Helm)] => source.content == Content::Helm,
+            _ => false,
+        };
+        // What is missing has a finding of its own.
+        let is_broken = self.broken.len() > reading.first_broken;
+        if has_gaps || !is_broken && !(is_enough && reading.has_all_objects) {
             self.unfollowed.truncate(reading.first_unfollowed);
             whys.iter().for_each(|why| self.cannot_render(source, why));
         }

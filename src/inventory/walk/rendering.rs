@@ -1,16 +1,16 @@
 //! Has Helm and kustomize render the sources of one round of Applications, all in parallel.
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Walk;
+use crate::catalog::Version;
 use crate::expand::tools::{
     self, Checkout, Digest, Failure, Job, Output, Request, Tools, Unavailable,
 };
 use crate::inventory::budget::Limit;
 use crate::inventory::{App, File, Object, Pin, Source, Text, pins};
+use crate::schema::{Project, Release, TypeName};
 
 /// What the tools have made of a source.
 pub(super) enum Attempt {
@@ -45,13 +45,14 @@ pub(super) struct Assumptions {
 impl<'a> Walk<'a, '_> {
     /// An attempt for each source of each app, or `None` where the built-in reading is all there is.
     pub(super) fn render_sources(&mut self, apps: &[&mut App<'a>]) -> Vec<Vec<Option<Attempt>>> {
-        let Some(tools) = self.tools else {
-            return apps.iter().map(|app| app.sources.iter().map(|_| None).collect()).collect();
-        };
-        if self.assumptions.is_none() {
-            self.assumptions = Some(self.assume());
+        let none = || apps.iter().map(|app| app.sources.iter().map(|_| None).collect()).collect();
+        let Some(tools) = self.tools else { return none() };
+        // A repository of plain manifests never needs them.
+        let needs_tool = |source: &Source| !self.is_plain_folder(source);
+        if !apps.iter().flat_map(|app| &app.sources).any(needs_tool) {
+            return none();
         }
-        let assumptions = self.assumptions.as_ref().expect("they have just been made");
+        let assumptions = self.assumptions.get_or_init(|| self.assume(tools));
         let of_app = |app: &&mut App| {
             let attempt = |source| prepare(tools, assumptions, app, source);
             app.sources.iter().map(attempt).collect_vec()
@@ -77,20 +78,29 @@ impl<'a> Walk<'a, '_> {
         attempts
     }
 
-    fn assume(&self) -> Assumptions {
+    fn assume(&self, tools: &Tools) -> Assumptions {
         // A chart may ask whether a kind is served. One that the repository uses, it must be.
-        let custom = self.objects.iter().filter(|object| object.group.contains('.'));
-        let used: BTreeSet<_> = custom.map(|it| (it.group, it.version, it.kind)).collect();
-        let names = used.into_iter().flat_map(|(group, version, kind)| {
-            [format!("{group}/{version}"), format!("{group}/{version}/{kind}")]
-        });
+        let kubernetes = Project::named("kubernetes").expect("the table has Kubernetes");
+        let version = Version::new(tools.kube_version());
+        let release = kubernetes.candidates(Some(&version)).releases.pop();
+        // A cluster serves no other version of Kubernetes' own kinds unless it is told to.
+        let own = release.into_iter().flat_map(Release::type_names);
+        let own =
+            own.filter(|name| !name.version.contains("alpha") && !name.version.contains("beta"));
+        let custom = self.objects.iter().filter(|it| !kubernetes.groups().contains(&it.group));
+        let custom =
+            custom.map(|&Object { group, version, kind, .. }| TypeName { group, version, kind });
+        let names = own
+            .chain(custom)
+            .unique()
+            .flat_map(|name| [name.api_version(), format!("{}/{}", name.api_version(), name.kind)]);
         let is_plain =
             |name: &String| name.chars().all(|c| c.is_alphanumeric() || "./-".contains(c));
         // Where Argo CD is installed from elsewhere, its settings cannot be seen.
         let pins = pins::find_all(self.files, self.objects, self.origin);
         let installs_argocd = pins.iter().filter_map(Pin::argocd_series).next().is_some();
         Assumptions {
-            api_versions: names.filter(is_plain).unique().collect(),
+            api_versions: names.filter(is_plain).sorted().dedup().collect(),
             may_leave_folder: !installs_argocd
                 || self.files.iter().any(|file| file.text.contains("LoadRestrictionsNone")),
         }

@@ -87,6 +87,13 @@ impl<'a> Walk<'a, '_> {
         None
     }
 
+    /// Whether it is a folder of this repository that Argo CD reads with no tool.
+    pub(super) fn is_plain_folder(&self, source: &Source) -> bool {
+        let is_own = source.url.as_deref().is_some_and(|url| self.origin.is_this_repository(url));
+        let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
+        is_own && folder.is_some_and(|it| self.content_of(source, &it) == Content::Directory)
+    }
+
     fn content_of(&self, source: &Source, folder: &str) -> Content {
         match source.tools().next() {
             Some("plugin") => Content::Plugin,
