@@ -151,7 +151,7 @@ impl Release {
     }
 
     /// Each kind of each group, in every version that is served.
-    pub fn type_names(self) -> impl Iterator<Item = TypeName<'static>> {
+    pub fn type_names<'a>(self) -> impl Iterator<Item = TypeName<'a>> {
         let bundles = self.project.groups().filter_map(|group| self.project.table().bundle(group));
         bundles.flat_map(move |bundle| bundle.kinds(self.number)).map(Kind::type_name)
     }

@@ -27,7 +27,7 @@ fn render_equals_argo_cds_for_each_source_type_and_every_snapshot() {
     let lab = Lab::new("parity", &home);
     lab.run(&["up"]).success();
     let argocd = ArgoCd::start(&lab, &home);
-    assert_eq!(argocd.compare(&fixture()), Compared { applications: 9, not_seen: Vec::new() });
+    assert_eq!(argocd.compare(&fixture()), Compared { applications: 10, not_seen: Vec::new() });
     for name in snapshot_names() {
         let compared = argocd.compare(&with_real_tools(Sandbox::snapshot(&name)));
         assert!(compared.applications > 2, "{name}: {compared:?}");

@@ -22,7 +22,7 @@ fn every_snapshot_passes_a_strict_check_of_what_is_rendered() {
 #[test]
 fn a_finding_points_to_the_template_the_value_or_the_patch_that_caused_it() {
     let repo = fixture();
-    repo.run_idle("check --strict", 0).says("9 Applications");
+    repo.run_idle("check --strict", 0).says("10 Applications");
     for (file, right, wrong, line, rule) in [
         ("charts/web/values-prod.yaml", "\"1\"", "1234", 1, "retyped-value"),
         // Through the Application that one chart emits, and its inline values, into another chart.

@@ -135,7 +135,18 @@ impl<'a> Walk<'a, '_> {
         let is_broken = self.broken.len() > reading.first_broken;
         if has_gaps || !is_broken && !(is_enough && reading.has_all_objects) {
             self.unfollowed.truncate(reading.first_unfollowed);
+            source.folder.iter().for_each(|folder| self.mark_attempted(folder));
             whys.iter().for_each(|why| self.cannot_render(source, why));
+        }
+    }
+
+    /// Notes that the kustomization in `folder`, with its bases, is accounted for by a source.
+    fn mark_attempted(&mut self, folder: &str) {
+        let mut open = Vec::from_iter(self.builds.get(folder));
+        while let Some(build) = open.pop() {
+            if self.attempted_files.insert(build.inputs[0].path.clone()) {
+                open.extend(build.bases.iter().filter_map(|base| self.builds.get(base)));
+            }
         }
     }
 

@@ -151,10 +151,9 @@ fn every_rule_has_its_section_and_its_test() {
     for (id, text) in sections {
         assert!(text.contains("```diff"), "{id} shows no before and after");
     }
-    let tests = String::from_utf8(
-        files_in(&project_path("tests/cli/check")).into_values().flatten().collect(),
-    )
-    .unwrap();
+    let tests =
+        String::from_utf8(files_in(&project_path("tests/cli")).into_values().flatten().collect())
+            .unwrap();
     for id in ids {
         assert!(tests.contains(&format!("fn {}()", id.replace('-', "_"))), "{id} has no test");
     }
