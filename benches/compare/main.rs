@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, reason = "the figures are this program's result")]
 
+mod charts;
 mod crowded;
 mod lab;
 mod measure;
@@ -30,6 +31,14 @@ struct Args {
     #[arg(long, value_name = "DIR")]
     repository: Option<PathBuf>,
 
+    /// A chart's folder for `charts`, by its absolute path [default: a small one]
+    #[arg(long, value_name = "DIR")]
+    chart: Option<PathBuf>,
+
+    /// An earlier planewright, which `lint` then measures in place of argocd-source-lint
+    #[arg(long, value_name = "FILE")]
+    earlier: Option<PathBuf>,
+
     /// The planewright to measure
     #[arg(long, value_name = "FILE", default_value = env!("CARGO_BIN_EXE_planewright"))]
     binary: PathBuf,
@@ -45,6 +54,7 @@ enum Part {
     Regenerate,
     Scaling,
     Lint,
+    Charts,
 }
 
 fn main() {
@@ -55,7 +65,8 @@ fn main() {
             Part::Init => [0, APPS_FOR_1_000_FILES].into_iter().for_each(|apps| init(&lab, apps)),
             Part::Regenerate => regenerate(&lab),
             Part::Scaling => scaling(&lab),
-            Part::Lint => lint(&lab, args.repository.as_deref()),
+            Part::Lint => lint(&lab, args.repository.as_deref(), args.earlier.as_deref()),
+            Part::Charts => charts(&lab, args.chart.as_deref()),
         }
     }
 }
@@ -135,15 +146,31 @@ fn growth(work: &str, jobs: [Job; 2]) {
     );
 }
 
-fn lint(lab: &Lab, repository: Option<&Path>) {
+fn lint(lab: &Lab, repository: Option<&Path>, earlier: Option<&Path>) {
     let dir = repository.map_or_else(|| Platform::new(lab, APPS_FOR_1_000_FILES).dir, Into::into);
     let job = || Job::inside(lab, &dir).allow_findings();
     let jobs = [
         ("planewright", job().planewright(["check"])),
-        ("argocd-source-lint", job().then(lab.python_tool("argocd-source-lint"), ["."])),
+        match earlier {
+            Some(earlier) => ("the earlier one", job().then(earlier, ["check"])),
+            None => {
+                ("argocd-source-lint", job().then(lab.python_tool("argocd-source-lint"), ["."]))
+            }
+        },
     ];
     let figures = measure::side_by_side(&jobs, |_| ());
     compare(&format!("`check` of {} files", files_in(&dir).count()), &jobs, &figures);
+}
+
+fn charts(lab: &Lab, chart: Option<&Path>) {
+    let repository = charts::Charts::new(lab, chart);
+    let jobs = [
+        ("planewright, first run", repository.first_run()),
+        ("planewright, second run", repository.second_run()),
+        ("helm, two at a time", repository.helm_alone()),
+    ];
+    let figures = measure::side_by_side(&jobs, |_| ());
+    compare(&format!("`check` of {} Helm Applications", charts::APPLICATIONS), &jobs, &figures);
 }
 
 /// Prints a table of jobs, the first of which is planewright's.

@@ -142,11 +142,15 @@ impl<'f> Clue<'f> {
         self.keys().rev().find_map(|key| self.key_in(file, cause, key))
     }
 
+    /// Where the key stands several times, a line that has its value too is the likelier.
     fn key_in(&self, file: &File, cause: &Cause, key: &str) -> Option<Range<usize>> {
-        self.best_match(file, cause, key, |before, after| {
-            let before = before.trim_end_matches(QUOTES).trim_end();
-            (before.is_empty() || before.ends_with(['-', '{', ',']))
-                && after.trim_start_matches(QUOTES).starts_with(':')
+        self.value.into_iter().chain([""]).find_map(|value| {
+            self.best_match(file, cause, key, |before, after| {
+                let before = before.trim_end_matches(QUOTES).trim_end();
+                (before.is_empty() || before.ends_with(['-', '{', ',']))
+                    && after.trim_start_matches(QUOTES).starts_with(':')
+                    && after.contains(value)
+            })
         })
     }
 

@@ -112,7 +112,8 @@ impl<'l> ArgoCd<'l> {
             "apps.json",
             json!({"apiVersion": "v1", "kind": "List", "items": copies}).to_string(),
         );
-        self.lab.kubectl("apply -f apps.json").success();
+        // `kubectl apply` would drop the nulls in a `valuesObject`.
+        self.lab.kubectl("create -f apps.json").success();
         for (app, copy) in seen.iter().zip(&copies) {
             let namespace = &copy["spec"]["destination"]["namespace"];
             let objects =
