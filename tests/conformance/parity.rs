@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::lab::Lab;
 use crate::sources::fixture;
-use crate::support::{Sandbox, project_path, snapshot_names};
+use crate::support::{Sandbox, URL, project_path, snapshot_names};
 use crate::tools::{of_lab, with_real_tools};
 
 const INSTALL: &str = "../shared/upstream/argo-cd/v3.4.3/install.yaml";
@@ -25,7 +25,10 @@ const TRACKING: &str = "argocd.argoproj.io/tracking-id";
 fn render_equals_argo_cds_for_each_source_type_and_every_snapshot() {
     let home = Sandbox::new();
     let lab = Lab::new("parity", &home);
-    lab.run(&["up"]).success();
+    // The lab serves the charts that its repository asks for.
+    let all = Sandbox::copy_of("snapshots");
+    fixture().files().iter().for_each(|(path, text)| all.write(&format!("sources/{path}"), text));
+    lab.run(&["up", all.dir().to_str().unwrap(), "--url", URL]).success();
     let argocd = ArgoCd::start(&lab, &home);
     assert_eq!(argocd.compare(&fixture()), Compared { applications: 10, not_seen: Vec::new() });
     for name in snapshot_names() {

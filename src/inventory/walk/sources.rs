@@ -166,7 +166,8 @@ impl<'a> Walk<'a, '_> {
         source.value_files.extend(self.files.get(&in_chart("values.yaml")));
         let dependencies = chart.yaml.items_at("dependencies").len();
         self.budget.spend(Limit::Names, dependencies * size_of::<Pin>())?;
-        let paths = self.paths_under(&in_chart("crds"))?;
+        let has_crds = !source.node.is_true_at("helm.skipCrds");
+        let paths = self.paths_under(&in_chart("crds"))?.filter(|_| has_crds);
         let paths = paths.chain(self.paths_under(&in_chart("templates"))?);
         let files: Vec<&File> = paths.filter_map(|path| self.files.get(path)).collect();
         for file in files.iter().filter(|file| !file.is_template) {
