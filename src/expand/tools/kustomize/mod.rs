@@ -91,8 +91,9 @@ pub(super) fn pieces(output: &str) -> Vec<Piece> {
 /// kustomize names each base on the way to the one that fails, and only then the cause.
 pub(super) fn failure(job: &Job, complaint: &str) -> Failure {
     let error = complaint.split_once("Error: ").map_or(complaint, |(_, error)| error);
-    let innermost = error.rsplit_once("recursed accumulation of path '");
-    let innermost = innermost.and_then(|(_, rest)| rest.split_once("': "));
+    let steps = ["recursed accumulation of path '", "couldn't make target for path '"];
+    let rests = steps.iter().filter_map(|step| Some(error.rsplit_once(step)?.1));
+    let innermost = rests.min_by_key(|rest| rest.len()).and_then(|rest| rest.split_once("': "));
     let (folder, cause) = innermost.unwrap_or((&job.folder, error));
     let mut names = super::source::KUSTOMIZATION_NAMES.iter().map(|it| format!("{folder}/{it}"));
     let file = names.find(|path| job.files.contains_key(path));
