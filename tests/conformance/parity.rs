@@ -130,7 +130,7 @@ impl<'l> ArgoCd<'l> {
                 app["name"]
             );
             for (key, manifest) in &ours {
-                assert_eq!(manifest, &theirs[key], "{key} of {}", app["name"]);
+                assert_equal(&format!("{key} of {}", app["name"]), manifest, &theirs[key]);
             }
         }
         self.lab.kubectl("delete -f apps.json").success();
@@ -224,4 +224,25 @@ fn comparable(
         (format!("{} {} {}", manifest["kind"], metadata["namespace"], metadata["name"]), manifest)
     });
     keyed.collect()
+}
+
+/// Names the first field that differs, since a CRD is too long to read.
+fn assert_equal(place: &str, ours: &Value, theirs: &Value) {
+    match (ours, theirs) {
+        (Value::Object(ours), Value::Object(theirs)) if ours.len() == theirs.len() => {
+            for (key, value) in ours {
+                let other = theirs.get(key).unwrap_or_else(|| panic!("{place} has `{key}`"));
+                assert_equal(&format!("{place}.{key}"), value, other);
+            }
+        }
+        (Value::Array(ours), Value::Array(theirs)) if ours.len() == theirs.len() => {
+            ours.iter().zip(theirs).for_each(|(ours, theirs)| assert_equal(place, ours, theirs));
+        }
+        // A CRD's description may look as if it gave a credential away, and is then masked in part.
+        (Value::String(ours), Value::String(theirs)) if place.ends_with(".description") => {
+            let is_alike = ours.bytes().zip(theirs.bytes()).all(|(a, b)| a == b || a == b'*');
+            assert!(is_alike && ours.len() == theirs.len(), "{place}: {ours:?} is not {theirs:?}");
+        }
+        _ => assert_eq!(ours, theirs, "{place}"),
+    }
 }
