@@ -82,6 +82,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::LeftBehind => "Argo CD would stop deploying what you added",
         Cause::BrokenLink => "this change would break a symlink",
         Cause::Unsupported => "Crossplane 2 has removed what this repository still uses",
+        Cause::Dropped => "a provider's new release drops what this repository still uses",
         _ => "this change could delete or strand what is in the cloud",
     };
     let remedy = match gravest {
@@ -114,10 +115,13 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::Unsupported => {
             "convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"
         }
+        Cause::Dropped => {
+            "rewrite these for the new release, run this again with --no-commit and commit both together; or leave that provider where it is, and name only the other pins to `upgrade`"
+        }
     };
     let lines = hazards.iter().map(|it| format!("{}: {it}", it.file));
     let way_past =
-        if gravest == Cause::Unsupported { "" } else { ", or go ahead with --allow-delete" };
+        if gravest >= Cause::Unsupported { "" } else { ", or go ahead with --allow-delete" };
     Error::decision(format!("{danger}; nothing was written"))
         .details(text::capped(lines, MAX_LISTED, "; --output json lists them all"))
         .hint(format!("{remedy}{way_past}"))

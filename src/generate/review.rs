@@ -41,7 +41,7 @@ pub struct Review<'p> {
     pub plan: &'p Plan,
     pub project: &'p Project,
     pub assessment: Assessment,
-    /// What would stop working, where the change takes Crossplane from version 1 to 2.
+    /// What would stop working, where the change takes Crossplane from version 1 to 2 or raises a provider.
     pub blockers: Vec<Hazard>,
     pub(super) intent: Intent,
     /// The commit that the change was judged on top of.
@@ -75,11 +75,12 @@ impl Plan {
         if let Some(history) = history.as_ref().filter(|_| !self.changes.is_empty()) {
             work_tree.unread.extend(history.submodules()?);
         }
+        let Assessment { hazards: blockers, warnings, .. } = self.blockers(&work_tree, &judge);
         let mut review = Review {
             plan: self,
             project,
             assessment: Assessment::default(),
-            blockers: self.blockers(&work_tree),
+            blockers,
             head: history.as_ref().and_then(History::head).map(str::to_owned),
             intent,
             uncommitted: BTreeSet::new(),
@@ -89,6 +90,7 @@ impl Plan {
             unreachable_remote: None,
         };
         review.assessment = review.assess_work_tree(&work_tree, &judge)?;
+        review.assessment.warn(warnings);
         if review.intent.commit.is_none() {
             if self.conflicts.is_empty() {
                 review.warn_of_unpushed(&work_tree, &judge)?;
@@ -108,12 +110,18 @@ impl Plan {
         Ok(review)
     }
 
-    fn blockers(&self, before: &Snapshot) -> Vec<Hazard> {
-        let reaches_2 = |pin: &Pin| pin.was_below(2) && pin.version.major() >= 2;
-        match self.pins.get(CROSSPLANE).is_some_and(reaches_2) {
-            true => guard::crossplane_2_blockers(&before.changed(&self.changes).files),
-            false => Vec::new(),
+    /// What the new versions no longer accept.
+    fn blockers(&self, before: &Snapshot, judge: &Judge) -> Assessment {
+        if !self.pins.iter().any(|pin| pin.is_changing) {
+            return Assessment::default();
         }
+        let after = before.changed(&self.changes).files;
+        let mut found = guard::provider_losses(&after, &judge.origins.after, &self.pins);
+        let reaches_2 = |pin: &Pin| pin.was_below(2) && pin.version.major() >= 2;
+        if self.pins.get(CROSSPLANE).is_some_and(reaches_2) {
+            found.hazards.extend(guard::crossplane_2_blockers(&after));
+        }
+        found
     }
 }
 
@@ -149,7 +157,7 @@ impl Review<'_> {
         }
         let before = parent.snapshot();
         let of_commit = judge.change(&before, &plan.changes)?;
-        let blockers = plan.blockers(&before);
+        let blockers = plan.blockers(&before, judge).hazards;
         let hazards = of_commit.hazards.iter().filter(|it| !self.assessment.endangers(it));
         let unexpected = hazards.chain(blockers.iter().filter(|it| !self.blockers.contains(it)));
         let mut files: Vec<&str> = unexpected.map(|it| it.file.as_str()).collect();

@@ -64,6 +64,8 @@ pub enum Cause {
     BrokenLink,
     /// Crossplane 2 has removed a feature. No flag gets past this.
     Unsupported,
+    /// A provider's next release lacks a kind, a version or a field. No flag gets past this.
+    Dropped,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

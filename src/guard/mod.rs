@@ -19,12 +19,14 @@
 //! | `left_behind` | the files that an Application leaves when it gets another folder |
 //! | `revisions` | an Application that reads another branch or repository |
 //! | `unpruned` | an object that has left Git, and was not pruned |
+//! | `dropped` | a kind, a version or a field that a provider's next release lacks |
 //! | `unseen`, `unreadable` | charts, submodules and whatever else hides objects |
 
 mod account;
 mod applications;
 mod assessment;
 mod comparison;
+mod dropped;
 mod duplicates;
 mod facts;
 mod fields;
@@ -53,6 +55,7 @@ mod users;
 
 pub use assessment::{Assessment, Cause, Hazard, Leaving, Leftover};
 pub use comparison::RepoState;
+pub use dropped::provider_losses;
 pub use removal::deletes_in_cloud;
 pub use repository::Repository;
 pub use source_files::can_matter;

@@ -55,9 +55,16 @@ impl Resolver<'_> {
         }
         let index = self.spec.clouds.services(cloud).iter().position(|listed| *listed == service);
         let title = cloud.title();
-        Err(Error::input(format!("the {title} providers have no service `{service}` at {version}"))
-            .at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default()))
-            .hint(text::suggest(service, known)))
+        let message = format!("the {title} providers have no service `{service}` at {version}");
+        let error = if self.request.upgrade.is_some() && member.is_changing() {
+            Error::decision(format!("{message}; nothing was written")).hint(format!(
+                "move its resources to other kinds, and run `planewright remove service \
+                 {cloud}:{service}`; or name only the other pins to upgrade"
+            ))
+        } else {
+            Error::input(message).hint(text::suggest(service, known))
+        };
+        Err(error.at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default())))
     }
 }
 

@@ -101,6 +101,14 @@ impl Member {
     }
 }
 
+/// A change to the version of a package that the manifests have.
+#[derive(Clone, Copy)]
+pub struct PackageStep<'p> {
+    pub package: &'p str,
+    pub from: &'p Version,
+    pub to: &'p Version,
+}
+
 #[derive(Default)]
 pub struct Pins {
     members: Vec<Member>,
@@ -139,6 +147,19 @@ impl Pins {
 
     pub fn has_package(&self, name: &str) -> bool {
         self.packages.contains_key(name)
+    }
+
+    /// The version of a package, or of the pin of that name.
+    pub fn of_package(&self, name: &str) -> Option<&Version> {
+        let member = self.packages.get(name).map(|member| &member.version);
+        member.or_else(|| Some(&self.get(name)?.version))
+    }
+
+    pub fn package_steps(&self) -> impl Iterator<Item = PackageStep<'_>> {
+        self.members.iter().filter(|member| member.is_changing()).filter_map(|member| {
+            let slots::Subject::Package(package) = &member.subject else { return None };
+            Some(PackageStep { package, from: member.current.as_ref()?, to: &member.version })
+        })
     }
 
     /// The whole reference of a package that the spec has.

@@ -40,26 +40,12 @@ impl FromStr for Setting {
         };
         let (key, value) =
             argument.split_once('=').ok_or_else(|| malformed("a setting needs `=`"))?;
-        let route = route(key.trim()).ok_or_else(|| malformed("the key is not a path of names"))?;
+        let route =
+            Route::typed(key.trim()).ok_or_else(|| malformed("the key is not a path of names"))?;
         let flag = format!("--set {}", key.trim());
         let value = value_yaml(value.trim()).map_err(|error| error.at_flag(&flag))?;
         Ok(Self { route, value, flag })
     }
-}
-
-/// `a.b[0].c`, in which `\.` is a dot within a name.
-fn route(key: &str) -> Option<Route> {
-    let mut steps = Vec::new();
-    for part in key.replace(r"\.", "\0").split('.') {
-        let mut pieces = part.split('[');
-        let name =
-            pieces.next().filter(|name| !name.is_empty() && !name.contains([']', '\n', '\r']))?;
-        steps.push(Step::Key(name.replace('\0', ".")));
-        for index in pieces {
-            steps.push(Step::Index(index.strip_suffix(']')?.parse().ok()?));
-        }
-    }
-    (steps.len() <= yaml::MAX_DEPTH).then_some(Route(steps))
 }
 
 /// A bare value is text, whatever it looks like, unless it is what a flag or a count would be.

@@ -25,7 +25,7 @@ pub fn block(value: &Value) -> String {
 }
 
 /// Whether text looks the same in every editor, and survives one that trims lines, as a `|` scalar.
-fn is_plain_text(text: &str) -> bool {
+pub fn is_plain_text(text: &str) -> bool {
     text.split('\n').all(|line| !line.ends_with(' '))
         && text.chars().all(|c| matches!(c, '\n' | ' '..='~'))
 }

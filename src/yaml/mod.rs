@@ -10,7 +10,7 @@ pub mod samples;
 mod scalar;
 mod typed;
 
-pub use emit::{block, flow};
+pub use emit::{block, flow, is_plain_text};
 pub use node::{Entry, Node, Route, Step, Style, Value};
 pub use parse::{
     Cost, MAX_COPIED_BYTES, MAX_DEPTH, MAX_FILE_BYTES, SyntaxError, documents_in, parse,

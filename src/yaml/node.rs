@@ -217,6 +217,22 @@ impl Route {
         Self(path.split('.').map(|key| Step::Key(key.to_owned())).collect())
     }
 
+    /// Reads `a.b[0].c`, in which `\.` is a dot within a name.
+    pub fn typed(path: &str) -> Option<Self> {
+        let mut steps = Vec::new();
+        for part in path.replace(r"\.", "\0").split('.') {
+            let mut pieces = part.split('[');
+            let name = pieces
+                .next()
+                .filter(|name| !name.is_empty() && !name.contains([']', '\n', '\r']))?;
+            steps.push(Step::Key(name.replace('\0', ".")));
+            for index in pieces {
+                steps.push(Step::Index(index.strip_suffix(']')?.parse().ok()?));
+            }
+        }
+        (steps.len() <= super::MAX_DEPTH).then_some(Self(steps))
+    }
+
     /// The route with its indices written like keys: `patches.0.target`.
     pub fn to_dotted(&self) -> String {
         let mut steps = self.0.iter().map(|step| match step {

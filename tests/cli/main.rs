@@ -10,6 +10,7 @@ mod check;
 mod contract;
 mod conventions;
 mod credentials;
+mod dropped;
 mod git;
 mod graph;
 mod guard;
