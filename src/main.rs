@@ -22,6 +22,7 @@ mod platform;
 mod process;
 mod render;
 mod repo;
+mod resource;
 mod schema;
 mod spec;
 mod text;

@@ -43,6 +43,7 @@ add resource: |-
   Examples:
     planewright add resource aws-bucket logs --env dev
     planewright add resource aws-vpc main --env dev --connection-secret main-vpc
+    planewright add resource aws:sqs/Queue jobs --env dev --field delaySeconds=30
 
 add service: |-
   Examples:

@@ -133,9 +133,21 @@ impl<'a> Writer<'a> {
         self.finish(&self.plan(file, request)?, subject, false)?.print(self.ui)
     }
 
-    pub fn plan(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
+    /// Adds what `--set` and `--pin` say.
+    fn apply_flags(&self, spec_file: &mut SpecFile, request: &mut Request) -> Result<()> {
         self.args.write.settings()?.iter().try_for_each(|setting| spec_file.set(setting))?;
         request.pins.forced.extend(self.args.write.pins()?);
+        Ok(())
+    }
+
+    /// A plan to look at, with every conflict left undecided.
+    pub fn preview(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
+        self.apply_flags(&mut spec_file, &mut request)?;
+        generate::plan(&self.project, spec_file, request, &mut |_| Decision::Undecided)
+    }
+
+    pub fn plan(&self, mut spec_file: SpecFile, mut request: Request) -> Result<Plan> {
+        self.apply_flags(&mut spec_file, &mut request)?;
         request.follows_interruption =
             self.checkout.as_ref().and_then(Checkout::recovered).is_some();
         let mut asker = self.asker.as_ref().filter(|_| self.checkout.is_some());

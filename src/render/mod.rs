@@ -23,12 +23,14 @@ mod resources;
 mod secrets;
 mod template_folder;
 mod terraform;
+#[cfg(test)]
+mod tests;
 mod tooling;
 
 use output::Output;
 pub use output::Rendered;
 use pinned::Pinned;
-pub use resources::Resource;
+pub use resources::{Blueprint, Resource};
 
 use crate::error::Result;
 use crate::pins::Pins;

@@ -156,6 +156,20 @@ impl Release {
         bundles.flat_map(move |bundle| bundle.kinds(self.number)).map(Kind::type_name)
     }
 
+    /// The names of an API group's kinds, once for each version.
+    pub fn kind_names(self, group: &str) -> Vec<&'static str> {
+        let bundle = self.project.table().bundle(group);
+        let kinds = bundle.into_iter().flat_map(|bundle| bundle.kinds(self.number));
+        kinds.filter(|kind| kind.group == group).map(|kind| kind.name.as_str()).collect()
+    }
+
+    /// A kind in its preferred version.
+    pub fn preferred(self, group: &str, name: &str) -> Option<Kind> {
+        let bundle = self.project.table().bundle(group)?;
+        let versions = bundle.kinds(self.number).filter(|it| it.group == group && it.name == name);
+        versions.max_by_key(|it| it.preference()).map(|kind| bundle.load(kind))
+    }
+
     /// Whether it serves a kind in any version.
     pub fn has_kind(self, group: &str, kind: &str) -> bool {
         self.project.table().bundle(group).is_some_and(|bundle| {

@@ -18,6 +18,14 @@ impl Schema {
         validation.value(self, Place { key, node: manifest }, &[]);
         validation.found
     }
+
+    /// Why text is refused, if it is meant as it stands and is no placeholder.
+    pub fn objection_to(&self, text: &str) -> Option<String> {
+        let choices = self.choices();
+        let is_allowed = choices.is_empty() || choices.iter().any(|choice| choice == text);
+        let advice = || text::suggest(text, choices.iter().map(String::as_str));
+        (!is_allowed).then(advice).or_else(|| text_advice(&self.rules, text))
+    }
 }
 
 /// A value, and what names it.

@@ -14,7 +14,7 @@ const FLOORS: [&str; 10] = [
     "render merge guard check",
     "pins",
     "platform repo",
-    "inventory spec",
+    "inventory resource spec",
     "expand schema",
     "catalog",
     "credential error location names pattern placeholder process text tree url words yaml",

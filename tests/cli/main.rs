@@ -22,6 +22,7 @@ mod platform;
 mod properties;
 mod regenerate;
 mod render;
+mod resources;
 mod snapshots;
 mod support;
 mod terraform;

@@ -44,6 +44,60 @@ fn the_api_server_accepts_all_other_snapshots() {
     validate("schemas", &together);
 }
 
+#[test]
+fn the_api_server_accepts_each_kind_that_is_added() {
+    let pins = [("aws", "v2.6.0"), ("azure", "v2.7.0"), ("gcp", "v3.0.0"), ("terraform", "v1.1.1")];
+    validate("schemas-kinds", &with_each_kind(&pins));
+}
+
+#[test]
+fn the_api_server_accepts_each_kind_that_is_added_at_the_oldest_pins() {
+    let pins =
+        [("aws", "v1.23.0"), ("azure", "v1.13.0"), ("gcp", "v1.14.0"), ("terraform", "v0.21.0")];
+    validate("schemas-oldest-kinds", &with_each_kind(&pins));
+}
+
+/// The CRDs that there are of these releases, each with what `add resource` writes for it.
+fn with_each_kind(pins: &[(&str, &str)]) -> Sandbox {
+    let together = Sandbox::new();
+    for (cloud, pin) in pins {
+        let crds =
+            files_in(&project_path(&format!("../shared/upstream/provider-{cloud}/{pin}/crds")));
+        for scope in ["cluster", "namespaced"] {
+            let is_wanted = |file: &str| !file.contains("config") || file.contains("configuration");
+            let is_of_scope = |file: &str| file.contains(".m.") == (scope == "namespaced");
+            let crds = Vec::from_iter(
+                crds.iter().filter(|(file, _)| is_wanted(file) && is_of_scope(file)),
+            );
+            if crds.is_empty() {
+                assert_eq!(scope, "namespaced", "no CRDs of {cloud} {pin}");
+                continue;
+            }
+            let project = if *cloud == "gcp" { "--set clouds.gcp.project=acme-dev" } else { "" };
+            let repo = Sandbox::init(&format!(
+                "--cloud {cloud} {project} --pin provider-{cloud}={pin} --set crossplane.scope={scope} \
+                 --set environments.dev.protect=true"
+            ));
+            for (file, crd) in crds {
+                let kind = str::from_utf8(crd)
+                    .unwrap()
+                    .lines()
+                    .find_map(|it| it.strip_prefix("    kind: "));
+                let service = file.split('.').next().filter(|it| *it != "tf").unwrap_or_default();
+                let kind = format!("{cloud}:{service}/{}", kind.unwrap());
+                repo.add_resource_with_any_values(&format!(
+                    "{kind} a --connection-secret a --no-commit"
+                ));
+                together.write(&format!("crds/{file}"), crd);
+            }
+            for (file, text) in files_in(&repo.path("infrastructure/dev")) {
+                together.write(&format!("{scope}/{file}"), text);
+            }
+        }
+    }
+    together
+}
+
 #[track_caller]
 fn validate(lab: &str, repo: &Sandbox) {
     Lab::new(lab, repo).run(&["validate", repo.dir().to_str().unwrap()]).success();

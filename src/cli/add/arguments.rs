@@ -43,6 +43,10 @@ pub fn choose<'c, K: ComponentKind>(
 }
 
 impl ParamArgs {
+    pub fn is_empty(&self) -> bool {
+        self.params.is_empty()
+    }
+
     /// The arguments given, and an answer for each required parameter that is not `is_known`.
     pub fn gather<K: ComponentKind>(
         self,

@@ -62,6 +62,7 @@ struct Draft<'a> {
     file: SpecFile,
     catalog: &'a Catalog,
     project: &'a Project,
+    writer: &'a Writer<'a>,
     resources: Vec<Resource>,
     advice: Vec<String>,
     /// What `--set` will add afterwards, and so need not be asked for.
@@ -101,6 +102,7 @@ pub fn run(args: Args, ui: &Ui) -> Result<()> {
         catalog: &catalog,
         file,
         project: &writer.project,
+        writer: &writer,
         resources: Vec::new(),
         advice: Vec::new(),
         settings,

@@ -7,6 +7,8 @@ use crate::names::{PackageReference, ProviderReference};
 use crate::spec::Setting;
 use crate::yaml::Route;
 
+const KEY: &str = "crossplane.providers";
+
 /// Install a Crossplane provider that belongs to none of the clouds
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,7 +17,6 @@ pub struct Args {
 }
 
 pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
-    const KEY: &str = "crossplane.providers";
     const FLAG: &str = "PROVIDER";
     let providers = &draft.catalog.providers;
     let reference: ProviderReference = match args.provider {
@@ -36,4 +37,15 @@ pub fn add(args: Args, draft: &mut Draft) -> Result<String> {
         }
     }
     Ok(format!("{} the provider {}", verb(listed.is_none()), given.provider()))
+}
+
+impl Draft<'_> {
+    /// Makes sure of a provider of the catalog, in whichever package the spec has it.
+    pub(super) fn need_provider(&mut self, name: &str, flag: &str) -> Result<()> {
+        let mut listed = self.spec.crossplane.providers.iter();
+        match listed.any(|other| PackageReference::split(other).provider() == name) {
+            true => Ok(()),
+            false => self.file.push(KEY, &[], name, flag),
+        }
+    }
 }
