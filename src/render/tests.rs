@@ -37,6 +37,7 @@ fn add_kinds(stride: usize) -> usize {
                 let mut kinds = all.clone();
                 kinds.retain(|_| all.len() < 10 || random.usize(..stride) == 0);
                 kinds.retain(|kind| kind.at(Some(pin), is_namespaced).is_ok());
+                kinds.retain(|kind| !goes_within_major(*kind, pin));
                 if !kinds.is_empty() {
                     add_all(&kinds, pin, is_namespaced);
                 }
@@ -44,8 +45,16 @@ fn add_kinds(stride: usize) -> usize {
             }
         }
     }
-    eprintln!("{count} manifests");
     count
+}
+
+/// The catalog does not offer a service that is gone by the end of the pin's major version.
+fn goes_within_major(kind: ProviderKind, pin: &Version) -> bool {
+    let (Provider::Cloud(cloud), Some(service)) = (kind.provider, kind.service) else {
+        return false;
+    };
+    let last_of_major = Version::new(format!("v{}", pin.major()));
+    !cloud.services(pin.major()).contains(&service) && kind.at(Some(&last_of_major), false).is_err()
 }
 
 fn add_all(kinds: &[ProviderKind], pin: &Version, is_namespaced: bool) {
