@@ -5,10 +5,20 @@
 
 /// Brackets that no manifest has, and that mean nothing in YAML or in a template.
 const UNKNOWN: [char; 2] = ['⟨', '⟩'];
+const MAX_UNKNOWN_NAME: usize = 200;
 
 /// Stands in derived text for a value that the repository does not show, such as a cluster's label.
+///
+/// What is computed from another unknown value gets that one's name and a checksum. So two that may
+/// differ have different names, and none repeats text that may be a credential.
 pub fn unknown(what: &str) -> String {
+    if let Some(source) = first_unknown(what).filter(|_| unknown_name(what).is_none()) {
+        let sum = what.bytes().fold(0, |sum, byte| (sum * 257 + u64::from(byte)) % 0xff_fffd);
+        return unknown(&format!("{source}-{sum:06x}"));
+    }
     let name = what.replace(|c: char| !c.is_alphanumeric() && !"._-/".contains(c), "");
+    let name = name.trim_start_matches('.');
+    let name = &name[..name.floor_char_boundary(MAX_UNKNOWN_NAME)];
     format!("{}{name}{}", UNKNOWN[0], UNKNOWN[1])
 }
 
@@ -19,6 +29,11 @@ pub fn has_unknown(text: &str) -> bool {
 /// What `text` stands for, if all of it is one unknown value.
 pub fn unknown_name(text: &str) -> Option<&str> {
     text.strip_prefix(UNKNOWN[0])?.strip_suffix(UNKNOWN[1]).filter(|name| !has_unknown(name))
+}
+
+/// The known start of a text that has an unknown value.
+pub fn before_unknown(text: &str) -> Option<&str> {
+    Some(text.split_once(UNKNOWN[0])?.0)
 }
 
 /// What the first unknown value in `text` stands for.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::examples::is_example;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::inventory::{Expansion, Files, Inventory, Origin};
+use crate::expand::applicationset::Cluster;
+use crate::inventory::{Expansion, Files, Inventory, KnownClusters, Origin};
 use crate::platform::Platform;
 use crate::repo::GitFacts;
 use crate::spec::{self, Spec, SpecFile};
@@ -53,6 +55,8 @@ impl Context {
         };
         let read = |file: SpecFile| context.read_spec(&file, tree).map_err(|it| file.locate(it));
         context.spec_error = file.and_then(|file| file.and_then(read).err());
+        let further = context.spec.iter().flat_map(clusters_of).collect();
+        context.expansion.clusters = KnownClusters::Described { further, is_example };
         context
     }
 
@@ -84,6 +88,16 @@ impl Context {
     pub(super) fn is_unread(&self, path: &str) -> bool {
         tree::overlaps(&self.unread, path)
     }
+}
+
+/// As the generated manual has them registered.
+fn clusters_of(spec: &Spec) -> impl Iterator<Item = Cluster> {
+    spec.environments.values().filter_map(|environment| {
+        let selector = environment.cluster_selector.iter().flatten();
+        let labels = selector.map(|(key, value)| (key.to_string(), value.to_string())).collect();
+        let is_elsewhere = environment.cluster.is_some() || environment.cluster_selector.is_some();
+        is_elsewhere.then(|| Cluster::partial(environment.cluster.as_deref(), labels))
+    })
 }
 
 fn submodules(tree: &Tree) -> BTreeSet<String> {

@@ -4,11 +4,13 @@
 //! or do harm. Where the repository does not show enough to be sure, a rule warns or is silent.
 
 mod context;
+mod examples;
 mod facts;
 mod finding;
 mod folder;
 mod name_index;
 mod rules;
+mod set_problems;
 mod shape;
 mod silence;
 mod subject;
@@ -20,6 +22,7 @@ use rayon::prelude::*;
 use crate::inventory::{BlindSpot, Files};
 use crate::tree::Tree;
 pub use context::Context;
+pub use examples::is_example;
 pub use finding::{Finding, Severity};
 use finding::{Findings, Position};
 pub use folder::read as read_folder;
@@ -27,7 +30,6 @@ pub use rules::RULES;
 use silence::Silencer;
 use subject::Subject;
 use unused::UnusedFiles;
-pub use unused::is_example;
 
 pub struct Report {
     /// In the order of their files and lines.

@@ -6,25 +6,11 @@ use std::iter::successors;
 
 use itertools::Itertools;
 
-use super::facts::FACTS;
+use super::examples::{contains_app, is_app, is_example};
 use super::finding::{EXPOSED_CREDENTIAL, TOO_LARGE};
 use super::{Finding, Subject};
 use crate::inventory::{ARGO_GROUP, App, Build, Content, File, Object, is_kustomization};
 use crate::tree;
-
-pub fn is_example_folder(folder: &str) -> bool {
-    // Further down, `test` is more likely an environment.
-    matches!(folder.split('/').next(), Some("test" | "tests"))
-        || folder.split('/').any(|part| {
-            FACTS.example_words.has(part.trim_start_matches(['.', '_']).trim_end_matches('s'))
-        })
-}
-
-/// An Application may well be called `example` and be in use.
-pub fn is_example(file: &File) -> bool {
-    let is_named_so = file.name().split(['.', '-', '_']).any(|word| FACTS.example_words.has(word));
-    is_example_folder(file.folder()) || is_named_so && !contains_app(file)
-}
 
 /// Sorts synced objects first and examples last. A rule that reports a cause only once goes by this
 /// order, so that an unused copy does not turn its error into a warning.
@@ -43,14 +29,6 @@ pub fn final_apps<'a>(subject: &'a Subject<'a>) -> Vec<&'a App<'a>> {
 
 fn disuse(subject: &Subject, object: &Object) -> impl Ord + use<> {
     (!subject.is_synced(object), is_example(object.root.file))
-}
-
-fn is_app(kind: &str) -> bool {
-    kind.starts_with("Application")
-}
-
-fn contains_app(file: &File) -> bool {
-    file.roots().any(|root| root.text_at("kind").is_some_and(is_app))
 }
 
 pub struct UnusedFiles<'a> {

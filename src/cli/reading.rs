@@ -9,12 +9,13 @@ use super::ui::{BOLD, Ui};
 use crate::catalog::argocd;
 use crate::check::{self, Context};
 use crate::error::{Error, Result};
+use crate::expand::applicationset::{Cluster, Clusters};
 use crate::expand::tools;
 use crate::generate::Project;
-use crate::inventory::BlindSpot;
+use crate::inventory::{BlindSpot, KnownClusters};
 use crate::repo::Snapshot;
-use crate::text;
 use crate::tree::Tree;
+use crate::{text, yaml};
 
 /// How many Applications or files are named for one cause.
 const MAX_NAMES: usize = 8;
@@ -38,6 +39,10 @@ pub struct ReadingArgs {
     /// Let helm, kustomize and git fetch the charts, bases and repositories that the cache lacks
     #[arg(long)]
     download: bool,
+
+    /// A file with all of Argo CD's cluster Secrets, for cluster generators [default: those in the repository]
+    #[arg(long, value_name = "FILE")]
+    clusters: Option<PathBuf>,
 
     /// The Kubernetes version that charts are rendered for [default: a current one]
     #[arg(long, value_name = "VERSION", value_parser = kube_version)]
@@ -67,8 +72,33 @@ impl ReadingArgs {
             time_limit: self.time_limit,
             kube_version: self.kube_version.clone().unwrap_or_else(argocd::usual_kubernetes),
         };
-        Ok(check::read_folder(folder, snapshot, &self.urls, Some(options)))
+        let (tree, mut context) = check::read_folder(folder, snapshot, &self.urls, Some(options));
+        if let Some(path) = &self.clusters {
+            context.expansion.clusters = KnownClusters::Given(read_clusters(path)?);
+        }
+        Ok((tree, context))
     }
+}
+
+/// Takes Secrets, and the `List` of them that kubectl prints.
+fn read_clusters(path: &Path) -> Result<Clusters> {
+    let name = path.display().to_string();
+    let hint = "write it with `kubectl get secrets -n argocd -l argocd.argoproj.io/secret-type=cluster -o yaml`";
+    let refuse = |why: String| Error::input(format!("--clusters: {name} {why}")).hint(hint);
+    let content =
+        std::fs::read(path).map_err(|cause| refuse(format!("cannot be read: {cause}")))?;
+    // The error would show a line of the file, which may be a credential.
+    let documents = yaml::parse(&text::decode(&name, &content)?)
+        .map_err(|error| refuse(format!("is not valid YAML: {}", error.message)))?;
+    let is_list = |document: &yaml::Node| document.get("items").is_some();
+    let manifests = documents.iter().flat_map(|it| it.items_at("items").iter().chain([it]));
+    let known =
+        manifests.filter_map(|manifest| Cluster::of_manifest(&manifest.to_json())).collect_vec();
+    // An empty list is what kubectl prints for an Argo CD with only its own cluster.
+    if known.is_empty() && !documents.iter().any(is_list) {
+        return Err(refuse("has no cluster Secret".to_owned()));
+    }
+    Ok(Clusters { known, is_complete: true })
 }
 
 fn kube_version(written: &str) -> Result<String, &'static str> {

@@ -1,4 +1,5 @@
 //! What Argo CD and Crossplane make of charts, kustomizations and templates.
 
+pub mod applicationset;
 pub mod template;
 pub mod tools;

@@ -17,7 +17,7 @@ use super::source_files::{self, SourceRoot};
 use super::state::DesiredState;
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source};
-use crate::{tree, yaml};
+use crate::{placeholder, tree, yaml};
 
 /// What differs in the files that two sources read, by whether all that they make is listed.
 type KnownChanges = HashMap<([Option<SourceRoot>; 2], bool), Vec<String>>;
@@ -172,7 +172,7 @@ impl<'a> DesiredState<'a> {
         options.retain(|key, value| key != "helm" || *value != json!({}));
 
         let (options, values) = (Value::from(options), values_of(source));
-        let has_placeholder = |value: &Value| value.to_string().contains("{{");
+        let has_placeholder = |value: &Value| placeholder::is_templated(&value.to_string());
         let is_filled_in =
             app.is_generated() && [&options, &values].into_iter().any(has_placeholder);
         let mut settings = json!({"source": options, "values": values});

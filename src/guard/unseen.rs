@@ -12,7 +12,7 @@ use crate::inventory::{App, Broken, Content, File, Obstacle, Source, is_kustomiz
 use crate::tree;
 
 /// What hides an Application's final source and destination.
-const ADJUSTED: &str = "templatePatch, generators' templates and patched Applications";
+const ADJUSTED: &str = "templatePatch and patched Applications";
 
 impl<'a> Comparison<'a> {
     /// Says who else may need the prerequisites that are lost.

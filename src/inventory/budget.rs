@@ -14,7 +14,7 @@ pub enum Limit {
     Links,
     /// Objects, once for each Application and each kustomization that has them.
     Objects,
-    /// The memory for generators' parameters, and for the fields and names that are made of others.
+    /// The memory for generators' parameters and Applications, and for names that are made of others.
     Bytes,
     /// The memory for naming each Application's objects and the charts that it depends on.
     Names,
@@ -24,9 +24,11 @@ pub enum Limit {
     Renders,
     /// The memory for what they print, parsed.
     Rendered,
-    /// How deep Applications render other Applications. This one is not a total.
+    /// What one run of a Go template may take. This one is not a total.
+    Template,
+    /// How deep Applications render other Applications. Nor is this.
     Depth,
-    /// How deep kustomizations include each other. Nor is this.
+    /// How deep kustomizations include each other. Nor this.
     Nesting,
 }
 
@@ -36,8 +38,10 @@ impl Limit {
             Self::Applications => 50_000,
             Self::Links => 200_000,
             Self::Objects => 250_000,
-            Self::Bytes | Self::Names => 128 << 20,
+            Self::Bytes => 256 << 20,
+            Self::Names => 128 << 20,
             Self::Steps => 50_000_000,
+            Self::Template => 1,
             Self::Renders => 20_000,
             Self::Rendered => 2048 << 20,
             Self::Depth | Self::Nesting => 64,
@@ -56,6 +60,7 @@ impl Limit {
             Self::Steps => format!("{size} comparisons of files and objects"),
             Self::Renders => format!("{size} sources for Helm and kustomize"),
             Self::Rendered => format!("{} MiB of rendered YAML", size >> 20),
+            Self::Template => "one run of a template, in steps, size or depth".to_owned(),
             Self::Depth => format!("{size} levels of rendered Applications"),
             Self::Nesting => format!("{size} levels of kustomizations"),
         }

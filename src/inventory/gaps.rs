@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::FileNode;
 use super::budget::Limit;
+use super::{FileNode, Object};
+use crate::expand::applicationset::Problem;
 use crate::expand::tools::{Failure, Tool};
 
 /// A reference to something that is not in the tree.
@@ -62,6 +63,14 @@ pub struct RenderFailure<'a> {
     pub failure: Failure,
     /// Whether the tool was given something else than Argo CD will give it.
     pub is_guess: bool,
+}
+
+/// What Argo CD would refuse in an ApplicationSet, or what looks like a slip.
+#[derive(Clone, Debug)]
+pub struct SetProblem<'a> {
+    pub set: Object<'a>,
+    pub node: FileNode<'a>,
+    pub problem: Problem,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]

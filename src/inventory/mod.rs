@@ -22,7 +22,6 @@ mod files;
 mod gaps;
 mod graph;
 mod object;
-mod parameters;
 mod parsing;
 mod pins;
 mod projects;
@@ -34,18 +33,19 @@ mod walk;
 use std::collections::{HashMap, HashSet};
 
 pub use crate::catalog::argocd::IN_CLUSTER_SERVER;
+pub use crate::expand::applicationset::FINALIZER;
 pub use crate::expand::tools::KUSTOMIZATION_NAMES;
 pub use crate::pattern::{Glob, glob, is_literal};
 pub use crate::url::Origin;
-pub use app::{App, Content, FINALIZER, Source, Text};
+pub use app::{App, Content, Source, Text};
 pub use blind_spots::BlindSpot;
 pub use derived::{Cause, Derivation, FileId};
 pub use file::{File, FileNode, is_kustomization};
 pub use files::Files;
-pub use gaps::{Broken, Obstacle, Overrun, Reference, RenderFailure, Unfollowed};
+pub use gaps::{Broken, Obstacle, Overrun, Reference, RenderFailure, SetProblem, Unfollowed};
 pub use object::{Identity, Managed, Object, Scope};
 pub use pins::{Pin, PinKind};
-pub use walk::Build;
+pub use walk::{Build, KnownClusters};
 
 use itertools::Itertools;
 
@@ -61,6 +61,7 @@ pub const IN_CLUSTER: &str = "in-cluster";
 #[derive(Default)]
 pub struct Expansion {
     pub tools: Option<Tools>,
+    pub clusters: KnownClusters,
 }
 
 pub struct Inventory<'a> {
@@ -73,6 +74,7 @@ pub struct Inventory<'a> {
     /// What Helm and kustomize have printed, and the manifests of other repositories.
     pub rendered_files: Vec<&'a File>,
     pub failures: Vec<RenderFailure<'a>>,
+    pub set_problems: Vec<SetProblem<'a>>,
     /// The partial manifests that kustomizations lay over others.
     pub patches: Vec<Object<'a>>,
     /// Every Application, written or generated. Apps name each other by their index here.
@@ -137,6 +139,7 @@ impl<'a> Inventory<'a> {
             overruns: walk.overruns,
             rendered_files: walk.rendered_files,
             failures: walk.failures,
+            set_problems: walk.set_problems,
             objects,
             inputs,
             patches,

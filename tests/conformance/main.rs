@@ -1,6 +1,7 @@
 //! What planewright writes, judged by the programs that read it. See docs/conformance.md.
 
 mod adopt;
+mod applicationsets;
 mod bootstrap;
 mod catalog;
 mod crossplane_1;

@@ -102,7 +102,7 @@ fails:
 
 unknown:
   'a-{{.secret}}-{{.secret.key}}-{{.labels.env}}-{{.labels.team}}': a-⟨secret⟩-⟨secret.key⟩-prod-⟨labels.team⟩
-  '{{printf "a-%s" .secret | quote}} {{printf "a-%s" .secret | sha256sum}} {{.secret | default "x"}}': '"a-⟨secret⟩" ⟨secret⟩ ⟨secret⟩'
+  '{{printf "a-%s" .secret | quote}} {{printf "a-%s" .secret | sha256sum}} {{.secret | default "x"}}': '"a-⟨secret⟩" ⟨secret-b1bb0f⟩ ⟨secret⟩'
   '{{.name | default .secret}} {{or .name .secret}} {{hasKey .labels "env"}} {{index .labels "a"}}': web web true ⟨labels.a⟩
   '{{dict "a" .secret | toYaml}}': 'a: ⟨secret⟩'
 

@@ -36,15 +36,16 @@ fn applications(subject: &Subject, findings: &mut Findings) {
 
 fn objects(subject: &Subject, findings: &mut Findings) {
     let mut reported = HashSet::new();
-    for app in &subject.apps {
-        // With several sources, a later one may override an earlier one's object on purpose.
-        let [source] = &app.sources[..] else { continue };
+    // One source at a time, since a later one may override an earlier one's object on purpose.
+    let sources = subject.apps.iter().flat_map(|app| app.sources.iter().map(move |it| (app, it)));
+    for (app, source) in sources {
         // Bases and overlays that are read as one directory are `not-a-manifest`'s to report.
         if source.misread_kustomizations().next().is_some() {
             continue;
         }
         let mut seen = HashMap::new();
-        for managed in app.unpatched().filter(|managed| !managed.name.is_empty()) {
+        let own = app.objects.get(source.objects.clone()).unwrap_or_default();
+        for managed in own.iter().filter(|it| !it.is_patched && !it.name.is_empty()) {
             let identity = subject.identity(app, managed);
             if let Some(first) = seen.insert(identity, managed.object)
                 && reported.insert(managed.object.id)

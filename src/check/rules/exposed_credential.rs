@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::check::unused::{is_example, used_first};
+use crate::check::examples::is_example;
+use crate::check::unused::used_first;
 use crate::check::{Findings, Position, Severity, Subject};
 use crate::credential::{self, Exposure, is_waived};
 use crate::spec;

@@ -8,9 +8,11 @@ mod dropped_kind;
 mod duplicate_key;
 mod duplicate_name;
 mod early_kind;
+mod empty_generator;
 mod exposed_credential;
 mod floating_version;
 mod foreign_provider_config;
+mod generation_failed;
 mod invalid_composite;
 mod invalid_field;
 mod invalid_managed_resource;
@@ -41,12 +43,15 @@ mod too_large;
 mod unawaited_wave;
 mod undefined_project;
 mod unfetchable_module;
+mod unfilled_placeholder;
+mod unknown_parameter;
 mod unknown_sync_option;
 mod unnested_values;
 mod unprefixed_version;
 mod unproduced_secret;
 mod unsynced_folder;
 mod unwatched_pin;
+mod wrong_template_language;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -78,9 +83,11 @@ pub static RULES: &[Rule] = &[
     Rule { id: "duplicate-key", check: duplicate_key::check },
     Rule { id: "duplicate-name", check: duplicate_name::check },
     Rule { id: "early-kind", check: early_kind::check },
+    Rule { id: "empty-generator", check: empty_generator::check },
     Rule { id: EXPOSED_CREDENTIAL, check: exposed_credential::check },
     Rule { id: "floating-version", check: floating_version::check },
     Rule { id: "foreign-provider-config", check: foreign_provider_config::check },
+    Rule { id: "generation-failed", check: generation_failed::check },
     Rule { id: "invalid-composite", check: invalid_composite::check },
     Rule { id: "invalid-field", check: invalid_field::check },
     Rule { id: "invalid-managed-resource", check: invalid_managed_resource::check },
@@ -111,10 +118,13 @@ pub static RULES: &[Rule] = &[
     Rule { id: "unawaited-wave", check: unawaited_wave::check },
     Rule { id: "undefined-project", check: undefined_project::check },
     Rule { id: "unfetchable-module", check: unfetchable_module::check },
+    Rule { id: "unfilled-placeholder", check: unfilled_placeholder::check },
+    Rule { id: "unknown-parameter", check: unknown_parameter::check },
     Rule { id: "unknown-sync-option", check: unknown_sync_option::check },
     Rule { id: "unnested-values", check: unnested_values::check },
     Rule { id: "unprefixed-version", check: unprefixed_version::check },
     Rule { id: "unproduced-secret", check: unproduced_secret::check },
     Rule { id: "unsynced-folder", check: unsynced_folder::check },
     Rule { id: "unwatched-pin", check: unwatched_pin::check },
+    Rule { id: "wrong-template-language", check: wrong_template_language::check },
 ];

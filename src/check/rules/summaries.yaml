@@ -8,9 +8,11 @@ dropped-kind: The pinned provider no longer serves a resource's kind or API vers
 duplicate-key: A map has the same key twice
 duplicate-name: Two Applications under one root, or two objects in one Application, have the same name
 early-kind: An object is synced before the CRD of its kind can exist
+empty-generator: A generator's selector or Git pattern matches nothing
 exposed-credential: A credential is written out in a Secret, a URL or the spec
 floating-version: A version can change without a commit
 foreign-provider-config: A managed resource uses an account that is not its environment's
+generation-failed: An ApplicationSet's generator, template or patch fails
 invalid-composite: A composite resource or a claim breaks its XRD's schema
 invalid-field: A field of an Application, ApplicationSet or AppProject is unknown, misplaced, missing or of the wrong type
 invalid-managed-resource: A managed resource has a field that its kind cannot have
@@ -41,9 +43,12 @@ too-large: A limit has kept something from being checked
 unawaited-wave: Sync waves order Applications, but Argo CD has no health check to wait on
 undefined-project: An Application names a project that the repository does not define
 unfetchable-module: A Workspace names a module that provider-terraform cannot fetch
+unfilled-placeholder: A plain Application has a placeholder that nothing fills in
+unknown-parameter: An ApplicationSet uses a parameter that no generator gives
 unknown-sync-option: Argo CD does not know a sync option, a sync wave or a hook
 unnested-values: A wrapper chart's values are not nested under the name of its dependency
 unprefixed-version: A tag lacks the `v` that it is published with
 unproduced-secret: ExternalSecrets supply credentials, but none produces the Secret that a ProviderConfig reads
 unsynced-folder: No Application syncs a folder of manifests
 unwatched-pin: Renovate's configuration would not find a pin
+wrong-template-language: An ApplicationSet has Go's syntax without goTemplate, or the reverse

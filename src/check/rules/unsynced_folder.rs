@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
+use crate::check::examples::is_example_folder;
 use crate::check::facts::FACTS;
-use crate::check::unused::is_example_folder;
 use crate::check::{Findings, Subject};
 use crate::inventory::{ARGO_GROUP, Content, Obstacle, Source};
 use crate::tree;

@@ -81,9 +81,13 @@ impl<'f> Engine<'f> {
     }
 
     pub fn parse(&self, text: &str) -> Result<Template<'_>> {
-        let is_defined = |name: &str| self.functions.contains_key(name) || functions::exists(name);
+        let changes_dicts = Cell::new(false);
+        let is_defined = |name: &str| {
+            changes_dicts.update(|so_far| so_far || functions::changes_dicts(name));
+            self.functions.contains_key(name) || functions::exists(name)
+        };
         let syntax = Syntax::parse(text, &self.left, &self.right, &is_defined)?;
-        Ok(Template { engine: self, syntax })
+        Ok(Template { engine: self, syntax, changes_dicts: changes_dicts.get() })
     }
 
     /// The steps of all its renders so far, for a caller that bounds their sum.
@@ -95,9 +99,15 @@ impl<'f> Engine<'f> {
 pub struct Template<'e> {
     engine: &'e Engine<'e>,
     syntax: Syntax,
+    changes_dicts: bool,
 }
 
 impl Template<'_> {
+    /// If it does not, one [`Value`] can serve many renders.
+    pub fn changes_dicts(&self) -> bool {
+        self.changes_dicts
+    }
+
     /// Takes a `&serde_json::Value`. A [`Value`] loses the dicts that the template has changed.
     pub fn render(&self, data: impl Into<Value>) -> Result<Rendered> {
         run::render(self.engine, &self.syntax, data.into())

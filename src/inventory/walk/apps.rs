@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Walk;
 use super::rendering::Attempt;
+use crate::inventory::app::written_sources;
 use crate::inventory::budget::Limit;
-use crate::inventory::parameters::Parameters;
 use crate::inventory::{ARGO_GROUP, App, Managed, Object, Text, Unfollowed};
 
 impl<'a> Walk<'a, '_> {
@@ -15,10 +15,13 @@ impl<'a> Walk<'a, '_> {
     pub fn apps(&mut self, written: &[Object<'a>]) -> Vec<App<'a>> {
         let (mut apps, mut read) = (Vec::new(), HashSet::new());
         let of_kustomizations = self.unfollowed.len();
+        self.learn_written_clusters(written);
         let mut entry_points = self.entry_points(written);
         while let Some(mut found) = self.enter(&mut entry_points, &mut apps) {
             for depth in 0.. {
-                found.retain(|object| object.group == ARGO_GROUP && read.insert(object.id));
+                found.retain(|object| read.insert(object.id));
+                self.learn_clusters(found.iter().filter(|it| it.root.file.is_derived()));
+                found.retain(|object| object.group == ARGO_GROUP);
                 let mut round = self.read_apps(&found);
                 match round.first() {
                     None => break,
@@ -42,15 +45,13 @@ impl<'a> Walk<'a, '_> {
     pub(super) fn read_apps(&mut self, objects: &[Object<'a>]) -> Vec<App<'a>> {
         let mut apps = Vec::new();
         for &object in objects {
-            let mut parameters = Parameters::empty(self.budget);
-            parameters.has_final_fields = !self.patched.contains(&object.id)
-                && object.root.at("spec.templatePatch").is_none();
-            match (object.kind, object.root.at("spec.template")) {
-                ("Application", _) => apps.push(App::read(object, object.root, &parameters)),
-                ("ApplicationSet", Some(template)) => {
-                    for generator in object.root.items_at("spec.generators") {
-                        apps.extend(self.generate_apps(object, template, generator, &parameters));
-                    }
+            match object.kind {
+                "Application" => {
+                    let has_final_fields = !self.patched.contains(&object.id);
+                    apps.push(App { has_final_fields, ..App::read(object, object.root) });
+                }
+                "ApplicationSet" if object.root.at("spec.template").is_some() => {
+                    apps.extend(self.generate_apps(object));
                 }
                 _ => {}
             }
@@ -86,6 +87,8 @@ impl<'a> Walk<'a, '_> {
                 self.take_attempt(attempt, app, &app.sources[index], &mut reading);
             }
             app.has_all_objects &= reading.has_all_objects;
+            app.sources[index].objects =
+                app.objects.len()..app.objects.len() + reading.objects.len();
             app.objects.append(&mut reading.objects);
         }
         if let Err(limit) = self.budget.spend(Limit::Names, bytes_of_names(app)) {
@@ -97,10 +100,7 @@ impl<'a> Walk<'a, '_> {
         for entry in &mut self.unfollowed[unfollowed..] {
             entry.application = (!app.is_assumed).then(|| app.name.clone());
         }
-        // A path that is filled in from parameters may belong to a set that a selector drops.
-        let is_filled_in = |path: &Text| path.node.text() != Some(path);
-        let mut paths = app.sources.iter().filter_map(|source| source.path.as_ref());
-        if !app.has_final_fields || !app.is_sure_to_exist && paths.any(is_filled_in) {
+        if !app.has_final_fields || has_guessed_path(app) {
             self.broken.truncate(broken);
         }
         let mut files = app.sources.iter().flat_map(|source| &source.manifest_files);
@@ -131,6 +131,14 @@ impl<'a> Walk<'a, '_> {
             apps[parent].children = children;
         }
     }
+}
+
+/// Whether a path is filled in from parameters that a selector may drop, or a merge may change.
+fn has_guessed_path(app: &App) -> bool {
+    let template = app.object.root.at("spec.template").filter(|_| app.manifest.file.is_guess());
+    let Some(written) = template.map(written_sources) else { return false };
+    let is_filled_in = |path: &Text| written.iter().all(|it| it.text_at("path") != Some(path));
+    app.sources.iter().filter_map(|source| source.path.as_ref()).any(is_filled_in)
 }
 
 /// What it takes to name each of an Application's objects and its file, as findings and plans do.

@@ -1,224 +1,133 @@
-//! The Applications that an ApplicationSet's generators yield, as far as the tree tells.
+//! The Applications of an ApplicationSet, each as a derived file.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
+use std::cell::OnceCell;
 
 use super::Walk;
-use crate::inventory::app::Destination;
+use crate::expand::applicationset::{
+    self, Application, Clusters, Input, Problem, ProblemKind, Repository, Surroundings, Total,
+    Unseen,
+};
 use crate::inventory::budget::Limit;
-use crate::inventory::parameters::Parameters;
-use crate::inventory::{App, FileNode, Object, Obstacle, Source, Text};
-use crate::placeholder;
-use crate::tree;
-use crate::yaml::{Node, Value};
+use crate::inventory::{App, Cause, Derivation, File, FileNode, Object, Obstacle, SetProblem};
+use crate::yaml::{self, Route};
 
-/// Why a generator yields no known Applications.
-enum Stop<'a> {
-    /// It needs a server, another repository or a template's logic.
-    NotOffline,
-    InvalidPattern(FileNode<'a>),
-    Limit(Limit),
+const NEW_GLOBBING: &str = "applicationsetcontroller.enable.new.git.file.globbing";
+
+/// What the walk has found out about Argo CD itself.
+#[derive(Default)]
+pub(super) struct Controller {
+    pub clusters: Clusters,
+    has_new_globbing: OnceCell<bool>,
 }
 
-impl From<Limit> for Stop<'_> {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
+impl<'a> Walk<'a, '_> {
+    pub(super) fn generate_apps(&mut self, set: Object<'a>) -> Vec<App<'a>> {
+        let mut apps = Vec::new();
+        let mut take = |generated| self.derive_app(set, generated).map(|app| apps.push(app));
+        let problems = applicationset::generate(&set.root.yaml.to_json(), self, &mut take);
+        if problems.iter().any(|problem| matches!(problem.kind, ProblemKind::TooLarge(_))) {
+            apps.iter_mut().for_each(|app| app.has_all_objects &= app.is_sure_to_exist);
+        }
+        problems.into_iter().for_each(|problem| self.record(set, problem));
+        apps
     }
-}
 
-/// One set of parameters for each Application.
-type Sets<'b> = Vec<Parameters<'b>>;
-
-impl<'a, 'w> Walk<'a, 'w> {
-    /// The Applications of one of `set`'s generators. Past a limit, a single one with the
-    /// template's literal fields stands for all of them.
-    pub(super) fn generate_apps(
-        &mut self,
-        set: Object<'a>,
-        template: FileNode<'a>,
-        generator: FileNode<'a>,
-        outer: &Parameters<'w>,
-    ) -> Vec<App<'a>> {
-        let budget = self.budget;
-        let read = |parameters: &Parameters| {
-            let app = App::read(set, template, parameters);
-            parameters.check_filled()?;
-            budget.spend(Limit::Bytes, bytes_of_fields(&app)).map(|()| app)
+    fn derive_app(&self, set: Object<'a>, generated: Application) -> Result<App<'a>, Total> {
+        // Its fields have been paid for as they were filled in.
+        self.spend(
+            Total::Bytes,
+            size_of::<App>() + size_of::<File>() + set.name.len() + set.path().len(),
+        )?;
+        let file = File::parse_output(yaml::block(&generated.manifest) + "\n");
+        let input = |input: &Input| match input {
+            Input::Part(route) => Some(Cause::text(nearest(set, route))),
+            Input::File(path) => self.files.get(path).map(Cause::file),
         };
-        let apps = self.generate(generator, outer).and_then(|sets| {
-            budget.spend(Limit::Applications, sets.len())?;
-            // Every reader of an Application looks its fields up in the template.
-            budget.spend(Limit::Steps, sets.len().saturating_mul(count_nodes(template.yaml)))?;
-            sets.iter().map(read).collect()
-        });
-        apps.unwrap_or_else(|limit| {
-            self.cut_short(generator, limit);
-            let stand_in = read(&outer.unknown()).ok();
-            stand_in.map(|app| App { has_all_objects: false, ..app }).into_iter().collect()
+        let templates = generated.templates.iter().map(|it| Cause::manifest(nearest(set, it)));
+        let patch = set.root.at("spec.templatePatch").map(Cause::text);
+        let name = generated.manifest["metadata"]["name"].as_str().unwrap_or_default();
+        let derivation = Derivation {
+            label: format!("generated as `{name}`"),
+            causes: templates
+                .chain(patch)
+                .chain(generated.inputs.iter().filter_map(input))
+                .collect(),
+            is_guess: generated.is_guess,
+            is_foreign: false,
+        };
+        // Only a limit of the parser can keep it from reading what was just written.
+        let manifest = self.files.keep(file, derivation).root().ok_or(Total::Template)?;
+        Ok(App {
+            has_final_fields: generated.has_final_fields && !self.patched.contains(&set.id),
+            is_sure_to_exist: generated.is_sure_to_exist,
+            ..App::read(set, manifest)
         })
     }
 
-    /// A generator that cannot be run offline yields one set without values of its own, so that the
-    /// template's literal fields are still followed.
-    fn generate(
-        &mut self,
-        generator: FileNode<'a>,
-        outer: &Parameters<'w>,
-    ) -> Result<Sets<'w>, Limit> {
-        self.budget.spend(Limit::Steps, 1 + generator.yaml.entries().len())?;
-        let known = if let Some(list) = generator.at("list") {
-            list_elements(list, outer)
-        } else if let Some(git) = generator.at("git") {
-            self.git_entries(git, outer)
-        } else if let Some(matrix) = generator.at("matrix") {
-            self.combinations(matrix, outer).map_err(Stop::Limit)
-        } else {
-            Err(Stop::NotOffline)
-        };
-        let mut sets = known.or_else(|stop| {
-            match stop {
-                Stop::Limit(limit) => return Err(limit),
-                Stop::InvalidPattern(pattern) => self.cannot_follow(pattern, Obstacle::Pattern),
-                Stop::NotOffline => {}
+    fn record(&mut self, set: Object<'a>, problem: Problem) {
+        let node = nearest(set, &problem.route);
+        match problem.kind {
+            ProblemKind::Unseen => {
+                self.cannot_see(node, Obstacle::Generator, problem.message, problem.help)
             }
-            self.cannot_follow(generator, Obstacle::Generator);
-            let mut parameters = outer.try_clone()?;
-            parameters.is_sure_to_exist = false;
-            Ok(vec![parameters])
+            ProblemKind::InvalidPattern => self.cannot_follow(node, Obstacle::Pattern),
+            ProblemKind::TooLarge(total) => self.cut_short(node, limit(total)),
+            _ => self.set_problems.push(SetProblem { set, node, problem }),
+        }
+    }
+}
+
+/// The node at `route`, or the last on the way there.
+fn nearest<'a>(set: Object<'a>, route: &Route) -> FileNode<'a> {
+    let mut lengths = (0..=route.0.len()).rev();
+    lengths
+        .find_map(|it| set.root.yaml.follow(&route.0[..it]))
+        .map_or(set.root, |it| set.root.to(it))
+}
+
+fn limit(total: Total) -> Limit {
+    match total {
+        Total::Applications => Limit::Applications,
+        Total::Bytes => Limit::Bytes,
+        Total::Steps => Limit::Steps,
+        Total::Template => Limit::Template,
+    }
+}
+
+impl Surroundings for Walk<'_, '_> {
+    fn clusters(&self) -> &Clusters {
+        &self.controller.clusters
+    }
+
+    fn repository(&self, url: &str, revision: &str) -> Result<Repository<'_>, Unseen> {
+        if self.origin.is_this_repository(url) {
+            let prefix = self.origin.prefix.trim_matches('/');
+            return Ok(Repository { files: Box::new(&self.files.tree), prefix, is_own: true });
+        }
+        let tools = self.tools.ok_or_else(|| Unseen {
+            cause: "a generator reads another repository".to_owned(),
+            remedy: "pass --download".to_owned(),
         })?;
-        let has_template = |node: &Node| node.get("template").is_some();
-        let is_adjusted = generator.yaml.entries().iter().any(|entry| has_template(&entry.value))
-            || generator.items_at("list.elements").any(|element| has_template(element.yaml));
-        let has_selector = generator.at("selector").is_some();
-        for parameters in &mut sets {
-            parameters.has_final_fields &= !is_adjusted;
-            parameters.is_sure_to_exist &= !has_selector;
-        }
-        Ok(sets)
-    }
-
-    fn combinations(
-        &mut self,
-        matrix: FileNode<'a>,
-        outer: &Parameters<'w>,
-    ) -> Result<Sets<'w>, Limit> {
-        let mut sets = vec![outer.try_clone()?];
-        for generator in matrix.items_at("generators") {
-            let mut product = Vec::new();
-            for parameters in &sets {
-                product.extend(self.generate(generator, parameters)?);
-                if product.len() > Limit::Applications.size() {
-                    return Err(Limit::Applications);
-                }
+        match tools.repository(url, revision) {
+            Ok(checkout) => {
+                Ok(Repository { files: Box::new(checkout.files), prefix: "", is_own: false })
             }
-            sets = product;
+            Err(why) => Err(Unseen { cause: why.to_string(), remedy: why.remedy().into() }),
         }
-        Ok(sets)
     }
 
-    fn git_entries(
-        &mut self,
-        git: FileNode<'a>,
-        outer: &Parameters<'w>,
-    ) -> Result<Sets<'w>, Stop<'a>> {
-        let url = outer.fill(git.text_at("repoURL").ok_or(Stop::NotOffline)?);
-        outer.check_filled()?;
-        if !self.origin.is_this_repository(&url) {
-            return Err(Stop::NotOffline);
-        }
-        let name = git.text_at("pathParamPrefix").into_iter().chain(["path"]).join(".");
-        let mut sets = Vec::new();
-        for folder in self.matching(git, "directories", outer)? {
-            let mut parameters = outer.try_clone()?;
-            parameters.add_folder(&name, &self.origin.repository_path(folder))?;
-            sets.push(parameters);
-        }
-        for path in self.matching(git, "files", outer)? {
-            let file = self.files.get(path).filter(|file| !file.is_past_limit());
-            let root = file.ok_or(Stop::NotOffline)?.root();
-            let entries = match root.map(|root| (root.yaml, &root.yaml.value)) {
-                Some((_, Value::List(items))) => items.iter().map(Some).collect(),
-                single => vec![single.map(|(node, _)| node)],
-            };
-            for entry in entries {
-                let mut parameters = outer.try_clone()?;
-                entry.into_iter().try_for_each(|node| parameters.add("", node))?;
-                parameters.add_folder(&name, &self.origin.repository_path(tree::parent(path)))?;
-                parameters.add_file_name(&name, tree::file_name(path))?;
-                sets.push(parameters);
-            }
-        }
-        if let Some(values) = git.at("values") {
-            sets.iter_mut().try_for_each(|parameters| parameters.add("values", values.yaml))?;
-        }
-        Ok(sets)
+    fn has_new_globbing(&self) -> bool {
+        let is_on = |line: &str| {
+            line.contains(NEW_GLOBBING)
+                && line.contains("true")
+                && !line.trim_start().starts_with('#')
+        };
+        let turns_it_on =
+            |file: &File| file.text.contains(NEW_GLOBBING) && file.text.lines().any(is_on);
+        *self.controller.has_new_globbing.get_or_init(|| self.files.iter().any(turns_it_on))
     }
 
-    /// What the patterns under `key`, which is `directories` or `files`, select in the tree.
-    fn matching(
-        &mut self,
-        git: FileNode<'a>,
-        key: &str,
-        outer: &Parameters,
-    ) -> Result<BTreeSet<&'a str>, Stop<'a>> {
-        let wants_folders = key == "directories";
-        let (mut included, mut excluded) = (BTreeSet::new(), BTreeSet::new());
-        for item in git.items_at(key) {
-            let (node, written) = item.node_and_text("path").ok_or(Stop::NotOffline)?;
-            let pattern = self.origin.local_path(&outer.fill(written));
-            outer.check_filled()?;
-            let pattern =
-                pattern.filter(|path| !placeholder::is_templated(path)).ok_or(Stop::NotOffline)?;
-            let matcher = self.glob(&pattern, wants_folders)?.ok_or(Stop::InvalidPattern(node))?;
-            let literal = pattern.split(['*', '?', '[', '{']).next().unwrap_or_default();
-            let depth = pattern.matches('/').count();
-            let found = self.paths_under(tree::parent(literal))?.filter_map(|path| {
-                if !wants_folders {
-                    return Some(path);
-                }
-                let (end, _) = path.match_indices('/').nth(depth)?;
-                Some(&path[..end]).filter(|f| !f.split('/').any(|part| part.starts_with('.')))
-            });
-            let into = if item.is_true_at("exclude") { &mut excluded } else { &mut included };
-            into.extend(found.filter(|path| matcher.is_match(path)));
-        }
-        Ok(&included - &excluded)
+    fn spend(&self, total: Total, amount: usize) -> Result<(), Total> {
+        self.budget.spend(limit(total), amount).map_err(|_| total)
     }
-}
-
-fn list_elements<'a, 'b>(list: FileNode, outer: &Parameters<'b>) -> Result<Sets<'b>, Stop<'a>> {
-    if list.at("elementsYaml").is_some() {
-        return Err(Stop::NotOffline);
-    }
-    let element = |element: FileNode| {
-        let mut parameters = outer.try_clone()?;
-        parameters.add("", element.yaml)?;
-        Ok(parameters)
-    };
-    list.items_at("elements").map(element).collect()
-}
-
-/// The keys and values in which Argo CD's own fields are looked up: not those of Helm's values.
-fn count_nodes(node: &Node) -> usize {
-    let entries = node.entries().iter().map(|entry| match entry.name() {
-        "valuesObject" => 1 + entry.value.entries().len(),
-        _ => 1 + count_nodes(&entry.value),
-    });
-    1 + entries.chain(node.items().iter().map(count_nodes)).sum::<usize>()
-}
-
-/// The memory of the fields that a template can make as large as it likes, for each Application.
-fn bytes_of_fields(app: &App) -> usize {
-    let of_source = |source: &Source| {
-        let texts =
-            [&source.url, &source.path, &source.revision, &source.chart].into_iter().flatten();
-        let texts = texts.chain(&source.value_paths).map(|text| size_of::<Text>() + text.len());
-        size_of::<Source>() + texts.sum::<usize>()
-    };
-    let Destination { server, name, namespace } = &app.destination;
-    let texts = [&app.project, server, name, namespace].into_iter().flatten();
-    let names = [app.name.as_str(), app.object.name, app.object.path()];
-    texts.map(|text| text.len()).chain(names.map(str::len)).sum::<usize>()
-        + app.sources.iter().map(of_source).sum::<usize>()
 }

@@ -1,11 +1,12 @@
 //! Follows each Application's sources to the objects that it manages.
 //!
 //! This file has the state that all steps share. `kustomize` first reads every kustomization. Then
-//! `apps` reads the Applications from the `entry_points` on, with `generators` for ApplicationSets,
-//! and follows each one's `sources` and `values` files. That is the built-in reading. Where there
+//! `apps` reads the Applications from the `entry_points` on, with `generators` and their `clusters` for
+//! ApplicationSets, and follows each one's `sources` and `values` files. That is the built-in reading. Where there
 //! are tools, `rendering` runs them, and `rendered` puts their output in its place.
 
 mod apps;
+mod clusters;
 mod entry_points;
 mod generators;
 mod kustomize;
@@ -20,13 +21,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+pub use clusters::KnownClusters;
 pub use kustomize::Build;
 
 use super::budget::{Budget, Limit};
 use super::gaps::Explanation;
 use super::{
     App, Broken, Expansion, File, FileNode, Files, Glob, Managed, Object, Obstacle, Origin,
-    Overrun, Reference, RenderFailure, Unfollowed, glob, is_literal,
+    Overrun, Reference, RenderFailure, SetProblem, Unfollowed, glob, is_literal,
 };
 use crate::expand::tools::{Digest, Tools};
 use crate::pattern::with_single_stars;
@@ -58,6 +60,10 @@ pub(super) struct Walk<'a, 'w> {
     /// Each glob that has been compiled, by its text and by whether `*` stops at a slash.
     globs: HashMap<(String, bool), Option<Rc<Glob>>>,
     next_id: usize,
+
+    known_clusters: &'w KnownClusters,
+    controller: generators::Controller,
+    pub set_problems: Vec<SetProblem<'a>>,
 
     tools: Option<&'w Tools>,
     assumptions: OnceCell<rendering::Assumptions>,
@@ -106,6 +112,9 @@ impl<'a, 'w> Walk<'a, 'w> {
             skipped: skipped.map(|file| file.path.as_str()).collect(),
             globs: HashMap::new(),
             next_id: objects.len(),
+            known_clusters: &expansion.clusters,
+            controller: generators::Controller::default(),
+            set_problems: Vec::new(),
             tools: expansion.tools.as_ref(),
             assumptions: OnceCell::new(),
             outcomes: HashMap::new(),

@@ -11,7 +11,7 @@ use crate::inventory::{
     App, Cause, Content, Derivation, File, FileNode, Files, Managed, Object, Obstacle,
     RenderFailure, Source,
 };
-use crate::{text, tree};
+use crate::{placeholder, text, tree};
 
 /// What has been made of one source so far.
 pub(super) struct Reading<'a> {
@@ -60,7 +60,11 @@ impl<'a> Walk<'a, '_> {
         source: &Source<'a>,
         reading: &mut Reading<'a>,
     ) -> Result<(), Limit> {
-        let is_guess = job.is_guess || !job.left_out.is_empty() || !app.has_final_fields;
+        let settings = source.node.file.text.get(source.node.yaml.span.clone()).unwrap_or_default();
+        let is_guess = job.is_guess
+            || !job.left_out.is_empty()
+            || !app.has_final_fields
+            || placeholder::has_unknown(settings);
         self.attempted_files.extend(job.inputs.iter().cloned());
         let outcome = self.outcomes.remove(&job.digest());
         let outcome = match outcome.ok_or(Limit::Rendered)? {
@@ -118,7 +122,7 @@ impl<'a> Walk<'a, '_> {
                 revision: source.folder.as_ref().and(source.revision.as_deref()).map(str::to_owned),
                 tool: job.tool,
                 failure: failure.clone(),
-                is_guess: is_guess || !app.is_sure_to_exist,
+                is_guess,
             });
         }
     }

@@ -9,7 +9,7 @@ use crate::expand::tools::{
     self, Checkout, Digest, Failure, Job, Output, Request, Tools, Unavailable,
 };
 use crate::inventory::budget::Limit;
-use crate::inventory::{App, File, Object, Pin, Source, Text, pins};
+use crate::inventory::{App, File, Object, Pin, Source, pins};
 use crate::schema::{Project, Release, TypeName};
 
 /// What the tools have made of a source.
@@ -140,19 +140,7 @@ fn prepare(tools: &Tools, assumed: &Assumptions, app: &App, source: &Source) -> 
 }
 
 fn read(source: &Source) -> Result<tools::Source, Unavailable> {
-    let mut fields = source.node.yaml.to_json();
-    let address = [
-        ("repoURL", &source.url),
-        ("targetRevision", &source.revision),
-        ("path", &source.path),
-        ("chart", &source.chart),
-    ];
-    for (key, text) in address {
-        if let (Some(field), Some(Text { value, .. })) = (fields.get_mut(key), text) {
-            *field = value.as_ref().into();
-        }
-    }
-    tools::Source::read(fields)
+    tools::Source::read(source.node.yaml.to_json())
 }
 
 fn run<'a>(tools: &Tools, job: &Job) -> Outcome<'a> {

@@ -94,6 +94,7 @@ fn generators_are_run() {
     };
     with_set(&matrix("dev"), "{{path.basename}}-{{env}}", "{{path}}/{{env}}").passes();
     let broken = with_set(&matrix("prod"), "{{ .path.basename }}", "{{ .path.path }}/{{ .env }}");
+    let broken = broken.append(SET, "  goTemplate: true\n");
     broken.finds(&format!("error missing-path {SET}:10"), "`web/a/prod`");
     let files =
         format!("{{git: {{repoURL: '{URL}', revision: HEAD, files: [{{path: 'web/*.json'}}]}}}}");
@@ -101,7 +102,7 @@ fn generators_are_run() {
         with_set(&files, "x", "web/{{app.dir}}").with("web/a.json", r#"{"app": {"dir": "b"}}"#);
     by_file.finds(&format!("error missing-path {SET}:10"), "`web/b`");
     let unknown = with_set("{clusters: {}}", "{{name}}", "web/{{name}}").passes();
-    unknown.run("check").says("1 templated source and 1 generator");
+    unknown.run("check").says("`web/⟨name⟩` has a placeholder");
 }
 
 #[test]
@@ -138,7 +139,7 @@ fn duplicate_name() {
         .copy(BUCKET, copy)
         .edit(copy, "west", "north")
         .finds(&format!("error duplicate-name {copy}:4"), "Bucket dev/logs");
-    with_set("{list: {elements: [{a: 1}, {a: 2}]}}", "web", "web/a/dev")
+    with_set("{list: {elements: [{a: b}, {a: c}]}}", "web", "web/a/dev")
         .finds(&format!("error duplicate-name {SET}:7"), "`web`");
     platform()
         .copy("argocd/root.yaml", "other/root.yaml")

@@ -31,15 +31,12 @@ fn config_maps(count: usize) -> String {
     (0..count).map(one).collect()
 }
 
-/// Parameters of which each repeats the one before it ten times.
+/// Generators of which each repeats the parameter of the one before it ten times.
 fn runaway_parameters() -> String {
-    let level = |n: usize| format!(", p{n}: '{}'", format!("{{{{p{}}}}}", n - 1).repeat(10));
-    let levels: String = (1..12).map(level).collect();
-    application_set(
-        "set",
-        &format!("{{list: {{elements: [{{p0: 12345678{levels}}}]}}}}"),
-        "'{{p0}}'",
-    )
+    let list = |element: String| format!("{{list: {{elements: [{{{element}}}]}}}}");
+    let level = |n: usize| list(format!("p{n}: '{}'", format!("{{{{p{}}}}}", n - 1).repeat(10)));
+    let nest = |inner, n| format!("{{matrix: {{generators: [{inner}, {}]}}}}", level(n));
+    application_set("set", &(1..12).fold(list("p0: abcdefgh, a: a, b: b".into()), nest), "'{{p0}}'")
 }
 
 /// Asserts that a check fails for a limit that is described with `words`, and returns its report.
@@ -58,9 +55,9 @@ fn assert_cut_short(platform: &Platform, words: &str) -> Value {
 #[test]
 fn too_large() {
     let platform = platform().with(SET, runaway_parameters());
-    let platform = platform.finds(&format!("error too-large {SET}:6"), "128 MiB of parameters");
-    platform.run("graph").exits(2).says(&format!("{SET}:6")).says("128 MiB of parameters");
-    platform.0.run(&format!("adopt --dry-run --repo-url {URL}")).exits(2).says("128 MiB");
+    let platform = platform.finds(&format!("error too-large {SET}:6"), "256 MiB of parameters");
+    platform.run("graph").exits(2).says(&format!("{SET}:6")).says("256 MiB of parameters");
+    platform.0.run(&format!("adopt --dry-run --repo-url {URL}")).exits(2).says("256 MiB");
 }
 
 #[test]
@@ -100,11 +97,11 @@ fn objects_count_once_for_each_kustomization_and_application() {
 
 #[test]
 fn a_long_field_counts_for_each_generated_application() {
-    let project = format!("project: {}", "a".repeat(100_000));
+    let project = format!("project: {}", "a".repeat(200_000));
     let set = application_set("set", &matrix(40), "nowhere").replace("project: default", &project);
     let platform = platform().with(SET, set);
-    assert_cut_short(&platform, "128 MiB of parameters");
-    platform.run("graph").exits(2).says("128 MiB of parameters");
+    assert_cut_short(&platform, "256 MiB of parameters");
+    platform.run("graph").exits(2).says("256 MiB of parameters");
 }
 
 #[test]
@@ -118,7 +115,7 @@ fn a_long_name_counts_for_each_application_that_syncs_it() {
 fn a_templates_keys_count_for_each_generated_application() {
     let keys: String = (0..20_000).map(|key| format!("    k{key}: v\n")).collect();
     let set = application_set("set", &matrix(40), "nowhere") + &keys;
-    assert_cut_short(&platform().with(SET, set), "50000000 comparisons");
+    assert_cut_short(&platform().with(SET, set), "256 MiB of parameters");
 }
 
 #[test]

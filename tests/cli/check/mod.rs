@@ -1,5 +1,6 @@
 //! `planewright check`. Each rule has a test of its own name in one of these modules.
 
+mod applicationsets;
 mod argocd;
 mod crossplane;
 mod files;

@@ -96,10 +96,13 @@ fn a_folder_beside_the_platforms_is_read_from_git() {
 }
 
 #[test]
-fn a_template_patch_may_send_an_application_anywhere() {
+fn a_template_patch_that_depends_on_the_cluster_may_send_an_application_anywhere() {
     let sandbox = platform();
     sandbox.run("add env dev --cluster-selector tier=edge --set apps.db.kind=manifests").success();
-    let patch = "{target: {kind: ApplicationSet}, patch: {spec: {templatePatch: \"spec: {}\"}}}";
+    let text = "{{ if .metadata.labels.edge }}spec: {}{{ end }}";
+    let patch = format!(
+        "{{target: {{kind: ApplicationSet}}, patch: {{spec: {{templatePatch: {text:?}}}}}}}"
+    );
     let line = format!("regenerate --set 'patches=[{patch}]'");
     assert_warned(&sandbox, &line, "cannot see inside templatePatch");
     sandbox.run(&line).success();

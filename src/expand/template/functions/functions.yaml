@@ -46,6 +46,9 @@ carrying: [
   tuple, append, push, prepend, concat, rest, initial, reverse, dict, set, pluck, pick, omit, merge,
   mergeOverwrite, deepCopy, toJson, toRawJson, toPrettyJson, fromJson, toYaml, fromYaml, fromYamlArray ]
 
+# These change their first argument.
+changing: [set, unset, merge, mergeOverwrite]
+
 # Their result is random, or depends on the clock or the machine.
 unrepeatable: [
   now, ago, date, dateInZone, date_in_zone, htmlDate, htmlDateInZone, randAlpha, randAlphaNum,

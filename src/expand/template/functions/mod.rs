@@ -27,6 +27,7 @@ struct Table {
     families: HashMap<Family, HashMap<String, String>>,
     selecting: HashSet<String>,
     carrying: HashSet<String>,
+    changing: HashSet<String>,
     unrepeatable: HashSet<String>,
     lacking: HashSet<String>,
 }
@@ -81,6 +82,10 @@ pub fn exists(name: &str) -> bool {
         || TABLE.lacking.contains(&name)
 }
 
+pub fn changes_dicts(name: &str) -> bool {
+    TABLE.changing.contains(&without_must(name))
+}
+
 pub fn apply(call: &Call) -> Result<Value> {
     let name = &without_must(call.name);
     if TABLE.unrepeatable.contains(name) {
@@ -108,14 +113,17 @@ pub fn apply(call: &Call) -> Result<Value> {
         return function(name, call);
     }
     if call.run.meter.weigh(call.arguments)?.has_unknown && !TABLE.carrying.contains(name) {
-        return Ok(computed_from_unknown(call));
+        return Ok(computed_from_unknown(call, signature.family));
     }
     let value = function(name, call)?;
     if name == "set" { Ok(value) } else { call.made(value) }
 }
 
-/// It names its source, which tells a reader what would make it known.
-fn computed_from_unknown(call: &Call) -> Value {
+/// A comparison is only ever branched on, and the message about that should name its source.
+fn computed_from_unknown(call: &Call, family: Family) -> Value {
     let printed = call.arguments.iter().map(Value::to_string).collect::<String>();
-    Value::unknown(placeholder::first_unknown(&printed).unwrap_or(call.name))
+    match placeholder::first_unknown(&printed) {
+        Some(source) if family == Family::Logic => Value::unknown(source),
+        _ => Value::unknown(&(printed + call.name)),
+    }
 }

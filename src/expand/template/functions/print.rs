@@ -52,7 +52,11 @@ fn printf(call: &Call) -> Result<String> {
     let mut values = values.to_vec();
     let text = format(call, &preformat_floats(layout, &mut values), &values)?;
     // Go's complaint about a type, which an unknown value need not have.
-    Ok(if weight.has_unknown && text.contains("%!") { placeholder::unknown(layout) } else { text })
+    Ok(if placeholder::has_unknown(&text) && text.contains("%!") {
+        placeholder::unknown(&text)
+    } else {
+        text
+    })
 }
 
 /// The crate prints a float under `%v` and `%d` as a person would want it, which Go does not.
