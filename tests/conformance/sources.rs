@@ -98,3 +98,15 @@ fn applications_are_read_as_the_kustomization_that_is_applied_by_hand_builds_the
     assert_eq!((roots.as_array().unwrap().len(), &roots[0]["sources"][0]), (1, &"apps".into()));
     repo.run("check --strict").success();
 }
+
+#[test]
+fn the_old_spelling_of_a_kustomizations_charts_is_rendered() {
+    let repo = fixture();
+    let chart =
+        "{chartName: sidecar, chartHome: ../../charts, releaseName: old, values: values.yaml}";
+    repo.write(
+        "kustomize/chart/kustomization.yaml",
+        format!("helmChartInflationGenerator: [{chart}]"),
+    );
+    repo.run("render kustomize-chart").success().says("name: old-sidecar").never_says("Not seen");
+}

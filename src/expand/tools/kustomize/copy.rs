@@ -4,12 +4,11 @@
 //! are plugins. An entry that leaves its repository stops the job, since kustomize would follow it.
 
 use std::collections::HashSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::fields;
+use super::fields::{self, FIELDS};
 use super::remote::RemoteEntry;
 use crate::expand::tools::download::{MANIFESTS, Remote};
 use crate::expand::tools::helm::Chart;
@@ -23,16 +22,6 @@ use crate::yaml::{self, Node};
 /// The folder of the copy that has the source's own repository.
 pub const TOP: &str = "repository";
 const MAX_DEPTH: usize = 64;
-
-static FIELDS: LazyLock<Fields> = LazyLock::new(|| yaml::read_built_in(include_str!("facts.yaml")));
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Fields {
-    resources: Vec<String>,
-    plugins: Vec<String>,
-    files: Vec<String>,
-}
 
 /// What kustomize has to be allowed for this copy.
 #[derive(Default)]
@@ -129,6 +118,7 @@ impl<'a> Copy<'a> {
         let written = place.checkout.document(path)?.to_json();
         let mut kustomization = written.clone();
         extend(&mut kustomization);
+        fields::modernize_charts(&mut kustomization);
 
         for field in &FIELDS.files {
             for entry in fields::texts(&mut kustomization, field) {
@@ -252,9 +242,6 @@ impl<'a> Copy<'a> {
 
     /// Puts each chart where kustomize looks before it downloads one.
     fn add_charts(&mut self, place: &Place, kustomization: &mut Value) -> Result<(), Unavailable> {
-        for entry in fields::each(kustomization, "helmChartInflationGenerator") {
-            *entry = self.leave_out(Unavailable::Plugin("`helmChartInflationGenerator`".into()));
-        }
         let mut home = place.locate("charts")?;
         for written in fields::texts(kustomization, "helmGlobals.chartHome") {
             home = place.locate(&written)?;

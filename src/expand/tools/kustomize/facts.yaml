@@ -24,3 +24,13 @@ files:
   - secretGenerator.env
   - secretGenerator.envs
   - secretGenerator.files
+
+# The fields of `helmChartInflationGenerator` that kustomize still reads, and their names under `helmCharts`.
+oldChartFields:
+  chartName: name
+  chartRepoUrl: repo
+  chartVersion: version
+  releaseName: releaseName
+  values: valuesFile
+  valuesLocal: valuesInline
+  valuesMerge: valuesMerge

@@ -1,6 +1,25 @@
 //! Reaches the fields of a kustomization. kustomize ignores the case of their names, so we have to.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::yaml;
+
+pub static FIELDS: LazyLock<Fields> =
+    LazyLock::new(|| yaml::read_built_in(include_str!("facts.yaml")));
+
+/// The lists in `facts.yaml`, which says what each is for.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Fields {
+    pub resources: Vec<String>,
+    pub plugins: Vec<String>,
+    pub files: Vec<String>,
+    old_chart_fields: BTreeMap<String, String>,
+}
 
 /// Every value at a dotted path. A list on the way, or at its end, stands for its items.
 pub fn each<'v>(value: &'v mut Value, path: &str) -> Vec<&'v mut Value> {
@@ -40,5 +59,22 @@ pub fn append(kustomization: &mut Value, name: &str, items: Vec<Value>) {
             Value::Array(own) => own.extend(items),
             other => *other = items.into(),
         }
+    }
+}
+
+/// Writes `helmChartInflationGenerator` as the `helmCharts` that kustomize takes it for.
+pub fn modernize_charts(kustomization: &mut Value) {
+    let (mut charts, mut home) = (Vec::new(), None);
+    for old in each(kustomization, "helmChartInflationGenerator") {
+        let mut old = old.take();
+        home = texts(&mut old, "chartHome").pop().or(home);
+        let fields = FIELDS.old_chart_fields.iter();
+        charts.push(
+            fields.filter_map(|(was, is)| Some((is, each(&mut old, was).pop()?.take()))).collect(),
+        );
+    }
+    append(kustomization, "helmCharts", charts);
+    if let Some(home) = home {
+        kustomization["helmGlobals"] = json!({"chartHome": home});
     }
 }
