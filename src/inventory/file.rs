@@ -1,7 +1,7 @@
 //! One YAML or JSON file, parsed, and the nodes in it.
 
 use super::KUSTOMIZATION_NAMES;
-use super::derived::Derived;
+use super::derivation::Derived;
 use crate::yaml::{self, Cost, Entry, Node, SyntaxError, Value};
 use crate::{placeholder, text, tree};
 

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::derived::{Cause, CauseKind};
+use super::derivation::{Cause, CauseKind};
 use super::{File, Files};
 use crate::yaml::{Entry, Node, Step};
 

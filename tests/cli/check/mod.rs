@@ -102,8 +102,8 @@ fn a_repository_that_only_shares_a_folder_name_is_not_suggested() {
         let app = json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "Application", "metadata": {"name": "tools"}, "spec": spec});
         platform().with("argocd/apps/tools.yaml", app.to_string()).run("check").success()
     };
-    app(&["config", "linter"]).says(other);
-    app(&["config", "linter", "runner"]).never_says(other);
+    app(&["config", "linter"]).says(&format!("--repo-url {other}"));
+    app(&["config", "linter", "runner"]).never_says("--repo-url");
 }
 
 #[test]
