@@ -128,7 +128,7 @@ render: |-
   Credentials, and the values of Secrets, are masked.
 
   Examples:
-    planewright render web-prod
+    planewright render providers-aws
     planewright render --download --output json
 
 schema: |-

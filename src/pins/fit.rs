@@ -56,14 +56,15 @@ impl Resolver<'_> {
         let index = self.spec.clouds.services(cloud).iter().position(|listed| *listed == service);
         let title = cloud.title();
         let message = format!("the {title} providers have no service `{service}` at {version}");
-        let error = if self.request.upgrade.is_some() && member.is_changing() {
-            Error::decision(format!("{message}; nothing was written")).hint(format!(
+        let hint = if self.request.upgrade.is_some() && member.is_changing() {
+            format!(
                 "move its resources to other kinds, and run `planewright remove service \
                  {cloud}:{service}`; or name only the other pins to upgrade"
-            ))
+            )
         } else {
-            Error::input(message).hint(text::suggest(service, known))
+            text::suggest(service, known)
         };
+        let error = Error::input(message).hint(hint);
         Err(error.at_key(format!("clouds.{cloud}.services.{}", index.unwrap_or_default())))
     }
 }

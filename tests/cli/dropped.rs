@@ -99,8 +99,8 @@ fn a_target_beyond_the_table_is_named_as_such() {
 }
 
 #[test]
-fn a_dropped_service_needs_a_decision() {
+fn a_dropped_service_is_refused_with_a_way_out() {
     let sandbox = on_aws_1("");
     sandbox.run("add service aws:opsworks").success();
-    sandbox.run_idle("upgrade aws --major", 3).says("remove service aws:opsworks");
+    sandbox.run_idle("upgrade aws --major", 2).says("remove service aws:opsworks");
 }

@@ -137,7 +137,8 @@ impl<'a> Walk<'a, '_> {
         };
         // What is missing has a finding of its own.
         let is_broken = self.broken.len() > reading.first_broken;
-        if has_gaps || !is_broken && !(is_enough && reading.has_all_objects) {
+        let is_accounted_for = is_broken || is_enough && reading.has_all_objects;
+        if has_gaps || !is_accounted_for {
             self.unfollowed.truncate(reading.first_unfollowed);
             source.folder.iter().for_each(|folder| self.mark_attempted(folder));
             whys.iter().for_each(|why| self.cannot_render(source, why));

@@ -72,7 +72,10 @@ fn failure_of(quoted: &str) -> Option<String> {
     } else if line.starts_with("bootstrap") && !line.contains("--dry-run") {
         line += " --dry-run";
     }
-    let run = setting_for(&line).run(&line);
+    let sandbox = setting_for(&line);
+    // An example with `--download` may reach no host.
+    sandbox.git("config --global protocol.allow never");
+    let run = sandbox.run(&line);
     let expected = if REFUSED.contains(&quoted) { 3 } else { 0 };
     (run.code != Some(expected)).then(|| format!("{quoted}\n{}{}", run.stdout, run.stderr))
 }
