@@ -8,7 +8,7 @@ use super::Walk;
 use super::rendering::Attempt;
 use crate::inventory::app::written_sources;
 use crate::inventory::budget::Limit;
-use crate::inventory::{ARGO_GROUP, App, Managed, Object, Text, Unfollowed};
+use crate::inventory::{ARGO_GROUP, App, Managed, Object, Obstacle, Text, Unfollowed};
 
 impl<'a> Walk<'a, '_> {
     /// Goes round by round, since what one round's Applications render has those of the next.
@@ -36,7 +36,9 @@ impl<'a> Walk<'a, '_> {
             }
         }
         // What a tool could not see of a kustomization has been recorded for its source.
-        let is_attempted = |it: &mut Unfollowed| self.attempted_files.contains(&it.node.file.path);
+        let is_attempted = |it: &mut Unfollowed| {
+            it.obstacle != Obstacle::TooLarge && self.attempted_files.contains(&it.node.file.path)
+        };
         self.unfollowed.extract_if(..of_kustomizations, is_attempted).for_each(drop);
         apps.sort_by_key(|app| app.object.id);
         apps

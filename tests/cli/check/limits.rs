@@ -134,7 +134,7 @@ fn aliases_count_over_all_files_and_in_the_order_of_their_paths() {
 fn a_source_with_a_file_past_a_limit_is_not_complete() {
     let nested = format!("a: {}{}", "[".repeat(200), "]".repeat(200));
     let platform = platform().with("infrastructure/dev/deep.yaml", nested);
-    platform.run("check").says("limit of 100 levels").says("1 source past a limit");
+    platform.run("check").says("limit of 100 levels").says("dev: it passes a limit");
     let graph = platform.run("graph --output json").success().says("deep.yaml is left out").json();
     let children = graph["roots"][0]["children"].as_array().unwrap();
     assert_eq!(children.iter().find(|it| it["file"] == DEV).unwrap()["complete"], false);
@@ -155,7 +155,7 @@ fn invalid_pattern() {
         let include = format!("    directory: {{include: '{pattern}'}}\n    path:");
         let source = platform().edit(DEV, "    path:", &include);
         let source = source.finds(&format!("warning invalid-pattern {DEV}:11"), "not checked");
-        source.run("check").says("1 unreadable pattern");
+        source.run("check").says("is not valid");
 
         let generator = format!(
             "{{git: {{repoURL: '{URL}', revision: HEAD, files: [{{path: '{pattern}'}}]}}}}"
