@@ -72,7 +72,7 @@ impl Format {
                 unless(is_dns_label(text) && !text.contains("--"), advice)
             }),
             Self::Quantity => unless(
-                is_quantity(text.trim()),
+                quantity(text.trim()).is_some(),
                 "write a number, with a suffix such as m, k, M, G, Ki, Mi or Gi if it needs one",
             ),
             Self::Cron => cron::objection(text),
@@ -97,16 +97,19 @@ fn is_dns_label(text: &str) -> bool {
     is_word(text, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), b"-")
 }
 
-fn is_quantity(text: &str) -> bool {
-    const SUFFIXES: [&str; 16] =
-        ["", "n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let number = &unsigned[..unsigned.len() - suffix.len()];
-    let is_exponent = suffix.strip_prefix(['e', 'E']).is_some_and(|it| it.parse::<i32>().is_ok());
-    !text.is_empty()
-        && number.matches('.').count() <= 1
-        && (SUFFIXES.contains(&suffix) || is_exponent)
+/// The amount that text such as `500m` or `2Gi` stands for.
+pub(super) fn quantity(text: &str) -> Option<f64> {
+    const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+    const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+    let suffix = text.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    let number: f64 = text[..text.len() - suffix.len()].parse().ok()?;
+    let decimal = (-3..).zip(DECIMAL).map(|(power, name)| (name, 1000f64.powi(power)));
+    let binary = (1..).zip(BINARY).map(|(power, name)| (name, 1024f64.powi(power)));
+    let factor = match decimal.chain(binary).find(|(name, _)| *name == suffix) {
+        Some((_, factor)) => factor,
+        None => 10f64.powi(suffix.strip_prefix(['e', 'E'])?.parse().ok()?),
+    };
+    Some(number * factor)
 }
 
 /// As Go reads it: padded, with line breaks anywhere, and whatever the last spare bits are.

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::consistency;
 use super::facts::FACTS;
+use super::problem::Problem;
 use super::shape::{Schema, ValueType};
 use crate::yaml::Node;
 
@@ -104,6 +106,12 @@ impl<S> Kind<S> {
 pub(super) const COMMON_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 impl Kind {
+    /// What the API server would refuse or drop: by the schema, and then by its further checks.
+    pub fn validate<'n>(&self, manifest: &'n Node) -> Vec<Problem<'n>> {
+        let problems = self.schema.validate(manifest);
+        if problems.is_empty() { consistency::problems(self.type_name(), manifest) } else { problems }
+    }
+
     /// Adds the [`COMMON_FIELDS`]. Without a schema for the `name`, the kind's usual one applies.
     pub(super) fn completed(mut self, name: Option<&Schema>) -> Self {
         let usual = || Some(&FACTS.names.get(&self.group)?.get(&self.name)?.0);

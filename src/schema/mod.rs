@@ -9,6 +9,7 @@
 
 mod bundle;
 mod compare;
+mod consistency;
 mod cron;
 mod definition;
 mod facts;

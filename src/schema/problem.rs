@@ -46,6 +46,8 @@ pub enum Fault {
     Repeated {
         fields: Vec<String>,
     },
+    /// Fields that do not go together. It has no route.
+    Inconsistent { what: String, advice: String },
 }
 
 impl Fault {
@@ -58,6 +60,15 @@ impl Problem<'_> {
     /// Such as `spec.sources[].helm`.
     pub fn path(&self) -> String {
         path_of(&self.route.0)
+    }
+
+    /// The last key on its route.
+    pub fn field(&self) -> &str {
+        let key = self.route.0.iter().rev().find_map(|step| match step {
+            Step::Key(key) => Some(key.as_str()),
+            Step::Index(_) => None,
+        });
+        key.unwrap_or_default()
     }
 
     /// The rest of a sentence that starts with the object's name.
@@ -77,6 +88,7 @@ impl Problem<'_> {
             Fault::NoChoice { .. } | Fault::WrongValue { .. } => {
                 format!("has a value at `{path}` that is not allowed")
             }
+            Fault::Inconsistent { what, .. } => what.clone(),
             Fault::WrongKey { .. } => format!("has a key in `{path}` that is not allowed"),
             Fault::Repeated { fields } if fields.is_empty() => {
                 format!("has an item twice in `{path}`")
@@ -99,7 +111,7 @@ impl Problem<'_> {
             Fault::WrongType { wanted, actual } => retyping_advice(*wanted, *actual, &self.path()),
             Fault::NoChoice { advice }
             | Fault::WrongValue { advice }
-            | Fault::WrongKey { advice } => advice.clone(),
+            | Fault::WrongKey { advice } | Fault::Inconsistent { advice, .. } => advice.clone(),
             Fault::Repeated { .. } => "change or remove one".to_owned(),
         }
     }
@@ -117,6 +129,24 @@ impl Problem<'_> {
         }
         (self.fault != Fault::Missing { names: Vec::new() }).then_some(self)
     }
+}
+
+/// A field that is only in the wrong place is not missing as well, and nor are the maps around it.
+pub(super) fn excuse_misplaced(problems: &mut Vec<Problem>) {
+    let right_place = |problem: &Problem| match &problem.fault {
+        Fault::Misplaced { home } if home.is_empty() => Some(format!("{}.", problem.field())),
+        Fault::Misplaced { home } => Some(format!("{home}.{}.", problem.field())),
+        _ => None,
+    };
+    let places: Vec<String> = problems.iter().filter_map(right_place).collect();
+    problems.retain_mut(|Problem { route, fault, .. }| {
+        let Fault::Missing { names } = fault else { return true };
+        names.retain(|name| {
+            let path = path_of(&route.key(name).0) + ".";
+            !places.iter().any(|place| place.starts_with(&path))
+        });
+        !names.is_empty()
+    });
 }
 
 fn path_of(steps: &[Step]) -> String {

@@ -69,6 +69,14 @@ impl Project {
         PROJECTS.iter().find(|project| project.table().has(group))
     }
 
+    pub fn kubernetes() -> &'static Self {
+        Self::named("kubernetes").expect("projects.yaml lists it")
+    }
+
+    pub fn is_kubernetes(&self) -> bool {
+        std::ptr::eq(self, Self::kubernetes())
+    }
+
     /// Whether a Crossplane package, such as `provider-aws-s3`, is one of its own.
     pub fn publishes(&self, package: &str) -> bool {
         self.packages.iter().any(|own| match own.strip_suffix('*') {

@@ -1,15 +1,15 @@
 # The projects that have a file in tables/. The commonest come first, since a search opens them in order.
 #
 #   packages:      the Crossplane packages that pin it. A `*` at the end stands for anything
-#   charts:        the Helm charts that pin it, if they are numbered like its releases
+#   charts:        the Helm charts and the repositories of manifests that pin it, if they are numbered like its releases
 #   sharesGroups:  other projects define kinds in its API groups
 
 - {name: kubernetes, title: Kubernetes}
 - {name: argocd, title: Argo CD, sharesGroups: true}
-- {name: crossplane, title: Crossplane, charts: [crossplane]}
+- {name: crossplane, title: Crossplane, charts: [crossplane, universal-crossplane]}
 - {name: external-secrets, title: External Secrets, charts: [external-secrets]}
 - {name: cert-manager, title: cert-manager, charts: [cert-manager]}
-- {name: gateway-api, title: the Gateway API}
+- {name: gateway-api, title: the Gateway API, charts: [gateway-api]}
 - {name: traefik, title: Traefik's chart, charts: [traefik]}
 - {name: function-patch-and-transform, packages: [function-patch-and-transform]}
 - {name: function-go-templating, packages: [function-go-templating]}

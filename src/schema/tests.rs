@@ -58,7 +58,7 @@ fn each_manifest_has_its_problems() {
         let node = parsed(&manifest);
         let name = TypeName::of(&node).unwrap();
         let own = Kind::choose(defined.iter(), name).ok().cloned();
-        let problems = own.or_else(|| find(name, pin.as_ref())).unwrap().schema.validate(&node);
+        let problems = own.or_else(|| find(name, pin.as_ref())).unwrap().validate(&node);
         let said: Vec<String> =
             problems.iter().map(|it| format!("{}: {}", it.what(), it.help())).collect();
         if said != says {
@@ -88,7 +88,7 @@ fn no_manifest_or_definition_makes_it_panic() {
             definition.iter().flat_map(|it| kinds_defined_by(&it.to_json())).collect();
         kinds.extend(find(TypeName::of(&parsed(manifest)).unwrap(), None));
         for node in yaml::documents_in(&garbled(manifest, random)) {
-            for problem in kinds.iter().flat_map(|kind| kind.schema.validate(&node)) {
+            for problem in kinds.iter().flat_map(|kind| kind.validate(&node)) {
                 assert!(!problem.what().is_empty() && !problem.help().is_empty());
             }
         }

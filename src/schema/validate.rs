@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::problem::{Fault, Problem};
+use super::problem::{Fault, Problem, excuse_misplaced};
 use super::shape::{Rules, Schema, ValueType};
 use crate::yaml::{Entry, Node, Route, Step};
 use crate::{placeholder, text};
@@ -16,6 +16,7 @@ impl Schema {
         let mut validation = Validation { root: self, trail: Vec::new(), found: Vec::new() };
         let key = manifest.get("kind").unwrap_or(manifest);
         validation.value(self, Place { key, node: manifest }, &[]);
+        excuse_misplaced(&mut validation.found);
         validation.found
     }
 

@@ -77,6 +77,7 @@ manifests:
       spec:
         containers:
           - name: web
+            image: web
             imagePullPolicy: ""
             env: [{name: A}, {name: A}]
             ports: [{containerPort: 53, protocol: UDP}, {containerPort: 53}]
@@ -106,6 +107,46 @@ manifests:
   - manifest: |
       {apiVersion: networking.k8s.io/v1, kind: Ingress, spec: {rules: [{host: "*.acme.example", http: {paths: [{backend: {}}]}}]}}
     says: ["lacks `spec.rules[].http.paths[].pathType`: add it"]
+  - manifest: |
+      {apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {project: a, server: b}}
+    says: ["has the unknown field `spec.server`: move it under `spec.destination`"]
+
+  # Fields that do not go together.
+  - manifest: |
+      apiVersion: apps/v1
+      kind: StatefulSet
+      spec:
+        selector: {matchLabels: {app: web, tier: front, team: "${TEAM}"}}
+        volumeClaimTemplates: [{metadata: {name: data}}]
+        template:
+          metadata: {labels: {app: web, tier: back, team: shop}}
+          spec:
+            restartPolicy: Never
+            volumes: [{name: config, emptyDir: {}}]
+            containers:
+              - name: web
+                env: [{name: A, value: a, valueFrom: {}}, {name: B, value: "", valueFrom: {}}]
+                livenessProbe: {periodSeconds: 5}
+                resources: {requests: {cpu: 1000m, memory: 1Gi}, limits: {cpu: 1, memory: 1G}}
+                volumeMounts: [{name: data, mountPath: /a}, {name: confg, mountPath: /b}]
+    says:
+      - "selects by the label `tier`, which its pods do not match: give `spec.template.metadata.labels` the same label and value"
+      - "has pods that do not always restart: remove it, or write a Job"
+      - "has a container without an `image`: add it"
+      - "has both `value` and `valueFrom`: keep one"
+      - "has a probe with 0 handlers: give it exactly one of `exec`, `httpGet`, `tcpSocket` and `grpc`"
+      - "asks for more at `memory` than its own limit allows: lower it, or raise the limit"
+      - "mounts `confg`, which is none of its volumes: did you mean `config`?"
+  - manifest: |
+      {apiVersion: batch/v1, kind: Job, spec: {template: {spec: {containers: [{name: a, image: a}]}}}}
+    says: ["has pods that always restart: set `restartPolicy` to `OnFailure` or `Never`"]
+  - manifest: |
+      {apiVersion: v1, kind: Service, spec: {ports: [{name: a, port: 1, nodePort: 30000}, {port: 2}]}}
+    says:
+      - "has a `nodePort`, which the type `ClusterIP` cannot have: remove it, or set `type: NodePort`"
+      - "has several ports, and this one has no `name`: name each"
+  - manifest: |
+      {apiVersion: v1, kind: Service, spec: {clusterIP: None}}
 
 formats:
   cron:
