@@ -7,7 +7,6 @@ mod cloud;
 mod component;
 mod components;
 pub mod crossplane;
-pub mod dropped;
 pub mod kinds;
 mod module_source;
 mod parameters;

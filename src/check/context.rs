@@ -3,18 +3,23 @@
 use std::collections::BTreeSet;
 
 use super::examples::is_example;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Version};
 use crate::error::{Error, Result};
 use crate::expand::applicationset::Cluster;
 use crate::inventory::{Expansion, Files, Inventory, KnownClusters, Origin};
 use crate::platform::Platform;
 use crate::repo::GitFacts;
+use crate::schema::Kind;
 use crate::spec::{self, Spec, SpecFile};
 use crate::tree::{self, Tree};
 
 pub struct Context {
     pub origin: Origin,
     pub expansion: Expansion,
+    /// The kinds that `--crds` defines.
+    pub crds: Vec<Kind>,
+    /// The cluster's version, where the user has named it.
+    pub kubernetes: Option<Version>,
     /// `None` where the repository has no valid spec.
     pub(super) spec: Option<Spec>,
     /// With the spec's own `catalogs`, if they can be read.
@@ -46,6 +51,8 @@ impl Context {
         let mut context = Self {
             origin: Origin { urls, prefix },
             expansion: Expansion::default(),
+            crds: Vec::new(),
+            kubernetes: None,
             spec: None,
             catalog: Catalog::built_in().clone(),
             spec_error: None,

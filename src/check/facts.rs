@@ -17,7 +17,6 @@ pub struct CheckFacts {
     pub example_words: Words,
     pub script_endings: Words,
     pub renovate_ignores: Words,
-    pub legacy_composite_fields: Words,
     pub sync_options: BTreeMap<String, Words>,
     pub hooks: Words,
     pub template_endings: Words,

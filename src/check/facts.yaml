@@ -10,11 +10,6 @@ scriptEndings: [.cue, .gotmpl, .j2, .jsonnet, .libsonnet, .sh, .template, .tf, .
 # The folders that Renovate's `config:recommended` and similar presets leave out.
 renovateIgnores: [__fixtures__, __tests__, bower_components, examples, node_modules, test, tests, vendor]
 
-# What Crossplane adds to the `spec` of a claim, or of a composite in the style of version 1.
-legacyCompositeFields: [claimRef, compositeDeletePolicy, compositionRef, compositionRevisionRef,
-  compositionRevisionSelector, compositionSelector, compositionUpdatePolicy, environmentConfigRefs,
-  publishConnectionDetailsTo, resourceRef, resourceRefs, writeConnectionSecretToRef]
-
 # Argo CD's sync options, each with its values.
 syncOptions:
   ApplyOutOfSyncOnly: [true, false]

@@ -8,13 +8,16 @@ mod examples;
 mod facts;
 mod finding;
 mod folder;
+mod kinds;
 mod name_index;
+mod patch_words;
 mod rules;
 mod set_problems;
-mod shape;
 mod silence;
 mod subject;
+mod text_fields;
 mod unused;
+mod validation;
 
 use itertools::Itertools;
 use rayon::prelude::*;

@@ -3,12 +3,15 @@
 use std::collections::HashSet;
 use std::ops::Deref;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::facts::FACTS;
+use super::kinds::Kinds;
+use super::patch_words::PatchWords;
 use super::{Context, Severity};
-use crate::catalog::Series;
-use crate::inventory::crossplane::PACKAGE_GROUP;
+use crate::catalog::{Series, Version};
+use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
 use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
 use crate::placeholder;
 use crate::spec::Spec;
@@ -20,6 +23,8 @@ const MAX_COMPARED: usize = 5_000_000;
 pub struct Subject<'a> {
     inventory: &'a Inventory<'a>,
     pub context: &'a Context,
+    pub kinds: Kinds<'a>,
+    pub patch_words: PatchWords<'a>,
     /// The apps under each root that one Argo CD runs. Two roots may be alternatives.
     pub installations: Vec<Vec<usize>>,
     /// The root from which on `installations` lacks them, because there is too much to compare.
@@ -54,6 +59,8 @@ impl<'a> Subject<'a> {
         Self {
             inventory,
             context,
+            kinds: Kinds::new(inventory, &context.crds),
+            patch_words: PatchWords::of(inventory),
             installations,
             first_uncompared_root,
             hidden: hidden.collect(),
@@ -145,6 +152,12 @@ impl<'a> Subject<'a> {
             .filter_map(|root| root.at("configs.cm").or(root.at("argo-cd.configs.cm")));
         let maps = config_maps.filter_map(|object| object.root.at("data")).chain(values);
         maps.filter_map(|map| map.get(key)).collect()
+    }
+
+    /// Crossplane's major version, if every pin of it names the same.
+    pub fn crossplane_major(&self) -> Option<u64> {
+        let pins = self.pins.iter().filter(|pin| CHARTS.contains(&pin.name));
+        pins.map(|pin| Version::new(pin.version).numbers().next()).all_equal_value().ok()?
     }
 
     /// Each pin of Argo CD, with the series that it installs.

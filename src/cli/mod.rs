@@ -7,6 +7,7 @@ mod bootstrap;
 mod catalog;
 mod check;
 mod conflicts;
+mod crds;
 mod derive_schemas;
 mod diff;
 mod graph;

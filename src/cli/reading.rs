@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::crds;
 use super::ui::{BOLD, Ui};
-use crate::catalog::argocd;
+use crate::catalog::{Version, argocd};
 use crate::check::{self, Context};
 use crate::error::{Error, Result};
 use crate::expand::applicationset::{Cluster, Clusters};
@@ -44,6 +45,10 @@ pub struct ReadingArgs {
     #[arg(long, value_name = "FILE")]
     clusters: Option<PathBuf>,
 
+    /// A file or a folder of CRDs, whose schemas count before all others
+    #[arg(long, value_name = "PATH")]
+    crds: Vec<PathBuf>,
+
     /// The Kubernetes version that charts are rendered for [default: a current one]
     #[arg(long, value_name = "VERSION", value_parser = kube_version)]
     kube_version: Option<String>,
@@ -76,6 +81,11 @@ impl ReadingArgs {
         if let Some(path) = &self.clusters {
             context.expansion.clusters = KnownClusters::Given(read_clusters(path)?);
         }
+
+        for path in &self.crds {
+            context.crds.extend(crds::read(path)?);
+        }
+        context.kubernetes = self.kube_version.as_ref().map(Version::new);
         Ok((tree, context))
     }
 }

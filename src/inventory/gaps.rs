@@ -91,6 +91,8 @@ pub enum Obstacle {
     Pattern,
     /// A file or a folder that is missing or not valid.
     Broken,
+    /// A kind whose fields are not known.
+    Schema,
 }
 
 /// A place at which a limit was reached.

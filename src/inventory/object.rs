@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::{ARGO_GROUP, File, FileNode, Files, is_kustomization};
+use crate::schema::TypeName;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
@@ -45,6 +46,10 @@ impl<'a> Object<'a> {
     }
 
     /// Of its file, or of the template or the manifest that it has been derived from.
+    pub fn type_name(&self) -> TypeName<'a> {
+        TypeName { group: self.group, version: self.version, kind: self.kind }
+    }
+
     pub fn path(&self) -> &'a str {
         &self.root.file.path
     }

@@ -28,7 +28,8 @@ pub fn problems<'n>(name: TypeName, manifest: &'n Node) -> Vec<Problem<'n>> {
         ("networking.k8s.io", "Ingress") => found.ingress(spec),
         ("policy", _) => found.exclusive(spec, ["minAvailable", "maxUnavailable"]),
         ("autoscaling", _) => found.ascending(spec.at("minReplicas"), spec.at("maxReplicas")),
-        ("apiextensions.k8s.io", _) | ("apiextensions.crossplane.io", "CompositeResourceDefinition") => {
+        ("apiextensions.k8s.io", _)
+        | ("apiextensions.crossplane.io", "CompositeResourceDefinition") => {
             found.definition(root);
         }
         _ => {}
@@ -97,18 +98,30 @@ impl<'n> Found<'n> {
 
     fn workload(&mut self, spec: Field<'n>) {
         let Some(template) = spec.at("template") else { return };
-        let wanted = spec.at("selector.matchLabels").into_iter().flat_map(|it| it.node.effective_entries());
-        let labels: Vec<_> =
-            template.at("metadata.labels").into_iter().flat_map(|it| it.node.effective_entries()).collect();
+        let wanted =
+            spec.at("selector.matchLabels").into_iter().flat_map(|it| it.node.effective_entries());
+        let labels: Vec<_> = template
+            .at("metadata.labels")
+            .into_iter()
+            .flat_map(|it| it.node.effective_entries())
+            .collect();
         let may_equal = |one: &Node, other: &Node| {
             let is_open = |node: &Node| node.text().is_none_or(placeholder::in_name);
             one.text() == other.text() || is_open(one) || is_open(other)
         };
         let is_open = template.at("metadata.labels").is_some_and(|it| it.node.text().is_some());
         for entry in wanted.filter(|_| !is_open) {
-            if !labels.iter().any(|it| may_equal(&it.key, &entry.key) && may_equal(&it.value, &entry.value)) {
-                let what = format!("selects by the label `{}`, which its pods do not match", entry.name());
-                self.add(&entry.key, what, "give `spec.template.metadata.labels` the same label and value");
+            if !labels
+                .iter()
+                .any(|it| may_equal(&it.key, &entry.key) && may_equal(&it.value, &entry.value))
+            {
+                let what =
+                    format!("selects by the label `{}`, which its pods do not match", entry.name());
+                self.add(
+                    &entry.key,
+                    what,
+                    "give `spec.template.metadata.labels` the same label and value",
+                );
             }
         }
         if spec.node.text_at("strategy.type") == Some("Recreate")
@@ -120,10 +133,17 @@ impl<'n> Found<'n> {
         if let Some(policy) = pod.at("restartPolicy")
             && policy.text().is_some_and(|policy| policy != "Always")
         {
-            self.add(policy.node, "has pods that do not always restart", "remove it, or write a Job");
+            self.add(
+                policy.node,
+                "has pods that do not always restart",
+                "remove it, or write a Job",
+            );
         }
         let claims = spec.items_at("volumeClaimTemplates");
-        self.pod(pod, &claims.filter_map(|claim| claim.node.text_at("metadata.name")).collect::<Vec<_>>());
+        self.pod(
+            pod,
+            &claims.filter_map(|claim| claim.node.text_at("metadata.name")).collect::<Vec<_>>(),
+        );
     }
 
     fn job(&mut self, spec: Field<'n>) {
@@ -131,7 +151,11 @@ impl<'n> Found<'n> {
         let policy = pod.at("restartPolicy");
         if policy.is_none_or(|policy| policy.text() == Some("Always")) {
             let node = policy.map_or(pod.key, |policy| policy.node);
-            self.add(node, "has pods that always restart", "set `restartPolicy` to `OnFailure` or `Never`");
+            self.add(
+                node,
+                "has pods that always restart",
+                "set `restartPolicy` to `OnFailure` or `Never`",
+            );
         }
         self.pod(pod, &[]);
     }
@@ -144,10 +168,16 @@ impl<'n> Found<'n> {
         for container in spec.items_at("containers").chain(spec.items_at("initContainers")) {
             self.container(container);
             for name in container.items_at("volumeMounts").filter_map(|mount| mount.at("name")) {
-                if let Some(text) = name.text().filter(|it| knows_volumes && !volumes.contains(it)) {
+                if let Some(text) = name.text().filter(|it| knows_volumes && !volumes.contains(it))
+                {
                     let near = crate::text::nearest(text, volumes.iter().copied());
-                    let advice = near.map_or("add it to `volumes`".into(), |it| format!("did you mean `{it}`?"));
-                    self.add(name.node, format!("mounts `{text}`, which is none of its volumes"), advice);
+                    let advice = near
+                        .map_or("add it to `volumes`".into(), |it| format!("did you mean `{it}`?"));
+                    self.add(
+                        name.node,
+                        format!("mounts `{text}`, which is none of its volumes"),
+                        advice,
+                    );
                 }
             }
         }
@@ -167,7 +197,9 @@ impl<'n> Found<'n> {
                 self.add(probe.key, format!("has a probe with {handlers} handlers"), advice);
             }
         }
-        if let Some((requests, limits)) = container.at("resources.requests").zip(container.at("resources.limits")) {
+        if let Some((requests, limits)) =
+            container.at("resources.requests").zip(container.at("resources.limits"))
+        {
             for resource in requests.node.effective_entries() {
                 self.ascending(requests.get(resource.name()), limits.get(resource.name()));
             }
@@ -175,7 +207,8 @@ impl<'n> Found<'n> {
     }
 
     fn service(&mut self, spec: Field<'n>) {
-        let service_type = spec.node.text_at("type").filter(|it| !it.is_empty()).unwrap_or("ClusterIP");
+        let service_type =
+            spec.node.text_at("type").filter(|it| !it.is_empty()).unwrap_or("ClusterIP");
         let is_headless = spec.node.text_at("clusterIP").is_some() || spec.has("clusterIPs");
         let ports: Vec<Field> = spec.items_at("ports").collect();
         let may_have_ports = !ports.is_empty() || spec.node.text_at("ports").is_some();
@@ -186,11 +219,16 @@ impl<'n> Found<'n> {
             if ports.len() > 1 && !port.has("name") {
                 self.add(port.key, "has several ports, and this one has no `name`", "name each");
             }
-            if let Some(node_port) = port.at("nodePort").filter(|it| it.text().is_some_and(|it| it != "0"))
+            if let Some(node_port) =
+                port.at("nodePort").filter(|it| it.text().is_some_and(|it| it != "0"))
                 && service_type == "ClusterIP"
             {
                 let advice = "remove it, or set `type: NodePort`";
-                self.add(node_port.key, "has a `nodePort`, which the type `ClusterIP` cannot have", advice);
+                self.add(
+                    node_port.key,
+                    "has a `nodePort`, which the type `ClusterIP` cannot have",
+                    advice,
+                );
             }
         }
     }
@@ -205,7 +243,9 @@ impl<'n> Found<'n> {
 
     fn ingress(&mut self, spec: Field<'n>) {
         for entry in spec.items_at("rules").flat_map(|rule| rule.items_at("http.paths")) {
-            if let Some(path) = entry.at("path").filter(|it| it.text().is_some_and(|it| !it.starts_with('/'))) {
+            if let Some(path) =
+                entry.at("path").filter(|it| it.text().is_some_and(|it| !it.starts_with('/')))
+            {
                 self.add(path.node, "has a `path` that is not absolute", "start it with `/`");
             }
             if let Some(port) = entry.at("backend.service.port") {
@@ -228,7 +268,11 @@ impl<'n> Found<'n> {
             && let Some(name) = root.at("metadata.name")
             && name.text().is_some_and(|name| name != format!("{plural}.{group}"))
         {
-            self.add(name.node, "is not named after its plural and its group", format!("name it `{plural}.{group}`"));
+            self.add(
+                name.node,
+                "is not named after its plural and its group",
+                format!("name it `{plural}.{group}`"),
+            );
         }
     }
 }

@@ -14,16 +14,21 @@ pub fn kinds_defined_by(definition: &Value) -> Vec<Kind> {
     let served = versions.filter(|version| version["served"] != false);
     match definition["kind"].as_str() {
         // Before `v1` a CRD had other fields, and kept what its schema did not list.
-        Some("CustomResourceDefinition") if definition["apiVersion"] == "apiextensions.k8s.io/v1" => {
+        Some("CustomResourceDefinition")
+            if definition["apiVersion"] == "apiextensions.k8s.io/v1" =>
+        {
             let kinds = served.filter_map(|version| as_written(spec, &spec["names"], version));
             kinds.map(|kind| kind.completed(None)).collect()
         }
         Some("CompositeResourceDefinition") => {
             served.flat_map(|version| composite_and_claim(definition, version)).collect()
         }
-        Some(list) if list.ends_with("List") => {
-            definition["items"].as_array().into_iter().flatten().flat_map(kinds_defined_by).collect()
-        }
+        Some(list) if list.ends_with("List") => definition["items"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .flat_map(kinds_defined_by)
+            .collect(),
         _ => Vec::new(),
     }
 }

@@ -109,7 +109,11 @@ impl Kind {
     /// What the API server would refuse or drop: by the schema, and then by its further checks.
     pub fn validate<'n>(&self, manifest: &'n Node) -> Vec<Problem<'n>> {
         let problems = self.schema.validate(manifest);
-        if problems.is_empty() { consistency::problems(self.type_name(), manifest) } else { problems }
+        if problems.is_empty() {
+            consistency::problems(self.type_name(), manifest)
+        } else {
+            problems
+        }
     }
 
     /// Adds the [`COMMON_FIELDS`]. Without a schema for the `name`, the kind's usual one applies.

@@ -4,7 +4,7 @@
 //! an XRD ([`kinds_defined_by`]), or from the embedded table, in which each [`Project`] has several
 //! [`Release`]s. See `docs/schemas.md`.
 
-// The API lands before its callers.
+// Part of the API lands before its callers.
 #![allow(dead_code, unused_imports)]
 
 mod bundle;

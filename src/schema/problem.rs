@@ -47,7 +47,10 @@ pub enum Fault {
         fields: Vec<String>,
     },
     /// Fields that do not go together. It has no route.
-    Inconsistent { what: String, advice: String },
+    Inconsistent {
+        what: String,
+        advice: String,
+    },
 }
 
 impl Fault {
@@ -111,9 +114,34 @@ impl Problem<'_> {
             Fault::WrongType { wanted, actual } => retyping_advice(*wanted, *actual, &self.path()),
             Fault::NoChoice { advice }
             | Fault::WrongValue { advice }
-            | Fault::WrongKey { advice } | Fault::Inconsistent { advice, .. } => advice.clone(),
+            | Fault::WrongKey { advice }
+            | Fault::Inconsistent { advice, .. } => advice.clone(),
             Fault::Repeated { .. } => "change or remove one".to_owned(),
         }
+    }
+
+    /// As much of it as another variant of the schema does not accept, by that one's problems with
+    /// the same manifest. One that stumbles further up has not accepted anything.
+    pub fn shared_with(mut self, others: &[Self]) -> Option<Self> {
+        let hides = |other: &Self| {
+            let stops =
+                other.fault.is_unknown_field() || matches!(other.fault, Fault::WrongType { .. });
+            stops && self.route.0.starts_with(&other.route.0)
+                || matches!(self.fault, Fault::Inconsistent { .. })
+        };
+        if others.iter().any(hides) {
+            return Some(self);
+        }
+        let mut here = others.iter().filter(|other| other.route == self.route);
+        let Fault::Missing { names } = &mut self.fault else {
+            return here.any(|other| std::ptr::eq(self.node, other.node)).then(|| self.clone());
+        };
+        let also_missing = here.find_map(|other| match &other.fault {
+            Fault::Missing { names } => Some(names),
+            _ => None,
+        })?;
+        names.retain(|name| also_missing.contains(name));
+        (!names.is_empty()).then_some(self)
     }
 
     /// What is left of it without what the `known` problems of the same manifest say.

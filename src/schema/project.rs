@@ -44,8 +44,8 @@ pub struct Candidates {
     pub releases: Vec<Release>,
 }
 
-/// Where a pin lies among the releases of the table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where a pin lies among the releases of the table, the most certain first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// In the series of one of them.
     Exact,

@@ -21,3 +21,4 @@
 - {name: provider-aws, packages: [provider-aws*, provider-family-aws]}
 - {name: provider-azure, packages: [provider-azure, provider-azure-*, provider-family-azure]}
 - {name: provider-gcp, packages: [provider-gcp*, provider-family-gcp]}
+- {name: provider-aws-community, title: the community's provider-aws, packages: [provider-aws]}

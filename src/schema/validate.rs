@@ -248,8 +248,7 @@ fn scalar_fault(schema: &Schema, node: &Node, actual: ValueType) -> Option<Fault
             *it == value || it.is_number() && it.as_f64() == value.as_f64()
         };
         if !rules.choices.iter().any(is_it) {
-            let advice = text::suggest(text, schema.choices().iter().map(String::as_str));
-            return Some(Fault::NoChoice { advice });
+            return Some(Fault::NoChoice { advice: choosing_advice(text, &schema.choices()) });
         }
     }
     let advice = match actual {
@@ -262,6 +261,19 @@ fn scalar_fault(schema: &Schema, node: &Node, actual: ValueType) -> Option<Fault
         },
     };
     advice.map(|advice| Fault::WrongValue { advice })
+}
+
+fn choosing_advice(text: &str, choices: &[String]) -> String {
+    const MAX_LISTED: usize = 12;
+    let all = || choices.iter().map(String::as_str);
+    let is_slip = |near: &str| {
+        near.starts_with(char::is_alphabetic)
+            && text::is_within(2, &near.to_lowercase(), &text.to_lowercase())
+    };
+    if choices.len() > MAX_LISTED || text::nearest(text, all()).is_some_and(is_slip) {
+        return text::suggest(text, all());
+    }
+    format!("choose from {}", choices.join(", "))
 }
 
 fn text_advice(rules: &Rules, text: &str) -> Option<String> {

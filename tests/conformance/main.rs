@@ -12,6 +12,7 @@ mod lab;
 mod least_privilege;
 mod manual;
 mod mistakes;
+mod mutations;
 mod parity;
 mod production;
 mod real_crossplane;

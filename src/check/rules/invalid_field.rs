@@ -1,34 +1,36 @@
 use std::collections::HashSet;
 
-use crate::check::shape::{FieldProblem, Shape};
-use crate::check::{Findings, Severity, Subject};
-use crate::inventory::{ARGO_GROUP, App, FileNode};
-use crate::yaml;
+use crate::check::validation::{self, Complaint, Topic};
+use crate::check::{Findings, Subject};
+use crate::inventory::{App, FileNode, Object};
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
-    let outline = yaml::parse(include_str!("invalid_field.yaml")).expect("the outline is valid");
-    let mut faulty = HashSet::new();
-    for kind in outline[0].entries().iter().filter(|entry| entry.name() != "shared") {
-        let shape = Shape::from_outline(&kind.value);
-        for object in subject.of_kind(ARGO_GROUP, kind.name()) {
-            let mut field_errors = shape.field_errors(object.root, object.node_at("kind"), "");
-            // A field that is misplaced or patched in later is not missing as well.
-            if subject.is_patched(object)
-                || field_errors.iter().any(|m| m.problem == FieldProblem::Misplaced)
-            {
-                field_errors.retain(|error| error.problem != FieldProblem::Missing);
-            }
-            for error in field_errors {
-                faulty.insert(object.id);
-                let severity = Severity::error_if(error.problem != FieldProblem::Unknown);
-                findings.add(severity, error.node, format!("{object} {}", error.what), error.help);
-            }
-        }
+    let faulty: HashSet<usize> =
+        validation::report(subject, Topic::Other, findings).into_iter().collect();
+    for composition in subject.objects.iter().filter(|object| object.is_composition()) {
+        function_inputs(subject, composition, findings);
     }
     let apps = subject.apps.iter().filter(|app| app.has_final_fields);
     for app in apps.filter(|app| !faulty.contains(&app.object.id)) {
         if let Some((node, what, help)) = contradiction(app) {
             findings.error(node, format!("{} {what}", app.object), help);
+        }
+    }
+}
+
+/// The API server does not look inside a step's `input`, but the function does.
+fn function_inputs(subject: &Subject, composition: &Object, findings: &mut Findings) {
+    for step in composition.root.items_at("spec.pipeline") {
+        let Some(input) = step.at("input").and_then(|it| Object::read(composition.id, it)) else {
+            continue;
+        };
+        let input = Object { name: step.text_at("step").unwrap_or_default(), ..input };
+        let complaints = validation::complaints(subject, &input, subject.is_synced(composition));
+        // Which fields a function can do without, its schema does not say reliably.
+        for Complaint { severity, node, message, help, .. } in
+            complaints.into_iter().filter(|it| !it.is_lack)
+        {
+            findings.add(severity, node, format!("the input {message}"), help);
         }
     }
 }

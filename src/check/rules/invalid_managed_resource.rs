@@ -1,14 +1,19 @@
 use crate::check::facts::FACTS;
 use crate::check::finding::nearest_or;
+use crate::check::validation::{self, CONFIG_KIND_ADVICE, KEEPING_ADVICE, Topic};
 use crate::check::{Findings, Subject};
 use crate::inventory::Object;
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
+    validation::report(subject, Topic::Provider, findings);
+    // Without a schema, there is still what all of upjet's providers have in common.
     let is_generated =
         |object: &&Object| object.group.ends_with(".upbound.io") && object.is_managed_resource();
     for resource in subject.objects.iter().filter(is_generated) {
         let Some(group) = resource.provider_group() else { continue };
-        if !subject.apis.defining(resource.group, resource.kind).is_empty() {
+        if !subject.kinds.of(resource).kinds.is_empty()
+            || !subject.apis.defining(resource.group, resource.kind).is_empty()
+        {
             continue;
         }
         unknown_fields(resource, group.is_namespaced, findings);
@@ -19,8 +24,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
             && !subject.is_patched(resource)
         {
             let message = format!("{resource} lacks `spec.providerConfigRef.kind`");
-            let help = "add `kind: ClusterProviderConfig` or `kind: ProviderConfig`";
-            findings.error(reference, message, help);
+            findings.error(reference, message, CONFIG_KIND_ADVICE);
         }
     }
 }
@@ -33,8 +37,7 @@ fn unknown_fields(resource: &Object, is_namespaced: bool, findings: &mut Finding
             continue;
         }
         let help = if name == "deletionPolicy" {
-            "a namespaced kind keeps its cloud resource if `managementPolicies` lacks `Delete`"
-                .to_owned()
+            KEEPING_ADVICE.to_owned()
         } else {
             let others = common.iter().chain(of_cluster.iter()).filter(|own| *own != name);
             nearest_or(name, others, "move it under `forProvider`")

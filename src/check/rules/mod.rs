@@ -49,6 +49,7 @@ mod unknown_sync_option;
 mod unnested_values;
 mod unprefixed_version;
 mod unproduced_secret;
+mod unserved_api;
 mod unsynced_folder;
 mod unwatched_pin;
 mod wrong_template_language;
@@ -124,6 +125,7 @@ pub static RULES: &[Rule] = &[
     Rule { id: "unnested-values", check: unnested_values::check },
     Rule { id: "unprefixed-version", check: unprefixed_version::check },
     Rule { id: "unproduced-secret", check: unproduced_secret::check },
+    Rule { id: "unserved-api", check: unserved_api::check },
     Rule { id: "unsynced-folder", check: unsynced_folder::check },
     Rule { id: "unwatched-pin", check: unwatched_pin::check },
     Rule { id: "wrong-template-language", check: wrong_template_language::check },

@@ -14,8 +14,8 @@ floating-version: A version can change without a commit
 foreign-provider-config: A managed resource uses an account that is not its environment's
 generation-failed: An ApplicationSet's generator, template or patch fails
 invalid-composite: A composite resource or a claim breaks its XRD's schema
-invalid-field: A field of an Application, ApplicationSet or AppProject is unknown, misplaced, missing or of the wrong type
-invalid-managed-resource: A managed resource has a field that its kind cannot have
+invalid-field: A field, a name or a label is unknown, misplaced, missing, of the wrong type or not allowed
+invalid-managed-resource: A managed resource or a provider's config breaks its provider's schema
 invalid-pattern: A glob or a regular expression cannot be read
 invalid-spec: planewright.yaml cannot be used as it is
 invalid-yaml: A file is not valid YAML
@@ -49,6 +49,7 @@ unknown-sync-option: Argo CD does not know a sync option, a sync wave or a hook
 unnested-values: A wrapper chart's values are not nested under the name of its dependency
 unprefixed-version: A tag lacks the `v` that it is published with
 unproduced-secret: ExternalSecrets supply credentials, but none produces the Secret that a ProviderConfig reads
+unserved-api: The cluster does not serve an object's API version or kind
 unsynced-folder: No Application syncs a folder of manifests
 unwatched-pin: Renovate's configuration would not find a pin
 wrong-template-language: An ApplicationSet has Go's syntax without goTemplate, or the reverse

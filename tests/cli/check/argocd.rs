@@ -33,9 +33,18 @@ fn invalid_field() {
     finds("    path: infrastructure/dev\n", "", 9, "neither `path` nor `chart`");
     platform()
         .append(DEV, "  zzz: 1\n")
-        .finds(&format!("warning invalid-field {DEV}:18"), "no effect");
+        .finds(&format!("error invalid-field {DEV}:18"), "no effect")
+        .edit(KUSTOMIZATION, "v3.4.3", "v3.90.0")
+        .finds(&format!("warning invalid-field {DEV}:18"), "the pinned Argo CD is newer");
     let unfiltered = "infrastructure/dev\n    directory: {disableExtensionFilter: true}";
-    platform().edit(DEV, "infrastructure/dev", unfiltered).passes();
+    platform()
+        .edit(DEV, "infrastructure/dev", unfiltered)
+        .finds(
+            &format!("error invalid-field {DEV}:12"),
+            "accepts this, but the repository pins v3.4",
+        )
+        .edit(KUSTOMIZATION, "v3.4.3", "v3.6.7")
+        .passes();
     platform().edit(PROJECT, "sourceRepos", "description: x\n  sourceRepos").passes();
 }
 

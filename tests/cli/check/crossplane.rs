@@ -43,6 +43,7 @@ fn without_any_provider_a_family_is_missing_once() {
         .without("providers/family.yaml")
         .copy(BUCKET, queue)
         .edit(queue, "s3.", "sqs.")
+        .edit(queue, "Bucket", "Queue")
         .finds(&format!("warning missing-provider {CONFIG}:1"), "");
 }
 
@@ -90,9 +91,9 @@ fn dropped_kind() {
             "at v1.13.0",
         ),
         (
-            "azure-dbformysql:v2.0.0",
-            "dbformysql.azure.upbound.io/v1beta2",
-            "Server",
+            "azure-mixedreality:v2.3.0",
+            "mixedreality.azure.upbound.io/v1beta1",
+            "SpatialAnchorsAccount",
             Some(("warning", 2)),
             "may no longer",
         ),
@@ -114,14 +115,16 @@ fn dropped_kind() {
         ("gcp-storage:v3.0.0", "storage.gcp.upbound.io/v1beta2", "Bucket", None, ""),
         ("gcp-storage:v2.6.0", "storage.gcp.upbound.io/v1beta1", "Bucket", None, ""),
     ] {
-        let config_group = api_version.split_once('.').unwrap().1;
+        let project = if package.starts_with("gcp") { "projectID: acme, " } else { "" };
+        let config_group = api_version.split_once('.').unwrap().1.replace("beta2", "beta1");
         let platform = platform()
             .copy(S3, provider)
             .edit(provider, "name: provider-aws-s3", "name: own")
             .edit(provider, "aws-s3:v2.6.0", package)
             .with(resource, format!(
-                "apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: own}}\nspec: {{forProvider: {{}}}}\n---\n\
-                 apiVersion: {config_group}\nkind: ProviderConfig\nmetadata: {{name: default}}\n"
+                "apiVersion: {api_version}\nkind: {kind}\nmetadata: {{name: own}}\nspec: {{managementPolicies: [Observe], forProvider: {{}}}}\n---\n\
+                 apiVersion: {config_group}\nkind: ProviderConfig\nmetadata: {{name: default}}\n\
+                 spec: {{{project}credentials: {{source: None}}}}\n"
             ));
         match finding {
             Some((severity, line)) => {
@@ -221,9 +224,17 @@ fn invalid_managed_resource() {
         .finds(&error(9), "`managementPolicies`");
     platform().edit(BUCKET, "kind: ClusterProviderConfig, ", "").finds(&error(8), "lacks");
     platform()
-        .append(BUCKET, "  managementPolicies: [Observe]\n")
-        .edit(BUCKET, "region", "regions")
-        .passes();
+        .edit(BUCKET, "region: eu-west-1", "tags: {}")
+        .finds(&error(6), "lacks `spec.forProvider.region`");
+    platform()
+        .edit(CONFIG, "source: Secret", "source: InjectedIdentity")
+        .finds(&format!("error invalid-managed-resource {CONFIG}:6"), "choose from None, Secret");
+    let of_another_provider = "apiVersion: kv.vault.m.upbound.io/v1alpha1\nkind: Secret\nmetadata: {name: a}\n\
+                               spec: {forProvider: {}, deletionPolicy: Orphan}\n";
+    platform()
+        .with(BUCKET, of_another_provider)
+        .run("check")
+        .says("unknown field `spec.deletionPolicy`");
     platform().with(BUCKET, "{apiVersion: aws.demo.upbound.io/v1, kind: Net, metadata: {name: a}, spec: {parameters: {}}}")
         .run("check")
         .never_says("invalid-managed-resource");

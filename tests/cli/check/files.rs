@@ -48,7 +48,7 @@ fn a_file_that_does_not_parse_is_not_also_missing() {
 #[test]
 fn duplicate_key() {
     platform()
-        .append(BUCKET, "  forProvider: {}\n")
+        .append(BUCKET, "  forProvider: {region: a}\n")
         .finds(&format!("error duplicate-key {BUCKET}:9"), "`forProvider`");
     let labelled = |labels| platform().edit(BUCKET, "logs", &format!("logs\n  labels: {labels}"));
     labelled("{a: b, a: b}").finds(&format!("warning duplicate-key {BUCKET}:5"), "`a`");

@@ -8,6 +8,7 @@ mod generated;
 mod limits;
 pub mod platform;
 mod renovate;
+mod schemas;
 
 use std::fs;
 
