@@ -23,6 +23,8 @@ pub struct CheckFacts {
     pub applied_by_hand: Words,
     pub tolerated_faults: Words,
     pub named_by_object: Words,
+    pub scoping_fields: Words,
+    pub scoping_endings: Words,
     pub open_secret_fields: Words,
     pub managed_fields: Words,
     pub cluster_managed_fields: Words,

@@ -41,6 +41,10 @@ toleratedFaults: [comments must be separated, "plain scalar cannot start with '-
 # The kinds of the generated APIs whose external name is the object's, unless something sets it.
 namedByObject: [Account, Bucket, ResourceGroup, Workspace]
 
+# The fields of `forProvider`, and the endings of those, under which one external name may stand for several things.
+scopingFields: [database, host, location, namespace, parent, project, region, scope, stage, zone]
+scopingEndings: [Arn, Id, Name, Ref, Refs, Selector, Type]
+
 # The fields by which an ExternalSecret may write keys that it does not list.
 openSecretFields: [spec.dataFrom, spec.target.template.templateFrom, spec.target.template.mergePolicy]
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::credential;
-use crate::inventory::{BlindSpot, File, FileId, FileNode, Files};
+use crate::inventory::{BlindSpot, File, FileId, FileNode, Files, Spot};
 use crate::location::{Location, Locator};
 
 /// The ids of the rules whose findings are treated specially.
@@ -59,6 +59,12 @@ pub(super) enum Position<'a> {
 impl<'a> From<FileNode<'a>> for Position<'a> {
     fn from(node: FileNode<'a>) -> Self {
         Self::Span(node.file, node.yaml.span.clone())
+    }
+}
+
+impl<'a> From<Spot<'a>> for Position<'a> {
+    fn from(spot: Spot<'a>) -> Self {
+        Self::Span(spot.file, spot.span)
     }
 }
 

@@ -11,6 +11,8 @@ mod folder;
 mod kinds;
 mod name_index;
 mod patch_words;
+mod references;
+mod resources;
 mod rules;
 mod set_problems;
 mod silence;
@@ -73,7 +75,9 @@ pub fn run(tree: &Tree, context: &Context) -> Report {
     harmless.for_each(|finding| finding.severity = Severity::Warning);
     findings.sort_by(|a, b| a.order().cmp(&b.order()));
 
-    let not_checked = inventory.blind_spots().into_iter().chain(blind_spots.into_iter().flatten());
+    let not_checked = (inventory.blind_spots().into_iter())
+        .chain(subject.composites.blind_spots(&inventory.apps))
+        .chain(blind_spots.into_iter().flatten());
     Report {
         findings,
         silenced: silenced.len(),

@@ -12,7 +12,7 @@ use super::patch_words::PatchWords;
 use super::{Context, Severity};
 use crate::catalog::{Series, Version};
 use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
-use crate::inventory::{Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
+use crate::inventory::{Composites, Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
 use crate::placeholder;
 use crate::spec::Spec;
 
@@ -25,6 +25,7 @@ pub struct Subject<'a> {
     pub context: &'a Context,
     pub kinds: Kinds<'a>,
     pub patch_words: PatchWords<'a>,
+    pub composites: Composites<'a>,
     /// The apps under each root that one Argo CD runs. Two roots may be alternatives.
     pub installations: Vec<Vec<usize>>,
     /// The root from which on `installations` lacks them, because there is too much to compare.
@@ -61,6 +62,7 @@ impl<'a> Subject<'a> {
             context,
             kinds: Kinds::new(inventory, &context.crds),
             patch_words: PatchWords::of(inventory),
+            composites: inventory.composites(),
             installations,
             first_uncompared_root,
             hidden: hidden.collect(),

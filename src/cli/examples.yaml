@@ -129,6 +129,7 @@ render: |-
 
   Examples:
     planewright render providers-aws
+    planewright render infrastructure-dev --composed
     planewright render --download --output json
 
 schema: |-

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::process::ExitCode;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -10,7 +11,7 @@ use super::reading::{self, ReadingArgs};
 use super::ui::{Format, Ui};
 use crate::error::{Error, Result};
 use crate::generate::Project;
-use crate::inventory::{App, BlindSpot, Files, Inventory, Managed, Scope};
+use crate::inventory::{App, BlindSpot, Composed, Composites, Files, Inventory, Managed, Scope};
 use crate::{credential, repo, text, yaml};
 
 /// Print the manifests that Argo CD would apply, in any Argo CD repository
@@ -23,6 +24,10 @@ pub struct Args {
     /// Also print the Applications that its ApplicationSets generate
     #[arg(long)]
     generated: bool,
+
+    /// Also print what Crossplane would compose of its composite resources and claims
+    #[arg(long)]
+    composed: bool,
 
     #[command(flatten)]
     reading: ReadingArgs,
@@ -37,11 +42,26 @@ struct Rendered {
     /// The Application itself, unless it stands for a chart that none syncs.
     manifest: Option<Value>,
     objects: Vec<RenderedObject>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    composed: Option<Vec<ComposedObject>>,
 }
 
 #[derive(Serialize)]
 struct RenderedObject {
     /// The manifest or the template that it comes from.
+    file: String,
+    manifest: Value,
+}
+
+#[derive(Serialize)]
+struct ComposedObject {
+    /// The one that the Application syncs.
+    composite: String,
+    /// The names of the nested composites that lie between.
+    within: Vec<String>,
+    /// Its name in the Composition.
+    name: String,
+    composition: String,
     file: String,
     manifest: Value,
 }
@@ -64,26 +84,43 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
         return Err(error.hint(text::suggest(name, names)));
     }
     blind_spots.extend(apps.iter().filter(|app| app.is_broken).map(|app| app.broken_spot()));
+    let composites = if args.composed { inventory.composites() } else { Composites::default() };
+    let synced =
+        composites.blind_spots(&inventory.apps).into_iter().filter(|it| it.application.is_some());
+    blind_spots.extend(synced);
     let own_files: HashSet<&str> =
         apps.iter().filter(|app| app.is_assumed).map(|app| app.object.path()).collect();
     blind_spots.retain(|it: &BlindSpot| {
         is_wanted(it.application.as_ref()) || own_files.contains(&*it.file)
     });
 
-    let rendered = Vec::from_iter(apps.iter().map(|app| Rendered::new(&inventory, app, args)));
+    let by_app = composites.all.iter().into_group_map_by(|it| it.outermost.app);
+    let (mut rendered, mut faults) = (Vec::new(), Vec::new());
+    for (index, app) in
+        inventory.apps.iter().enumerate().filter(|(_, app)| is_wanted(Some(&app.name)))
+    {
+        let own = by_app.get(&Some(index)).map_or(&[][..], Vec::as_slice);
+        let composed = own.iter().flat_map(|it| it.resources()).map(ComposedObject::new);
+        rendered.push(Rendered {
+            composed: args.composed.then(|| composed.collect()),
+            ..Rendered::new(&inventory, app, args)
+        });
+        faults.extend(own.iter().filter_map(|it| it.failure()));
+    }
     if ui.format == Format::Json {
         ui.print_json(&json!({"applications": rendered, "notSeen": blind_spots}))?;
     } else {
         rendered.iter().try_for_each(|app| ui.print(app.to_yaml()))?;
         reading::name_blind_spots("Not seen", &blind_spots, ui);
     }
+    faults.iter().for_each(|fault| ui.note(credential::mask(fault).replace(char::is_control, " ")));
     if apps.is_empty() {
         ui.note(format_args!("No Application is in {}.", folder.display()));
     }
     reading::suggest_url(inventory.likely_own_url(&context.origin).as_deref(), ui);
     let mut failures = inventory.failures.iter().filter(|failure| !failure.is_guess);
     let fails = failures.any(|it| it.application.is_some() && is_wanted(it.application.as_ref()));
-    Ok(if fails || apps.iter().any(|app| app.is_broken) {
+    Ok(if fails || !faults.is_empty() || apps.iter().any(|app| app.is_broken) {
         ExitCode::FAILURE
     } else {
         ExitCode::SUCCESS
@@ -109,6 +146,7 @@ impl Rendered {
             cluster: app.destination.cluster().to_owned(),
             complete: app.has_all_objects,
             objects: app.objects.iter().map(object).chain(generated).collect(),
+            composed: None,
         }
     }
 
@@ -119,10 +157,33 @@ impl Rendered {
         let document = |RenderedObject { file, manifest }: &RenderedObject| {
             format!("---\n{heading}# Source: {}\n{}\n", comment(file), yaml::block(manifest))
         };
+        let composed = |it: &ComposedObject| {
+            let path = [&it.composite].into_iter().chain(&it.within).join(" > ");
+            let source =
+                format!("# Composite: {}\n# Source: {}", comment(&path), comment(&it.file));
+            format!("---\n{heading}{source}\n{}\n", yaml::block(&it.manifest))
+        };
         if self.objects.is_empty() {
             heading.clone()
         } else {
-            self.objects.iter().map(document).collect()
+            self.objects
+                .iter()
+                .map(document)
+                .chain(self.composed.iter().flatten().map(composed))
+                .collect()
+        }
+    }
+}
+
+impl ComposedObject {
+    fn new(Composed { object, resource, composite }: Composed) -> Self {
+        Self {
+            composite: composite.outermost.to_string().replace('`', ""),
+            within: composite.nesting.clone(),
+            name: resource.name.clone(),
+            composition: composite.composition.map(|it| it.name.to_owned()).unwrap_or_default(),
+            file: object.path().to_owned(),
+            manifest: credential::mask_data(&resource.manifest),
         }
     }
 }

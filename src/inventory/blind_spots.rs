@@ -74,7 +74,7 @@ fn blind_spot(Unfollowed { node, obstacle, application, explanation }: &Unfollow
             "commit what that writes, since planewright runs neither",
         ),
         (_, Obstacle::TooLarge) => ("it passes a limit".to_owned(), "split it"),
-        (_, Obstacle::Pattern | Obstacle::Broken | Obstacle::Schema) => {
+        (_, Obstacle::Pattern | Obstacle::Broken | Obstacle::Schema | Obstacle::Composition) => {
             (format!("{what} is not valid"), "correct the cause")
         }
     };

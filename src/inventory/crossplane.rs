@@ -52,6 +52,7 @@ impl<'a> Package<'a> {
     /// Whether installing it brings the kinds of `group`. A member brings its family along.
     pub fn serves(&self, group: &ProviderGroup) -> bool {
         match self.family() {
+            _ if self.is_rival_of(group) => false,
             Some((cloud, service)) => {
                 cloud == group.provider && (group.service.is_none() || service == group.service)
             }
@@ -62,6 +63,19 @@ impl<'a> Package<'a> {
                     || self.name.split('-').any(|word| word == provider)
             }
         }
+    }
+
+    /// The big clouds each have two providers: Upbound's, whose groups end in `upbound.io`, and an
+    /// older one. Their monolithic packages differ only in the organisation.
+    fn is_rival_of(&self, group: &ProviderGroup) -> bool {
+        let is_upbounds = match self.registry.rsplit('/').next() {
+            _ if self.family().is_some() => true,
+            Some("upbound") => true,
+            Some("crossplane" | "crossplane-contrib") if !self.name.contains("upjet") => false,
+            _ => return false,
+        };
+        group.cloud().is_some_and(Cloud::is_family)
+            && is_upbounds != group.config_group.ends_with(".upbound.io")
     }
 }
 

@@ -93,6 +93,8 @@ pub enum Obstacle {
     Broken,
     /// A kind whose fields are not known.
     Schema,
+    /// What a Composition makes of something that only a cluster has, or with another function.
+    Composition,
 }
 
 /// A place at which a limit was reached.

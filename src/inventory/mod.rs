@@ -14,6 +14,7 @@
 mod app;
 mod blind_spots;
 mod budget;
+mod composed;
 pub mod crossplane;
 mod derivation;
 mod derived;
@@ -28,6 +29,7 @@ mod pins;
 mod projects;
 mod removals;
 mod scope;
+mod spot;
 mod trace;
 mod walk;
 
@@ -40,12 +42,14 @@ pub use crate::pattern::{Glob, glob, is_literal};
 pub use crate::url::Origin;
 pub use app::{App, Content, Source, Text};
 pub use blind_spots::BlindSpot;
+pub use composed::{Composed, Composite, Composites};
 pub use derivation::{Cause, Derivation, FileId};
 pub use file::{File, FileNode, is_kustomization};
 pub use files::Files;
 pub use gaps::{Broken, Obstacle, Overrun, Reference, RenderFailure, SetProblem, Unfollowed};
 pub use object::{Identity, Managed, Object, Scope};
 pub use pins::{Pin, PinKind};
+pub use spot::Spot;
 pub use walk::{Build, KnownClusters};
 
 use itertools::Itertools;

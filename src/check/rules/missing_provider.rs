@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::catalog::{REGISTRY, Version};
+use crate::catalog::{Cloud, REGISTRY, Version};
 use crate::check::unused::used_first;
 use crate::check::{Findings, Severity, Subject};
 use crate::inventory::crossplane::{PACKAGE_GROUP, Package, ProviderGroup};
@@ -38,7 +38,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
             }
         } else if subject.apis.defining(user.group, user.kind).is_empty()
             // Crossplane's chart can install packages too.
-            && !subject.mentions(&format!("/{name}:"))
+            && (packages.iter().any(|it| it.name == name) || !subject.mentions(&format!("/{name}:")))
             // Without any Provider, a family's services are missing for one reason.
             && reported.insert(if packages.is_empty() { group.provider.to_owned() } else { name })
         {
@@ -57,6 +57,17 @@ fn advice(group: &ProviderGroup, packages: &[Package]) -> String {
     let name = group.package_name();
     let is_sibling =
         |package: &&Package| package.family().is_some_and(|(cloud, _)| cloud == group.provider);
+    let rival_group = match group.config_group.strip_suffix("crossplane.io") {
+        Some(front) => format!("{front}upbound.io"),
+        None => group.config_group.replace("upbound.io", "crossplane.io"),
+    };
+    let rival =
+        ProviderGroup::parse(&rival_group).filter(|it| it.cloud().is_some_and(Cloud::is_family));
+    if let Some(Package { registry, name, .. }) =
+        rival.and_then(|rival| packages.iter().find(|it| it.serves(&rival)))
+    {
+        return format!("the groups of `{registry}/{name}` end in `{rival_group}`");
+    }
     match packages.iter().find(is_sibling) {
         Some(Package { registry, tag: Some(tag), .. }) => {
             format!("add a Provider for `{registry}/{name}:{tag}`")

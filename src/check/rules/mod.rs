@@ -1,27 +1,32 @@
 //! One file a rule. Its name is the rule's id, its test's name and its heading in `docs/rules.md`.
 
 mod application_cycle;
+mod broken_composition;
 mod conflict_marker;
 mod crossplane_version;
 mod deadlocked_wave;
 mod dropped_kind;
 mod duplicate_key;
 mod duplicate_name;
+mod duplicate_resource_name;
 mod early_kind;
 mod empty_generator;
 mod exposed_credential;
 mod floating_version;
 mod foreign_provider_config;
 mod generation_failed;
+mod invalid_composed_resource;
 mod invalid_composite;
 mod invalid_field;
 mod invalid_managed_resource;
+mod invalid_patch;
 mod invalid_pattern;
 mod invalid_spec;
 mod invalid_yaml;
 mod label_tracking;
 mod lost_exclusions;
 mod misplaced_finalizer;
+mod missing_composition;
 mod missing_function;
 mod missing_path;
 mod missing_provider;
@@ -37,6 +42,7 @@ mod prunable_definition;
 mod render_failed;
 mod retyped_value;
 mod server_side_apply;
+mod shared_cloud_resource;
 mod shared_object;
 mod skipped_minor;
 mod too_large;
@@ -49,6 +55,7 @@ mod unknown_sync_option;
 mod unnested_values;
 mod unprefixed_version;
 mod unproduced_secret;
+mod unresolved_reference;
 mod unserved_api;
 mod unsynced_folder;
 mod unwatched_pin;
@@ -77,27 +84,32 @@ impl Rule {
 
 pub static RULES: &[Rule] = &[
     Rule { id: "application-cycle", check: application_cycle::check },
+    Rule { id: "broken-composition", check: broken_composition::check },
     Rule { id: "conflict-marker", check: conflict_marker::check },
     Rule { id: "crossplane-version", check: crossplane_version::check },
     Rule { id: "deadlocked-wave", check: deadlocked_wave::check },
     Rule { id: "dropped-kind", check: dropped_kind::check },
     Rule { id: "duplicate-key", check: duplicate_key::check },
     Rule { id: "duplicate-name", check: duplicate_name::check },
+    Rule { id: "duplicate-resource-name", check: duplicate_resource_name::check },
     Rule { id: "early-kind", check: early_kind::check },
     Rule { id: "empty-generator", check: empty_generator::check },
     Rule { id: EXPOSED_CREDENTIAL, check: exposed_credential::check },
     Rule { id: "floating-version", check: floating_version::check },
     Rule { id: "foreign-provider-config", check: foreign_provider_config::check },
     Rule { id: "generation-failed", check: generation_failed::check },
+    Rule { id: "invalid-composed-resource", check: invalid_composed_resource::check },
     Rule { id: "invalid-composite", check: invalid_composite::check },
     Rule { id: "invalid-field", check: invalid_field::check },
     Rule { id: "invalid-managed-resource", check: invalid_managed_resource::check },
+    Rule { id: "invalid-patch", check: invalid_patch::check },
     Rule { id: "invalid-pattern", check: invalid_pattern::check },
     Rule { id: "invalid-spec", check: invalid_spec::check },
     Rule { id: "invalid-yaml", check: invalid_yaml::check },
     Rule { id: "label-tracking", check: label_tracking::check },
     Rule { id: "lost-exclusions", check: lost_exclusions::check },
     Rule { id: "misplaced-finalizer", check: misplaced_finalizer::check },
+    Rule { id: "missing-composition", check: missing_composition::check },
     Rule { id: "missing-function", check: missing_function::check },
     Rule { id: "missing-path", check: missing_path::check },
     Rule { id: "missing-provider", check: missing_provider::check },
@@ -113,6 +125,7 @@ pub static RULES: &[Rule] = &[
     Rule { id: "render-failed", check: render_failed::check },
     Rule { id: "retyped-value", check: retyped_value::check },
     Rule { id: "server-side-apply", check: server_side_apply::check },
+    Rule { id: "shared-cloud-resource", check: shared_cloud_resource::check },
     Rule { id: "shared-object", check: shared_object::check },
     Rule { id: "skipped-minor", check: skipped_minor::check },
     Rule { id: TOO_LARGE, check: too_large::check },
@@ -125,6 +138,7 @@ pub static RULES: &[Rule] = &[
     Rule { id: "unnested-values", check: unnested_values::check },
     Rule { id: "unprefixed-version", check: unprefixed_version::check },
     Rule { id: "unproduced-secret", check: unproduced_secret::check },
+    Rule { id: "unresolved-reference", check: unresolved_reference::check },
     Rule { id: "unserved-api", check: unserved_api::check },
     Rule { id: "unsynced-folder", check: unsynced_folder::check },
     Rule { id: "unwatched-pin", check: unwatched_pin::check },

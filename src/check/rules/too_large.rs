@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use super::project_violation;
 use crate::check::{Findings, Position, Subject};
+use crate::expand::compose::Reason;
 use crate::text;
 
 const HELP: &str = "look for something that multiplies by mistake, or check one folder at a time";
@@ -19,6 +20,15 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut reported = HashSet::new();
     for overrun in subject.overruns.iter().filter(|overrun| reported.insert(overrun.limit)) {
         findings.error(overrun.node, overrun.to_string(), HELP);
+    }
+    let mut gaps = subject
+        .composites
+        .all
+        .iter()
+        .flat_map(|it| it.outcome.unseen.iter().map(move |gap| (it, gap)));
+    if let Some((composite, gap)) = gaps.find(|(_, gap)| gap.reason == Reason::Limit) {
+        let message = format!("composing {} passes a limit here", composite.outermost);
+        findings.error(composite.spot(&gap.place), message, HELP);
     }
     if let (_, Some(project)) = project_violation::projects_within_limit(subject) {
         let message = "the projects have too many patterns, so those from here on are not checked";

@@ -2,6 +2,7 @@
 
 mod applicationsets;
 mod argocd;
+mod compositions;
 mod crossplane;
 mod files;
 mod generated;
