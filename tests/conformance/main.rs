@@ -16,6 +16,7 @@ mod mutations;
 mod parity;
 mod production;
 mod real_crossplane;
+mod real_crossplane_parity;
 mod reftable;
 mod released;
 mod renovate;

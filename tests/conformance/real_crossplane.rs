@@ -32,10 +32,9 @@ fn with_apis(flags: &str, apis: &[(&str, &str)]) -> Sandbox {
     repo
 }
 
-#[test]
-#[ignore = "third tier: needs LAB_CROSSPLANE"]
-fn what_an_api_composes_follows_its_environment_and_outlives_accidents() {
-    let repo = with_apis(
+/// A platform with an API for each cloud.
+pub fn with_every_api() -> Sandbox {
+    with_apis(
         "--cloud aws,azure,gcp,terraform --set clouds.gcp.project=acme-dev --set clouds.azure.services=[storage]",
         &[
             ("Store", "--cloud aws"),
@@ -46,7 +45,13 @@ fn what_an_api_composes_follows_its_environment_and_outlives_accidents() {
                 "--cloud terraform --module git::https://git.acme.example/modules.git//network",
             ),
         ],
-    );
+    )
+}
+
+#[test]
+#[ignore = "third tier: needs LAB_CROSSPLANE"]
+fn what_an_api_composes_follows_its_environment_and_outlives_accidents() {
+    let repo = with_every_api();
     let lab = Lab::new("real-apis", &repo).real_crossplane();
     lab.converge().flawless();
     let cloud = lab.cloud();
