@@ -16,6 +16,9 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         return;
     }
     let by_type = compositions.iter().copied().into_group_map_by(|it| it.composite_type());
+    // A Composition for a kind that no XRD defines may be the one, and `missing-xrd` says so.
+    let has_stray =
+        by_type.keys().flatten().any(|(group, kind)| subject.apis.defining(group, kind).is_empty());
     for composite in subject.composites.certain() {
         let Err(unmatched) = &composite.outcome.composition else { continue };
         let Some(user) = User::of(subject, composite) else { continue };
@@ -67,7 +70,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
                     help,
                 )
             }
-            Unmatched::Kind if composite.is_synced() => (
+            Unmatched::Kind if composite.is_synced() && !has_stray => (
                 user.spot("compositionRef"),
                 format!("no Composition in the repository is for {kind}"),
                 "add one".to_owned(),

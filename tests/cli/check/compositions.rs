@@ -220,8 +220,8 @@ fn a_composite_in_another_group_than_its_xrd_has_none() {
 
 #[test]
 fn a_family_does_not_serve_the_older_providers_groups() {
-    let config =
-        "apiVersion: aws.crossplane.io/v1beta1\nkind: ProviderConfig\nmetadata: {name: old}\n";
+    let config = "apiVersion: aws.crossplane.io/v1beta1\nkind: ProviderConfig\nmetadata: {name: old}\n\
+        spec: {credentials: {source: InjectedIdentity}}\n";
     platform()
         .with("config/old.yaml", config)
         .finds("error missing-provider config/old.yaml:1", "end in `aws.upbound.io`");
