@@ -28,6 +28,31 @@ syncOptions:
   Validate: [true, false]
 
 hooks: [PostDelete, PostSync, PreDelete, PreSync, Skip, Sync, SyncFail]
+hookDeletePolicies: [BeforeHookCreation, HookFailed, HookSucceeded]
+
+# The annotations that steer a sync, after `argocd.argoproj.io/`.
+annotations: [compare-options, hook, hook-delete-policy, sync-options, sync-wave]
+
+urlSchemes: [https, http, ssh, oci, git, file]
+
+# The hosts that have no `index.yaml`.
+ociHosts: [docker.io, ghcr.io, public.ecr.aws, registry-1.docker.io, registry.k8s.io]
+
+# The words of Argo CD's RBAC, the resources that it names as PROJECT/NAME, and where its chart takes a policy.
+rbacResources: [accounts, applications, applicationsets, certificates, clusters, exec, extensions, gpgkeys, logs,
+  projects, repositories, write-repositories]
+rbacActions: [action, create, delete, get, invoke, override, rollback, sync, update]
+rbacInProjects: [applications, applicationsets, exec, logs]
+rbacValues: [configs.rbac, server.rbacConfig, argo-cd.configs.rbac, argo-cd.server.rbacConfig]
+
+# The switches of a source that Argo CD leaves out of a live Application while they are false.
+droppedSwitches: [directory.recurse, helm.ignoreMissingValueFiles, helm.parameters.forceString, helm.passCredentials,
+  helm.skipCrds, helm.skipSchemaValidation, helm.skipTests, kustomize.commonAnnotationsEnvsubst,
+  kustomize.forceCommonAnnotations, kustomize.forceCommonLabels, kustomize.labelWithoutSelector]
+
+# What gives away a chart's default as one to be replaced, in lower case and with `-` for `_`.
+standInValues: [change-me, changeme, chart-example.local, fill-me, fixme, name-or-, override-me, placeholder, replace-me,
+  replace-with, replaceme, set-me, your-]
 
 # What is added to a file's name to name the template that it is rendered from.
 templateEndings: [.gotmpl, .j2, .template, .tftpl, .tmpl, .tpl]

@@ -3,6 +3,7 @@
 //! Each rule reads the same [`Subject`] and reports findings. An error means that a sync will fail
 //! or do harm. Where the repository does not show enough to be sure, a rule warns or is silent.
 
+mod chart_values;
 mod context;
 mod examples;
 mod facts;
@@ -20,6 +21,7 @@ mod subject;
 mod text_fields;
 mod unused;
 mod validation;
+mod workloads;
 
 use itertools::Itertools;
 use rayon::prelude::*;

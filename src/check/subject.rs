@@ -52,7 +52,12 @@ impl<'a> Subject<'a> {
         let texts: Vec<(&str, &str)> = (files.iter().map(|file| (&*file.path, &*file.text)))
             .chain(scripts.filter_map(|(path, bytes)| Some((&**path, str::from_utf8(bytes).ok()?))))
             .collect();
-        let hidden = texts.par_iter().flat_map_iter(|&(path, text)| {
+        // A template hides nothing once it has been rendered with its real values.
+        let rendered = inventory.rendered_files.iter().filter(|file| !file.is_guess());
+        let rendered: HashSet<&str> = rendered.map(|file| file.path.as_str()).collect();
+        let is_seen = |path| rendered.contains(path) && files.is_in_chart(path);
+        let unseen = texts.par_iter().filter(|(path, _)| !is_seen(*path));
+        let hidden = unseen.flat_map_iter(|&(path, text)| {
             embedded_kinds(text, files.get(path).is_some_and(|file| !file.documents.is_empty()))
         });
         let resources = inventory.builds.values().flat_map(|build| &build.inputs);

@@ -204,7 +204,7 @@ pub fn exposure(entry: &Entry, is_encoded: bool) -> Option<Exposure> {
     let is_certain = |value: &str| value::judge(value) == Some(Certainty::Certain);
     let is_suspect =
         values.telltales.any_within(&plain) || Name::new(entry.name()).is_secret_in_secret();
-    if !is_suspect || !is_certain(written) {
+    if !is_suspect || !is_certain(written) || value::is_dummy(&plain) {
         None
     } else if values.well_known.has(plain.rsplit(['=', ' ']).next().unwrap_or_default()) {
         Some(Exposure::WellKnown)

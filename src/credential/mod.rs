@@ -28,6 +28,7 @@ pub use gate::{exposed_in, introduced, refuse_changes, refuse_text, waived_in};
 pub use lines::contains_secret;
 pub use mask::{Known, mask, mask_data, mask_file, mask_found, mask_refused, mask_spans};
 pub use url::{certain_spans as in_urls, is_token_user};
+pub use value::is_dummy;
 
 use crate::yaml::{self, Node};
 use name::Name;

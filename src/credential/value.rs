@@ -73,6 +73,22 @@ fn is_stand_in(value: &str) -> bool {
     is_variable || is_words && (values.stand_ins.any_within(&lower) || is_fake)
 }
 
+/// Whether it says of itself that it opens nothing: `dummy123`, `testpassword`. Of a file's worth
+/// of settings, the last value counts.
+pub fn is_dummy(value: &str) -> bool {
+    let values = &VOCABULARY.values;
+    let last = value.trim().rsplit_once(" = ").map_or(value, |(_, last)| last).trim();
+    let is_dummy_word = |word: &str| {
+        let mut nouns = values.dummies.iter().filter_map(|dummy| word.strip_prefix(dummy));
+        nouns.any(|noun| values.empty.has(noun) || noun == "key")
+    };
+    let lower = last.to_lowercase();
+    values.documented.any_ends(last)
+        || !last.contains(char::is_whitespace)
+            && !looks_random(last)
+            && lower.split(|c: char| !c.is_ascii_alphabetic()).any(is_dummy_word)
+}
+
 /// Whether it is a single word that no one would choose as a name.
 pub fn looks_random(value: &str) -> bool {
     let value = value.trim();

@@ -47,6 +47,8 @@ pub struct ValueLists {
     pub file_endings: Words,
     pub stand_ins: Words,
     pub fakes: Words,
+    pub dummies: Words,
+    pub documented: Words,
     pub well_known: Words,
     pub telltales: Words,
 }

@@ -144,6 +144,11 @@ values:
   standIns: [change, dummy, example, -here, placeholder, redacted, replace, todo, xxx, your]
   # What people call a value that only a test double accepts. These count as whole words alone.
   fakes: [fake, mock]
+  # What people call a value that opens nothing. `check` passes over one that has nothing random beside such a word.
+  dummies: [bar, changeit, changeme, demo, dummy, example, fake, foo, foobar, mock, notreal, placeholder, sample, test,
+            testing, unused]
+  # How the keys in AWS's manuals end.
+  documented: [EXAMPLE, EXAMPLEKEY]
   # The passwords that products ship with and tutorials use. Showing one gives little away.
   wellKnown: [admin, guest, minio123, minioadmin, password, postgres]
   # What gives a Secret's entry away, whatever its key.

@@ -116,22 +116,43 @@ fn has_map_as_key(node: &Node) -> bool {
     node.items().iter().any(has_map_as_key) || node.entries().iter().any(has_it)
 }
 
-/// Whether a placeholder outside quotes and comments comes early enough to have caused `error`.
+/// Whether a placeholder is on the line of `error`, or stands before it where it changes the structure.
 fn is_placeholder_error(text: &str, error: &SyntaxError) -> bool {
     let start = text.floor_char_boundary(error.offset);
     let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
-    let is_conflicted = text.contains("\n>>>>>>> ");
-    !is_conflicted
-        && text[..end].lines().any(|line| {
-            let is_token =
-                |start: &usize| line[start + 1..].starts_with(|c: char| c.is_ascii_uppercase());
-            let marks = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark));
-            let first = marks.chain(line.find('<').filter(is_token)).min();
-            first.is_some_and(|first| {
-                let is_faulty_line = text[..end].trim_end().ends_with(line.trim_end());
-                is_faulty_line || !line[..first].contains(['"', '\'', '#'])
-            })
+    let (earlier, faulty) = text[..end].trim_end().rsplit_once('\n').unwrap_or(("", &text[..end]));
+    let is_structural = |line: &str| {
+        first_placeholder(line).is_some_and(|at| {
+            let (before, is_action) = (line[..at].trim_end(), line[at..].starts_with('{'));
+            !before.contains(['"', '\'', '#'])
+                && (before.trim_start_matches([' ', '-']).is_empty()
+                    || before.contains(['[', '{'])
+                    || is_action && before.ends_with(':'))
         })
+    };
+    !text.contains("\n>>>>>>> ")
+        && (first_placeholder(faulty).is_some()
+            || outside_block_scalars(earlier).any(is_structural))
+}
+
+fn first_placeholder(line: &str) -> Option<usize> {
+    let is_token = |start: &usize| line[start + 1..].starts_with(|c: char| c.is_ascii_uppercase());
+    let marks = ["{{", "{%", "<%", "${"].iter().filter_map(|mark| line.find(mark));
+    marks.chain(line.find('<').filter(is_token)).min()
+}
+
+/// The lines that are not within a `|` or a `>`, where scripts and alerts have placeholders of their own.
+fn outside_block_scalars(text: &str) -> impl Iterator<Item = &str> {
+    let mut header_indent = None;
+    text.lines().filter(move |line| {
+        let indent = line.len() - line.trim_start().len();
+        if line.trim().is_empty() || header_indent.is_some_and(|header| indent > header) {
+            return false;
+        }
+        let is_header = line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']);
+        header_indent = is_header.then_some(indent);
+        true
+    })
 }
 
 /// A node together with its file, so that it can be pointed at.

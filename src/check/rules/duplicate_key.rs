@@ -8,7 +8,12 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         let Some(first) = root.yaml.duplicate_key() else { continue };
         let file = root.file;
         let is_harmful = |earlier: &Entry, later: &Entry| {
-            if subject.is_kustomized(file) {
+            if let Some(derivation) = file.derivation() {
+                // Charts repeat a label to override a helper's, and Argo CD takes the later one.
+                !derivation.is_foreign
+                    && earlier.value.children().next().is_some()
+                    && earlier.value.to_json() != later.value.to_json()
+            } else if subject.is_kustomized(file) {
                 // Kustomize rewrites an object's annotations, and so gets past this one key.
                 later.name() != "annotations"
             } else {

@@ -60,6 +60,7 @@ fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {
         for line in file.text.split_inclusive('\n') {
             let first = line.contains("://").then(|| credential::in_urls(line).next()).flatten();
             let first = first.filter(|span| !waived.contains(&line[span.clone()]));
+            let first = first.filter(|span| !credential::is_dummy(&line[span.clone()]));
             if let Some(span) = first.filter(|span| !is_waived(line, span.start)) {
                 let is_repository = is_argocd_secret || names_repository(line);
                 if seen.insert((&line[span.clone()], is_repository)) {

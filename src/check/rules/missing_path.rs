@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::check::facts::FACTS;
-use crate::check::{Findings, Subject};
+use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{Broken, Reference};
 use crate::{text, tree};
 
@@ -48,6 +48,26 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
                 findings.warn(*node, message, format!("render it from `{template}` and commit it"));
             }
             None => findings.error(*node, message, help),
+        }
+    }
+    values_outside_chart(subject, findings);
+}
+
+/// Helm looks for a plain path inside the chart that it has fetched, and never in this repository.
+fn values_outside_chart(subject: &Subject, findings: &mut Findings) {
+    let apps = subject.apps.iter().filter(|app| app.has_final_fields);
+    for source in apps.flat_map(|app| &app.sources).filter(|source| source.chart.is_some()) {
+        for path in source.value_paths.iter().filter(|path| !path.starts_with('$')) {
+            // Any chart may have a file of a name such as `values-production.yaml`.
+            let local = subject.context.origin.local_path(path).filter(|it| it.contains('/'));
+            if path.starts_with("../") || local.is_some_and(|it| subject.files.has_file(&it)) {
+                findings.add(
+                    Severity::error_if(!source.node.is_true_at("helm.ignoreMissingValueFiles")),
+                    path.node,
+                    format!("`{}` is looked for inside the chart, not in this repository", &**path),
+                    "add this repository as a source with `ref: values`, and start the path with `$values/`",
+                );
+            }
         }
     }
 }

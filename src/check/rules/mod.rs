@@ -15,19 +15,24 @@ mod exposed_credential;
 mod floating_version;
 mod foreign_provider_config;
 mod generation_failed;
+mod ignored_application;
 mod invalid_composed_resource;
 mod invalid_composite;
 mod invalid_field;
 mod invalid_managed_resource;
 mod invalid_patch;
 mod invalid_pattern;
+mod invalid_rbac;
 mod invalid_spec;
+mod invalid_url;
 mod invalid_yaml;
 mod label_tracking;
 mod lost_exclusions;
 mod misplaced_finalizer;
 mod missing_composition;
 mod missing_function;
+mod missing_namespace;
+mod missing_object;
 mod missing_path;
 mod missing_provider;
 mod missing_provider_config;
@@ -45,6 +50,7 @@ mod server_side_apply;
 mod shared_cloud_resource;
 mod shared_object;
 mod skipped_minor;
+mod spelt_out_default;
 mod too_large;
 mod unawaited_wave;
 mod undefined_project;
@@ -52,11 +58,16 @@ mod unfetchable_module;
 mod unfilled_placeholder;
 mod unknown_parameter;
 mod unknown_sync_option;
+mod unmatched_kind;
+mod unmatched_selector;
+mod unmatched_target;
 mod unnested_values;
 mod unprefixed_version;
 mod unproduced_secret;
+mod unread_value;
 mod unresolved_reference;
 mod unserved_api;
+mod unset_value;
 mod unsynced_folder;
 mod unwatched_pin;
 mod wrong_template_language;
@@ -98,19 +109,24 @@ pub static RULES: &[Rule] = &[
     Rule { id: "floating-version", check: floating_version::check },
     Rule { id: "foreign-provider-config", check: foreign_provider_config::check },
     Rule { id: "generation-failed", check: generation_failed::check },
+    Rule { id: "ignored-application", check: ignored_application::check },
     Rule { id: "invalid-composed-resource", check: invalid_composed_resource::check },
     Rule { id: "invalid-composite", check: invalid_composite::check },
     Rule { id: "invalid-field", check: invalid_field::check },
     Rule { id: "invalid-managed-resource", check: invalid_managed_resource::check },
     Rule { id: "invalid-patch", check: invalid_patch::check },
     Rule { id: "invalid-pattern", check: invalid_pattern::check },
+    Rule { id: "invalid-rbac", check: invalid_rbac::check },
     Rule { id: "invalid-spec", check: invalid_spec::check },
+    Rule { id: "invalid-url", check: invalid_url::check },
     Rule { id: "invalid-yaml", check: invalid_yaml::check },
     Rule { id: "label-tracking", check: label_tracking::check },
     Rule { id: "lost-exclusions", check: lost_exclusions::check },
     Rule { id: "misplaced-finalizer", check: misplaced_finalizer::check },
     Rule { id: "missing-composition", check: missing_composition::check },
     Rule { id: "missing-function", check: missing_function::check },
+    Rule { id: "missing-namespace", check: missing_namespace::check },
+    Rule { id: "missing-object", check: missing_object::check },
     Rule { id: "missing-path", check: missing_path::check },
     Rule { id: "missing-provider", check: missing_provider::check },
     Rule { id: "missing-provider-config", check: missing_provider_config::check },
@@ -128,6 +144,7 @@ pub static RULES: &[Rule] = &[
     Rule { id: "shared-cloud-resource", check: shared_cloud_resource::check },
     Rule { id: "shared-object", check: shared_object::check },
     Rule { id: "skipped-minor", check: skipped_minor::check },
+    Rule { id: "spelt-out-default", check: spelt_out_default::check },
     Rule { id: TOO_LARGE, check: too_large::check },
     Rule { id: "unawaited-wave", check: unawaited_wave::check },
     Rule { id: "undefined-project", check: undefined_project::check },
@@ -135,11 +152,16 @@ pub static RULES: &[Rule] = &[
     Rule { id: "unfilled-placeholder", check: unfilled_placeholder::check },
     Rule { id: "unknown-parameter", check: unknown_parameter::check },
     Rule { id: "unknown-sync-option", check: unknown_sync_option::check },
+    Rule { id: "unmatched-kind", check: unmatched_kind::check },
+    Rule { id: "unmatched-selector", check: unmatched_selector::check },
+    Rule { id: "unmatched-target", check: unmatched_target::check },
     Rule { id: "unnested-values", check: unnested_values::check },
     Rule { id: "unprefixed-version", check: unprefixed_version::check },
     Rule { id: "unproduced-secret", check: unproduced_secret::check },
+    Rule { id: "unread-value", check: unread_value::check },
     Rule { id: "unresolved-reference", check: unresolved_reference::check },
     Rule { id: "unserved-api", check: unserved_api::check },
+    Rule { id: "unset-value", check: unset_value::check },
     Rule { id: "unsynced-folder", check: unsynced_folder::check },
     Rule { id: "unwatched-pin", check: unwatched_pin::check },
     Rule { id: "wrong-template-language", check: wrong_template_language::check },

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use crate::check::unused::final_apps;
+use crate::check::workloads::is_skipped;
 use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{
     ARGO_GROUP, App, FileNode, Glob, IN_CLUSTER, IN_CLUSTER_SERVER, Managed, Object, Scope, glob,
@@ -14,16 +15,21 @@ use crate::url::as_argocd_compares;
 /// The patterns with wildcards in all projects together. Each is compiled to an automaton.
 const MAX_PATTERNS: usize = 10_000;
 
+/// The setting by which one project adds to what others allow.
+const GLOBAL_PROJECTS: &str = "globalProjects";
 const CLUSTER_WHITELIST: &str = "clusterResourceWhitelist";
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
-    if subject.mentions("globalProjects") {
+    let is_setting =
+        |line: &str| line.contains(GLOBAL_PROJECTS) && !line.trim_start().starts_with('#');
+    let sets_them = |path| subject.files.get(path).is_none_or(|it| it.text.lines().any(is_setting));
+    if subject.files_mentioning(GLOBAL_PROJECTS).any(sets_them) {
         return;
     }
     let projects = projects_within_limit(subject).0.into_iter().copied().map(AppProject::read);
     let projects = projects.into_group_map_by(|project| project.object.name);
     // A repository's or a cluster's Secret can add itself to a project.
-    let with_scoped_secrets: HashSet<&str> =
+    let with_scoped_secrets: HashSet<Scoped> =
         subject.objects.iter().filter_map(scoped_project).collect();
     let may_be_stale = subject.has_projects_elsewhere();
     let mut reported = HashSet::new();
@@ -38,9 +44,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         if variants.iter().any(is_doubtful) {
             continue;
         }
-        let judge = |project: &AppProject| {
-            project.violations(subject, app, with_scoped_secrets.contains(project.object.name))
-        };
+        let judge = |project: &AppProject| project.violations(subject, app, &with_scoped_secrets);
         let judged = variants.iter().map(|project| (project.object, judge(project)));
         let Some((project, violations)) = judged.min_by_key(|(_, all)| all.len()) else { continue };
         let severity = Severity::error_if(!may_be_stale || subject.is_synced(&project));
@@ -104,9 +108,19 @@ fn needs_compiling(pattern: &str) -> bool {
     pattern != "*" && !is_literal(pattern)
 }
 
-fn scoped_project<'a>(object: &Object<'a>) -> Option<&'a str> {
-    let paths = ["stringData.project", "spec.target.template.data.project"];
-    paths.iter().find_map(|path| object.root.text_at(path))
+/// What a Secret adds to the project of this name.
+#[derive(PartialEq, Eq, Hash)]
+enum Scoped<'a> {
+    Repository(&'a str),
+    Cluster(&'a str),
+}
+
+fn scoped_project<'a>(object: &Object<'a>) -> Option<Scoped<'a>> {
+    ["stringData", "spec.target.template.data"].iter().find_map(|path| {
+        let data = object.root.at(path)?;
+        let scoped = if data.at("server").is_some() { Scoped::Cluster } else { Scoped::Repository };
+        data.text_at("project").map(scoped)
+    })
 }
 
 fn patterns<'a>(project: &Object<'a>) -> impl Iterator<Item = FileNode<'a>> {
@@ -226,18 +240,20 @@ impl<'a> AppProject<'a> {
         &self,
         subject: &'s Subject,
         app: &'s App,
-        has_scoped_secrets: bool,
+        scoped: &HashSet<Scoped>,
     ) -> Vec<Violation<'s>> {
+        let has_repositories = scoped.contains(&Scoped::Repository(self.object.name));
+        let has_clusters = scoped.contains(&Scoped::Cluster(self.object.name));
         let mut found = Vec::new();
         let violation = |node, what, list| Violation { node, what, list, kind: None };
         for url in app.sources.iter().filter_map(|source| source.url.as_ref()) {
-            if !has_scoped_secrets && url.known().is_some_and(|url| !self.allows_repository(url)) {
+            if !has_repositories && url.known().is_some_and(|url| !self.allows_repository(url)) {
                 found.push(violation(url.node, format!("to read {}", &**url), "sourceRepos"));
             }
         }
         let cluster = app.destination.cluster();
         let check_destination = |node, namespace: &str| {
-            let is_allowed = has_scoped_secrets
+            let is_allowed = has_clusters
                 || placeholder::in_name(namespace)
                 || self.allows_destination(app, namespace);
             let what = || format!("to deploy to the namespace `{namespace}` of {cluster}");
@@ -245,7 +261,7 @@ impl<'a> AppProject<'a> {
         };
         let namespace = app.destination.namespace.as_ref();
         found.extend(namespace.and_then(|namespace| check_destination(namespace.node, namespace)));
-        for managed in app.unpatched() {
+        for managed in app.unpatched().filter(|managed| !is_skipped(&managed.object)) {
             let (object, scope) = (&managed.object, subject.scope(&managed.object));
             if let Some(list) = self.list_against(managed, scope) {
                 let what = format!("to sync the kind {}", object.kind);

@@ -1,7 +1,11 @@
+use itertools::Itertools;
+
 use crate::check::facts::FACTS;
 use crate::check::{Findings, Position, Severity, Subject};
 use crate::inventory::RenderFailure;
 use crate::location::Location;
+
+const REPEATED_OBJECT: &str = "already registered id";
 
 pub fn check(subject: &Subject, findings: &mut Findings) {
     for failed in &subject.failures {
@@ -9,6 +13,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         let message = &failure.message;
         let needs_values = !FACTS.template_syntax_errors.any_within(message);
         if failed.is_guess && needs_values
+            || message.contains(REPEATED_OBJECT) && has_duplicate_name(subject, failed)
             || !subject.context.stands_for(failed.revision.as_deref())
         {
             continue;
@@ -24,6 +29,14 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
         let message = format!("{tool} fails{whose}: {message}");
         findings.add(Severity::error_if(!needs_cluster), position(subject, failed), message, help);
     }
+}
+
+/// Whether `duplicate-name` sees the same fault, and so points at the manifest itself.
+fn has_duplicate_name(subject: &Subject, failed: &RenderFailure) -> bool {
+    let mut apps = subject.apps.iter().filter(|app| failed.application.as_ref() == Some(&app.name));
+    apps.any(|app| {
+        app.sources.len() == 1 && !app.unpatched().map(|it| subject.identity(app, it)).all_unique()
+    })
 }
 
 /// The line that the tool blames, which may be a helper's and so in no parsed file.

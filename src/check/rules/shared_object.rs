@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::check::workloads::is_hook;
 use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, Managed};
 use crate::placeholder;
@@ -26,25 +27,30 @@ fn compare(subject: &Subject, apps: &[usize], severity: Severity, findings: &mut
     let is_settled = |app: &&App| {
         let mut revisions = app.sources.iter().map(|source| source.revision.as_deref());
         app.has_final_fields
+            && !app.is_assumed
             && app.is_sure_to_exist
             && revisions.all(|revision| subject.context.stands_for(revision))
     };
     for app in apps.iter().map(|&index| &subject.apps[index]).filter(is_settled) {
-        for managed in app.unpatched().filter(|managed| !managed.name.is_empty()) {
+        // No Application owns a hook.
+        for managed in app.unpatched().filter(|it| !it.name.is_empty() && !is_hook(&it.object)) {
             let identity = subject.identity(app, managed);
             let (owner, first) = *owners.entry(identity).or_insert((app, managed));
             let is_name_clash = managed.object.is(ARGO_GROUP, "Application")
                 && first.object.id != managed.object.id;
             let is_vague = placeholder::is_templated(identity.cluster)
-                || placeholder::is_templated(identity.namespace);
+                || placeholder::is_templated(identity.namespace)
+                || placeholder::has_unknown(identity.name);
             if owner.name == app.name || is_name_clash || is_vague {
                 continue;
             }
             // Sharing a Namespace leaves an Application OutOfSync, but overwrites nothing of worth.
             let is_namespace = managed.object.is("", "Namespace");
+            // A guessed value may be the one that names the object, or leaves it out.
+            let is_guess = [first, managed].iter().any(|it| it.object.root.file.is_guess());
             if reported.insert((&owner.name, &app.name, is_namespace)) {
                 findings.add(
-                    if is_namespace { Severity::Warning } else { severity },
+                    if is_namespace || is_guess { Severity::Warning } else { severity },
                     managed.object.node_at("metadata.name"),
                     format!("{identity} is synced by both `{}` and `{}`", owner.name, app.name),
                     "leave it to one of them: they take it from each other, and either may prune it",

@@ -15,19 +15,24 @@ exposed-credential: A credential is written out in a Secret, a URL or the spec
 floating-version: A version can change without a commit
 foreign-provider-config: A managed resource uses an account that is not its environment's
 generation-failed: An ApplicationSet's generator, template or patch fails
+ignored-application: An Application or a project goes to a namespace that Argo CD does not watch
 invalid-composed-resource: A resource that a Composition makes breaks its kind's schema
 invalid-composite: A composite resource or a claim breaks its XRD's schema
 invalid-field: A field, a name or a label is unknown, misplaced, missing, of the wrong type or not allowed
 invalid-managed-resource: A managed resource or a provider's config breaks its provider's schema
 invalid-patch: A Composition's patch has a path that the XRD or the composed kind lacks
 invalid-pattern: A glob or a regular expression cannot be read
+invalid-rbac: A line of Argo CD's RBAC policy or of a project's role is unreadable or has no effect
 invalid-spec: planewright.yaml cannot be used as it is
+invalid-url: Argo CD cannot use a repository's URL or a destination
 invalid-yaml: A file is not valid YAML
 label-tracking: Argo CD tracks resources by a label that Crossplane copies to what it composes
 lost-exclusions: A setting of resource.exclusions drops the exclusions that Argo CD ships
 misplaced-finalizer: Argo CD's finalizer is on an object that Argo CD never finalizes
 missing-composition: No Composition fits a composite's reference or selector
 missing-function: A Composition's pipeline names a Function that is not in the repository
+missing-namespace: Nothing creates the namespace that an Application deploys to
+missing-object: A workload, a route or a binding names an object, a key or a port that is not there
 missing-path: A path, a values file or a kustomization's entry does not exist
 missing-provider: No Provider in the repository serves a resource's API group
 missing-provider-config: A managed resource names a ProviderConfig that is not in the repository
@@ -45,6 +50,7 @@ server-side-apply: Argo CD 3.3 or later manages itself without server-side apply
 shared-cloud-resource: Two managed resources stand for one cloud resource
 shared-object: Two Applications sync the same object
 skipped-minor: A change raises Crossplane by more than one minor version
+spelt-out-default: An Application spells out a default, so that its parent stays OutOfSync
 too-large: A limit has kept something from being checked
 unawaited-wave: Sync waves order Applications, but Argo CD has no health check to wait on
 undefined-project: An Application names a project that the repository does not define
@@ -52,11 +58,16 @@ unfetchable-module: A Workspace names a module that provider-terraform cannot fe
 unfilled-placeholder: A plain Application has a placeholder that nothing fills in
 unknown-parameter: An ApplicationSet uses a parameter that no generator gives
 unknown-sync-option: Argo CD does not know a sync option, a sync wave or a hook
+unmatched-kind: An entry of a project's lists or of ignoreDifferences matches nothing
+unmatched-selector: A Service selects no pod, or sends to a port that its pods lack
+unmatched-target: A kustomization's patch, replacement, image or replica count matches nothing
 unnested-values: A wrapper chart's values are not nested under the name of its dependency
 unprefixed-version: A tag lacks the `v` that it is published with
 unproduced-secret: ExternalSecrets supply credentials, but none produces the Secret that a ProviderConfig reads
+unread-value: No template of a local chart reads a value that it is given
 unresolved-reference: A managed resource's reference or selector matches nothing, or a needed one is absent
 unserved-api: The cluster does not serve an object's API version or kind
+unset-value: A chart's stand-in is deployed, since nothing sets the value
 unsynced-folder: No Application syncs a folder of manifests
 unwatched-pin: Renovate's configuration would not find a pin
 wrong-template-language: An ApplicationSet has Go's syntax without goTemplate, or the reverse

@@ -7,6 +7,8 @@ use crate::inventory::{FileNode, Object};
 use crate::placeholder;
 use crate::text;
 
+const DOMAIN: &str = "argocd.argoproj.io";
+
 pub fn check(subject: &Subject, findings: &mut Findings) {
     let options: Vec<String> = (FACTS.sync_options.iter())
         .flat_map(|(name, values)| values.iter().map(move |value| format!("{name}={value}")))
@@ -20,7 +22,33 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     report(listed.chain(annotated), "sync option", &options, findings);
     let hooks = objects().filter_map(|object| object.annotation("argocd.argoproj.io/hook"));
     report(hooks.flat_map(words), "hook", &Vec::from_iter(FACTS.hooks.iter()), findings);
-    objects().for_each(|object| wave(object, findings));
+    let policies =
+        objects().filter_map(|it| it.annotation("argocd.argoproj.io/hook-delete-policy"));
+    let known = Vec::from_iter(FACTS.hook_delete_policies.iter());
+    report(policies.flat_map(words), "deletion policy", &known, findings);
+    for object in objects() {
+        wave(object, findings);
+        stray_keys(object, findings);
+    }
+}
+
+/// Argo CD's annotations, misspelt or among the labels.
+fn stray_keys(object: &Object, findings: &mut Findings) {
+    for field in ["metadata.annotations", "metadata.labels"] {
+        for entry in object.root.entries_at(field).iter().filter(|it| it.name().contains("argo")) {
+            let Some((domain, name)) = entry.name().split_once('/') else { continue };
+            let is_near = |own: &&str| text::is_within((own.len() / 4).min(2), own, name);
+            let Some(meant) = FACTS.annotations.iter().find(is_near) else { continue };
+            let is_right = (field, domain, name) == ("metadata.annotations", DOMAIN, meant);
+            if !is_right && (domain == "argoproj.io" || text::is_within(3, domain, DOMAIN)) {
+                findings.warn(
+                    object.root.to(&entry.key),
+                    format!("Argo CD ignores `{}` under `{field}`", entry.name()),
+                    format!("write the annotation `{DOMAIN}/{meant}`"),
+                );
+            }
+        }
+    }
 }
 
 fn words<'a>(annotation: FileNode<'a>) -> impl Iterator<Item = (FileNode<'a>, &'a str)> {

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::check::chart_values::ReadValues;
 use crate::check::finding::nearest_or;
 use crate::check::{Findings, Subject};
 use crate::inventory::FileNode;
@@ -34,17 +35,18 @@ fn check_values(subject: &Subject, chart: FileNode, values: FileNode, findings: 
     let templates: Vec<_> = tree::under(&subject.files.tree, &in_chart("templates"))
         .map(|(_, bytes)| String::from_utf8_lossy(bytes))
         .collect();
+    let read = ReadValues::of(subject, chart.file.folder());
     let is_read = |entry: &&Entry| {
         let key = entry.name();
         let written = values.file.text.get(entry.key.span.start..entry.value.span.end);
         let is_anchor = written.is_some_and(|text| text.contains(" &"));
-        let hands_on_all =
-            |text: &str| ["include ", "template ", "tpl "].iter().any(|call| text.contains(call));
         matches!(key, "global" | "tags" | "<<")
             || names.contains(&key)
             || is_anchor
             || dependencies().any(|d| d.text_at("condition").is_some_and(|path| path.contains(key)))
-            || templates.iter().any(|text| text.contains(key) || hands_on_all(text))
+            || templates.iter().any(|text| text.contains(key))
+            || read.takes(key)
+            || !read.keys_under(key).is_empty()
             || subject.files.has_folder(&in_chart(&format!("charts/{key}")))
     };
     if let Some(entry) = values.yaml.entries().iter().find(|entry| !is_read(entry)) {

@@ -6,7 +6,7 @@ use crate::catalog::RENOVATE_FILES;
 use crate::check::facts::FACTS;
 use crate::check::{Findings, Position, Subject};
 use crate::error::Location;
-use crate::inventory::{Glob, Pin, PinKind, glob};
+use crate::inventory::{File, Glob, Pin, PinKind, glob};
 use crate::text;
 use crate::yaml::{self, Node};
 
@@ -21,8 +21,11 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     let mut gaps: BTreeMap<String, Vec<&Pin>> = BTreeMap::new();
     for pin in subject.pins.iter().filter(|pin| pin.version.contains(|c: char| c.is_ascii_digit()))
     {
-        let full_path = subject.context.origin.repository_path(&pin.node.file.path);
-        if let Some(remedy) = config.remedy(pin, &full_path) {
+        // Renovate reads the line from which a rendered version comes.
+        let written = subject.files.trace(pin.node.file, pin.node.yaml.span.clone());
+        let full_path = subject.context.origin.repository_path(&written.file.path);
+        let place = Place { file: written.file, full_path, offset: written.span.start };
+        if let Some(remedy) = config.remedy(pin, &place).filter(|_| written.is_exact) {
             gaps.entry(remedy.replace("CONFIG", file)).or_default().push(pin);
         }
     }
@@ -40,7 +43,8 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
 pub fn config_with_unreadable_pattern(subject: &Subject) -> Option<Position<'static>> {
     let (file, root) = read_config(subject)?;
     let RenovateConfig { argocd, crossplane, custom, .. } = RenovateConfig::new(&root, false);
-    let mut patterns = argocd.iter().chain(&crossplane).chain(&custom);
+    let mut patterns =
+        argocd.iter().chain(&crossplane).chain(custom.iter().flat_map(|it| &it.files));
     let start = || Position::Located(Location::new(file, "", 0..0));
     patterns.any(|pattern| matches!(pattern, FilePattern::Unknown)).then(start)
 }
@@ -61,9 +65,7 @@ enum FilePattern {
 
 impl FilePattern {
     fn all_of(manager: &Node) -> Vec<Self> {
-        // In JSON5's single quotes, a backslash escapes as it does in double ones.
-        let regex =
-            |text: &str| Regex::new(&text.replace(r"\\", r"\")).map_or(Self::Unknown, Self::Regex);
+        let regex = |text: &str| regex(text).map_or(Self::Unknown, Self::Regex);
         let texts = |key| manager.items_at(key).iter().filter_map(Node::text);
         let current = texts("managerFilePatterns").map(|text| {
             match text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
@@ -87,12 +89,60 @@ impl FilePattern {
     }
 }
 
+/// Where a pin is written. Renovate knows the file by either of two paths.
+struct Place<'a> {
+    file: &'a File,
+    full_path: String,
+    offset: usize,
+}
+
+impl Place<'_> {
+    fn is_among(&self, patterns: &[FilePattern]) -> bool {
+        patterns.iter().any(|it| it.matches(&self.file.path) || it.matches(&self.full_path))
+    }
+}
+
+struct CustomManager {
+    files: Vec<FilePattern>,
+    /// `None` if one is no regular expression that can be read here, and so may match anything.
+    expressions: Option<Vec<Regex>>,
+}
+
+impl CustomManager {
+    fn read(manager: &Node) -> Self {
+        let is_regex = manager.text_at("customType").is_none_or(|kind| kind == "regex");
+        let texts = manager.items_at("matchStrings").iter().filter_map(Node::text);
+        let expressions = texts.map(|text| regex(text).filter(|_| is_regex)).collect();
+        Self { files: FilePattern::all_of(manager), expressions }
+    }
+
+    fn watches(&self, place: &Place) -> bool {
+        let text = &place.file.text;
+        let line_start = text[..place.offset].rfind('\n').map_or(0, |end| end + 1);
+        let line_end = text[place.offset..].find('\n').map_or(text.len(), |it| place.offset + it);
+        let reaches_line = |regex: &Regex| {
+            let mut matches = regex.find_iter(text).take_while(|it| it.start() < line_end);
+            matches.any(|it| it.end() > line_start)
+        };
+        place.is_among(&self.files)
+            && self
+                .expressions
+                .as_ref()
+                .is_none_or(|all| all.is_empty() || all.iter().any(reaches_line))
+    }
+}
+
+/// In JSON5's single quotes, a backslash escapes as it does in double ones.
+fn regex(text: &str) -> Option<Regex> {
+    Regex::new(&text.replace(r"\\", r"\")).ok()
+}
+
 struct RenovateConfig<'a> {
     root: &'a Node,
     has_preset: bool,
     argocd: Vec<FilePattern>,
     crossplane: Vec<FilePattern>,
-    custom: Vec<FilePattern>,
+    custom: Vec<CustomManager>,
     ignored: Vec<(&'a str, Option<Glob>)>,
 }
 
@@ -106,17 +156,14 @@ impl<'a> RenovateConfig<'a> {
             has_preset,
             argocd: patterns("argocd"),
             crossplane: patterns("crossplane"),
-            custom: custom.flat_map(FilePattern::all_of).collect(),
+            custom: custom.map(CustomManager::read).collect(),
             ignored: ignored.map(|text| (text, glob(text, true))).collect(),
         }
     }
 
-    /// What it takes for Renovate to find `pin`, whose file it knows by either of two paths.
-    fn remedy(&self, pin: &Pin, full_path: &str) -> Option<String> {
-        let path = pin.node.file.path.as_str();
-        let covers = |patterns: &[FilePattern]| {
-            patterns.iter().any(|p| p.matches(path) || p.matches(full_path))
-        };
+    /// What it takes for Renovate to find `pin`.
+    fn remedy(&self, pin: &Pin, place: &Place) -> Option<String> {
+        let path = place.file.path.as_str();
         let is_ignored = |(text, glob): &&(&str, Option<Glob>)| {
             path.contains(text) || glob.as_ref().is_some_and(|g| g.is_match(path))
         };
@@ -131,8 +178,13 @@ impl<'a> RenovateConfig<'a> {
                 "set `ignorePaths` in CONFIG: its preset leaves out folders called `{folder}`"
             ));
         }
+        if self.custom.iter().any(|manager| manager.watches(place)) {
+            return None;
+        }
         let (manager, patterns) = match pin.kind {
-            PinKind::RemoteFile if covers(&self.custom) => return None,
+            _ if pin.node.file.is_derived() && !place.file.text.contains("kind:") => {
+                return Some("add a custom manager for values files to CONFIG".to_owned());
+            }
             PinKind::RemoteFile => {
                 let remedy =
                     "write it as a Git base with `?ref=`, or add a custom manager to CONFIG";
@@ -148,11 +200,9 @@ impl<'a> RenovateConfig<'a> {
         let is_off = !enabled.is_empty() && enabled.iter().all(|name| name.text() != Some(manager))
             || switch.is_some_and(|on| !on.is_true());
         let chart = pin.node.file.root().filter(|_| pin.kind == PinKind::ChartDependency);
-        if covers(&self.custom) && pin.node.file.text.contains("renovate") {
-            None
-        } else if is_off {
+        if is_off {
             Some(format!("enable the `{manager}` manager in CONFIG"))
-        } else if patterns.is_some_and(|patterns| !covers(patterns)) {
+        } else if patterns.is_some_and(|patterns| !place.is_among(patterns)) {
             Some(format!(
                 r#"in CONFIG, set `"{manager}": {{"managerFilePatterns": ["/\\.ya?ml$/"]}}`"#
             ))

@@ -8,6 +8,7 @@ mod files;
 mod generated;
 mod limits;
 pub mod platform;
+mod references;
 mod renovate;
 mod schemas;
 
