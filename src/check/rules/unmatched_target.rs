@@ -181,16 +181,14 @@ impl Scope<'_> {
 
     fn check_images(&self, options: FileNode, findings: &mut Findings) {
         let Some(images) = options.at("images") else { return };
-        let lines = self.files.iter().flat_map(|file| {
-            // The list itself names its images, but a later entry may take up what an earlier gives.
-            let is_own = std::ptr::eq(*file, options.file);
-            let lines = file.text.lines().filter(|line| !line.trim_start().starts_with('#'));
-            lines.filter(move |line| {
-                ["image", "value"].iter().any(|key| line.contains(key))
-                    && !line.trim_start_matches([' ', '-']).starts_with("name:")
-                    && !(is_own && line.contains("newName"))
-                    || !is_own && line.contains("newName")
-            })
+        // A patch or a base's `images` may bring an image that no manifest has.
+        let texts = self.files.iter().flat_map(|file| match std::ptr::eq(*file, options.file) {
+            true => [&file.text[..images.yaml.span.start], &file.text[images.yaml.span.end..]],
+            false => [&file.text[..], ""],
+        });
+        let lines = texts.flat_map(str::lines).filter(|line| {
+            ["image", "value", "newName"].iter().any(|key| line.contains(key))
+                && !line.trim_start().starts_with('#')
         });
         let words = lines.flat_map(|line| line.split([' ', '"', '\'', ',', '{', '}', '=']));
         let mut used: HashSet<&str> = words.map(image_name).collect();

@@ -156,7 +156,7 @@ fn invalid_url() {
 
 #[test]
 fn invalid_rbac() {
-    let file = "argocd/install/rbac.yaml";
+    let file = "config/rbac.yaml";
     let policy = |line: &str| {
         let head = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-rbac-cm}\ndata:";
         let first = "p, role:dev, applications, action/*, */*, allow";
