@@ -7,7 +7,6 @@ mod cli;
 mod cluster;
 mod credential;
 mod error;
-#[allow(dead_code, unused_imports)]
 mod expand;
 mod generate;
 mod guard;

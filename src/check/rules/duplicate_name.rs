@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet};
 use crate::check::workloads::{is_hook, is_skipped};
 use crate::check::{Findings, Severity, Subject};
 use crate::inventory::{ARGO_GROUP, App, Object};
-use crate::{placeholder, tree};
+use crate::placeholder;
 
 const HELP: &str = "remove or rename one: otherwise one overwrites the other";
 

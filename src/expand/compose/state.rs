@@ -7,7 +7,7 @@ use super::budget::Budget;
 use super::complaint::Complaint;
 use super::field_path::put;
 use super::library::Library;
-use super::outcome::{Fault, FaultKind, Reason, Resource, Stop, Unseen};
+use super::outcome::{Fault, FaultKind, Reason, Resource, Unseen};
 use super::place::Place;
 use super::unknown;
 
