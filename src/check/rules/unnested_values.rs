@@ -44,7 +44,7 @@ fn check_values(subject: &Subject, chart: FileNode, values: FileNode, findings: 
             || names.contains(&key)
             || is_anchor
             || dependencies().any(|d| d.text_at("condition").is_some_and(|path| path.contains(key)))
-            || templates.iter().any(|text| text.contains(key))
+            || templates.iter().any(|text| text.contains(key) || text.contains("tpl "))
             || read.takes(key)
             || !read.keys_under(key).is_empty()
             || subject.files.has_folder(&in_chart(&format!("charts/{key}")))
