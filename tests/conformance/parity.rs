@@ -18,6 +18,13 @@ use crate::support::{Sandbox, URL, project_path, snapshot_names};
 use crate::tools::{of_lab, with_real_tools};
 
 const INSTALL: &str = "../shared/upstream/argo-cd/v3.4.3/install.yaml";
+/// One that the `production` snapshot selects.
+const CLUSTER: &str = "\
+apiVersion: v1
+kind: Secret
+metadata: {name: eu, labels: {argocd.argoproj.io/secret-type: cluster, tier: prod}}
+stringData: {name: eu, server: 'https://eu.acme.example'}
+";
 const TRACKING: &str = "argocd.argoproj.io/tracking-id";
 
 #[test]
@@ -106,6 +113,8 @@ impl<'l> ArgoCd<'l> {
 
     fn compare(&self, repo: &Sandbox) -> Compared {
         let mut render = repo.command("render --download --kube-version 1.34 --output json");
+        self.home.write("clusters.yaml", CLUSTER);
+        render.arg("--clusters").arg(self.home.path("clusters.yaml"));
         render.env("PLANEWRIGHT_CACHE", self.home.path("cache"));
         let report = self.lab.inside(render).success().json();
         let all = report["applications"].as_array().unwrap();
