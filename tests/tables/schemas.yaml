@@ -108,7 +108,7 @@ manifests:
       {apiVersion: networking.k8s.io/v1, kind: Ingress, spec: {rules: [{host: "*.acme.example", http: {paths: [{backend: {}}]}}]}}
     says: ["lacks `spec.rules[].http.paths[].pathType`: add it"]
   - manifest: |
-      {apiVersion: argoproj.io/v1alpha1, kind: Application, spec: {project: a, server: b}}
+      {apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {project: a, server: b}}
     says: ["has the unknown field `spec.server`: move it under `spec.destination`"]
 
   # Fields that do not go together.

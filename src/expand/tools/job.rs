@@ -10,9 +10,11 @@ use sha2::{Digest as _, Sha256};
 use super::program::{Printed, Program};
 use super::{Tool, Unavailable};
 use crate::tree::{self, Tree};
+use crate::yaml;
 
 /// The folder of the copy, within the scratch folder.
 const COPY: &str = "copy";
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// Equal for two jobs that give the tool the same files and arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -96,6 +98,18 @@ impl Job {
         let mounts = self.mounts.iter().filter(|mount| tree::is_within(named, &mount.named));
         let mount = mounts.max_by_key(|mount| mount.named.len())?;
         Some(tree::join(&mount.folder, named[mount.named.len()..].trim_start_matches('/')))
+    }
+
+    /// A tool that has been given a stand-in for a file's content may fail where Argo CD's does not.
+    pub(super) fn check_files_are_whole(&self) -> Result<(), Unavailable> {
+        self.files.iter().try_for_each(|(path, content)| {
+            let name = || tree::file_name(path).to_owned();
+            match content.len() {
+                _ if content.starts_with(LFS_POINTER) => Err(Unavailable::LfsPointer(name())),
+                ..=yaml::MAX_FILE_BYTES => Ok(()),
+                _ => Err(Unavailable::TooLarge(name())),
+            }
+        })
     }
 
     pub(super) fn execute(

@@ -122,6 +122,9 @@ impl Tools {
                 printed
             }
         };
+        if printed.is_err() {
+            job.check_files_are_whole()?;
+        }
         match (job.tool, printed) {
             (Tool::Helm, Ok(text)) => Ok(Output::Rendered(helm::pieces(job, &text))),
             (Tool::Helm, Err(text)) => Ok(Output::Failed(helm::failure(job, &text))),

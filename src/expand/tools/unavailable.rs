@@ -25,6 +25,8 @@ pub enum Unavailable {
     OutsideFolder(String),
     #[error("{0} is a submodule, or a symlink that leaves this folder")]
     Unread(String),
+    #[error("{0} is only a pointer of Git LFS")]
+    LfsPointer(String),
     #[error("{0} needs a plugin")]
     Plugin(String),
     #[error("{0} does not exist")]
@@ -44,6 +46,7 @@ impl Unavailable {
             Self::DownloadFailed { .. } => "check the address and sign in, then pass --download",
             Self::NotFetchable(_) => "commit a copy of the file",
             Self::OutsideFolder(_) => "read the whole repository",
+            Self::LfsPointer(_) => "run `git lfs pull`",
             Self::Unread(_) => "commit its files here",
             Self::Plugin(_) => "commit what it writes, since planewright runs no plugin",
             Self::Failed(..) | Self::Missing(_) | Self::Invalid(_) => "correct the cause",

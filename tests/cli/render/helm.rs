@@ -100,6 +100,9 @@ fn render_failed() {
     let place = [&finding["rule"], &finding["file"], &finding["line"]];
     assert_eq!(place, [&json!("render-failed"), &json!("web/templates/all.yaml"), &json!(4)]);
     sandbox.run("render web").exits(1).says("a name is required");
+
+    sandbox.write("web/charts/db-1.0.0.tgz", "version https://git-lfs.github.com/spec/v1\n");
+    sandbox.run("check").success().says("db-1.0.0.tgz is only a pointer of Git LFS");
 }
 
 #[test]
