@@ -41,10 +41,18 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
             };
             let file =
                 other.composed.map_or(other.object, |it| it.composite.outermost.object).path();
+            let name = &owner.external_name;
+            let message = if std::ptr::eq(one.object.root.yaml, other.object.root.yaml) {
+                format!(
+                    "{one} is synced to several namespaces, and each copy is `{name}` in the cloud"
+                )
+            } else {
+                format!("{one} and {other} in {file} are both `{name}` in the cloud")
+            };
             findings.add(
                 Severity::error_if(owner.is_certain && first.is_certain),
                 one.spot(&field),
-                format!("{one} and {other} in {file} are both `{}` in the cloud", owner.external_name),
+                message,
                 format!("they overwrite each other, and removing either deletes it: give each its own `{EXTERNAL_NAME}`, or let one only observe"),
             );
         }

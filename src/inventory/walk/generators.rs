@@ -112,7 +112,7 @@ impl Surroundings for Walk<'_, '_> {
             Ok(checkout) => {
                 Ok(Repository { files: Box::new(checkout.files), prefix: "", is_own: false })
             }
-            Err(why) => Err(Unseen { cause: why.to_string(), remedy: why.remedy().into() }),
+            Err(why) => Err(Unseen { cause: why.to_string(), remedy: why.remedy() }),
         }
     }
 

@@ -161,7 +161,10 @@ fn shared_object() {
     let twin = "argocd/apps/twin.yaml";
     let shared = || platform().copy(DEV, twin).edit(twin, "name: dev", "name: twin");
     shared().finds(&format!("error shared-object {BUCKET}:4"), "both `dev` and `twin`");
-    shared().edit(twin, "namespace: dev", "namespace: dev-2").passes();
+    // In two namespaces they are two objects, though still one bucket.
+    shared()
+        .edit(twin, "namespace: dev", "namespace: dev-2")
+        .finds(&format!("error shared-cloud-resource {BUCKET}:4"), "several namespaces");
 }
 
 #[test]
@@ -218,6 +221,7 @@ fn a_project_that_forbids_one_thing_to_several_applications_is_reported_once() {
         .copy(DEV, twin)
         .edit(twin, "name: dev", "name: twin")
         .edit(twin, "namespace: dev", "namespace: dev-2")
+        .edit(BUCKET, "spec:", "spec:\n  managementPolicies: [Observe]")
         .copy(DEV, "archive/dev.yaml")
         .edit(PROJECT, "acme/*", "other/*")
         .finds(&format!("error project-violation {DEV}:9"), "`sourceRepos`");

@@ -10,8 +10,10 @@ fn with_policy(argocd: &str, policy: &str, claim: &str) -> Sandbox {
     let patch = format!(
         "{{target: {{kind: Application, name: db-*}}, patch: {{spec: {{syncPolicy: {policy}}}}}}}"
     );
+    // `check` would refuse a field that this Argo CD lacks, before the guard is asked.
     let sandbox = Sandbox::init(&format!(
-        "--argocd-version {argocd} --set apps.db.kind=manifests --set 'patches=[{patch}]'"
+        "--argocd-version {argocd} --set apps.db.kind=manifests --set 'patches=[{patch}]' \
+         --set 'check.ignore=[{{rule: invalid-field}}]'"
     ));
     sandbox.write(FILE, claim);
     sandbox.commit_all();

@@ -10,6 +10,10 @@ spec:
   replicas: 3
   volumeClaimTemplates: [{}]
   persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}
+  selector: {matchLabels: {app: db}}
+  template:
+    metadata: {labels: {app: db}}
+    spec: {containers: [{name: db, image: postgres}]}
 ";
 const FILE: &str = "apps/db/own.yaml";
 

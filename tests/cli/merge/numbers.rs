@@ -23,15 +23,18 @@ fn patches(spec: &str) -> String {
 #[test]
 fn a_patch_keeps_its_numbers_however_it_is_given() {
     let patches = patches(&format!("{{numbers: {NUMBERS}}}"));
-    let by_flag = Sandbox::init(&format!("--set 'patches={patches}'"));
+    // An Application has no field that takes all of them.
+    let check = "{ignore: [{rule: invalid-field}]}";
+    let settings = format!("--set 'patches={patches}' --set 'check={check}'");
+    let by_flag = Sandbox::init(&settings);
     let by_file = Sandbox::new();
     by_file.write(
         "../spec.yaml",
-        format!("format: 1\nname: a\nrepo:\n  url: {URL}\npatches: {patches}\n"),
+        format!("format: 1\nname: a\nrepo:\n  url: {URL}\npatches: {patches}\ncheck: {check}\n"),
     );
     by_file.run("init --spec ../spec.yaml --yes").success();
     let later = Sandbox::init("");
-    later.run(&format!("regenerate --set 'patches={patches}'")).success();
+    later.run(&format!("regenerate {settings}")).success();
     for sandbox in [by_flag, by_file, later] {
         assert_has_numbers(&sandbox, SPEC);
         assert_has_numbers(&sandbox, ROOT);
