@@ -42,7 +42,9 @@ fn two_environments_never_share_a_cloud_resource() {
         .success();
     sandbox.assert_holds("infrastructure/dev/aws-sns-topic-old.yaml", "external-name: legacy\n");
     // The cloud makes this one's name.
-    sandbox.run("add resource aws:ec2/Subnet a --env dev").success().says("vpcId");
+    let subnet = "add resource aws:ec2/Subnet a --env dev";
+    sandbox.run_idle(subnet, 3).says("name its VPC in `vpcIdRef`");
+    sandbox.run(&format!("{subnet} --field vpcId=vpc-0a1b2c3d")).success();
     assert_eq!(manifest(&sandbox, "dev/aws-ec2-subnet-a")["metadata"]["annotations"], Value::Null);
 }
 
@@ -145,7 +147,7 @@ fn all_missing_fields_are_named_with_a_command_to_fill_in() {
 #[test]
 fn the_offered_command_works_for_every_provider() {
     let sandbox = Sandbox::init("--cloud aws,gcp --set clouds.gcp.project=acme-dev");
-    for kind in ["aws:iam/Role", "gcp:dns/RecordSet", "helm:Release", "kubernetes:Object"] {
+    for kind in ["aws:iam/Role", "gcp:dns/ManagedZone", "helm:Release", "kubernetes:Object"] {
         sandbox.add_resource_with_any_values(&format!("{kind} a"));
     }
     sandbox.assert_holds(SPEC, "helm");

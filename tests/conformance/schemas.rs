@@ -45,12 +45,14 @@ fn the_api_server_accepts_all_other_snapshots() {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn the_api_server_accepts_each_kind_that_is_added() {
     let pins = [("aws", "v2.6.0"), ("azure", "v2.7.0"), ("gcp", "v3.0.0"), ("terraform", "v1.1.1")];
     validate("schemas-kinds", &with_each_kind(&pins));
 }
 
 #[test]
+#[ignore = "second tier"]
 fn the_api_server_accepts_each_kind_that_is_added_at_the_oldest_pins() {
     let pins =
         [("aws", "v1.23.0"), ("azure", "v1.13.0"), ("gcp", "v1.14.0"), ("terraform", "v0.21.0")];

@@ -128,8 +128,10 @@ fn to_yaml(value: &Json, column: usize) -> String {
             .join(&line_break(column)),
         Json::String(text) if is_block(text) => {
             let header = if text.ends_with('\n') { "|" } else { "|-" };
-            let indent =
-                |line| if line == "" { "\n".to_owned() } else { line_break(column.max(4)) + line };
+            let indent = |line: &str| match line {
+                "" => "\n".to_owned(),
+                line => line_break(column.max(4)) + line,
+            };
             header.to_owned() + &text.lines().map(indent).join("")
         }
         Json::String(text) => scalar(text),
