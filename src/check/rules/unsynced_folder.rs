@@ -77,6 +77,7 @@ fn sees_every_application(subject: &Subject) -> bool {
             source.url.is_some() && (source.path.is_some() || source.content != Content::Unknown)
         })
         && subject.broken.is_empty()
+        && subject.failures.is_empty()
         && !subject.unfollowed.iter().any(|entry| hides_paths(entry.obstacle))
         && !["Application", "ApplicationSet"].iter().any(|kind| subject.may_hide(ARGO_GROUP, kind))
         && !subject.pins.iter().any(|pin| pin.name == "argocd-apps")
