@@ -19,6 +19,7 @@ mod pins;
 mod placeholder;
 mod platform;
 mod process;
+mod quantity;
 mod render;
 mod repo;
 mod resource;

@@ -33,6 +33,8 @@ pub struct Context {
     pub(super) unread: BTreeSet<String>,
     /// The trees that the cluster may be running now, the likeliest first.
     pub(super) earlier: Vec<Tree>,
+    /// The folders of the APIs that were first written with today's safeguards.
+    pub(super) safeguarded_apis: Vec<String>,
 }
 
 impl Context {
@@ -59,6 +61,7 @@ impl Context {
             branches,
             unread: submodules(tree),
             earlier: Vec::new(),
+            safeguarded_apis: Vec::new(),
         };
         let read = |file: SpecFile| context.read_spec(&file, tree).map_err(|it| file.locate(it));
         context.spec_error = file.and_then(|file| file.and_then(read).err());
@@ -89,6 +92,11 @@ impl Context {
         let revision = revision.unwrap_or("HEAD").trim_start_matches("refs/heads/");
         matches!(revision, "HEAD" | "main" | "master")
             || self.branches.iter().any(|b| b == revision)
+    }
+
+    /// Whether `path` is of an API that lacks a safeguard only if its owner has taken that out.
+    pub(super) fn was_safeguarded(&self, path: &str) -> bool {
+        self.safeguarded_apis.iter().any(|folder| tree::is_within(path, folder))
     }
 
     /// Whether `path` may exist although the tree lacks it.

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::context::Context;
 use super::rules::may_pin_crossplane;
 use crate::expand::tools::{Options, Tools};
-use crate::repo::{GitFacts, History, Snapshot};
-use crate::tree::Tree;
+use crate::platform::{Layout, PartId};
+use crate::repo::{GitFacts, History, Snapshot, base};
+use crate::tree::{self, Tree};
 
 /// `snapshot` is what has been read of `dir`. Without `tools`, the context gives the built-in reading.
 pub fn read(
@@ -23,6 +24,7 @@ pub fn read(
     });
     let Snapshot { files: tree, unread, .. } = snapshot;
     let mut context = context.with_unread(unread);
+    context.safeguarded_apis = safeguarded_apis(dir, &context);
     // The files can be checked even where Git cannot be read.
     if let Ok(Some(history)) = History::of(dir) {
         context.unread.extend(history.not_checked_out(&tree).unwrap_or_default());
@@ -34,6 +36,18 @@ pub fn read(
             .collect();
     }
     (tree, context)
+}
+
+/// The base keeps an API's files as they were first written. All safeguards came with the release
+/// that began to keep Argo CD from pruning the XRD.
+fn safeguarded_apis(dir: &Path, context: &Context) -> Vec<String> {
+    let Some(spec) = &context.spec else { return Vec::new() };
+    let folders = spec.apis.keys().map(|name| Layout::of(spec).place(PartId::Api(name)).path);
+    let is_safeguarded = |folder: &String| {
+        let first_written = dir.join(base::stored_path(&tree::join(folder, "definition.yaml")));
+        std::fs::read_to_string(first_written).is_ok_and(|text| text.contains("Prune=false"))
+    };
+    folders.filter(is_safeguarded).collect()
 }
 
 /// The cluster most likely runs the commit at which HEAD left the branch that Argo CD follows. On

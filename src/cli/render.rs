@@ -75,7 +75,8 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
 
     let is_wanted =
         |name: Option<&String>| args.application.is_none() || args.application.as_ref() == name;
-    let apps = Vec::from_iter(inventory.apps.iter().filter(|app| is_wanted(Some(&app.name))));
+    let wanted = inventory.apps.iter().enumerate().filter(|(_, app)| is_wanted(Some(&app.name)));
+    let (indices, apps): (Vec<usize>, Vec<&App>) = wanted.unzip();
     let mut blind_spots = inventory.blind_spots();
     if let Some(name) = args.application.as_ref().filter(|_| apps.is_empty()) {
         reading::name_blind_spots("Not seen", &blind_spots, ui);
@@ -96,9 +97,7 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
 
     let by_app = composites.all.iter().into_group_map_by(|it| it.outermost.app);
     let (mut rendered, mut faults) = (Vec::new(), Vec::new());
-    for (index, app) in
-        inventory.apps.iter().enumerate().filter(|(_, app)| is_wanted(Some(&app.name)))
-    {
+    for (index, app) in indices.into_iter().zip(&apps) {
         let own = by_app.get(&Some(index)).map_or(&[][..], Vec::as_slice);
         let composed = own.iter().flat_map(|it| it.resources()).map(ComposedObject::new);
         rendered.push(Rendered {
@@ -113,7 +112,7 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
         rendered.iter().try_for_each(|app| ui.print(app.to_yaml()))?;
         reading::name_blind_spots("Not seen", &blind_spots, ui);
     }
-    faults.iter().for_each(|fault| ui.note(credential::mask(fault).replace(char::is_control, " ")));
+    faults.iter().for_each(|fault| ui.note(fault.replace(char::is_control, " ")));
     if apps.is_empty() {
         ui.note(format_args!("No Application is in {}.", folder.display()));
     }

@@ -73,7 +73,7 @@ fn is_stand_in(value: &str) -> bool {
     is_variable || is_words && (values.stand_ins.any_within(&lower) || is_fake)
 }
 
-/// Whether it says of itself that it opens nothing: `dummy123`, `testpassword`. Of a file's worth
+/// Whether it says of itself that it opens nothing: `dummy123`, `testpassword`, `777777`. Of a file's worth
 /// of settings, the last value counts.
 pub fn is_dummy(value: &str) -> bool {
     let values = &VOCABULARY.values;
@@ -83,7 +83,9 @@ pub fn is_dummy(value: &str) -> bool {
         nouns.any(|noun| values.empty.has(noun) || noun == "key")
     };
     let lower = last.to_lowercase();
+    let is_one_character = last.chars().all(|c| last.starts_with(c));
     values.documented.any_ends(last)
+        || is_one_character
         || !last.contains(char::is_whitespace)
             && !looks_random(last)
             && lower.split(|c: char| !c.is_ascii_alphabetic()).any(is_dummy_word)

@@ -2,5 +2,6 @@
 
 pub mod applicationset;
 pub mod compose;
+pub mod json;
 pub mod template;
 pub mod tools;

@@ -149,7 +149,7 @@ impl<'a> Usage<'a> {
         if let (Ok(old), Ok(new)) = (from.kind(name), to.kind(name)) {
             let is_gone = |path: &&&str| {
                 Route::typed(path).is_some_and(|Route(steps)| {
-                    old.schema.follow(&steps).is_ok() && new.schema.follow(&steps).is_err()
+                    old.schema.follow(&steps).is_some() && new.schema.follow(&steps).is_none()
                 })
             };
             let gone = self.patched_paths.iter().filter(is_gone);

@@ -15,9 +15,10 @@ use super::itemised::drop_default_exclusions;
 use super::requirements::{groups_in, templates_of};
 use super::source_files::{self, SourceRoot};
 use super::state::DesiredState;
+use crate::expand::tools::override_paths;
 use crate::inventory::crossplane::ProviderGroup;
 use crate::inventory::{App, Content, File, Source};
-use crate::{placeholder, tree, yaml};
+use crate::{placeholder, yaml};
 
 /// What differs in the files that two sources read, by whether all that they make is listed.
 type KnownChanges = HashMap<([Option<SourceRoot>; 2], bool), Vec<String>>;
@@ -192,9 +193,8 @@ impl<'a> DesiredState<'a> {
     /// Argo CD merges these files of a source's folder into the source: the one for all
     /// Applications, and then the one for this.
     fn source_overrides(&self, app: &App<'a>) -> Vec<Value> {
-        let names = [".argocd-source.yaml".to_owned(), format!(".argocd-source-{}.yaml", app.name)];
         let folders = app.sources.iter().filter_map(|source| source.folder.as_deref());
-        let paths = folders.flat_map(|folder| names.iter().map(|name| tree::join(folder, name)));
+        let paths = folders.flat_map(|folder| override_paths(folder, &app.name));
         let overrides = paths.filter_map(|path| self.inventory.files.get(&path)?.root());
         overrides.map(|it| it.yaml.to_json()).collect()
     }

@@ -136,8 +136,7 @@ impl<'f> Clue<'f> {
     /// As far along the route as the cause goes.
     fn nearest(&self, file: &File, cause: &Cause) -> Option<Range<usize>> {
         if let Some(root) = manifest(file, cause) {
-            let mut prefixes = (0..=self.route.len()).rev().map(|length| &self.route[..length]);
-            return prefixes.find_map(|prefix| Some(root.follow(prefix)?.span.clone()));
+            return Some(root.towards(&self.route).span.clone());
         }
         self.keys().rev().find_map(|key| self.key_in(file, cause, key))
     }

@@ -111,13 +111,13 @@ impl Form {
         }
         let needed = |route: &Route| Needed {
             path: self.paths.shorten(route),
-            schema: self.schema().follow(&route.0).map_or_else(|_| Schema::any(), Schema::clone),
+            schema: self.schema().follow(&route.0).map_or_else(Schema::any, Schema::clone),
         };
         routes.iter().map(needed).collect()
     }
 
     fn leaves(&self, route: Route) -> Vec<Route> {
-        let Ok(schema) = self.schema().follow(&route.0) else { return vec![route] };
+        let Some(schema) = self.schema().follow(&route.0) else { return vec![route] };
         let (inner, map) = schema.item().map_or((route.clone(), schema), |it| (route.index(0), it));
         match map.rules.required.as_slice() {
             [] => vec![route],

@@ -66,7 +66,7 @@ impl Paths {
             self.is_managed_resource.then(|| Route::dotted(FOR_PROVIDER)),
             Some(Route::dotted("spec")),
         ];
-        let start = |route: Route| Some(Target { schema: self.root.follow(&route.0).ok()?, route });
+        let start = |route: Route| Some(Target { schema: self.root.follow(&route.0)?, route });
         starts.into_iter().flatten().filter_map(start)
     }
 }

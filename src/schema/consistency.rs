@@ -1,9 +1,9 @@
 //! The commonest of the API server's checks that concern several fields of Kubernetes' own kinds.
 
-use super::format::quantity;
 use super::kind::TypeName;
 use super::problem::{Fault, Problem};
 use crate::placeholder;
+use crate::quantity::quantity;
 use crate::yaml::{Node, Route};
 
 const PROBES: [&str; 3] = ["livenessProbe", "readinessProbe", "startupProbe"];

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cron;
+use crate::quantity::quantity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -95,21 +96,6 @@ fn is_word(text: &str, outer: impl Fn(&u8) -> bool, inner: &[u8]) -> bool {
 
 fn is_dns_label(text: &str) -> bool {
     is_word(text, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), b"-")
-}
-
-/// The amount that text such as `500m` or `2Gi` stands for.
-pub(super) fn quantity(text: &str) -> Option<f64> {
-    const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-    const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-    let suffix = text.trim_start_matches(|c: char| c.is_ascii_digit() || "+-.".contains(c));
-    let number: f64 = text[..text.len() - suffix.len()].parse().ok()?;
-    let decimal = (-3..).zip(DECIMAL).map(|(power, name)| (name, 1000f64.powi(power)));
-    let binary = (1..).zip(BINARY).map(|(power, name)| (name, 1024f64.powi(power)));
-    let factor = match decimal.chain(binary).find(|(name, _)| *name == suffix) {
-        Some((_, factor)) => factor,
-        None => 10f64.powi(suffix.strip_prefix(['e', 'E'])?.parse().ok()?),
-    };
-    Some(number * factor)
 }
 
 /// As Go reads it: padded, with line breaks anywhere, and whatever the last spare bits are.

@@ -4,9 +4,6 @@
 //! an XRD ([`kinds_defined_by`]), or from the embedded table, in which each [`Project`] has several
 //! [`Release`]s. See `docs/schemas.md`.
 
-// Part of the API lands before its callers.
-#![allow(dead_code, unused_imports)]
-
 mod bundle;
 mod compare;
 mod consistency;
@@ -28,10 +25,9 @@ mod validate;
 pub use compare::{Loss, losses};
 pub use definition::kinds_defined_by;
 pub use facts::{Removal, removal_of};
-pub use format::Format;
 pub use kind::{Kind, TypeName, Unserved};
 pub use problem::{Fault, Problem};
-pub use project::{Candidates, Fit, Project, Release, find};
-pub use shape::{Immutable, Schema, ValueType};
+pub use project::{Fit, Project, Release};
+pub use shape::{Schema, ValueType};
 pub use swagger::kinds_in_swagger;
 pub use table::{Source, derive_table};

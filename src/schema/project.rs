@@ -15,12 +15,6 @@ static TABLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/schema/tables");
 static PROJECTS: LazyLock<Vec<Project>> =
     LazyLock::new(|| crate::yaml::read_built_in(include_str!("projects.yaml")));
 
-/// A kind as the pinned release of its project serves it, or without a pin the newest that does.
-pub fn find(name: TypeName, pin: Option<&Version>) -> Option<Kind> {
-    let candidates = Project::of(name.group)?.candidates(pin);
-    candidates.releases.iter().find_map(|release| release.kind(name).ok())
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Project {

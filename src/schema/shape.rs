@@ -205,13 +205,10 @@ impl Schema {
         path.split('.').try_fold(self, |schema, name| schema.field(name))
     }
 
-    pub fn follow(&self, steps: &[Step]) -> Result<&Self, DeadEnd<'_>> {
-        steps.iter().enumerate().try_fold(self, |schema, (taken, step)| {
-            let next = match step {
-                Step::Key(name) => schema.field(name),
-                Step::Index(_) => schema.item(),
-            };
-            next.ok_or(DeadEnd { taken, schema })
+    pub fn follow(&self, steps: &[Step]) -> Option<&Self> {
+        steps.iter().try_fold(self, |schema, step| match step {
+            Step::Key(name) => schema.field(name),
+            Step::Index(_) => schema.item(),
         })
     }
 
@@ -241,15 +238,6 @@ impl Schema {
         let is_implied = |path: &String| paths.iter().any(|it| it.starts_with(&format!("{path}.")));
         paths.iter().filter(|path| !is_implied(path)).cloned().collect()
     }
-}
-
-/// Where a path leaves a schema.
-#[derive(Debug)]
-pub struct DeadEnd<'s> {
-    /// How many steps could be taken.
-    pub taken: usize,
-    /// Where they lead.
-    pub schema: &'s Schema,
 }
 
 impl Deref for Schema {

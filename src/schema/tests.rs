@@ -165,3 +165,9 @@ fn a_later_release_loses_kinds_versions_and_fields() {
     let bucket = "{apiVersion: storage.gcp.upbound.io/v1beta1, kind: Bucket}";
     assert_eq!(lost("provider-gcp", "v2.6.0", "v3.0.0", bucket), ["v1beta3 v1beta2"]);
 }
+
+/// A kind as the pinned release of its project serves it, or without a pin the newest that does.
+fn find(name: TypeName, pin: Option<&Version>) -> Option<Kind> {
+    let candidates = Project::of(name.group)?.candidates(pin);
+    candidates.releases.iter().find_map(|release| release.kind(name).ok())
+}

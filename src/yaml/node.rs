@@ -156,6 +156,11 @@ impl Node {
         })
     }
 
+    /// As far along `steps` as there are nodes.
+    pub fn towards(&self, steps: &[Step]) -> &Node {
+        (1..=steps.len()).rev().find_map(|length| self.follow(&steps[..length])).unwrap_or(self)
+    }
+
     /// The first key, at any depth, that repeats an earlier one of its map.
     pub fn duplicate_key(&self) -> Option<&Node> {
         self.repeated_entry(&|_, _| true).map(|entry| &entry.key)

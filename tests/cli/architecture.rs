@@ -17,7 +17,7 @@ const FLOORS: [&str; 10] = [
     "inventory resource spec",
     "expand schema",
     "catalog",
-    "credential error location names pattern placeholder process text tree url words yaml",
+    "credential error location names pattern placeholder process quantity text tree url words yaml",
 ];
 
 /// The folders in which no files import each other in a cycle. `mod.rs` does not count.

@@ -7,6 +7,7 @@ use crate::check::unused::used_first;
 use crate::check::{Findings, Position, Severity, Subject};
 use crate::credential::{self, Exposure, is_waived};
 use crate::spec;
+use crate::yaml::Entry;
 
 const HELP: &str =
     "revoke it, since Git keeps it for ever, and supply the new one from outside Git";
@@ -36,6 +37,8 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
     for secret in used_first(subject, secrets) {
         let exposed = ["data", "stringData"].into_iter().flat_map(|field| {
             let entries = secret.root.entries_at(field).iter();
+            let entries =
+                entries.filter(move |it| !repeats_user(it, secret.root.entries_at(field)));
             entries.filter_map(move |it| Some((it, credential::exposure(it, field == "data")?)))
         });
         let worst = exposed
@@ -50,6 +53,14 @@ fn secrets(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings)
             findings.add(severity, secret.root.to(&entry.key), message, HELP);
         }
     }
+}
+
+/// A password that is its user's name, as in `postgres` and `postgres`, is no secret to anyone.
+fn repeats_user(password: &Entry, all: &[Entry]) -> bool {
+    let names_user = |key: String| key.ends_with("user") || key.ends_with("username");
+    let mut users = all.iter().filter(|it| names_user(it.name().to_lowercase()));
+    password.name().to_lowercase().contains("pass")
+        && users.any(|user| user.value.text() == password.value.text())
 }
 
 fn urls(subject: &Subject, waived: &HashSet<String>, findings: &mut Findings) {

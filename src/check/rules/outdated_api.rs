@@ -14,6 +14,9 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     let protected: Vec<String> = protected.map(|(name, _)| format!("`{name}`")).collect();
     for (name, api) in &spec.apis {
         let folder = Layout::of(spec).place(PartId::Api(name)).path;
+        if subject.context.was_safeguarded(&folder) {
+            continue;
+        }
         let is_its_own = |object: &&Object| tree::is_within(object.path(), &folder);
         let or_restore = format!(
             ", or take the API as it is generated today with `planewright regenerate --restore {}`. \

@@ -10,6 +10,7 @@ pub fn check(subject: &Subject, findings: &mut Findings) {
     let definitions =
         subject.of_kind(API_GROUP, XRD).chain(subject.of_kind(PACKAGE_GROUP, "Provider"));
     let mut reported = HashSet::new();
+    let definitions = definitions.filter(|it| !subject.context.was_safeguarded(it.path()));
     for object in definitions.filter(|object| !subject.is_patched(object)) {
         let mut managers = subject.managers(object).map(|(app, _)| app);
         let deleter = managers.find(|app| {

@@ -87,7 +87,7 @@ impl<'s, 'a> Rule<'_, 's, 'a> {
         // The table is of the newest release, whose fields an older version may not have.
         let schemas = self.subject.kinds.of(&user.object);
         let is_known =
-            schemas.kinds.iter().any(|it| it.schema.follow(&at.route.key(&selector).0).is_ok());
+            schemas.kinds.iter().any(|it| it.schema.follow(&at.route.key(&selector).0).is_some());
         if is_initial || is_imported || !is_known || !user.may(&["Create"]) {
             return;
         }

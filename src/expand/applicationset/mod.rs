@@ -31,6 +31,7 @@ use parameters::Parameters;
 use problem::Problems;
 pub use problem::{Problem, ProblemKind};
 
+use crate::expand::json::{entries, items, text};
 use crate::pattern::Glob;
 use crate::tree::Tree;
 use crate::yaml::Route;
@@ -110,16 +111,4 @@ pub fn generate(
         }
     }
     run.problems.into_all()
-}
-
-fn items(list: &Json) -> &[Json] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-fn entries(map: &Json) -> impl Iterator<Item = (&String, &Json)> {
-    map.as_object().into_iter().flatten()
-}
-
-fn text(value: &Json) -> &str {
-    value.as_str().unwrap_or_default()
 }

@@ -2,15 +2,7 @@
 
 use serde_json::Value;
 
-/// A list's items. Anything else has none.
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// A text. Anything else is empty.
-pub(super) fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
+pub(super) use crate::expand::json::{items, text};
 
 /// The API group of an object, or of a reference to its type.
 pub(super) fn group(object: &Value) -> &str {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::{Duration, SystemTime};
 
-use itertools::Itertools;
 use sha2::{Digest as _, Sha256};
 use tempfile::{NamedTempFile, TempDir};
 
 use super::Digest;
 use super::program::Printed;
+use crate::text::hex;
 
 const OUTPUTS: &str = "outputs";
 const DOWNLOADS: &str = "downloads";
@@ -83,10 +83,6 @@ impl Cache {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(&folder).map(|()| folder)
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    format!("{:02x}", bytes.iter().format(""))
 }
 
 fn remove_unused(folder: &Path) {

@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::program::run_within;
 use super::{Checkout, Tool, Tools, Unavailable};
+use crate::catalog::Version;
 use crate::process;
 
 /// The one file in the checkout of a [`Remote::Manifests`].
@@ -38,7 +39,7 @@ pub enum Remote {
 impl Remote {
     /// Whether it may be something else tomorrow, as a branch and a range of versions may.
     fn can_move(&self) -> bool {
-        let is_version = |it: &str| semver::Version::parse(it.trim_start_matches('v')).is_ok();
+        let is_version = |it: &str| Version::new(it).exact().is_some();
         let is_commit = |it: &str| it.len() >= 40 && it.chars().all(|c| c.is_ascii_hexdigit());
         let is_fixed = |it: &str| is_version(it) || is_commit(it);
         match self {

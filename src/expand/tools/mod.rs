@@ -26,7 +26,7 @@ use std::time::Duration;
 pub use checkout::Checkout;
 pub use job::{Digest, Failure, Job, Output, Piece};
 pub use program::Tool;
-pub use source::{KUSTOMIZATION_NAMES, Request, Source};
+pub use source::{KUSTOMIZATION_NAMES, Request, Source, override_paths};
 pub use unavailable::Unavailable;
 
 use cache::Cache;

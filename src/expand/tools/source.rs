@@ -26,7 +26,7 @@ pub struct Request<'a> {
     /// The Application's sources that have a `ref`.
     pub references: Vec<Source>,
     /// Each `group/version` and `group/version/Kind` that the cluster is taken to serve.
-    pub api_versions: &'a [String],
+    pub api_versions: &'a dyn Fn() -> Vec<String>,
     /// Whether a kustomization may read files outside its own folder.
     pub may_leave_folder: bool,
 }
@@ -162,11 +162,15 @@ fn drop_nulls(value: &mut Value) {
     }
 }
 
+/// The files in a source's folder that would override its settings, the weakest first.
+pub fn override_paths(folder: &str, application: &str) -> [String; 2] {
+    let own = format!(".argocd-source-{application}.yaml");
+    [".argocd-source.yaml", &own].map(|name| tree::join(folder, name))
+}
+
 impl Request<'_> {
-    /// The files in a source's folder that override its settings, the weakest first.
     pub(super) fn override_files(&self, checkout: &Checkout, folder: &str) -> Vec<String> {
-        let own = format!(".argocd-source-{}.yaml", self.application);
-        let paths = [".argocd-source.yaml", &own].map(|name| tree::join(folder, name));
+        let paths = override_paths(folder, self.application);
         paths.into_iter().filter(|path| checkout.files.contains_key(path)).collect()
     }
 
@@ -221,7 +225,10 @@ impl Request<'_> {
                 "" => &tools.options.kube_version,
                 own => own,
             },
-            api_versions: if api_versions.is_empty() { self.api_versions } else { api_versions },
+            api_versions: match api_versions {
+                [] => (self.api_versions)(),
+                own => own.to_vec(),
+            },
         }
     }
 }
@@ -229,7 +236,7 @@ impl Request<'_> {
 /// What a chart is told about the cluster.
 pub struct Capabilities<'s> {
     kube_version: &'s str,
-    api_versions: &'s [String],
+    api_versions: Vec<String>,
 }
 
 impl Capabilities<'_> {

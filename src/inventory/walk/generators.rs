@@ -79,10 +79,7 @@ impl<'a> Walk<'a, '_> {
 
 /// The node at `route`, or the last on the way there.
 fn nearest<'a>(set: Object<'a>, route: &Route) -> FileNode<'a> {
-    let mut lengths = (0..=route.0.len()).rev();
-    lengths
-        .find_map(|it| set.root.yaml.follow(&route.0[..it]))
-        .map_or(set.root, |it| set.root.to(it))
+    set.root.to(set.root.yaml.towards(&route.0))
 }
 
 fn limit(total: Total) -> Limit {

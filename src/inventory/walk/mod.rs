@@ -66,10 +66,12 @@ pub(super) struct Walk<'a, 'w> {
     pub set_problems: Vec<SetProblem<'a>>,
 
     tools: Option<&'w Tools>,
-    assumptions: OnceCell<rendering::Assumptions>,
+    assumptions: OnceCell<rendering::Assumptions<'w, 'a>>,
+    /// Outputs as the tools have left them. The first Application to use one says where it comes from.
+    unplaced: HashMap<Digest, Vec<rendering::Parsed>>,
     outcomes: HashMap<Digest, rendering::Outcome<'a>>,
     /// The objects of other repositories' files, by the checkout's address and the path.
-    fetched: HashMap<(usize, String), Vec<Object<'a>>>,
+    fetched: HashMap<(usize, String), rendering::Output<'a>>,
     pub rendered_files: Vec<&'a File>,
     pub failures: Vec<RenderFailure<'a>>,
     /// The ids of the written objects that have gone into a tool's output.
@@ -117,6 +119,7 @@ impl<'a, 'w> Walk<'a, 'w> {
             set_problems: Vec::new(),
             tools: expansion.tools.as_ref(),
             assumptions: OnceCell::new(),
+            unplaced: HashMap::new(),
             outcomes: HashMap::new(),
             fetched: HashMap::new(),
             rendered_files: Vec::new(),

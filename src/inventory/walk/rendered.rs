@@ -1,9 +1,10 @@
 //! Puts what a tool has rendered in the place of the built-in reading, or says why that stays.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::Walk;
-use super::rendering::{Attempt, Outcome, Parsed};
+use super::rendering::{Attempt, Outcome, Output, Parsed};
 use crate::expand::tools::{Checkout, Failure, Job, Tool, Unavailable};
 use crate::inventory::budget::Limit;
 use crate::inventory::object::manifests_in;
@@ -66,21 +67,21 @@ impl<'a> Walk<'a, '_> {
             || !app.has_final_fields
             || placeholder::has_unknown(settings);
         self.attempted_files.extend(job.inputs.iter().cloned());
-        let outcome = self.outcomes.remove(&job.digest());
-        let outcome = match outcome.ok_or(Limit::Rendered)? {
-            Outcome::Parsed(pieces) => {
-                let label = match app.is_assumed {
-                    true => app.manifest.file.derivation().map(|it| it.label.clone()),
-                    false => Some(format!("rendered for `{}`", app.name)),
-                };
-                let derivation =
-                    Derivation { label: label.unwrap_or_default(), is_guess, ..Default::default() };
-                Outcome::Objects(self.derive(job, pieces, &derivation, source, &reading.objects)?)
-            }
-            other => other,
-        };
+        if let Some(pieces) = self.unplaced.remove(&job.digest()) {
+            let label = match app.is_assumed {
+                true => app.manifest.file.derivation().map(|it| it.label.clone()),
+                false => Some(format!("rendered for `{}`", app.name)),
+            };
+            let derivation =
+                Derivation { label: label.unwrap_or_default(), is_guess, ..Default::default() };
+            let objects = self.derive(job, pieces, &derivation, source, &reading.objects)?;
+            self.outcomes.insert(job.digest(), Outcome::Objects(objects));
+        }
+        // There is none if its output has passed the limit for an earlier Application.
+        let outcome = self.outcomes.remove(&job.digest()).ok_or(Limit::Rendered)?;
         let taken = match &outcome {
-            Outcome::Objects(objects) => self.replace(reading, objects).map(|()| {
+            Outcome::Objects(output) => self.replace(reading, &output.objects).map(|()| {
+                self.name_unreadable(output, source, reading);
                 job.left_out.iter().for_each(|why| self.cannot_render(source, why));
                 self.rendered_folders.extend(source.folder.clone());
             }),
@@ -99,7 +100,6 @@ impl<'a> Walk<'a, '_> {
                 self.keep_built_in(std::slice::from_ref(why), source, reading);
                 Ok(())
             }
-            Outcome::Parsed(_) => Ok(()),
         };
         self.outcomes.insert(job.digest(), outcome);
         taken
@@ -183,36 +183,42 @@ impl<'a> Walk<'a, '_> {
         derivation: &Derivation,
         source: &Source<'a>,
         built_in: &[Managed<'a>],
-    ) -> Result<Vec<Object<'a>>, Limit> {
+    ) -> Result<Output<'a>, Limit> {
         let suspects = Suspects::new(self.files, job, source.node, built_in);
-        let mut objects = Vec::new();
+        let mut output = Output::default();
         for Parsed { file, template } in pieces {
             let template = template.and_then(|path| self.files.get(&path));
             let own = template.map(Cause::file).or_else(|| suspects.base_of(&file));
             let is_foreign = own.is_none();
             let causes = own.into_iter().chain(suspects.others.iter().cloned()).collect();
             let derivation = Derivation { causes, is_foreign, ..derivation.clone() };
-            objects.extend(self.keep_rendered(file, derivation)?);
+            self.keep_rendered(file, derivation, &mut output)?;
         }
-        Ok(objects)
+        Ok(output)
     }
 
     fn keep_rendered(
         &mut self,
         file: File,
         derivation: Derivation,
-    ) -> Result<Vec<Object<'a>>, Limit> {
+        output: &mut Output<'a>,
+    ) -> Result<(), Limit> {
         self.budget.spend(Limit::Rendered, file.cost.written + file.cost.copied)?;
         let file = self.files.keep(file, derivation);
         self.rendered_files.push(file);
-        if let Some(error) = &file.error
-            && let Some(cause) = file.derivation().and_then(|it| it.causes.first())
-            && let Some(node) = self.files.by_id(&cause.file).and_then(File::root)
-        {
-            let cause = format!("a rendered document cannot be read: {}", error.message);
-            self.cannot_see(node, Obstacle::TooLarge, cause, "split or correct it");
+        output.unreadable.extend(file.error.is_some().then_some(file));
+        output.objects.extend(manifests_in(file).filter_map(|root| self.read_object(root)));
+        Ok(())
+    }
+
+    fn name_unreadable(&mut self, output: &Output<'a>, source: &Source<'a>, reading: &mut Reading) {
+        for file in &output.unreadable {
+            let Some(error) = &file.error else { continue };
+            let cause = format!("a document from {} cannot be read: {}", file.path, error.message);
+            let obstacle = if file.is_past_limit() { Obstacle::TooLarge } else { Obstacle::Broken };
+            self.cannot_see(source.node, obstacle, cause, "split or correct it");
+            reading.has_all_objects = false;
         }
-        Ok(manifests_in(file).filter_map(|root| self.read_object(root)).collect())
     }
 
     fn take_directory(
@@ -235,8 +241,8 @@ impl<'a> Walk<'a, '_> {
             is_foreign: true,
             ..Derivation::default()
         };
-        let key = (std::sync::Arc::as_ptr(&checkout.files).addr(), folder.clone());
-        for (path, content) in tree::under(&checkout.files, &key.1) {
+        reading.has_all_objects = true;
+        for (path, content) in tree::under(&checkout.files, &folder) {
             self.budget.spend(Limit::Steps, 1)?;
             let is_jsonnet = path.ends_with(".jsonnet");
             if !selection.has(path) || !is_jsonnet && !Files::reads(path) {
@@ -247,18 +253,22 @@ impl<'a> Walk<'a, '_> {
                 continue;
             }
             // An Application that syncs its own folder has to meet itself, and not a new copy.
-            let key = (key.0, path.to_owned());
-            if !self.fetched.contains_key(&key) {
-                let text = text::editable(content).into_owned();
-                let is_skipped = text.contains(super::SKIP_MARK);
-                let file = File::parse_output(if is_skipped { String::new() } else { text });
-                let objects = self.keep_rendered(file, derivation.clone())?;
-                self.fetched.insert(key.clone(), objects);
+            let key = (Arc::as_ptr(&checkout.files).addr(), path.to_owned());
+            let mut output = Output::default();
+            match self.fetched.get(&key) {
+                Some(known) => output.clone_from(known),
+                None => {
+                    let text = text::editable(content).into_owned();
+                    let is_skipped = text.contains(super::SKIP_MARK);
+                    let file = File::parse_output(if is_skipped { String::new() } else { text });
+                    self.keep_rendered(file, derivation.clone(), &mut output)?;
+                    self.fetched.insert(key, output.clone());
+                }
             }
-            self.budget.spend(Limit::Objects, self.fetched[&key].len())?;
-            reading.objects.extend(self.fetched[&key].iter().map(Managed::from));
+            self.budget.spend(Limit::Objects, output.objects.len())?;
+            reading.objects.extend(output.objects.iter().map(Managed::from));
+            self.name_unreadable(&output, source, reading);
         }
-        reading.has_all_objects = true;
         Ok(())
     }
 }

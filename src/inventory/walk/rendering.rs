@@ -1,16 +1,16 @@
 //! Has Helm and kustomize render the sources of one round of Applications, all in parallel.
 
+use std::sync::OnceLock;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Walk;
 use crate::catalog::Version;
-use crate::expand::tools::{
-    self, Checkout, Digest, Failure, Job, Output, Request, Tools, Unavailable,
-};
+use crate::expand::tools::{self, Checkout, Failure, Job, Request, Tools, Unavailable};
 use crate::inventory::budget::Limit;
 use crate::inventory::{App, File, Object, Pin, Source, pins};
-use crate::schema::{Project, Release, TypeName};
+use crate::schema::{Project, Release};
 
 /// What the tools have made of a source.
 pub(super) enum Attempt {
@@ -23,11 +23,16 @@ pub(super) enum Attempt {
 }
 
 pub(super) enum Outcome<'a> {
-    /// As the tool has left it. The first Application to use it says where it comes from.
-    Parsed(Vec<Parsed>),
-    Objects(Vec<Object<'a>>),
+    Objects(Output<'a>),
     Failed(Failure),
     Unavailable(Unavailable),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Output<'a> {
+    pub objects: Vec<Object<'a>>,
+    /// The derived files that do not parse.
+    pub unreadable: Vec<&'a File>,
 }
 
 pub(super) struct Parsed {
@@ -36,13 +41,36 @@ pub(super) struct Parsed {
 }
 
 /// What is taken for granted about the clusters and about Argo CD's settings.
-#[derive(Default)]
-pub(super) struct Assumptions {
-    api_versions: Vec<String>,
+pub(super) struct Assumptions<'w, 'a> {
+    objects: &'w [Object<'a>],
+    /// Only a chart asks for them, and listing them unpacks every group of Kubernetes.
+    api_versions: OnceLock<Vec<String>>,
     may_leave_folder: bool,
 }
 
-impl<'a> Walk<'a, '_> {
+impl Assumptions<'_, '_> {
+    /// A chart may ask whether a kind is served. One that the repository uses, it must be.
+    fn api_versions(&self, kube_version: &str) -> &[String] {
+        self.api_versions.get_or_init(|| {
+            let kubernetes = Project::kubernetes();
+            let release = kubernetes.candidates(Some(&Version::new(kube_version))).releases.pop();
+            // A cluster serves no other version of Kubernetes' own kinds unless it is told to.
+            let own = release.into_iter().flat_map(Release::type_names);
+            let own =
+                own.filter(|it| !it.version.contains("alpha") && !it.version.contains("beta"));
+            let used = self.objects.iter().map(Object::type_name).unique();
+            let custom = used.filter(|it| !kubernetes.groups().contains(&it.group));
+            let names = own
+                .chain(custom)
+                .flat_map(|it| [it.api_version(), format!("{}/{}", it.api_version(), it.kind)]);
+            let is_plain =
+                |name: &String| name.chars().all(|c| c.is_alphanumeric() || "./-".contains(c));
+            names.filter(is_plain).sorted().dedup().collect()
+        })
+    }
+}
+
+impl<'a, 'w> Walk<'a, 'w> {
     /// An attempt for each source of each app, or `None` where the built-in reading is all there is.
     pub(super) fn render_sources(&mut self, apps: &[&mut App<'a>]) -> Vec<Vec<Option<Attempt>>> {
         let none = || apps.iter().map(|app| app.sources.iter().map(|_| None).collect()).collect();
@@ -52,12 +80,16 @@ impl<'a> Walk<'a, '_> {
         if !apps.iter().flat_map(|app| &app.sources).any(needs_tool) {
             return none();
         }
-        let assumptions = self.assumptions.get_or_init(|| self.assume(tools));
-        let of_app = |app: &&mut App| {
-            let attempt = |source| prepare(tools, assumptions, app, source);
-            app.sources.iter().map(attempt).collect_vec()
+        let assumptions = self.assumptions.get_or_init(|| self.assume());
+        let wanted = apps.iter().map(|app| app.sources.iter().map(needs_tool).collect_vec());
+        let of_app = |(app, wanted): (&&mut App, Vec<bool>)| {
+            let attempt = |(source, is_wanted): (&Source, bool)| {
+                is_wanted.then(|| prepare(tools, assumptions, app, source))?
+            };
+            app.sources.iter().zip(wanted).map(attempt).collect_vec()
         };
-        let mut attempts: Vec<Vec<_>> = apps.par_iter().map(of_app).collect();
+        let mut attempts: Vec<Vec<_>> =
+            apps.par_iter().zip(wanted.collect_vec()).map(of_app).collect();
 
         for attempt in attempts.iter_mut().flatten().flatten() {
             if let Attempt::Ran(_) = attempt
@@ -72,35 +104,23 @@ impl<'a> Walk<'a, '_> {
         });
         let jobs = jobs.unique_by(|job| job.digest()).collect_vec();
         // One job at a time for each thread, since one chart may take twenty times as long as another.
-        let outcomes: Vec<(Digest, Outcome)> =
-            jobs.par_iter().with_max_len(1).map(|job| (job.digest(), run(tools, job))).collect();
-        self.outcomes.extend(outcomes);
+        let results: Vec<_> = jobs.par_iter().with_max_len(1).map(|job| run(tools, job)).collect();
+        for (job, result) in jobs.into_iter().zip(results) {
+            match result {
+                Ok(pieces) => _ = self.unplaced.insert(job.digest(), pieces),
+                Err(outcome) => _ = self.outcomes.insert(job.digest(), outcome),
+            }
+        }
         attempts
     }
 
-    fn assume(&self, tools: &Tools) -> Assumptions {
-        // A chart may ask whether a kind is served. One that the repository uses, it must be.
-        let kubernetes = Project::named("kubernetes").expect("the table has Kubernetes");
-        let version = Version::new(tools.kube_version());
-        let release = kubernetes.candidates(Some(&version)).releases.pop();
-        // A cluster serves no other version of Kubernetes' own kinds unless it is told to.
-        let own = release.into_iter().flat_map(Release::type_names);
-        let own =
-            own.filter(|name| !name.version.contains("alpha") && !name.version.contains("beta"));
-        let custom = self.objects.iter().filter(|it| !kubernetes.groups().contains(&it.group));
-        let custom =
-            custom.map(|&Object { group, version, kind, .. }| TypeName { group, version, kind });
-        let names = own
-            .chain(custom)
-            .unique()
-            .flat_map(|name| [name.api_version(), format!("{}/{}", name.api_version(), name.kind)]);
-        let is_plain =
-            |name: &String| name.chars().all(|c| c.is_alphanumeric() || "./-".contains(c));
+    fn assume(&self) -> Assumptions<'w, 'a> {
         // Where Argo CD is installed from elsewhere, its settings cannot be seen.
         let pins = pins::find_all(self.files, self.objects, self.origin);
         let installs_argocd = pins.iter().filter_map(Pin::argocd_series).next().is_some();
         Assumptions {
-            api_versions: names.filter(is_plain).sorted().dedup().collect(),
+            objects: self.objects,
+            api_versions: OnceLock::new(),
             may_leave_folder: !installs_argocd
                 || self.files.iter().any(|file| file.text.contains("LoadRestrictionsNone")),
         }
@@ -125,7 +145,7 @@ fn prepare(tools: &Tools, assumed: &Assumptions, app: &App, source: &Source) -> 
             namespace: app.destination.namespace.as_deref().unwrap_or_default(),
             source: read(source)?,
             references: references.map(read).try_collect()?,
-            api_versions: &assumed.api_versions,
+            api_versions: &|| assumed.api_versions(tools.kube_version()).to_vec(),
             may_leave_folder: assumed.may_leave_folder,
         };
         if let Some(job) = tools.prepare(&request)? {
@@ -143,16 +163,16 @@ fn read(source: &Source) -> Result<tools::Source, Unavailable> {
     tools::Source::read(source.node.yaml.to_json())
 }
 
-fn run<'a>(tools: &Tools, job: &Job) -> Outcome<'a> {
+fn run<'a>(tools: &Tools, job: &Job) -> Result<Vec<Parsed>, Outcome<'a>> {
     match tools.run(job) {
-        Ok(Output::Rendered(pieces)) => {
+        Ok(tools::Output::Rendered(pieces)) => {
             let parse = |piece: tools::Piece| Parsed {
                 file: File::parse_output(piece.text),
                 template: piece.template,
             };
-            Outcome::Parsed(pieces.into_iter().map(parse).collect())
+            Ok(pieces.into_iter().map(parse).collect())
         }
-        Ok(Output::Failed(failure)) => Outcome::Failed(failure),
-        Err(unavailable) => Outcome::Unavailable(unavailable),
+        Ok(tools::Output::Failed(failure)) => Err(Outcome::Failed(failure)),
+        Err(unavailable) => Err(Outcome::Unavailable(unavailable)),
     }
 }

@@ -102,6 +102,8 @@ fn what_only_resembles_a_credential_passes() {
         "key: ssh-ed25519 AAAAC3Nz me@host",
         "accesskey: uploader",
         "token: fake",
+        "password: '777777'",
+        "DB_USER: hammock\n  DB_PASSWORD: hammock",
         "token: billing-mock",
         "secretkey: the-key-goes-here",
         ".dockerconfigjson: '{}'",

@@ -53,6 +53,23 @@ fn prunable_definition() {
 }
 
 #[test]
+fn taking_the_safeguards_out_of_an_api_is_its_owners_choice() {
+    let sandbox = Sandbox::init("--cloud aws");
+    sandbox.run("add api store --cloud aws --group acme.example").success();
+    sandbox.replace("apis/store/definition.yaml", "Prune=false,Delete=false", "Validate=false");
+    assert_finds(&sandbox, "prunable-definition", &[]);
+
+    let definition = sandbox.read("apis/store/definition.yaml");
+    let provider = "providers/aws/provider/provider-aws-s3.yaml";
+    sandbox.write(
+        "providers/aws/provider/own.yaml",
+        definition.replace("acme.example", "own.example"),
+    );
+    assert!(sandbox.read(provider).contains("Prune=false"));
+    assert_finds(&sandbox, "prunable-definition", &["warning providers/aws/provider/own.yaml"]);
+}
+
+#[test]
 fn foreign_provider_config() {
     const RULE: &str = "foreign-provider-config";
     for scope in ["namespaced", "cluster"] {

@@ -131,3 +131,13 @@ fn a_chart_that_emits_ever_new_applications_meets_a_limit() {
     sandbox.write("web/templates/all.yaml", emitted);
     sandbox.run("check").exits(1).says("64 levels of rendered Applications");
 }
+
+#[test]
+fn a_rendered_document_that_does_not_parse_is_named() {
+    let sandbox = with_chart(&json!({}));
+    sandbox.write("web/templates/all.yaml", "name: {{ .Release.Name }}\nlist: [\n");
+    let report = sandbox.run("render --output json").json();
+    assert_eq!(report["applications"][0]["complete"], false);
+    let cause = report["notSeen"][0]["cause"].as_str().unwrap();
+    assert!(cause.starts_with("a document from web/templates/all.yaml cannot be read"), "{cause}");
+}

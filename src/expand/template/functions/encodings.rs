@@ -8,6 +8,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use crate::expand::template::{Call, Result, Value, with_floats};
+use crate::text::hex;
 use crate::yaml::{self, ScalarType};
 
 pub fn apply(name: &str, call: &Call) -> Result<Value> {
@@ -52,10 +53,6 @@ fn decode(name: &str, call: &Call) -> Result<Json> {
         ("fromYaml", _) => Err(call.fail("needs the YAML of a map")),
         _ => Err(call.fail("needs the YAML of a list")),
     }
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn adler32(text: &str) -> u32 {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::catalog::Version;
 use crate::expand::tools::download::Remote;
 use crate::expand::tools::job::Mount;
 use crate::expand::tools::{Checkout, Tools, Unavailable};
@@ -102,10 +103,9 @@ impl Chart {
                 }
                 [archive] => {
                     let stem = archive.strip_suffix(".tgz")?;
-                    let is_version = |it| semver::Version::parse(it).is_ok();
+                    let is_version = |it: &str| Version::new(it).exact().is_some();
                     let mut splits = stem.match_indices('-').map(|(dash, _)| stem.split_at(dash));
-                    let found =
-                        splits.find(|(_, rest)| is_version(rest.trim_start_matches(['-', 'v'])));
+                    let found = splits.find(|(_, rest)| is_version(rest.trim_start_matches('-')));
                     Some(found.map_or(stem, |(name, _)| name).to_owned())
                 }
                 _ => None,
@@ -132,7 +132,7 @@ fn find(
     if repository.is_empty() {
         return Ok(None);
     }
-    let is_exact = semver::Version::parse(text("version").trim_start_matches('v')).is_ok();
+    let is_exact = Version::new(text("version")).exact().is_some();
     let mut locked = lock.into_iter().flat_map(|lock| lock.items_at("dependencies"));
     let locked = locked.find(|it| !is_exact && it.text_at("name") == Some(name));
     let version = locked.and_then(|it| it.text_at("version")).unwrap_or(text("version"));
