@@ -98,8 +98,8 @@ fn read_clusters(path: &Path) -> Result<Clusters> {
     let content =
         std::fs::read(path).map_err(|cause| refuse(format!("cannot be read: {cause}")))?;
     // The error would show a line of the file, which may be a credential.
-    let documents = yaml::parse(&text::decode(&name, &content)?)
-        .map_err(|error| refuse(format!("is not valid YAML: {}", error.message)))?;
+    let documents = yaml::parse_file(&name, &text::decode(&name, &content)?)
+        .map_err(|error| Error { hint: error.hint, ..refuse(format!("has {}", error.message)) })?;
     let is_list = |document: &yaml::Node| document.get("items").is_some();
     let manifests = documents.iter().flat_map(|it| it.items_at("items").iter().chain([it]));
     let known =
