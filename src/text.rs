@@ -78,6 +78,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A clause with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let (first, rest) = clause.split_at(clause.ceil_char_boundary(1));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn join_and(words: &[impl AsRef<str>]) -> String {
     let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
@@ -86,6 +92,15 @@ pub fn join_and(words: &[impl AsRef<str>]) -> String {
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
         None => String::new(),
     }
+}
+
+/// `A`, `A and B`, `A, B and 3 more`; nothing for none.
+pub fn some_of(all: impl IntoIterator<Item = impl ToString>) -> Option<String> {
+    const NAMED: usize = 2;
+    let all: indexmap::IndexSet<String> = all.into_iter().map(|it| it.to_string()).collect();
+    let more = (all.len() > NAMED).then(|| format!("{} more", all.len() - NAMED));
+    let names: Vec<String> = all.into_iter().take(NAMED).chain(more).collect();
+    (!names.is_empty()).then(|| join_and(&names))
 }
 
 /// The first `max` of some lines, and then one such as `and 3 more{note}` if there are others.

@@ -78,6 +78,11 @@ impl Context {
         unknown.map_or(Ok(()), |part| Err(part.error))
     }
 
+    /// The branch that the spec has Argo CD follow.
+    pub fn branch(&self) -> Option<&str> {
+        self.spec.as_ref().map(|spec| &*spec.repo.branch)
+    }
+
     pub fn inventory<'a>(&self, files: &'a Files) -> Inventory<'a> {
         Inventory::expanded(files, &self.origin, &self.expansion)
     }

@@ -9,7 +9,6 @@ mod examples;
 mod facts;
 mod finding;
 mod folder;
-mod kinds;
 mod name_index;
 mod patch_words;
 mod references;

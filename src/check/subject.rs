@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::facts::FACTS;
-use super::kinds::Kinds;
 use super::patch_words::PatchWords;
 use super::{Context, Severity};
 use crate::catalog::{Series, Version};
 use crate::inventory::crossplane::{CHARTS, PACKAGE_GROUP};
+use crate::inventory::kinds::Kinds;
 use crate::inventory::{Composites, Content, File, FileNode, IN_CLUSTER, Inventory, Object, Pin};
 use crate::placeholder;
 use crate::spec::Spec;

@@ -33,7 +33,9 @@ pub fn run(args: Args, ui: &Ui) -> Result<ExitCode> {
         Format::Sarif => ui.print_json(&formats::sarif(&report, &prefix()))?,
         Format::Github => ui.print(formats::github(&report, &prefix()))?,
         Format::Gitlab => ui.print_json(&formats::gitlab(&report, &prefix()))?,
-        Format::Text | Format::Mermaid => ui.print(terminal::findings(&report))?,
+        Format::Text | Format::Mermaid | Format::Markdown => {
+            ui.print(terminal::findings(&report))?
+        }
     }
     if matches!(ui.format, Format::Text | Format::Github) {
         ui.print(terminal::summary(&report))?;

@@ -112,6 +112,14 @@ man: |-
     planewright man
     planewright man add app
 
+plan: |-
+  It exits with 3 for a delete, a strand, a stuck change or a pruned volume, unless a commit between base and head has a trailer such as `Allow-Delete: Bucket prod/logs`.
+
+  Examples:
+    planewright plan
+    planewright plan --base HEAD~1 --head HEAD
+    planewright plan --download --output markdown
+
 regenerate: |-
   Examples:
     planewright regenerate

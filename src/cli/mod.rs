@@ -13,6 +13,7 @@ mod diff;
 mod graph;
 mod improve;
 mod init;
+mod plan;
 mod reading;
 mod reference;
 mod regenerate;
@@ -45,7 +46,7 @@ struct Cli {
     #[arg(short = 'C', global = true, value_name = "DIR")]
     directory: Option<PathBuf>,
 
-    /// The result's format; sarif, github and gitlab are for `check`, mermaid is for `graph`
+    /// The result's format; sarif, github and gitlab are for `check`, mermaid is for `graph`, markdown for `plan`
     #[arg(long, global = true, value_name = "FORMAT", default_value = "text")]
     output: Format,
 
@@ -70,6 +71,7 @@ enum Command {
     Remove(remove::Args),
     Catalog(catalog::Args),
     Check(check::Args),
+    Plan(plan::Args),
     Render(render::Args),
     Graph(graph::Args),
     Bootstrap(bootstrap::Args),
@@ -141,6 +143,7 @@ fn run(cli: Cli, ui: &Ui) -> Result<ExitCode> {
         Command::Remove(args) => remove::run(args, ui),
         Command::Catalog(args) => catalog::run(&args, ui),
         Command::Check(args) => return check::run(args, ui),
+        Command::Plan(args) => return plan::run(&args, ui),
         Command::Render(args) => return render::run(&args, ui),
         Command::Graph(args) => graph::run(args, ui),
         Command::Bootstrap(args) => bootstrap::run(args, ui),
@@ -158,9 +161,11 @@ fn check_format(command: &Command, format: Format) -> Result<()> {
     let owner = match (format, command) {
         (Format::Text | Format::Json, _)
         | (Format::Sarif | Format::Github | Format::Gitlab, Command::Check(_))
+        | (Format::Markdown, Command::Plan(_))
         | (Format::Mermaid, Command::Graph(_)) => return Ok(()),
         (Format::Sarif | Format::Github | Format::Gitlab, _) => "check",
         (Format::Mermaid, _) => "graph",
+        (Format::Markdown, _) => "plan",
     };
     let name = format.to_possible_value().unwrap_or_default();
     let error = Error::input(format!("only `{owner}` can write {}", name.get_name()));

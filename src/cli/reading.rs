@@ -1,4 +1,4 @@
-//! What `check`, `graph` and `render` share: how a repository is read, and what was not seen of it.
+//! What `check`, `graph`, `plan` and `render` share: how a repository is read, and what was not seen of it.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -35,7 +35,7 @@ pub struct RepositoryArgs {
 pub struct ReadingArgs {
     /// A URL by which Applications name this repository, besides the spec's and Git's remotes
     #[arg(long = "repo-url", value_name = "URL")]
-    urls: Vec<String>,
+    pub urls: Vec<String>,
 
     /// Let helm, kustomize and git fetch the charts, bases and repositories that the cache lacks
     #[arg(long)]
@@ -72,21 +72,31 @@ impl RepositoryArgs {
 impl ReadingArgs {
     /// `snapshot` is what has been read of `folder`.
     pub fn read(&self, folder: &Path, snapshot: Snapshot) -> Result<(Tree, Context)> {
-        let options = tools::Options {
+        let (tree, mut context) =
+            check::read_folder(folder, snapshot, &self.urls, Some(self.tool_options()));
+        self.add_to(&mut context)?;
+        Ok((tree, context))
+    }
+
+    pub fn tool_options(&self) -> tools::Options {
+        tools::Options {
             may_download: self.download,
             time_limit: self.time_limit,
             kube_version: self.kube_version.clone().unwrap_or_else(argocd::usual_kubernetes),
-        };
-        let (tree, mut context) = check::read_folder(folder, snapshot, &self.urls, Some(options));
+            marks_random_values: false,
+        }
+    }
+
+    /// Adds what the flags say of the clusters.
+    pub fn add_to(&self, context: &mut Context) -> Result<()> {
         if let Some(path) = &self.clusters {
             context.expansion.clusters = KnownClusters::Given(read_clusters(path)?);
         }
-
         for path in &self.crds {
             context.crds.extend(crds::read(path)?);
         }
         context.kubernetes = self.kube_version.as_ref().map(Version::new);
-        Ok((tree, context))
+        Ok(())
     }
 }
 

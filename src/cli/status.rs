@@ -11,9 +11,9 @@ use super::{conflicts, write};
 use crate::adopt::improvements::{self, Improvement};
 use crate::error::Result;
 use crate::generate::{FileChange, Intent, Review};
-use crate::guard::Hazard;
 use crate::merge::{Conflict, same_but_for_format};
 use crate::pins::Pin;
+use crate::plan::guard::Hazard;
 
 /// Show what is edited, what `regenerate` would change, and which pins are behind
 #[derive(clap::Args)]

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::ui::{BOLD, Format, GREEN, RED, Ui, YELLOW};
 use crate::error::{Error, Result};
 use crate::generate::{Effect, FileChange, Review};
-use crate::guard::{Hazard, Leaving};
 use crate::merge::{Conflict, Note};
 use crate::pins::Pin;
+use crate::plan::guard::{Hazard, Leaving};
 use crate::text;
 
 const MAX_LISTED: usize = 40;

@@ -28,6 +28,7 @@ pub enum Format {
     Github,
     Gitlab,
     Mermaid,
+    Markdown,
 }
 
 pub struct Ui {

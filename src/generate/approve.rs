@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::{Plan, Project, Review};
 use crate::error::{Error, Result};
-use crate::guard::{Cause, Hazard};
+use crate::plan::guard::{Cause, Hazard};
 use crate::repo::{Applied, CommitRequest, NewRepository, Workspace};
 use crate::{spec, text, tree};
 
@@ -79,6 +79,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
         Cause::Unpushed => "this push could delete or strand what is in the cloud",
         Cause::Volume => "this change would delete stored data",
         Cause::Duplicate => "this change would overwrite something that is running",
+        Cause::Stuck => "this change would be refused, and block later ones",
         Cause::LeftBehind => "Argo CD would stop deploying what you added",
         Cause::BrokenLink => "this change would break a symlink",
         Cause::Unsupported => "Crossplane 2 has removed what this repository still uses",
@@ -111,6 +112,7 @@ fn stopped_by(hazards: &[Hazard]) -> Error {
             "back the data up, or annotate the volume with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit"
         }
         Cause::Duplicate => "choose another name, or remove the existing manifest first",
+        Cause::Stuck => "keep the field as it is, or give the object a new name",
         Cause::BrokenLink => "replace the link with a copy of the file, or remove it",
         Cause::Unsupported => {
             "convert each while you are on 1.20 (`crossplane beta convert` helps), then run this again"

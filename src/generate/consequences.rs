@@ -1,9 +1,9 @@
 //! What to expect in the cluster once a change is pushed, of what it takes away or leaves unsynced.
 
 use super::{Effect, FileChange, Review};
-use crate::guard::{self, Leftover};
 use crate::inventory::crossplane::API_GROUP;
 use crate::inventory::{Files, Inventory, Object};
+use crate::plan::guard::{self, Leftover};
 use crate::platform::{Layout, PartId, ProjectId};
 use crate::tree::{self, Tree};
 use crate::{text, yaml};

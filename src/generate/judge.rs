@@ -2,7 +2,7 @@
 
 use super::project::Origins;
 use crate::error::Result;
-use crate::guard::{self, Assessment, RepoState, Repository};
+use crate::plan::guard::{self, Assessment, RepoState, Repository};
 use crate::repo::{History, Snapshot};
 use crate::spec::FILE_NAME as SPEC;
 use crate::tree::{self, Changes};

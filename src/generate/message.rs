@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::unpushed::ALLOW_DELETE_TRAILER;
 use super::{Plan, Project, Review};
-use crate::guard::Assessment;
 use crate::pins::Pin;
+use crate::plan::ALLOW_DELETE_TRAILER;
+use crate::plan::guard::Assessment;
 use crate::repo::base;
 use crate::{spec, text, tree};
 
@@ -84,7 +84,9 @@ impl Review<'_> {
     /// The commit's message: the user's own or else a description, and a trailer for each allowed hazard.
     pub(super) fn message(&self, subject: &str, own: Option<&str>) -> String {
         let mut message = own.map_or_else(|| self.description(subject), |own| format!("{own}\n"));
-        let allowed: BTreeSet<_> = self.assessment.hazards.iter().map(|it| &it.object).collect();
+        let Assessment { hazards, foreseen, .. } = &self.assessment;
+        let foreseen = foreseen.iter().filter(|_| !hazards.is_empty());
+        let allowed: BTreeSet<_> = hazards.iter().map(|it| &it.object).chain(foreseen).collect();
         message.extend((!allowed.is_empty()).then_some('\n'));
         message.extend(allowed.iter().map(|object| format!("{ALLOW_DELETE_TRAILER}: {object}\n")));
         message
@@ -96,7 +98,7 @@ impl Review<'_> {
         let paths = |effect| {
             files.iter().filter(|it| it.change == effect).map(|it| it.path.to_owned()).collect()
         };
-        let Assessment { hazards, warnings, leaving } = &self.assessment;
+        let Assessment { hazards, warnings, leaving, .. } = &self.assessment;
         let notes = plan.notes.iter().map(ToString::to_string).chain(plan.pins.advice.clone());
         let sections: [(&str, Vec<String>); 8] = [
             ("Versions", plan.changing_pins().iter().map(|pin| pin.movement()).collect()),

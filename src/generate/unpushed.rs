@@ -3,12 +3,10 @@
 use super::Review;
 use super::judge::Judge;
 use crate::error::Result;
-use crate::guard::{self, Cause, Hazard};
 use crate::inventory::Files;
+use crate::plan::ALLOW_DELETE_TRAILER;
+use crate::plan::guard::{self, Cause, Hazard};
 use crate::repo::Snapshot;
-
-/// In a commit's message, names an object whose loss was allowed.
-pub(super) const ALLOW_DELETE_TRAILER: &str = "Allow-Delete";
 
 impl Review<'_> {
     /// Argo CD sees all the commits of a push as one change.
@@ -33,7 +31,7 @@ impl Review<'_> {
             !matches!(it.cause, Cause::LeftBehind | Cause::BrokenLink)
                 && !self.assessment.endangers(it)
         });
-        for trailers in history.trailers_since(&start, ALLOW_DELETE_TRAILER) {
+        for trailers in history.trailers_between(&start, "HEAD", ALLOW_DELETE_TRAILER) {
             let after = history.read(&trailers.commit, history.folder(), guard::can_matter)?;
             let done = judge.since(history, &trailers.parent, &after)?.hazards;
             found

@@ -69,6 +69,8 @@ pub struct Source<'a> {
     pub value_files: Vec<&'a File>,
     /// Which of its Application's `objects` it gives.
     pub objects: Range<usize>,
+    /// Whether those are all that it gives.
+    pub has_all_objects: bool,
 }
 
 /// How Argo CD turns a source into manifests.
@@ -148,6 +150,7 @@ impl<'a> App<'a> {
             manifest_files: Vec::new(),
             value_files: Vec::new(),
             objects: 0..0,
+            has_all_objects: true,
         };
         Self {
             object,

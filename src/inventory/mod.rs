@@ -23,6 +23,7 @@ mod file;
 mod files;
 mod gaps;
 mod graph;
+pub mod kinds;
 mod object;
 mod parsing;
 mod pins;
@@ -50,7 +51,7 @@ pub use gaps::{Broken, Obstacle, Overrun, Reference, RenderFailure, SetProblem, 
 pub use object::{Identity, Managed, Object, Scope};
 pub use pins::{Pin, PinKind};
 pub use spot::Spot;
-pub use walk::{Build, KnownClusters};
+pub use walk::{Build, Fingerprint, KnownClusters, Skip};
 
 use itertools::Itertools;
 
@@ -67,6 +68,7 @@ pub const IN_CLUSTER: &str = "in-cluster";
 pub struct Expansion {
     pub tools: Option<Tools>,
     pub clusters: KnownClusters,
+    pub skip: Skip,
 }
 
 pub struct Inventory<'a> {
@@ -93,6 +95,9 @@ pub struct Inventory<'a> {
     /// Which limit is behind each [`Obstacle::TooLarge`] that is not a file's own.
     pub overruns: Vec<Overrun<'a>>,
     pub apis: crossplane::Apis<'a>,
+    /// The Applications that a [`Skip`] could have left out, whether it has or not.
+    pub skippable: HashSet<Fingerprint>,
+    pub has_skipped: bool,
     scopes: scope::Scopes<'a>,
     patched: HashSet<usize>,
     data_files: HashSet<String>,
@@ -137,6 +142,8 @@ impl<'a> Inventory<'a> {
             pins,
             scopes: scope::Scopes::among(&objects, &apis),
             builds: walk.builds,
+            skippable: walk.skippable,
+            has_skipped: walk.has_skipped,
             patched: walk.patched,
             data_files: walk.data_files,
             broken: walk.broken,

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::disk::real_path;
 use super::git::{CommitEntry, EntryKind, Git, Head, blob_id};
+use super::ignored::IgnoredFolders;
 use super::{Snapshot, base};
 use crate::error::{Error, Result};
 use crate::tree::{self, Bytes, Tree};
@@ -45,14 +46,96 @@ impl History {
     /// the line endings and filters with which a change to it would be written.
     pub fn committed(&self, work_tree: &Tree) -> Result<Snapshot> {
         let entries = self.entries_at_head()?;
+        self.load_like(&entries, &entries, work_tree)
+    }
+
+    /// Like [`Self::committed`], for any commit.
+    pub fn committed_at(&self, commit: &str, work_tree: &Tree) -> Result<Snapshot> {
+        let entries = self.git.reader().entries(commit, self.folder())?;
+        self.load_like(&entries, &self.entries_at_head()?, work_tree)
+    }
+
+    fn load_like(
+        &self,
+        entries: &[CommitEntry],
+        at_head: &[CommitEntry],
+        work_tree: &Tree,
+    ) -> Result<Snapshot> {
         let on_disk =
             |it: &CommitEntry| work_tree.get(&it.path).filter(|_| it.kind == EntryKind::File);
-        let differing: Vec<&str> = (entries.par_iter())
+        let differing: Vec<&str> = (at_head.par_iter())
             .filter(|entry| on_disk(entry).is_some_and(|it| blob_id(it).to_string() != entry.id))
             .map(|entry| entry.path.as_str())
             .collect();
         let edited = BTreeSet::from_iter(self.git.uncommitted(differing)?);
-        self.load(&entries, |it| on_disk(it).filter(|_| !edited.contains(&it.path)).cloned())
+        let unedited = at_head.iter().filter(|it| !edited.contains(&it.path));
+        let unedited: HashMap<_, _> = unedited.map(|it| (&it.path, &it.id)).collect();
+        let is_unedited = |it: &CommitEntry| unedited.get(&it.path) == Some(&&it.id);
+        self.load(entries, |it| on_disk(it).filter(|_| is_unedited(it)).cloned())
+    }
+
+    /// The folder as a commit of everything would have it: without ignored files, and with what a
+    /// sparse checkout keeps off the disk.
+    pub fn to_be_committed(&self, mut on_disk: Snapshot) -> Result<Snapshot> {
+        let tracked = BTreeSet::from_iter(self.git.tracked()?);
+        let rules = IgnoredFolders::below(&self.git.root.join(self.folder()));
+        let is_tracked = |path: &str| tracked.contains(&tree::join(self.folder(), path));
+        on_disk.files.retain(|path, _| is_tracked(path) || !rules.ignores_file(path));
+        let hidden = self.outside_sparse_checkout()?;
+        let mut absent = self.entries_at_head()?;
+        absent.retain(|it| it.kind == EntryKind::Submodule || hidden.contains(&it.path));
+        let Snapshot { files, links, unread } = self.load(&absent, |_| None)?;
+        on_disk.files.extend(files);
+        on_disk.links.extend(links);
+        on_disk.unread.extend(unread);
+        Ok(on_disk)
+    }
+
+    /// The folder's submodules that are at another commit in `other` than in `one`.
+    pub fn moved_submodules(&self, one: &str, other: &str) -> Result<Vec<String>> {
+        let submodules = |commit| -> Result<BTreeSet<_>> {
+            let entries = self.git.reader().entries(commit, self.folder())?.into_iter();
+            Ok(entries
+                .filter(|it| it.kind == EntryKind::Submodule)
+                .map(|it| (it.path, it.id))
+                .collect())
+        };
+        let (one, other) = (submodules(one)?, submodules(other)?);
+        Ok(one.symmetric_difference(&other).map(|(path, _)| path.clone()).dedup().collect())
+    }
+
+    /// The commit that a branch, a tag or any other revision names.
+    pub fn commit_named(&self, revision: &str) -> Option<String> {
+        self.git.reader().commit_named(revision)
+    }
+
+    pub fn common_ancestor(&self, one: &str, other: &str) -> Option<String> {
+        self.git.reader().common_ancestor(one, other)
+    }
+
+    /// The branch that `revision` names, here or on a remote, without the remote's name.
+    pub fn branch_named(&self, revision: &str) -> Option<String> {
+        let name = revision.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
+        // Such as `main~2`, which Git would resolve below `refs/heads/` too.
+        if name.contains(['~', '^', '@', ':']) {
+            return None;
+        }
+        let exists = |place| self.commit_named(&format!("refs/{place}/{name}")).is_some();
+        match name.split_once('/') {
+            _ if exists("heads") => Some(name.to_owned()),
+            Some((_, branch)) if exists("remotes") => Some(branch.to_owned()),
+            _ => None,
+        }
+    }
+
+    /// Whether the clone lacks the older commits.
+    pub fn is_shallow(&self) -> bool {
+        self.git.is_shallow()
+    }
+
+    /// The remote's default branch, if the clone has recorded it.
+    pub fn default_branch(&self) -> Option<String> {
+        self.git.default_branch()
     }
 
     /// The folder at a branch, a tag or any other revision. A file that is not `is_wanted` is left empty.
@@ -230,11 +313,11 @@ impl History {
         Ok(edits.iter().map(|it| it.versions.each_ref().map(&mut content)).collect())
     }
 
-    /// The trailers with this key in the messages of the commits after `start`, up to HEAD.
-    pub fn trailers_since(&self, start: &str, key: &str) -> Vec<Trailers> {
+    /// The trailers with this key in the messages of the commits after `start`, up to `end`.
+    pub fn trailers_between(&self, start: &str, end: &str, key: &str) -> Vec<Trailers> {
         let format =
             format!("--format=%H%x09%(trailers:key={key},valueonly,unfold,separator=%x09)");
-        let lines = self.git.log(&[&format, &format!("{start}..HEAD")], &[]);
+        let lines = self.git.log(&[&format, &format!("{start}..{end}")], &[]);
         let trailers = lines.iter().filter_map(|line| {
             let (commit, values) = line.split_once('\t').filter(|(_, it)| !it.is_empty())?;
             Some(Trailers {

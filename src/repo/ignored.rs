@@ -36,6 +36,12 @@ impl IgnoredFolders {
         self.rules.as_ref().is_some_and(|rules| matches(rules, &path)) && !self.is_tracked(folder)
     }
 
+    /// Whether a rule matches the file, be it tracked or not.
+    pub fn ignores_file(&self, file: &str) -> bool {
+        let path = tree::join(&self.prefix, file);
+        self.rules.as_ref().is_some_and(|rules| rules.is_path_ignored(path).unwrap_or(false))
+    }
+
     fn is_tracked(&self, folder: &str) -> bool {
         let Some(git) = &self.git else { return false };
         let list = || Some(git.tracked().ok()?.into_iter().map(|path| (path, ())).collect());

@@ -14,8 +14,14 @@ pub(super) static FACTS: LazyLock<Facts> =
     LazyLock::new(|| yaml::read_built_in(include_str!("facts.yaml")));
 
 /// By provider, and then by service.
-pub(super) static NAMED_BY_OBJECT: LazyLock<BTreeMap<String, BTreeMap<String, Words>>> =
+static NAMED_BY_OBJECT: LazyLock<BTreeMap<String, BTreeMap<String, Words>>> =
     LazyLock::new(|| yaml::read_built_in(include_str!("named-by-object.yaml")));
+
+/// Whether a kind's cloud resource is named after its object, unless an annotation says otherwise.
+pub fn is_named_by_object(provider: &str, service: Option<&str>, kind: &str) -> bool {
+    let kinds = NAMED_BY_OBJECT.get(provider).and_then(|it| it.get(service.unwrap_or(provider)));
+    kinds.is_some_and(|kinds| kinds.has(kind))
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

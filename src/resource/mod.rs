@@ -10,6 +10,7 @@ mod path;
 mod provider_kind;
 mod value;
 
+pub use facts::is_named_by_object;
 pub use field::Field;
 pub use form::{Form, Needed};
 pub use provider_kind::{Provider, ProviderKind, Served};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::FOR_PROVIDER;
-use super::facts::{Container, FACTS, NAMED_BY_OBJECT, Naming};
+use super::facts::{Container, FACTS, Naming, is_named_by_object};
 use crate::catalog::kinds;
 use crate::catalog::{Catalog, Cloud, Component, Version};
 use crate::error::{Error, Result};
@@ -178,10 +178,7 @@ impl ProviderKind {
 
     /// Whether the cloud resource is named after the object, unless an annotation says otherwise.
     pub fn is_named_by_object(self) -> bool {
-        let provider = self.provider.name();
-        let kinds =
-            NAMED_BY_OBJECT.get(provider).and_then(|it| it.get(self.service.unwrap_or(provider)));
-        kinds.is_some_and(|kinds| kinds.has(self.name))
+        is_named_by_object(self.provider.name(), self.service, self.name)
     }
 
     pub fn naming(self) -> &'static Naming {

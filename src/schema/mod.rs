@@ -28,6 +28,6 @@ pub use facts::{Removal, removal_of};
 pub use kind::{Kind, TypeName, Unserved};
 pub use problem::{Fault, Problem};
 pub use project::{Fit, Project, Release};
-pub use shape::{Schema, ValueType};
+pub use shape::{Immutable, Schema, ValueType};
 pub use swagger::kinds_in_swagger;
 pub use table::{Source, derive_table};

@@ -11,7 +11,7 @@ const FLOORS: [&str; 10] = [
     "cli",
     "adopt cluster",
     "generate",
-    "render merge guard check",
+    "render merge plan check",
     "pins",
     "platform repo",
     "inventory resource spec",

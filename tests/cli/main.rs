@@ -18,6 +18,7 @@ mod init;
 mod least_privilege;
 mod merge;
 mod networks;
+mod plan;
 mod platform;
 mod properties;
 mod regenerate;

@@ -125,6 +125,12 @@ impl<'r> Lab<'r> {
         let _ = Verdict::of(self.run(&["resync", "--json", "--timeout=0", "--settle=0"]));
     }
 
+    /// Publishes the working folder, and watches for so many seconds or until all is green.
+    #[track_caller]
+    pub fn resync_for(&self, seconds: u32) -> Verdict {
+        Verdict::of(self.run(&["resync", "--json", &format!("--timeout={seconds}")]))
+    }
+
     /// Waits until an Application exists, and its status has each `field` or `field=value`.
     #[track_caller]
     pub fn wait_for(&self, application: &str, fields: &[&str]) {

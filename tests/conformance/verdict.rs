@@ -25,7 +25,9 @@ pub struct Verdict {
 #[derive(Debug, Deserialize)]
 pub struct CloudChanges {
     pub created: Vec<serde_json::Value>,
+    pub updated: Vec<serde_json::Value>,
     pub deleted: Vec<serde_json::Value>,
+    pub orphaned: Vec<serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -68,7 +70,7 @@ impl Verdict {
     /// Asserts that nothing was created or deleted in the cloud.
     #[track_caller]
     pub fn same_cloud(self) -> Self {
-        let CloudChanges { created, deleted } = &self.cloud;
+        let CloudChanges { created, deleted, .. } = &self.cloud;
         assert!(created.is_empty() && deleted.is_empty(), "{:#?}", self.cloud);
         self
     }
@@ -83,7 +85,7 @@ impl Verdict {
         assert_eq!(gone, expected, "deleted objects");
     }
 
-    fn account(&self) -> String {
+    pub fn account(&self) -> String {
         let mut lines = self.problems.clone();
         for Application { name, problems, failures } in &self.applications {
             lines.extend(problems.iter().map(|problem| format!("{name}: {problem}")));

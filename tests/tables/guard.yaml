@@ -1,4 +1,4 @@
-# What the guard finds in a change to these files. `Case` in src/guard/tests.rs explains the keys.
+# What the guard finds in a change to these files. `Case` in src/plan/guard/tests.rs explains the keys.
 url: https://git.example.com/acme/platform.git
 files:
   root.yaml: |

@@ -1,10 +1,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::check::kinds::{Schemas, Source};
 use crate::check::{Findings, Severity, Subject};
 use crate::expand::compose::field_path::WILDCARD;
 use crate::expand::compose::patching::{self, Patch, Path, Side};
+use crate::inventory::kinds::{Schemas, Source};
 use crate::inventory::{Object, Spot};
 use crate::schema::{Schema, TypeName, ValueType};
 use crate::text;

@@ -1,8 +1,8 @@
 //! How far a schema can be trusted to be the cluster's.
 
 use crate::check::Subject;
-use crate::check::kinds::{Pinned, Schemas, Source};
 use crate::inventory::Object;
+use crate::inventory::kinds::{Pinned, Schemas, Source};
 use crate::schema::{Fault, Fit, Problem, Release};
 use crate::text;
 

@@ -6,8 +6,8 @@ mod unknowns;
 
 use rayon::prelude::*;
 
-use super::kinds::{Schemas, Source};
 use super::{Findings, Severity, Subject};
+use crate::inventory::kinds::{Schemas, Source};
 use crate::inventory::{ARGO_GROUP, FileNode, Object};
 use crate::schema::{Fault, Problem};
 use served::Absence;

@@ -1,9 +1,9 @@
 //! Whether the cluster serves an object's `apiVersion` and kind at all.
 
 use crate::catalog::Version;
-use crate::check::kinds::{Pinned, Source};
 use crate::check::{Severity, Subject};
 use crate::inventory::crossplane::XRD;
+use crate::inventory::kinds::{Pinned, Source};
 use crate::inventory::{FileNode, Object};
 use crate::schema::{self, Project, Release, Removal, TypeName, Unserved};
 use crate::{placeholder, text};

@@ -52,6 +52,12 @@ impl Problem {
         Self { is_certain: true, ..Self::new(ProblemKind::Failure, route, message, help) }
     }
 
+    /// Whether the set's Applications cannot be listed, or the controller would leave them as they are.
+    pub fn hides_applications(&self) -> bool {
+        use ProblemKind::{Failure, InvalidPattern, TooLarge, Unseen};
+        matches!(self.kind, Failure | InvalidPattern | TooLarge(_) | Unseen)
+    }
+
     pub(super) fn unseen(route: &Route, Unseen { cause, remedy }: Unseen) -> Self {
         Self::new(ProblemKind::Unseen, route, cause, remedy)
     }

@@ -48,7 +48,11 @@ impl Checkout {
             let path = parts.map(|part| part.to_string_lossy()).join("/");
             files.insert(path, fs::read(entry.path())?.into());
         }
-        Ok(Self { files: files.into(), origin: None, unread: Arc::default() })
+        Ok(Self::foreign(files))
+    }
+
+    pub(super) fn foreign(files: Tree) -> Self {
+        Self { files: files.into(), origin: None, unread: Arc::default() }
     }
 
     pub fn is_own(&self) -> bool {

@@ -82,6 +82,12 @@ impl Tools {
     }
 
     fn read_or_fetch(&self, remote: &Remote) -> Result<Checkout, Unavailable> {
+        if let Remote::Repository { url, revision } = remote
+            && self.origin.is_this_repository(url)
+            && let Some(files) = self.revisions.as_ref().and_then(|it| (it.read)(revision))
+        {
+            return Ok(Checkout::foreign(files));
+        }
         let failed = |cause: io::Error| match cause.kind() {
             io::ErrorKind::FileTooLarge => Unavailable::TooLarge(remote.to_string()),
             _ => Unavailable::DownloadFailed {

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use aho_corasick::AhoCorasick;
 use sha2::{Digest as _, Sha256};
 
 use super::program::{Printed, Program};
@@ -19,6 +20,13 @@ const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 /// Equal for two jobs that give the tool the same files and arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Digest(pub [u8; 32]);
+
+impl Digest {
+    /// The key of a second run of the same job.
+    pub(super) fn again(self) -> Self {
+        Self(Sha256::digest(self.0).into())
+    }
+}
 
 pub struct Job {
     pub tool: Tool,
@@ -91,6 +99,13 @@ impl Job {
             self.files.values().for_each(|content| hasher.update(content));
             Digest(hasher.finalize().into())
         })
+    }
+
+    /// Whether one of its files may have one of these words. A packed chart may have any.
+    pub fn may_mention(&self, words: &AhoCorasick) -> bool {
+        self.files
+            .iter()
+            .any(|(path, content)| path.ends_with(".tgz") || words.is_match(&**content))
     }
 
     /// This repository's path for one that the tool has printed.

@@ -16,6 +16,7 @@ mod helm;
 mod job;
 mod kustomize;
 mod program;
+mod random;
 mod source;
 mod unavailable;
 
@@ -33,9 +34,11 @@ use cache::Cache;
 use download::Remote;
 use program::Program;
 
+use crate::placeholder;
 use crate::tree::Tree;
 use crate::url::Origin;
 
+#[derive(Clone)]
 pub struct Options {
     /// Whether to fetch what the cache lacks.
     pub may_download: bool,
@@ -43,17 +46,33 @@ pub struct Options {
     pub time_limit: Duration,
     /// What charts are told about the cluster, unless their source says.
     pub kube_version: String,
+    /// Whether to put a mark in the place of each value that a chart makes anew at every render.
+    pub marks_random_values: bool,
 }
 
+/// The revisions of the repository that is being read.
+pub struct Revisions {
+    /// The values of `targetRevision` that the tree stands for.
+    pub followed: Vec<String>,
+    /// The whole repository at any other, if Git has that here.
+    pub read: Box<RevisionReader>,
+}
+
+type RevisionReader = dyn Fn(&str) -> Option<Tree> + Send + Sync;
+
+/// Cloning it is cheap, and the clones share what they learn.
+#[derive(Clone)]
 pub struct Tools {
     options: Options,
-    helm: Program,
-    kustomize: Program,
-    cache: Cache,
+    helm: Arc<Program>,
+    kustomize: Arc<Program>,
+    cache: Arc<Cache>,
     origin: Origin,
     own: Checkout,
+    /// Without them, `own` stands for every revision.
+    revisions: Option<Arc<Revisions>>,
     /// So that threads which want one remote wait for one download.
-    remotes: Mutex<HashMap<Remote, Arc<Download>>>,
+    remotes: Arc<Mutex<HashMap<Remote, Arc<Download>>>>,
 }
 
 type Download = OnceLock<Result<Checkout, Unavailable>>;
@@ -63,13 +82,33 @@ impl Tools {
     pub fn new(options: Options, origin: Origin, files: Tree, unread: Vec<String>) -> Self {
         Self {
             options,
-            helm: Program::new(Tool::Helm),
-            kustomize: Program::new(Tool::Kustomize),
-            cache: Cache::of_user(),
+            helm: Program::new(Tool::Helm).into(),
+            kustomize: Program::new(Tool::Kustomize).into(),
+            cache: Cache::of_user().into(),
             own: Checkout::own(files, &origin, unread),
             origin,
-            remotes: Mutex::default(),
+            revisions: None,
+            remotes: Arc::default(),
         }
+    }
+
+    /// The same tools, for another state of the repository.
+    pub fn for_tree(&self, origin: Origin, files: Tree, unread: Vec<String>) -> Self {
+        Self { own: Checkout::own(files, &origin, unread), origin, ..self.clone() }
+    }
+
+    pub fn with_revisions(self, revisions: Revisions) -> Self {
+        Self { revisions: Some(revisions.into()), ..self }
+    }
+
+    /// Whether the tree is what a source reads at this address.
+    pub fn is_this_tree(&self, url: &str, revision: &str) -> bool {
+        let revision = if revision.is_empty() { "HEAD" } else { revision };
+        let is_named = |it: &String| it == revision.trim_start_matches("refs/heads/");
+        let is_followed = self.revisions.as_ref().is_none_or(|it| it.followed.iter().any(is_named));
+        url == Origin::OWN_URL
+            || self.origin.is_this_repository(url)
+                && (is_followed || placeholder::in_path(revision))
     }
 
     pub fn kube_version(&self) -> &str {
@@ -80,9 +119,9 @@ impl Tools {
         self.program(tool).version().is_ok()
     }
 
-    /// This repository as it is, whatever the revision; another as the cache has it.
+    /// This repository as it is, unless the revision is known to be another; any other as the cache has it.
     pub fn repository(&self, url: &str, revision: &str) -> Result<Checkout, Unavailable> {
-        if self.origin.is_this_repository(url) {
+        if self.is_this_tree(url, revision) {
             return Ok(self.own.clone());
         }
         self.remote(Remote::Repository { url: url.to_owned(), revision: revision.to_owned() })
@@ -113,12 +152,24 @@ impl Tools {
     }
 
     pub fn run(&self, job: &Job) -> Result<Output, Unavailable> {
-        let digest = job.digest();
-        let printed = match self.cache.output(digest) {
+        let first = self.run_cached(job, job.digest())?;
+        if !self.options.marks_random_values || !random::may_occur_in(job) {
+            return Ok(first);
+        }
+        Ok(match (first, self.run_cached(job, job.digest().again())?) {
+            (Output::Rendered(first), Output::Rendered(second)) => {
+                Output::Rendered(random::marked(first, &second))
+            }
+            (first, _) => first,
+        })
+    }
+
+    fn run_cached(&self, job: &Job, key: Digest) -> Result<Output, Unavailable> {
+        let printed = match self.cache.output(key) {
             Some(printed) => printed,
             None => {
                 let printed = job.execute(self.program(job.tool), self.options.time_limit)?;
-                self.cache.keep_output(digest, &printed);
+                self.cache.keep_output(key, &printed);
                 printed
             }
         };

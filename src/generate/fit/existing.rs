@@ -8,9 +8,9 @@ use std::collections::{BTreeSet, HashSet};
 use super::{ProposedCommit, WAY_PAST};
 use crate::check::is_example;
 use crate::error::Error;
-use crate::guard::{Cause, Hazard};
 use crate::inventory::crossplane::{CHARTS, Package};
 use crate::inventory::{ARGO_GROUP, Content, File, Inventory, Object};
+use crate::plan::guard::{Cause, Hazard};
 use crate::platform::{Layout, PartId};
 use crate::spec::FILE_NAME;
 

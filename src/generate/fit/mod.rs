@@ -10,8 +10,8 @@ use std::collections::HashSet;
 
 use super::{Plan, Project};
 use crate::error::Error;
-use crate::guard::Hazard;
 use crate::inventory::{Files, Inventory, Object, Origin};
+use crate::plan::guard::Hazard;
 use crate::tree::{self, Tree};
 
 const WAY_PAST: &str = "or pass --no-commit, correct the files and commit it all together";

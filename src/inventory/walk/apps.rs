@@ -89,6 +89,7 @@ impl<'a> Walk<'a, '_> {
                 self.take_attempt(attempt, app, &app.sources[index], &mut reading);
             }
             app.has_all_objects &= reading.has_all_objects;
+            app.sources[index].has_all_objects = self.has_seen_all(&reading);
             app.sources[index].objects =
                 app.objects.len()..app.objects.len() + reading.objects.len();
             app.objects.append(&mut reading.objects);

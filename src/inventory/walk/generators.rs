@@ -97,7 +97,7 @@ impl Surroundings for Walk<'_, '_> {
     }
 
     fn repository(&self, url: &str, revision: &str) -> Result<Repository<'_>, Unseen> {
-        if self.origin.is_this_repository(url) {
+        if self.is_this_tree(url, Some(revision)) {
             let prefix = self.origin.prefix.trim_matches('/');
             return Ok(Repository { files: Box::new(&self.files.tree), prefix, is_own: true });
         }

@@ -3,7 +3,8 @@
 //! This file has the state that all steps share. `kustomize` first reads every kustomization. Then
 //! `apps` reads the Applications from the `entry_points` on, with `generators` and their `clusters` for
 //! ApplicationSets, and follows each one's `sources` and `values` files. That is the built-in reading. Where there
-//! are tools, `rendering` runs them, and `rendered` puts their output in its place.
+//! are tools, `rendering` runs them, and `rendered` puts their output in its place. `skipping` spares
+//! a comparison the renders that are the same on both sides.
 
 mod apps;
 mod clusters;
@@ -12,6 +13,7 @@ mod generators;
 mod kustomize;
 mod rendered;
 mod rendering;
+mod skipping;
 mod sources;
 mod values;
 
@@ -23,6 +25,7 @@ use itertools::Itertools;
 
 pub use clusters::KnownClusters;
 pub use kustomize::Build;
+pub use skipping::{Fingerprint, Skip};
 
 use super::budget::{Budget, Limit};
 use super::gaps::Explanation;
@@ -66,6 +69,9 @@ pub(super) struct Walk<'a, 'w> {
     pub set_problems: Vec<SetProblem<'a>>,
 
     tools: Option<&'w Tools>,
+    skip: &'w Skip,
+    pub skippable: HashSet<Fingerprint>,
+    pub has_skipped: bool,
     assumptions: OnceCell<rendering::Assumptions<'w, 'a>>,
     /// Outputs as the tools have left them. The first Application to use one says where it comes from.
     unplaced: HashMap<Digest, Vec<rendering::Parsed>>,
@@ -118,6 +124,9 @@ impl<'a, 'w> Walk<'a, 'w> {
             controller: generators::Controller::default(),
             set_problems: Vec::new(),
             tools: expansion.tools.as_ref(),
+            skip: &expansion.skip,
+            skippable: HashSet::new(),
+            has_skipped: false,
             assumptions: OnceCell::new(),
             unplaced: HashMap::new(),
             outcomes: HashMap::new(),

@@ -33,6 +33,12 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
+    pub(super) fn has_seen_all(&self, reading: &Reading) -> bool {
+        reading.has_all_objects
+            && (reading.first_broken, reading.first_unfollowed)
+                == (self.broken.len(), self.unfollowed.len())
+    }
+
     pub(super) fn take_attempt(
         &mut self,
         attempt: Attempt,
@@ -42,6 +48,11 @@ impl<'a> Walk<'a, '_> {
     ) {
         let taken = match attempt {
             Attempt::Ran(job) => self.take_job(&job, app, source, reading),
+            Attempt::Skipped(job) => {
+                self.attempted_files.extend(job.inputs);
+                self.rendered_folders.extend(source.folder.clone());
+                self.replace(reading, &[])
+            }
             Attempt::Directory(checkout) => self.take_directory(&checkout, app, source, reading),
             Attempt::Unavailable(why) => {
                 self.keep_built_in(&[why], source, reading);

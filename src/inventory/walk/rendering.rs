@@ -16,6 +16,8 @@ use crate::schema::{Project, Release};
 pub(super) enum Attempt {
     /// The job's [`Outcome`] is in the walk's `outcomes`.
     Ran(Job),
+    /// The caller has no use for its objects.
+    Skipped(Job),
     /// Plain manifests, in another repository.
     Directory(Checkout),
     Unavailable(Unavailable),
@@ -91,6 +93,7 @@ impl<'a, 'w> Walk<'a, 'w> {
         let mut attempts: Vec<Vec<_>> =
             apps.par_iter().zip(wanted.collect_vec()).map(of_app).collect();
 
+        self.skip_unwanted(apps, &mut attempts);
         for attempt in attempts.iter_mut().flatten().flatten() {
             if let Attempt::Ran(_) = attempt
                 && let Err(limit) = self.budget.spend(Limit::Renders, 1)

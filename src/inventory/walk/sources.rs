@@ -76,7 +76,7 @@ impl<'a> Walk<'a, '_> {
         let url = source.url.as_ref()?;
         let (node, obstacle) = match (url.known(), written.known(), self.origin.local_path(path)) {
             (None, ..) => (url.node, Obstacle::Placeholder),
-            (Some(known), ..) if !self.origin.is_this_repository(known) => {
+            (Some(known), ..) if !self.is_this_tree(known, source.revision.as_deref()) => {
                 (url.node, Obstacle::OtherRepository)
             }
             (_, None, _) => (written.node, Obstacle::Placeholder),
@@ -87,9 +87,19 @@ impl<'a> Walk<'a, '_> {
         None
     }
 
+    pub(super) fn is_this_tree(&self, url: &str, revision: Option<&str>) -> bool {
+        match self.tools {
+            Some(tools) => tools.is_this_tree(url, revision.unwrap_or_default()),
+            None => self.origin.is_this_repository(url),
+        }
+    }
+
     /// Whether it is a folder of this repository that Argo CD reads with no tool.
     pub(super) fn is_plain_folder(&self, source: &Source) -> bool {
-        let is_own = source.url.as_deref().is_some_and(|url| self.origin.is_this_repository(url));
+        let is_own = source
+            .url
+            .as_deref()
+            .is_some_and(|url| self.is_this_tree(url, source.revision.as_deref()));
         let folder = source.path.as_deref().and_then(|path| self.origin.local_path(path));
         is_own && folder.is_some_and(|it| self.content_of(source, &it) == Content::Directory)
     }

@@ -208,6 +208,16 @@ impl Git {
         Ok(remotes.find(|(key, _)| key == "remote.origin.url").map(|(_, url)| url))
     }
 
+    pub fn is_shallow(&self) -> bool {
+        self.common_dir.join("shallow").exists()
+    }
+
+    pub fn default_branch(&self) -> Option<String> {
+        let head = self.library.as_ref()?.find_reference("refs/remotes/origin/HEAD").ok()?;
+        let target = str::from_utf8(head.symbolic_target_bytes()?).ok()?;
+        Some(target.strip_prefix("refs/remotes/origin/")?.to_owned())
+    }
+
     pub fn remote_names(&self) -> Vec<String> {
         let name = |key: &str| Some(key.strip_prefix("remote.")?.strip_suffix(".url")?.to_owned());
         self.reader().remotes().into_iter().flatten().filter_map(|(key, _)| name(&key)).collect()

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{adopted, assert_frozen, handwritten};
 use crate::support::Sandbox;
+use crate::support::edits::Edits;
 
 /// The shape of one kind of output, as far as the runs have shown it.
 #[derive(Default)]
@@ -105,6 +106,17 @@ fn check_and_graph_keep_their_fields() {
         shape.see(&sandbox, &format!("{command} {flags}"), code);
         shape.assert_frozen(command);
     }
+}
+
+#[test]
+fn plan_keeps_its_fields() {
+    let edits = Edits::start(|case| {
+        ["folder-gone", "revision-pinned", "volume", "pruned"].contains(&&*case.name)
+    });
+    let mut shape = Shape::default();
+    edits.cases.iter().for_each(|case| shape.add("$", &edits.commit_and_plan(case)));
+    shape.see(&edits.repo, "plan --base HEAD --head HEAD", 0);
+    shape.assert_frozen("plan");
 }
 
 #[test]

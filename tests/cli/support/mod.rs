@@ -1,5 +1,6 @@
 //! A scratch folder with its own HOME, and the binary run inside it.
 
+pub mod edits;
 mod fields;
 #[cfg(unix)]
 pub mod terminal;
