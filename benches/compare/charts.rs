@@ -9,7 +9,6 @@ use crate::lab::{Lab, succeed};
 use crate::measure::Job;
 
 const URL: &str = "https://github.com/acme/platform.git";
-pub const APPLICATIONS: usize = 60;
 
 const TEMPLATE: &str = r#"{{- range $name := list "web" "worker" "mailer" "search" }}
 ---
@@ -42,11 +41,12 @@ spec:
 pub struct Charts<'l> {
     lab: &'l Lab,
     dir: PathBuf,
+    applications: usize,
 }
 
 impl<'l> Charts<'l> {
     /// Without a `chart`, it has a small one of four Deployments and their Services.
-    pub fn new(lab: &'l Lab, chart: Option<&Path>) -> Self {
+    pub fn new(lab: &'l Lab, chart: Option<&Path>, applications: usize) -> Self {
         let dir = lab.folder();
         let write = |path: &str, text: &str| {
             fs::create_dir_all(dir.join(path).parent().unwrap()).unwrap();
@@ -59,7 +59,7 @@ impl<'l> Charts<'l> {
                 write("chart/templates/all.yaml", TEMPLATE);
             }
         }
-        for number in 1..=APPLICATIONS {
+        for number in 1..=applications {
             let name = format!("app-{number}");
             let helm = json!({"valueFiles": [format!("/values/{name}.yaml")]});
             let spec = json!({
@@ -72,10 +72,44 @@ impl<'l> Charts<'l> {
             write(&format!("apps/{name}.json"), &application.to_string());
             write(&format!("values/{name}.yaml"), &format!("replicas: {number}\n"));
         }
-        let report =
-            succeed(lab.command(&lab.planewright, &dir).args(["render", "--repo-url", URL]));
+        Self { lab, dir, applications }
+    }
+
+    pub fn assert_rendered(&self) {
+        let mut render = self.lab.command(&self.lab.planewright, &self.dir);
+        let report = succeed(render.args(["render", "--repo-url", URL]));
         assert!(!report.contains("not all of it is seen"), "the benchmark needs helm on PATH");
-        Self { lab, dir }
+    }
+
+    /// Commits it, keeps a copy of the values in `base`, and changes one values file.
+    pub fn with_a_change(self) -> Self {
+        let script = format!(
+            "git init -qb main && git remote add origin {URL} && git add -A && git commit -qm Start \
+             && cp -r values .git/base && echo 'replicas: 0' > values/app-1.yaml"
+        );
+        succeed(self.lab.command("sh", &self.dir).args(["-c", &script]));
+        let plan = succeed(self.lab.command(&self.lab.planewright, &self.dir).arg("plan"));
+        assert!(plan.contains("+ spec.replicas: 0"), "the benchmark needs helm on PATH:\n{plan}");
+        self
+    }
+
+    /// With an empty cache.
+    pub fn plan(&self) -> Job<'l> {
+        let [program, dir] = [&self.lab.planewright, &self.dir].map(|it| it.to_str().unwrap());
+        Job::new(self.lab).then("env", ["PLANEWRIGHT_CACHE=cache", program, "plan", dir])
+    }
+
+    pub fn helm_and_diff(&self) -> Job<'l> {
+        let (dir, count) = (self.dir.display(), self.applications);
+        let side = |values: &str, out: &str| {
+            format!(
+                "mkdir {out} && seq {count} | xargs -P 2 -I % sh -c 'helm template {dir}/chart --name-template app-% \
+                 --namespace app-% --values {dir}/{values}/app-%.yaml --include-crds > {out}/%'"
+            )
+        };
+        let script =
+            format!("{} && {} && diff -r a b", side(".git/base", "a"), side("values", "b"));
+        Job::new(self.lab).allow_findings().then("sh", ["-c", &script])
     }
 
     /// Each run starts in an empty folder, and has its cache there.
@@ -92,7 +126,7 @@ impl<'l> Charts<'l> {
     pub fn helm_alone(&self) -> Job<'l> {
         let template = "helm template chart --name-template app-% --namespace app-% \
                         --values values/app-%.yaml --include-crds";
-        let script = format!("seq {APPLICATIONS} | xargs -P 2 -I % {template} >/dev/null");
+        let script = format!("seq {} | xargs -P 2 -I % {template} >/dev/null", self.applications);
         Job::inside(self.lab, &self.dir).then("sh", ["-c", &script])
     }
 }

@@ -31,7 +31,7 @@ struct Args {
     #[arg(long, value_name = "DIR")]
     repository: Option<PathBuf>,
 
-    /// A chart's folder for `charts`, by its absolute path [default: a small one]
+    /// A chart's folder for `charts` and `plan`, by its absolute path [default: a small one]
     #[arg(long, value_name = "DIR")]
     chart: Option<PathBuf>,
 
@@ -55,6 +55,7 @@ enum Part {
     Scaling,
     Lint,
     Charts,
+    Plan,
 }
 
 fn main() {
@@ -67,6 +68,7 @@ fn main() {
             Part::Scaling => scaling(&lab),
             Part::Lint => lint(&lab, args.repository.as_deref(), args.earlier.as_deref()),
             Part::Charts => charts(&lab, args.chart.as_deref()),
+            Part::Plan => plan(&lab, args.chart.as_deref()),
         }
     }
 }
@@ -163,14 +165,27 @@ fn lint(lab: &Lab, repository: Option<&Path>, earlier: Option<&Path>) {
 }
 
 fn charts(lab: &Lab, chart: Option<&Path>) {
-    let repository = charts::Charts::new(lab, chart);
+    const APPLICATIONS: usize = 60;
+    let repository = charts::Charts::new(lab, chart, APPLICATIONS);
+    repository.assert_rendered();
     let jobs = [
         ("planewright, first run", repository.first_run()),
         ("planewright, second run", repository.second_run()),
         ("helm, two at a time", repository.helm_alone()),
     ];
     let figures = measure::side_by_side(&jobs, |_| ());
-    compare(&format!("`check` of {} Helm Applications", charts::APPLICATIONS), &jobs, &figures);
+    compare(&format!("`check` of {APPLICATIONS} Helm Applications"), &jobs, &figures);
+}
+
+fn plan(lab: &Lab, chart: Option<&Path>) {
+    let [few, many] = [500, 5000].map(|it| charts::Charts::new(lab, chart, it).with_a_change());
+    let jobs = [
+        ("planewright", few.plan()),
+        ("helm on both sides, two at a time, and diff", few.helm_and_diff()),
+        ("planewright, with 5,000", many.plan()),
+    ];
+    let figures = measure::side_by_side(&jobs, |_| ());
+    compare("`plan` of one values file among 500 Helm Applications", &jobs, &figures);
 }
 
 /// Prints a table of jobs, the first of which is planewright's.

@@ -117,7 +117,7 @@ plan: |-
 
   Examples:
     planewright plan
-    planewright plan --base HEAD~1 --head HEAD
+    planewright plan --base main --head HEAD
     planewright plan --download --output markdown
 
 regenerate: |-

@@ -194,3 +194,14 @@ impl Requirement<'_> {
         }
     }
 }
+
+/// The names under which Crossplane tracks what a Composition makes.
+pub fn composed_names<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
+    static IN_TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
+        let marker = "composition-resource-name|setResourceNameAnnotation";
+        Regex::new(&format!(r#"(?:{marker})["':= ]+([\w.-]+)"#)).expect("the pattern is valid")
+    });
+    let templated = programs_in(composition).flat_map(|it| IN_TEMPLATE.captures_iter(it));
+    let listed = composition.composed_entries().filter_map(|entry| entry.text_at("name"));
+    listed.chain(templated.filter_map(|found| Some(found.get(1)?.as_str()))).collect()
+}

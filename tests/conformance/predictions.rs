@@ -120,13 +120,11 @@ impl Outcome {
             orphans.filter_map(|it| it["objects"][0].as_str()).filter(|it| is_of(it, case));
         seen.extend(owners.map(|it| format!("orphan {}", kind_of(it))));
 
-        let gone = deleted
-            .iter()
-            .chain(terminating)
-            .filter(|it| self.in_git.contains(*it) && is_of(it, case));
+        let gone = deleted.iter().chain(terminating).map(|it| it.replace(" (created again)", ""));
+        let gone = gone.filter(|it| self.in_git.contains(it) && is_of(it, case));
         // What Crossplane marks for deletion with an XRD or a Provider is in the plan's `cloud`.
         let is_pruned =
-            |it: &&String| !terminating.contains(it) || !["Store", "Queue"].contains(&kind_of(it));
+            |it: &String| !terminating.contains(it) || !["Store", "Queue"].contains(&kind_of(it));
         seen.extend(gone.filter(is_pruned).map(|it| format!("prune {it}")));
 
         let is_refusal = |text: &String| {

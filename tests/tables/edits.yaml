@@ -178,7 +178,8 @@ cases:
     change: {delete: [CASE/bucket.yaml, CASE/settings.yaml]}
     cluster: [keep Bucket CASE/logs, keep ConfigMap CASE/settings]
   pruning-begins:
-    before: {edit: {apps/CASE.yaml: {"prune: true": "prune: false"}}}
+    # Without `selfHeal` the deletion waits for the next commit, since the Application has synced this one.
+    before: {edit: {apps/CASE.yaml: {"prune: true": "prune: false, selfHeal: true"}}}
     earlier: *no-bucket
     change: {edit: {apps/CASE.yaml: {"prune: false": "prune: true"}}}
     cloud: [delete Bucket CASE/logs]
@@ -282,8 +283,12 @@ cases:
       <<: *prune-false
       write: {CASE/namespace.yaml: "{apiVersion: v1, kind: Namespace, metadata: {name: CASE}}\n"}
     change: {delete: [CASE/namespace.yaml]}
+    cloud: [delete Bucket CASE/logs]
+    cluster: [prune Namespace CASE, prune Bucket CASE/logs, prune ConfigMap CASE/settings]
+  forced:
+    change: {edit: {CASE/bucket.yaml: {"annotations:": "annotations:\n    argocd.argoproj.io/sync-options: Force=true,Replace=true"}}}
     cloud: [delete Bucket CASE/logs, create Bucket CASE/logs]
-    cluster: [prune Namespace CASE, prune Bucket CASE/logs, prune ConfigMap CASE/settings, create Bucket CASE/logs, create ConfigMap CASE/settings]
+    cluster: [prune Bucket CASE/logs, update Bucket CASE/logs]
 
   # Edits to what stays.
   tags:

@@ -102,6 +102,10 @@ fn default_base(history: &History, branch: &str, tip: &str) -> Result<String> {
 }
 
 fn no_commit(history: &History, revision: &str, flag: &str) -> Error {
+    // In an error, a whole id would be masked as if it were a token.
+    let is_id = |word: &str| word.len() >= 40 && word.chars().all(|c| c.is_ascii_hexdigit());
+    let (name, steps) = revision.split_at(revision.find(['~', '^']).unwrap_or(revision.len()));
+    let revision = if is_id(name) { &format!("{name:.12}{steps}") } else { revision };
     let error = match history.is_shallow() {
         true => match revision.strip_prefix("origin/").filter(|it| !it.contains(['~', '^'])) {
             Some(branch) => shallow(branch),

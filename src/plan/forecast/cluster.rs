@@ -1,13 +1,16 @@
 //! The objects that each Application creates, updates, prunes and leaves behind.
 
 use super::sync::{AppDeparture, Departure};
-use super::{ClusterAction, ClusterChange, Forecast, Forecaster, diff, differs, rbac};
+use super::{
+    ClusterAction, ClusterChange, Forecast, Forecaster, diff, differs, is_recreated, rbac,
+};
 use crate::inventory::crossplane::{API_GROUP, XRD};
 use crate::inventory::{ARGO_GROUP, App, IN_CLUSTER, Identity, Object};
 use crate::plan::comparison::Comparison;
+use crate::plan::requirements::composed_names;
 use crate::plan::stakes::deletes_in_cloud;
 use crate::plan::tracked::Tracked;
-use crate::text::sentence;
+use crate::text::{sentence, some_of};
 
 impl<'a> Forecaster<'_, 'a> {
     pub(super) fn add_cluster(&self, found: &mut Forecast) {
@@ -47,9 +50,9 @@ impl<'a> Forecaster<'_, 'a> {
             let warning = match () {
                 () if !is_deleted => None,
                 () if managed.is_volume() || managed.claims_volumes() && loses_namespace() => {
-                    found
-                        .cluster
-                        .push(change.deleting_data(format!("Its data is deleted. {remedy}")));
+                    found.cluster.push(
+                        change.deleting_data(format!("{} {remedy}", self.fate_of_data(managed))),
+                    );
                     continue;
                 }
                 () if managed.claims_volumes() => Some("Its volumes stay behind."),
@@ -68,8 +71,36 @@ impl<'a> Forecaster<'_, 'a> {
         }
     }
 
+    fn fate_of_data(&self, volume: &Tracked<'a>) -> &'static str {
+        let name = volume.object.root.text_at("spec.volumeName").unwrap_or(volume.identity.name);
+        let identity = Identity {
+            group: "",
+            kind: "PersistentVolume",
+            namespace: "",
+            name,
+            ..volume.identity
+        };
+        let policy =
+            |it: &Tracked<'a>| it.object.root.text_at("spec.persistentVolumeReclaimPolicy");
+        match self.comparison.before.get(&identity).map(policy) {
+            Some(None | Some("Retain")) => {
+                "The volume is released, and by its reclaim policy its data stays."
+            }
+            _ => "Its data is deleted, unless its storage class retains that.",
+        }
+    }
+
     fn add_update(&self, old: &Tracked<'a>, new: &Tracked<'a>, found: &mut Forecast) {
         let is_moved = self.comparison.before.managed_by(&new.app.name, &old.identity).is_empty();
+        if is_recreated(old, new) && self.comparison.before.is_valuable(old) {
+            let reason = Some("A sync deletes it, and creates it again.".to_owned());
+            let change = ClusterChange { reason, ..ClusterChange::new(ClusterAction::Prune, new) };
+            found.cluster.push(if old.is_volume() {
+                change.deleting_data("Its data is deleted.")
+            } else {
+                change
+            });
+        }
         if !is_moved && !differs(old, new) {
             return;
         }
@@ -91,16 +122,10 @@ impl<'a> Forecaster<'_, 'a> {
                 .and_then(|it| it.yaml.to_json().as_u64())
                 .unwrap_or(1)
         };
-        found.cluster.push(match () {
-            () if new.loses_volumes_when_scaled() && replicas(new) < replicas(old) => change
-                .deleting_data(
-                    "The data of the replicas that go is deleted, unless `whenScaled` is `Retain`.",
-                ),
-            () if old.is_volume() && new.is_recreated() => {
-                change.deleting_data("A sync deletes it with its data, and creates it again.")
-            }
-            () => change,
-        });
+        let warning =
+            "The data of the replicas that go is deleted, unless `whenScaled` is `Retain`.";
+        let loses_data = new.loses_volumes_when_scaled() && replicas(new) < replicas(old);
+        found.cluster.push(if loses_data { change.deleting_data(warning) } else { change });
     }
 
     fn warning_on_update(&self, old: &Tracked<'a>, new: &Tracked<'a>) -> Option<String> {
@@ -112,6 +137,13 @@ impl<'a> Forecaster<'_, 'a> {
         if was.defined_kind().is_some() || was.is(API_GROUP, XRD) {
             let dropped = served(was).into_iter().find(|it| !served(is).contains(it));
             return dropped.map(|version| format!("It no longer serves `{version}`."));
+        }
+        if was.is_composition() {
+            let (had, has) = (composed_names(was), composed_names(is));
+            let lost = some_of(had.difference(&has).map(|name| format!("`{name}`")))?;
+            return Some(format!(
+                "It no longer composes {lost}, also for composites that are not in Git."
+            ));
         }
         if was.is_managed_resource() && !deletes_in_cloud(was) && deletes_in_cloud(is) {
             return Some(

@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use itertools::{EitherOrBoth, Itertools};
+use regex_lite::Regex;
 use serde_json::Value;
 use similar::{Algorithm, DiffOp, TextDiff};
 
@@ -11,7 +13,7 @@ use super::facts::FACTS;
 use crate::inventory::Object;
 use crate::{credential, yaml};
 
-/// Stands for each value of a Secret. Even its length is kept back.
+/// Stands for a credential, and for each value of a Secret. Even its length is kept back.
 const HIDDEN: &str = "(hidden)";
 /// A longer value is shown as a block.
 const MAX_INLINE: usize = 80;
@@ -74,29 +76,30 @@ pub fn is_blank(value: &Value) -> bool {
     value.is_null() || value.as_array().is_some_and(Vec::is_empty)
 }
 
-fn masked(mut manifest: Value) -> Value {
-    fn hide_secrets(value: &mut Value) {
-        let is_secret = value["kind"] == "Secret";
-        match value {
-            Value::Object(map) => {
-                for (key, value) in map {
-                    match value {
-                        Value::Object(data)
-                            if is_secret && ["data", "stringData"].contains(&key.as_str()) =>
-                        {
-                            data.values_mut().for_each(|it| *it = HIDDEN.into());
-                        }
-                        _ => hide_secrets(value),
-                    }
-                }
+fn masked(manifest: Value) -> Value {
+    let mut masked = credential::mask_data(&manifest);
+    hide(&mut masked, false);
+    masked
+}
+
+/// Replaces each run of stars, and each value of a Secret at any depth.
+fn hide(value: &mut Value, is_secret_data: bool) {
+    static STARS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\*{4,}").expect("the pattern is valid"));
+    let is_secret = value["kind"] == "Secret";
+    match value {
+        Value::Object(map) if is_secret_data => map.values_mut().for_each(|it| *it = HIDDEN.into()),
+        Value::Object(map) => {
+            for (key, value) in map {
+                hide(value, is_secret && ["data", "stringData"].contains(&key.as_str()));
             }
-            Value::Array(items) => items.iter_mut().for_each(hide_secrets),
-            _ => {}
         }
+        Value::Array(items) => items.iter_mut().for_each(|item| hide(item, false)),
+        Value::String(text) if text.contains("****") => {
+            *text = STARS.replace_all(text, HIDDEN).into_owned()
+        }
+        _ => {}
     }
-    manifest = credential::mask_data(&manifest);
-    hide_secrets(&mut manifest);
-    manifest
 }
 
 fn is_version_label(Difference { keys, .. }: &Difference) -> bool {

@@ -51,10 +51,15 @@ pub fn refusal(old: &Object, new: &Object, schemas: &Schemas) -> Option<Refusal>
             is_conditional,
         }
     });
-    let changed = schemas.kinds.first().map(|kind| (kind, diff::keys_between(old, new)));
-    let of_schema = changed.iter().flat_map(|(kind, changed)| {
-        changed.iter().filter_map(|keys| rule_in(&kind.schema, keys, listed(new).is_none()))
-    });
+    // A schema is less exact: a CronJob shares the immutable template of a Job there.
+    let changed = schemas
+        .kinds
+        .first()
+        .filter(|_| listed(new).is_none())
+        .map(|kind| (kind, diff::keys_between(old, new)));
+    let of_schema = changed
+        .iter()
+        .flat_map(|(kind, changed)| changed.iter().filter_map(|keys| rule_in(&kind.schema, keys)));
     let frozen = ["data", "binaryData", "stringData", "immutable"].into_iter();
     let frozen = frozen.filter(|_| old.group.is_empty() && was["immutable"] == true);
     let frozen = frozen.map(|path| Rule { path: path.to_owned(), is_conditional: false });
@@ -69,7 +74,7 @@ pub fn refusal(old: &Object, new: &Object, schemas: &Schemas) -> Option<Refusal>
 }
 
 /// The first immutable field on the way to one that changes.
-fn rule_in(root: &Schema, keys: &[String], trusts_descriptions: bool) -> Option<Rule> {
+fn rule_in(root: &Schema, keys: &[String]) -> Option<Rule> {
     let mut schema = root;
     for (depth, key) in keys.iter().enumerate() {
         schema = schema.item().filter(|_| schema.fields.is_empty()).unwrap_or(schema).field(key)?;
@@ -77,7 +82,7 @@ fn rule_in(root: &Schema, keys: &[String], trusts_descriptions: bool) -> Option<
             Some(Immutable::Refused) => false,
             // What a description says of a block often holds only for adding or removing it.
             Some(Immutable::ForcesReplacement)
-                if trusts_descriptions && keys[1] == "forProvider" =>
+                if keys.get(1).is_some_and(|it| it == "forProvider") =>
             {
                 depth + 1 < keys.len()
             }

@@ -91,11 +91,19 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         self.sight.is_comparable(old, new).then_some(new)
     }
 
-    /// The objects that are new, or that come back after they were deleted.
+    /// The objects that are new, or that come back after they were deleted. Without `selfHeal`, an
+    /// Application that has synced a commit does not sync it again.
     fn additions(&self) -> impl Iterator<Item = &'c Tracked<'a>> {
         let Comparison { before, after, .. } = self.comparison;
         after.each_once().filter(|new| match before.get(&new.identity) {
-            Some(old) => self.sync.deletion(old).is_some(),
+            Some(old) => {
+                let syncs_again = || {
+                    new.app.manifest.is_true_at("spec.syncPolicy.automated.selfHeal")
+                        || old.app.name != new.app.name
+                        || self.sync.is_cascaded(old.app)
+                };
+                self.sync.deletion(old).is_some() && syncs_again()
+            }
             None => self.sight.is_sure_to_come(new),
         })
     }
@@ -148,4 +156,10 @@ impl<'c, 'a> Forecaster<'c, 'a> {
 fn differs(old: &Tracked, new: &Tracked) -> bool {
     !is_same(&old.object, &new.object)
         && old.object.root.yaml.to_json() != new.object.root.yaml.to_json()
+}
+
+/// Whether the change has a sync delete an object and create it again.
+fn is_recreated(old: &Tracked, new: &Tracked) -> bool {
+    let is_always_synced = !new.app.has_sync_option("ApplyOutOfSyncOnly=true");
+    new.is_recreated() && (differs(old, new) || !old.is_recreated() && is_always_synced)
 }

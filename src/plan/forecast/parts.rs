@@ -20,7 +20,7 @@ pub struct Surroundings<'a> {
     composites: OnceCell<ByOwner<'a>>,
     /// By the name of their Application.
     gaps: HashMap<Option<String>, Vec<BlindSpot>>,
-    failing: HashSet<&'a str>,
+    failing: HashSet<*const App<'a>>,
 }
 
 struct ByOwner<'a> {
@@ -32,6 +32,12 @@ struct ByOwner<'a> {
 impl<'a> Surroundings<'a> {
     pub fn of(inventory: &'a Inventory<'a>, crds: &'a [Kind]) -> Self {
         let failures = inventory.failures.iter().filter(|failure| !failure.is_guess);
+        let refused: HashSet<&str> = failures.filter_map(|it| it.application.as_deref()).collect();
+        let fails = |app: &&App| {
+            app.is_broken
+                || !app.has_all_objects && refused.contains(app.name.as_str())
+                || app.sources.iter().any(|it| it.misread_kustomizations().next().is_some())
+        };
         Self {
             inventory,
             kinds: Kinds::new(inventory, crds),
@@ -40,7 +46,7 @@ impl<'a> Surroundings<'a> {
                 .blind_spots()
                 .into_iter()
                 .into_group_map_by(|it| it.application.clone()),
-            failing: failures.filter_map(|failure| failure.application.as_deref()).collect(),
+            failing: inventory.apps.iter().filter(fails).map(std::ptr::from_ref).collect(),
         }
     }
 
@@ -55,10 +61,8 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Whether Argo CD cannot make an Application's manifests.
-    pub(super) fn fails(&self, app: &App) -> bool {
-        app.is_broken
-            || !app.has_all_objects && self.failing.contains(app.name.as_str())
-            || app.sources.iter().any(|it| it.misread_kustomizations().next().is_some())
+    pub(super) fn fails(&self, app: &App<'a>) -> bool {
+        self.failing.contains(&std::ptr::from_ref(app))
     }
 
     /// A composite and those within it, the outermost first. Empty for any other object.

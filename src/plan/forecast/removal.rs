@@ -73,7 +73,7 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         found: &mut Forecast,
     ) {
         let parts = self.surroundings[0].parts_of(old);
-        let recreation = new.filter(|new| new.is_recreated() && super::differs(old, new));
+        let recreation = new.filter(|new| super::is_recreated(old, new));
         let mut effects = Vec::new();
         for part in &parts {
             let departure = match (self.sync.deletion(old), recreation) {
@@ -95,6 +95,7 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         found.cloud.extend(
             effects.into_iter().map(|it| CloudEffect { allowed_as: allowed_as.clone(), ..it }),
         );
+        recreation.inspect(|new| self.add_creations(new, found));
         match new {
             _ if is_settled => {}
             _ if self.comparison.before.inventory.apis.is_composite(&old.object) => {
@@ -243,8 +244,10 @@ impl<'c, 'a> Forecaster<'c, 'a> {
 
     pub(super) fn add_creations(&self, new: &'c Tracked<'a>, found: &mut Forecast) {
         let parts = self.surroundings[1].parts_of(new);
+        let is_back = self.comparison.before.get(&new.identity).is_some();
+        let cause = if is_back { "It is applied again after its deletion." } else { "It is new." };
         for part in parts.iter().filter(|part| part.is_composed() || parts.len() == 1) {
-            self.add_creation(part, "It is new.", found);
+            self.add_creation(part, cause, found);
         }
         self.add_unseen_parts(new, found);
     }

@@ -40,7 +40,7 @@ impl<'c, 'a> Sight<'c, 'a> {
     }
 
     /// Whether Argo CD cannot make an Application's manifests after the change, and so syncs nothing.
-    pub fn is_halted(&self, new: &App) -> bool {
+    pub fn is_halted(&self, new: &App<'a>) -> bool {
         self.surroundings[AFTER].fails(new)
     }
 
@@ -125,7 +125,7 @@ impl<'a> Forecaster<'_, 'a> {
         let names = before.apps().chain(after.apps()).map(|app| app.name.as_str()).unique();
         for name in names {
             let (old, new) = (before.app_named(name), after.app_named(name));
-            let is_whole = |app: Option<&App>, side: &Surroundings| {
+            let is_whole = |app: Option<&App<'a>>, side: &Surroundings<'a>| {
                 app.is_none_or(|app| !side.fails(app) && side.gaps_of(app).is_empty())
             };
             if is_whole(old, earlier) && is_whole(new, later) {

@@ -1,9 +1,6 @@
 //! What it costs when an object stays, but comes to mean something else.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::assessment::{Cause, Risk};
 use crate::inventory::crossplane::{API_GROUP, ProviderGroup, XRD};
@@ -11,7 +8,7 @@ use crate::inventory::{FileNode, Object};
 use crate::plan::account::Change;
 use crate::plan::comparison::Comparison;
 use crate::plan::facts::FACTS;
-use crate::plan::requirements::{self, Requirement};
+use crate::plan::requirements::{self, Requirement, composed_names};
 use crate::plan::stakes::UNSEEN_COMPOSITES;
 use crate::plan::stakes::deletes_in_cloud;
 use crate::plan::terraform;
@@ -198,18 +195,6 @@ fn recomposition(old: &Object, new: &Object) -> Option<String> {
             || locating_patches(was) != locating_patches(is);
         is_relocated.then(|| format!("would compose {name} in another place or under another name"))
     })
-}
-
-/// The names under which Crossplane tracks what a Composition makes.
-fn composed_names<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {
-    static IN_TEMPLATE: LazyLock<Regex> = LazyLock::new(|| {
-        let marker = "composition-resource-name|setResourceNameAnnotation";
-        Regex::new(&format!(r#"(?:{marker})["':= ]+([\w.-]+)"#)).expect("the pattern is valid")
-    });
-    let templated =
-        requirements::programs_in(composition).flat_map(|it| IN_TEMPLATE.captures_iter(it));
-    let listed = composition.composed_entries().filter_map(|entry| entry.text_at("name"));
-    listed.chain(templated.filter_map(|found| Some(found.get(1)?.as_str()))).collect()
 }
 
 fn composed_groups<'a>(composition: &Object<'a>) -> BTreeSet<&'a str> {

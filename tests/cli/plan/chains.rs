@@ -53,12 +53,14 @@ fn an_edit_is_stuck_stranded_or_made_in_place() {
 fn the_api_server_refuses_some_edits() {
     let claim = "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: it}, spec: {resources: {requests: {storage: 2Gi}}}}";
     let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: it}, spec: {template: {spec: {containers: [{name: a, image: one}]}}}}";
+    let cron_job = "{apiVersion: batch/v1, kind: CronJob, metadata: {name: it}, spec: {jobTemplate: {spec: {template: {spec: {containers: [{name: a, image: one}]}}}}}}";
     let hook = job.replace("name: it", "name: it, annotations: {helm.sh/hook: pre-upgrade}");
     let frozen = format!("{}immutable: true\n", SETTINGS.replace("settings", "it"));
     for (manifest, old, new, is_stuck) in [
         (claim, "2Gi", "1Gi", true),
         (claim, "2Gi", "3000Mi", false),
         (job, "one", "two", true),
+        (cron_job, "one", "two", false),
         (&hook, "one", "two", false),
         (&frozen, "red", "blue", true),
     ] {
