@@ -35,9 +35,12 @@ pub fn git_and_pipeline(platform: &Pinned, out: &mut Output) -> Result<()> {
         CiKind::Github => (".github/workflows/planewright.yaml", "ci/github.yaml"),
         CiKind::Gitlab => (".gitlab-ci.yml", "ci/gitlab.yaml"),
     };
-    out.file(path, template, json!({"install": install_command(ci)}))
+    let context =
+        json!({"install": install_command(ci), "source": ci.source.with_scheme(), "tag": ci.tag});
+    out.file(path, template, context)
 }
 
+/// Renovate finds the tag in this command, so no other line of a pipeline may repeat it.
 fn install_command(ci: &Ci) -> String {
     let source = ci.source.with_scheme();
     let tag = ci.tag.as_ref().map(|tag| format!(" --tag {}", shell_word(tag))).unwrap_or_default();
