@@ -14,6 +14,7 @@ mod manual;
 mod mistakes;
 mod mutations;
 mod parity;
+mod pipelines;
 mod production;
 mod real_crossplane;
 mod real_crossplane_parity;
