@@ -11,13 +11,13 @@ const FLOORS: [&str; 10] = [
     "cli",
     "adopt cluster",
     "generate",
-    "render merge guard check",
+    "render merge plan check",
     "pins",
     "platform repo",
     "inventory resource spec",
     "expand schema",
     "catalog",
-    "credential error location names pattern placeholder process text tree url words yaml",
+    "credential error location names pattern placeholder process quantity text tree url words yaml",
 ];
 
 /// The folders in which no files import each other in a cycle. `mod.rs` does not count.

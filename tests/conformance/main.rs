@@ -15,6 +15,7 @@ mod mistakes;
 mod mutations;
 mod parity;
 mod pipelines;
+mod predictions;
 mod production;
 mod real_crossplane;
 mod real_crossplane_parity;

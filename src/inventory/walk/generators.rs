@@ -79,10 +79,7 @@ impl<'a> Walk<'a, '_> {
 
 /// The node at `route`, or the last on the way there.
 fn nearest<'a>(set: Object<'a>, route: &Route) -> FileNode<'a> {
-    let mut lengths = (0..=route.0.len()).rev();
-    lengths
-        .find_map(|it| set.root.yaml.follow(&route.0[..it]))
-        .map_or(set.root, |it| set.root.to(it))
+    set.root.to(set.root.yaml.towards(&route.0))
 }
 
 fn limit(total: Total) -> Limit {
@@ -100,7 +97,7 @@ impl Surroundings for Walk<'_, '_> {
     }
 
     fn repository(&self, url: &str, revision: &str) -> Result<Repository<'_>, Unseen> {
-        if self.origin.is_this_repository(url) {
+        if self.is_this_tree(url, Some(revision)) {
             let prefix = self.origin.prefix.trim_matches('/');
             return Ok(Repository { files: Box::new(&self.files.tree), prefix, is_own: true });
         }
