@@ -43,10 +43,19 @@ impl<'s> Collection<'s> {
 /// Whether a list item that is where another was is that one, edited or renamed.
 pub fn is_edited_item(old: &Item, new: &Item) -> bool {
     match (&old.identity, &new.identity) {
-        (None, None) if old.data.is_object() => likeness(&old.data, &new.data) > 0.0,
+        (None, None) if old.data.is_object() => {
+            // A map of one line, such as a workflow's `run` step, shares only words with its edit.
+            let entries = only_entry(&old.data).zip(only_entry(&new.data));
+            entries.is_some_and(|(old, new)| old.0 == new.0 && likeness(old.1, new.1) > 0.6)
+                || likeness(&old.data, &new.data) > 0.0
+        }
         (None, None) => true,
         _ => old.data == new.data || likeness(&old.data, &new.data) > 0.6,
     }
+}
+
+fn only_entry(data: &Data) -> Option<(&String, &Data)> {
+    data.as_object()?.iter().exactly_one().ok()
 }
 
 fn list_items(list: &[Node]) -> Vec<Item> {

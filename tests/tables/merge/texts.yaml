@@ -83,6 +83,12 @@ list items added by both are both kept and the user's come last:
     rendered: "a: [--v, --r, 1]\n"
     merged: "a: [--v, --r, 1, --u, 1]\n"
 
+an edited item of one line keeps its place among those that the render adds:
+  - base: "- uses: checkout\n- run: install the tool at v1\n- run: check\n"
+    user: "- uses: checkout\n- run: install the tool at v2\n- run: check\n"
+    rendered: "- uses: checkout\n- run: install the tool at v1\n- run: plan\n- run: check\n"
+    merged: "- uses: checkout\n- run: install the tool at v2\n- run: plan\n- run: check\n"
+
 list items are followed through reordering and renaming:
   - base: "- {name: a, v: 1, w: 1}\n- {name: b, v: 1, w: 2}\n"
     user: "- {name: b, v: 1, w: 2}\n- {name: a, v: 1, w: 1}\n"
