@@ -43,7 +43,7 @@ pub use crate::pattern::{Glob, glob, is_literal};
 pub use crate::url::Origin;
 pub use app::{App, Content, Source, Text};
 pub use blind_spots::BlindSpot;
-pub use composed::{Composed, Composite, Composites};
+pub use composed::{Composed, Composite, Composites, Outermost};
 pub use derivation::{Cause, Derivation, FileId};
 pub use file::{File, FileNode, is_kustomization};
 pub use files::Files;

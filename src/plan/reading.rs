@@ -48,7 +48,7 @@ fn between<'a>(
     repository: &Repository,
 ) -> Result<Option<Forecast>> {
     let has_skipped = inventories.iter().any(|it| it.has_skipped);
-    let surroundings = [0, 1].map(|side| Surroundings::of(inventories[side], &sides[side].crds));
+    let surroundings = Surroundings::pair(inventories, &sides[1].crds);
     let mut found = Forecast::default();
     for comparison in installations::pair(sides, inventories) {
         let forecaster = Forecaster::new(&comparison, &surroundings);

@@ -122,7 +122,12 @@ impl<'a> DesiredState<'a> {
 /// Whether deleting a resource's object deletes what it made.
 pub fn deletes_in_cloud(resource: &Object) -> bool {
     let policies: Vec<&str> = resource.root.texts_at("spec.managementPolicies").collect();
-    let orphans = resource.root.text_at("spec.deletionPolicy") == Some("Orphan");
+    // The first version of provider-kubernetes' Object has one word for its policies.
+    let orphans = resource.root.text_at("spec.deletionPolicy") == Some("Orphan")
+        || matches!(
+            resource.root.text_at("spec.managementPolicy"),
+            Some("Observe" | "ObserveCreateUpdate")
+        );
     match policies[..] {
         [] | ["*"] => !orphans,
         _ => policies.contains(&"Delete"),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::format::Format;
 use super::*;
 use crate::catalog::{Version, releases};
 use crate::yaml::samples::{for_seeds, garbled};

@@ -47,7 +47,7 @@ parts:
           project: edits
           source: {repoURL: "https://github.com/acme/platform.git", targetRevision: main, path: edits/CASE}
           destination: {server: "https://kubernetes.default.svc", namespace: CASE}
-          syncPolicy: {automated: {prune: false}, syncOptions: [CreateNamespace=true]}
+          syncPolicy: {automated: {prune: false, selfHeal: true}, syncOptions: [CreateNamespace=true]}
   settings: |
     apiVersion: v1
     kind: ConfigMap
@@ -178,10 +178,10 @@ cases:
     change: {delete: [CASE/bucket.yaml, CASE/settings.yaml]}
     cluster: [keep Bucket CASE/logs, keep ConfigMap CASE/settings]
   pruning-begins:
-    # Without `selfHeal` the deletion waits for the next commit, since the Application has synced this one.
-    before: {edit: {apps/CASE.yaml: {"prune: true": "prune: false, selfHeal: true"}}}
+    before: {edit: {apps/CASE.yaml: {"prune: true": "prune: false"}}}
     earlier: *no-bucket
-    change: {edit: {apps/CASE.yaml: {"prune: false": "prune: true"}}}
+    # Switching `selfHeal` on has Argo CD look at once, and not at its next poll.
+    change: {edit: {apps/CASE.yaml: {"prune: false": "prune: true, selfHeal: true"}}}
     cloud: [delete Bucket CASE/logs]
     cluster: [prune Bucket CASE/logs, update Application argocd/CASE]
   moved-and-reformatted:
@@ -374,6 +374,19 @@ cases:
     change: {edit: {CASE/composition.yaml: {CASE-store: CASE-shelf}}}
     cloud: [stuck Store CASE/orders]
     cluster: [prune Composition CASE-store, create Composition CASE-shelf]
+  default-moved:
+    crossplane: true
+    before:
+      write: *api
+      edit: {CASE/xrd.yaml: {"  versions:": "  defaultCompositionRef: {name: CASE-store}\n  versions:"}}
+    change:
+      write: {CASE/other.yaml: composition}
+      edit:
+        CASE/other.yaml: {CASE-store: CASE-shelf, eu-central-1: eu-north-1}
+        CASE/xrd.yaml: {CASE-store: CASE-shelf}
+        CASE/composition.yaml: {"resource-name: data": "resource-name: files"}
+    cloud: [delete Bucket data of Store CASE/orders, create Bucket files of Store CASE/orders]
+    cluster: [update CompositeResourceDefinition stores.CASE.acme.example, update Composition CASE-store, create Composition CASE-shelf]
   xrd-goes:
     crossplane: true
     before: *with-api

@@ -60,13 +60,13 @@ fn write(report: &Report, sections: &[Section], detail: Detail) -> String {
     };
     blocks.push(format!("{MARKER}\n## planewright: {verdict}"));
 
+    let nothing = outline::no_change(forecast);
     let in_cloud = outline::tally(forecast.cloud.iter().map(|it| it.action), CloudAction::name);
-    blocks
-        .push(format!("### Cloud: {}", if in_cloud.is_empty() { "no change" } else { &in_cloud }));
-    blocks.extend(table(&forecast.cloud, detail.rows));
+    blocks.push(format!("### Cloud: {}", if in_cloud.is_empty() { nothing } else { &in_cloud }));
+    blocks.extend(table(&forecast.cloud, "allowed", detail.rows));
     if !forecast.spared.is_empty() {
         blocks.push("### Spared for now".to_owned());
-        blocks.extend(table(&forecast.spared, detail.rows / 4));
+        blocks.extend(table(&forecast.spared, "not yet", detail.rows / 4));
     }
     if !report.trailers.is_empty() {
         blocks.push("If this is meant, end a commit's message with:".to_owned());
@@ -81,7 +81,7 @@ fn write(report: &Report, sections: &[Section], detail: Detail) -> String {
         outline::tally(forecast.cluster.iter().map(|it| it.action), ClusterAction::name);
     blocks.push(format!(
         "### Clusters: {}",
-        if in_clusters.is_empty() { "no change" } else { &in_clusters }
+        if in_clusters.is_empty() { nothing } else { &in_clusters }
     ));
     let called_out = sections.iter().flat_map(|it| &it.entries).filter_map(|entry| {
         let (change, warning) = (entry.change, entry.change.warning.as_ref()?);
@@ -113,15 +113,19 @@ fn write(report: &Report, sections: &[Section], detail: Detail) -> String {
     blocks.join("\n\n")
 }
 
-fn table(effects: &[CloudEffect], max: usize) -> Option<String> {
+/// `excuse` says why one that would need consent does not.
+fn table(effects: &[CloudEffect], excuse: &str, max: usize) -> Option<String> {
     let row = |group: Vec<&CloudEffect>| {
         let CloudEffect { action, reason, remedy, allowed, .. } = group[0];
         let action = match (action.needs_consent(), allowed) {
             (true, false) => format!("**{}**", action.name()),
-            (true, true) => format!("{} (allowed)", action.name()),
+            (true, true) => format!("{} ({excuse})", action.name()),
             (false, _) => action.name().to_owned(),
         };
-        let objects = group.iter().map(|it| code(&it.object)).join("<br>");
+        let placed = |it: &&CloudEffect| {
+            [&*it.object].into_iter().chain(it.other_cluster()).map(code).join(" on ")
+        };
+        let objects = group.iter().map(placed).join("<br>");
         let remedy = remedy.as_deref().filter(|_| !allowed).map(prose).unwrap_or_default();
         let cells = [action, objects, prose(reason), remedy].map(|cell| cell.replace('|', "\\|"));
         format!("| {} |", cells.join(" | "))

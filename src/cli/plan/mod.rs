@@ -64,7 +64,9 @@ pub fn run(args: &Args, ui: &Ui) -> Result<ExitCode> {
     let (git, mut urls) = (GitFacts::of(&folder), args.repository.reading.urls.clone());
     let mut context = Context::new(&head.files, &git, &urls);
     let outline = Inventory::of(&head_files, &context.origin);
-    if let Some(url) = outline.likely_own_url(&context.origin) {
+    let mut named = outline.sources().filter_map(|source| source.url.as_deref());
+    let is_recognised = named.any(|url| context.origin.is_this_repository(url));
+    if let Some(url) = outline.likely_own_url(&context.origin).filter(|_| !is_recognised) {
         ui.advise(format_args!("taking {url} for this repository, since its paths are here"));
         urls.push(url.clone());
         context.origin.urls.push(url);

@@ -140,6 +140,10 @@ pub fn not_seen(forecast: &Forecast) -> Vec<String> {
     line.collect()
 }
 
+pub fn no_change(forecast: &Forecast) -> &'static str {
+    if forecast.not_seen.is_empty() { "no change" } else { "no change that can be seen" }
+}
+
 pub fn folded(forecast: &Forecast) -> Option<String> {
     (forecast.folded > 0)
         .then(|| format!("{} with only a new version in a label", count(forecast.folded, "object")))

@@ -16,17 +16,16 @@ pub fn page(report: &Report) -> String {
     }
     let mut page = Page(String::new());
     let in_cloud = outline::tally(forecast.cloud.iter().map(|it| it.action), CloudAction::name);
-    let nothing =
-        if forecast.not_seen.is_empty() { "no change" } else { "no change that can be seen" };
+    let nothing = outline::no_change(forecast);
     page.line(
         0,
         BOLD,
         &format!("Cloud: {}", if in_cloud.is_empty() { nothing } else { &in_cloud }),
     );
-    page.effects(&forecast.cloud);
+    page.effects(&forecast.cloud, "allowed");
     if !forecast.spared.is_empty() {
         page.heading("Spared for now");
-        page.effects(&forecast.spared);
+        page.effects(&forecast.spared, "not yet");
     }
 
     let in_clusters =
@@ -80,7 +79,8 @@ impl Page {
         self.line(0, BOLD, text);
     }
 
-    fn effects(&mut self, effects: &[CloudEffect]) {
+    /// `excuse` says why one that would need consent does not.
+    fn effects(&mut self, effects: &[CloudEffect], excuse: &str) {
         for group in outline::alike(effects) {
             let CloudEffect { action, reason, remedy, allowed, .. } = group[0];
             let style = match action {
@@ -88,9 +88,16 @@ impl Page {
                 CloudAction::Create => GREEN,
                 _ => YELLOW,
             };
-            let consent = if action.needs_consent() && *allowed { ", allowed" } else { "" };
-            for CloudEffect { object, file, .. } in &group {
-                self.line(2, style, &format!("{:6}  {object}  ({file}{consent})", action.name()));
+            let consent =
+                if action.needs_consent() && *allowed { &format!(", {excuse}") } else { "" };
+            for effect @ CloudEffect { object, file, .. } in &group {
+                let cluster =
+                    effect.other_cluster().map(|it| format!(", on {it}")).unwrap_or_default();
+                self.line(
+                    2,
+                    style,
+                    &format!("{:6}  {object}  ({file}{cluster}{consent})", action.name()),
+                );
             }
             self.line(10, Style::new(), reason);
             remedy.iter().filter(|_| !allowed).for_each(|remedy| self.line(10, DIM, remedy));

@@ -131,7 +131,7 @@ fn is_reserved(key: &str) -> bool {
 }
 
 /// As the API server does: a default applies only where the map that would hold it exists.
-fn fill_defaults(value: &mut Value, schema: &Value) {
+pub fn fill_defaults(value: &mut Value, schema: &Value) {
     match value {
         Value::Object(map) => {
             let properties = &schema["properties"];

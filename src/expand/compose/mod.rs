@@ -28,6 +28,7 @@ mod tests;
 pub mod unknown;
 
 pub use composer::Composer;
+pub use definition::fill_defaults;
 pub use library::{Library, Manifest};
 pub use outcome::{Chooser, Fault, FaultKind, Outcome, Reason, Resource, Unmatched};
 pub use place::{Maker, Place};

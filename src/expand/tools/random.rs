@@ -14,6 +14,8 @@ const FUNCTIONS: &str = "randAlpha randAscii randBytes randInt randNumeric shuff
 /// `now` alone is too common a word.
 const CLOCKS: [&str; 6] = ["{{ now", "{{- now", "{{now", "(now", "now |", "now }}"];
 
+const RANDOM: &str = "random";
+
 pub(super) fn may_occur_in(job: &Job) -> bool {
     static WORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
         AhoCorasick::new(FUNCTIONS.split_whitespace().chain(CLOCKS)).expect("the words are few")
@@ -42,7 +44,6 @@ pub(super) fn marked(mut pieces: Vec<Piece>, second: &[Piece]) -> Vec<Piece> {
 }
 
 fn mark(value: &mut Value, other: &Value) {
-    let random = || placeholder::unknown("random");
     match (value, other) {
         (value, other) if value == other => {}
         (Value::Object(map), _) => map.iter_mut().for_each(|(key, it)| mark(it, &other[key])),
@@ -52,12 +53,33 @@ fn mark(value: &mut Value, other: &Value) {
         // A real change to another line of a configuration file must still show.
         (Value::String(text), Value::String(other)) if !text.starts_with("-----BEGIN") => {
             let mut others = other.split('\n');
-            let line = |line: &str| match others.next() == Some(line) {
-                true => line.to_owned(),
-                false => random(),
-            };
+            let line = |line: &str| marked_line(line, others.next().unwrap_or_default());
             *text = Vec::from_iter(text.split('\n').map(line)).join("\n");
         }
-        (value, _) => *value = random().into(),
+        (value, _) => *value = placeholder::unknown(RANDOM).into(),
     }
+}
+
+/// Keeps the words before and after the random ones, such as the host of a URL with a random password.
+fn marked_line(line: &str, other: &str) -> String {
+    if line == other {
+        return line.to_owned();
+    }
+    let [words, others] = [line, other].map(words);
+    let same_start = words.iter().zip(&others).take_while(|(a, b)| a == b).count();
+    let rest = words[same_start..].iter().rev().zip(others[same_start..].iter().rev());
+    let same_end = rest.take_while(|(a, b)| a == b).count();
+    let (start, end) = (words[..same_start].concat(), words[words.len() - same_end..].concat());
+    format!("{start}{}{end}", placeholder::unknown(RANDOM))
+}
+
+/// Each with the sign that ends it. A time stays one word, since its date is no more lasting than the rest.
+fn words(line: &str) -> Vec<&str> {
+    let mut previous = ' ';
+    let ends_word = |c: char| {
+        let is_in_time =
+            std::mem::replace(&mut previous, c).is_ascii_digit() && [':', ' '].contains(&c);
+        !is_in_time && "@:,;?& \"'".contains(c)
+    };
+    line.split_inclusive(ends_word).collect()
 }

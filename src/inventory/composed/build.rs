@@ -15,6 +15,11 @@ use crate::yaml;
 
 impl<'a> Inventory<'a> {
     pub fn composites(&self) -> Composites<'a> {
+        self.composites_with(|_, _| ())
+    }
+
+    /// `amend` may add to a synced composite's manifest what a cluster has written into it.
+    pub fn composites_with(&self, amend: impl Fn(&Outermost<'a>, &mut Value)) -> Composites<'a> {
         let written = self.objects.iter().filter(|it| self.apis.is_composite(it));
         let (synced, examples): (Vec<_>, Vec<_>) =
             written.flat_map(|it| self.outermost(it)).partition(|it| it.app.is_some());
@@ -29,7 +34,9 @@ impl<'a> Inventory<'a> {
         let mut builder = Builder { inventory: self, compositions: by_id, all: Vec::new() };
         let mut undefined = Vec::new();
         for outermost in synced {
-            match composer.compose(outermost.manifest(), outermost.object.path()) {
+            let mut manifest = outermost.manifest();
+            amend(&outermost, &mut manifest);
+            match composer.compose(manifest, outermost.object.path()) {
                 Some(outcome) => builder.add(outermost, None, outcome.into()),
                 None => undefined.push(outermost),
             }

@@ -2,7 +2,7 @@
 
 use super::sync::{AppDeparture, Departure};
 use super::{
-    ClusterAction, ClusterChange, Forecast, Forecaster, diff, differs, is_recreated, rbac,
+    ClusterAction, ClusterChange, Forecast, Forecaster, diff, differs, is_recreated, rbac, secrets,
 };
 use crate::inventory::crossplane::{API_GROUP, XRD};
 use crate::inventory::{ARGO_GROUP, App, IN_CLUSTER, Identity, Object};
@@ -22,6 +22,16 @@ impl<'a> Forecaster<'_, 'a> {
         }
         self.additions().for_each(|new| found.cluster.push(creation(new)));
         self.add_loose_apps(found);
+
+        let Comparison { before, after, .. } = self.comparison;
+        let changed = [(before, after), (after, before)].into_iter().flat_map(|(own, other)| {
+            let secrets = own.iter().filter(|it| it.object.is("", "Secret"));
+            secrets.filter(|it| other.get(&it.identity).is_none_or(|other| differs(it, other)))
+        });
+        secrets::hide_values_of(
+            changed.map(|it| it.object),
+            found.cluster.iter_mut().map(|it| &mut it.diff),
+        );
     }
 
     pub(super) fn add_departures(&self, found: &mut Forecast) {

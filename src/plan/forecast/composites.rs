@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde_json::Value;
 
+use super::losses::Losses;
 use super::parts::Part;
-use super::removal::{Losses, is_paused};
+use super::policies::is_paused;
 use super::{CloudAction, CloudEffect, Forecast, Forecaster};
+use crate::expand::compose::Reason;
 use crate::expand::json;
-use crate::inventory::crossplane::PACKAGE_GROUP;
+use crate::inventory::crossplane::{API_GROUP, PACKAGE_GROUP};
 use crate::inventory::{Composite, FileNode, Identity, Object};
 use crate::plan::tracked::{Tracked, differ_at};
 
@@ -36,13 +39,7 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         let Some(new) = new else { return self.judge_unpruned_composite(old, &was, found) };
         let is = self.surroundings[1].composites_of(new);
         let names = [&was, &is].map(|all| Some(all.first()?.composition?.name));
-        // Crossplane chooses once, and writes its choice into the composite.
-        let is_enforced = || {
-            self.definition_of(new)
-                .is_some_and(|xrd| xrd.root.at("spec.enforcedCompositionRef").is_some())
-        };
-        let keeps_old_choice = names[0] != names[1] && !chooses_anew && !is_enforced();
-        if names.contains(&None) || keeps_old_choice {
+        if names.contains(&None) {
             if chooses_anew && names[0].is_some() {
                 let reason = "It names a Composition that the repository lacks, so it stops being reconciled.";
                 found.cloud.push(
@@ -84,8 +81,8 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         let mut compositions =
             was.iter().zip(&is).filter_map(|(was, is)| was.composition.zip(is.composition));
         let is_recomposed = compositions.any(|(was, is)| differ_at("spec", &was, &is));
-        if is_edited || is_recomposed {
-            self.add_unseen_parts(new, &mut own);
+        if is_recomposed || super::differs(old, new) || self.has_new_context() {
+            self.add_unseen_parts(new, &[&was[..], &is[..]].concat(), &mut own);
         }
         if self.unpins(old, new) {
             let reason = format!(
@@ -98,8 +95,17 @@ impl<'c, 'a> Forecaster<'c, 'a> {
                 Some("compare it with `kubectl get compositionrevision`"),
             );
         }
-        match self.why_spared(new, &is).filter(|_| is_recomposed && !is_edited) {
+        match self.why_spared(new, &is).filter(|_| is_recomposed) {
             Some(why) => {
+                if is_edited {
+                    let reason =
+                        format!("{} is edited, and composed by an earlier revision", new.identity);
+                    found.cannot_see(
+                        Some(&new.app.name),
+                        reason,
+                        Some("edit it in a pull request of its own"),
+                    );
+                }
                 let spare = |it: CloudEffect| CloudEffect {
                     reason: format!("{why} Later: {}", it.reason),
                     allowed: true,
@@ -132,10 +138,17 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         let is_sure = !hides_more(is) || hides_more(was) && !later.is_empty();
         for part in composed(0, old) {
             match later.remove(&part.route) {
+                Some(successor) if !types(&part).eq(types(&successor)) => {
+                    let reason = "The composite around it becomes one of another kind. That composes a second one, and the first stays.";
+                    let effect = part
+                        .effect(CloudAction::Strand, reason)
+                        .remedy("Give the entry a new name too.");
+                    found.cloud.extend(self.is_in_cloud(&part).then_some(effect));
+                }
                 Some(successor) => self.judge_part(&part, &successor, found),
                 None if is_sure => {
                     let cause =
-                        format!("Composition `{}` no longer composes it", composer_of(&part, was));
+                        format!("Composition `{}` no longer composes it", composer_of(&part, is));
                     let effect = self.lose(&part, &cause, KEEP_ENTRY, losses, found);
                     found.cloud.extend(effect);
                 }
@@ -149,7 +162,7 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         for part in later.values() {
             self.add_creation(
                 part,
-                &format!("Composition `{}` now composes it.", composer_of(part, is)),
+                &format!("Composition `{}` now composes it.", composer_of(part, was)),
                 found,
             );
         }
@@ -221,12 +234,32 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         Some(effect.remedy("Keep the Function until no Composition calls it."))
     }
 
-    pub(super) fn add_unseen_parts(&self, new: &Tracked<'a>, found: &mut Forecast) {
-        let composites = self.surroundings[1].composites_of(new);
+    fn has_new_context(&self) -> bool {
+        let is_context = |it: &&Tracked| {
+            it.object.is(PACKAGE_GROUP, "Function") || it.object.is(API_GROUP, "EnvironmentConfig")
+        };
+        let changes = |old: &Tracked<'a>| {
+            self.sync.deletion(old).is_some()
+                || self.successor(old).is_some_and(|new| super::differs(old, new))
+        };
+        *self
+            .has_new_context
+            .get_or_init(|| self.comparison.before.iter().filter(is_context).any(changes))
+    }
+
+    /// `composites` are those of `new` and within it, on either side.
+    pub(super) fn add_unseen_parts(
+        &self,
+        new: &Tracked<'a>,
+        composites: &[&Composite],
+        found: &mut Forecast,
+    ) {
         let is_composite = self.comparison.after.inventory.apis.is_composite(&new.object);
-        if is_composite
-            && (composites.is_empty() || composites.iter().any(|it| it.outcome.may_have_more))
-        {
+        let hides = |it: &&Composite| {
+            it.outcome.may_have_more
+                || it.outcome.unseen.iter().any(|it| it.reason == Reason::Required)
+        };
+        if is_composite && (composites.is_empty() || composites.iter().any(hides)) {
             let reason = format!("not all that {} composes can be seen", new.identity);
             found.cannot_see(
                 Some(&new.app.name),
@@ -288,9 +321,16 @@ fn machinery(composite: &Object, path: &str) -> Option<Value> {
     Some(spec.get("crossplane").unwrap_or(spec).at(path)?.yaml.to_json())
 }
 
-/// The name of the Composition that has a part's entry.
-fn composer_of<'a>(part: &Part, composites: &[&Composite<'a>]) -> &'a str {
-    let nesting = part.route.rsplit_once('/').map_or("", |(nesting, _)| nesting);
-    let own = composites.iter().find(|it| it.nesting.join("/") == nesting).or(composites.first());
-    own.and_then(|it| it.composition).map_or("", |composition| composition.name)
+/// The kinds of the composites that lead to a part.
+fn types<'p>(part: &'p Part) -> impl Iterator<Item = Option<(&'p str, &'p str)>> {
+    part.compositions.iter().map(Object::composite_type)
+}
+
+/// The name of the innermost Composition on the way to a part whose composite the `other` side has too.
+fn composer_of<'a>(part: &Part<'_, 'a>, other: &[&Composite]) -> &'a str {
+    let is_above = |it: &&&Composite| {
+        part.route.starts_with(&it.nesting.iter().map(|name| format!("{name}/")).join(""))
+    };
+    let depth = other.iter().filter(is_above).map(|it| it.nesting.len()).max().unwrap_or(0);
+    part.compositions.get(depth).or(part.compositions.last()).map_or("", |it| it.name)
 }

@@ -2,19 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
-use std::sync::LazyLock;
 
 use itertools::{EitherOrBoth, Itertools};
-use regex_lite::Regex;
 use serde_json::Value;
 use similar::{Algorithm, DiffOp, TextDiff};
 
 use super::facts::FACTS;
+use super::secrets::{HIDDEN, masked};
 use crate::inventory::Object;
-use crate::{credential, yaml};
+use crate::yaml;
 
-/// Stands for a credential, and for each value of a Secret. Even its length is kept back.
-const HIDDEN: &str = "(hidden)";
 /// A longer value is shown as a block.
 const MAX_INLINE: usize = 80;
 /// Argo CD or the API server sets these, or they make it another object.
@@ -76,34 +73,10 @@ pub fn is_blank(value: &Value) -> bool {
     value.is_null() || value.as_array().is_some_and(Vec::is_empty)
 }
 
-fn masked(manifest: Value) -> Value {
-    let mut masked = credential::mask_data(&manifest);
-    hide(&mut masked, false);
-    masked
-}
-
-/// Replaces each run of stars, and each value of a Secret at any depth.
-fn hide(value: &mut Value, is_secret_data: bool) {
-    static STARS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\*{4,}").expect("the pattern is valid"));
-    let is_secret = value["kind"] == "Secret";
-    match value {
-        Value::Object(map) if is_secret_data => map.values_mut().for_each(|it| *it = HIDDEN.into()),
-        Value::Object(map) => {
-            for (key, value) in map {
-                hide(value, is_secret && ["data", "stringData"].contains(&key.as_str()));
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(|item| hide(item, false)),
-        Value::String(text) if text.contains("****") => {
-            *text = STARS.replace_all(text, HIDDEN).into_owned()
-        }
-        _ => {}
-    }
-}
-
 fn is_version_label(Difference { keys, .. }: &Difference) -> bool {
     matches!(&keys[..], [.., map, label] if map == "labels" && FACTS.version_labels.has(label))
+        // A claim's template cannot change at all, so a label there is the cause of a `stuck`.
+        && !keys.iter().any(|key| key == "volumeClaimTemplates")
 }
 
 fn differences([old, new]: &[Value; 2]) -> Vec<Difference> {

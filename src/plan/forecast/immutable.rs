@@ -17,6 +17,7 @@ use crate::words::Words;
 pub struct Refusal {
     /// In a few words.
     pub fields: String,
+    pub paths: Vec<String>,
     /// Otherwise it depends on values, or on defaults that Git does not show.
     pub is_certain: bool,
 }
@@ -68,9 +69,11 @@ pub fn refusal(old: &Object, new: &Object, schemas: &Schemas) -> Option<Refusal>
     let mut broken = of_table.chain(of_schema).chain(frozen).filter_map(judge).collect_vec();
     broken.extend(shrinks(old, new).map(|path| (true, path.to_owned())));
     let is_certain = broken.iter().any(|(is_certain, _)| *is_certain);
-    let paths = broken.iter().filter(|(it, _)| *it == is_certain).map(|(_, path)| path);
-    let names = paths.map(|path| format!("`{}`", path.trim_start_matches("spec.forProvider.")));
-    Some(Refusal { fields: some_of(names)?, is_certain })
+    let paths =
+        broken.into_iter().filter(|(it, _)| *it == is_certain).map(|(_, path)| path).collect_vec();
+    let names =
+        paths.iter().map(|path| format!("`{}`", path.trim_start_matches("spec.forProvider.")));
+    Some(Refusal { fields: some_of(names)?, paths, is_certain })
 }
 
 /// The first immutable field on the way to one that changes.

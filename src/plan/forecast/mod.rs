@@ -2,30 +2,38 @@
 //!
 //! | Module | Says |
 //! | --- | --- |
-//! | `sight` | which Applications can be compared, and what was not seen |
+//! | `sight`, `not_seen` | which Applications can be compared, and what was not seen |
 //! | `sync` | which objects Argo CD deletes, and which it leaves behind |
-//! | `parts` | which cloud resources an object stands for |
-//! | `removal` | what becomes of those whose object goes, or whose Provider or XRD does |
-//! | `composites` | what a composite makes of a change |
-//! | `update`, `immutable` | what a provider or the API server makes of an edit |
-//! | `cluster`, `diff`, `rbac` | the objects that change, field by field |
+//! | `parts`, `policies` | which cloud resources an object stands for, and what their provider may do |
+//! | `creation`, `removal` | what becomes of those whose object comes or goes |
+//! | `losses` | what becomes of those whose Provider, XRD or config goes |
+//! | `composites`, `stored` | what a composite makes of a change |
+//! | `update`, `relocation`, `immutable` | what a provider or the API server makes of an edit |
+//! | `cluster`, `diff`, `secrets`, `rbac` | the objects that change, field by field |
 //!
 //! The base counts as synced, so its policies are the ones that the cluster has.
 
 mod cluster;
 mod composites;
+mod creation;
 mod diff;
 mod facts;
 mod immutable;
+mod losses;
+mod not_seen;
 mod parts;
+mod policies;
 mod rbac;
+mod relocation;
 mod removal;
 mod result;
+mod secrets;
 mod sight;
+mod stored;
 mod sync;
 mod update;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 pub use parts::Surroundings;
 pub use result::{CloudAction, CloudEffect, ClusterAction, ClusterChange, Forecast};
@@ -46,14 +54,23 @@ pub struct Forecaster<'c, 'a> {
     surroundings: &'c [Surroundings<'a>; 2],
     sight: Sight<'c, 'a>,
     sync: Sync<'c, 'a>,
-    accounts: RefCell<update::KnownAccounts>,
+    accounts: RefCell<relocation::KnownAccounts>,
+    /// Whether a Function or an EnvironmentConfig changes, which any composite may depend on.
+    has_new_context: OnceCell<bool>,
 }
 
 impl<'c, 'a> Forecaster<'c, 'a> {
     pub fn new(comparison: &'c Comparison<'a>, surroundings: &'c [Surroundings<'a>; 2]) -> Self {
         let sight = Sight::new(comparison, surroundings);
         let sync = Sync::of(comparison, &sight);
-        Self { comparison, surroundings, sight, sync, accounts: RefCell::default() }
+        Self {
+            comparison,
+            surroundings,
+            sight,
+            sync,
+            accounts: RefCell::default(),
+            has_new_context: OnceCell::new(),
+        }
     }
 
     pub fn add_all(&self, found: &mut Forecast) {

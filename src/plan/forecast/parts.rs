@@ -2,13 +2,15 @@
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use regex_lite::Regex;
 
-use super::{CloudAction, CloudEffect};
+use super::{CloudAction, CloudEffect, stored};
 use crate::inventory::kinds::Kinds;
 use crate::inventory::{
-    App, BlindSpot, Composed, Composite, Composites, Identity, Inventory, Object,
+    App, BlindSpot, Composed, Composite, Composites, FileNode, Identity, Inventory, Object,
 };
 use crate::plan::tracked::Tracked;
 use crate::schema::Kind;
@@ -16,6 +18,8 @@ use crate::schema::Kind;
 /// What all the Argo CDs of one side have in common.
 pub struct Surroundings<'a> {
     inventory: &'a Inventory<'a>,
+    /// For the head: the base.
+    earlier: Option<&'a Inventory<'a>>,
     pub kinds: Kinds<'a>,
     composites: OnceCell<ByOwner<'a>>,
     /// By the name of their Application.
@@ -30,7 +34,11 @@ struct ByOwner<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(inventory: &'a Inventory<'a>, crds: &'a [Kind]) -> Self {
+    pub fn pair([before, after]: [&'a Inventory<'a>; 2], crds: &'a [Kind]) -> [Self; 2] {
+        [Self::of(before, crds), Self { earlier: Some(before), ..Self::of(after, crds) }]
+    }
+
+    fn of(inventory: &'a Inventory<'a>, crds: &'a [Kind]) -> Self {
         let failures = inventory.failures.iter().filter(|failure| !failure.is_guess);
         let refused: HashSet<&str> = failures.filter_map(|it| it.application.as_deref()).collect();
         let fails = |app: &&App| {
@@ -40,6 +48,7 @@ impl<'a> Surroundings<'a> {
         };
         Self {
             inventory,
+            earlier: None,
             kinds: Kinds::new(inventory, crds),
             composites: OnceCell::new(),
             gaps: inventory
@@ -71,7 +80,10 @@ impl<'a> Surroundings<'a> {
             return Vec::new();
         }
         let ByOwner { composites, places } = self.composites.get_or_init(|| {
-            let composites = self.inventory.composites();
+            let composites = match self.earlier {
+                Some(earlier) => stored::composites(earlier, self.inventory),
+                None => self.inventory.composites(),
+            };
             let owners = composites.all.iter().enumerate().filter_map(|(place, it)| {
                 let app = &raw const self.inventory.apps[it.outermost.app?];
                 Some(((app, it.outermost.object.id), place))
@@ -92,7 +104,10 @@ impl<'a> Surroundings<'a> {
             };
             for composed in composite.resources().filter(is_leaf) {
                 let route = composite.nesting.iter().chain([&composed.resource.name]).join("/");
-                parts.push(Part { owner, object: composed.object, route });
+                let above =
+                    composites.iter().filter(|it| composite.nesting.starts_with(&it.nesting));
+                let compositions = above.filter_map(|it| it.composition).collect();
+                parts.push(Part { owner, object: composed.object, route, compositions });
             }
         }
         let hides_more =
@@ -110,11 +125,13 @@ pub struct Part<'c, 'a> {
     pub object: Object<'a>,
     /// The names in the Compositions that lead to it. Empty for the owner itself.
     pub route: String,
+    /// Those Compositions, the outermost first.
+    pub compositions: Vec<Object<'a>>,
 }
 
 impl<'c, 'a> Part<'c, 'a> {
     pub fn whole(owner: &'c Tracked<'a>) -> Self {
-        Self { owner, object: owner.object, route: String::new() }
+        Self { owner, object: owner.object, route: String::new(), compositions: Vec::new() }
     }
 
     pub fn is_composed(&self) -> bool {
@@ -144,6 +161,18 @@ impl<'c, 'a> Part<'c, 'a> {
         }
     }
 
+    /// Whether its Composition reads back the settings of what exists, as one does to keep a name or
+    /// a place. What is composed here is only what a new composite would get.
+    pub fn may_keep_its_settings(&self) -> bool {
+        static READS_BACK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"resource[". ]+(spec[". ]+forProvider|metadata[". ]+annotations[". ]+crossplane.io/external-name)"#)
+                .expect("the pattern is valid")
+        });
+        let mut templates =
+            self.compositions.iter().flat_map(Object::templates).filter_map(FileNode::text);
+        templates.any(|it| it.contains("observed.resources") && READS_BACK.is_match(it))
+    }
+
     /// As an object of the cluster, for what is known of those.
     pub fn tracked(&self) -> Tracked<'a> {
         Tracked { identity: self.identity(), object: self.object, ..*self.owner }
@@ -163,6 +192,7 @@ impl<'c, 'a> Part<'c, 'a> {
     pub fn effect(&self, action: CloudAction, reason: impl Into<String>) -> CloudEffect {
         let (object, file) = (self.name(), self.object.path().to_owned());
         CloudEffect {
+            group: self.object.group.to_owned(),
             allowed_as: object.clone(),
             object,
             file,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::inventory::Inventory;
+use crate::inventory::{IN_CLUSTER, Inventory};
 use crate::plan::tracked::Tracked;
 
 #[derive(Default, Serialize)]
@@ -39,6 +39,10 @@ pub struct CloudEffect {
     pub object: String,
     pub file: String,
     pub application: String,
+    pub cluster: String,
+    /// Two API groups can each have an object of one name.
+    #[serde(skip)]
+    pub group: String,
     /// Whole sentences.
     pub reason: String,
     /// The way out.
@@ -68,6 +72,8 @@ pub struct ClusterChange {
     pub action: ClusterAction,
     pub object: String,
     pub cluster: String,
+    #[serde(skip)]
+    pub group: String,
     pub file: String,
     /// Lines that start with `-`, `+`, `!` or a space. Credentials are masked.
     pub diff: String,
@@ -118,12 +124,19 @@ impl ClusterAction {
 }
 
 impl CloudEffect {
+    /// The cluster, unless it is Argo CD's own.
+    pub fn other_cluster(&self) -> Option<&str> {
+        (self.cluster != IN_CLUSTER).then_some(&self.cluster)
+    }
+
     pub(super) fn new(action: CloudAction, managed: &Tracked, reason: impl Into<String>) -> Self {
         let object = managed.identity.to_string();
         Self {
             action,
             file: managed.object.path().to_owned(),
             application: managed.app.name.clone(),
+            cluster: managed.identity.cluster.to_owned(),
+            group: managed.identity.group.to_owned(),
             reason: reason.into(),
             remedy: None,
             allowed: !action.needs_consent(),
@@ -145,6 +158,7 @@ impl ClusterChange {
             action,
             object: managed.identity.to_string(),
             cluster: managed.identity.cluster.to_owned(),
+            group: managed.identity.group.to_owned(),
             file: managed.object.path().to_owned(),
             diff: String::new(),
             reason: None,

@@ -3,23 +3,21 @@
 //! An object that is missing from a chart which was not downloaded has not been removed, and an
 //! Application that does not render applies nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use itertools::Itertools;
-
-use super::{Forecast, Forecaster, Surroundings};
-use crate::inventory::{App, BlindSpot, Content, Identity, Obstacle, SetProblem, Source};
+use super::Surroundings;
+use crate::inventory::{App, Content, Identity, Source};
 use crate::plan::comparison::Comparison;
-use crate::plan::guard::KnownChanges;
-use crate::plan::stakes::is_prerequisite;
 use crate::plan::state::DesiredState;
-use crate::plan::tracked::{Tracked, differ_at};
+use crate::plan::tracked::Tracked;
 
 pub struct Sight<'c, 'a> {
     comparison: &'c Comparison<'a>,
     surroundings: &'c [Surroundings<'a>; 2],
     /// For each side, which source gives an object of an Application that is not seen whole.
     sources: [HashMap<(&'a str, Identity<'a>), usize>; 2],
+    /// The ApplicationSets whose Applications were all known. A placeholder is no news in those.
+    known_sets: HashSet<&'a str>,
 }
 
 const BEFORE: usize = 0;
@@ -32,7 +30,12 @@ impl<'c, 'a> Sight<'c, 'a> {
             .filter(|(old, new)| !old.has_all_objects || !new.has_all_objects);
         let (old, new): (Vec<_>, Vec<_>) = partly_seen.unzip();
         let sources = [sources_of(old, &comparison.before), sources_of(new, &comparison.after)];
-        Self { comparison, surroundings, sources }
+        let generated = || comparison.before.apps().filter(|app| app.is_generated());
+        let mut known_sets: HashSet<&str> = generated().map(|app| app.object.name).collect();
+        generated()
+            .filter(|it| !it.is_sure_to_exist)
+            .for_each(|it| _ = known_sets.remove(it.object.name));
+        Self { comparison, surroundings, sources, known_sets }
     }
 
     fn state(&self, side: usize) -> &'c DesiredState<'a> {
@@ -49,7 +52,9 @@ impl<'c, 'a> Sight<'c, 'a> {
     }
 
     pub fn is_sure_to_come(&self, new: &Tracked<'a>) -> bool {
-        !self.is_halted(new.app) && self.is_sure_to_lack(new, AFTER, BEFORE)
+        let is_placeholder =
+            !new.app.is_sure_to_exist && self.known_sets.contains(new.app.object.name);
+        !is_placeholder && !self.is_halted(new.app) && self.is_sure_to_lack(new, AFTER, BEFORE)
     }
 
     /// Whether the `other` side really lacks an object that only its `own` is seen to have.
@@ -94,7 +99,7 @@ impl<'c, 'a> Sight<'c, 'a> {
                 || self.has_same_gaps([old.app, new.app]))
     }
 
-    fn has_same_gaps(&self, [old, new]: [&App; 2]) -> bool {
+    pub fn has_same_gaps(&self, [old, new]: [&App; 2]) -> bool {
         let causes =
             |app, side: usize| self.surroundings[side].gaps_of(app).iter().map(|it| &it.cause);
         causes(old, BEFORE).eq(causes(new, AFTER))
@@ -114,124 +119,4 @@ fn sources_of<'a>(
         }
     }
     sources
-}
-
-impl<'a> Forecaster<'_, 'a> {
-    /// Names each blind spot behind which something may change.
-    pub(super) fn add_not_seen(&self, found: &mut Forecast) {
-        let Comparison { before, after, .. } = self.comparison;
-        let [earlier, later] = self.surroundings;
-        let mut known = KnownChanges::new();
-        let names = before.apps().chain(after.apps()).map(|app| app.name.as_str()).unique();
-        for name in names {
-            let (old, new) = (before.app_named(name), after.app_named(name));
-            let is_whole = |app: Option<&App<'a>>, side: &Surroundings<'a>| {
-                app.is_none_or(|app| !side.fails(app) && side.gaps_of(app).is_empty())
-            };
-            if is_whole(old, earlier) && is_whole(new, later) {
-                continue;
-            }
-            if let Some((old, new)) = old.zip(new)
-                && earlier.fails(old) == later.fails(new)
-                && old.destination.cluster() == new.destination.cluster()
-                && old.destination.namespace.as_deref() == new.destination.namespace.as_deref()
-                && self.sight.has_same_gaps([old, new])
-                && !self.comparison.has_other_inputs([old, new], &mut known)
-                && !has_other_generators(old, new)
-            {
-                continue;
-            }
-            let mut say =
-                |reason: String, remedy: &str| found.cannot_see(Some(name), reason, Some(remedy));
-            let shown = match new {
-                Some(new) if !is_whole(Some(new), later) => later.gaps_of(new),
-                _ => old.map_or(&[][..], |old| earlier.gaps_of(old)),
-            };
-            for BlindSpot { cause, remedy, .. } in shown {
-                say(cause.clone(), remedy);
-            }
-            if new.is_some_and(|new| later.fails(new)) {
-                let reason = "its manifests cannot be made, so Argo CD syncs nothing of it";
-                say(reason.to_owned(), "correct what `check` finds");
-            } else if old.is_some_and(|old| earlier.fails(old)) {
-                let reason =
-                    "its manifests could not be made at the base, so what it runs is not known";
-                say(reason.to_owned(), "run `argocd app diff`");
-            }
-        }
-        self.add_unseen_dependents(found);
-        self.add_unseen_generators(found);
-    }
-
-    /// What is lost with a Namespace, a CRD or a part of Crossplane may lie in any chart.
-    fn add_unseen_dependents(&self, found: &mut Forecast) {
-        let before = &self.comparison.before;
-        for lost in self.sync.deletions().map(|it| it.managed) {
-            let is_namespace = lost.object.is("", "Namespace");
-            let is_definition =
-                is_prerequisite(&lost.object) || lost.object.defined_kind().is_some();
-            if !is_definition {
-                continue;
-            }
-            let may_need_it = |app: &&App<'a>| {
-                let is_there = !is_namespace
-                    || app.destination.namespace.as_deref() == Some(lost.identity.name);
-                !app.has_all_objects
-                    && app.destination.cluster() == lost.identity.cluster
-                    && is_there
-                    && before.blind_spot(app).is_some()
-            };
-            for app in before.apps().filter(may_need_it) {
-                let reason = format!(
-                    "what is not seen of it may need the {}, which is deleted",
-                    lost.object.kind
-                );
-                let remedy =
-                    self.surroundings[BEFORE].gaps_of(app).first().map(|it| it.remedy.as_str());
-                found.cannot_see(Some(&app.name), reason, remedy);
-            }
-        }
-    }
-
-    /// Only the cluster knows which Applications such an ApplicationSet drops.
-    fn add_unseen_generators(&self, found: &mut Forecast) {
-        for (old, new) in
-            self.comparison.kept_apps().filter(|(old, new)| has_other_generators(old, new))
-        {
-            let fate = if old.cascades() { "is deleted with all that it manages" } else { "goes" };
-            let reason = format!(
-                "ApplicationSet `{}` gets other generators, and each Application that it drops {fate}",
-                new.object.name
-            );
-            found.cannot_see(
-                Some(&new.name),
-                reason,
-                Some("pass --clusters, or run `argocd appset generate`"),
-            );
-        }
-        let [old, new] =
-            [&self.comparison.before, &self.comparison.after].map(|it| &it.inventory.set_problems);
-        for SetProblem { set, problem, .. } in new.iter().filter(|it| it.problem.is_certain) {
-            if !old.iter().any(|it| it.problem.message == problem.message) {
-                let reason = format!("{set} fails: {}", problem.message);
-                found.cannot_see(None, reason, Some("correct what `check` finds"));
-            }
-        }
-        let [earlier, later] = self.surroundings;
-        let is_new = |spot: &&BlindSpot| !earlier.unattributed_gaps().contains(spot);
-        let of_generators = later.unattributed_gaps().iter().filter(is_new);
-        for spot in of_generators.filter(|it| it.obstacle != Obstacle::Kustomization) {
-            found.cannot_see(
-                None,
-                format!("in `{}`, {}", spot.file, spot.cause),
-                Some(&spot.remedy),
-            );
-        }
-    }
-}
-
-fn has_other_generators(old: &App, new: &App) -> bool {
-    old.is_generated()
-        && !(old.is_sure_to_exist && new.is_sure_to_exist)
-        && differ_at("spec.generators", &old.object, &new.object)
 }

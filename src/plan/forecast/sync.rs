@@ -11,9 +11,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use itertools::Itertools;
 
 use super::sight::Sight;
+use crate::expand::compose::unknown;
 use crate::inventory::{App, Identity};
 use crate::plan::comparison::Comparison;
-use crate::plan::tracked::Tracked;
+use crate::plan::tracked::{Tracked, differ_at};
 
 const PROTECT: &str = "To keep it, annotate it with `argocd.argoproj.io/sync-options: Prune=false,Delete=false` in an earlier commit.";
 
@@ -142,14 +143,13 @@ impl<'c, 'a> Sync<'c, 'a> {
     fn drop_generated(&mut self, sight: &Sight<'c, 'a>) {
         let Comparison { before, after, .. } = self.comparison;
         let generated = after.apps().filter(|app| app.is_generated());
-        let unsure: HashSet<&str> =
-            generated.filter(|it| !it.is_sure_to_exist).map(|it| it.object.name).collect();
+        let generated = generated.into_group_map_by(|app| app.object.name);
         let sets = after.inventory.objects.iter().filter(|it| it.kind == "ApplicationSet");
         let sets: HashMap<&str, _> = sets.map(|set| (set.name, set)).collect();
         let failing =
             after.inventory.set_problems.iter().filter(|it| it.problem.hides_applications());
         let failing: HashSet<&str> = failing.map(|it| it.set.name).collect();
-        for old in before.apps().filter(|app| app.is_generated() && app.is_sure_to_exist) {
+        for old in before.apps().filter(|app| app.is_generated()) {
             let set = old.object.name;
             let is_its_own = |it: &&App| it.is_generated() && it.object.name == set;
             let Some(new_set) = sets.get(set) else { continue };
@@ -158,7 +158,7 @@ impl<'c, 'a> Sync<'c, 'a> {
                 .iter()
                 .filter_map(|&it| after.app_named(&before.inventory.apps[it].name));
             if after.apps_named(&old.name).iter().any(is_its_own)
-                || unsure.contains(set)
+                || generated.get(set).into_iter().flatten().any(|new| may_stand_for(new, old))
                 || failing.contains(set)
                 || parents.any(|parent| sight.is_halted(parent))
                 || self.has_departed(old)
@@ -308,6 +308,16 @@ impl<'c, 'a> Sync<'c, 'a> {
             }
         }
     }
+}
+
+/// Whether a generated Application may be an earlier one, although only one of the names is known.
+fn may_stand_for(new: &App, old: &App) -> bool {
+    // The same generators give a placeholder only once the known clusters have stopped matching.
+    let is_less_known = old.is_sure_to_exist
+        && !new.is_sure_to_exist
+        && differ_at("spec.generators", &old.object, &new.object);
+    let is_better_known = !old.is_sure_to_exist && new.is_sure_to_exist;
+    (is_less_known || is_better_known) && unknown::may_equal(&new.name, &old.name)
 }
 
 /// Why an Application does not prune an object that it no longer has a manifest for.

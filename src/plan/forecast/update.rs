@@ -1,30 +1,16 @@
 //! What a provider, or the API server, makes of an edit to an object that stays.
 
-use std::collections::HashMap;
-
-use serde_json::Value;
-
-use super::facts::FACTS;
 use super::immutable::{self, Refusal};
 use super::parts::Part;
-use super::removal::{is_paused, may};
+use super::policies::may;
+use super::relocation::{NEW_NAME, is_reference};
 use super::{CloudAction, CloudEffect, ClusterAction, ClusterChange, Forecast, Forecaster, diff};
-use crate::expand::compose::unknown;
-use crate::inventory::{Identity, Object};
-use crate::plan::account::Change;
-use crate::plan::facts::FACTS as STAKES;
+use crate::inventory::Object;
+use crate::plan::requirements::texts_in;
 use crate::plan::terraform;
-use crate::plan::tracked::{Tracked, differ_at, external_name, is_same};
-use crate::resource::{FOR_PROVIDER, is_named_by_object};
+use crate::plan::tracked::{Tracked, differ_at, is_same};
+use crate::resource::FOR_PROVIDER;
 use crate::text::some_of;
-
-const LEFT_BEHIND: &str =
-    "The provider makes a second one, and the first stays with nothing to look after it.";
-const NEW_NAME: &str =
-    "Undo that, and add a new resource under a new name; remove this one once nothing needs it.";
-
-/// How the targets of two ProviderConfigs differ, by the ids of their manifests.
-pub type KnownAccounts = HashMap<[usize; 2], Vec<Change>>;
 
 impl<'c, 'a> Forecaster<'c, 'a> {
     /// For an object that is no cloud resource.
@@ -35,12 +21,17 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         let refusal = self.refusal(&old.object, &new.object).filter(|it| it.is_certain);
         // A Job that is cleaned up when it ends is gone by the next sync.
         let is_transient = old.object.root.at("spec.ttlSecondsAfterFinished").is_some();
-        if let Some(Refusal { fields, .. }) = refusal.filter(|_| !is_transient) {
+        if let Some(Refusal { fields, .. }) =
+            refusal.filter(|it| !is_transient && !is_left_out(new, it))
+        {
             let reason = format!(
                 "The API server refuses to change {fields}, so the sync of `{}` fails.",
                 new.app.name
             );
-            let remedy = "Give the object a new name, or delete it by hand just before the sync.";
+            let remedy = match old.is_volume() {
+                true => "Undo that, and copy the data to a new volume: deleting this one loses it.",
+                false => "Give the object a new name, or delete it by hand just before the sync.",
+            };
             found.cloud.push(CloudEffect::new(CloudAction::Stuck, new, reason).remedy(remedy));
         }
     }
@@ -63,168 +54,29 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         if let Some(effect) = self.change_of_account(old, new, found) {
             return found.cloud.push(effect);
         }
-        if is_same(was, is) || is_paused(is) {
+        if is_same(was, is) {
             return;
         }
         let effect = self.relocation(old, new, found).or_else(|| self.edit(old, new, found));
-        found.cloud.extend(effect);
-    }
-
-    fn change_of_account(
-        &self,
-        old: &Part<'c, 'a>,
-        new: &Part<'c, 'a>,
-        found: &mut Forecast,
-    ) -> Option<CloudEffect> {
-        let wanted = new.object.config_ref()?;
-        let is_redirected = Some(wanted) != old.object.config_ref();
-        let mut doubt = |reason| {
-            found.cannot_see(
-                Some(&new.owner.app.name),
-                reason,
-                Some("make sure that it is the same place"),
-            )
+        // What the composite itself asks for comes before what exists.
+        let is_asked_for = differ_at("spec", &old.owner.object, &new.owner.object);
+        let is_foreseeable = |it: &CloudEffect| {
+            !it.action.needs_consent() || is_asked_for || !new.may_keep_its_settings()
         };
-        let was = self.comparison.before.config_of(&old.object, old.identity());
-        let Some((was, is)) = was.zip(self.comparison.after.config_of(&new.object, new.identity()))
-        else {
-            if is_redirected {
-                doubt(format!(
-                    "{} moves to {} `{}`, and Git does not show where both lead",
-                    new.name(),
-                    wanted.kind,
-                    wanted.name
-                ));
-            }
-            return None;
-        };
-        let mut known = self.accounts.borrow_mut();
-        let changes = known
-            .entry([was.object.id, is.object.id])
-            .or_insert_with(|| self.comparison.account_changes(was, is));
-        let affects_it = |it: &&Change| {
-            it.only_for_provider
-                .as_deref()
-                .is_none_or(|it| terraform::may_use_provider(Some(&old.object), it))
-        };
-        let Change { is_certain, target, .. } = changes.iter().find(affects_it)?;
-        let config = format!("{} `{}`", is.object.kind, is.identity.name);
-        if !is_certain {
-            doubt(format!("{config} may lead to {target}"));
-            return None;
-        }
-        let cause = match is_redirected {
-            true => format!("It moves to {config}, which leads to {target}."),
-            false => format!("Its {config} now leads to {target}."),
-        };
-        let remedy =
-            "Keep it in its account, and add a new resource for the other under a new name.";
-        may(&new.object, "Create").then(|| {
-            old.effect(CloudAction::Strand, format!("{cause} {LEFT_BEHIND}")).remedy(remedy)
-        })
-    }
-
-    /// An edit after which the provider looks for something else than it has made.
-    fn relocation(
-        &self,
-        old: &Part<'c, 'a>,
-        new: &Part<'c, 'a>,
-        found: &mut Forecast,
-    ) -> Option<CloudEffect> {
-        let (was, is) = (&old.object, &new.object);
-        // What is only observed was never this object's to look after.
-        if !may(was, "Update") && !may(was, "Create") {
-            return None;
-        }
-        let strand = |cause: String| {
-            old.effect(CloudAction::Strand, format!("{cause}. {LEFT_BEHIND}")).remedy(NEW_NAME)
-        };
-        if !was.is(is.group, is.kind) {
-            return Some(strand(format!(
-                "Its entry in the Composition becomes a {} of `{}`",
-                is.kind, is.group
-            )));
-        }
-        if let Some((inner, successor)) = old.wrapped().zip(new.wrapped()) {
-            let [inner, successor] =
-                [inner, successor].map(|Object { group, kind, namespace, name, .. }| Identity {
-                    cluster: "",
-                    group,
-                    kind,
-                    namespace: namespace.unwrap_or_default(),
-                    name,
-                });
-            let reason = format!(
-                "{} now wraps {successor}. The provider creates that, and never deletes {inner}.",
-                old.name()
-            );
-            let effect = old
-                .effect(CloudAction::Strand, reason)
-                .remedy("Rename the Object as well, so that the old one is deleted.");
-            return (inner != successor).then(|| CloudEffect {
-                object: inner.to_string(),
-                allowed_as: inner.to_string(),
-                ..effect
-            });
-        }
-        match [old, new].map(cloud_name) {
-            [before, after] if before == after => {}
-            [Some(before), Some(after)] if !unknown::may_equal(before, after) => {
-                return Some(strand(format!(
-                    "Its external name goes from `{before}` to `{after}`"
-                )));
-            }
-            // Crossplane's server-side apply takes the annotation away, as Argo CD does.
-            [Some(before), None] => {
-                return Some(strand(format!("It loses the external name `{before}`")));
-            }
-            _ => {
-                let reason = format!("{} may get another external name than it has", new.name());
+        match effect {
+            Some(effect) if is_foreseeable(&effect) => found.cloud.push(effect),
+            Some(CloudEffect { object, .. }) => {
+                let reason = format!(
+                    "a new {object} would differ from this one, which its Composition may keep as it is"
+                );
                 found.cannot_see(
                     Some(&new.owner.app.name),
                     reason,
-                    Some("compare it with `kubectl get`"),
+                    Some("run `crossplane render --observed-resources`"),
                 );
             }
+            None => {}
         }
-        let moves = |field: &String| {
-            let [before, after] = [was, is].map(|it| setting(it, field));
-            before.zip(after).is_some_and(|(was, is)| {
-                !unknown::within(&was) && !unknown::within(&is) && !immutable::is_respelt(&was, &is)
-            })
-        };
-        let field = self.locating_fields(is).into_iter().find(moves)?;
-        let [before, after] =
-            [was, is].map(|it| diff::shown(&setting(it, &field).unwrap_or_default()));
-        Some(strand(format!("Its `{field}` goes from `{before}` to `{after}`")))
-    }
-
-    /// The fields of `forProvider` by which a resource is looked up, beside its external name.
-    fn locating_fields(&self, resource: &Object<'a>) -> Vec<String> {
-        let Some(group) = resource.provider_group() else { return Vec::new() };
-        let schemas = self.surroundings[1].kinds.of(resource);
-        let schema = schemas.kinds.first().and_then(|kind| kind.schema.fields.get("spec"));
-        let mut fields = match schema
-            .map(|it| ["forProvider", "initProvider"].map(|name| it.fields.get(name)))
-        {
-            Some([Some(all), Some(initial)]) => {
-                let own = all.field_names().filter(|name| !initial.fields.contains_key(*name));
-                own.filter(|name| !is_reference(name)).collect()
-            }
-            _ if group.cloud().is_some_and(|cloud| cloud.is_family()) => {
-                Vec::from_iter(STAKES.locating_fields.iter())
-            }
-            _ => Vec::new(),
-        };
-        fields
-            .extend(FACTS.locating_fields.get(group.provider).into_iter().flat_map(|it| it.iter()));
-        let is_global = group.provider == "aws"
-            && group.service.is_some_and(|it| FACTS.global_services.has(it));
-        fields
-            .into_iter()
-            .filter(|name| !is_global || *name != "region")
-            .map(str::to_owned)
-            .collect()
     }
 
     /// An edit in place.
@@ -258,6 +110,10 @@ impl<'c, 'a> Forecaster<'c, 'a> {
             );
             found.cannot_see(Some(&new.owner.app.name), reason, Some("run `terraform plan`"));
         }
+        if is.root.at("spec.forProvider.chart").is_some() {
+            let reason = format!("the chart of {} is not rendered", new.name());
+            found.cannot_see(Some(&new.owner.app.name), reason, Some("run `helm diff upgrade`"));
+        }
         let inner = old.wrapped().zip(new.wrapped());
         let (refusal, refuser) = match &inner {
             Some((was, is)) => (self.refusal(was, is), "The API server refuses"),
@@ -268,7 +124,7 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         };
         let mut reason = self.describe_edit(was, is);
         match refusal {
-            Some(Refusal { fields, is_certain: true }) => {
+            Some(Refusal { fields, is_certain: true, .. }) => {
                 let reason = format!(
                     "{refuser} to change {fields}. The old value stays, and every later update is blocked too."
                 );
@@ -288,10 +144,8 @@ impl<'c, 'a> Forecaster<'c, 'a> {
         let is_resolved_once = |keys: &Vec<String>| {
             keys.iter().any(|key| is_reference(key) && !key.ends_with("SecretRef"))
         };
-        if inner.is_none()
-            && changes.iter().any(is_resolved_once)
-            && !is.root.yaml.to_json().to_string().contains("\"resolve\":\"Always\"")
-        {
+        let resolves_again = || texts_in(is.root.yaml).contains(&"Always");
+        if inner.is_none() && changes.iter().any(is_resolved_once) && !resolves_again() {
             reason += " A reference that has been resolved is not resolved again.";
         }
         Some(new.effect(CloudAction::Update, reason))
@@ -309,20 +163,14 @@ impl<'c, 'a> Forecaster<'c, 'a> {
     }
 }
 
-/// The name by which the provider looks it up, unless only the cluster knows that.
-fn cloud_name<'a>(part: &Part<'_, 'a>) -> Option<&'a str> {
-    let takes_own = part.object.provider_group().is_some_and(|group| {
-        FACTS.providers_that_name_by_object.has(group.provider)
-            || is_named_by_object(group.provider, group.service, part.object.kind)
-    });
-    // A composed resource keeps the name that it first got, whatever its Composition says later.
-    external_name(&part.object).or((takes_own && !part.is_composed()).then(|| part.identity().name))
-}
-
-fn setting(resource: &Object, field: &str) -> Option<Value> {
-    Some(resource.root.at(FOR_PROVIDER)?.get(field)?.yaml.to_json()).filter(|it| !it.is_null())
-}
-
-fn is_reference(field: &str) -> bool {
-    ["Ref", "Refs", "Selector"].iter().any(|ending| field.ends_with(ending))
+/// Whether the Application leaves the refused fields out of its syncs.
+fn is_left_out(managed: &Tracked, refusal: &Refusal) -> bool {
+    let rules = managed.app.manifest.items_at("spec.ignoreDifferences");
+    let rules =
+        rules.filter(|it| [Some("*"), Some(managed.object.kind)].contains(&it.text_at("kind")));
+    let ignored =
+        rules.flat_map(|it| it.texts_at("jsonPointers").chain(it.texts_at("jqPathExpressions")));
+    let ignored = Vec::from_iter(ignored.map(|path| path.replace('/', ".")));
+    managed.app.has_sync_option("RespectIgnoreDifferences=true")
+        && refusal.paths.iter().all(|path| ignored.iter().any(|it| it.contains(path)))
 }

@@ -8,8 +8,7 @@ impl Comparison<'_> {
     /// The other rules name causes, such as a Provider, and the forecast what follows from them.
     /// So it only stops a change that they have not.
     pub(super) fn judge_forecast(&self, found: &mut Assessment) {
-        let surroundings =
-            [&self.before, &self.after].map(|it| Surroundings::of(it.inventory, &[]));
+        let surroundings = Surroundings::pair([self.before.inventory, self.after.inventory], &[]);
         let mut forecast = Forecast::default();
         Forecaster::new(self, &surroundings).add_harms(&mut forecast);
         found.foreseen.extend(forecast.unallowed().into_iter().map(str::to_owned));

@@ -2,6 +2,7 @@
 
 use super::{BUCKET, SETTINGS, application, plan, repository};
 use crate::support::edits::entries;
+use crate::support::{Sandbox, URL};
 
 /// The cloud's entries, and all their reasons, after one text in a manifest gives way to another.
 fn after_edit(manifest: &str, old: &str, new: &str) -> (Vec<String>, String) {
@@ -154,4 +155,71 @@ fn the_namesakes_of_two_clusters_are_kept_apart() {
     let plan = plan(&sandbox, 3);
     assert_eq!(entries(&plan, "cloud"), ["delete Bucket prod/logs"]);
     assert_eq!(plan["cloud"][0]["file"], "eu/prod/logs.yaml");
+}
+
+#[test]
+fn an_applicationset_drops_applications_on_clusters_that_git_does_not_list() {
+    let set = format!(
+        "{{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {{name: teams}}, spec: {{
+          generators: [{{matrix: {{generators: [{{clusters: {{}}}}, {{git: {{repoURL: '{URL}', revision: main, directories: [{{path: 'teams/*'}}]}}}}]}}}}],
+          template: {{metadata: {{name: '{{{{name}}}}-{{{{path.basename}}}}'}}, spec: {{
+            source: {{repoURL: '{URL}', path: '{{{{path}}}}'}}, destination: {{server: '{{{{server}}}}', namespace: '{{{{path.basename}}}}'}}}}}}}}}}"
+    );
+    let sandbox = repository(&[
+        ("apps/teams.yaml", &set),
+        ("teams/shop/logs.yaml", BUCKET),
+        ("teams/web/a.yaml", SETTINGS),
+    ]);
+    sandbox.git("rm -rq teams/shop");
+    assert_eq!(entries(&plan(&sandbox, 3), "cloud"), ["delete Bucket shop/logs"]);
+}
+
+#[test]
+fn an_application_that_goes_to_another_cluster_strands_its_resources() {
+    let sandbox = repository(&[("prod/logs.yaml", BUCKET)]);
+    sandbox.replace("apps/prod.yaml", "in-cluster", "eu");
+    assert_eq!(
+        entries(&plan(&sandbox, 3), "cloud"),
+        ["create Bucket prod/logs", "strand Bucket prod/logs"]
+    );
+}
+
+#[test]
+fn a_generated_api_keeps_its_region_unless_its_composite_asks_for_another() {
+    let sandbox = Sandbox::init("--cloud aws");
+    sandbox.run("add api store --cloud aws --group acme.example").success();
+    sandbox.run("add resource store orders --field region=eu-west-1").success();
+    sandbox.run("add resource store photos").success();
+    sandbox.replace("environment-configs/dev.yaml", "eu-central-1", "us-east-1");
+    sandbox.run_idle("plan", 0).says("may keep as it is");
+    sandbox.replace("infrastructure/dev/store-orders.yaml", "eu-west-1", "eu-west-2");
+    assert_eq!(plan(&sandbox, 3)["cloud"][0]["action"], "strand");
+}
+
+#[test]
+fn a_field_that_the_application_leaves_out_of_its_syncs_is_not_stuck() {
+    let set = "{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {volumeClaimTemplates: [{spec: {storageClassName: one}}]}}";
+    let sandbox = repository(&[("prod/db.yaml", set)]);
+    sandbox.replace("prod/db.yaml", "one", "two");
+    assert_eq!(entries(&plan(&sandbox, 3), "cloud"), ["stuck StatefulSet prod/db"]);
+    let ignoring = "  ignoreDifferences: [{kind: StatefulSet, jsonPointers: [/spec/volumeClaimTemplates]}]\n  \
+                    syncPolicy:\n    syncOptions: [RespectIgnoreDifferences=true]";
+    sandbox.replace("apps/prod.yaml", "  syncPolicy:", ignoring);
+    plan(&sandbox, 0);
+}
+
+#[test]
+fn what_an_operator_or_a_package_does_is_named_as_not_seen() {
+    let package = "{apiVersion: pkg.crossplane.io/v1, kind: Configuration, metadata: {name: apis}, spec: {package: 'acme/apis:v1'}}";
+    let release = resource("Release", "helm.m.crossplane.io", "chart: {name: db, version: v1}");
+    let cluster = "{apiVersion: acme.example/v1, kind: Kafka, metadata: {name: v1}}";
+    for (manifest, old, new, says) in [
+        (package, ":v1", ":v2", "the XRDs and Compositions within"),
+        (&release, "version: v1", "version: v2", "is not rendered"),
+        (cluster, "name: v1", "name: v2", "the operator of Kafka"),
+    ] {
+        let sandbox = repository(&[("prod/it.yaml", manifest)]);
+        sandbox.replace("prod/it.yaml", old, new);
+        sandbox.run_idle("plan", 0).says(says);
+    }
 }

@@ -12,7 +12,7 @@ const SCRIPT: &str = r#"#!/bin/sh
 [ "$1" = version ] && { echo v3; exit; }
 echo "${3#*=}" >> "$0.log"
 printf -- '---\n# Source: web/templates/all.yaml\n'
-sed "s/RANDOM/r$$/" ../values/*
+sed "s/RANDOM/r$$/g" ../values/*
 "#;
 
 /// Each Application's values are the manifests that it renders.
@@ -63,11 +63,14 @@ fn a_namespace_that_goes_reaches_into_charts_that_do_not_change() {
 fn random_values_and_version_labels_are_folded_away() {
     let sandbox = with_chart(
         "{{ randAlphaNum 8 }}",
-        &[("one", &WEB.replace("colour:", "salt: RANDOM, colour:"))],
+        &[("one", &WEB.replace("colour:", "salt: RANDOM, peer: 'RANDOM@db-1', colour:"))],
     );
     sandbox.replace("values/one.yaml", "1.0.0", "1.1.0");
     let folded = plan(&sandbox, 0);
     assert_eq!((entries(&folded, "cluster"), &folded["folded"]), (vec![], &1.into()));
+    sandbox.replace("values/one.yaml", "db-1", "db-2");
+    sandbox.run_idle("plan", 0).says("⟨random⟩@db-2");
+    sandbox.replace("values/one.yaml", "db-2", "db-1");
     sandbox.replace("values/one.yaml", "red", "blue");
     assert_eq!(
         plan(&sandbox, 0)["cluster"][0]["diff"],

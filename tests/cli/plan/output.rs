@@ -148,3 +148,12 @@ fn markdown_fits_a_comment_by_folding_the_clusters_and_keeps_the_cloud() {
     assert_eq!(table.matches("`Bucket prod/logs-").count(), 300);
     assert_eq!(page.matches("Allow-Delete: ").count(), 300);
 }
+
+#[test]
+fn a_secrets_value_is_hidden_wherever_it_stands() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, data: {pw: dGFtYXJpbmQ=}}";
+    let sandbox = repository(&[]);
+    sandbox.write("prod/secret.yaml", secret);
+    sandbox.replace("prod/settings.yaml", "red", "tamarind");
+    sandbox.run_idle("plan", 0).says("+ data.colour: (hidden)");
+}
