@@ -145,4 +145,5 @@ cases:
     edit:
       platform/s3.yaml: {xpkg.example/: ""}
       platform/composition.yaml: {"pipeline:": "resources:"}
+    hazards: ["Store dev/s would get stuck"]
     blockers: [platform/composition.yaml, platform/s3.yaml]

@@ -70,7 +70,8 @@ fn marked_line(line: &str, other: &str) -> String {
     let rest = words[same_start..].iter().rev().zip(others[same_start..].iter().rev());
     let same_end = rest.take_while(|(a, b)| a == b).count();
     let (start, end) = (words[..same_start].concat(), words[words.len() - same_end..].concat());
-    format!("{start}{}{end}", placeholder::unknown(RANDOM))
+    let sign = line[..line.len() - end.len()].chars().next_back().filter(|_| !end.is_empty());
+    format!("{start}{}{}{end}", placeholder::unknown(RANDOM), String::from_iter(sign))
 }
 
 /// Each with the sign that ends it. A time stays one word, since its date is no more lasting than the rest.

@@ -1,4 +1,4 @@
-//! The hand edits of `tests/tables/edits.yaml`, as commits to a platform.
+//! The hand edits of `tests/tables/hand-edits.yaml`, as commits to a platform.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -59,7 +59,7 @@ pub struct Edits {
 impl Edits {
     /// A platform that has the start of each case that `is_wanted`.
     pub fn start(is_wanted: impl Fn(&Case) -> bool) -> Self {
-        let text = fs::read_to_string(project_path("tests/tables/edits.yaml")).unwrap();
+        let text = fs::read_to_string(project_path("tests/tables/hand-edits.yaml")).unwrap();
         let mut data: serde_yaml::Value = serde_yaml::from_str(&text).unwrap();
         data.apply_merge().unwrap();
         let Table { parts, cases } = serde_yaml::from_value(data).unwrap();
