@@ -19,10 +19,8 @@ pub fn widening(old: Option<&Object>, new: &Object) -> Option<String> {
                 .items_at("rules")
                 .flat_map(grants)
                 .filter(|it| !had.iter().any(|rule| it.is_within(*rule)));
-            let by_resource = gained
-                .into_group_map_by(|it| it.resource)
-                .into_iter()
-                .sorted_by_key(|(resource, _)| *resource);
+            let by_resource = gained.into_group_map_by(Grant::target);
+            let by_resource = by_resource.into_iter().sorted_by(|(a, _), (b, _)| a.cmp(b));
             let gains = by_resource.map(|(resource, all)| {
                 format!("`{}` on `{resource}`", all.iter().map(|it| it.verb).unique().join(", "))
             });
@@ -70,6 +68,11 @@ fn grants(rule: FileNode<'_>) -> Vec<Grant<'_>> {
 }
 
 impl Grant<'_> {
+    /// As kubectl writes it: `deployments.apps`.
+    fn target(&self) -> String {
+        [self.resource].into_iter().chain(self.group.filter(|it| !it.is_empty())).join(".")
+    }
+
     fn is_within(&self, rule: FileNode) -> bool {
         let has = |key, wanted| rule.texts_at(key).any(|it| it == "*" || it == wanted);
         let is_for_any_name = rule.texts_at("resourceNames").next().is_none();

@@ -90,6 +90,8 @@ fn wider_rbac_is_called_out_and_narrower_is_not() {
     sandbox.run_idle("plan", 0).never_says("RBAC");
     sandbox.replace("prod/role.yaml", "pods", "pods, secrets");
     sandbox.run_idle("plan", 0).says("it now grants `get` on `secrets`.");
+    sandbox.replace("prod/role.yaml", "['']", "[acme.example]");
+    sandbox.run_idle("plan", 0).says("`get` on `pods.acme.example`");
     let binding = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: ops}, roleRef: {name: cluster-admin}, subjects: [{kind: Group, name: all}]}";
     sandbox.write("prod/binding.yaml", binding);
     sandbox.run_idle("plan", 0).says("gives `cluster-admin` to Group `all` in the whole cluster");
